@@ -1,0 +1,126 @@
+/** The tools that click, type and select. */
+import { clickEffect, controlOf, linkOf } from "./effects.ts";
+import { describe } from "./names.ts";
+import type { Operation } from "./operation.ts";
+import { isTextField } from "./roles.ts";
+import { isSecret } from "./secrets.ts";
+import { closest, focusedElement, squeeze } from "./tree.ts";
+import { soundsConsequential } from "./words.ts";
+
+const BUBBLING = { bubbles: true, cancelable: true, composed: true };
+
+export function requireEnabled(control: Element): void {
+  if (control.matches(":disabled") || closest(control, '[aria-disabled="true"]')) {
+    throw new Error(`The ${describe(control)} is disabled.`);
+  }
+}
+
+export function focus(element: Element): void {
+  element.scrollIntoView({ block: "nearest", behavior: "instant" });
+  if (element instanceof HTMLElement) element.focus({ preventScroll: true });
+}
+
+export function click(element: Element): Operation {
+  const control = controlOf(element);
+  requireEnabled(control);
+  const done = `Clicked ${describe(control)}.`;
+  return {
+    control,
+    effect: clickEffect(control),
+    link: linkOf(control),
+    perform() {
+      element.scrollIntoView({ block: "nearest", behavior: "instant" });
+      const { x, y, width, height } = element.getBoundingClientRect();
+      const at = { ...BUBBLING, clientX: x + width / 2, clientY: y + height / 2, detail: 1 };
+      const pointer = { ...at, pointerType: "mouse", isPrimary: true };
+      element.dispatchEvent(new PointerEvent("pointerdown", { ...pointer, buttons: 1 }));
+      if (element.dispatchEvent(new MouseEvent("mousedown", { ...at, buttons: 1 }))) focus(control);
+      element.dispatchEvent(new PointerEvent("pointerup", pointer));
+      element.dispatchEvent(new MouseEvent("mouseup", at));
+      element.dispatchEvent(new PointerEvent("click", pointer));
+      return done;
+    },
+  };
+}
+
+function announceChange(field: Element, input: Event): void {
+  field.dispatchEvent(input);
+  field.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+/** Browsers drop what a field cannot hold without a word, so try it on a detached copy. */
+function requireFits(field: HTMLInputElement | HTMLTextAreaElement, text: string): void {
+  if (field.maxLength >= 0 && text.length > field.maxLength) {
+    throw new Error(`The ${describe(field)} takes at most ${field.maxLength} characters.`);
+  }
+  if (field instanceof HTMLTextAreaElement) return;
+  const copy = field.cloneNode() as HTMLInputElement;
+  copy.value = text;
+  if (copy.value !== text) {
+    throw new Error(`The ${describe(field)} takes one line in the format of type=${field.type}.`);
+  }
+}
+
+function replaceInEditor(editor: Element, text: string): void {
+  if (focusedElement() !== editor) throw new Error(`The ${describe(editor)} refused the focus.`);
+  getSelection()?.selectAllChildren(editor);
+  const input = { ...BUBBLING, inputType: "insertText", data: text };
+  // Rich editors cancel this event and make the change in their own model.
+  if (!editor.dispatchEvent(new InputEvent("beforeinput", input))) return;
+  if (!document.execCommand(text === "" ? "delete" : "insertText", false, text)) {
+    throw new Error(`The ${describe(editor)} did not accept the text.`);
+  }
+}
+
+export function typeText(field: Element, text: string): Operation {
+  if (!isTextField(field)) throw new Error(`The ${describe(field)} is not a field to type in.`);
+  requireEnabled(field);
+  if (field.hasAttribute("readonly")) throw new Error(`The ${describe(field)} is read-only.`);
+  const native = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
+  if (native) requireFits(field, text);
+  const done = `Typed into ${describe(field)}.`;
+  return {
+    control: field,
+    effect: isSecret(field) ? "secret" : "plain",
+    perform() {
+      focus(field);
+      if (native) {
+        // React wraps `value` in the page's world only, so it takes this for a person's typing.
+        field.value = text;
+        const input = { bubbles: true, composed: true, inputType: "insertText", data: text };
+        announceChange(field, new InputEvent("input", input));
+      } else {
+        replaceInEditor(field, text);
+      }
+      return done;
+    },
+  };
+}
+
+export function selectOption(select: Element, wanted: string): Operation {
+  if (!(select instanceof HTMLSelectElement)) {
+    throw new Error(`The ${describe(select)} is not a native list. Click it, then its option.`);
+  }
+  requireEnabled(select);
+  const options = [...select.options].filter((option) => !option.matches(":disabled"));
+  const byLabel = options.filter((option) => squeeze(option.label) === squeeze(wanted));
+  const matches = byLabel.length > 0 ? byLabel : options.filter(({ value }) => value === wanted);
+  const [chosen] = matches;
+  if (!chosen || matches.length > 1) {
+    const labels = JSON.stringify(options.map((option) => option.label));
+    const count = chosen ? "several such options" : "no such option";
+    throw new Error(`The ${describe(select)} has ${count}. Its options are ${labels}.`);
+  }
+  const done = `Chose the option in ${describe(select)}.`;
+  const named = soundsConsequential(chosen.label) ? "sends" : "plain";
+  return {
+    control: select,
+    effect: isSecret(select) ? "secret" : named,
+    perform() {
+      focus(select);
+      select.selectedIndex = chosen.index;
+      announceChange(select, new Event("input", { bubbles: true, composed: true }));
+      return done;
+    },
+  };
+}

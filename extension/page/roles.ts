@@ -1,0 +1,61 @@
+import { getRole } from "dom-accessibility-api";
+
+const CONTROL_ROLES = new Set(
+  `button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option radio
+   searchbox slider spinbutton switch tab textbox treeitem`.split(/\s+/),
+);
+const BUTTON_TYPES = new Set(["button", "image", "reset", "submit"]);
+const UNTYPABLE_TYPES = new Set([...BUTTON_TYPES, "checkbox", "file", "hidden", "radio"]);
+
+export type Submitter = HTMLButtonElement | HTMLInputElement;
+
+export function isButtonInput(element: Element): element is HTMLInputElement {
+  return element instanceof HTMLInputElement && BUTTON_TYPES.has(element.type);
+}
+
+export function isEditor(element: Element): boolean {
+  const editable = element instanceof HTMLElement && element.isContentEditable;
+  return editable && !element.parentElement?.isContentEditable;
+}
+
+export function isTextField(element: Element): boolean {
+  if (element instanceof HTMLInputElement) return !UNTYPABLE_TYPES.has(element.type);
+  return element instanceof HTMLTextAreaElement || isEditor(element);
+}
+
+export function isSubmitter(element: Element): element is Submitter {
+  const native = element instanceof HTMLButtonElement || element instanceof HTMLInputElement;
+  return native && element.form !== null && ["submit", "image"].includes(element.type);
+}
+
+/** ARIA gives no role to some things that a person can operate; they get the nearest one. */
+export function roleOf(element: Element): string {
+  const role = getRole(element);
+  if (role !== null && CONTROL_ROLES.has(role)) return role;
+  if (isTextField(element)) return "textbox";
+  if (element.matches("summary, input[type=file]")) return "button";
+  return role ?? "generic";
+}
+
+export function hasControlRole(element: Element): boolean {
+  return CONTROL_ROLES.has(roleOf(element));
+}
+
+/** An element with no control role that the page has made clickable. */
+export function looksClickable(element: Element): boolean {
+  if (element.matches("html, body, label")) return false;
+  if (element.hasAttribute("onclick")) return true;
+  const hasPointer = (at: Element | null): boolean =>
+    at !== null && getComputedStyle(at).cursor === "pointer";
+  return hasPointer(element) && !hasPointer(element.parentElement);
+}
+
+export function formOf(element: Element): HTMLFormElement | null {
+  const owner = "form" in element ? element.form : element.closest("form");
+  return owner instanceof HTMLFormElement ? owner : null;
+}
+
+export function labelsOf(element: Element): Element[] {
+  const labels = "labels" in element && element.labels instanceof NodeList ? element.labels : [];
+  return [...labels].filter((label) => label instanceof Element);
+}

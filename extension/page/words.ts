@@ -1,0 +1,33 @@
+import words from "./words.json";
+
+interface Vocabulary {
+  whole: Record<string, string[]>;
+  anywhere: Record<string, string[]>;
+}
+
+/** Letter case, accents, vowel marks and invisible characters must not hide a word. */
+function fold(text: string): string {
+  return text
+    .normalize("NFKD")
+    .replace(/[\p{M}\p{Cf}\u0640]/gu, "")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, " ")
+    .trim();
+}
+
+function matcher({ whole, anywhere }: Vocabulary): (text: string) => boolean {
+  const needles = [
+    ...Object.values(whole).flatMap((list) => list.map((word) => ` ${fold(word)} `)),
+    ...Object.values(anywhere).flatMap((list) => list.map(fold)),
+  ];
+  return (text) => {
+    const haystack = ` ${fold(text)} `;
+    return needles.some((needle) => haystack.includes(needle));
+  };
+}
+
+/** Whether a name speaks of sending, paying, deleting or their kin. */
+export const soundsConsequential = matcher(words.consequential);
+
+/** Whether a name speaks of a password or a card. */
+export const soundsSecret = matcher(words.secret);
