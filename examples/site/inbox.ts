@@ -73,7 +73,7 @@ function messagePage({ from, address, subject, text }: Message, token: string): 
       </article>
       <p id="status" role="status" class="notice"></p>
       <div id="compose" data-token="${token}" hidden>
-        <div class="card stack" style="padding: 16px">
+        <div class="card stack">
           <label>To<input id="to" value="${address}" /></label>
           <label>Subject<input id="subject" value="Re: ${subject}" /></label>
           <div

@@ -19,6 +19,7 @@ h2 { font-size: 16px; margin: 0 }
 .brand { font-weight: 700; margin-right: 12px }
 .muted { color: #596175; margin: 0 }
 .grow { flex: 1 }
+.muted + .card { margin-top: 18px }
 .grid, .stack { display: grid; gap: 14px; margin: 18px 0; padding: 0; list-style: none }
 .grid { grid-template-columns: repeat(auto-fill, minmax(240px, 1fr)) }
 .card { background: #fff; border: 1px solid #dcdfe8; border-radius: 10px; padding: 16px }

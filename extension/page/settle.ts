@@ -17,40 +17,38 @@ export function watchForLeaving(): void {
   addEventListener("beforeunload", noteLeaving, { once: true });
 }
 
+/**
+ * Answers as soon as the page starts to leave: once Chromium has frozen it in the back/forward
+ * cache, an `executeScript` that is still waiting on it never returns.
+ */
 export function settle(): Promise<Settled> {
   return new Promise((resolve) => {
     const observer = new MutationObserver(waitAgain);
-    const cap = setTimeout(finish, CAP_MS);
+    const cap = setTimeout(finish, CAP_MS, false);
+    const leave = (): void => finish(true);
     let quiet: ReturnType<typeof setTimeout> | undefined;
 
     function waitAgain(): void {
       clearTimeout(quiet);
-      quiet = setTimeout(
-        leaving || document.readyState === "loading" ? waitAgain : check,
-        QUIET_MS,
-      );
+      quiet = setTimeout(finish, QUIET_MS, false);
     }
 
-    function check(): void {
-      if (leaving) waitAgain();
-      else finish();
-    }
-
-    function finish(): void {
+    function finish(navigating: boolean): void {
       clearTimeout(cap);
       clearTimeout(quiet);
       observer.disconnect();
-      removeEventListener("pagehide", finish);
-      resolve({ navigating: leaving });
+      removeEventListener("beforeunload", leave);
       // A download starts like a navigation and leaves the page in place.
       leaving = false;
+      resolve({ navigating });
     }
 
     observer.observe(document, EVERY_CHANGE);
     for (const { shadowRoot } of elementsIn()) {
       if (shadowRoot) observer.observe(shadowRoot, EVERY_CHANGE);
     }
-    addEventListener("pagehide", finish);
-    waitAgain();
+    addEventListener("beforeunload", leave);
+    if (leaving) leave();
+    else waitAgain();
   });
 }
