@@ -11,9 +11,11 @@
 
 mod glob;
 mod objection;
+mod own;
 mod path;
 mod pattern;
 mod secret;
+mod shell;
 
 pub use glob::{check_glob, glob_covers};
 pub use objection::Objection;
@@ -23,7 +25,7 @@ pub use secret::is_secret;
 #[derive(Clone, Debug)]
 pub struct Scope {
     root: Option<String>,
-    protected: Vec<String>,
+    protected: own::Protected,
     read_commands: Vec<String>,
 }
 
@@ -34,7 +36,7 @@ impl Scope {
     pub fn new(root: Option<&str>, protected: &[String], read_commands: &[String]) -> Scope {
         Scope {
             root: root.filter(|root| root.starts_with('/')).map(|root| path::normalise(&[root])),
-            protected: protected.to_vec(),
+            protected: own::Protected::new(protected),
             read_commands: read_commands.iter().filter(|words| check_words(words).is_ok()).cloned().collect(),
         }
     }
@@ -58,29 +60,29 @@ impl Scope {
 
     /// Checks that the shell line provably only reads inside the workspace.
     pub fn reads_only(&self, line: &str) -> Result<(), Objection> {
-        objection::refuse(line, "is not understood")
+        shell::check(self, None, line)
     }
 
     /// The `command` limit: every command in the line starts with the whole `words` or is a read.
     pub fn runs_only(&self, words: &str, line: &str) -> Result<(), Objection> {
         check_words(words)?;
-        objection::refuse(line, "is not understood")
+        shell::check(self, Some(words), line)
     }
 
     /// Whether `path` is, or lies in, Countersign's store or settings.
     pub fn path_names_own(&self, path: &str) -> bool {
-        self.text_names_own(path)
+        own::path_names_own(self, path, false)
     }
 
     /// Whether the line names Countersign's store, settings or variables, or runs a command of it that can approve.
     /// It errs towards true, and also answers for lines that [`Scope::reads_only`] cannot parse.
     pub fn line_names_own(&self, line: &str) -> bool {
-        self.text_names_own(line)
+        own::line_names_own(self, line)
     }
 
     /// Whether free text contains the path of Countersign's store or settings.
     pub fn text_names_own(&self, text: &str) -> bool {
-        text.contains(".countersign") || self.protected.iter().any(|path| text.contains(path))
+        own::text_names_own(self, text)
     }
 }
 
