@@ -2,6 +2,15 @@
 
 use crate::objection::{Checked, Objection};
 
+/// A filter such as `.items[0].name`, which stays a path of fields even if the shell expands it as a glob.
+pub(super) fn is_field_path(filter: &str) -> bool {
+    let only_indexes =
+        |part: &str| part.split(']').next().is_some_and(|index| index.bytes().all(|byte| byte.is_ascii_digit()));
+    filter.starts_with('.')
+        && filter.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._[]".contains(&byte))
+        && filter.split('[').skip(1).all(only_indexes)
+}
+
 pub(super) fn check_filter(filter: &str) -> Checked {
     // With an interpolation or a comment, a quote no longer shows where text starts, so all of it is taken as code.
     let skips_text = !filter.contains("\\(") && !filter.contains('#');

@@ -99,6 +99,7 @@ fn check_operands(
             refuse("rg --hidden", "and `rg -uu` search hidden files, which may hold secrets")
         }
         Operands::PatternThenFiles => files(rest),
+        Operands::JqFilterThenFiles if first.is_some_and(|filter| jq::is_field_path(&filter.text)) => files(rest),
         Operands::SedScriptThenFiles | Operands::JqFilterThenFiles if first.is_some_and(|script| script.expands) => {
             refuse(program, "needs its script in quotes")
         }
