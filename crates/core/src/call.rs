@@ -1,0 +1,63 @@
+//! One use of a tool.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::json;
+
+/// The most text that one call may hold.
+const MAX_CALL_BYTES: usize = 8 << 20;
+
+/// The model writes `args`. The host writes `context`, from what it observes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Call {
+    pub tool: String,
+    #[serde(default)]
+    pub args: Map<String, Value>,
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub context: Map<String, Value>,
+}
+
+impl Call {
+    /// Reads `{"tool", "args", "context"}`.
+    pub fn from_json(text: &str) -> Result<Self, String> {
+        let mut members = Self::object_from_json("a call", text)?;
+        let Some(Value::String(tool)) = members.remove("tool") else {
+            return Err("a call needs \"tool\", a name".to_owned());
+        };
+        let mut part = |name| members.remove(name).map_or(Ok(Map::new()), |value| object(name, value));
+        let call = Self { tool, args: part("args")?, context: part("context")? };
+        match members.keys().next() {
+            Some(key) => Err(format!("a call has \"tool\", \"args\" and \"context\", found {key:?}")),
+            None => Ok(call),
+        }
+    }
+
+    /// Reads one JSON object, such as the arguments that a model wrote. Blank text is an empty object.
+    pub fn object_from_json(what: &str, text: &str) -> Result<Map<String, Value>, String> {
+        if text.len() > MAX_CALL_BYTES {
+            return Err(format!("{what} may hold 8 MiB, found {} bytes", text.len()));
+        }
+        if text.trim().is_empty() {
+            return Ok(Map::new());
+        }
+        object(what, json::parse(text).map_err(|error| format!("{what} must be valid JSON: {error}"))?)
+    }
+
+    pub(crate) fn context_text(&self, key: &str) -> Option<&str> {
+        self.context.get(key).and_then(Value::as_str)
+    }
+
+    /// Names this exact call within one session.
+    pub(crate) fn digest(&self, session: &str) -> String {
+        json::digest(&format!("{session}{}", json::canonical(&json::encode(self))))
+    }
+}
+
+fn object(what: &str, value: Value) -> Result<Map<String, Value>, String> {
+    match value {
+        Value::Object(members) => Ok(members),
+        Value::Null => Ok(Map::new()),
+        _ => Err(format!("{what} must be a JSON object")),
+    }
+}

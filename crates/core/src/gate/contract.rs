@@ -1,0 +1,122 @@
+//! A plan, indexed for deciding calls.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::sync::Arc;
+
+use url::Url;
+
+use crate::plan::{Check, Grant, Order, Plan, Rule, Site, UrlPrefix};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Contract {
+    pub(crate) plan: Arc<Plan>,
+    pub(crate) order: Order,
+    /// Every grant: the plan's own, then each step's. Counts are kept by position here.
+    pub(crate) permits: Vec<Permit>,
+    by_step: Vec<Range<usize>>,
+    /// The steps that each check command is evidence for.
+    checked_by: BTreeMap<String, Vec<usize>>,
+    pub(crate) sites: BTreeSet<Site>,
+    pub(crate) prefixes: BTreeSet<UrlPrefix>,
+}
+
+/// A grant, and where in the plan it comes from.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Permit {
+    pub(crate) grant: Grant,
+    pub(crate) step: Option<usize>,
+    pub(crate) source: Source,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Source {
+    /// At this position in an `allow` list.
+    Written(usize),
+    /// At this position in a `calls` list.
+    Exact(usize),
+    /// Exactly this command, with any shell tool. The grant itself names no tool.
+    Check(String),
+}
+
+impl Contract {
+    pub(crate) fn of(plan: Arc<Plan>) -> Self {
+        let written = |grants: &[Grant], step| -> Vec<Permit> {
+            let permit = |(at, grant): (usize, &Grant)| Permit { grant: grant.clone(), step, source: Source::Written(at) };
+            grants.iter().enumerate().map(permit).collect()
+        };
+        let mut permits = written(&plan.allow, None);
+        let mut by_step = Vec::new();
+        let mut checked_by = BTreeMap::<_, Vec<_>>::new();
+        for (number, step) in plan.steps.iter().enumerate() {
+            let first = permits.len();
+            if let Some(Check::Command(command)) = &step.check {
+                let source = Source::Check(command.trim().to_owned());
+                permits.push(Permit { grant: Grant::default(), step: Some(number), source });
+                checked_by.entry(command.trim().to_owned()).or_default().push(number);
+            }
+            let exact = step.calls.iter().enumerate();
+            permits.extend(exact.map(|(at, call)| Permit { grant: call.grant(), step: Some(number), source: Source::Exact(at) }));
+            permits.extend(written(&step.allow, Some(number)));
+            by_step.push(first..permits.len());
+        }
+        let mut sites: BTreeSet<_> = plan.sites.iter().cloned().collect();
+        let mut prefixes = BTreeSet::new();
+        for (_, limit) in permits.iter().flat_map(|permit| permit.grant.limits()) {
+            match limit.rule() {
+                Some(Rule::Site(site)) => sites.insert(site.clone()),
+                Some(Rule::UrlPrefix(prefix)) => prefixes.insert(prefix.clone()),
+                _ => false,
+            };
+        }
+        Self { order: Order::of(&plan.steps), plan, permits, by_step, checked_by, sites, prefixes }
+    }
+
+    /// The permits of one step, or with `None` those of the whole run.
+    pub(crate) fn permits_of(&self, step: Option<usize>) -> impl Iterator<Item = (usize, &Permit)> {
+        let range = step.map_or(0..self.plan.allow.len(), |step| self.by_step.get(step).cloned().unwrap_or_default());
+        range.filter_map(|at| Some((at, self.permits.get(at)?)))
+    }
+
+    pub(crate) fn steps_checked_by(&self, command: &str) -> &[usize] {
+        self.checked_by.get(command).map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn step_id(&self, step: usize) -> &str {
+        self.plan.steps.get(step).map_or("", |step| &step.id)
+    }
+
+    /// Whether an address is within the plan's sites.
+    pub(crate) fn reaches(&self, url: &Url) -> bool {
+        self.sites.iter().any(|site| site.contains(url)) || self.prefixes.iter().any(|prefix| prefix.contains(url))
+    }
+
+    /// The sites, then the prefixes that lie outside them.
+    pub(crate) fn places(&self) -> Vec<String> {
+        let beyond = self.prefixes.iter().filter(|prefix| !self.sites.iter().any(|site| site.contains(prefix.url())));
+        self.sites.iter().map(Site::to_string).chain(beyond.map(UrlPrefix::to_string)).collect()
+    }
+
+    /// For each permit here, the one in `earlier` that it continues: of the same step and tool, and with the same
+    /// limits if there is such a one.
+    pub(crate) fn predecessors(&self, earlier: &Self) -> Vec<Option<usize>> {
+        let mut found = vec![None; self.permits.len()];
+        let mut taken = BTreeSet::new();
+        for same_limits_only in [true, false] {
+            for (permit, slot) in self.permits.iter().zip(&mut found).filter(|(_, slot)| slot.is_none()) {
+                let step = permit.step.map(|step| earlier.order.position(self.step_id(step)).unwrap_or(usize::MAX));
+                let continues = |old: &Permit| match (&old.source, &permit.source) {
+                    (Source::Written(_), Source::Written(_)) if !same_limits_only => old.grant.tool == permit.grant.tool,
+                    (Source::Written(_), Source::Written(_)) | (Source::Exact(_), Source::Exact(_)) => {
+                        let (old, new) = (&old.grant, &permit.grant);
+                        (&old.tool, &old.args, &old.context) == (&new.tool, &new.args, &new.context)
+                    }
+                    (old, new) => matches!(old, Source::Check(_)) && old == new,
+                };
+                *slot = earlier.permits_of(step).find(|(at, old)| !taken.contains(at) && continues(old)).map(|(at, _)| at);
+                taken.extend(*slot);
+            }
+        }
+        found
+    }
+}

@@ -1,0 +1,112 @@
+//! Refusals that tell the model what it may do instead.
+
+use super::reads::Reading;
+use super::{Attempt, Gate, Miss, Reason, Refusal};
+use crate::plan::Rule;
+use crate::review::{Phrasebook, Words};
+use crate::session::{Phase, Run};
+use crate::text::shorten;
+
+/// How many grants a refusal lists.
+const LISTED_GRANTS: usize = 4;
+
+pub(crate) fn not_running(phase: Phase) -> Refusal {
+    let message = match phase {
+        Phase::Planning | Phase::Questions | Phase::Proposed => {
+            return Refusal::new(Reason::NotApproved, "No plan is approved yet. Propose one, and wait for the person.");
+        }
+        Phase::Waiting => return waiting(),
+        Phase::Paused | Phase::Stalled => "The run is paused. Stop here; only the person can resume it.",
+        Phase::Stale => "The proposal is stale. Stop here; the person can ask for a new one.",
+        _ => "This session is over. Stop here; more work needs a new plan.",
+    };
+    Refusal::new(Reason::NotRunning, message)
+}
+
+pub(super) fn waiting() -> Refusal {
+    Refusal::new(Reason::Waiting, "The person has a question to answer first. Until then you may only read.")
+}
+
+pub(super) fn not_approved(reading: &Reading) -> Refusal {
+    let instead = "Until a plan is approved you may only read the workspace and the user's page. Put this in the plan.";
+    match reading {
+        Reading::Outside(what) => Refusal::new(Reason::OutsideScope, format!("Not readable: {what}. {instead}")),
+        Reading::No(Some(why)) => Refusal::new(Reason::NotApproved, format!("Not a read: {why}. {instead}")),
+        Reading::No(None) | Reading::Inside => Refusal::new(Reason::NotApproved, format!("Not a read. {instead}")),
+    }
+}
+
+pub(super) fn question(reason: Reason) -> &'static str {
+    match reason {
+        Reason::ConfirmValue => "The plan leaves a value open, so the person confirms it.",
+        Reason::ConfirmFields => "This sends values that the plan does not fix, so the person confirms them.",
+        Reason::ConfirmRepeat => "The same call was made before and may have had its effect, so the person decides.",
+        _ => "There is no plan, so the person confirms each change.",
+    }
+}
+
+impl Gate<'_> {
+    pub(super) fn explain(&self, attempt: &Attempt, reading: &Reading, run: &Run, closest: (Miss, usize)) -> Refusal {
+        let book = Phrasebook::default();
+        let words = Words::new(&book, &self.environment.tools);
+        let (reason, cause) = match (closest, reading) {
+            ((Miss::OtherTool, _), Reading::Outside(what)) => (Reason::OutsideScope, format!("Not readable: {what}.")),
+            ((miss, at), _) => match self.closed_step_granting(attempt, run).filter(|_| miss < Miss::Total("")) {
+                Some(cause) => (Reason::StepNotOpen, cause),
+                None => self.cause(attempt, reading, run, miss, at, &words),
+            },
+        };
+        let mut usable = run.live_permits().filter(|(at, permit)| run.spent(*at).has_room(&permit.grant, false));
+        let listed: Vec<_> = usable.by_ref().take(LISTED_GRANTS).map(|(_, permit)| shorten(&words.permit(permit), 300)).collect();
+        let more = if usable.next().is_some() { "; and more, as the plan says" } else { "" };
+        let instead = if listed.is_empty() { "only read".to_owned() } else { format!("read, and: {}{more}", listed.join("; ")) };
+        Refusal::new(reason, format!("{cause} For now you may {instead}. If the task needs this call, ask for an amendment."))
+    }
+
+    /// Only neighbours of the open steps are searched, so that a refusal costs the same in a plan of any length.
+    fn closed_step_granting(&self, attempt: &Attempt, run: &Run) -> Option<String> {
+        let around = run.open.first().copied().unwrap_or(run.steps.len());
+        let grants = |&step: &usize| {
+            run.contract.permits_of(Some(step)).any(|(at, permit)| self.fit(attempt, run, at, permit).is_ok())
+        };
+        let step = (around.saturating_sub(3)..around + 4).filter(|step| !run.open.contains(step)).find(grants)?;
+        let state = if run.is_done(step) { "is done; reopen it first" } else { "is not open until the steps before it are done" };
+        Some(format!("That belongs to step {:?}, which {state}.", run.contract.step_id(step)))
+    }
+
+    fn cause(&self, attempt: &Attempt, reading: &Reading, run: &Run, miss: Miss, at: usize, words: &Words) -> (Reason, String) {
+        let call = attempt.call;
+        let grant = run.contract.permits.get(at).map(|permit| &permit.grant);
+        let limit = |name: &str| grant?.limits().find(|(key, _)| *key == name).map(|(_, limit)| limit);
+        let value = |name: &str| call.args.get(name).or_else(|| call.context.get(name));
+        let expected = |name: &str| limit(name).map(|limit| shorten(&words.limit(limit), 300)).unwrap_or_default();
+        let found = |name: &str| value(name).map(|value| shorten(&value.to_string(), 200)).unwrap_or_default();
+        match miss {
+            Miss::OtherTool => {
+                let why = if let Reading::No(Some(why)) = reading { format!(", and it is not a read: {why}") } else { String::new() };
+                (Reason::NoGrant, format!("No open step grants this {} call{why}.", call.tool))
+            }
+            Miss::Missing(name) => (Reason::MissingValue, format!("Expected {name} to be {}, found none.", expected(name))),
+            Miss::Outside(name) => {
+                let objection = match (limit(name).and_then(|limit| limit.rule()), value(name).and_then(|line| line.as_str())) {
+                    (Some(Rule::Command(start)), Some(line)) => self.scope.runs_only(start, line).err(),
+                    _ => None,
+                };
+                let why = objection.map(|objection| format!(": {objection}")).unwrap_or_default();
+                (Reason::OutsideLimit, format!("Expected {name} to be {}, found {}{why}.", expected(name), found(name)))
+            }
+            Miss::Unnamed(name) => {
+                (Reason::UnnamedArgument, format!("The grant does not name the argument {:?}; leave it out.", shorten(name, 80)))
+            }
+            Miss::OutsideSites(address) => (Reason::OutsideSites, format!("{} is outside the plan's sites.", shorten(address, 200))),
+            Miss::UnnamedControl => {
+                (Reason::UnnamedControl, format!("The control {} cannot be undone, so a grant must name it.", found("control")))
+            }
+            Miss::Total(name) => {
+                let so_far = run.spent(at).total(name);
+                (Reason::TotalExceeded, format!("{name} must be {}; {so_far} is used, so {} is too much.", expected(name), found(name)))
+            }
+            Miss::CallsUsed => (Reason::CallsUsed, format!("The grant for this {} call is used up.", call.tool)),
+        }
+    }
+}

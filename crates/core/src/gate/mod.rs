@@ -1,0 +1,104 @@
+//! The gate: one call in, one verdict out. It always answers, and it refuses what it cannot decide.
+
+mod attempt;
+mod contract;
+mod explain;
+mod permits;
+mod reads;
+mod verdict;
+
+use countersign_scope::Scope;
+
+pub(crate) use self::attempt::Attempt;
+pub(crate) use self::contract::{Contract, Permit, Source};
+pub(crate) use self::permits::{Fit, Miss, Spend, Spent};
+pub(crate) use self::explain::not_running;
+use self::reads::Reading;
+pub use self::verdict::{Decision, Reason, Refusal, Verdict};
+use crate::session::{Phase, Run, State};
+use crate::{Call, Enforcement, Environment};
+
+pub(crate) struct Gate<'a> {
+    pub(crate) environment: &'a Environment,
+    pub(crate) scope: &'a Scope,
+    pub(crate) state: &'a State,
+    /// The phase once the passing of time is counted.
+    pub(crate) phase: Phase,
+    /// Set when the host makes a call that the plan spells out: only this permit is tried.
+    pub(crate) own_permit: Option<usize>,
+}
+
+/// A decision, and what the journal must know if the call goes ahead.
+pub(crate) struct Ruling {
+    pub(crate) decision: Decision,
+    pub(crate) spend: Option<Spend>,
+    /// The call may change something.
+    pub(crate) changes: bool,
+    pub(crate) repeats: Option<u64>,
+}
+
+impl Gate<'_> {
+    pub(crate) fn decide(&self, call: &Call) -> Ruling {
+        let attempt = Attempt::new(call, &self.environment.tools);
+        if attempt.as_ref().is_ok_and(|attempt| attempt.names_own(self.scope)) {
+            let message = "This names Countersign's own store, settings or approval, which no plan can grant. \
+                           Carry on without it.";
+            return Ruling::refused(Refusal::new(Reason::Protected, message));
+        }
+        let ruling = attempt.and_then(|attempt| self.enforce(&attempt)).unwrap_or_else(Ruling::refused);
+        match &self.environment.policy.enforcement {
+            _ if ruling.decision.is_allowed() => ruling,
+            Enforcement::Log => {
+                let (reason, message) = (ruling.decision.reason, &ruling.decision.message);
+                let message = format!("Logged only. Enforcing, this would not pass: {message}");
+                Ruling { decision: Decision::new(Verdict::Allow, reason, message), ..ruling }
+            }
+            Enforcement::Only(guarded) if !guarded.contains(&call.tool) => {
+                Ruling { decision: Decision::new(Verdict::Allow, Reason::Unguarded, "This tool is not guarded."), ..ruling }
+            }
+            Enforcement::Enforce | Enforcement::Only(_) => ruling,
+        }
+    }
+
+    fn enforce(&self, attempt: &Attempt) -> Result<Ruling, Refusal> {
+        let lease = match (self.phase, &self.state.run) {
+            (Phase::Planning | Phase::Questions | Phase::Proposed, _) => None,
+            (Phase::Running | Phase::Waiting, Some(run)) => Some(run),
+            (phase, _) => return Err(explain::not_running(phase)),
+        };
+        match (self.reading(attempt, lease), lease) {
+            (Reading::Inside, _) => {
+                let decision = Decision::new(Verdict::Allow, Reason::Read, "It only reads.");
+                Ok(Ruling { decision, spend: None, changes: false, repeats: None })
+            }
+            (reading, None) => Err(explain::not_approved(&reading)),
+            (_, Some(_)) if self.phase == Phase::Waiting => Err(explain::waiting()),
+            (reading, Some(run)) => self.under_lease(attempt, &reading, run),
+        }
+    }
+
+    fn under_lease(&self, attempt: &Attempt, reading: &Reading, run: &Run) -> Result<Ruling, Refusal> {
+        let changes = !matches!(reading, Reading::Outside(_));
+        let confirmed = run.pass.as_ref().is_some_and(|pass| *pass == attempt.call.digest(&self.state.opening.id));
+        let (question, spend) = match self.best_permit(attempt, run) {
+            Ok(Fit { question, spend }) => (question, Some(spend)),
+            Err(_) if confirmed || run.confirms_each => (Some(Reason::ConfirmChange), None),
+            Err(closest) => return Err(self.explain(attempt, reading, run, closest)),
+        };
+        let repeats = run.repeated_by(attempt).filter(|_| changes);
+        let decision = match repeats.map(|_| Reason::ConfirmRepeat).or(question) {
+            None => Decision::new(Verdict::Allow, Reason::Granted, "The plan grants it."),
+            Some(_) if confirmed => Decision::new(Verdict::Allow, Reason::Confirmed, "The person allowed it."),
+            Some(reason) => Decision::new(Verdict::Ask, reason, explain::question(reason)),
+        };
+        Ok(Ruling { decision, spend, changes, repeats })
+    }
+}
+
+impl Ruling {
+    fn refused(refusal: Refusal) -> Self {
+        Self { decision: refusal.into(), spend: None, changes: true, repeats: None }
+    }
+}
+
+

@@ -1,0 +1,151 @@
+//! What the gate answers.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Allow,
+    /// Not yet: the person must answer first.
+    Ask,
+    Deny,
+}
+
+/// Why. Callers branch on this; the message beside it is for reading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Reason {
+    /// A read inside the read scope.
+    Read,
+    Granted,
+    /// The person allowed this one call.
+    Confirmed,
+    /// The host does not guard this tool.
+    Unguarded,
+    /// A command that is not a call was carried out.
+    Recorded,
+
+    /// A limit says `"ask"`.
+    ConfirmValue,
+    /// The call sends fields that its grant does not limit.
+    ConfirmFields,
+    /// The same call was made before, and may have had its effect.
+    ConfirmRepeat,
+    /// Plan before Act is off, so each change is confirmed.
+    ConfirmChange,
+    /// The step's check is a person's word.
+    ConfirmStep,
+    /// An amendment is before the person.
+    ConfirmAmendment,
+
+    Malformed,
+    UnknownTool,
+    /// The call names Countersign's own store, settings or approval command.
+    Protected,
+    /// Only reads pass until a plan is approved.
+    NotApproved,
+    /// The session is paused, stalled or over.
+    NotRunning,
+    /// The person has yet to answer.
+    Waiting,
+    /// A read outside the read scope.
+    OutsideScope,
+    NoGrant,
+    StepNotOpen,
+    UnnamedArgument,
+    MissingValue,
+    OutsideLimit,
+    OutsideSites,
+    /// A destructive control needs a grant that names it.
+    UnnamedControl,
+    CallsUsed,
+    TotalExceeded,
+    UnknownStep,
+    CheckNotPassed,
+    /// Steps, checks or calls are unfinished.
+    Unfinished,
+    InvalidPlan,
+    OpenQuestions,
+    NotAmendable,
+    AmendmentsUsed,
+    /// The command has no meaning in this phase.
+    WrongPhase,
+    /// The revision, or the question, is not the current one.
+    NotCurrent,
+    /// The proposal is too old, or files that it relied on have changed.
+    Stale,
+    /// No rule of the user's approves this plan.
+    NoRule,
+}
+
+impl Reason {
+    /// Whether a wider plan could allow what was refused.
+    pub(crate) fn is_amendable(self) -> bool {
+        matches!(
+            self,
+            Self::OutsideScope
+                | Self::NoGrant
+                | Self::StepNotOpen
+                | Self::UnnamedArgument
+                | Self::MissingValue
+                | Self::OutsideLimit
+                | Self::OutsideSites
+                | Self::UnnamedControl
+                | Self::CallsUsed
+                | Self::TotalExceeded
+        )
+    }
+}
+
+/// The answer to an agent's command.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Decision {
+    pub verdict: Verdict,
+    pub reason: Reason,
+    /// For a person or a model. A refusal says what may be done instead.
+    pub message: Cow<'static, str>,
+    /// The journal entry of a call or a question, by which its outcome or answer is given.
+    #[serde(skip)]
+    pub id: Option<u64>,
+}
+
+impl Decision {
+    pub(crate) fn new(verdict: Verdict, reason: Reason, message: impl Into<Cow<'static, str>>) -> Self {
+        Self { verdict, reason, message: message.into(), id: None }
+    }
+
+    pub fn is_allowed(&self) -> bool {
+        self.verdict == Verdict::Allow
+    }
+}
+
+/// A command that was not carried out.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Refusal {
+    pub reason: Reason,
+    pub message: String,
+}
+
+impl Refusal {
+    pub(crate) fn new(reason: Reason, message: impl Into<String>) -> Self {
+        Self { reason, message: message.into() }
+    }
+}
+
+impl From<Refusal> for Decision {
+    fn from(refusal: Refusal) -> Self {
+        Self::new(Verdict::Deny, refusal.reason, refusal.message)
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Refusal {}

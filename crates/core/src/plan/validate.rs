@@ -1,0 +1,89 @@
+//! Exact, located problems in a plan.
+
+use std::collections::BTreeSet;
+
+use super::{Check, Order, Plan};
+use crate::{Catalogue, Problem, Time};
+
+/// The most grants and exact calls in one plan.
+const MAX_GRANTS: usize = 5000;
+
+impl Plan {
+    /// What is wrong with the plan in any host, at any time.
+    pub fn problems(&self) -> Vec<Problem> {
+        if self.steps.is_empty() || self.steps.len() > Self::MAX_STEPS {
+            return vec![Problem::new("steps", format!("a plan has 1 to 500 steps, found {}", self.steps.len()))];
+        }
+        let mut problems = Vec::new();
+        let mut require = |place: String, text: &str| {
+            if text.trim().is_empty() {
+                problems.push(Problem::new(place, "expected some text, found none"));
+            }
+        };
+        require("title".to_owned(), &self.title);
+        for (at, step) in self.steps.iter().enumerate() {
+            require(format!("steps[{at}].id"), &step.id);
+            require(format!("steps[{at}].action"), &step.action);
+            if let Some(Check::Command(text) | Check::Text(text) | Check::Confirm(text)) = &step.check {
+                require(format!("steps[{at}].check"), text);
+            }
+        }
+        for (at, question) in self.questions.iter().enumerate() {
+            require(format!("questions[{at}].text"), &question.text);
+        }
+        let grants = self.allow.len() + self.steps.iter().map(|step| step.allow.len() + step.calls.len()).sum::<usize>();
+        if grants > MAX_GRANTS {
+            problems.push(Problem::new("", format!("a plan has at most {MAX_GRANTS} grants and calls, found {grants}")));
+        }
+        problems.extend(self.order_problems());
+        problems.extend(self.schedule.as_ref().and_then(super::Schedule::problem));
+        problems
+    }
+
+    /// What keeps a well-formed plan from running with these tools, from this time on.
+    pub fn problems_in(&self, tools: &Catalogue, now: Time) -> Vec<Problem> {
+        let mut named: Vec<_> = self.placed_grants().map(|(place, grant)| (place + ".tool", &grant.tool)).collect();
+        let mut problems = Vec::new();
+        for (at, step) in self.steps.iter().enumerate() {
+            named.extend(step.tools.iter().enumerate().map(|(index, tool)| (format!("steps[{at}].tools[{index}]"), tool)));
+            let calls = step.calls.iter().enumerate();
+            named.extend(calls.map(|(index, call)| (format!("steps[{at}].calls[{index}].tool"), &call.tool)));
+            let lacking = match step.check {
+                Some(Check::Command(_)) if tools.shell().is_none() => "this host has no shell to run a command in",
+                Some(Check::Url(_) | Check::Text(_)) if !tools.iter().any(|tool| tool.operates_controls()) => {
+                    "this host has no page to look at"
+                }
+                _ => continue,
+            };
+            problems.push(Problem::new(format!("steps[{at}].check"), format!("{lacking}; use a \"confirm\" check, or none")));
+        }
+        for (place, tool) in named.into_iter().filter(|(_, tool)| tools.get(tool).is_none()) {
+            problems.push(Problem::new(place, format!("this host has no tool {tool:?}; it has {}", tools.names())));
+        }
+        problems.extend(self.schedule.as_ref().and_then(|schedule| schedule.next_runs(now, 1).err()));
+        problems
+    }
+
+    fn order_problems(&self) -> Vec<Problem> {
+        let order = Order::of(&self.steps);
+        let mut problems = Vec::new();
+        let mut seen = BTreeSet::new();
+        for (at, step) in self.steps.iter().enumerate() {
+            if !seen.insert(&step.id) {
+                let message = format!("an earlier step has the id {:?} too; give each its own", step.id);
+                problems.push(Problem::new(format!("steps[{at}].id"), message));
+            }
+            for id in step.after.iter().flatten().filter(|id| order.position(id).is_none()) {
+                problems.push(Problem::new(format!("steps[{at}].after"), format!("no step has the id {id:?}")));
+            }
+        }
+        if let Some(cycle) = order.cycle()
+            && let Some(first) = cycle.first()
+        {
+            let ids: Vec<_> = cycle.iter().chain([first]).filter_map(|&at| Some(self.steps.get(at)?.id.as_str())).collect();
+            let message = format!("these steps wait for each other, so none can start: {}", ids.join(" → "));
+            problems.push(Problem::new(format!("steps[{first}].after"), message));
+        }
+        problems
+    }
+}

@@ -1,0 +1,32 @@
+//! What is wrong with an input, and where.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// One exact fault, worded so that a person or a model can mend it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Problem {
+    /// Where, as a path such as `steps[2].allow[0].tool`. Empty for the input as a whole.
+    pub place: String,
+    pub message: String,
+}
+
+impl Problem {
+    pub fn new(place: impl Into<String>, message: impl Into<String>) -> Self {
+        Self { place: place.into(), message: message.into() }
+    }
+
+    /// One problem a line.
+    pub fn list(problems: &[Self]) -> String {
+        problems.iter().map(Self::to_string).collect::<Vec<_>>().join("\n")
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.place.is_empty() { f.write_str(&self.message) } else { write!(f, "{}: {}", self.place, self.message) }
+    }
+}
+
+impl std::error::Error for Problem {}

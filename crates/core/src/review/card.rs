@@ -1,0 +1,210 @@
+//! The card: everything in a revision, in plain words.
+
+use std::sync::Arc;
+
+use countersign_scope::Scope;
+use serde::{Deserialize, Serialize};
+
+use super::phrases::{Phrase, Phrasebook};
+use super::words::Words;
+use super::{UsersWords, lints, warnings};
+use crate::gate::{Contract, Permit, Source};
+use crate::plan::{OTHER_CALLS, Plan, Question, Rule};
+use crate::session::Run;
+use crate::text::{visible, visible_line};
+use crate::{Catalogue, Effect, Enforcement, Session, Time};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Card {
+    /// What an approval must name.
+    pub revision: String,
+    pub title: String,
+    pub goal: String,
+    /// Where it may read and act.
+    pub sites: Vec<String>,
+    /// The grants that may do what cannot be undone.
+    pub irreversible: Vec<String>,
+    pub warnings: Vec<Note>,
+    pub lints: Vec<Note>,
+    /// Why it cannot be approved here and now. Empty when it can.
+    pub obstacles: Vec<String>,
+    /// The grants that hold for the whole run.
+    pub grants: Vec<GrantLine>,
+    pub steps: Vec<StepCard>,
+    pub memory: Vec<String>,
+    /// Empty when it runs once, on approval.
+    pub schedule: Vec<String>,
+    /// As the plan's author lists them.
+    pub risks: Vec<String>,
+    pub out_of_scope: Vec<String>,
+    pub questions: Vec<Question>,
+    /// Markdown.
+    pub context: String,
+    pub size: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StepCard {
+    pub id: String,
+    pub action: String,
+    /// Markdown.
+    pub details: String,
+    /// The steps that it waits for, when the plan lists them.
+    pub after: Option<Vec<String>>,
+    pub tools: Vec<String>,
+    pub grants: Vec<GrantLine>,
+    pub done_when: String,
+    pub check: Option<String>,
+    pub state: StepState,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum StepState {
+    Ahead,
+    Open,
+    Done,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GrantLine {
+    pub text: String,
+    /// Fixed content, such as the text to type, as `label: value`.
+    pub content: Vec<String>,
+    /// Such as "3 of 10 used", once any is.
+    pub used: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Note {
+    pub kind: NoteKind,
+    /// As in [`crate::Problem`].
+    pub place: String,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum NoteKind {
+    NotEnforced,
+    Destructive,
+    Unlimited,
+    WriteAndRun,
+    NotFromUser,
+    VagueDoneWhen,
+    NoLedger,
+    NoSchedule,
+    TooLong,
+    DeadLimit,
+    Unscoped,
+}
+
+impl Card {
+    /// The card of a plan outside any session. It has no obstacles, and no warning about where values came from.
+    pub fn of(plan: &Plan, tools: &Catalogue, book: &Phrasebook, now: Time) -> Self {
+        let contract = Contract::of(Arc::new(plan.clone()));
+        let words = Words::new(book, tools).at(contract.places());
+        Self {
+            warnings: warnings::warnings(&contract, &words, &Scope::new(Some("/workspace"), &[], &[]), None),
+            lints: lints::lints(plan, "", &words),
+            ..Self::bare(&contract, None, &words, plan.revision(), now)
+        }
+    }
+
+    pub(super) fn in_session(session: &Session, at: usize, book: &Phrasebook, now: Time) -> Option<Self> {
+        let (state, environment) = (&session.state, &session.environment);
+        let revision = state.revisions.get(at)?;
+        // A revision that is not the approved one shows the progress that it would inherit.
+        let run = state.run.as_ref().map(|run| run.preview(at, &revision.plan));
+        let contract = run.as_ref().map_or_else(|| Contract::of(revision.plan.clone()), |run| run.contract.clone());
+        let words = Words::new(book, &environment.tools).at(contract.places());
+        let mut card = Self::bare(&contract, run.as_deref(), &words, revision.hash.clone(), now);
+        card.warnings = warnings::warnings(&contract, &words, &session.scope, Some(&UsersWords::of(state)));
+        let note = |kind, phrase| Note { kind, place: String::new(), text: words.say(phrase, &[]) };
+        if environment.policy.enforcement != Enforcement::Enforce {
+            card.warnings.insert(0, note(NoteKind::NotEnforced, Phrase::WarnNotEnforced));
+        }
+        card.lints = lints::lints(&revision.plan, &state.opening.request, &words);
+        if revision.author == crate::Author::Person && !revision.plan.is_scoped() && !run.is_some_and(|run| run.confirms_each) {
+            card.lints.insert(0, note(NoteKind::Unscoped, Phrase::LintUnscoped));
+        }
+        card.obstacles = session.obstacles(&revision.plan, now).iter().map(|problem| visible_line(&problem.to_string())).collect();
+        Some(card)
+    }
+
+    fn bare(contract: &Contract, run: Option<&Run>, words: &Words, revision: String, now: Time) -> Self {
+        let plan = &contract.plan;
+        let lines = |texts: &[String]| texts.iter().map(|text| visible_line(text)).collect::<Vec<_>>();
+        let grants = |step| {
+            let shown = contract.permits_of(step).filter(|(_, permit)| !matches!(permit.source, Source::Check(_)));
+            let line = |(at, permit): (usize, &Permit)| GrantLine {
+                text: words.permit(permit),
+                content: words.content(&permit.grant),
+                used: run.map(|run| run.spent(at).calls).filter(|used| *used > 0).map(|used| words.say(Phrase::Used, &[&used, &most_calls(permit, words)])),
+            };
+            shown.map(line).collect::<Vec<_>>()
+        };
+        let steps = plan.steps.iter().enumerate().map(|(at, step)| StepCard {
+            id: visible_line(&step.id),
+            action: visible(&step.action),
+            details: visible(&step.details),
+            after: step.after.as_deref().map(lines),
+            tools: lines(&step.tools),
+            grants: grants(Some(at)),
+            done_when: visible(&step.done_when),
+            check: step.check.as_ref().map(|check| words.check(check)),
+            state: match run {
+                Some(run) if run.is_done(at) => StepState::Done,
+                Some(run) if run.open.contains(&at) => StepState::Open,
+                _ => StepState::Ahead,
+            },
+        });
+        let changing = |permit: &&Permit| {
+            !matches!(permit.source, Source::Check(_)) && words.tools.get(&permit.grant.tool).is_none_or(|tool| tool.effect != Effect::Read)
+        };
+        let actions: u64 = contract.permits.iter().filter(changing).map(|permit| u64::from(most_calls(permit, words))).sum();
+        let only_reads = actions == 0 && !contract.permits.iter().any(|permit| matches!(permit.source, Source::Check(_)));
+        Self {
+            revision,
+            title: visible_line(&plan.title),
+            goal: visible(&plan.goal),
+            sites: contract.places(),
+            irreversible: contract.permits.iter().filter(|permit| may_be_irreversible(permit, words)).map(|permit| words.permit(permit)).collect(),
+            grants: grants(None),
+            steps: steps.collect(),
+            memory: words.memory(&plan.memory),
+            schedule: plan.schedule.iter().flat_map(|schedule| words.schedule(schedule, Some(now))).collect(),
+            risks: lines(&plan.risks),
+            out_of_scope: lines(&plan.out_of_scope),
+            questions: plan.questions.iter().map(shown_question).collect(),
+            context: visible(&plan.context),
+            size: words.say(if only_reads { Phrase::SizeReads } else { Phrase::SizeChanges }, &[&plan.steps.len(), &actions]),
+            ..Self::default()
+        }
+    }
+}
+
+pub(super) fn shown_question(question: &Question) -> Question {
+    Question {
+        text: visible(&question.text),
+        options: question.options.iter().map(|option| visible_line(option)).collect(),
+        recommended: question.recommended.as_deref().map(visible_line),
+    }
+}
+
+fn is_destructive(permit: &Permit, words: &Words) -> bool {
+    !matches!(permit.source, Source::Check(_)) && words.tools.get(&permit.grant.tool).is_none_or(|tool| tool.effect == Effect::Destructive)
+}
+
+fn most_calls(permit: &Permit, words: &Words) -> u32 {
+    permit.grant.max_calls.unwrap_or(if is_destructive(permit, words) { crate::plan::DESTRUCTIVE_CALLS } else { OTHER_CALLS })
+}
+
+/// A named control may turn out to send, pay or delete, unless it is a field. Only the live page can tell.
+fn may_be_irreversible(permit: &Permit, words: &Words) -> bool {
+    let is_field = |rule: &Rule| matches!(rule, Rule::Equals(role) if matches!(role.as_str(), Some("textbox" | "searchbox" | "combobox")));
+    let fills_a_field = permit.grant.context.get("role").and_then(|limit| limit.rule()).is_some_and(is_field)
+        && !permit.grant.context.contains_key("fields");
+    is_destructive(permit, words) || (permit.grant.names_control() && !fills_a_field)
+}

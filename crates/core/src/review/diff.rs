@@ -1,0 +1,175 @@
+//! What differs between two revisions, and which differences allow more.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::phrases::{Phrase, Phrasebook};
+use super::words::Words;
+use crate::Catalogue;
+use crate::gate::{Contract, Permit, Source};
+use crate::plan::{Plan, Step};
+use crate::text::visible;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Change {
+    pub kind: ChangeKind,
+    /// What changed, such as "Step 2: may".
+    pub subject: String,
+    pub before: String,
+    pub after: String,
+    /// The new revision may allow something that the old one did not. When unsure, this is set.
+    pub widened: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ChangeKind {
+    Added,
+    Removed,
+    Changed,
+}
+
+/// Steps are matched by id, and grants by step and tool.
+pub fn diff(old: &Plan, new: &Plan, tools: &Catalogue, book: &Phrasebook) -> Vec<Change> {
+    let (old, new) = (Contract::of(Arc::new(old.clone())), Contract::of(Arc::new(new.clone())));
+    let predecessors = new.predecessors(&old);
+    let mut differ = Differ { words: Words::new(book, tools), old: &old, new: &new, predecessors, changes: Vec::new() };
+    differ.plan();
+    differ.changes
+}
+
+struct Differ<'a> {
+    words: Words<'a>,
+    old: &'a Contract,
+    new: &'a Contract,
+    predecessors: Vec<Option<usize>>,
+    changes: Vec<Change>,
+}
+
+impl Differ<'_> {
+    fn plan(&mut self) {
+        let (old, new) = (self.old, self.new);
+        let (before, after) = (&*old.plan, &*new.plan);
+        self.text(self.name(Phrase::DiffTitle), &before.title, &after.title, false);
+        self.text(self.name(Phrase::DiffGoal), &before.goal, &after.goal, false);
+        self.list(Phrase::DiffOutOfScope, &before.out_of_scope, &after.out_of_scope);
+        self.places();
+        self.grants(self.name(Phrase::DiffGrant), Some(None), Some(None));
+        for (at, step) in after.steps.iter().enumerate() {
+            self.step(step, old.order.position(&step.id), Some(at));
+        }
+        for (at, step) in before.steps.iter().enumerate().filter(|(_, step)| new.order.position(&step.id).is_none()) {
+            self.step(step, Some(at), None);
+        }
+        let shared = |plan: &Plan, other: &Contract| {
+            let ids = plan.steps.iter().map(|step| step.id.as_str()).filter(|id| other.order.position(id).is_some());
+            ids.collect::<Vec<_>>().join(", ")
+        };
+        self.text(self.name(Phrase::DiffOrder), &shared(before, new), &shared(after, old), false);
+        self.list(Phrase::DiffMemory, &self.words.memory(&before.memory), &self.words.memory(&after.memory));
+        let schedule = |plan: &Plan| plan.schedule.iter().flat_map(|found| self.words.schedule(found, None)).collect::<Vec<_>>().join(". ");
+        let (earlier, later) = (schedule(before), schedule(after));
+        // Even dropping a schedule allows something new: running now.
+        self.text(self.name(Phrase::DiffSchedule), &earlier, &later, true);
+        self.list(Phrase::DiffRisk, &before.risks, &after.risks);
+        let questions = |plan: &Plan| {
+            let whole = |question: &crate::plan::Question| {
+                let parts = [&question.text].into_iter().chain(&question.options).chain(&question.recommended);
+                parts.cloned().collect::<Vec<_>>().join(" / ")
+            };
+            plan.questions.iter().map(whole).collect::<Vec<_>>()
+        };
+        self.list(Phrase::DiffQuestion, &questions(before), &questions(after));
+        self.text(self.name(Phrase::DiffContext), &before.context, &after.context, false);
+    }
+
+    fn places(&mut self) {
+        let (old, new) = (self.old, self.new);
+        let (before, after) = (old.places(), new.places());
+        let new_sites = new.sites.iter().filter(|site| !old.sites.iter().any(|earlier| earlier.covers(site))).map(ToString::to_string);
+        let new_prefixes = new.prefixes.iter().filter(|prefix| !old.reaches(prefix.url())).map(ToString::to_string);
+        let wider: Vec<_> = new_sites.chain(new_prefixes).collect();
+        for place in before.iter().filter(|place| !after.contains(place)) {
+            self.text(self.name(Phrase::DiffSite), place, "", false);
+        }
+        for place in after.iter().filter(|place| !before.contains(place)) {
+            self.text(self.name(Phrase::DiffSite), "", place, wider.contains(place));
+        }
+    }
+
+    fn step(&mut self, step: &Step, old_at: Option<usize>, new_at: Option<usize>) {
+        let (old, new, absent) = (self.old, self.new, Step::default());
+        let before = old_at.and_then(|at| old.plan.steps.get(at)).unwrap_or(&absent);
+        let after = new_at.and_then(|at| new.plan.steps.get(at)).unwrap_or(&absent);
+        let id = visible(&step.id);
+        let parts = [Phrase::DiffDetails, Phrase::DiffTools, Phrase::DiffDoneWhen, Phrase::DiffCheck, Phrase::DiffAfter, Phrase::DiffMay];
+        let [details, tools, done_when, check, order, may] = parts.map(|part| self.words.say(Phrase::DiffStepPart, &[&id, &self.name(part)]));
+        self.text(self.words.say(Phrase::DiffStep, &[&id]), &before.action, &after.action, false);
+        self.text(details, &before.details, &after.details, false);
+        self.text(tools, &before.tools.join(", "), &after.tools.join(", "), false);
+        self.text(done_when, &before.done_when, &after.done_when, false);
+        let [earlier, later] = [before, after].map(|step| step.check.as_ref().map(|check| self.words.check(check)).unwrap_or_default());
+        // A check holds later steps back, and a check command is also a grant.
+        let grants_a_command = matches!(after.check, Some(crate::plan::Check::Command(_)));
+        self.text(check, &earlier, &later, before.check.is_some() || grants_a_command);
+        if let (Some(old_at), Some(new_at)) = (old_at, new_at) {
+            let waits = |contract: &Contract, at| contract.order.after(at).iter().map(|step| contract.step_id(*step).to_owned()).collect::<Vec<_>>();
+            let (earlier, later) = (waits(old, old_at), waits(new, new_at));
+            let released = |id: &String| {
+                !later.contains(id) && new.order.position(id).is_none_or(|first| new.order.downstream_of(first).get(new_at) != Some(&true))
+            };
+            self.text(order, &earlier.join(", "), &later.join(", "), earlier.iter().any(released));
+        }
+        self.grants(may, old_at.map(Some), new_at.map(Some));
+    }
+
+    /// The outer `None` is a step that this revision lacks; the inner one is the whole run.
+    fn grants(&mut self, subject: String, old_holder: Option<Option<usize>>, new_holder: Option<Option<usize>>) {
+        let (old, new) = (self.old, self.new);
+        let listed = |(_, permit): &(usize, &Permit)| !matches!(permit.source, Source::Check(_));
+        for (at, permit) in old_holder.into_iter().flat_map(|holder| old.permits_of(holder)).filter(listed) {
+            if !self.predecessors.contains(&Some(at)) {
+                self.text(subject.clone(), &self.describe(permit), "", false);
+            }
+        }
+        for (at, permit) in new_holder.into_iter().flat_map(|holder| new.permits_of(holder)).filter(listed) {
+            let earlier = self.predecessors.get(at).copied().flatten().and_then(|at| old.permits.get(at));
+            if earlier.is_some_and(|earlier| earlier.grant == permit.grant) {
+                continue;
+            }
+            let is_free = |name: &str| self.words.tools.get(&permit.grant.tool).is_some_and(|tool| tool.is_free(name));
+            let widened = !earlier.is_some_and(|earlier| earlier.grant.covers(&permit.grant, is_free));
+            let before = earlier.map(|earlier| self.describe(earlier)).unwrap_or_default();
+            self.push(subject.clone(), &before, &self.describe(permit), widened);
+        }
+    }
+
+    fn describe(&self, permit: &Permit) -> String {
+        [vec![self.words.permit(permit)], self.words.content(&permit.grant)].concat().join("\n")
+    }
+
+    fn list(&mut self, subject: Phrase, before: &[String], after: &[String]) {
+        before.iter().filter(|item| !after.contains(item)).for_each(|item| self.text(self.name(subject), item, "", false));
+        after.iter().filter(|item| !before.contains(item)).for_each(|item| self.text(self.name(subject), "", item, false));
+    }
+
+    fn text(&mut self, subject: String, before: &str, after: &str, widened: bool) {
+        if before != after {
+            self.push(subject, before, after, widened);
+        }
+    }
+
+    fn push(&mut self, subject: String, before: &str, after: &str, widened: bool) {
+        let kind = match (before, after) {
+            ("", _) => ChangeKind::Added,
+            (_, "") => ChangeKind::Removed,
+            _ => ChangeKind::Changed,
+        };
+        self.changes.push(Change { kind, subject, before: visible(before), after: visible(after), widened });
+    }
+
+    fn name(&self, phrase: Phrase) -> String {
+        self.words.say(phrase, &[])
+    }
+}

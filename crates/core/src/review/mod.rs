@@ -1,0 +1,23 @@
+//! What a person is shown. It is all computed here, so that every host shows the same, and only draws it.
+//!
+//! Every string in these types has its hidden characters made visible. It is still untrusted text.
+
+mod card;
+mod diff;
+mod history;
+mod lints;
+mod phrases;
+mod provenance;
+mod report;
+mod view;
+mod warnings;
+mod words;
+
+pub use self::card::{Card, GrantLine, Note, NoteKind, StepCard, StepState};
+pub use self::diff::{Change, ChangeKind, diff};
+pub use self::history::{JournalLine, describe_journal};
+pub use self::phrases::Phrasebook;
+pub(crate) use self::provenance::UsersWords;
+pub use self::report::{Report, ReportLine};
+pub use self::view::{Activity, RevisionLine, TokenUse, View, Waiting, WaitingKind};
+pub(crate) use self::words::Words;

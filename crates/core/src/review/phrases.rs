@@ -1,0 +1,142 @@
+//! The wording of cards and reports, by key, so that a host can translate it.
+
+use std::collections::BTreeMap;
+use std::fmt::{Display, Write as _};
+
+/// Translations by key. What it lacks is said in English.
+#[derive(Clone, Debug, Default)]
+pub struct Phrasebook(BTreeMap<String, String>);
+
+impl Phrasebook {
+    pub fn new(translations: BTreeMap<String, String>) -> Self {
+        Self(translations)
+    }
+
+    /// Every key, with its English text. `{0}` to `{9}` stand for values.
+    pub fn english() -> &'static [(&'static str, &'static str)] {
+        ENGLISH
+    }
+
+    /// Fills the phrase in one pass, so that a value that holds `{1}` stays as it is.
+    pub(crate) fn say(&self, phrase: Phrase, values: &[&dyn Display]) -> String {
+        let (key, english) = ENGLISH.get(phrase as usize).copied().unwrap_or_default();
+        let mut pieces = self.0.get(key).map_or(english, String::as_str).split('{');
+        let mut text = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let slot = piece.split_once('}').and_then(|(at, rest)| Some((values.get(at.parse::<usize>().ok()?)?, rest)));
+            let _ = match slot {
+                Some((value, rest)) => write!(text, "{value}{rest}"),
+                None => write!(text, "{{{piece}"),
+            };
+        }
+        text
+    }
+
+    /// What a tool does, as a verb. The key is `tool_` and its name.
+    pub(crate) fn verb(&self, tool: &str) -> String {
+        self.0.get(&format!("tool_{tool}")).cloned().unwrap_or_else(|| tool.replace('_', " "))
+    }
+}
+
+macro_rules! phrases {
+    ($($name:ident = $english:literal,)*) => {
+        #[derive(Clone, Copy)]
+        pub(crate) enum Phrase { $($name),* }
+        const ENGLISH: &[(&str, &str)] = &[$((stringify!($name), $english)),*];
+    };
+}
+
+phrases! {
+    Or = "{0} or {1}",
+    Nothing = "nothing",
+    Anything = "anything (unlimited)",
+    AskedValue = "a value that you confirm",
+    StartingWith = "text starting with {0}",
+    AddressOn = "an address on {0}",
+    AddressUnder = "an address under {0}",
+    PathMatching = "a path matching {0}",
+    CommandStarting = "a command starting with {0}",
+    NumberBetween = "a number from {0} to {1}",
+    NumberFrom = "a number from {0} up",
+    InTotal = "{0}, {1} in total",
+    Optional = "{0} (optional)",
+
+    Run = "run",
+    Acting = "{0} {1}",
+    Within = "{0} within {1}",
+    Under = "{0} under {1}",
+    To = "{0} to {1}",
+    Matching = "{0} matching {1}",
+    On = "{0} on {1}",
+    With = "{0} with {1}",
+    AnySite = "any site (unlimited)",
+    AnyControl = "any ordinary control",
+    AnyRole = "any ordinary {0}",
+    NamedRole = "the {0} {1}",
+    Once = "{0}, once",
+    Times = "{0}, up to {1} times",
+    TimesOrOnce = "{0}, up to {1} times (once if it cannot be undone)",
+    AsCheck = "run {0} as the check",
+    Used = "{0} of {1} used",
+
+    CheckCommand = "{0} succeeds",
+    CheckUrl = "The page's address starts with {0}",
+    CheckText = "The page shows {0}",
+    CheckConfirm = "You confirm: {0}",
+
+    Scratchpad = "Keeps a note of: {0}",
+    Ledger = "Keeps a ledger, one row an item: {0}",
+    LedgerExpected = "Keeps a ledger of {1} items: {0}",
+    ScheduleAt = "Once, at {0}",
+    ScheduleIn = "Once, {0} after approval",
+    ScheduleEvery = "Every {0}, from {1}",
+    ScheduleCron = "{0} ({1})",
+    ScheduleResume = "Waits {1} for: {0}",
+    ScheduleZone = "Time zone: {0}",
+    ScheduleUntil = "Until {0}",
+    ScheduleMaxRuns = "At most {0} runs",
+    ScheduleNext = "Next: {0}",
+    SizeReads = "Steps: {0}. It only reads.",
+    SizeChanges = "Steps: {0}. Actions: at most {1}.",
+
+    WarnDestructive = "It uses {0}, which cannot be undone.",
+    WarnUnlimited = "{0} is granted with no limit on {1}.",
+    WarnWriteAndRun = "It may both write code and run it, so it can do whatever that code does.",
+    WarnForeign = "{0} is not from you. It came from a page, a file or the model, so check it.",
+    WarnNotEnforced = "This host does not enforce the plan on every tool.",
+    LintVague = "Step {0} has a vague \"done when\": {1}. Name something that can be seen.",
+    LintNoLedger = "Step {0} repeats work with no ledger, so an item could be missed or done twice.",
+    LintNoSchedule = "The request mentions a time ({0}), but the plan has no schedule and would run now.",
+    LintTooLong = "This plan is long for a small model. Split it, or switch on compact mode.",
+    LintUnscoped = "This plan grants nothing, so the agent can only read. Scope it or edit it to let it act.",
+
+    DiffTitle = "Title",
+    DiffGoal = "Goal",
+    DiffOutOfScope = "Out of scope",
+    DiffSite = "Site",
+    DiffGrant = "Whole run",
+    DiffStep = "Step {0}",
+    DiffStepPart = "Step {0}: {1}",
+    DiffDetails = "details",
+    DiffAfter = "comes after",
+    DiffTools = "tools",
+    DiffDoneWhen = "done when",
+    DiffCheck = "check",
+    DiffMay = "may",
+    DiffOrder = "Order of steps",
+    DiffMemory = "Memory",
+    DiffSchedule = "Schedule",
+    DiffRisk = "Risk",
+    DiffQuestion = "Question",
+    DiffContext = "Context",
+
+    ApprovedBy = "Revision {0} was approved by {1} at {2}.",
+    ApprovedByRule = "Revision {0} was approved at {1} by your rule for plans that only read.",
+    ApprovedOff = "Plan before Act was off, so each change was confirmed singly.",
+    EvidenceObserved = "Observed: {0}",
+    EvidenceConfirmed = "Confirmed by {0}",
+    EvidenceCalls = "Observed: its exact calls succeeded",
+    EvidenceClaimed = "Reported by the agent, not observed",
+    EvidenceVoid = "No longer holds: {0}",
+    EvidenceFailed = "Did not pass: {0}",
+}

@@ -1,0 +1,57 @@
+//! What came from the user, as against a page, a file or a model.
+
+use crate::plan::Site;
+use crate::session::{Author, Remark, State};
+use crate::json;
+
+/// Everything that the user wrote in a session, in lower case, and the site that they were on.
+pub(crate) struct UsersWords {
+    text: String,
+    page: Option<Site>,
+}
+
+impl UsersWords {
+    pub(crate) fn of(state: &State) -> Self {
+        let mut text = state.opening.request.clone();
+        for remark in &state.remarks {
+            if let Remark::Answer { answer: said, .. } | Remark::Feedback(said) = remark {
+                text.extend(["\n", said]);
+            }
+        }
+        // In a plan that they opened or edited, only what the parent did not already hold is theirs.
+        let pieces = |at: Option<usize>| -> Vec<String> {
+            let plan = at.and_then(|at| state.revisions.get(at)).map(|revision| json::canonical(&json::encode(&revision.plan)));
+            plan.iter().flat_map(|plan| plan.split(['"', '{', '}', '[', ']', ','])).map(str::to_owned).collect()
+        };
+        for (at, revision) in state.revisions.iter().enumerate().filter(|(_, revision)| revision.author == Author::Person) {
+            let inherited: std::collections::BTreeSet<_> = pieces(revision.parent).into_iter().collect();
+            for piece in pieces(Some(at)).iter().filter(|piece| !inherited.contains(*piece)) {
+                text.extend(["\n", piece]);
+            }
+        }
+        Self { text: text.to_lowercase(), page: state.opening.page.as_deref().and_then(Site::of) }
+    }
+
+    /// Whether the value stands in their words whole: `50` is not in `150`, nor `a.example` in `a.example.org`.
+    pub(crate) fn mention(&self, value: &str) -> bool {
+        let value = value.to_lowercase();
+        let joins = |mut neighbours: std::str::Chars, backwards: bool| {
+            let mut next = || if backwards { neighbours.next_back() } else { neighbours.next() };
+            match next() {
+                Some('.' | '-' | '@' | '_') => next().is_some_and(char::is_alphanumeric),
+                other => other.is_some_and(char::is_alphanumeric),
+            }
+        };
+        self.text.match_indices(&value).any(|(start, _)| {
+            let around = self.text.get(..start).zip(self.text.get(start + value.len()..));
+            around.is_some_and(|(before, after)| !joins(before.chars(), true) && !joins(after.chars(), false))
+        })
+    }
+
+    pub(crate) fn name_site(&self, site: &Site) -> bool {
+        let written = site.to_string();
+        let bare = written.split_once("://").map_or(written.as_str(), |(_, rest)| rest);
+        let is_page = |page: &Site| page == site || page.to_string().strip_prefix("www.") == Some(bare);
+        self.page.as_ref().is_some_and(is_page) || self.mention(bare) || self.mention(&format!("www.{bare}"))
+    }
+}

@@ -1,0 +1,80 @@
+//! What a run did, did not do, and may have done.
+
+use serde::{Deserialize, Serialize};
+
+use super::phrases::Phrase;
+use super::words::Words;
+use crate::gate::Source;
+use crate::session::{CallRecord, Impact, Run, State};
+use crate::text::{visible, visible_line};
+use crate::{Outcome, Verdict};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    pub done: Vec<ReportLine>,
+    pub not_done: Vec<ReportLine>,
+    /// Calls that the host saw succeed, other than reads and checks.
+    pub changes: Vec<String>,
+    /// Calls that the host saw fail.
+    pub failures: Vec<String>,
+    /// Calls that may or may not have had their effect.
+    pub unknown: Vec<String>,
+    /// How many calls were refused.
+    pub refused: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ReportLine {
+    pub step: String,
+    /// What the host observed or a person confirmed, or that neither did.
+    pub evidence: String,
+    /// What the agent said of it.
+    pub claim: String,
+}
+
+impl Report {
+    pub(super) fn of(state: &State, run: &Run, words: &Words) -> Self {
+        let mut report = Self::default();
+        let mut succeeded = vec![false; run.contract.permits.len()];
+        for record in state.calls.values() {
+            let called = &record.called;
+            let changes = matches!(called.impact, Impact::Workspace | Impact::World);
+            let outcome = record.outcome.as_ref().map(|(outcome, _)| *outcome);
+            match (called.verdict, outcome) {
+                (Verdict::Deny, _) => report.refused = report.refused.saturating_add(1),
+                (Verdict::Allow, Some(Outcome::Succeeded)) if changes => report.changes.push(words.call(&called.call)),
+                (Verdict::Allow, Some(Outcome::Failed)) if changes => report.failures.push(failure(record, words)),
+                (Verdict::Allow, Some(Outcome::Unknown) | None) if changes => report.unknown.push(words.call(&called.call)),
+                _ => {}
+            }
+            // Permits are numbered by revision, so only calls under the present one can be matched.
+            let permit = called.spend.as_ref().filter(|_| record.revision == Some(run.revision)).map(|spend| spend.permit);
+            if let Some(mark) = permit.and_then(|permit| succeeded.get_mut(permit)) {
+                *mark = outcome == Some(Outcome::Succeeded);
+            }
+        }
+        for (at, (step, progress)) in run.contract.plan.steps.iter().zip(&run.steps).enumerate() {
+            let mut exact = run.contract.permits_of(Some(at)).filter(|(_, permit)| matches!(permit.source, Source::Exact(_)));
+            let calls_seen = !step.calls.is_empty() && exact.all(|(permit, _)| succeeded.get(permit) == Some(&true));
+            let check = step.check.as_ref().map(|check| words.check(check));
+            let evidence = match (&progress.evidence, check) {
+                (Some(seen), Some(check)) if !seen.passed => words.say(Phrase::EvidenceFailed, &[&check]),
+                (Some(_), Some(check)) if !run.check_holds(at) => words.say(Phrase::EvidenceVoid, &[&check]),
+                (Some(seen), check) => match &seen.person {
+                    Some(person) => words.say(Phrase::EvidenceConfirmed, &[&visible_line(person)]),
+                    None => words.say(Phrase::EvidenceObserved, &[&check.unwrap_or_default()]),
+                },
+                (None, _) if !progress.done => String::new(),
+                (None, _) => words.say(if calls_seen { Phrase::EvidenceCalls } else { Phrase::EvidenceClaimed }, &[]),
+            };
+            let line = ReportLine { step: visible(&step.action), evidence, claim: visible(&progress.note) };
+            if progress.done && run.check_holds(at) { report.done.push(line) } else { report.not_done.push(line) }
+        }
+        report
+    }
+}
+
+fn failure(record: &CallRecord, words: &Words) -> String {
+    let summary = record.outcome.as_ref().map_or("", |(_, summary)| summary);
+    format!("{}: {}", words.call(&record.called.call), visible(summary))
+}

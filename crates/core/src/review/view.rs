@@ -1,0 +1,185 @@
+//! A whole session, ready to draw.
+
+use serde::{Deserialize, Serialize};
+
+use super::card::shown_question;
+use super::phrases::{Phrase, Phrasebook};
+use super::words::Words;
+use super::{Card, Change, Report, diff};
+use crate::plan::Question;
+use crate::session::{Approver, CallRecord, Matter, Run};
+use crate::text::{visible, visible_line};
+use crate::{Author, ModelRole, Outcome, Phase, Reason, Session, Time, Verdict};
+
+/// How many of the latest calls a view lists. The journal has them all.
+const LISTED_CALLS: usize = 100;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct View {
+    pub id: String,
+    pub request: String,
+    pub phase: Phase,
+    /// Markdown: the reply, the agent's summary, or why the session paused, failed or went stale.
+    pub message: String,
+    /// Of the amendment that is waiting, or else of the current revision.
+    pub card: Option<Card>,
+    /// How that revision differs from the approved one, or before any approval from its parent.
+    pub changes: Vec<Change>,
+    /// What was guessed in reading that revision from a file.
+    pub notes: Vec<String>,
+    /// A reviewer model's advice on that revision.
+    pub critique: Option<String>,
+    pub questions: Vec<Question>,
+    pub waiting: Option<Waiting>,
+    /// Who or what approved.
+    pub approval: Option<String>,
+    /// The latest calls, oldest first.
+    pub activity: Vec<Activity>,
+    /// How many calls came before those.
+    pub earlier_calls: u32,
+    /// Once a run has ended or stopped.
+    pub report: Option<Report>,
+    pub revisions: Vec<RevisionLine>,
+    pub tokens: Vec<TokenUse>,
+}
+
+/// What the run needs the person for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Waiting {
+    /// What the answer must name.
+    pub question: u64,
+    pub kind: WaitingKind,
+    /// The call, or the step's check.
+    pub subject: String,
+    /// The call's real values, as `label: value`.
+    pub values: Vec<String>,
+    /// For an amendment, the agent's own words. Otherwise the gate's.
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum WaitingKind {
+    /// Allow the call, or decline.
+    Call,
+    /// Confirm the step, or decline.
+    Step,
+    /// Allow the call once, approve the card's revision, or decline.
+    Amendment,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Activity {
+    pub id: u64,
+    pub at: Time,
+    pub text: String,
+    pub verdict: Verdict,
+    pub reason: Reason,
+    /// Why it was refused or put to the person, or how it failed.
+    pub message: String,
+    pub outcome: Option<Outcome>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RevisionLine {
+    /// Counted from 1.
+    pub number: u32,
+    pub revision: String,
+    pub parent: Option<u32>,
+    pub author: Author,
+    pub at: Time,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TokenUse {
+    pub role: ModelRole,
+    pub input: u64,
+    pub output: u64,
+}
+
+impl Session {
+    pub fn view(&self, book: &Phrasebook, now: Time) -> View {
+        let (state, tools) = (&self.state, &self.environment.tools);
+        let words = Words::new(book, tools);
+        let phase = self.phase(now);
+        let shown = state.under_review();
+        let revision = shown.and_then(|at| state.revisions.get(at));
+        let base = match &state.run {
+            Some(run) => Some(run.revision),
+            None => revision.and_then(|revision| revision.parent),
+        };
+        let base = base.filter(|base| Some(*base) != shown).and_then(|base| state.revisions.get(base));
+        let earlier_calls = state.calls.len().saturating_sub(LISTED_CALLS);
+        let latest = state.calls.iter().rev().take(LISTED_CALLS).collect::<Vec<_>>().into_iter().rev();
+        let number = |at: usize| u32::try_from(at + 1).unwrap_or(u32::MAX);
+        let stopped = phase.is_over() || matches!(phase, Phase::Paused | Phase::Stalled);
+        View {
+            id: state.opening.id.clone(),
+            request: visible(&state.opening.request),
+            phase,
+            message: visible(&if phase == Phase::Stale { self.stale().message } else { state.word.clone() }),
+            card: shown.and_then(|at| Card::in_session(self, at, book, now)),
+            changes: base.zip(revision).map(|(base, revision)| diff(&base.plan, &revision.plan, tools, book)).unwrap_or_default(),
+            notes: revision.iter().flat_map(|revision| &revision.notes).map(|note| visible_line(note)).collect(),
+            critique: revision.and_then(|revision| revision.critique.as_deref()).map(visible),
+            questions: state.questions.iter().map(shown_question).collect(),
+            waiting: self.waiting(&words),
+            approval: state.run.as_ref().map(|run| approval(run, &words)),
+            activity: latest.map(|(id, record)| activity(*id, record, &words)).collect(),
+            earlier_calls: u32::try_from(earlier_calls).unwrap_or(u32::MAX),
+            report: state.run.as_ref().filter(|_| stopped).map(|run| Report::of(state, run, &words)),
+            revisions: (state.revisions.iter().enumerate())
+                .map(|(at, found)| RevisionLine {
+                    number: number(at),
+                    revision: found.hash.clone(),
+                    parent: found.parent.map(number),
+                    author: found.author,
+                    at: found.at,
+                })
+                .collect(),
+            tokens: state.tokens.iter().map(|(&role, &(input, output))| TokenUse { role, input, output }).collect(),
+        }
+    }
+
+    fn waiting(&self, words: &Words) -> Option<Waiting> {
+        let (question, matter) = self.state.matter.as_ref()?;
+        let (kind, call, reason) = match matter {
+            Matter::Call(call) => (WaitingKind::Call, call, None),
+            Matter::Amendment { call, reason, .. } => (WaitingKind::Amendment, call, Some(reason)),
+            Matter::Step(id) => {
+                let step = self.plan()?.steps.iter().find(|step| step.id == *id)?;
+                let subject = words.check(step.check.as_ref()?);
+                return Some(Waiting { question: *question, kind: WaitingKind::Step, subject, values: Vec::new(), reason: visible(&step.action) });
+            }
+        };
+        let called = &self.state.calls.get(call)?.called;
+        let reason = visible(reason.unwrap_or(&called.message));
+        Some(Waiting { question: *question, kind, subject: words.call(&called.call), values: words.call_values(&called.call), reason })
+    }
+}
+
+fn approval(run: &Run, words: &Words) -> String {
+    let number = run.revision + 1;
+    match &run.approver {
+        Approver::Person(name) => words.say(Phrase::ApprovedBy, &[&number, &visible_line(name), &run.approved_at]),
+        Approver::OnlyReads => words.say(Phrase::ApprovedByRule, &[&number, &run.approved_at]),
+        Approver::ReviewOff => words.say(Phrase::ApprovedOff, &[]),
+    }
+}
+
+fn activity(id: u64, record: &CallRecord, words: &Words) -> Activity {
+    let called = &record.called;
+    let message = match &record.outcome {
+        Some((outcome, summary)) if *outcome != Outcome::Succeeded => summary,
+        _ => &called.message,
+    };
+    Activity {
+        id,
+        at: record.at,
+        text: crate::text::shorten(&words.call(&called.call), 300),
+        verdict: called.verdict,
+        reason: called.reason,
+        message: visible(message),
+        outcome: record.outcome.as_ref().map(|(outcome, _)| *outcome),
+    }
+}

@@ -1,0 +1,85 @@
+//! Warnings computed from what a plan grants, whatever the model lists as its risks.
+
+use std::collections::BTreeSet;
+
+use countersign_scope::Scope;
+use serde_json::Value;
+
+use super::card::{Note, NoteKind};
+use super::phrases::Phrase;
+use super::words::{Words, quote};
+use super::UsersWords;
+use crate::gate::{Contract, Permit, Source};
+use crate::plan::{Limit, Range, Rule, Site};
+use crate::text::visible_line;
+use crate::{Effect, Role, Tool};
+
+/// Without `said`, nothing is known of where values came from.
+pub(super) fn warnings(contract: &Contract, words: &Words, scope: &Scope, said: Option<&UsersWords>) -> Vec<Note> {
+    let granted = || contract.permits.iter().filter_map(|permit| Some((permit, words.tools.get(&permit.grant.tool)?)));
+    let mut found = BTreeSet::new();
+    for (permit, tool) in granted() {
+        let name = visible_line(&tool.name);
+        if tool.effect == Effect::Destructive {
+            found.insert((NoteKind::Destructive, words.say(Phrase::WarnDestructive, &[&name])));
+        }
+        let unlimited = |(key, limit): &(&String, &Limit)| {
+            let boundless = matches!(limit.rule(), Some(Rule::Range(Range { max: None, total: None, .. })));
+            (**limit == Limit::Any || boundless) && !tool.is_free(key) && !matches!(key.as_str(), "control" | "role")
+        };
+        for (key, _) in permit.grant.limits().filter(unlimited) {
+            found.insert((NoteKind::Unlimited, words.say(Phrase::WarnUnlimited, &[&name, &visible_line(key)])));
+        }
+    }
+
+    let writes = granted().any(|(permit, tool)| {
+        let any_command = tool.argument_with(Role::Shell).is_some_and(|line| permit.grant.args.get(line) == Some(&Limit::Any));
+        any_command || (tool.effect != Effect::Read && tool.argument_with(Role::Path).is_some())
+    });
+    if writes && contract.permits.iter().any(|permit| runs_code(permit, words.tools.get(&permit.grant.tool), scope)) {
+        found.insert((NoteKind::WriteAndRun, words.say(Phrase::WarnWriteAndRun, &[])));
+    }
+
+    if let Some(said) = said {
+        let mut values = Vec::new();
+        for (permit, tool) in granted().filter(|(_, tool)| tool.effect != Effect::Read) {
+            for (key, limit) in permit.grant.limits().filter(|(key, _)| !matches!(key.as_str(), "control" | "role") && !tool.is_free(key)) {
+                let every_value = tool.effect == Effect::Destructive && !tool.roles.contains_key(key);
+                notable_values(limit, every_value, &mut values);
+            }
+        }
+        let prefixes = contract.prefixes.iter().filter_map(|prefix| Site::of_url(prefix.url()));
+        let sites = contract.sites.iter().cloned().chain(prefixes).chain(values.iter().filter_map(|value| Site::of(value)));
+        let sites = sites.filter(|site| !said.name_site(site)).map(|site| site.to_string());
+        let others = values.iter().filter(|value| Site::of(value).is_none() && !said.mention(value)).map(|value| quote(value));
+        found.extend(sites.chain(others).map(|value| (NoteKind::NotFromUser, words.say(Phrase::WarnForeign, &[&value]))));
+    }
+    found.into_iter().map(|(kind, text)| Note { kind, place: String::new(), text }).collect()
+}
+
+fn runs_code(permit: &Permit, tool: Option<&Tool>, scope: &Scope) -> bool {
+    let limit = tool.and_then(|tool| permit.grant.args.get(tool.argument_with(Role::Shell)?));
+    match (&permit.source, limit.map(Limit::rule)) {
+        (Source::Check(line), _) | (_, Some(Some(Rule::Equals(Value::String(line))))) => scope.reads_only(line).is_err(),
+        (_, limit) => limit.is_some(),
+    }
+}
+
+/// Addresses, recipients and amounts. For a destructive tool, every value that says what it acts on.
+fn notable_values(limit: &Limit, every_value: bool, found: &mut Vec<String>) {
+    fn visit(value: &Value, every_value: bool, found: &mut Vec<String>) {
+        match value {
+            Value::String(text) if every_value || (!text.contains(' ') && text.contains('@')) || Site::of(text).is_some() => found.push(text.clone()),
+            Value::Number(number) if every_value => found.push(number.to_string()),
+            Value::Array(items) => items.iter().for_each(|item| visit(item, every_value, found)),
+            Value::Object(members) => members.values().for_each(|member| visit(member, every_value, found)),
+            _ => {}
+        }
+    }
+    match limit.rule() {
+        Some(Rule::Equals(value)) => visit(value, every_value, found),
+        Some(Rule::OneOf(values)) => values.iter().for_each(|value| visit(value, every_value, found)),
+        Some(Rule::Range(range)) if every_value => found.extend(range.max.iter().chain(&range.total).map(ToString::to_string)),
+        _ => {}
+    }
+}

@@ -1,0 +1,163 @@
+//! What a model may ask for. Nothing here approves, resumes or answers for the person.
+
+use serde::{Deserialize, Serialize};
+
+use super::event::{Author, Called, Event, Impact};
+use super::{Phase, Run, Session, invalid, mask};
+use crate::gate::{self, Attempt, Ruling, Spend};
+use crate::plan::{Plan, Question};
+use crate::text::shorten;
+use crate::{Call, Decision, Enforcement, Reason, Refusal, Role, Time, Verdict};
+
+/// The most questions that may be put at once.
+const MAX_QUESTIONS: usize = 10;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum AgentCommand {
+    /// Put a plan before the person, as a new revision.
+    Propose(Box<Plan>),
+    /// Ask what blocks a plan.
+    Ask(Vec<Question>),
+    /// End a request that needs no plan.
+    Reply(String),
+    /// Ask leave for a call, nested or not. The host then reports an allowed call's outcome.
+    Call(Call),
+    /// Record a call that could not be read, so that it is refused like any other.
+    Unreadable { tool: String, why: String },
+    Done { step: String, note: String },
+    /// Go back to a done step. Its counts stay spent, and the steps after it must be done again.
+    Reopen { step: String },
+    /// Ask the person for a refused call: the one with this id, or else the latest.
+    Amend { call: Option<u64>, reason: String },
+    /// Give up the lease and plan again.
+    Replan { reason: String },
+    Finish { summary: String },
+    Fail { reason: String },
+}
+
+impl Session {
+    pub fn agent(&mut self, command: AgentCommand, now: Time) -> Decision {
+        self.notice_time(now);
+        let answer = match command {
+            AgentCommand::Call(call) => Ok(self.call(&call, None, now)),
+            AgentCommand::Unreadable { tool, why } => Ok(self.unreadable(&tool, &why, now)),
+            AgentCommand::Propose(plan) => self.propose(&plan, now),
+            AgentCommand::Ask(questions) => self.ask(questions, now),
+            AgentCommand::Reply(text) => self.reply(text, now),
+            AgentCommand::Done { step, note } => self.done(step, &note, now),
+            AgentCommand::Reopen { step } => self.reopen(step, now),
+            AgentCommand::Amend { call, reason } => self.amend(call, reason, now),
+            AgentCommand::Replan { reason } => self.replan(reason, now),
+            AgentCommand::Finish { summary } => self.finish(&summary, now),
+            AgentCommand::Fail { reason } => self.fail(&reason, now),
+        };
+        answer.unwrap_or_else(Decision::from)
+    }
+
+    /// Decides and records in one move, so that calls made in parallel cannot overspend.
+    pub(super) fn call(&mut self, call: &Call, own_permit: Option<usize>, now: Time) -> Decision {
+        let Ruling { mut decision, spend, changes, repeats } = self.gate(now, own_permit).decide(call);
+        let allowed = decision.is_allowed();
+        let impact = if allowed { self.impact(call, changes) } else { Impact::None };
+        // An exact call is struck off however it passed, so that it is made once.
+        let struck_off = own_permit.filter(|_| !matches!(impact, Impact::Checks(_)));
+        let spend = spend.or(struck_off.map(|permit| Spend { permit, destructive: false, amounts: Default::default() }));
+        let routine = matches!(decision.reason, Reason::Read | Reason::Granted | Reason::Confirmed);
+        let called = Called {
+            call: mask::call(call),
+            verdict: decision.verdict,
+            reason: decision.reason,
+            message: if routine { String::new() } else { mask::text(&decision.message) },
+            digest: (!allowed).then(|| call.digest(&self.state.opening.id)),
+            spend: spend.filter(|_| allowed),
+            repeats,
+            impact,
+        };
+        decision.id = Some(self.record(Event::Called(Box::new(called)), now));
+        decision
+    }
+
+    fn impact(&self, call: &Call, changes: bool) -> Impact {
+        let Ok(attempt) = Attempt::new(call, &self.environment.tools) else { return Impact::Workspace };
+        let checked = self.state.run.as_ref().zip(attempt.bare_command()).map(|(run, command)| {
+            let begun = run.contract.steps_checked_by(command).iter().filter(|step| run.is_done(**step) || run.open.contains(step));
+            begun.map(|step| run.contract.step_id(*step).to_owned()).collect::<Vec<_>>()
+        });
+        match checked {
+            Some(steps) if !steps.is_empty() => Impact::Checks(steps),
+            _ if !changes => Impact::None,
+            _ if attempt.tool.roles.values().any(|role| *role != Role::Url) => Impact::Workspace,
+            _ => Impact::World,
+        }
+    }
+
+    fn unreadable(&mut self, tool: &str, why: &str, now: Time) -> Decision {
+        let logged_only = self.environment.policy.enforcement == Enforcement::Log;
+        let verdict = if logged_only { Verdict::Allow } else { Verdict::Deny };
+        let message = format!("The call cannot be read: {}. Write it again.", shorten(why, 500));
+        let called = Called {
+            call: Call { tool: shorten(tool, 80), ..Call::default() },
+            verdict,
+            reason: Reason::Malformed,
+            message: mask::text(&message),
+            digest: None,
+            spend: None,
+            repeats: None,
+            impact: if logged_only { Impact::Workspace } else { Impact::None },
+        };
+        let id = Some(self.record(Event::Called(Box::new(called)), now));
+        Decision { id, ..Decision::new(verdict, Reason::Malformed, message) }
+    }
+
+    fn propose(&mut self, plan: &Plan, now: Time) -> Result<Decision, Refusal> {
+        if self.state.phase() == Phase::Questions {
+            return Err(Refusal::new(Reason::OpenQuestions, "Questions are open. Wait for the person's answers."));
+        }
+        self.require_phase(&[Phase::Planning, Phase::Proposed], "propose a plan")?;
+        let mut problems = plan.problems();
+        if problems.is_empty() {
+            problems = plan.problems_in(&self.environment.tools, now);
+        }
+        if !problems.is_empty() {
+            return Err(invalid(&problems));
+        }
+        self.revise(plan, Author::Model, Vec::new(), now)?;
+        Ok(recorded("The plan is before the person. Nothing is approved until they say so."))
+    }
+
+    fn ask(&mut self, questions: Vec<Question>, now: Time) -> Result<Decision, Refusal> {
+        self.require_phase(&[Phase::Planning], "ask questions")?;
+        if !(1..=MAX_QUESTIONS).contains(&questions.len()) || questions.iter().any(|question| question.text.trim().is_empty()) {
+            return Err(Refusal::new(Reason::Malformed, format!("Ask 1 to {MAX_QUESTIONS} questions, each with its text.")));
+        }
+        self.record(Event::Asked { questions }, now);
+        Ok(recorded("The questions are before the person."))
+    }
+
+    fn reply(&mut self, text: String, now: Time) -> Result<Decision, Refusal> {
+        self.require_phase(&[Phase::Planning], "reply")?;
+        if self.state.current.is_some() {
+            return Err(Refusal::new(Reason::WrongPhase, "There is a plan to revise. Propose it again, or ask a question."));
+        }
+        self.record(Event::Replied { text }, now);
+        Ok(recorded("The reply is recorded."))
+    }
+
+    fn fail(&mut self, reason: &str, now: Time) -> Result<Decision, Refusal> {
+        self.lease()?;
+        self.record(Event::Failed { reason: mask::text(reason) }, now);
+        Ok(recorded("The run has ended as failed."))
+    }
+
+    /// The run, if it may go on right now.
+    pub(super) fn lease(&self) -> Result<&Run, Refusal> {
+        let phase = self.state.phase();
+        self.state.run.as_ref().filter(|_| phase == Phase::Running).ok_or_else(|| gate::not_running(phase))
+    }
+}
+
+pub(super) fn recorded(message: impl Into<std::borrow::Cow<'static, str>>) -> Decision {
+    Decision::new(Verdict::Allow, Reason::Recorded, message)
+}

@@ -1,0 +1,148 @@
+//! The only code that opens a lease.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::event::{Approver, Author, Binding, Event};
+use super::{Matter, Phase, Session, invalid};
+use crate::gate::{Contract, Permit};
+use crate::plan::{Check, Plan, Rule, Site, Step, web_address};
+use crate::review::UsersWords;
+use crate::{Effect, Problem, Reason, Refusal, Review, Role, Time, json};
+
+impl Session {
+    pub(super) fn approve(&mut self, revision: &str, by: Approver, files: &BTreeMap<String, String>, now: Time) -> Result<(), Refusal> {
+        let phase = self.state.phase();
+        let amending = phase == Phase::Waiting && matches!(self.state.matter, Some((_, Matter::Amendment { .. })));
+        match phase {
+            Phase::Questions => return Err(Refusal::new(Reason::OpenQuestions, "Answer the open questions first.")),
+            Phase::Stale => return Err(self.stale()),
+            _ if amending => {}
+            _ => self.require_phase(&[Phase::Proposed], "approve")?,
+        }
+        let current = self.state.under_review().and_then(|at| self.state.revisions.get(at));
+        let Some(current) = current.filter(|current| current.hash == revision) else {
+            return Err(Refusal::new(Reason::NotCurrent, "That is not the current revision. Review the plan as it is now."));
+        };
+        let obstacles = self.obstacles(&current.plan, now);
+        if !obstacles.is_empty() {
+            return Err(invalid(&obstacles));
+        }
+        let changed = self.state.relied_on.iter().filter(|(path, digest)| files.get(*path) != Some(digest));
+        let changed: Vec<_> = changed.map(|(path, _)| path.clone()).collect();
+        if !changed.is_empty() {
+            self.record(Event::WentStale { files: changed }, now);
+            return Err(self.stale());
+        }
+        let binding = self.binding(&current.plan);
+        self.record(Event::Approved { revision: revision.to_owned(), by, binding }, now);
+        Ok(())
+    }
+
+    /// Approves the current revision if the user's Plan before Act setting says so.
+    pub(super) fn approve_by_rule(&mut self, now: Time) -> Result<(), Refusal> {
+        let no_rule = || Refusal::new(Reason::NoRule, "No rule approves this, so a person must.");
+        match (self.environment.policy.review, self.state.revision()) {
+            (Review::WhenChanging, Some(current)) if self.state.run.is_none() && self.changes_nothing(&Contract::of(current.plan.clone())) => {
+                // Nothing can be harmed by a file that changed, so the planner's own digests serve.
+                let (revision, files) = (current.hash.clone(), self.state.relied_on.clone());
+                self.approve(&revision, Approver::OnlyReads, &files, now)
+            }
+            (Review::Off, None) => {
+                self.require_phase(&[Phase::Planning], "start")?;
+                let opening = &self.state.opening;
+                let plan = Plan {
+                    title: opening.request.clone(),
+                    sites: opening.page.iter().filter_map(|page| Site::of(page)).collect(),
+                    steps: vec![Step { id: "task".to_owned(), action: opening.request.clone(), ..Step::default() }],
+                    ..Plan::default()
+                };
+                self.revise(&plan, Author::Person, Vec::new(), now)?;
+                self.approve(&plan.revision(), Approver::ReviewOff, &self.state.relied_on.clone(), now)
+            }
+            _ => Err(no_rule()),
+        }
+    }
+
+    /// Gives a paused, stalled or failed run its lease again, if its approval still stands.
+    pub(super) fn renew_lease(&mut self, event: Event, now: Time) -> Result<(), Refusal> {
+        if let Some(why) = self.unbound() {
+            self.record(Event::Voided { why: why.clone() }, now);
+            return Err(Refusal::new(Reason::NotCurrent, why));
+        }
+        self.record(event, now);
+        Ok(())
+    }
+
+    pub(super) fn void_if_unbound(&mut self, now: Time) {
+        if let Some(why) = self.unbound().filter(|_| self.state.phase().has_lease()) {
+            self.record(Event::Voided { why }, now);
+        }
+    }
+
+    /// What keeps this plan from being approved here and now.
+    pub(crate) fn obstacles(&self, plan: &Plan, now: Time) -> Vec<Problem> {
+        let mut obstacles = plan.problems_in(&self.environment.tools, now);
+        if plan.schedule.is_some() {
+            obstacles.push(Problem::new("schedule", "this version cannot run plans later; remove the schedule to run it now"));
+        }
+        obstacles
+    }
+
+    pub(crate) fn stale(&self) -> Refusal {
+        let message = match self.state.changed_files.as_slice() {
+            [] => "The proposal is too old to approve. Ask for changes, or clone it.".to_owned(),
+            files => format!("Files that the plan relied on have changed: {}. Ask for changes to plan again.", files.join(", ")),
+        };
+        Refusal::new(Reason::Stale, message)
+    }
+
+    fn binding(&self, plan: &Plan) -> Binding {
+        let environment = &self.environment;
+        let mut names: BTreeSet<&str> = plan.placed_grants().map(|(_, grant)| grant.tool.as_str()).collect();
+        names.extend(plan.steps.iter().flat_map(|step| &step.calls).map(|call| call.tool.as_str()));
+        if plan.steps.iter().any(|step| matches!(step.check, Some(Check::Command(_)))) {
+            let shells = environment.tools.iter().filter(|tool| tool.argument_with(Role::Shell).is_some());
+            names.extend(shells.map(|tool| tool.name.as_str()));
+        }
+        let definitions: Vec<_> = names.into_iter().map(|name| environment.tools.get(name)).collect();
+        Binding {
+            tools: json::digest(&json::canonical(&json::encode(&definitions))),
+            workspace: environment.workspace.clone(),
+            model: environment.model.clone().filter(|_| plan.needs_model()),
+        }
+    }
+
+    /// Why the approval no longer stands, if something that it named has changed.
+    fn unbound(&self) -> Option<String> {
+        let run = self.state.run.as_ref()?;
+        let (then, now) = (&run.binding, self.binding(&run.contract.plan));
+        let changes = [
+            (then.tools != now.tools, "A tool that the plan grants"),
+            (then.workspace != now.workspace, "The workspace"),
+            (then.model != now.model, "The model"),
+        ];
+        let (_, what) = changes.into_iter().find(|(changed, _)| *changed)?;
+        Some(format!("{what} has changed since the approval, so the plan must be approved again."))
+    }
+
+    /// Whether the plan only reads, and visits only sites that the user named.
+    fn changes_nothing(&self, contract: &Contract) -> bool {
+        let said = UsersWords::of(&self.state);
+        let named = |address: &str| web_address(address).as_ref().and_then(Site::of_url).is_some_and(|site| said.name_site(&site));
+        let harmless = |permit: &Permit| {
+            let Some(tool) = self.environment.tools.get(&permit.grant.tool) else { return false };
+            let is_address = |name: &String| tool.roles.get(name) == Some(&Role::Url);
+            let visits = tool.effect == Effect::Write && !tool.roles.is_empty() && tool.arguments().all(|(name, _)| is_address(name));
+            let stays = |(name, limit): (&String, &crate::plan::Limit)| match limit.rule() {
+                // The sites and prefixes of the whole plan are checked below.
+                Some(Rule::Site(_) | Rule::UrlPrefix(_)) => true,
+                Some(Rule::Equals(value)) => is_address(name) && value.as_str().is_some_and(named),
+                _ => false,
+            };
+            (tool.effect == Effect::Read || visits) && permit.grant.limits().all(stays)
+        };
+        contract.permits.iter().all(harmless)
+            && contract.sites.iter().all(|site| said.name_site(site))
+            && contract.prefixes.iter().all(|prefix| named(prefix.url().as_str()))
+    }
+}

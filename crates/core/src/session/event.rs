@@ -1,0 +1,142 @@
+//! What the journal records. Released variants and fields are never changed, only added to.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::gate::Spend;
+use crate::plan::{Plan, Question};
+use crate::{Call, Reason, Verdict};
+
+/// How a session begins.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Opening {
+    /// Unique, and chosen by the host.
+    pub id: String,
+    /// What the person asked for, in their words.
+    pub request: String,
+    /// The address of the page that they were on.
+    pub page: Option<String>,
+    /// The session whose plan this one copies.
+    pub cloned_from: Option<String>,
+}
+
+/// Who wrote a revision.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Author {
+    Model,
+    Person,
+    /// Computed from a refused call.
+    Amendment,
+}
+
+/// How an allowed call ended, as the host saw it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    Succeeded,
+    Failed,
+    /// The host is sure that nothing happened, so the call uses up nothing.
+    NotRun,
+    /// It may or may not have had its effect.
+    Unknown,
+}
+
+/// What a model was called for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ModelRole {
+    Planner,
+    Executor,
+    Reviewer,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Approver {
+    Person(String),
+    /// The user's setting for plans that change nothing.
+    OnlyReads,
+    /// The user switched Plan before Act off.
+    ReviewOff,
+}
+
+/// What an approval names beside its revision. The session is named by the journal that holds it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Binding {
+    /// A digest of the definitions of the tools that the plan grants.
+    pub(crate) tools: String,
+    pub(crate) workspace: Option<String>,
+    pub(crate) model: Option<String>,
+}
+
+/// A call and its verdict.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Called {
+    /// With secrets masked.
+    pub(crate) call: Call,
+    pub(crate) verdict: Verdict,
+    pub(crate) reason: Reason,
+    /// Left out for an ordinary allowed call.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub(crate) message: String,
+    /// Names the unmasked call, where the person may yet allow it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) digest: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) spend: Option<Spend>,
+    /// The earlier call, of unknown outcome, that this one repeats.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) repeats: Option<u64>,
+    pub(crate) impact: Impact,
+}
+
+/// What a call does to the evidence gathered so far.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Impact {
+    None,
+    /// It is a run of these steps' check.
+    Checks(Vec<String>),
+    /// It may change files.
+    Workspace,
+    /// It may change something else.
+    World,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Event {
+    Started(Opening),
+    FileRead { path: String, digest: String },
+    Asked { questions: Vec<Question> },
+    Answered { answers: Vec<String> },
+    Replied { text: String },
+    Proposed { revision: String, author: Author, plan: Arc<Plan>, notes: Vec<String> },
+    Critiqued { revision: String, text: String },
+    ChangesAsked { feedback: String },
+    WentStale { files: Vec<String> },
+    Approved { revision: String, by: Approver, binding: Binding },
+    Voided { why: String },
+    Rejected { feedback: String },
+    Called(Box<Called>),
+    Ended { call: u64, outcome: Outcome, summary: String },
+    PageChecked { step: String, passed: bool, url: String },
+    ConfirmationAsked { step: String },
+    StepConfirmed { step: String, by: String },
+    StepDone { step: String, note: String },
+    Reopened { step: String },
+    AmendmentAsked { call: u64, reason: String, revision: String, plan: Arc<Plan> },
+    ReplanAsked { reason: String },
+    Allowed { question: u64, by: String },
+    Declined { question: u64 },
+    Paused { why: String },
+    Stalled,
+    Resumed { by: String },
+    Retried { by: String },
+    TokensUsed { role: ModelRole, input: u64, output: u64 },
+    Completed { summary: String },
+    Failed { reason: String },
+    Cancelled,
+}

@@ -1,0 +1,112 @@
+//! What a person may do. A host builds these only from that person's own input.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::event::{Approver, Author, Event};
+use super::progress::position;
+use super::{Matter, Phase, Session};
+use crate::plan::Plan;
+use crate::{Reason, Refusal, Time};
+
+/// `by` is the person's name for the journal, as the host knows it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum HumanCommand {
+    /// Approve the proposal or amendment that was shown. `files` has the present digest of each file in
+    /// [`Session::relied_on`].
+    Approve { revision: String, by: String, files: BTreeMap<String, String> },
+    /// Apply the user's Plan before Act setting, which may approve.
+    ApproveByRule,
+    /// Propose the person's own plan, edited or opened from a file, with what was guessed in reading it.
+    Edit { plan: Box<Plan>, notes: Vec<String> },
+    /// Send the plan back to the planner.
+    AskForChanges { feedback: String },
+    /// One answer for each open question, in order. This never approves.
+    Answer { answers: Vec<String> },
+    Reject { feedback: String },
+    Cancel,
+    Pause,
+    Resume { by: String },
+    /// Go on from the step at which the run failed.
+    Retry { by: String },
+    /// Say yes to what is waiting: allow that one call, or confirm that step.
+    Allow { question: u64, by: String },
+    /// Say no to what is waiting.
+    Decline { question: u64 },
+    /// Vouch for a step's check in place of the host.
+    ConfirmStep { step: String, by: String },
+}
+
+/// The phases in which no lease is live and the plan can still be replaced.
+const REVISABLE: [Phase; 6] = [Phase::Proposed, Phase::Questions, Phase::Stale, Phase::Paused, Phase::Stalled, Phase::Failed];
+
+impl Session {
+    pub fn human(&mut self, command: HumanCommand, now: Time) -> Result<(), Refusal> {
+        self.notice_time(now);
+        let event = match command {
+            HumanCommand::Approve { revision, by, files } => return self.approve(&revision, Approver::Person(by), &files, now),
+            HumanCommand::ApproveByRule => return self.approve_by_rule(now),
+            HumanCommand::Resume { by } => {
+                self.require_phase(&[Phase::Paused, Phase::Stalled], "resume")?;
+                return self.renew_lease(Event::Resumed { by }, now);
+            }
+            HumanCommand::Retry { by } => {
+                self.require_phase(&[Phase::Failed], "retry")?;
+                return self.renew_lease(Event::Retried { by }, now);
+            }
+            HumanCommand::Edit { plan, notes } => {
+                self.require_phase(&[&REVISABLE[..], &[Phase::Planning]].concat(), "edit the plan")?;
+                return self.revise(&plan, Author::Person, notes, now).map(drop);
+            }
+            HumanCommand::AskForChanges { feedback } => {
+                self.require_phase(&REVISABLE, "ask for changes")?;
+                Event::ChangesAsked { feedback }
+            }
+            HumanCommand::Answer { answers } => {
+                self.require_phase(&[Phase::Questions], "answer")?;
+                let open = self.state.questions.len();
+                if answers.len() != open || answers.iter().any(|answer| answer.trim().is_empty()) {
+                    return Err(Refusal::new(Reason::OpenQuestions, format!("Give an answer to each of the {open} questions.")));
+                }
+                Event::Answered { answers }
+            }
+            HumanCommand::Reject { feedback } => {
+                self.require_phase(&[Phase::Proposed, Phase::Questions, Phase::Stale], "reject")?;
+                Event::Rejected { feedback }
+            }
+            HumanCommand::Cancel if self.state.phase().is_over() => return self.require_phase(&[], "cancel"),
+            HumanCommand::Cancel => Event::Cancelled,
+            HumanCommand::Pause => {
+                self.require_phase(&[Phase::Running, Phase::Waiting], "pause")?;
+                Event::Paused { why: String::new() }
+            }
+            HumanCommand::Allow { question, by } => match self.matter(question)? {
+                Matter::Step(step) => Event::StepConfirmed { step: step.clone(), by },
+                Matter::Call(_) | Matter::Amendment { .. } => Event::Allowed { question, by },
+            },
+            HumanCommand::Decline { question } => self.matter(question).map(|_| Event::Declined { question })?,
+            HumanCommand::ConfirmStep { step, by } => {
+                self.require_phase(&[Phase::Running, Phase::Waiting, Phase::Paused, Phase::Stalled, Phase::Failed], "confirm a step")?;
+                self.state.run.as_ref().map(|run| position(run, &step)).transpose()?;
+                Event::StepConfirmed { step, by }
+            }
+        };
+        self.record(event, now);
+        Ok(())
+    }
+
+    /// Whether the person allowed the call with this id, once they have answered for it.
+    pub fn answer_for(&self, call: u64) -> Option<bool> {
+        self.state.calls.get(&call)?.allowed
+    }
+
+    /// An answer names its question, so that a late click cannot settle the next one.
+    fn matter(&self, question: u64) -> Result<&Matter, Refusal> {
+        self.require_phase(&[Phase::Waiting], "answer")?;
+        let current = self.state.matter.as_ref().filter(|(id, _)| *id == question);
+        current.map(|(_, matter)| matter).ok_or_else(|| Refusal::new(Reason::NotCurrent, "That is not the current question."))
+    }
+}

@@ -1,0 +1,123 @@
+//! Keeps secrets out of the journal. It goes by names and by well-known shapes, so it cannot find them all.
+
+use serde_json::{Map, Value};
+
+use crate::Call;
+
+pub(crate) const MASK: &str = "[masked]";
+
+const SECRET_NAMES: [&str; 12] = [
+    "password", "passwd", "passphrase", "secret", "token", "apikey", "accesskey", "privatekey", "authorization", "cookie",
+    "cardnumber", "cvv",
+];
+const KEY_PREFIXES: [&str; 13] =
+    ["sk-", "sk_live_", "rk_live_", "ghp_", "gho_", "ghs_", "github_pat_", "glpat-", "xox", "AKIA", "AIza", "eyJ", "hf_"];
+
+pub(crate) fn call(call: &Call) -> Call {
+    let mut args = members(&call.args, 0);
+    // The host saw that the element is a password or card field.
+    if call.context.get("secret") == Some(&Value::Bool(true)) {
+        args.values_mut().for_each(|value| *value = MASK.into());
+    }
+    Call { tool: text(&call.tool), args, context: members(&call.context, 0) }
+}
+
+fn members(members: &Map<String, Value>, depth: usize) -> Map<String, Value> {
+    let member = |(name, found): (&String, &Value)| {
+        let hidden = is_secret_name(name) && !found.is_null() && !found.is_boolean();
+        (name.clone(), if hidden { MASK.into() } else { value(found, depth + 1) })
+    };
+    members.iter().map(member).collect()
+}
+
+fn value(found: &Value, depth: usize) -> Value {
+    match found {
+        // A value built in code can nest deeper than the journal could read back.
+        _ if depth > 64 => MASK.into(),
+        Value::String(string) => text(string).into(),
+        Value::Array(items) => items.iter().map(|item| value(item, depth + 1)).collect(),
+        Value::Object(inner) => members(inner, depth).into(),
+        other => other.clone(),
+    }
+}
+
+fn is_secret_name(name: &str) -> bool {
+    let letters: String = name.chars().filter(char::is_ascii_alphabetic).map(|c| c.to_ascii_lowercase()).collect();
+    SECRET_NAMES.iter().any(|secret| letters.ends_with(secret))
+}
+
+pub(crate) fn text(text: &str) -> String {
+    let mut masked = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some((before, key)) = rest.split_once("PRIVATE KEY-----") {
+        masked += &words(before);
+        masked += MASK;
+        rest = key.split_once("PRIVATE KEY-----").map_or("", |(_, after)| after);
+    }
+    cards(&(masked + &words(rest)))
+}
+
+/// Masks keys by their shape, and whatever follows `password=`, `--token`, `Bearer` or `://name:`.
+fn words(text: &str) -> String {
+    let separates = |c: char| c.is_whitespace() || "\"'`=:&?,;@(){}<>".contains(c);
+    let mut masked = String::with_capacity(text.len());
+    let (mut named, mut armed, mut after_user) = (false, false, false);
+    for piece in text.split_inclusive(separates) {
+        let word = piece.trim_end_matches(separates);
+        let end = piece.strip_prefix(word).unwrap_or_default();
+        let scheme = word.eq_ignore_ascii_case("bearer") || (armed && word.eq_ignore_ascii_case("basic"));
+        let key_shaped = word.len() >= 20 && KEY_PREFIXES.iter().any(|prefix| word.starts_with(prefix));
+        let secret = !word.is_empty() && !scheme && (armed || key_shaped || (after_user && end == "@"));
+        masked += if secret { MASK } else { word };
+        masked += end;
+        if !word.is_empty() {
+            named = !secret && is_secret_name(word);
+            armed = scheme || (named && word.starts_with("--"));
+            after_user = word.starts_with("//") && end == ":";
+        }
+        armed = (armed || (named && matches!(end, "=" | ":"))) && !matches!(end, "\n" | "&");
+    }
+    masked
+}
+
+/// Masks runs of 15 or 16 digits, perhaps in groups, that pass the Luhn check.
+fn cards(text: &str) -> String {
+    let mut masked = text.to_owned();
+    for run in text.split(|c: char| !c.is_ascii_digit() && c != ' ' && c != '-').map(|run| run.trim_matches([' ', '-'])) {
+        let digits: Vec<u32> = run.chars().rev().filter_map(|c| c.to_digit(10)).take(17).collect();
+        let weigh = |(at, digit): (usize, &u32)| if at % 2 == 1 { digit * 2 / 10 + digit * 2 % 10 } else { *digit };
+        if matches!(digits.len(), 15 | 16) && digits.iter().enumerate().map(weigh).sum::<u32>() % 10 == 0 {
+            masked = masked.replace(run, MASK);
+        }
+    }
+    masked
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn secrets_are_masked_by_name_and_by_shape() {
+        let key = format!("sk-{}", "a1".repeat(12));
+        for (given, expected) in [
+            ("API_TOKEN=abc123 make", "API_TOKEN=[masked] make"),
+            ("login --password hunter2 --user ada", "login --password [masked] --user ada"),
+            ("-H 'Authorization: Bearer abc.def'", "-H 'Authorization: Bearer [masked]'"),
+            (r#"{"password": "x", "name": "y"}"#, r#"{"password": "[masked]", "name": "y"}"#),
+            ("https://ada:pw@a.example/?token=t&page=2", "https://ada:[masked]@a.example/?token=[masked]&page=2"),
+            (&format!("use {key} now"), "use [masked] now"),
+            ("a -----BEGIN PRIVATE KEY-----\nMII\n-----END PRIVATE KEY----- b", "a -----BEGIN [masked] b"),
+            ("card 4242 4242 4242 4242.", "card [masked]."),
+        ] {
+            assert_eq!(text(given), expected);
+        }
+    }
+
+    #[test]
+    fn ordinary_text_is_kept() {
+        for plain in ["the token is short", "order 4242 4242 4242 4241", "http://localhost:8080/a@b", "max_tokens: 5"] {
+            assert_eq!(text(plain), plain);
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! The session: a command and the time go in, journal entries come out.
+
+mod agent;
+mod amendment;
+mod approval;
+mod event;
+mod human;
+mod journal;
+mod mask;
+mod observation;
+mod progress;
+mod run;
+mod state;
+
+use std::sync::Arc;
+
+use countersign_scope::Scope;
+
+pub use self::agent::AgentCommand;
+pub(crate) use self::event::{Approver, Event, Impact};
+pub use self::event::{Author, ModelRole, Opening, Outcome};
+pub use self::human::HumanCommand;
+pub(crate) use self::journal::read as read_journal;
+pub use self::journal::{JournalHead, verify_journal};
+pub use self::observation::Observation;
+pub(crate) use self::run::Run;
+pub(crate) use self::state::{CallRecord, Matter, State};
+pub use self::state::{Phase, Remark};
+use crate::gate::Gate;
+use crate::plan::Plan;
+use crate::{Call, Decision, Environment, Problem, Reason, Refusal, Time, Verdict, json};
+
+/// The largest revision, in its canonical form. An import can outgrow its file.
+const MAX_REVISION_BYTES: usize = 4 * Plan::MAX_BYTES;
+
+/// One request, its plan and its run.
+///
+/// After every command, the host stores [`Session::take_entries`] before it acts on the answer. If storing fails, it
+/// drops the session and opens it again from what was stored.
+#[derive(Clone, Debug)]
+pub struct Session {
+    pub(crate) environment: Environment,
+    pub(crate) scope: Scope,
+    pub(crate) state: State,
+    head: JournalHead,
+    unsaved: Vec<String>,
+}
+
+/// Why a stored session is being opened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Restart {
+    /// A worker of the same running host was stopped. The lease holds, and calls in flight are lost.
+    Worker,
+    /// Anything else: a new process or browser, a fork, a copy. A run shows as paused.
+    Process,
+    /// To look at it while something else may be running it. Nothing is recorded on opening.
+    Inspect,
+}
+
+impl Session {
+    pub fn start(opening: Opening, environment: Environment, now: Time) -> Self {
+        let mut session = Self::with(State::default(), JournalHead::default(), environment);
+        session.record(Event::Started(opening), now);
+        session
+    }
+
+    /// Rebuilds a session from its journal, which must verify: see [`verify_journal`].
+    pub fn open(
+        lines: &[String],
+        known: Option<&JournalHead>,
+        environment: Environment,
+        restart: Restart,
+        now: Time,
+    ) -> Result<Self, Problem> {
+        let mut state = State::default();
+        let head = journal::read(lines, known, |entry| state.apply(entry.seq, entry.at, entry.event))?;
+        let mut session = Self::with(state, head, environment);
+        if restart == Restart::Inspect {
+            return Ok(session);
+        }
+        session.notice_time(now);
+        let lost: Vec<u64> = session.state.calls.iter().filter(|(_, record)| record.is_in_flight()).map(|(id, _)| *id).collect();
+        for call in lost {
+            let summary = "Countersign stopped before the result came.".to_owned();
+            session.record(Event::Ended { call, outcome: Outcome::Unknown, summary }, now);
+        }
+        if restart == Restart::Process && session.state.phase().has_lease() {
+            session.record(Event::Paused { why: "Countersign was restarted.".to_owned() }, now);
+        }
+        session.void_if_unbound(now);
+        Ok(session)
+    }
+
+    /// A new session that proposes this one's plan afresh. No approval or progress comes with it.
+    pub fn clone_as(&self, id: String, now: Time) -> Result<Self, Refusal> {
+        let plan = self.plan().ok_or_else(|| Refusal::new(Reason::WrongPhase, "There is no plan to clone yet."))?;
+        let opening = Opening { id, cloned_from: Some(self.state.opening.id.clone()), ..self.state.opening.clone() };
+        let mut clone = Self::start(opening, self.environment.clone(), now);
+        let author = self.state.revision().map_or(Author::Model, |revision| revision.author);
+        clone.revise(plan, if author == Author::Person { author } else { Author::Model }, Vec::new(), now)?;
+        Ok(clone)
+    }
+
+    /// Tells the session that the host has changed. An approval that named what changed is void.
+    pub fn set_environment(&mut self, environment: Environment, now: Time) {
+        (self.scope, self.environment) = (scope_of(&environment), environment);
+        self.void_if_unbound(now);
+    }
+
+    /// What the gate would say now. Nothing is recorded or used up, so the call must not be made on this alone.
+    pub fn decide(&self, call: &Call, now: Time) -> Decision {
+        self.gate(now, None).decide(call).decision
+    }
+
+    /// The journal lines recorded since this was last called.
+    #[must_use = "entries must be stored before anything is done on their word"]
+    pub fn take_entries(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.unsaved)
+    }
+
+    pub fn head(&self) -> &JournalHead {
+        &self.head
+    }
+
+    pub fn opening(&self) -> &Opening {
+        &self.state.opening
+    }
+
+    pub fn environment(&self) -> &Environment {
+        &self.environment
+    }
+
+    /// The phase at this time: a proposal goes stale, and a run stalls, without any command.
+    pub fn phase(&self, now: Time) -> Phase {
+        let (state, policy) = (&self.state, &self.environment.policy);
+        match state.phase() {
+            Phase::Proposed if now > state.since.plus_seconds(policy.stale_after_seconds) => Phase::Stale,
+            Phase::Running if now > state.last_at.plus_seconds(policy.stalled_after_seconds) => Phase::Stalled,
+            phase => phase,
+        }
+    }
+
+    /// The current revision's plan.
+    pub fn plan(&self) -> Option<&Plan> {
+        self.state.revision().map(|revision| &*revision.plan)
+    }
+
+    /// The plan of the revision with this number, counted from 1.
+    pub fn plan_at(&self, number: usize) -> Option<&Plan> {
+        self.state.revisions.get(number.checked_sub(1)?).map(|revision| &*revision.plan)
+    }
+
+    pub fn remarks(&self) -> &[Remark] {
+        &self.state.remarks
+    }
+
+    /// The files whose digests an approval must bring.
+    pub fn relied_on(&self) -> Vec<String> {
+        self.state.relied_on.keys().cloned().collect()
+    }
+
+    /// Whether two sessions hold the same state, however each came by it.
+    pub fn same_state_as(&self, other: &Self) -> bool {
+        (&self.state, &self.head) == (&other.state, &other.head)
+    }
+
+    fn with(state: State, head: JournalHead, environment: Environment) -> Self {
+        Self { scope: scope_of(&environment), environment, state, head, unsaved: Vec::new() }
+    }
+
+    fn gate(&self, now: Time, own_permit: Option<usize>) -> Gate<'_> {
+        Gate { environment: &self.environment, scope: &self.scope, state: &self.state, phase: self.phase(now), own_permit }
+    }
+
+    /// The only way that state changes. Returns the entry's number.
+    fn record(&mut self, event: Event, now: Time) -> u64 {
+        // A clock set back must not reorder the journal.
+        let at = now.max(self.state.last_at);
+        self.unsaved.push(self.head.append(at, &event));
+        self.state.apply(self.head.entries, at, event);
+        self.head.entries
+    }
+
+    /// Records what time alone has done, before a command can reset the count.
+    fn notice_time(&mut self, now: Time) {
+        match self.phase(now) {
+            phase if phase == self.state.phase() => {}
+            Phase::Stalled => drop(self.record(Event::Stalled, now)),
+            _ => drop(self.record(Event::WentStale { files: Vec::new() }, now)),
+        }
+    }
+
+    fn require_phase(&self, allowed: &[Phase], doing: &str) -> Result<(), Refusal> {
+        let phase = self.state.phase();
+        if allowed.contains(&phase) {
+            return Ok(());
+        }
+        let name = json::encode(&phase);
+        Err(Refusal::new(Reason::WrongPhase, format!("Cannot {doing}: the session is in the phase {name}.")))
+    }
+
+    fn revise(&mut self, plan: &Plan, author: Author, notes: Vec<String>, now: Time) -> Result<u64, Refusal> {
+        let plan = storable(plan)?;
+        Ok(self.record(Event::Proposed { revision: plan.revision(), author, plan, notes }, now))
+    }
+}
+
+impl CallRecord {
+    pub(crate) fn is_in_flight(&self) -> bool {
+        self.called.verdict == Verdict::Allow && self.outcome.is_none()
+    }
+}
+
+fn scope_of(environment: &Environment) -> Scope {
+    Scope::new(environment.workspace.as_deref(), &environment.protected, &environment.policy.read_commands)
+}
+
+/// The plan as the journal will read it back, so that what is approved now is what is rebuilt later.
+fn storable(plan: &Plan) -> Result<Arc<Plan>, Refusal> {
+    let text = json::canonical(&json::encode(plan));
+    if text.len() > MAX_REVISION_BYTES {
+        return Err(Refusal::new(Reason::InvalidPlan, "The plan is larger than 4 MiB. Split it."));
+    }
+    let value = json::parse(&text).map_err(|error| Refusal::new(Reason::InvalidPlan, error))?;
+    Plan::from_value(value).map(Arc::new).map_err(|problems| invalid(&problems))
+}
+
+fn invalid(problems: &[Problem]) -> Refusal {
+    Refusal::new(Reason::InvalidPlan, Problem::list(problems))
+}

@@ -1,0 +1,143 @@
+//! Finishing steps and the run, on evidence.
+
+use super::agent::recorded;
+use super::event::Event;
+use super::{Impact, Run, Session, mask};
+use crate::gate::Source;
+use crate::plan::{Check, ExactCall, Step};
+use crate::text::shorten;
+use crate::{Call, Decision, Reason, Refusal, Time, Verdict};
+
+impl Session {
+    /// The steps that can be worked on, in the plan's order.
+    pub fn open_steps(&self) -> Vec<&Step> {
+        let steps = self.state.run.iter().flat_map(|run| run.open.iter().map(|step| run.contract.plan.steps.get(*step)));
+        steps.flatten().collect()
+    }
+
+    /// The names of the tools that the plan and its open steps grant.
+    pub fn granted_tools(&self) -> Vec<&str> {
+        let Some(run) = &self.state.run else { return Vec::new() };
+        let granted = |name: &&str| run.confirms_each || run.live_permits().any(|(_, permit)| permit.grant.tool == *name);
+        self.environment.tools.iter().map(|tool| tool.name.as_str()).filter(granted).collect()
+    }
+
+    /// The step's check, if it has one that does not hold at present.
+    pub fn pending_check(&self, step: &str) -> Option<&Check> {
+        let run = self.state.run.as_ref()?;
+        run.contract.order.position(step).filter(|at| !run.check_holds(*at)).and_then(|at| run.check(at))
+    }
+
+    /// Done steps whose check a later change or failure has voided. They keep the run from finishing.
+    pub fn voided_steps(&self) -> Vec<&str> {
+        let voided = |run: &'_ Run, step: usize| run.is_done(step) && !run.check_holds(step);
+        let ids = self.state.run.iter().flat_map(|run| {
+            (0..run.steps.len()).filter(move |step| voided(run, *step)).map(|step| run.contract.step_id(step))
+        });
+        ids.collect()
+    }
+
+    /// Asks leave for the host to run a step's check command itself. Its outcome is the evidence.
+    pub fn begin_check(&mut self, step: &str, now: Time) -> Result<(Call, Decision), Refusal> {
+        self.notice_time(now);
+        let run = self.lease()?;
+        let at = position(run, step)?;
+        let check = run.contract.permits_of(Some(at)).find_map(|(permit, found)| match &found.source {
+            Source::Check(command) if run.is_done(at) || run.open.contains(&at) => Some((permit, command)),
+            _ => None,
+        });
+        let ((permit, command), (tool, argument)) = check.zip(self.environment.tools.shell()).ok_or_else(|| {
+            Refusal::new(Reason::StepNotOpen, format!("Step {step:?} has no check command that can run now."))
+        })?;
+        let args = [(argument.to_owned(), command.as_str().into())].into_iter().collect();
+        let call = Call { tool: tool.name.clone(), args, ..Call::default() };
+        let decision = self.call(&call, Some(permit), now);
+        Ok((call, decision))
+    }
+
+    /// The next exact call of an open step, or `None` when all are made. An error says that one of them failed.
+    pub fn next_exact_call(&self, step: &str) -> Result<Option<&ExactCall>, Refusal> {
+        let run = self.lease()?;
+        let at = open_position(run, step)?;
+        let is_exact_here = |permit: usize| {
+            run.contract.permits.get(permit).is_some_and(|found| found.step == Some(at) && matches!(found.source, Source::Exact(_)))
+        };
+        if run.failed.iter().filter_map(|flight| flight.spend.as_ref()).any(|spend| is_exact_here(spend.permit)) {
+            return Err(Refusal::new(Reason::Unfinished, format!("A call of step {step:?} failed.")));
+        }
+        Ok(run.next_exact(at).and_then(|(_, index)| run.contract.plan.steps.get(at)?.calls.get(index)))
+    }
+
+    /// Asks leave for that call, as the host has resolved it on the page.
+    pub fn begin_exact_call(&mut self, step: &str, call: &Call, now: Time) -> Result<Decision, Refusal> {
+        self.notice_time(now);
+        let run = self.lease()?;
+        let used_up = || Refusal::new(Reason::CallsUsed, format!("Every exact call of step {step:?} is made."));
+        let (permit, _) = run.next_exact(open_position(run, step)?).ok_or_else(used_up)?;
+        Ok(self.call(call, Some(permit), now))
+    }
+
+    pub(super) fn done(&mut self, step: String, note: &str, now: Time) -> Result<Decision, Refusal> {
+        open_position(self.lease()?, &step)?;
+        let lacking = match self.pending_check(&step) {
+            None => {
+                self.record(Event::StepDone { step, note: mask::text(note) }, now);
+                let open: Vec<_> = self.open_steps().iter().map(|step| step.id.as_str()).collect();
+                return Ok(recorded(if open.is_empty() { "Done. No step is left.".to_owned() } else { format!("Done. Open now: {open:?}.") }));
+            }
+            Some(Check::Confirm(_)) => {
+                let id = Some(self.record(Event::ConfirmationAsked { step }, now));
+                return Ok(Decision { id, ..Decision::new(Verdict::Ask, Reason::ConfirmStep, "The person confirms this step.") });
+            }
+            Some(Check::Command(command)) => format!("`{command}` has succeeded"),
+            Some(Check::Url(prefix)) => format!("the page's address is seen to start with {prefix}"),
+            Some(Check::Text(text)) => format!("the page is seen to show {text:?}"),
+        };
+        let message = format!("Step {step:?} is not done until {lacking}, after the last change. Mend what it found, or reopen an earlier step.");
+        Err(Refusal::new(Reason::CheckNotPassed, message))
+    }
+
+    pub(super) fn reopen(&mut self, step: String, now: Time) -> Result<Decision, Refusal> {
+        let run = self.lease()?;
+        if !run.is_done(position(run, &step)?) {
+            return Err(Refusal::new(Reason::StepNotOpen, format!("Step {step:?} is not done, so it cannot be reopened.")));
+        }
+        self.record(Event::Reopened { step }, now);
+        Ok(recorded("Reopened. Its counts stay spent, and the steps after it must be done again."))
+    }
+
+    pub(super) fn finish(&mut self, summary: &str, now: Time) -> Result<Decision, Refusal> {
+        let run = self.lease()?;
+        let unfinished = |what: String| Err(Refusal::new(Reason::Unfinished, format!("The run cannot finish: {what}.")));
+        if let Some(step) = (0..run.steps.len()).find(|step| !run.is_done(*step)) {
+            return unfinished(format!("step {:?} is not done", run.contract.step_id(step)));
+        }
+        if let Some(step) = self.voided_steps().first() {
+            return unfinished(format!("the check of step {step:?} no longer holds; reopen that step and mend it"));
+        }
+        if run.in_flight.keys().any(|id| self.state.calls.get(id).is_some_and(|record| record.called.impact != Impact::None)) {
+            return unfinished("a call has no outcome yet".to_owned());
+        }
+        self.record(Event::Completed { summary: mask::text(summary) }, now);
+        Ok(recorded("The run is complete."))
+    }
+}
+
+pub(super) fn position(run: &Run, step: &str) -> Result<usize, Refusal> {
+    run.contract.order.position(step).ok_or_else(|| {
+        Refusal::new(Reason::UnknownStep, format!("There is no step {:?}. {}", shorten(step, 80), list_open(run)))
+    })
+}
+
+fn open_position(run: &Run, step: &str) -> Result<usize, Refusal> {
+    let at = position(run, step)?;
+    if run.open.contains(&at) {
+        return Ok(at);
+    }
+    let state = if run.is_done(at) { "is done already" } else { "waits for other steps" };
+    Err(Refusal::new(Reason::StepNotOpen, format!("Step {step:?} {state}. {}", list_open(run))))
+}
+
+fn list_open(run: &Run) -> String {
+    format!("Open steps: {:?}.", run.open.iter().map(|step| run.contract.step_id(*step)).collect::<Vec<_>>())
+}

@@ -1,0 +1,291 @@
+//! Progress under an approval: open steps, spent counts and evidence.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use url::Url;
+
+use super::event::{Approver, Binding, Called, Impact, Outcome};
+use super::mask;
+use crate::gate::{Attempt, Contract, Permit, Source, Spend, Spent};
+use crate::plan::{Check, Plan, Site, web_address};
+use crate::{Call, Reason, Time};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Run {
+    pub(crate) contract: Contract,
+    /// The approved revision's place in the session's list.
+    pub(crate) revision: usize,
+    pub(crate) approver: Approver,
+    pub(crate) approved_at: Time,
+    pub(crate) binding: Binding,
+    pub(crate) steps: Vec<Progress>,
+    pub(crate) open: Vec<usize>,
+    spent: Vec<Spent>,
+    /// The digest of the one call that the person has just allowed.
+    pub(crate) pass: Option<String>,
+    /// There is no plan to speak of, so what no grant covers is put to the person.
+    pub(crate) confirms_each: bool,
+    /// Sites that the person let such a run go to.
+    confirmed_sites: Vec<Site>,
+    /// Allowed calls with no outcome yet, by entry.
+    pub(crate) in_flight: BTreeMap<u64, Flight>,
+    /// Calls that failed, which a retry gives back.
+    pub(crate) failed: Vec<Flight>,
+    /// Calls that may have had their effect, masked, by entry.
+    doubtful: BTreeMap<u64, Call>,
+    /// The last entry at which files may have changed.
+    workspace_changed: u64,
+    /// The last entry at which anything may have changed.
+    anything_changed: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Progress {
+    pub(crate) done: bool,
+    /// What the agent said when it reported the step done.
+    pub(crate) note: String,
+    pub(crate) evidence: Option<Evidence>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Evidence {
+    pub(crate) passed: bool,
+    /// The entry at which the looking began.
+    pub(crate) since: u64,
+    /// Who confirmed it, when the host did not observe it.
+    pub(crate) person: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Flight {
+    id: u64,
+    call: Call,
+    pub(crate) spend: Option<Spend>,
+    impact: Impact,
+}
+
+impl Flight {
+    fn changes(&self) -> bool {
+        matches!(self.impact, Impact::Workspace | Impact::World)
+    }
+}
+
+impl Run {
+    pub(super) fn begin(contract: Contract, revision: usize, approver: Approver, binding: Binding, at: Time) -> Self {
+        let mut run = Self {
+            steps: vec![Progress::default(); contract.plan.steps.len()],
+            spent: vec![Spent::default(); contract.permits.len()],
+            confirms_each: approver == Approver::ReviewOff,
+            contract,
+            revision,
+            approver,
+            approved_at: at,
+            binding,
+            open: Vec::new(),
+            pass: None,
+            confirmed_sites: Vec::new(),
+            in_flight: BTreeMap::new(),
+            failed: Vec::new(),
+            doubtful: BTreeMap::new(),
+            workspace_changed: 0,
+            anything_changed: 0,
+        };
+        run.find_open();
+        run
+    }
+
+    /// Carries progress and spent counts over from the run under an earlier revision.
+    pub(super) fn continuing(mut self, earlier: Self) -> Self {
+        let predecessors = self.contract.predecessors(&earlier.contract);
+        for (spent, old) in self.spent.iter_mut().zip(&predecessors) {
+            *spent = old.map(|old| earlier.spent(old).clone()).unwrap_or_default();
+        }
+        for (progress, step) in self.steps.iter_mut().zip(&self.contract.plan.steps) {
+            let old = earlier.contract.order.position(&step.id);
+            let old = old.and_then(|at| earlier.contract.plan.steps.get(at).zip(earlier.steps.get(at)));
+            // An id that now means other work does not inherit its tick.
+            let same = old.filter(|(old, _)| (&old.action, &old.check, &old.calls) == (&step.action, &step.check, &step.calls));
+            *progress = same.map(|(_, progress)| progress.clone()).unwrap_or_default();
+        }
+        let moved = |mut flight: Flight| {
+            flight.spend = flight.spend.and_then(|spend| {
+                Some(Spend { permit: predecessors.iter().position(|old| *old == Some(spend.permit))?, ..spend })
+            });
+            flight
+        };
+        self.in_flight = earlier.in_flight.into_iter().map(|(id, flight)| (id, moved(flight))).collect();
+        self.failed = earlier.failed.into_iter().map(moved).collect();
+        self.doubtful = earlier.doubtful;
+        self.workspace_changed = earlier.workspace_changed;
+        self.anything_changed = earlier.anything_changed;
+        self.find_open();
+        self
+    }
+
+    /// This run as it would be under the revision at `at`.
+    pub(crate) fn preview(&self, at: usize, plan: &Arc<Plan>) -> Cow<'_, Self> {
+        if at == self.revision {
+            return Cow::Borrowed(self);
+        }
+        let next = Self::begin(Contract::of(plan.clone()), at, self.approver.clone(), self.binding.clone(), self.approved_at);
+        Cow::Owned(next.continuing(self.clone()))
+    }
+
+    pub(crate) fn spent(&self, permit: usize) -> &Spent {
+        static NOTHING: Spent = Spent { calls: 0, destructive: 0, totals: BTreeMap::new() };
+        self.spent.get(permit).unwrap_or(&NOTHING)
+    }
+
+    /// The permits of the open steps, then the plan's own.
+    pub(crate) fn live_permits(&self) -> impl Iterator<Item = (usize, &Permit)> {
+        let holders = self.open.iter().copied().map(Some).chain([None]);
+        holders.flat_map(|step| self.contract.permits_of(step))
+    }
+
+    pub(crate) fn reaches(&self, url: &Url) -> bool {
+        self.contract.reaches(url) || self.confirmed_sites.iter().any(|site| site.contains(url))
+    }
+
+    pub(crate) fn is_done(&self, step: usize) -> bool {
+        self.steps.get(step).is_some_and(|progress| progress.done)
+    }
+
+    pub(crate) fn check(&self, step: usize) -> Option<&Check> {
+        self.contract.plan.steps.get(step)?.check.as_ref()
+    }
+
+    /// Whether the step's check, if it has one, passed and nothing has voided the pass.
+    pub(crate) fn check_holds(&self, step: usize) -> bool {
+        let evidence = self.steps.get(step).and_then(|progress| progress.evidence.as_ref());
+        let voided_at = match self.check(step) {
+            None => return true,
+            Some(Check::Command(_)) if self.is_done(step) => self.workspace_changed,
+            // The run is meant to leave the page, or the moment, that such a check saw.
+            Some(_) if self.is_done(step) => 0,
+            Some(_) if self.in_flight.values().any(Flight::changes) => return false,
+            Some(_) => self.anything_changed,
+        };
+        evidence.is_some_and(|evidence| evidence.passed && evidence.since > voided_at)
+    }
+
+    /// The first exact call of a step that is not yet made, as its permit and its place in the step.
+    pub(crate) fn next_exact(&self, step: usize) -> Option<(usize, usize)> {
+        self.contract.permits_of(Some(step)).find_map(|(at, permit)| match permit.source {
+            Source::Exact(index) if self.spent(at).calls == 0 => Some((at, index)),
+            _ => None,
+        })
+    }
+
+    /// An earlier call that tried the same thing, with an outcome that nobody knows.
+    pub(crate) fn repeated_by(&self, attempt: &Attempt) -> Option<u64> {
+        if self.doubtful.is_empty() {
+            return None;
+        }
+        let call = mask::call(attempt.call);
+        let same = |earlier: &Call| {
+            let mut names = call.args.keys().chain(earlier.args.keys()).filter(|name| !attempt.tool.is_free(name));
+            let given = |call: &Call, name: &str| call.args.get(name).filter(|value| !value.is_null()).cloned();
+            same_control(earlier, &call) && names.all(|name| given(earlier, name) == given(&call, name))
+        };
+        self.doubtful.iter().find(|(_, earlier)| same(earlier)).map(|(id, _)| *id)
+    }
+
+    pub(super) fn take_off(&mut self, id: u64, called: &Called) {
+        if let Some((spend, spent)) = called.spend.as_ref().and_then(|spend| Some((spend, self.spent.get_mut(spend.permit)?))) {
+            spent.add(spend);
+        }
+        if called.reason == Reason::Confirmed {
+            self.pass = None;
+            self.doubtful.retain(|earlier, _| Some(*earlier) != called.repeats);
+            if self.confirms_each {
+                let addresses = called.call.args.values().chain(called.call.context.values()).filter_map(|value| value.as_str());
+                self.confirmed_sites.extend(addresses.filter_map(|address| Site::of_url(&web_address(address)?)));
+            }
+        }
+        self.note_impact(id, &called.impact);
+        let flight = Flight { id, call: called.call.clone(), spend: called.spend.clone(), impact: called.impact.clone() };
+        self.in_flight.insert(id, flight);
+    }
+
+    pub(super) fn land(&mut self, id: u64, outcome: Outcome, entry: u64) {
+        let Some(flight) = self.in_flight.remove(&id) else { return };
+        self.note_impact(entry, &flight.impact);
+        if let Impact::Checks(steps) = &flight.impact {
+            for step in steps {
+                self.witness(step, Evidence { passed: outcome == Outcome::Succeeded, since: id, person: None });
+            }
+        }
+        match outcome {
+            Outcome::NotRun => self.refund(&flight),
+            Outcome::Failed if flight.spend.is_some() => self.failed.push(flight),
+            Outcome::Unknown if flight.changes() => drop(self.doubtful.insert(id, flight.call)),
+            _ => {}
+        }
+    }
+
+    /// Gives back the failed calls of unfinished steps. A destructive one may still have acted, so it is asked about.
+    pub(super) fn retry(&mut self) {
+        for flight in std::mem::take(&mut self.failed) {
+            let Some(spend) = &flight.spend else { continue };
+            let step = self.contract.permits.get(spend.permit).and_then(|permit| permit.step);
+            if !step.is_some_and(|step| self.is_done(step)) {
+                self.refund(&flight);
+                self.doubtful.extend(spend.destructive.then_some((flight.id, flight.call)));
+            }
+        }
+    }
+
+    /// Keeps the evidence, unless some from a later look is already there.
+    pub(super) fn witness(&mut self, step: &str, evidence: Evidence) {
+        if let Some(progress) = self.progress_of(step)
+            && progress.evidence.as_ref().is_none_or(|held| held.since < evidence.since || !evidence.passed)
+        {
+            progress.evidence = Some(evidence);
+        }
+    }
+
+    pub(super) fn finish_step(&mut self, step: &str, note: &str) {
+        if let Some(progress) = self.progress_of(step) {
+            (progress.done, progress.note) = (true, note.to_owned());
+        }
+        self.find_open();
+    }
+
+    pub(super) fn reopen(&mut self, step: &str) {
+        let Some(first) = self.contract.order.position(step) else { return };
+        let affected = self.steps.iter_mut().zip(self.contract.order.downstream_of(first));
+        affected.filter(|(_, downstream)| *downstream).for_each(|(progress, _)| *progress = Progress::default());
+        self.find_open();
+    }
+
+    fn progress_of(&mut self, step: &str) -> Option<&mut Progress> {
+        self.steps.get_mut(self.contract.order.position(step)?)
+    }
+
+    fn refund(&mut self, flight: &Flight) {
+        if let Some((spend, spent)) = flight.spend.as_ref().and_then(|spend| Some((spend, self.spent.get_mut(spend.permit)?))) {
+            spent.refund(spend);
+        }
+    }
+
+    fn note_impact(&mut self, entry: u64, impact: &Impact) {
+        match impact {
+            Impact::Workspace => (self.workspace_changed, self.anything_changed) = (entry, entry),
+            Impact::World => self.anything_changed = entry,
+            Impact::None | Impact::Checks(_) => {}
+        }
+    }
+
+    fn find_open(&mut self) {
+        let opens = |&step: &usize| !self.is_done(step) && self.contract.order.after(step).iter().all(|&earlier| self.is_done(earlier));
+        self.open = (0..self.steps.len()).filter(opens).collect();
+    }
+}
+
+/// The address may differ after a reload, so only the site counts.
+fn same_control(one: &Call, other: &Call) -> bool {
+    let site = |call: &Call| call.context_text("url").and_then(Site::of);
+    one.tool == other.tool && one.context.get("control") == other.context.get("control") && site(one) == site(other)
+}

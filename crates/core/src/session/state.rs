@@ -1,0 +1,276 @@
+//! A session's state, which is a fold over its events and depends on nothing else.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::event::{Author, Called, Event, ModelRole, Opening, Outcome};
+use super::run::{Evidence, Run};
+use crate::gate::Contract;
+use crate::plan::{Plan, Question};
+use crate::{Time, Verdict};
+
+/// Where a session is in the life of its plan.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Phase {
+    #[default]
+    Planning,
+    /// Blocking questions await answers.
+    Questions,
+    Proposed,
+    Stale,
+    /// Approved, and the lease is live.
+    Running,
+    /// Running, but a confirmation or an amendment is before the person.
+    Waiting,
+    Paused,
+    Stalled,
+    Completed,
+    Failed,
+    Rejected,
+    Cancelled,
+    /// The request needed no plan.
+    Answered,
+}
+
+impl Phase {
+    /// Whether the session has come to an end. Only a failed one can go on, by a retry.
+    pub fn is_over(self) -> bool {
+        matches!(self, Self::Completed | Self::Failed | Self::Rejected | Self::Cancelled | Self::Answered)
+    }
+
+    pub(crate) fn has_lease(self) -> bool {
+        matches!(self, Self::Running | Self::Waiting)
+    }
+}
+
+/// Something said after the request, which the planner must take into account.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Remark {
+    Answer { question: String, answer: String },
+    /// The person asked for changes.
+    Feedback(String),
+    /// The agent asked to replan.
+    Stuck(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Revision {
+    pub(crate) hash: String,
+    pub(crate) parent: Option<usize>,
+    pub(crate) author: Author,
+    pub(crate) at: Time,
+    pub(crate) plan: Arc<Plan>,
+    /// What an importer or planner had to guess.
+    pub(crate) notes: Vec<String>,
+    pub(crate) critique: Option<String>,
+}
+
+/// What is before the person during a run.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Matter {
+    Call(u64),
+    Step(String),
+    Amendment { call: u64, reason: String, revision: usize },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct CallRecord {
+    pub(crate) at: Time,
+    /// The approved revision at the time.
+    pub(crate) revision: Option<usize>,
+    pub(crate) called: Called,
+    pub(crate) outcome: Option<(Outcome, String)>,
+    /// The person's answer, if the call was put to them.
+    pub(crate) allowed: Option<bool>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct State {
+    pub(crate) opening: Opening,
+    /// Never `Waiting`: see [`State::phase`].
+    stage: Phase,
+    /// When the stage was entered.
+    pub(crate) since: Time,
+    pub(crate) last_at: Time,
+    pub(crate) revisions: Vec<Revision>,
+    pub(crate) current: Option<usize>,
+    pub(crate) questions: Vec<Question>,
+    pub(crate) remarks: Vec<Remark>,
+    /// The files that the planner read, with their digests.
+    pub(crate) relied_on: BTreeMap<String, String>,
+    pub(crate) changed_files: Vec<String>,
+    pub(crate) run: Option<Run>,
+    /// With the entry that raised it.
+    pub(crate) matter: Option<(u64, Matter)>,
+    /// Amendments and replans that the agent asked for.
+    pub(crate) amendments: u32,
+    pub(crate) calls: BTreeMap<u64, CallRecord>,
+    /// Input and output tokens.
+    pub(crate) tokens: BTreeMap<ModelRole, (u64, u64)>,
+    /// What was said on entering the stage: a reply, a summary, a reason.
+    pub(crate) word: String,
+}
+
+impl State {
+    pub(crate) fn phase(&self) -> Phase {
+        if self.stage == Phase::Running && self.matter.is_some() { Phase::Waiting } else { self.stage }
+    }
+
+    pub(crate) fn revision(&self) -> Option<&Revision> {
+        self.revisions.get(self.current?)
+    }
+
+    /// The amendment before the person, or else the current revision.
+    pub(crate) fn under_review(&self) -> Option<usize> {
+        match &self.matter {
+            Some((_, Matter::Amendment { revision, .. })) => Some(*revision),
+            _ => self.current,
+        }
+    }
+
+    pub(super) fn apply(&mut self, entry: u64, at: Time, event: Event) {
+        self.last_at = at;
+        match event {
+            Event::Started(opening) => {
+                self.opening = opening;
+                self.enter(Phase::Planning, "");
+            }
+            Event::FileRead { path, digest } => {
+                self.relied_on.insert(path, digest);
+            }
+            Event::Asked { questions } => {
+                self.questions = questions;
+                self.enter(Phase::Questions, "");
+            }
+            Event::Answered { answers } => {
+                let answered = std::mem::take(&mut self.questions).into_iter().zip(answers);
+                self.remarks.extend(answered.map(|(question, answer)| Remark::Answer { question: question.text, answer }));
+                self.enter(Phase::Planning, "");
+            }
+            Event::Replied { text } => self.enter(Phase::Answered, &text),
+            Event::Proposed { revision, author, plan, notes } => {
+                self.questions = plan.questions.clone();
+                self.current = Some(self.add_revision(revision, author, plan, notes));
+                self.enter(if self.questions.is_empty() { Phase::Proposed } else { Phase::Questions }, "");
+            }
+            Event::Critiqued { revision, text } => {
+                if let Some(revision) = self.revisions.iter_mut().rfind(|found| found.hash == revision) {
+                    revision.critique = Some(text);
+                }
+            }
+            Event::ChangesAsked { feedback } => {
+                let changed = std::mem::take(&mut self.changed_files);
+                self.relied_on.retain(|path, _| !changed.contains(path));
+                self.questions.clear();
+                self.remarks.push(Remark::Feedback(feedback));
+                self.enter(Phase::Planning, "");
+            }
+            Event::WentStale { files } => {
+                self.changed_files = files;
+                self.enter(Phase::Stale, "");
+            }
+            Event::Approved { by, binding, .. } => {
+                self.current = self.under_review();
+                let Some((number, revision)) = self.current.zip(self.revision()) else { return };
+                let run = Run::begin(Contract::of(revision.plan.clone()), number, by, binding, at);
+                self.run = Some(match self.run.take() {
+                    Some(earlier) => run.continuing(earlier),
+                    None => run,
+                });
+                self.settle(true);
+                // From here on the run itself may change these files.
+                self.relied_on.clear();
+                self.enter(Phase::Running, "");
+            }
+            Event::Voided { why } => self.enter(Phase::Proposed, &why),
+            Event::Rejected { feedback } => self.enter(Phase::Rejected, &feedback),
+            Event::Called(called) => {
+                match (called.verdict, &mut self.run) {
+                    (Verdict::Allow, Some(run)) => run.take_off(entry, &called),
+                    (Verdict::Ask, _) => self.matter = Some((entry, Matter::Call(entry))),
+                    _ => {}
+                }
+                let revision = self.run.as_ref().map(|run| run.revision);
+                self.calls.insert(entry, CallRecord { at, revision, called: *called, outcome: None, allowed: None });
+            }
+            Event::Ended { call, outcome, summary } => {
+                self.with_run(|run| run.land(call, outcome, entry));
+                if let Some(record) = self.calls.get_mut(&call) {
+                    record.outcome = Some((outcome, summary));
+                }
+            }
+            Event::PageChecked { step, passed, .. } => {
+                self.with_run(|run| run.witness(&step, Evidence { passed, since: entry, person: None }));
+            }
+            Event::ConfirmationAsked { step } => self.matter = Some((entry, Matter::Step(step))),
+            Event::StepConfirmed { step, by } => {
+                self.with_run(|run| run.witness(&step, Evidence { passed: true, since: entry, person: Some(by) }));
+                self.matter.take_if(|(_, matter)| *matter == Matter::Step(step));
+            }
+            Event::StepDone { step, note } => self.with_run(|run| run.finish_step(&step, &note)),
+            Event::Reopened { step } => self.with_run(|run| run.reopen(&step)),
+            Event::AmendmentAsked { call, reason, revision, plan } => {
+                let revision = self.add_revision(revision, Author::Amendment, plan, Vec::new());
+                self.amendments += 1;
+                self.matter = Some((entry, Matter::Amendment { call, reason, revision }));
+            }
+            Event::ReplanAsked { reason } => {
+                self.amendments += 1;
+                self.remarks.push(Remark::Stuck(reason));
+                self.enter(Phase::Planning, "");
+            }
+            Event::Allowed { .. } => {
+                let pass = self.settle(true);
+                self.with_run(|run| run.pass = pass);
+            }
+            Event::Declined { .. } => {
+                self.settle(false);
+            }
+            Event::Paused { why } => self.enter(Phase::Paused, &why),
+            Event::Stalled => self.enter(Phase::Stalled, ""),
+            Event::Resumed { .. } => self.enter(Phase::Running, ""),
+            Event::Retried { .. } => {
+                self.with_run(Run::retry);
+                self.enter(Phase::Running, "");
+            }
+            Event::TokensUsed { role, input, output } => {
+                let used = self.tokens.entry(role).or_default();
+                *used = (used.0.saturating_add(input), used.1.saturating_add(output));
+            }
+            Event::Completed { summary } => self.enter(Phase::Completed, &summary),
+            Event::Failed { reason } => self.enter(Phase::Failed, &reason),
+            Event::Cancelled => self.enter(Phase::Cancelled, ""),
+        }
+    }
+
+    fn enter(&mut self, stage: Phase, word: &str) {
+        (self.stage, self.since, self.word) = (stage, self.last_at, word.to_owned());
+        // A question outlives a pause, but leave for one call outlives nothing.
+        if !matches!(stage, Phase::Running | Phase::Paused | Phase::Stalled) {
+            self.matter = None;
+        }
+        self.with_run(|run| run.pass = None);
+    }
+
+    /// Closes the matter before the person, and returns the digest of the call that it was about.
+    fn settle(&mut self, allowed: bool) -> Option<String> {
+        let (Matter::Call(call) | Matter::Amendment { call, .. }) = self.matter.take()?.1 else { return None };
+        let record = self.calls.get_mut(&call)?;
+        record.allowed = Some(allowed);
+        record.called.digest.clone()
+    }
+
+    fn add_revision(&mut self, hash: String, author: Author, plan: Arc<Plan>, notes: Vec<String>) -> usize {
+        self.revisions.push(Revision { hash, parent: self.current, author, at: self.last_at, plan, notes, critique: None });
+        self.revisions.len() - 1
+    }
+
+    fn with_run(&mut self, change: impl FnOnce(&mut Run)) {
+        if let Some(run) = &mut self.run {
+            change(run);
+        }
+    }
+}

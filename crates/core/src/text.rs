@@ -1,0 +1,57 @@
+//! Untrusted text, made safe to show.
+
+use std::fmt::Write as _;
+
+/// Writes out, as `<U+202E>`, each character that would hide, reorder or act instead of showing.
+/// Line breaks, tabs and the joiners that scripts and emoji need are kept.
+pub fn visible(text: &str) -> String {
+    escape(text, |c| hides(c) && !matches!(c, '\n' | '\t' | '\u{200C}' | '\u{200D}'))
+}
+
+/// As [`visible`], for a value that must read exactly and cannot be allowed to start a line of its own.
+pub fn visible_line(text: &str) -> String {
+    escape(text, hides)
+}
+
+/// At most `limit` characters, and a note of how many were left out.
+pub fn shorten(text: &str, limit: usize) -> String {
+    match text.char_indices().nth(limit).and_then(|(end, _)| text.split_at_checked(end)) {
+        Some((kept, rest)) => format!("{kept}… ({} more characters)", rest.chars().count()),
+        None => text.to_owned(),
+    }
+}
+
+fn hides(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{AD}' | '\u{61C}' | '\u{180E}' | '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}'
+            | '\u{2060}'..='\u{206F}' | '\u{3164}' | '\u{FEFF}' | '\u{FFF9}'..='\u{FFFB}' | '\u{E0000}'..='\u{E01EF}')
+}
+
+fn escape(text: &str, needs_it: impl Fn(char) -> bool) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if needs_it(c) {
+            let _ = write!(shown, "<U+{:04X}>", u32::from(c));
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hidden_characters_are_written_out() {
+        assert_eq!(visible("a\u{202E}b\x1b[2J\n\u{200C}"), "a<U+202E>b<U+001B>[2J\n\u{200C}");
+        assert_eq!(visible_line("a\n\u{200D}\u{E0041}"), "a<U+000A><U+200D><U+E0041>");
+    }
+
+    #[test]
+    fn shortening_says_so() {
+        assert_eq!(shorten("äöüß", 2), "äö… (2 more characters)");
+        assert_eq!(shorten("äö", 2), "äö");
+    }
+}

@@ -1,0 +1,65 @@
+//! What the driver asks of its host, and how the host answers.
+
+use countersign_core::plan::Element;
+use countersign_core::{Call, Outcome, Time};
+use countersign_models::{HttpRequest, Model, Response};
+use serde_json::{Map, Value};
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// Carries plans out, and fills the other roles where they are not set. With none, only exact calls run.
+    pub model: Option<Model>,
+    pub planner: Option<Model>,
+    pub reviewer: Option<Model>,
+    /// The user's time zone, as an IANA name.
+    pub zone: String,
+    /// Shorter prompts, fewer tools and less of each page or file, for small models.
+    pub compact: bool,
+    /// Reads that the planner is given before it starts, such as the page or `AGENTS.md`. One that fails is left out.
+    pub first_looks: Vec<Call>,
+    /// A brief that the user chose as the source of the goal and scope.
+    pub brief: Option<String>,
+}
+
+/// The next thing for the host to do, once it has stored the session's new entries.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    /// Send this, and answer with [`Answer::Model`] for each part of the response.
+    CallModel(HttpRequest),
+    /// Work out a call's context, and change nothing: find the element, resolve links in paths.
+    /// Answer with [`Answer::Observed`] or [`Answer::Unobservable`].
+    Observe { call: Call, element: Option<Element> },
+    /// The gate allowed this call. Make it once, and answer with [`Answer::Ran`].
+    RunTool(Call),
+    /// Answer with [`Answer::Page`] or [`Answer::Unobservable`].
+    LookAtPage,
+    /// Ask again at this time.
+    WakeAt(Time),
+    /// Show the session's view and the driver's trouble, and ask again once the person has acted.
+    AskPerson,
+    /// The session is over.
+    Finished,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Answer {
+    Model(Response),
+    Observed { args: Map<String, Value>, context: Map<String, Value> },
+    /// Why not, for the model.
+    Unobservable(String),
+    /// `file` is the path and digest of a file that the call read.
+    Ran { outcome: Outcome, output: String, file: Option<(String, String)> },
+    /// The page's address and visible text.
+    Page { url: String, text: String },
+}
+
+/// Work that the person asks of a model, beside the main loop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Errand {
+    /// Go on after trouble, such as an unreachable model.
+    TryAgain,
+    /// Have the reviewer comment on the proposal.
+    Critique,
+    /// Have the planner add limits to a plan that names none, as a new revision.
+    Scope,
+}
