@@ -29,7 +29,9 @@ fn parse_within(text: &str, depth_left: usize) -> Result<Value, String> {
     let value = Strict { depth_left, saw_float: &saw_float }.deserialize(&mut reader);
     let value = value.and_then(|value| reader.end().map(|()| value)).map_err(|error| error.to_string())?;
     match saw_float.get().then(|| rounded_number(text)).flatten() {
-        Some(literal) => Err(format!("the number {literal} has too many digits to compare exactly; write it as a string")),
+        Some(literal) => {
+            Err(format!("the number {literal} has too many digits to compare exactly; write it as a string"))
+        }
         None => Ok(value),
     }
 }

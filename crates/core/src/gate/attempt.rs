@@ -26,7 +26,8 @@ impl<'a> Attempt<'a> {
             let message = format!("There is no tool {:?}. The tools are: {}.", shorten(&call.tool, 80), tools.names());
             Refusal::new(Reason::UnknownTool, message)
         })?;
-        let malformed = |key: &str, expected: &str| Refusal::new(Reason::Malformed, format!("context.{key} must be {expected}."));
+        let malformed =
+            |key: &str, expected: &str| Refusal::new(Reason::Malformed, format!("context.{key} must be {expected}."));
         let mut observed = Effect::Read;
         for (key, value) in call.context.iter().filter(|(_, value)| !value.is_null()) {
             match (key.as_str(), value.as_str()) {
@@ -82,7 +83,9 @@ impl<'a> Attempt<'a> {
         let by_argument = |(name, value): (&String, &Value)| match self.tool.roles.get(name) {
             Some(Role::Path) => any_text(value, &|path| scope.path_names_own(path)),
             Some(Role::Shell) => any_text(value, &|line| scope.line_names_own(line)),
-            Some(Role::Url) => any_text(value, &|url| own_page(url) || (!url.starts_with("http") && scope.text_names_own(url))),
+            Some(Role::Url) => {
+                any_text(value, &|url| own_page(url) || (!url.starts_with("http") && scope.text_names_own(url)))
+            }
             None => !self.tool.is_free(name) && any_text(value, &|text| scope.text_names_own(text)),
         };
         self.call.args.iter().any(by_argument) || self.call.context_text("url").is_some_and(own_page)

@@ -42,7 +42,8 @@ pub(crate) enum Source {
 impl Contract {
     pub(crate) fn of(plan: Arc<Plan>) -> Self {
         let written = |grants: &[Grant], step| -> Vec<Permit> {
-            let permit = |(at, grant): (usize, &Grant)| Permit { grant: grant.clone(), step, source: Source::Written(at) };
+            let permit =
+                |(at, grant): (usize, &Grant)| Permit { grant: grant.clone(), step, source: Source::Written(at) };
             grants.iter().enumerate().map(permit).collect()
         };
         let mut permits = written(&plan.allow, None);
@@ -56,7 +57,11 @@ impl Contract {
                 checked_by.entry(command.trim().to_owned()).or_default().push(number);
             }
             let exact = step.calls.iter().enumerate();
-            permits.extend(exact.map(|(at, call)| Permit { grant: call.grant(), step: Some(number), source: Source::Exact(at) }));
+            permits.extend(exact.map(|(at, call)| Permit {
+                grant: call.grant(),
+                step: Some(number),
+                source: Source::Exact(at),
+            }));
             permits.extend(written(&step.allow, Some(number)));
             by_step.push(first..permits.len());
         }
@@ -106,14 +111,17 @@ impl Contract {
             for (permit, slot) in self.permits.iter().zip(&mut found).filter(|(_, slot)| slot.is_none()) {
                 let step = permit.step.map(|step| earlier.order.position(self.step_id(step)).unwrap_or(usize::MAX));
                 let continues = |old: &Permit| match (&old.source, &permit.source) {
-                    (Source::Written(_), Source::Written(_)) if !same_limits_only => old.grant.tool == permit.grant.tool,
+                    (Source::Written(_), Source::Written(_)) if !same_limits_only => {
+                        old.grant.tool == permit.grant.tool
+                    }
                     (Source::Written(_), Source::Written(_)) | (Source::Exact(_), Source::Exact(_)) => {
                         let (old, new) = (&old.grant, &permit.grant);
                         (&old.tool, &old.args, &old.context) == (&new.tool, &new.args, &new.context)
                     }
                     (old, new) => matches!(old, Source::Check(_)) && old == new,
                 };
-                *slot = earlier.permits_of(step).find(|(at, old)| !taken.contains(at) && continues(old)).map(|(at, _)| at);
+                *slot =
+                    earlier.permits_of(step).find(|(at, old)| !taken.contains(at) && continues(old)).map(|(at, _)| at);
                 taken.extend(*slot);
             }
         }

@@ -57,10 +57,15 @@ impl Gate<'_> {
             },
         };
         let mut usable = run.live_permits().filter(|(at, permit)| run.spent(*at).has_room(&permit.grant, false));
-        let listed: Vec<_> = usable.by_ref().take(LISTED_GRANTS).map(|(_, permit)| shorten(&words.permit(permit), 300)).collect();
+        let listed: Vec<_> =
+            usable.by_ref().take(LISTED_GRANTS).map(|(_, permit)| shorten(&words.permit(permit), 300)).collect();
         let more = if usable.next().is_some() { "; and more, as the plan says" } else { "" };
-        let instead = if listed.is_empty() { "only read".to_owned() } else { format!("read, and: {}{more}", listed.join("; ")) };
-        Refusal::new(reason, format!("{cause} For now you may {instead}. If the task needs this call, ask for an amendment."))
+        let instead =
+            if listed.is_empty() { "only read".to_owned() } else { format!("read, and: {}{more}", listed.join("; ")) };
+        Refusal::new(
+            reason,
+            format!("{cause} For now you may {instead}. If the task needs this call, ask for an amendment."),
+        )
     }
 
     /// Only neighbours of the open steps are searched, so that a refusal costs the same in a plan of any length.
@@ -70,11 +75,23 @@ impl Gate<'_> {
             run.contract.permits_of(Some(step)).any(|(at, permit)| self.fit(attempt, run, at, permit).is_ok())
         };
         let step = (around.saturating_sub(3)..around + 4).filter(|step| !run.open.contains(step)).find(grants)?;
-        let state = if run.is_done(step) { "is done; reopen it first" } else { "is not open until the steps before it are done" };
+        let state = if run.is_done(step) {
+            "is done; reopen it first"
+        } else {
+            "is not open until the steps before it are done"
+        };
         Some(format!("That belongs to step {:?}, which {state}.", run.contract.step_id(step)))
     }
 
-    fn cause(&self, attempt: &Attempt, reading: &Reading, run: &Run, miss: Miss, at: usize, words: &Words) -> (Reason, String) {
+    fn cause(
+        &self,
+        attempt: &Attempt,
+        reading: &Reading,
+        run: &Run,
+        miss: Miss,
+        at: usize,
+        words: &Words,
+    ) -> (Reason, String) {
         let call = attempt.call;
         let grant = run.contract.permits.get(at).map(|permit| &permit.grant);
         let limit = |name: &str| grant?.limits().find(|(key, _)| *key == name).map(|(_, limit)| limit);
@@ -83,28 +100,42 @@ impl Gate<'_> {
         let found = |name: &str| value(name).map(|value| shorten(&value.to_string(), 200)).unwrap_or_default();
         match miss {
             Miss::OtherTool => {
-                let why = if let Reading::No(Some(why)) = reading { format!(", and it is not a read: {why}") } else { String::new() };
+                let why = if let Reading::No(Some(why)) = reading {
+                    format!(", and it is not a read: {why}")
+                } else {
+                    String::new()
+                };
                 (Reason::NoGrant, format!("No open step grants this {} call{why}.", call.tool))
             }
-            Miss::Missing(name) => (Reason::MissingValue, format!("Expected {name} to be {}, found none.", expected(name))),
+            Miss::Missing(name) => {
+                (Reason::MissingValue, format!("Expected {name} to be {}, found none.", expected(name)))
+            }
             Miss::Outside(name) => {
-                let objection = match (limit(name).and_then(|limit| limit.rule()), value(name).and_then(|line| line.as_str())) {
-                    (Some(Rule::Command(start)), Some(line)) => self.scope.runs_only(start, line).err(),
-                    _ => None,
-                };
+                let objection =
+                    match (limit(name).and_then(|limit| limit.rule()), value(name).and_then(|line| line.as_str())) {
+                        (Some(Rule::Command(start)), Some(line)) => self.scope.runs_only(start, line).err(),
+                        _ => None,
+                    };
                 let why = objection.map(|objection| format!(": {objection}")).unwrap_or_default();
                 (Reason::OutsideLimit, format!("Expected {name} to be {}, found {}{why}.", expected(name), found(name)))
             }
-            Miss::Unnamed(name) => {
-                (Reason::UnnamedArgument, format!("The grant does not name the argument {:?}; leave it out.", shorten(name, 80)))
+            Miss::Unnamed(name) => (
+                Reason::UnnamedArgument,
+                format!("The grant does not name the argument {:?}; leave it out.", shorten(name, 80)),
+            ),
+            Miss::OutsideSites(address) => {
+                (Reason::OutsideSites, format!("{} is outside the plan's sites.", shorten(address, 200)))
             }
-            Miss::OutsideSites(address) => (Reason::OutsideSites, format!("{} is outside the plan's sites.", shorten(address, 200))),
-            Miss::UnnamedControl => {
-                (Reason::UnnamedControl, format!("The control {} cannot be undone, so a grant must name it.", found("control")))
-            }
+            Miss::UnnamedControl => (
+                Reason::UnnamedControl,
+                format!("The control {} cannot be undone, so a grant must name it.", found("control")),
+            ),
             Miss::Total(name) => {
                 let so_far = run.spent(at).total(name);
-                (Reason::TotalExceeded, format!("{name} must be {}; {so_far} is used, so {} is too much.", expected(name), found(name)))
+                (
+                    Reason::TotalExceeded,
+                    format!("{name} must be {}; {so_far} is used, so {} is too much.", expected(name), found(name)),
+                )
             }
             Miss::CallsUsed => (Reason::CallsUsed, format!("The grant for this {} call is used up.", call.tool)),
         }

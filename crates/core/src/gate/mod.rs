@@ -11,8 +11,8 @@ use countersign_scope::Scope;
 
 pub(crate) use self::attempt::Attempt;
 pub(crate) use self::contract::{Contract, Permit, Source};
-pub(crate) use self::permits::{Fit, Miss, Spend, Spent};
 pub(crate) use self::explain::not_running;
+pub(crate) use self::permits::{Fit, Miss, Spend, Spent};
 use self::reads::Reading;
 pub use self::verdict::{Decision, Reason, Refusal, Verdict};
 use crate::session::{Phase, Run, State};
@@ -53,9 +53,10 @@ impl Gate<'_> {
                 let message = format!("Logged only. Enforcing, this would not pass: {message}");
                 Ruling { decision: Decision::new(Verdict::Allow, reason, message), ..ruling }
             }
-            Enforcement::Only(guarded) if !guarded.contains(&call.tool) => {
-                Ruling { decision: Decision::new(Verdict::Allow, Reason::Unguarded, "This tool is not guarded."), ..ruling }
-            }
+            Enforcement::Only(guarded) if !guarded.contains(&call.tool) => Ruling {
+                decision: Decision::new(Verdict::Allow, Reason::Unguarded, "This tool is not guarded."),
+                ..ruling
+            },
             Enforcement::Enforce | Enforcement::Only(_) => ruling,
         }
     }
@@ -100,5 +101,3 @@ impl Ruling {
         Self { decision: refusal.into(), spend: None, changes: true, repeats: None }
     }
 }
-
-

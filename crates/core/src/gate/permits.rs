@@ -93,7 +93,13 @@ impl Gate<'_> {
         best
     }
 
-    pub(super) fn fit<'a>(&self, attempt: &Attempt<'a>, run: &Run, at: usize, permit: &'a Permit) -> Result<Fit, Miss<'a>> {
+    pub(super) fn fit<'a>(
+        &self,
+        attempt: &Attempt<'a>,
+        run: &Run,
+        at: usize,
+        permit: &'a Permit,
+    ) -> Result<Fit, Miss<'a>> {
         let (call, grant) = (attempt.call, &permit.grant);
         let spend = Spend { permit: at, destructive: attempt.is_destructive(), amounts: BTreeMap::new() };
         let mut fit = Fit { question: None, spend };
@@ -123,7 +129,8 @@ impl Gate<'_> {
 
         let spent = run.spent(at);
         for (name, limit) in grant.limits() {
-            if let (Some(Rule::Range(Range { total: Some(total), .. })), Some(amount)) = (limit.rule(), fit.spend.amounts.get(name))
+            if let (Some(Rule::Range(Range { total: Some(total), .. })), Some(amount)) =
+                (limit.rule(), fit.spend.amounts.get(name))
                 && spent.total(name).plus(*amount) > *total
             {
                 return Err(Miss::Total(name));
@@ -134,7 +141,10 @@ impl Gate<'_> {
         }
 
         let sends = |fields: &Value| !fields.is_null() && fields.as_object().is_none_or(|fields| !fields.is_empty());
-        if attempt.is_destructive() && call.context.get("fields").is_some_and(sends) && !grant.context.contains_key("fields") {
+        if attempt.is_destructive()
+            && call.context.get("fields").is_some_and(sends)
+            && !grant.context.contains_key("fields")
+        {
             fit.question = Some(Reason::ConfirmFields);
         }
         Ok(fit)

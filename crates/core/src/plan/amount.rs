@@ -51,7 +51,12 @@ impl fmt::Display for Amount {
         let digits = format!("{:0>width$}", self.0.unsigned_abs(), width = DECIMALS + 1);
         let (whole, fraction) = digits.split_at(digits.len() - DECIMALS);
         let fraction = fraction.trim_end_matches('0');
-        write!(f, "{}{whole}{}{fraction}", if self.0 < 0 { "-" } else { "" }, if fraction.is_empty() { "" } else { "." })
+        write!(
+            f,
+            "{}{whole}{}{fraction}",
+            if self.0 < 0 { "-" } else { "" },
+            if fraction.is_empty() { "" } else { "." }
+        )
     }
 }
 

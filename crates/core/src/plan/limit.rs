@@ -82,7 +82,9 @@ impl Rule {
             (Self::Range(range), _) => Amount::from_json(value).is_some_and(|amount| range.contains(amount)),
             (Self::StartsWith(words), Value::String(text)) => starts_with_words(text, words),
             (Self::Site(site), Value::String(text)) => web_address(text).is_some_and(|url| site.contains(&url)),
-            (Self::UrlPrefix(prefix), Value::String(text)) => web_address(text).is_some_and(|url| prefix.contains(&url)),
+            (Self::UrlPrefix(prefix), Value::String(text)) => {
+                web_address(text).is_some_and(|url| prefix.contains(&url))
+            }
             (Self::Path(glob), Value::String(path)) => scope.matches(glob, path),
             (Self::Command(words), Value::String(line)) => scope.runs_only(words, line).is_ok(),
             _ => false,
@@ -129,7 +131,8 @@ fn starts_with_words(text: &str, words: &str) -> bool {
         word.chars().flat_map(char::to_lowercase)
     }
     let same = |found: &str, word: &str| {
-        lower(found).eq(lower(word)) || lower(found.trim_end_matches([',', '.', ':', ';', '!', '?', '…'])).eq(lower(word))
+        lower(found).eq(lower(word))
+            || lower(found.trim_end_matches([',', '.', ':', ';', '!', '?', '…'])).eq(lower(word))
     };
     let mut found = text.split_whitespace();
     words.split_whitespace().all(|word| found.next().is_some_and(|found| same(found, word)))
@@ -146,11 +149,15 @@ impl TryFrom<Value> for Limit {
             Value::String(word) if word == "any" => return Ok(Self::Any),
             Value::String(word) if word == "ask" => return Ok(Self::Ask),
             Value::Object(members) => members,
-            other => return Err(format!("expected a limit, found {other}; for this value write {{\"equals\": {other}}}")),
+            other => {
+                return Err(format!("expected a limit, found {other}; for this value write {{\"equals\": {other}}}"));
+            }
         };
         let optional = match members.remove("optional") {
             None => false,
-            Some(flag) => flag.as_bool().ok_or_else(|| format!("expected optional to be true or false, found {flag}"))?,
+            Some(flag) => {
+                flag.as_bool().ok_or_else(|| format!("expected optional to be true or false, found {flag}"))?
+            }
         };
         Ok(Self::Rule { rule: read_rule(members)?, optional })
     }
@@ -162,7 +169,8 @@ fn read_rule(members: Map<String, Value>) -> Result<Rule, String> {
     let (key, value) = members.iter().next().ok_or_else(unknown)?;
     if keys.iter().all(|key| matches!(*key, "min" | "max" | "total")) {
         let amount = |key| {
-            let expected = |found| format!("expected {key} to be a number below 1e20 with up to 18 decimals, found {found}");
+            let expected =
+                |found| format!("expected {key} to be a number below 1e20 with up to 18 decimals, found {found}");
             members.get(key).map(|value| Amount::from_json(value).ok_or_else(|| expected(value))).transpose()
         };
         return Ok(Rule::Range(Range { min: amount("min")?, max: amount("max")?, total: amount("total")? }));
@@ -173,9 +181,9 @@ fn read_rule(members: Map<String, Value>) -> Result<Rule, String> {
     };
     Ok(match keys.as_slice() {
         ["equals"] => Rule::Equals(value.clone()),
-        ["one_of"] => {
-            Rule::OneOf(value.as_array().cloned().ok_or_else(|| format!("expected one_of to be a list, found {value}"))?)
-        }
+        ["one_of"] => Rule::OneOf(
+            value.as_array().cloned().ok_or_else(|| format!("expected one_of to be a list, found {value}"))?,
+        ),
         ["starts_with"] => Rule::StartsWith(text()?),
         ["site"] => Rule::Site(text()?.try_into()?),
         ["url_prefix"] => Rule::UrlPrefix(text()?.try_into()?),
@@ -224,7 +232,11 @@ impl schemars::JsonSchema for Limit {
                    "properties": {key: schema, "optional": {"type": "boolean"}}})
         };
         let number = json!({"type": "number"});
-        let mut forms = vec![json!({"enum": ["any", "ask"]}), form("equals", json!(true)), form("one_of", json!({"type": "array"}))];
+        let mut forms = vec![
+            json!({"enum": ["any", "ask"]}),
+            form("equals", json!(true)),
+            form("one_of", json!({"type": "array"})),
+        ];
         let texts = ["starts_with", "site", "url_prefix", "path", "command"];
         forms.extend(texts.map(|key| form(key, json!({"type": "string", "minLength": 1}))));
         forms.push(json!({"type": "object", "additionalProperties": false,

@@ -82,7 +82,10 @@ impl Schedule {
         if runs.peek().is_none() {
             let local = timetable.zone.to_datetime(now);
             let zone = timetable.zone.iana_name().unwrap_or("UTC");
-            return Err(Problem::new("schedule", format!("it has no run after now, {local:.0} in {zone}; choose a later time")));
+            return Err(Problem::new(
+                "schedule",
+                format!("it has no run after now, {local:.0} in {zone}; choose a later time"),
+            ));
         }
         Ok(runs.take(count).map(Time::of).collect())
     }
@@ -94,7 +97,8 @@ impl Schedule {
     /// A time on this schedule's clock, such as `Mon 2027-03-15 09:00`.
     pub(crate) fn local(&self, time: Time) -> String {
         let local = self.timetable().map_or(TimeZone::UTC, |table| table.zone).to_datetime(time.timestamp());
-        let day = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"].get(local.weekday().to_monday_zero_offset() as usize);
+        let day =
+            ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"].get(local.weekday().to_monday_zero_offset() as usize);
         format!("{} {} {:02}:{:02}", day.unwrap_or(&""), local.date(), local.hour(), local.minute())
     }
 
@@ -136,7 +140,8 @@ impl Schedule {
             Some(name) => TimeZone::get(name).ok().filter(|zone| !zone.is_unknown()),
             None => (matches!(pattern, Pattern::In(_)) && self.until.is_none()).then_some(TimeZone::UTC),
         };
-        let zone = zone.ok_or_else(|| fault("zone", "an IANA name such as Europe/Lisbon", self.zone.as_deref().unwrap_or("")))?;
+        let zone = zone
+            .ok_or_else(|| fault("zone", "an IANA name such as Europe/Lisbon", self.zone.as_deref().unwrap_or("")))?;
         if self.max_runs == Some(0) {
             return Err(fault("max_runs", "at least 1", "0"));
         }
@@ -190,7 +195,8 @@ impl Timetable {
         let months = i64::from(every.get_years()) * 12 + i64::from(every.get_months());
         let days = i64::from(every.get_weeks()) * 7 + i64::from(every.get_days());
         let seconds = i64::from(every.get_hours()) * 3600 + every.get_minutes() * 60 + every.get_seconds();
-        let dates = Span::new().try_months(months.checked_mul(number)?).ok()?.try_days(days.checked_mul(number)?).ok()?;
+        let dates =
+            Span::new().try_months(months.checked_mul(number)?).ok()?.try_days(days.checked_mul(number)?).ok()?;
         let day = self.zone.to_timestamp(start.checked_add(dates).ok()?).ok()?;
         day.checked_add(SignedDuration::from_secs(seconds.checked_mul(number)?)).ok()
     }
@@ -216,7 +222,8 @@ fn read_local(field: &str, text: &str) -> Result<DateTime, Problem> {
 }
 
 fn read_duration(field: &str, text: &str) -> Result<Span, Problem> {
-    let whole_seconds = |span: &Span| (span.get_milliseconds(), span.get_microseconds(), span.get_nanoseconds()) == (0, 0, 0);
+    let whole_seconds =
+        |span: &Span| (span.get_milliseconds(), span.get_microseconds(), span.get_nanoseconds()) == (0, 0, 0);
     let span = jiff::fmt::temporal::SpanParser::new().parse_span(text).ok();
     span.filter(|span| span.is_positive() && whole_seconds(span))
         .ok_or_else(|| fault(field, "an ISO 8601 duration longer than zero, such as PT30M or P1D", text))

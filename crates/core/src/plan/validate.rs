@@ -31,9 +31,11 @@ impl Plan {
         for (at, question) in self.questions.iter().enumerate() {
             require(format!("questions[{at}].text"), &question.text);
         }
-        let grants = self.allow.len() + self.steps.iter().map(|step| step.allow.len() + step.calls.len()).sum::<usize>();
+        let grants =
+            self.allow.len() + self.steps.iter().map(|step| step.allow.len() + step.calls.len()).sum::<usize>();
         if grants > MAX_GRANTS {
-            problems.push(Problem::new("", format!("a plan has at most {MAX_GRANTS} grants and calls, found {grants}")));
+            problems
+                .push(Problem::new("", format!("a plan has at most {MAX_GRANTS} grants and calls, found {grants}")));
         }
         problems.extend(self.order_problems());
         problems.extend(self.schedule.as_ref().and_then(super::Schedule::problem));
@@ -45,7 +47,9 @@ impl Plan {
         let mut named: Vec<_> = self.placed_grants().map(|(place, grant)| (place + ".tool", &grant.tool)).collect();
         let mut problems = Vec::new();
         for (at, step) in self.steps.iter().enumerate() {
-            named.extend(step.tools.iter().enumerate().map(|(index, tool)| (format!("steps[{at}].tools[{index}]"), tool)));
+            named.extend(
+                step.tools.iter().enumerate().map(|(index, tool)| (format!("steps[{at}].tools[{index}]"), tool)),
+            );
             let calls = step.calls.iter().enumerate();
             named.extend(calls.map(|(index, call)| (format!("steps[{at}].calls[{index}].tool"), &call.tool)));
             let lacking = match step.check {
@@ -55,7 +59,10 @@ impl Plan {
                 }
                 _ => continue,
             };
-            problems.push(Problem::new(format!("steps[{at}].check"), format!("{lacking}; use a \"confirm\" check, or none")));
+            problems.push(Problem::new(
+                format!("steps[{at}].check"),
+                format!("{lacking}; use a \"confirm\" check, or none"),
+            ));
         }
         for (place, tool) in named.into_iter().filter(|(_, tool)| tools.get(tool).is_none()) {
             problems.push(Problem::new(place, format!("this host has no tool {tool:?}; it has {}", tools.names())));
@@ -80,7 +87,8 @@ impl Plan {
         if let Some(cycle) = order.cycle()
             && let Some(first) = cycle.first()
         {
-            let ids: Vec<_> = cycle.iter().chain([first]).filter_map(|&at| Some(self.steps.get(at)?.id.as_str())).collect();
+            let ids: Vec<_> =
+                cycle.iter().chain([first]).filter_map(|&at| Some(self.steps.get(at)?.id.as_str())).collect();
             let message = format!("these steps wait for each other, so none can start: {}", ids.join(" → "));
             problems.push(Problem::new(format!("steps[{first}].after"), message));
         }

@@ -126,10 +126,14 @@ impl Card {
             card.warnings.insert(0, note(NoteKind::NotEnforced, Phrase::WarnNotEnforced));
         }
         card.lints = lints::lints(&revision.plan, &state.opening.request, &words);
-        if revision.author == crate::Author::Person && !revision.plan.is_scoped() && !run.is_some_and(|run| run.confirms_each) {
+        if revision.author == crate::Author::Person
+            && !revision.plan.is_scoped()
+            && !run.is_some_and(|run| run.confirms_each)
+        {
             card.lints.insert(0, note(NoteKind::Unscoped, Phrase::LintUnscoped));
         }
-        card.obstacles = session.obstacles(&revision.plan, now).iter().map(|problem| visible_line(&problem.to_string())).collect();
+        card.obstacles =
+            session.obstacles(&revision.plan, now).iter().map(|problem| visible_line(&problem.to_string())).collect();
         Some(card)
     }
 
@@ -141,7 +145,10 @@ impl Card {
             let line = |(at, permit): (usize, &Permit)| GrantLine {
                 text: words.permit(permit),
                 content: words.content(&permit.grant),
-                used: run.map(|run| run.spent(at).calls).filter(|used| *used > 0).map(|used| words.say(Phrase::Used, &[&used, &most_calls(permit, words)])),
+                used: run
+                    .map(|run| run.spent(at).calls)
+                    .filter(|used| *used > 0)
+                    .map(|used| words.say(Phrase::Used, &[&used, &most_calls(permit, words)])),
             };
             shown.map(line).collect::<Vec<_>>()
         };
@@ -161,16 +168,24 @@ impl Card {
             },
         });
         let changing = |permit: &&Permit| {
-            !matches!(permit.source, Source::Check(_)) && words.tools.get(&permit.grant.tool).is_none_or(|tool| tool.effect != Effect::Read)
+            !matches!(permit.source, Source::Check(_))
+                && words.tools.get(&permit.grant.tool).is_none_or(|tool| tool.effect != Effect::Read)
         };
-        let actions: u64 = contract.permits.iter().filter(changing).map(|permit| u64::from(most_calls(permit, words))).sum();
-        let only_reads = actions == 0 && !contract.permits.iter().any(|permit| matches!(permit.source, Source::Check(_)));
+        let actions: u64 =
+            contract.permits.iter().filter(changing).map(|permit| u64::from(most_calls(permit, words))).sum();
+        let only_reads =
+            actions == 0 && !contract.permits.iter().any(|permit| matches!(permit.source, Source::Check(_)));
         Self {
             revision,
             title: visible_line(&plan.title),
             goal: visible(&plan.goal),
             sites: contract.places(),
-            irreversible: contract.permits.iter().filter(|permit| may_be_irreversible(permit, words)).map(|permit| words.permit(permit)).collect(),
+            irreversible: contract
+                .permits
+                .iter()
+                .filter(|permit| may_be_irreversible(permit, words))
+                .map(|permit| words.permit(permit))
+                .collect(),
             grants: grants(None),
             steps: steps.collect(),
             memory: words.memory(&plan.memory),
@@ -179,7 +194,8 @@ impl Card {
             out_of_scope: lines(&plan.out_of_scope),
             questions: plan.questions.iter().map(shown_question).collect(),
             context: visible(&plan.context),
-            size: words.say(if only_reads { Phrase::SizeReads } else { Phrase::SizeChanges }, &[&plan.steps.len(), &actions]),
+            size: words
+                .say(if only_reads { Phrase::SizeReads } else { Phrase::SizeChanges }, &[&plan.steps.len(), &actions]),
             ..Self::default()
         }
     }
@@ -194,11 +210,16 @@ pub(super) fn shown_question(question: &Question) -> Question {
 }
 
 fn is_destructive(permit: &Permit, words: &Words) -> bool {
-    !matches!(permit.source, Source::Check(_)) && words.tools.get(&permit.grant.tool).is_none_or(|tool| tool.effect == Effect::Destructive)
+    !matches!(permit.source, Source::Check(_))
+        && words.tools.get(&permit.grant.tool).is_none_or(|tool| tool.effect == Effect::Destructive)
 }
 
 fn most_calls(permit: &Permit, words: &Words) -> u32 {
-    permit.grant.max_calls.unwrap_or(if is_destructive(permit, words) { crate::plan::DESTRUCTIVE_CALLS } else { OTHER_CALLS })
+    permit.grant.max_calls.unwrap_or(if is_destructive(permit, words) {
+        crate::plan::DESTRUCTIVE_CALLS
+    } else {
+        OTHER_CALLS
+    })
 }
 
 /// A named control may turn out to send, pay or delete, unless it is a field. Only the live page can tell.

@@ -68,7 +68,9 @@ impl Differ<'_> {
         };
         self.text(self.name(Phrase::DiffOrder), &shared(before, new), &shared(after, old), false);
         self.list(Phrase::DiffMemory, &self.words.memory(&before.memory), &self.words.memory(&after.memory));
-        let schedule = |plan: &Plan| plan.schedule.iter().flat_map(|found| self.words.schedule(found, None)).collect::<Vec<_>>().join(". ");
+        let schedule = |plan: &Plan| {
+            plan.schedule.iter().flat_map(|found| self.words.schedule(found, None)).collect::<Vec<_>>().join(". ")
+        };
         let (earlier, later) = (schedule(before), schedule(after));
         // Even dropping a schedule allows something new: running now.
         self.text(self.name(Phrase::DiffSchedule), &earlier, &later, true);
@@ -87,7 +89,11 @@ impl Differ<'_> {
     fn places(&mut self) {
         let (old, new) = (self.old, self.new);
         let (before, after) = (old.places(), new.places());
-        let new_sites = new.sites.iter().filter(|site| !old.sites.iter().any(|earlier| earlier.covers(site))).map(ToString::to_string);
+        let new_sites = new
+            .sites
+            .iter()
+            .filter(|site| !old.sites.iter().any(|earlier| earlier.covers(site)))
+            .map(ToString::to_string);
         let new_prefixes = new.prefixes.iter().filter(|prefix| !old.reaches(prefix.url())).map(ToString::to_string);
         let wider: Vec<_> = new_sites.chain(new_prefixes).collect();
         for place in before.iter().filter(|place| !after.contains(place)) {
@@ -103,21 +109,36 @@ impl Differ<'_> {
         let before = old_at.and_then(|at| old.plan.steps.get(at)).unwrap_or(&absent);
         let after = new_at.and_then(|at| new.plan.steps.get(at)).unwrap_or(&absent);
         let id = visible(&step.id);
-        let parts = [Phrase::DiffDetails, Phrase::DiffTools, Phrase::DiffDoneWhen, Phrase::DiffCheck, Phrase::DiffAfter, Phrase::DiffMay];
-        let [details, tools, done_when, check, order, may] = parts.map(|part| self.words.say(Phrase::DiffStepPart, &[&id, &self.name(part)]));
+        let parts = [
+            Phrase::DiffDetails,
+            Phrase::DiffTools,
+            Phrase::DiffDoneWhen,
+            Phrase::DiffCheck,
+            Phrase::DiffAfter,
+            Phrase::DiffMay,
+        ];
+        let [details, tools, done_when, check, order, may] =
+            parts.map(|part| self.words.say(Phrase::DiffStepPart, &[&id, &self.name(part)]));
         self.text(self.words.say(Phrase::DiffStep, &[&id]), &before.action, &after.action, false);
         self.text(details, &before.details, &after.details, false);
         self.text(tools, &before.tools.join(", "), &after.tools.join(", "), false);
         self.text(done_when, &before.done_when, &after.done_when, false);
-        let [earlier, later] = [before, after].map(|step| step.check.as_ref().map(|check| self.words.check(check)).unwrap_or_default());
+        let [earlier, later] =
+            [before, after].map(|step| step.check.as_ref().map(|check| self.words.check(check)).unwrap_or_default());
         // A check holds later steps back, and a check command is also a grant.
         let grants_a_command = matches!(after.check, Some(crate::plan::Check::Command(_)));
         self.text(check, &earlier, &later, before.check.is_some() || grants_a_command);
         if let (Some(old_at), Some(new_at)) = (old_at, new_at) {
-            let waits = |contract: &Contract, at| contract.order.after(at).iter().map(|step| contract.step_id(*step).to_owned()).collect::<Vec<_>>();
+            let waits = |contract: &Contract, at| {
+                contract.order.after(at).iter().map(|step| contract.step_id(*step).to_owned()).collect::<Vec<_>>()
+            };
             let (earlier, later) = (waits(old, old_at), waits(new, new_at));
             let released = |id: &String| {
-                !later.contains(id) && new.order.position(id).is_none_or(|first| new.order.downstream_of(first).get(new_at) != Some(&true))
+                !later.contains(id)
+                    && new
+                        .order
+                        .position(id)
+                        .is_none_or(|first| new.order.downstream_of(first).get(new_at) != Some(&true))
             };
             self.text(order, &earlier.join(", "), &later.join(", "), earlier.iter().any(released));
         }
@@ -150,8 +171,14 @@ impl Differ<'_> {
     }
 
     fn list(&mut self, subject: Phrase, before: &[String], after: &[String]) {
-        before.iter().filter(|item| !after.contains(item)).for_each(|item| self.text(self.name(subject), item, "", false));
-        after.iter().filter(|item| !before.contains(item)).for_each(|item| self.text(self.name(subject), "", item, false));
+        before
+            .iter()
+            .filter(|item| !after.contains(item))
+            .for_each(|item| self.text(self.name(subject), item, "", false));
+        after
+            .iter()
+            .filter(|item| !before.contains(item))
+            .for_each(|item| self.text(self.name(subject), "", item, false));
     }
 
     fn text(&mut self, subject: String, before: &str, after: &str, widened: bool) {

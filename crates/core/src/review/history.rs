@@ -32,7 +32,9 @@ fn describe(event: &Event) -> (String, String) {
         return (value.as_str().unwrap_or_default().to_owned(), String::new());
     };
     let bookkeeping = |name: &str| matches!(name, "plan" | "digest" | "spend" | "impact" | "binding");
-    let fields = fields.as_object().into_iter().flatten().filter(|(name, field)| !bookkeeping(name) && !field.is_null());
-    let fields: Vec<_> = fields.map(|(name, field)| format!("{name}: {}", shorten(&json::canonical(field), 300))).collect();
+    let fields =
+        fields.as_object().into_iter().flatten().filter(|(name, field)| !bookkeeping(name) && !field.is_null());
+    let fields: Vec<_> =
+        fields.map(|(name, field)| format!("{name}: {}", shorten(&json::canonical(field), 300))).collect();
     (kind.clone(), fields.join(", "))
 }

@@ -21,8 +21,20 @@ const VAGUE_WORDS: &str = "a all and are as be been being complete completed cor
     finished good has have implemented is it look looks ok okay properly ready step success successful successfully task \
     tbd the this todo well when work working works";
 const LATER: [&str; 14] = [
-    "tomorrow", "tonight", "hourly", "daily", "nightly", "weekly", "monthly", "every hour", "every day", "every morning",
-    "every evening", "every weekday", "next week", "each day",
+    "tomorrow",
+    "tonight",
+    "hourly",
+    "daily",
+    "nightly",
+    "weekly",
+    "monthly",
+    "every hour",
+    "every day",
+    "every morning",
+    "every evening",
+    "every weekday",
+    "next week",
+    "each day",
 ];
 const UNITS: &str = "minute minutes hour hours day days week weeks month months monday tuesday wednesday thursday friday saturday sunday";
 
@@ -46,7 +58,9 @@ pub(super) fn lints(plan: &Plan, request: &str, words: &Words) -> Vec<Note> {
         notes.push(note(NoteKind::TooLong, "steps".to_owned(), words.say(Phrase::LintTooLong, &[])));
     }
     let dead = plan.dead_limits(words.tools).into_iter();
-    notes.extend(dead.map(|problem| note(NoteKind::DeadLimit, problem.place.clone(), visible_line(&problem.to_string()))));
+    notes.extend(
+        dead.map(|problem| note(NoteKind::DeadLimit, problem.place.clone(), visible_line(&problem.to_string()))),
+    );
     notes
 }
 
@@ -66,7 +80,9 @@ fn is_vague(done_when: &str) -> bool {
 fn repeats(step: &Step) -> bool {
     let said = lower_words(&step.action);
     let many = |grant: &Grant| grant.max_calls.is_some_and(|most| most >= REPEATED_CALLS);
-    let per_item = said.windows(2).any(|pair| matches!(pair, [first, next] if (first == "each" || first == "every") && !is_among(next, UNITS)));
+    let per_item = said
+        .windows(2)
+        .any(|pair| matches!(pair, [first, next] if (first == "each" || first == "every") && !is_among(next, UNITS)));
     step.allow.iter().any(|grant| (many(grant) && grant.names_control()) || (per_item && grant.max_calls != Some(1)))
 }
 
@@ -76,7 +92,9 @@ fn time_in(request: &str) -> Option<String> {
     let phrases = (1..=3).flat_map(|length| words.windows(length));
     let later = |phrase: &&[String]| match phrase {
         [first, unit] if matches!(first.as_str(), "every" | "next") && is_among(unit, UNITS) => true,
-        [first, number, unit] => matches!(first.as_str(), "in" | "every") && number.parse::<u32>().is_ok() && is_among(unit, UNITS),
+        [first, number, unit] => {
+            matches!(first.as_str(), "in" | "every") && number.parse::<u32>().is_ok() && is_among(unit, UNITS)
+        }
         _ => LATER.contains(&phrase.join(" ").as_str()),
     };
     phrases.into_iter().find(later).map(|phrase| phrase.join(" "))
@@ -99,7 +117,9 @@ impl Plan {
                     }
                     _ => None,
                 };
-                objection.into_iter().for_each(|objection| report(format!("the limit on {name} can never hold: {objection}")));
+                objection
+                    .into_iter()
+                    .for_each(|objection| report(format!("the limit on {name} can never hold: {objection}")));
             }
             if let Some(tool) = tools.get(&grant.tool) {
                 misfits(grant, tool, has_sites).into_iter().for_each(report);
@@ -112,8 +132,10 @@ impl Plan {
 fn misfits(grant: &Grant, tool: &Tool, has_sites: bool) -> Vec<String> {
     let declared: Vec<_> = tool.arguments().map(|(name, _)| name.as_str()).collect();
     let unknown = grant.args.keys().filter(|name| !declared.is_empty() && !declared.contains(&name.as_str()));
-    let mut found: Vec<_> = unknown.map(|name| format!("{} has no argument {name:?}; it has {}", tool.name, declared.join(", "))).collect();
-    let required = tool.parameters.get("required").and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str);
+    let mut found: Vec<_> =
+        unknown.map(|name| format!("{} has no argument {name:?}; it has {}", tool.name, declared.join(", "))).collect();
+    let required =
+        tool.parameters.get("required").and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str);
     let unnamed = required.filter(|name| !tool.is_free(name) && !grant.args.contains_key(*name));
     found.extend(unnamed.map(|name| format!("{} needs the argument {name:?}, so the grant must limit it", tool.name)));
     if tool.operates_controls() && !has_sites && !grant.context.contains_key("url") {

@@ -23,7 +23,8 @@ impl Phrasebook {
         let mut pieces = self.0.get(key).map_or(english, String::as_str).split('{');
         let mut text = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {
-            let slot = piece.split_once('}').and_then(|(at, rest)| Some((values.get(at.parse::<usize>().ok()?)?, rest)));
+            let slot =
+                piece.split_once('}').and_then(|(at, rest)| Some((values.get(at.parse::<usize>().ok()?)?, rest)));
             let _ = match slot {
                 Some((value, rest)) => write!(text, "{value}{rest}"),
                 None => write!(text, "{{{piece}"),

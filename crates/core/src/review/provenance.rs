@@ -1,8 +1,8 @@
 //! What came from the user, as against a page, a file or a model.
 
+use crate::json;
 use crate::plan::Site;
 use crate::session::{Author, Remark, State};
-use crate::json;
 
 /// Everything that the user wrote in a session, in lower case, and the site that they were on.
 pub(crate) struct UsersWords {
@@ -20,10 +20,14 @@ impl UsersWords {
         }
         // In a plan that they opened or edited, only what the parent did not already hold is theirs.
         let pieces = |at: Option<usize>| -> Vec<String> {
-            let plan = at.and_then(|at| state.revisions.get(at)).map(|revision| json::canonical(&json::encode(&revision.plan)));
+            let plan = at
+                .and_then(|at| state.revisions.get(at))
+                .map(|revision| json::canonical(&json::encode(&revision.plan)));
             plan.iter().flat_map(|plan| plan.split(['"', '{', '}', '[', ']', ','])).map(str::to_owned).collect()
         };
-        for (at, revision) in state.revisions.iter().enumerate().filter(|(_, revision)| revision.author == Author::Person) {
+        for (at, revision) in
+            state.revisions.iter().enumerate().filter(|(_, revision)| revision.author == Author::Person)
+        {
             let inherited: std::collections::BTreeSet<_> = pieces(revision.parent).into_iter().collect();
             for piece in pieces(Some(at)).iter().filter(|piece| !inherited.contains(*piece)) {
                 text.extend(["\n", piece]);

@@ -44,17 +44,21 @@ impl Report {
                 (Verdict::Deny, _) => report.refused = report.refused.saturating_add(1),
                 (Verdict::Allow, Some(Outcome::Succeeded)) if changes => report.changes.push(words.call(&called.call)),
                 (Verdict::Allow, Some(Outcome::Failed)) if changes => report.failures.push(failure(record, words)),
-                (Verdict::Allow, Some(Outcome::Unknown) | None) if changes => report.unknown.push(words.call(&called.call)),
+                (Verdict::Allow, Some(Outcome::Unknown) | None) if changes => {
+                    report.unknown.push(words.call(&called.call))
+                }
                 _ => {}
             }
             // Permits are numbered by revision, so only calls under the present one can be matched.
-            let permit = called.spend.as_ref().filter(|_| record.revision == Some(run.revision)).map(|spend| spend.permit);
+            let permit =
+                called.spend.as_ref().filter(|_| record.revision == Some(run.revision)).map(|spend| spend.permit);
             if let Some(mark) = permit.and_then(|permit| succeeded.get_mut(permit)) {
                 *mark = outcome == Some(Outcome::Succeeded);
             }
         }
         for (at, (step, progress)) in run.contract.plan.steps.iter().zip(&run.steps).enumerate() {
-            let mut exact = run.contract.permits_of(Some(at)).filter(|(_, permit)| matches!(permit.source, Source::Exact(_)));
+            let mut exact =
+                run.contract.permits_of(Some(at)).filter(|(_, permit)| matches!(permit.source, Source::Exact(_)));
             let calls_seen = !step.calls.is_empty() && exact.all(|(permit, _)| succeeded.get(permit) == Some(&true));
             let check = step.check.as_ref().map(|check| words.check(check));
             let evidence = match (&progress.evidence, check) {

@@ -119,7 +119,10 @@ impl Session {
             phase,
             message: visible(&if phase == Phase::Stale { self.stale().message } else { state.word.clone() }),
             card: shown.and_then(|at| Card::in_session(self, at, book, now)),
-            changes: base.zip(revision).map(|(base, revision)| diff(&base.plan, &revision.plan, tools, book)).unwrap_or_default(),
+            changes: base
+                .zip(revision)
+                .map(|(base, revision)| diff(&base.plan, &revision.plan, tools, book))
+                .unwrap_or_default(),
             notes: revision.iter().flat_map(|revision| &revision.notes).map(|note| visible_line(note)).collect(),
             critique: revision.and_then(|revision| revision.critique.as_deref()).map(visible),
             questions: state.questions.iter().map(shown_question).collect(),
@@ -149,12 +152,24 @@ impl Session {
             Matter::Step(id) => {
                 let step = self.plan()?.steps.iter().find(|step| step.id == *id)?;
                 let subject = words.check(step.check.as_ref()?);
-                return Some(Waiting { question: *question, kind: WaitingKind::Step, subject, values: Vec::new(), reason: visible(&step.action) });
+                return Some(Waiting {
+                    question: *question,
+                    kind: WaitingKind::Step,
+                    subject,
+                    values: Vec::new(),
+                    reason: visible(&step.action),
+                });
             }
         };
         let called = &self.state.calls.get(call)?.called;
         let reason = visible(reason.unwrap_or(&called.message));
-        Some(Waiting { question: *question, kind, subject: words.call(&called.call), values: words.call_values(&called.call), reason })
+        Some(Waiting {
+            question: *question,
+            kind,
+            subject: words.call(&called.call),
+            values: words.call_values(&called.call),
+            reason,
+        })
     }
 }
 

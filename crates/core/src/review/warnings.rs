@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use countersign_scope::Scope;
 use serde_json::Value;
 
+use super::UsersWords;
 use super::card::{Note, NoteKind};
 use super::phrases::Phrase;
 use super::words::{Words, quote};
-use super::UsersWords;
 use crate::gate::{Contract, Permit, Source};
 use crate::plan::{Limit, Range, Rule, Site};
 use crate::text::visible_line;
@@ -33,7 +33,8 @@ pub(super) fn warnings(contract: &Contract, words: &Words, scope: &Scope, said: 
     }
 
     let writes = granted().any(|(permit, tool)| {
-        let any_command = tool.argument_with(Role::Shell).is_some_and(|line| permit.grant.args.get(line) == Some(&Limit::Any));
+        let any_command =
+            tool.argument_with(Role::Shell).is_some_and(|line| permit.grant.args.get(line) == Some(&Limit::Any));
         any_command || (tool.effect != Effect::Read && tool.argument_with(Role::Path).is_some())
     });
     if writes && contract.permits.iter().any(|permit| runs_code(permit, words.tools.get(&permit.grant.tool), scope)) {
@@ -43,16 +44,24 @@ pub(super) fn warnings(contract: &Contract, words: &Words, scope: &Scope, said: 
     if let Some(said) = said {
         let mut values = Vec::new();
         for (permit, tool) in granted().filter(|(_, tool)| tool.effect != Effect::Read) {
-            for (key, limit) in permit.grant.limits().filter(|(key, _)| !matches!(key.as_str(), "control" | "role") && !tool.is_free(key)) {
+            for (key, limit) in permit
+                .grant
+                .limits()
+                .filter(|(key, _)| !matches!(key.as_str(), "control" | "role") && !tool.is_free(key))
+            {
                 let every_value = tool.effect == Effect::Destructive && !tool.roles.contains_key(key);
                 notable_values(limit, every_value, &mut values);
             }
         }
         let prefixes = contract.prefixes.iter().filter_map(|prefix| Site::of_url(prefix.url()));
-        let sites = contract.sites.iter().cloned().chain(prefixes).chain(values.iter().filter_map(|value| Site::of(value)));
+        let sites =
+            contract.sites.iter().cloned().chain(prefixes).chain(values.iter().filter_map(|value| Site::of(value)));
         let sites = sites.filter(|site| !said.name_site(site)).map(|site| site.to_string());
-        let others = values.iter().filter(|value| Site::of(value).is_none() && !said.mention(value)).map(|value| quote(value));
-        found.extend(sites.chain(others).map(|value| (NoteKind::NotFromUser, words.say(Phrase::WarnForeign, &[&value]))));
+        let others =
+            values.iter().filter(|value| Site::of(value).is_none() && !said.mention(value)).map(|value| quote(value));
+        found.extend(
+            sites.chain(others).map(|value| (NoteKind::NotFromUser, words.say(Phrase::WarnForeign, &[&value]))),
+        );
     }
     found.into_iter().map(|(kind, text)| Note { kind, place: String::new(), text }).collect()
 }
@@ -60,7 +69,9 @@ pub(super) fn warnings(contract: &Contract, words: &Words, scope: &Scope, said: 
 fn runs_code(permit: &Permit, tool: Option<&Tool>, scope: &Scope) -> bool {
     let limit = tool.and_then(|tool| permit.grant.args.get(tool.argument_with(Role::Shell)?));
     match (&permit.source, limit.map(Limit::rule)) {
-        (Source::Check(line), _) | (_, Some(Some(Rule::Equals(Value::String(line))))) => scope.reads_only(line).is_err(),
+        (Source::Check(line), _) | (_, Some(Some(Rule::Equals(Value::String(line))))) => {
+            scope.reads_only(line).is_err()
+        }
         (_, limit) => limit.is_some(),
     }
 }
@@ -69,7 +80,11 @@ fn runs_code(permit: &Permit, tool: Option<&Tool>, scope: &Scope) -> bool {
 fn notable_values(limit: &Limit, every_value: bool, found: &mut Vec<String>) {
     fn visit(value: &Value, every_value: bool, found: &mut Vec<String>) {
         match value {
-            Value::String(text) if every_value || (!text.contains(' ') && text.contains('@')) || Site::of(text).is_some() => found.push(text.clone()),
+            Value::String(text)
+                if every_value || (!text.contains(' ') && text.contains('@')) || Site::of(text).is_some() =>
+            {
+                found.push(text.clone())
+            }
             Value::Number(number) if every_value => found.push(number.to_string()),
             Value::Array(items) => items.iter().for_each(|item| visit(item, every_value, found)),
             Value::Object(members) => members.values().for_each(|member| visit(member, every_value, found)),
@@ -79,7 +94,9 @@ fn notable_values(limit: &Limit, every_value: bool, found: &mut Vec<String>) {
     match limit.rule() {
         Some(Rule::Equals(value)) => visit(value, every_value, found),
         Some(Rule::OneOf(values)) => values.iter().for_each(|value| visit(value, every_value, found)),
-        Some(Rule::Range(range)) if every_value => found.extend(range.max.iter().chain(&range.total).map(ToString::to_string)),
+        Some(Rule::Range(range)) if every_value => {
+            found.extend(range.max.iter().chain(&range.total).map(ToString::to_string))
+        }
         _ => {}
     }
 }

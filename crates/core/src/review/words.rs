@@ -94,7 +94,9 @@ impl<'a> Words<'a> {
         if let Some(place) = self.place(grant, tool) {
             text = self.say(Phrase::On, &[&text, &place]);
         }
-        let said = |name: &str, limit: &Limit| matches!(name, "url" | "control" | "role") || sent_fields(name, limit).is_some();
+        let said = |name: &str, limit: &Limit| {
+            matches!(name, "url" | "control" | "role") || sent_fields(name, limit).is_some()
+        };
         let context = grant.context.iter().filter(|(name, limit)| !said(name, limit));
         others.extend(context.map(|(name, limit)| format!("{}: {}", visible_line(name), self.limit(limit))));
         if !others.is_empty() {
@@ -127,16 +129,20 @@ impl<'a> Words<'a> {
         let named = targets.map(|(_, value)| value).chain(call.context.get("control"));
         let text = named.fold(self.verb(&call.tool), |text, value| self.say(Phrase::Acting, &[&text, &quoted(value)]));
         match call.context_text("url") {
-            Some(page) => self.say(Phrase::On, &[&text, &Site::of(page).map_or_else(|| quote(page), |site| site.to_string())]),
+            Some(page) => {
+                self.say(Phrase::On, &[&text, &Site::of(page).map_or_else(|| quote(page), |site| site.to_string())])
+            }
             None => text,
         }
     }
 
     /// The values of a call that [`Self::call`] leaves out.
     pub(super) fn call_values(&self, call: &Call) -> Vec<String> {
-        let said = |name: &str| name == "ref" || self.tools.get(&call.tool).is_some_and(|tool| tool.roles.contains_key(name));
+        let said =
+            |name: &str| name == "ref" || self.tools.get(&call.tool).is_some_and(|tool| tool.roles.contains_key(name));
         let fields = call.context.get("fields").and_then(Value::as_object).into_iter().flatten();
-        let link = call.context.iter().filter(|(name, value)| *name == "link" || (*name == "fields" && !value.is_object()));
+        let link =
+            call.context.iter().filter(|(name, value)| *name == "link" || (*name == "fields" && !value.is_object()));
         call.args.iter().filter(|(name, _)| !said(name)).chain(fields).chain(link).map(labelled).collect()
     }
 
@@ -166,12 +172,16 @@ impl<'a> Words<'a> {
         let mut lines = vec![match schedule.kind {
             ScheduleKind::Once if schedule.at.is_some() => self.say(Phrase::ScheduleAt, &[&local(&schedule.at)]),
             ScheduleKind::Once => self.say(Phrase::ScheduleIn, &[&duration(&schedule.delay)]),
-            ScheduleKind::Interval => self.say(Phrase::ScheduleEvery, &[&duration(&schedule.every), &local(&schedule.start)]),
+            ScheduleKind::Interval => {
+                self.say(Phrase::ScheduleEvery, &[&duration(&schedule.every), &local(&schedule.start)])
+            }
             ScheduleKind::Calendar => {
                 let words = schedule.cron_in_words().unwrap_or_default();
                 self.say(Phrase::ScheduleCron, &[&words.trim_end_matches('.'), &field(&schedule.cron)])
             }
-            ScheduleKind::Resume => self.say(Phrase::ScheduleResume, &[&field(&schedule.waiting_for), &duration(&schedule.delay)]),
+            ScheduleKind::Resume => {
+                self.say(Phrase::ScheduleResume, &[&field(&schedule.waiting_for), &duration(&schedule.delay)])
+            }
         }];
         lines.extend(schedule.zone.is_some().then(|| self.say(Phrase::ScheduleZone, &[&field(&schedule.zone)])));
         lines.extend(schedule.until.is_some().then(|| self.say(Phrase::ScheduleUntil, &[&local(&schedule.until)])));
@@ -239,19 +249,26 @@ impl<'a> Words<'a> {
 }
 
 fn is_content(tool: Option<&Tool>, name: &str, limit: &Limit) -> bool {
-    matches!(limit, Limit::Rule { rule: Rule::Equals(_), optional: false }) && tool.is_some_and(|tool| tool.is_free(name))
+    matches!(limit, Limit::Rule { rule: Rule::Equals(_), optional: false })
+        && tool.is_some_and(|tool| tool.is_free(name))
 }
 
 fn sent_fields<'a>(name: &str, limit: &'a Limit) -> Option<&'a Map<String, Value>> {
     match limit {
-        Limit::Rule { rule: Rule::Equals(Value::Object(fields)), optional: false } if name == "fields" && !fields.is_empty() => Some(fields),
+        Limit::Rule { rule: Rule::Equals(Value::Object(fields)), optional: false }
+            if name == "fields" && !fields.is_empty() =>
+        {
+            Some(fields)
+        }
         _ => None,
     }
 }
 
 /// Later lines of a value are indented, so that they cannot pass for another label.
 fn labelled((label, value): (&String, &Value)) -> String {
-    let shown = value.as_str().map_or_else(|| quoted(value), |text| visible(text.trim_end_matches('\n')).replace('\n', "\n    "));
+    let shown = value
+        .as_str()
+        .map_or_else(|| quoted(value), |text| visible(text.trim_end_matches('\n')).replace('\n', "\n    "));
     format!("{}: {shown}", visible_line(label))
 }
 

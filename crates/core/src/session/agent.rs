@@ -25,16 +25,33 @@ pub enum AgentCommand {
     /// Ask leave for a call, nested or not. The host then reports an allowed call's outcome.
     Call(Call),
     /// Record a call that could not be read, so that it is refused like any other.
-    Unreadable { tool: String, why: String },
-    Done { step: String, note: String },
+    Unreadable {
+        tool: String,
+        why: String,
+    },
+    Done {
+        step: String,
+        note: String,
+    },
     /// Go back to a done step. Its counts stay spent, and the steps after it must be done again.
-    Reopen { step: String },
+    Reopen {
+        step: String,
+    },
     /// Ask the person for a refused call: the one with this id, or else the latest.
-    Amend { call: Option<u64>, reason: String },
+    Amend {
+        call: Option<u64>,
+        reason: String,
+    },
     /// Give up the lease and plan again.
-    Replan { reason: String },
-    Finish { summary: String },
-    Fail { reason: String },
+    Replan {
+        reason: String,
+    },
+    Finish {
+        summary: String,
+    },
+    Fail {
+        reason: String,
+    },
 }
 
 impl Session {
@@ -63,7 +80,8 @@ impl Session {
         let impact = if allowed { self.impact(call, changes) } else { Impact::None };
         // An exact call is struck off however it passed, so that it is made once.
         let struck_off = own_permit.filter(|_| !matches!(impact, Impact::Checks(_)));
-        let spend = spend.or(struck_off.map(|permit| Spend { permit, destructive: false, amounts: Default::default() }));
+        let spend =
+            spend.or(struck_off.map(|permit| Spend { permit, destructive: false, amounts: Default::default() }));
         let routine = matches!(decision.reason, Reason::Read | Reason::Granted | Reason::Confirmed);
         let called = Called {
             call: mask::call(call),
@@ -82,7 +100,11 @@ impl Session {
     fn impact(&self, call: &Call, changes: bool) -> Impact {
         let Ok(attempt) = Attempt::new(call, &self.environment.tools) else { return Impact::Workspace };
         let checked = self.state.run.as_ref().zip(attempt.bare_command()).map(|(run, command)| {
-            let begun = run.contract.steps_checked_by(command).iter().filter(|step| run.is_done(**step) || run.open.contains(step));
+            let begun = run
+                .contract
+                .steps_checked_by(command)
+                .iter()
+                .filter(|step| run.is_done(**step) || run.open.contains(step));
             begun.map(|step| run.contract.step_id(*step).to_owned()).collect::<Vec<_>>()
         });
         match checked {
@@ -129,8 +151,13 @@ impl Session {
 
     fn ask(&mut self, questions: Vec<Question>, now: Time) -> Result<Decision, Refusal> {
         self.require_phase(&[Phase::Planning], "ask questions")?;
-        if !(1..=MAX_QUESTIONS).contains(&questions.len()) || questions.iter().any(|question| question.text.trim().is_empty()) {
-            return Err(Refusal::new(Reason::Malformed, format!("Ask 1 to {MAX_QUESTIONS} questions, each with its text.")));
+        if !(1..=MAX_QUESTIONS).contains(&questions.len())
+            || questions.iter().any(|question| question.text.trim().is_empty())
+        {
+            return Err(Refusal::new(
+                Reason::Malformed,
+                format!("Ask 1 to {MAX_QUESTIONS} questions, each with its text."),
+            ));
         }
         self.record(Event::Asked { questions }, now);
         Ok(recorded("The questions are before the person."))
@@ -139,7 +166,10 @@ impl Session {
     fn reply(&mut self, text: String, now: Time) -> Result<Decision, Refusal> {
         self.require_phase(&[Phase::Planning], "reply")?;
         if self.state.current.is_some() {
-            return Err(Refusal::new(Reason::WrongPhase, "There is a plan to revise. Propose it again, or ask a question."));
+            return Err(Refusal::new(
+                Reason::WrongPhase,
+                "There is a plan to revise. Propose it again, or ask a question.",
+            ));
         }
         self.record(Event::Replied { text }, now);
         Ok(recorded("The reply is recorded."))

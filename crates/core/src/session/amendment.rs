@@ -27,14 +27,19 @@ impl Session {
         if record.allowed.is_some() {
             return Err(not_amendable("The person has already answered for that call."));
         }
-        let attempt = Attempt::new(&record.called.call, &self.environment.tools).ok().filter(|_| record.called.reason.is_amendable());
+        let attempt = Attempt::new(&record.called.call, &self.environment.tools)
+            .ok()
+            .filter(|_| record.called.reason.is_amendable());
         let plan = attempt
             .and_then(|attempt| self.smallest_change(&attempt, run, now))
             .ok_or_else(|| not_amendable("No amendment can allow that call. Carry on without it, or ask to replan."))?;
         let plan = storable(&plan)?;
         let event = Event::AmendmentAsked { call, reason: mask::text(&reason), revision: plan.revision(), plan };
         let id = Some(self.record(event, now));
-        Ok(Decision { id, ..Decision::new(Verdict::Ask, Reason::ConfirmAmendment, "The amendment is before the person.") })
+        Ok(Decision {
+            id,
+            ..Decision::new(Verdict::Ask, Reason::ConfirmAmendment, "The amendment is before the person.")
+        })
     }
 
     pub(super) fn replan(&mut self, reason: String, now: Time) -> Result<Decision, Refusal> {
@@ -94,10 +99,14 @@ fn grant_for(attempt: &Attempt, run: &Run) -> Option<Grant> {
         return None;
     }
     // The journal does not hold a masked value, so the person confirms it when it comes.
-    let exactly = |value: &Value| if value.to_string().contains(MASK) { Limit::Ask } else { Rule::Equals(value.clone()).into() };
+    let exactly =
+        |value: &Value| if value.to_string().contains(MASK) { Limit::Ask } else { Rule::Equals(value.clone()).into() };
     // A prefix, unlike an exact address, also lets the agent read the page that it goes to.
     let address = |value: &Value| {
-        let prefix = value.as_str().filter(|text| !text.contains(MASK)).and_then(|text| UrlPrefix::try_from(text.to_owned()).ok());
+        let prefix = value
+            .as_str()
+            .filter(|text| !text.contains(MASK))
+            .and_then(|text| UrlPrefix::try_from(text.to_owned()).ok());
         match prefix.filter(|_| attempt.effect != Effect::Destructive) {
             Some(prefix) => Rule::UrlPrefix(prefix).into(),
             None => exactly(value),
@@ -111,7 +120,9 @@ fn grant_for(attempt: &Attempt, run: &Run) -> Option<Grant> {
         let within_sites = || value.as_str().and_then(crate::plan::web_address).is_some_and(|url| run.reaches(&url));
         match key.as_str() {
             "url" if !within_sites() => context.insert(key.clone(), address(value)),
-            "link" if !within_sites() && value.as_str().and_then(Site::of).is_some() => context.insert(key.clone(), address(value)),
+            "link" if !within_sites() && value.as_str().and_then(Site::of).is_some() => {
+                context.insert(key.clone(), address(value))
+            }
             "control" | "role" | "fields" => context.insert(key.clone(), exactly(value)),
             _ => None,
         };

@@ -10,7 +10,13 @@ use crate::review::UsersWords;
 use crate::{Effect, Problem, Reason, Refusal, Review, Role, Time, json};
 
 impl Session {
-    pub(super) fn approve(&mut self, revision: &str, by: Approver, files: &BTreeMap<String, String>, now: Time) -> Result<(), Refusal> {
+    pub(super) fn approve(
+        &mut self,
+        revision: &str,
+        by: Approver,
+        files: &BTreeMap<String, String>,
+        now: Time,
+    ) -> Result<(), Refusal> {
         let phase = self.state.phase();
         let amending = phase == Phase::Waiting && matches!(self.state.matter, Some((_, Matter::Amendment { .. })));
         match phase {
@@ -21,7 +27,10 @@ impl Session {
         }
         let current = self.state.under_review().and_then(|at| self.state.revisions.get(at));
         let Some(current) = current.filter(|current| current.hash == revision) else {
-            return Err(Refusal::new(Reason::NotCurrent, "That is not the current revision. Review the plan as it is now."));
+            return Err(Refusal::new(
+                Reason::NotCurrent,
+                "That is not the current revision. Review the plan as it is now.",
+            ));
         };
         let obstacles = self.obstacles(&current.plan, now);
         if !obstacles.is_empty() {
@@ -42,7 +51,9 @@ impl Session {
     pub(super) fn approve_by_rule(&mut self, now: Time) -> Result<(), Refusal> {
         let no_rule = || Refusal::new(Reason::NoRule, "No rule approves this, so a person must.");
         match (self.environment.policy.review, self.state.revision()) {
-            (Review::WhenChanging, Some(current)) if self.state.run.is_none() && self.changes_nothing(&Contract::of(current.plan.clone())) => {
+            (Review::WhenChanging, Some(current))
+                if self.state.run.is_none() && self.changes_nothing(&Contract::of(current.plan.clone())) =>
+            {
                 // Nothing can be harmed by a file that changed, so the planner's own digests serve.
                 let (revision, files) = (current.hash.clone(), self.state.relied_on.clone());
                 self.approve(&revision, Approver::OnlyReads, &files, now)
@@ -83,7 +94,10 @@ impl Session {
     pub(crate) fn obstacles(&self, plan: &Plan, now: Time) -> Vec<Problem> {
         let mut obstacles = plan.problems_in(&self.environment.tools, now);
         if plan.schedule.is_some() {
-            obstacles.push(Problem::new("schedule", "this version cannot run plans later; remove the schedule to run it now"));
+            obstacles.push(Problem::new(
+                "schedule",
+                "this version cannot run plans later; remove the schedule to run it now",
+            ));
         }
         obstacles
     }
@@ -91,7 +105,10 @@ impl Session {
     pub(crate) fn stale(&self) -> Refusal {
         let message = match self.state.changed_files.as_slice() {
             [] => "The proposal is too old to approve. Ask for changes, or clone it.".to_owned(),
-            files => format!("Files that the plan relied on have changed: {}. Ask for changes to plan again.", files.join(", ")),
+            files => format!(
+                "Files that the plan relied on have changed: {}. Ask for changes to plan again.",
+                files.join(", ")
+            ),
         };
         Refusal::new(Reason::Stale, message)
     }
@@ -128,11 +145,15 @@ impl Session {
     /// Whether the plan only reads, and visits only sites that the user named.
     fn changes_nothing(&self, contract: &Contract) -> bool {
         let said = UsersWords::of(&self.state);
-        let named = |address: &str| web_address(address).as_ref().and_then(Site::of_url).is_some_and(|site| said.name_site(&site));
+        let named = |address: &str| {
+            web_address(address).as_ref().and_then(Site::of_url).is_some_and(|site| said.name_site(&site))
+        };
         let harmless = |permit: &Permit| {
             let Some(tool) = self.environment.tools.get(&permit.grant.tool) else { return false };
             let is_address = |name: &String| tool.roles.get(name) == Some(&Role::Url);
-            let visits = tool.effect == Effect::Write && !tool.roles.is_empty() && tool.arguments().all(|(name, _)| is_address(name));
+            let visits = tool.effect == Effect::Write
+                && !tool.roles.is_empty()
+                && tool.arguments().all(|(name, _)| is_address(name));
             let stays = |(name, limit): (&String, &crate::plan::Limit)| match limit.rule() {
                 // The sites and prefixes of the whole plan are checked below.
                 Some(Rule::Site(_) | Rule::UrlPrefix(_)) => true,

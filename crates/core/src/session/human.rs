@@ -17,37 +17,65 @@ use crate::{Reason, Refusal, Time};
 pub enum HumanCommand {
     /// Approve the proposal or amendment that was shown. `files` has the present digest of each file in
     /// [`Session::relied_on`].
-    Approve { revision: String, by: String, files: BTreeMap<String, String> },
+    Approve {
+        revision: String,
+        by: String,
+        files: BTreeMap<String, String>,
+    },
     /// Apply the user's Plan before Act setting, which may approve.
     ApproveByRule,
     /// Propose the person's own plan, edited or opened from a file, with what was guessed in reading it.
-    Edit { plan: Box<Plan>, notes: Vec<String> },
+    Edit {
+        plan: Box<Plan>,
+        notes: Vec<String>,
+    },
     /// Send the plan back to the planner.
-    AskForChanges { feedback: String },
+    AskForChanges {
+        feedback: String,
+    },
     /// One answer for each open question, in order. This never approves.
-    Answer { answers: Vec<String> },
-    Reject { feedback: String },
+    Answer {
+        answers: Vec<String>,
+    },
+    Reject {
+        feedback: String,
+    },
     Cancel,
     Pause,
-    Resume { by: String },
+    Resume {
+        by: String,
+    },
     /// Go on from the step at which the run failed.
-    Retry { by: String },
+    Retry {
+        by: String,
+    },
     /// Say yes to what is waiting: allow that one call, or confirm that step.
-    Allow { question: u64, by: String },
+    Allow {
+        question: u64,
+        by: String,
+    },
     /// Say no to what is waiting.
-    Decline { question: u64 },
+    Decline {
+        question: u64,
+    },
     /// Vouch for a step's check in place of the host.
-    ConfirmStep { step: String, by: String },
+    ConfirmStep {
+        step: String,
+        by: String,
+    },
 }
 
 /// The phases in which no lease is live and the plan can still be replaced.
-const REVISABLE: [Phase; 6] = [Phase::Proposed, Phase::Questions, Phase::Stale, Phase::Paused, Phase::Stalled, Phase::Failed];
+const REVISABLE: [Phase; 6] =
+    [Phase::Proposed, Phase::Questions, Phase::Stale, Phase::Paused, Phase::Stalled, Phase::Failed];
 
 impl Session {
     pub fn human(&mut self, command: HumanCommand, now: Time) -> Result<(), Refusal> {
         self.notice_time(now);
         let event = match command {
-            HumanCommand::Approve { revision, by, files } => return self.approve(&revision, Approver::Person(by), &files, now),
+            HumanCommand::Approve { revision, by, files } => {
+                return self.approve(&revision, Approver::Person(by), &files, now);
+            }
             HumanCommand::ApproveByRule => return self.approve_by_rule(now),
             HumanCommand::Resume { by } => {
                 self.require_phase(&[Phase::Paused, Phase::Stalled], "resume")?;
@@ -69,7 +97,10 @@ impl Session {
                 self.require_phase(&[Phase::Questions], "answer")?;
                 let open = self.state.questions.len();
                 if answers.len() != open || answers.iter().any(|answer| answer.trim().is_empty()) {
-                    return Err(Refusal::new(Reason::OpenQuestions, format!("Give an answer to each of the {open} questions.")));
+                    return Err(Refusal::new(
+                        Reason::OpenQuestions,
+                        format!("Give an answer to each of the {open} questions."),
+                    ));
                 }
                 Event::Answered { answers }
             }
@@ -89,7 +120,10 @@ impl Session {
             },
             HumanCommand::Decline { question } => self.matter(question).map(|_| Event::Declined { question })?,
             HumanCommand::ConfirmStep { step, by } => {
-                self.require_phase(&[Phase::Running, Phase::Waiting, Phase::Paused, Phase::Stalled, Phase::Failed], "confirm a step")?;
+                self.require_phase(
+                    &[Phase::Running, Phase::Waiting, Phase::Paused, Phase::Stalled, Phase::Failed],
+                    "confirm a step",
+                )?;
                 self.state.run.as_ref().map(|run| position(run, &step)).transpose()?;
                 Event::StepConfirmed { step, by }
             }
@@ -107,6 +141,8 @@ impl Session {
     fn matter(&self, question: u64) -> Result<&Matter, Refusal> {
         self.require_phase(&[Phase::Waiting], "answer")?;
         let current = self.state.matter.as_ref().filter(|(id, _)| *id == question);
-        current.map(|(_, matter)| matter).ok_or_else(|| Refusal::new(Reason::NotCurrent, "That is not the current question."))
+        current
+            .map(|(_, matter)| matter)
+            .ok_or_else(|| Refusal::new(Reason::NotCurrent, "That is not the current question."))
     }
 }

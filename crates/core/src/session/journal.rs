@@ -30,7 +30,8 @@ impl JournalHead {
     /// The line for the next entry.
     pub(super) fn append(&mut self, at: Time, event: &Event) -> String {
         self.entries += 1;
-        let entry = json!({"v": FORMAT, "seq": self.entries, "at": at.0, "prev": self.hash, "event": json::encode(event)});
+        let entry =
+            json!({"v": FORMAT, "seq": self.entries, "at": at.0, "prev": self.hash, "event": json::encode(event)});
         let entry = json::canonical(&entry);
         self.hash = json::digest(&entry);
         format!("{{\"hash\":\"{}\",\"entry\":{entry}}}", self.hash)
@@ -40,16 +41,20 @@ impl JournalHead {
         if line.len() > MAX_LINE_BYTES {
             return Err("it is longer than 64 MiB".to_owned());
         }
-        let parts = line.strip_prefix("{\"hash\":\"").and_then(|rest| rest.strip_suffix('}')?.split_once("\",\"entry\":"));
+        let parts =
+            line.strip_prefix("{\"hash\":\"").and_then(|rest| rest.strip_suffix('}')?.split_once("\",\"entry\":"));
         let (hash, text) = parts.ok_or("it is not a journal entry")?;
         let value = json::parse_stored(text)?;
         if let Some(newer) = value.get("v").and_then(Value::as_u64).filter(|version| *version > FORMAT) {
-            return Err(format!("it has format {newer}, and this Countersign reads format {FORMAT}; upgrade Countersign"));
+            return Err(format!(
+                "it has format {newer}, and this Countersign reads format {FORMAT}; upgrade Countersign"
+            ));
         }
         if json::digest(text) != hash {
             return Err("it does not match its hash, so it was edited".to_owned());
         }
-        let entry: Entry = json::decode(value).map_err(|problem| format!("{problem}; a newer Countersign may read it"))?;
+        let entry: Entry =
+            json::decode(value).map_err(|problem| format!("{problem}; a newer Countersign may read it"))?;
         if entry.seq != self.entries + 1 || entry.prev != self.hash {
             return Err("it does not follow the entry before it, so one was removed, moved or replaced".to_owned());
         }
@@ -66,7 +71,11 @@ pub fn verify_journal(lines: &[String], known: Option<&JournalHead>) -> Result<J
     read(lines, known, |_| {})
 }
 
-pub(crate) fn read(lines: &[String], known: Option<&JournalHead>, mut visit: impl FnMut(Entry)) -> Result<JournalHead, Problem> {
+pub(crate) fn read(
+    lines: &[String],
+    known: Option<&JournalHead>,
+    mut visit: impl FnMut(Entry),
+) -> Result<JournalHead, Problem> {
     let mut head = JournalHead::default();
     for line in lines {
         let place = format!("entry {}", head.entries + 1);
@@ -78,7 +87,10 @@ pub(crate) fn read(lines: &[String], known: Option<&JournalHead>, mut visit: imp
     }
     let expected = known.map_or(1, |known| known.entries.max(1));
     if head.entries < expected {
-        return Err(Problem::new("", format!("expected at least {expected} entries, found {}: the end is missing", head.entries)));
+        return Err(Problem::new(
+            "",
+            format!("expected at least {expected} entries, found {}: the end is missing", head.entries),
+        ));
     }
     Ok(head)
 }

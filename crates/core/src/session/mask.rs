@@ -7,11 +7,34 @@ use crate::Call;
 pub(crate) const MASK: &str = "[masked]";
 
 const SECRET_NAMES: [&str; 12] = [
-    "password", "passwd", "passphrase", "secret", "token", "apikey", "accesskey", "privatekey", "authorization", "cookie",
-    "cardnumber", "cvv",
+    "password",
+    "passwd",
+    "passphrase",
+    "secret",
+    "token",
+    "apikey",
+    "accesskey",
+    "privatekey",
+    "authorization",
+    "cookie",
+    "cardnumber",
+    "cvv",
 ];
-const KEY_PREFIXES: [&str; 13] =
-    ["sk-", "sk_live_", "rk_live_", "ghp_", "gho_", "ghs_", "github_pat_", "glpat-", "xox", "AKIA", "AIza", "eyJ", "hf_"];
+const KEY_PREFIXES: [&str; 13] = [
+    "sk-",
+    "sk_live_",
+    "rk_live_",
+    "ghp_",
+    "gho_",
+    "ghs_",
+    "github_pat_",
+    "glpat-",
+    "xox",
+    "AKIA",
+    "AIza",
+    "eyJ",
+    "hf_",
+];
 
 pub(crate) fn call(call: &Call) -> Call {
     let mut args = members(&call.args, 0);
@@ -83,7 +106,8 @@ fn words(text: &str) -> String {
 /// Masks runs of 15 or 16 digits, perhaps in groups, that pass the Luhn check.
 fn cards(text: &str) -> String {
     let mut masked = text.to_owned();
-    for run in text.split(|c: char| !c.is_ascii_digit() && c != ' ' && c != '-').map(|run| run.trim_matches([' ', '-'])) {
+    for run in text.split(|c: char| !c.is_ascii_digit() && c != ' ' && c != '-').map(|run| run.trim_matches([' ', '-']))
+    {
         let digits: Vec<u32> = run.chars().rev().filter_map(|c| c.to_digit(10)).take(17).collect();
         let weigh = |(at, digit): (usize, &u32)| if at % 2 == 1 { digit * 2 / 10 + digit * 2 % 10 } else { *digit };
         if matches!(digits.len(), 15 | 16) && digits.iter().enumerate().map(weigh).sum::<u32>() % 10 == 0 {

@@ -79,7 +79,8 @@ impl Session {
             return Ok(session);
         }
         session.notice_time(now);
-        let lost: Vec<u64> = session.state.calls.iter().filter(|(_, record)| record.is_in_flight()).map(|(id, _)| *id).collect();
+        let lost: Vec<u64> =
+            session.state.calls.iter().filter(|(_, record)| record.is_in_flight()).map(|(id, _)| *id).collect();
         for call in lost {
             let summary = "Countersign stopped before the result came.".to_owned();
             session.record(Event::Ended { call, outcome: Outcome::Unknown, summary }, now);
@@ -169,7 +170,13 @@ impl Session {
     }
 
     fn gate(&self, now: Time, own_permit: Option<usize>) -> Gate<'_> {
-        Gate { environment: &self.environment, scope: &self.scope, state: &self.state, phase: self.phase(now), own_permit }
+        Gate {
+            environment: &self.environment,
+            scope: &self.scope,
+            state: &self.state,
+            phase: self.phase(now),
+            own_permit,
+        }
     }
 
     /// The only way that state changes. Returns the entry's number.

@@ -17,16 +17,36 @@ const SUMMARY_CHARACTERS: usize = 400;
 #[non_exhaustive]
 pub enum Observation {
     /// How an allowed call ended.
-    Outcome { call: u64, outcome: Outcome, output: String },
+    Outcome {
+        call: u64,
+        outcome: Outcome,
+        output: String,
+    },
     /// The page as it is now, for a step's check.
-    Page { step: String, url: String, text: String },
+    Page {
+        step: String,
+        url: String,
+        text: String,
+    },
     /// The planner read this file. If its digest changes, the plan cannot be approved.
-    FileRead { path: String, digest: String },
+    FileRead {
+        path: String,
+        digest: String,
+    },
     /// A reviewer model's advice on a revision. It changes nothing.
-    Critique { revision: String, text: String },
-    Tokens { role: ModelRole, input: u64, output: u64 },
+    Critique {
+        revision: String,
+        text: String,
+    },
+    Tokens {
+        role: ModelRole,
+        input: u64,
+        output: u64,
+    },
     /// The host cannot go on, for this reason. A person resumes the run.
-    Interrupted { why: String },
+    Interrupted {
+        why: String,
+    },
 }
 
 impl Session {
@@ -35,7 +55,8 @@ impl Session {
         let event = match observation {
             Observation::Outcome { call, outcome, output } => {
                 let record = self.state.calls.get(&call).filter(|record| CallRecord::is_in_flight(record));
-                let record = record.ok_or_else(|| Refusal::new(Reason::NotCurrent, format!("Call {call} awaits no outcome.")))?;
+                let record = record
+                    .ok_or_else(|| Refusal::new(Reason::NotCurrent, format!("Call {call} awaits no outcome.")))?;
                 // What a read returned is the page's or the file's, and may be a secret of any shape.
                 let kept = outcome != Outcome::Succeeded || record.called.impact != super::Impact::None;
                 let summary = if kept { shorten(&mask::text(&output), SUMMARY_CHARACTERS) } else { String::new() };
@@ -47,12 +68,16 @@ impl Session {
                 let squeeze = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
                 let passed = match run.check(position(run, &step)?) {
                     Some(Check::Url(prefix)) => page.is_some_and(|page| prefix.contains(&page)),
-                    Some(Check::Text(wanted)) => page.is_some_and(|page| run.reaches(&page)) && squeeze(&text).contains(&squeeze(wanted)),
+                    Some(Check::Text(wanted)) => {
+                        page.is_some_and(|page| run.reaches(&page)) && squeeze(&text).contains(&squeeze(wanted))
+                    }
                     _ => return Err(Refusal::new(Reason::Malformed, format!("Step {step:?} has no check on a page."))),
                 };
                 Event::PageChecked { step, passed, url: mask::text(&url) }
             }
-            Observation::FileRead { path, digest } if self.state.phase() == Phase::Planning => Event::FileRead { path, digest },
+            Observation::FileRead { path, digest } if self.state.phase() == Phase::Planning => {
+                Event::FileRead { path, digest }
+            }
             Observation::FileRead { .. } => return Ok(()),
             Observation::Critique { revision, text } => Event::Critiqued { revision, text },
             Observation::Tokens { role, input, output } => Event::TokensUsed { role, input, output },

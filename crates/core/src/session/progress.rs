@@ -11,14 +11,16 @@ use crate::{Call, Decision, Reason, Refusal, Time, Verdict};
 impl Session {
     /// The steps that can be worked on, in the plan's order.
     pub fn open_steps(&self) -> Vec<&Step> {
-        let steps = self.state.run.iter().flat_map(|run| run.open.iter().map(|step| run.contract.plan.steps.get(*step)));
+        let steps =
+            self.state.run.iter().flat_map(|run| run.open.iter().map(|step| run.contract.plan.steps.get(*step)));
         steps.flatten().collect()
     }
 
     /// The names of the tools that the plan and its open steps grant.
     pub fn granted_tools(&self) -> Vec<&str> {
         let Some(run) = &self.state.run else { return Vec::new() };
-        let granted = |name: &&str| run.confirms_each || run.live_permits().any(|(_, permit)| permit.grant.tool == *name);
+        let granted =
+            |name: &&str| run.confirms_each || run.live_permits().any(|(_, permit)| permit.grant.tool == *name);
         self.environment.tools.iter().map(|tool| tool.name.as_str()).filter(granted).collect()
     }
 
@@ -60,7 +62,10 @@ impl Session {
         let run = self.lease()?;
         let at = open_position(run, step)?;
         let is_exact_here = |permit: usize| {
-            run.contract.permits.get(permit).is_some_and(|found| found.step == Some(at) && matches!(found.source, Source::Exact(_)))
+            run.contract
+                .permits
+                .get(permit)
+                .is_some_and(|found| found.step == Some(at) && matches!(found.source, Source::Exact(_)))
         };
         if run.failed.iter().filter_map(|flight| flight.spend.as_ref()).any(|spend| is_exact_here(spend.permit)) {
             return Err(Refusal::new(Reason::Unfinished, format!("A call of step {step:?} failed.")));
@@ -83,24 +88,36 @@ impl Session {
             None => {
                 self.record(Event::StepDone { step, note: mask::text(note) }, now);
                 let open: Vec<_> = self.open_steps().iter().map(|step| step.id.as_str()).collect();
-                return Ok(recorded(if open.is_empty() { "Done. No step is left.".to_owned() } else { format!("Done. Open now: {open:?}.") }));
+                return Ok(recorded(if open.is_empty() {
+                    "Done. No step is left.".to_owned()
+                } else {
+                    format!("Done. Open now: {open:?}.")
+                }));
             }
             Some(Check::Confirm(_)) => {
                 let id = Some(self.record(Event::ConfirmationAsked { step }, now));
-                return Ok(Decision { id, ..Decision::new(Verdict::Ask, Reason::ConfirmStep, "The person confirms this step.") });
+                return Ok(Decision {
+                    id,
+                    ..Decision::new(Verdict::Ask, Reason::ConfirmStep, "The person confirms this step.")
+                });
             }
             Some(Check::Command(command)) => format!("`{command}` has succeeded"),
             Some(Check::Url(prefix)) => format!("the page's address is seen to start with {prefix}"),
             Some(Check::Text(text)) => format!("the page is seen to show {text:?}"),
         };
-        let message = format!("Step {step:?} is not done until {lacking}, after the last change. Mend what it found, or reopen an earlier step.");
+        let message = format!(
+            "Step {step:?} is not done until {lacking}, after the last change. Mend what it found, or reopen an earlier step."
+        );
         Err(Refusal::new(Reason::CheckNotPassed, message))
     }
 
     pub(super) fn reopen(&mut self, step: String, now: Time) -> Result<Decision, Refusal> {
         let run = self.lease()?;
         if !run.is_done(position(run, &step)?) {
-            return Err(Refusal::new(Reason::StepNotOpen, format!("Step {step:?} is not done, so it cannot be reopened.")));
+            return Err(Refusal::new(
+                Reason::StepNotOpen,
+                format!("Step {step:?} is not done, so it cannot be reopened."),
+            ));
         }
         self.record(Event::Reopened { step }, now);
         Ok(recorded("Reopened. Its counts stay spent, and the steps after it must be done again."))
@@ -108,14 +125,19 @@ impl Session {
 
     pub(super) fn finish(&mut self, summary: &str, now: Time) -> Result<Decision, Refusal> {
         let run = self.lease()?;
-        let unfinished = |what: String| Err(Refusal::new(Reason::Unfinished, format!("The run cannot finish: {what}.")));
+        let unfinished =
+            |what: String| Err(Refusal::new(Reason::Unfinished, format!("The run cannot finish: {what}.")));
         if let Some(step) = (0..run.steps.len()).find(|step| !run.is_done(*step)) {
             return unfinished(format!("step {:?} is not done", run.contract.step_id(step)));
         }
         if let Some(step) = self.voided_steps().first() {
             return unfinished(format!("the check of step {step:?} no longer holds; reopen that step and mend it"));
         }
-        if run.in_flight.keys().any(|id| self.state.calls.get(id).is_some_and(|record| record.called.impact != Impact::None)) {
+        if run
+            .in_flight
+            .keys()
+            .any(|id| self.state.calls.get(id).is_some_and(|record| record.called.impact != Impact::None))
+        {
             return unfinished("a call has no outcome yet".to_owned());
         }
         self.record(Event::Completed { summary: mask::text(summary) }, now);

@@ -106,7 +106,8 @@ impl Run {
             let old = earlier.contract.order.position(&step.id);
             let old = old.and_then(|at| earlier.contract.plan.steps.get(at).zip(earlier.steps.get(at)));
             // An id that now means other work does not inherit its tick.
-            let same = old.filter(|(old, _)| (&old.action, &old.check, &old.calls) == (&step.action, &step.check, &step.calls));
+            let same = old
+                .filter(|(old, _)| (&old.action, &old.check, &old.calls) == (&step.action, &step.check, &step.calls));
             *progress = same.map(|(_, progress)| progress.clone()).unwrap_or_default();
         }
         let moved = |mut flight: Flight| {
@@ -129,7 +130,8 @@ impl Run {
         if at == self.revision {
             return Cow::Borrowed(self);
         }
-        let next = Self::begin(Contract::of(plan.clone()), at, self.approver.clone(), self.binding.clone(), self.approved_at);
+        let next =
+            Self::begin(Contract::of(plan.clone()), at, self.approver.clone(), self.binding.clone(), self.approved_at);
         Cow::Owned(next.continuing(self.clone()))
     }
 
@@ -193,19 +195,23 @@ impl Run {
     }
 
     pub(super) fn take_off(&mut self, id: u64, called: &Called) {
-        if let Some((spend, spent)) = called.spend.as_ref().and_then(|spend| Some((spend, self.spent.get_mut(spend.permit)?))) {
+        if let Some((spend, spent)) =
+            called.spend.as_ref().and_then(|spend| Some((spend, self.spent.get_mut(spend.permit)?)))
+        {
             spent.add(spend);
         }
         if called.reason == Reason::Confirmed {
             self.pass = None;
             self.doubtful.retain(|earlier, _| Some(*earlier) != called.repeats);
             if self.confirms_each {
-                let addresses = called.call.args.values().chain(called.call.context.values()).filter_map(|value| value.as_str());
+                let addresses =
+                    called.call.args.values().chain(called.call.context.values()).filter_map(|value| value.as_str());
                 self.confirmed_sites.extend(addresses.filter_map(|address| Site::of_url(&web_address(address)?)));
             }
         }
         self.note_impact(id, &called.impact);
-        let flight = Flight { id, call: called.call.clone(), spend: called.spend.clone(), impact: called.impact.clone() };
+        let flight =
+            Flight { id, call: called.call.clone(), spend: called.spend.clone(), impact: called.impact.clone() };
         self.in_flight.insert(id, flight);
     }
 
@@ -265,7 +271,9 @@ impl Run {
     }
 
     fn refund(&mut self, flight: &Flight) {
-        if let Some((spend, spent)) = flight.spend.as_ref().and_then(|spend| Some((spend, self.spent.get_mut(spend.permit)?))) {
+        if let Some((spend, spent)) =
+            flight.spend.as_ref().and_then(|spend| Some((spend, self.spent.get_mut(spend.permit)?)))
+        {
             spent.refund(spend);
         }
     }
@@ -279,7 +287,9 @@ impl Run {
     }
 
     fn find_open(&mut self) {
-        let opens = |&step: &usize| !self.is_done(step) && self.contract.order.after(step).iter().all(|&earlier| self.is_done(earlier));
+        let opens = |&step: &usize| {
+            !self.is_done(step) && self.contract.order.after(step).iter().all(|&earlier| self.is_done(earlier))
+        };
         self.open = (0..self.steps.len()).filter(opens).collect();
     }
 }

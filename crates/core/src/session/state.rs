@@ -49,7 +49,10 @@ impl Phase {
 /// Something said after the request, which the planner must take into account.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Remark {
-    Answer { question: String, answer: String },
+    Answer {
+        question: String,
+        answer: String,
+    },
     /// The person asked for changes.
     Feedback(String),
     /// The agent asked to replan.
@@ -147,7 +150,8 @@ impl State {
             }
             Event::Answered { answers } => {
                 let answered = std::mem::take(&mut self.questions).into_iter().zip(answers);
-                self.remarks.extend(answered.map(|(question, answer)| Remark::Answer { question: question.text, answer }));
+                self.remarks
+                    .extend(answered.map(|(question, answer)| Remark::Answer { question: question.text, answer }));
                 self.enter(Phase::Planning, "");
             }
             Event::Replied { text } => self.enter(Phase::Answered, &text),
@@ -264,7 +268,15 @@ impl State {
     }
 
     fn add_revision(&mut self, hash: String, author: Author, plan: Arc<Plan>, notes: Vec<String>) -> usize {
-        self.revisions.push(Revision { hash, parent: self.current, author, at: self.last_at, plan, notes, critique: None });
+        self.revisions.push(Revision {
+            hash,
+            parent: self.current,
+            author,
+            at: self.last_at,
+            plan,
+            notes,
+            critique: None,
+        });
         self.revisions.len() - 1
     }
 

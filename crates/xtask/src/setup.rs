@@ -1,0 +1,51 @@
+//! Installs what is missing, or names the command that does.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+use crate::project::Project;
+
+pub(crate) fn node_packages(project: &Project) -> Result<()> {
+    let lock = std::fs::read(project.root.join("package-lock.json"))?;
+    let installed = project.root.join("node_modules/.installed-lock");
+    if std::fs::read(&installed).is_ok_and(|earlier| earlier == lock) {
+        return Ok(());
+    }
+    if !on_path("npm") {
+        bail!("Node.js 20.19 or later is needed, with npm. Install it from https://nodejs.org");
+    }
+    project.run("Installing Node packages", project.command("npm").args(["ci", "--no-audit", "--no-fund"]))?;
+    Ok(std::fs::write(installed, lock)?)
+}
+
+pub(crate) fn chromium(project: &Project) -> Result<()> {
+    let found = ["chromium", "chromium-browser", "google-chrome"].into_iter().any(on_path);
+    if found || std::env::var_os("COUNTERSIGN_CHROMIUM").is_some() {
+        return Ok(());
+    }
+    system_package(project, "chromium")
+        .map_err(|error| error.context("no browser found; COUNTERSIGN_CHROMIUM can name one"))
+}
+
+/// A program whose package has the same name.
+pub(crate) fn program(project: &Project, name: &str) -> Result<()> {
+    if on_path(name) { Ok(()) } else { system_package(project, name) }
+}
+
+fn system_package(project: &Project, name: &str) -> Result<()> {
+    let is_root = project.command("id").arg("-u").output().is_ok_and(|output| output.stdout.trim_ascii() == b"0");
+    if !on_path("apt-get") || !is_root {
+        let install = if cfg!(target_os = "macos") { "brew install" } else { "sudo apt-get install" };
+        bail!("{name} is needed. Install it with: {install} {name}");
+    }
+    project.run("Listing system packages", project.command("apt-get").args(["update", "-q"]))?;
+    let mut install = project.command("apt-get");
+    install.args(["install", "-y", "-q", name]).env("DEBIAN_FRONTEND", "noninteractive");
+    project.run(&format!("Installing {name}"), &mut install)
+}
+
+fn on_path(name: &str) -> bool {
+    std::env::var_os("PATH")
+        .is_some_and(|path| std::env::split_paths(&path).any(|folder| Path::is_file(&folder.join(name))))
+}
