@@ -1,0 +1,146 @@
+//! Reads the response to one request, be it a stream, plain JSON or an error.
+
+use std::mem::take;
+
+use serde_json::Value;
+
+use crate::ModelErrorKind::{BadSettings, Other, Unreachable};
+use crate::draft::{Draft, Ending};
+use crate::events::Events;
+use crate::raw::Fields as _;
+use crate::rejection::Rejection;
+use crate::{Api, ModelError, anthropic, openai};
+
+const MIB: usize = 1 << 20;
+/// A stream wraps each token in a few hundred bytes.
+const MAX_RESPONSE_BYTES: usize = 64 * MIB;
+const MAX_REPLY_BYTES: usize = 4 * MIB;
+const MAX_CALLS: usize = 128;
+
+pub(crate) enum Fault {
+    /// The server said no. Another attempt may succeed.
+    Rejected(Rejection),
+    Fatal(ModelError),
+}
+
+#[derive(Default)]
+pub(crate) struct Attempt {
+    api: Api,
+    pub(crate) status: Option<u16>,
+    pub(crate) retry_after: Option<String>,
+    received: usize,
+    /// The body, for as long as it is not known to be a stream.
+    plain: Vec<u8>,
+    events: Option<Events>,
+    draft: Draft,
+    rejection: Option<Rejection>,
+}
+
+impl Attempt {
+    pub(crate) fn new(api: Api) -> Self {
+        Self { api, ..Self::default() }
+    }
+
+    pub(crate) fn feed(&mut self, chunk: &[u8]) -> Result<(), ModelError> {
+        self.received = self.received.saturating_add(chunk.len());
+        within("response", self.received, MAX_RESPONSE_BYTES)?;
+        // Small pieces keep the limits tight however much the host hands over at once.
+        chunk.chunks(1 << 16).try_for_each(|piece| self.feed_piece(piece))
+    }
+
+    fn feed_piece(&mut self, piece: &[u8]) -> Result<(), ModelError> {
+        let complete = if let Some(events) = &mut self.events {
+            events.feed(piece)
+        } else {
+            self.plain.extend_from_slice(piece);
+            if !self.accepted() || !starts_stream(&self.plain) {
+                return within("reply", self.plain.len(), MAX_REPLY_BYTES);
+            }
+            self.events.insert(Events::default()).feed(content(&take(&mut self.plain)))
+        };
+        within("reply", self.events.as_ref().map_or(0, Events::buffered), MAX_REPLY_BYTES)?;
+        for data in complete {
+            if data.trim_ascii() != b"[DONE]" && !self.read(&data)? {
+                return Err(Other.because(
+                    "The model server sent an event that is not JSON. Try again, and check the server's log.",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn accepted(&self) -> bool {
+        matches!(self.status, Some(200..300))
+    }
+
+    /// False if the data is not JSON.
+    fn read(&mut self, data: &[u8]) -> Result<bool, ModelError> {
+        let Ok(source) = str::from_utf8(data) else { return Ok(false) };
+        let Ok(event) = serde_json::from_str::<Value>(source) else { return Ok(false) };
+        if let Some(holder) = [&event, event.at("/choices/0")].into_iter().find(|holder| !holder.at("/error").is_null())
+        {
+            self.rejection.get_or_insert_with(|| Rejection::in_reply(holder));
+        }
+        match self.api {
+            Api::OpenAi => openai::read(&event, source, &mut self.draft),
+            Api::Anthropic => anthropic::read(&event, source, &mut self.draft),
+        }
+        check_call_count(self.draft.calls.len().max(self.draft.signed.len()))?;
+        within("reply", self.draft.bytes(), MAX_REPLY_BYTES).map(|()| true)
+    }
+
+    /// The outcome is known already, so a broken connection changes nothing.
+    pub(crate) fn is_decided(&self) -> bool {
+        self.rejection.is_some() || self.draft.ending.is_some() || (self.status.is_some() && !self.accepted())
+    }
+
+    pub(crate) fn finish(mut self) -> Result<Draft, Fault> {
+        if let Some(status) = self.status.filter(|_| !self.accepted()) {
+            return Err(Fault::Rejected(Rejection::new(status, &self.plain)));
+        }
+        let last = self.events.as_mut().and_then(Events::finish).unwrap_or_else(|| content(&self.plain).to_vec());
+        let is_json = self.read(&last).map_err(Fault::Fatal)?;
+        if let Some(rejection) = self.rejection {
+            return Err(Fault::Rejected(rejection));
+        }
+        let is_foreign = self.events.is_none() && (is_json || last.starts_with(b"<"));
+        Err(Fault::Fatal(match &self.draft.ending {
+            Some(Ending::Complete | Ending::CutOff) => return Ok(self.draft),
+            Some(Ending::Stopped(reason)) => Other.because(format!(
+                "The provider stopped the reply ({reason}). Try again, reword the request or choose another model."
+            )),
+            None if is_foreign => BadSettings.because(
+                "The server's answer is not a model's reply. Check the kind of API and the address, which usually ends in /v1.",
+            ),
+            // llama-cpp-python ends an interrupted reply with `[DONE]`, so only a finish reason counts.
+            None => Unreachable.because(
+                "The model server stopped before the reply was complete. Check that it is still running, and try again.",
+            ),
+        }))
+    }
+}
+
+/// The body without a byte-order mark or leading white space.
+fn content(body: &[u8]) -> &[u8] {
+    body.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(body).trim_ascii_start()
+}
+
+fn starts_stream(body: &[u8]) -> bool {
+    let content = content(body);
+    ["data:", "event:", "error:", "id:", "retry:", ":"].iter().any(|field| content.starts_with(field.as_bytes()))
+}
+
+fn within(what: &str, bytes: usize, limit: usize) -> Result<(), ModelError> {
+    if bytes <= limit {
+        return Ok(());
+    }
+    Err(Other.because(format!("The model's {what} is larger than {} MiB. Ask for less at a time.", limit / MIB)))
+}
+
+pub(crate) fn check_call_count(count: usize) -> Result<(), ModelError> {
+    if count <= MAX_CALLS {
+        return Ok(());
+    }
+    Err(Other
+        .because(format!("The model's reply holds more than {MAX_CALLS} calls. Try again, or choose another model.")))
+}

@@ -1,0 +1,80 @@
+//! What is said to a model and what it answers, whatever the API.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ToolSpec {
+    pub name: String,
+    pub description: String,
+    /// The JSON Schema of the arguments.
+    pub parameters: Value,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ToolCall {
+    pub id: String,
+    pub name: String,
+    /// Exactly as the model wrote it, so that the gate sees duplicate keys. It may not be valid JSON.
+    pub arguments: String,
+    /// Opaque data that the provider wants back with this call, such as Gemini's thought signature.
+    #[serde(default, skip_serializing_if = "Value::is_null")]
+    pub echo: Value,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Message {
+    User(String),
+    Assistant { text: String, calls: Vec<ToolCall> },
+    ToolResult { id: String, text: String },
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Prompt {
+    pub system: String,
+    pub messages: Vec<Message>,
+    pub tools: Vec<ToolSpec>,
+    /// JSON Schema for the reply. It is text because servers that build a grammar follow its key order.
+    pub schema: Option<String>,
+    pub max_tokens: u32,
+}
+
+impl Prompt {
+    pub(crate) fn past_calls(&self) -> impl Iterator<Item = &ToolCall> {
+        self.messages.iter().flat_map(|message| match message {
+            Message::Assistant { calls, .. } => calls.as_slice(),
+            _ => &[],
+        })
+    }
+
+    /// Roughly how much the model has to read.
+    pub(crate) fn bytes(&self) -> usize {
+        let texts = self.messages.iter().map(|message| match message {
+            Message::User(text) | Message::Assistant { text, .. } | Message::ToolResult { text, .. } => text.len(),
+        });
+        let calls = self.past_calls().map(|call| call.name.len() + call.arguments.len());
+        let tools =
+            self.tools.iter().map(|tool| tool.name.len() + tool.description.len() + tool.parameters.to_string().len());
+        self.system.len() + texts.chain(calls).chain(tools).sum::<usize>()
+    }
+
+    pub(crate) fn instruct(&mut self, instruction: &str) {
+        self.system.push_str(if self.system.is_empty() { "" } else { "\n\n" });
+        self.system.push_str(instruction);
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Reply {
+    pub text: String,
+    pub reasoning: String,
+    /// Empty when the reply was cut off.
+    pub calls: Vec<ToolCall>,
+    /// The model ran out of tokens before it finished.
+    pub cut_off: bool,
+    /// Estimated at four bytes a token when the server reports no count.
+    pub input_tokens: u64,
+    /// Estimated like `input_tokens`.
+    pub output_tokens: u64,
+}

@@ -1,0 +1,42 @@
+//! A reply while it is arriving.
+
+use serde_json::Value;
+
+use crate::ToolCall;
+
+#[derive(Default)]
+pub(crate) struct Draft {
+    pub(crate) text: String,
+    pub(crate) reasoning: String,
+    /// Each call, with the index by which the stream refers to it.
+    pub(crate) calls: Vec<(Option<u64>, ToolCall)>,
+    /// Signed reasoning, which the provider wants back with the calls.
+    pub(crate) signed: Vec<Value>,
+    pub(crate) ending: Option<Ending>,
+    pub(crate) input_tokens: Option<u64>,
+    pub(crate) output_tokens: Option<u64>,
+}
+
+pub(crate) enum Ending {
+    Complete,
+    CutOff,
+    /// The provider stopped the model, for this reason.
+    Stopped(String),
+}
+
+impl Draft {
+    /// The latest call with this index.
+    pub(crate) fn call(&mut self, index: Option<u64>) -> Option<&mut ToolCall> {
+        self.calls.iter_mut().rev().find(|(known, _)| index.is_none() || *known == index).map(|(_, call)| call)
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        let calls: usize = self.calls.iter().map(|(_, call)| call.name.len() + call.arguments.len()).sum();
+        self.text.len() + self.reasoning.len() + calls
+    }
+}
+
+/// Some servers report zero in place of a count.
+pub(crate) fn token_count(reported: &Value) -> Option<u64> {
+    reported.as_u64().filter(|count| *count > 0)
+}

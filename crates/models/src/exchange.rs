@@ -1,0 +1,257 @@
+//! One prompt and its reply, over as many requests as that takes.
+
+use serde_json::json;
+
+use countersign_core::Time;
+
+use crate::ModelErrorKind::{BadSettings, ContextFull, Other, TimedOut, Unreachable};
+use crate::attempt::{Attempt, Fault, check_call_count};
+use crate::draft::{Draft, Ending};
+use crate::http::Server;
+use crate::quirks::{Format, Tools};
+use crate::raw::{self, Fields as _};
+use crate::rejection::Rejection;
+use crate::retry::{self, MAX_RETRIES, MAX_WAIT_SECONDS};
+use crate::{Api, HttpRequest, Model, ModelError, Prompt, Quirks, Reply, Response, ToolCall};
+use crate::{anthropic, openai, probe, prompted, written_calls};
+
+/// A model on a CPU can take minutes to read a long prompt.
+const SILENCE_SECONDS: u32 = 600;
+const MAX_REQUEST_MIB: usize = 16;
+const BYTES_PER_TOKEN: usize = 4;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Progress {
+    More,
+    /// Call [`Exchange::request`] again at this time, which may be now.
+    RetryAt(Time),
+    Done(Reply),
+    Failed(ModelError),
+}
+
+pub struct Exchange {
+    server: Server,
+    prompt: Prompt,
+    quirks: Quirks,
+    /// The quirks being tried. They are kept only if they lead to a reply.
+    trial: Quirks,
+    attempt: Option<Attempt>,
+    retries: u32,
+    /// A reply without a call, held back while the probe runs.
+    doubted: Option<Reply>,
+    /// Input and output tokens of the requests answered so far.
+    spent: (u64, u64),
+}
+
+impl Exchange {
+    pub fn new(model: &Model, mut prompt: Prompt, quirks: Quirks) -> Result<Self, ModelError> {
+        let server = Server::new(model)?;
+        if model.name.trim().is_empty() {
+            return Err(BadSettings.because("No model is named. Choose one in the model settings."));
+        }
+        if prompt.schema.as_deref().is_some_and(|schema| raw::object(schema).is_none()) {
+            return Err(Other.because("The schema for the reply is not a JSON object. Correct it, or leave it out."));
+        }
+        // Both APIs insist on an object schema, even for a tool that declares no arguments.
+        for tool in &mut prompt.tools {
+            tool.parameters.set("type", "object".into());
+            if tool.parameters.get("properties").is_none() && tool.parameters.get("additionalProperties").is_none() {
+                tool.parameters.set("properties", json!({}));
+                tool.parameters.set("additionalProperties", true.into());
+            }
+        }
+        let trial = quirks.clone();
+        let exchange = Self { server, prompt, quirks, trial, attempt: None, retries: 0, doubted: None, spent: (0, 0) };
+        if exchange.body().len() > MAX_REQUEST_MIB << 20 {
+            return Err(
+                ContextFull.because(format!("The conversation is larger than {MAX_REQUEST_MIB} MiB. Shorten it."))
+            );
+        }
+        Ok(exchange)
+    }
+
+    /// Starts an attempt afresh.
+    pub fn request(&mut self) -> HttpRequest {
+        let api = self.server.model.api;
+        self.attempt = Some(Attempt::new(api));
+        let path = if api == Api::OpenAi { openai::PATH } else { anthropic::PATH };
+        self.server.request(path, self.body(), SILENCE_SECONDS)
+    }
+
+    /// Takes the next part of the response. `RetryAt` and `Done` come only with the last part, while `Failed` can come
+    /// with any. Parts that arrive after one of those three are ignored.
+    pub fn receive(&mut self, part: Response, now: Time) -> Progress {
+        let Some(attempt) = &mut self.attempt else { return Progress::More };
+        let started = attempt.status.is_some();
+        let outcome = match part {
+            Response::Head { status, retry_after } => {
+                (attempt.status, attempt.retry_after) = (Some(status), retry_after);
+                Ok(Progress::More)
+            }
+            Response::Chunk(bytes) => attempt.feed(&bytes).map(|()| Progress::More),
+            Response::Unreachable(cause) if !attempt.is_decided() => {
+                let (origin, cause) = (self.server.origin(), self.server.quote(&cause));
+                let what = if started { "broke off before the reply was complete" } else { "cannot be reached" };
+                Err(Unreachable.because(format!(
+                    "The model server at {origin} {what} ({cause}). Check that it is running at that address."
+                )))
+            }
+            Response::TimedOut if !attempt.is_decided() => Err(TimedOut.because(format!(
+                "The model server at {} timed out: it went silent. Check that it is not stuck, or choose a faster model.",
+                self.server.origin()
+            ))),
+            Response::End | Response::Unreachable(_) | Response::TimedOut => self.conclude(now),
+        };
+        outcome.unwrap_or_else(|error| {
+            self.attempt = None;
+            // A probe that fails shows nothing, and must not cost a good reply.
+            self.doubted.take().map_or(Progress::Failed(error), |reply| self.deliver(reply))
+        })
+    }
+
+    pub fn quirks(&self) -> &Quirks {
+        &self.quirks
+    }
+
+    /// The prompt as this server can take it.
+    fn outgoing(&self) -> Prompt {
+        if self.doubted.is_some() {
+            return probe::prompt();
+        }
+        let mut prompt =
+            if self.trial.tools == Tools::Prompted { prompted::rewrite(&self.prompt) } else { self.prompt.clone() };
+        if let (Some(schema), Format::Object | Format::Unconstrained) =
+            (&self.prompt.schema, self.trial.format_for(&prompt))
+        {
+            prompt.instruct(&format!("Write your answer as one JSON object that fits this JSON Schema:\n{schema}"));
+        }
+        prompt
+    }
+
+    fn body(&self) -> String {
+        let Model { api, name, .. } = &self.server.model;
+        match api {
+            // The probe needs a token count, which some servers leave out of a stream.
+            Api::OpenAi => openai::body(name, &self.outgoing(), &self.trial, self.doubted.is_none()),
+            Api::Anthropic => anthropic::body(name, &self.outgoing(), &self.trial),
+        }
+    }
+
+    fn conclude(&mut self, now: Time) -> Result<Progress, ModelError> {
+        let Some(mut attempt) = self.attempt.take() else { return Ok(Progress::More) };
+        let retry_after = attempt.retry_after.take();
+        match attempt.finish() {
+            Ok(draft) => self.accept(draft, now),
+            Err(Fault::Rejected(rejection)) if self.doubted.is_none() => {
+                self.retry_time(&rejection, retry_after.as_deref(), now).map(Progress::RetryAt)
+            }
+            Err(Fault::Rejected(rejection)) => Err(rejection.explain(&self.server)),
+            Err(Fault::Fatal(error)) => Err(error),
+        }
+    }
+
+    fn retry_time(&mut self, rejection: &Rejection, retry_after: Option<&str>, now: Time) -> Result<Time, ModelError> {
+        let sent = self.outgoing();
+        if rejection.may_be_about_a_feature() && self.trial.adapt(&rejection.complaint, self.server.model.api, &sent) {
+            return Ok(now);
+        }
+        let error = rejection.explain(&self.server);
+        if !rejection.may_pass() {
+            return Err(error);
+        }
+        let wait = retry::wait_seconds(retry_after, self.retries, now);
+        let preface = if wait > MAX_WAIT_SECONDS {
+            format!("Asked to wait {wait} seconds, and the limit is {MAX_WAIT_SECONDS}.")
+        } else if self.retries == MAX_RETRIES {
+            format!("Gave up after {} tries.", MAX_RETRIES + 1)
+        } else {
+            self.retries += 1;
+            return Ok(now.plus_seconds(wait));
+        };
+        Err(error.kind.because(format!("{preface} {error}")))
+    }
+
+    fn accept(&mut self, draft: Draft, now: Time) -> Result<Progress, ModelError> {
+        let estimate = |bytes: usize| bytes.div_ceil(BYTES_PER_TOKEN) as u64;
+        let input = draft.input_tokens.unwrap_or_else(|| estimate(self.outgoing().bytes()));
+        let output = draft.output_tokens.unwrap_or_else(|| estimate(draft.bytes()));
+        self.spent = (self.spent.0.saturating_add(input), self.spent.1.saturating_add(output));
+
+        if let Some(reply) = self.doubted.take() {
+            let arrived = probe::tools_arrived(&draft);
+            self.trial.tools = if arrived { Tools::Native } else { Tools::Prompted };
+            return Ok(if arrived { self.deliver(reply) } else { Progress::RetryAt(now) });
+        }
+        if !draft.calls.is_empty() && self.trial.tools == Tools::Untested {
+            self.trial.tools = Tools::Native;
+        }
+        let reply = self.reply(draft);
+        check_call_count(reply.calls.len())?;
+        if self.may_have_missed_tools(&reply) {
+            self.doubted = Some(reply);
+            return Ok(Progress::RetryAt(now));
+        }
+        Ok(self.deliver(reply))
+    }
+
+    /// A reply under a schema is the answer that was asked for, with or without tools.
+    fn may_have_missed_tools(&self, reply: &Reply) -> bool {
+        let untested = self.server.model.api == Api::OpenAi && self.trial.tools == Tools::Untested;
+        let offered = !self.prompt.tools.is_empty() && self.prompt.schema.is_none();
+        untested && offered && reply.calls.is_empty() && self.prompt.past_calls().next().is_none()
+    }
+
+    fn reply(&self, draft: Draft) -> Reply {
+        let Draft { mut text, mut reasoning, calls, signed, ending, .. } = draft;
+        let mut calls: Vec<ToolCall> = calls.into_iter().map(|(_, call)| call).collect();
+        // A block with nothing after it stays in the text, where no reader will take it for the answer.
+        if let Some((thought, answer)) = written_calls::split_reasoning(text.trim_start())
+            && !(answer.trim().is_empty() && calls.is_empty())
+        {
+            reasoning.push_str(thought.trim());
+            text = answer.trim_start().to_owned();
+        }
+        let cut_off = matches!(ending, Some(Ending::CutOff));
+        let prompted = self.trial.tools == Tools::Prompted;
+        // With native tools, JSON in the text is a quotation unless it is tagged as a call.
+        let may_hold_calls = prompted || (self.trial.tools == Tools::Untested && text.contains("<tool_call>"));
+        if cut_off {
+            calls.clear();
+        } else if let Some(first) = calls.first_mut() {
+            if !signed.is_empty() {
+                let field = if self.server.model.api == Api::OpenAi { "reasoning_details" } else { "thinking" };
+                first.echo.set(field, signed.into());
+            }
+        } else if may_hold_calls && !self.prompt.tools.is_empty() {
+            if let Some(found) = written_calls::find(&text, &self.prompt.tools) {
+                (text, calls) = found;
+            } else if let Some(answer) = prompted::unwrap_answer(&self.prompt, &text) {
+                text = answer;
+            }
+        }
+        self.complete_calls(&mut calls);
+        Reply { text, reasoning, calls, cut_off, ..Reply::default() }
+    }
+
+    /// Gives each call arguments, and an id that is unique in the conversation.
+    fn complete_calls(&self, calls: &mut [ToolCall]) {
+        let mut taken: std::collections::BTreeSet<String> =
+            self.prompt.past_calls().map(|call| call.id.clone()).collect();
+        let mut number = taken.len();
+        for call in calls {
+            while call.id.is_empty() || !taken.insert(call.id.clone()) {
+                number += 1;
+                // Mistral's chat templates accept only nine letters and digits.
+                call.id = format!("call{number:05}");
+            }
+            if call.arguments.trim().is_empty() {
+                call.arguments = "{}".into();
+            }
+        }
+    }
+
+    fn deliver(&mut self, reply: Reply) -> Progress {
+        self.quirks = self.trial.clone();
+        Progress::Done(Reply { input_tokens: self.spent.0, output_tokens: self.spent.1, ..reply })
+    }
+}

@@ -1,0 +1,137 @@
+//! The wire format of OpenAI's Chat Completions, as it and compatible servers speak it.
+
+use serde_json::{Value, json};
+
+use crate::draft::{Draft, Ending, token_count};
+use crate::quirks::Format;
+use crate::raw::{self, Fields as _};
+use crate::{Message, Prompt, Quirks, ToolCall, ToolSpec};
+
+pub(crate) const PATH: &str = "chat/completions";
+
+pub(crate) fn body(model: &str, prompt: &Prompt, quirks: &Quirks, stream: bool) -> String {
+    let system = (!prompt.system.is_empty()).then(|| json!({"role": "system", "content": prompt.system}));
+    let messages: Value = system.into_iter().chain(prompt.messages.iter().map(message)).collect();
+    let mut body = json!({"model": model, "stream": stream});
+    body.set("messages", messages);
+    body.set(
+        if quirks.max_completion_tokens { "max_completion_tokens" } else { "max_tokens" },
+        prompt.max_tokens.into(),
+    );
+    if stream && !quirks.no_stream_options {
+        body.set("stream_options", json!({"include_usage": true}));
+    }
+    if !quirks.no_temperature {
+        body.set("temperature", 0.into());
+    }
+    if !prompt.tools.is_empty() {
+        body.set("tools", prompt.tools.iter().map(tool).collect());
+    }
+    let schema = prompt.schema.as_deref().unwrap_or_default();
+    let format = match quirks.format_for(prompt) {
+        Format::JsonSchema => {
+            format!(r#"{{"type":"json_schema","json_schema":{{"name":"reply","strict":false,"schema":{schema}}}}}"#)
+        }
+        Format::ObjectWithSchema => format!(r#"{{"type":"json_object","schema":{schema}}}"#),
+        Format::Object => r#"{"type":"json_object"}"#.to_owned(),
+        Format::Unconstrained => return body.to_string(),
+    };
+    raw::with_member(&body, "response_format", &format)
+}
+
+fn tool(ToolSpec { name, description, parameters }: &ToolSpec) -> Value {
+    json!({"type": "function", "function": {"name": name, "description": description, "parameters": parameters}})
+}
+
+fn message(message: &Message) -> Value {
+    match message {
+        Message::User(text) => json!({"role": "user", "content": text}),
+        Message::ToolResult { id, text } => json!({"role": "tool", "tool_call_id": id, "content": text}),
+        Message::Assistant { text, calls } => {
+            let mut message = json!({"role": "assistant", "content": text});
+            if let Some(first) = calls.first() {
+                message.set("tool_calls", calls.iter().map(past_call).collect());
+                if let Some(signed) = first.echo.get("reasoning_details") {
+                    message.set("reasoning_details", signed.clone());
+                }
+            }
+            message
+        }
+    }
+}
+
+fn past_call(call: &ToolCall) -> Value {
+    // Servers parse the history, and would refuse every later request over one broken call.
+    let arguments = if raw::object(&call.arguments).is_some() { &call.arguments } else { "{}" };
+    let mut sent = json!({"id": call.id, "type": "function", "function": {"name": call.name, "arguments": arguments}});
+    if let Some(extra) = call.echo.get("extra_content") {
+        sent.set("extra_content", extra.clone());
+    }
+    sent
+}
+
+/// Reads one event of a stream, or a whole response. `source` is the text that `event` was parsed from.
+pub(crate) fn read(event: &Value, source: &str, draft: &mut Draft) {
+    draft.input_tokens = token_count(event.at("/usage/prompt_tokens")).or(draft.input_tokens);
+    draft.output_tokens = token_count(event.at("/usage/completion_tokens")).or(draft.output_tokens);
+
+    let choice = event.at("/choices/0");
+    let whole = !choice.at("/delta").is_object() && choice.at("/message").is_object();
+    let field = if whole { "message" } else { "delta" };
+    let part = choice.get(field).unwrap_or(&Value::Null);
+    draft.text.push_str(part.text("/content"));
+    draft.text.extend(part.items("/content").iter().map(|block| block.text("/text")));
+    draft.text.push_str(part.text("/refusal"));
+    draft.reasoning.push_str(part.at("/reasoning_content").as_str().unwrap_or(part.text("/reasoning")));
+    let signed = part.items("/reasoning_details").iter().filter(|detail| detail.text("/type") == "reasoning.encrypted");
+    draft.signed.extend(signed.cloned());
+
+    let mut sources = call_sources(source, field, part);
+    for piece in part.items("/tool_calls") {
+        read_call(piece, sources.next().unwrap_or_default(), whole, draft);
+    }
+    draft.ending = match choice.text("/finish_reason") {
+        "" if !whole => return,
+        "length" | "model_length" | "max_tokens" => Some(Ending::CutOff),
+        reason @ ("content_filter" | "error" | "abort" | "insufficient_system_resource") => {
+            Some(Ending::Stopped(reason.to_owned()))
+        }
+        _ => Some(Ending::Complete),
+    };
+}
+
+/// The text of each entry of `tool_calls`.
+fn call_sources<'a>(source: &'a str, field: &str, part: &Value) -> impl Iterator<Item = &'a str> + use<'a> {
+    let calls = part.get("tool_calls").and_then(|_| {
+        let choice = raw::parts(raw::member(source, &["choices"])?).next()?;
+        raw::member(raw::member(choice, &[field])?, &["tool_calls"])
+    });
+    raw::parts(calls.unwrap_or_default())
+}
+
+fn read_call(piece: &Value, source: &str, whole: bool, draft: &mut Draft) {
+    let (index, id, name) = (piece.at("/index").as_u64(), piece.text("/id"), piece.text("/function/name"));
+    // Gemini leaves out the index, and other servers give every call index 0 or repeat the name in each piece.
+    let starts_another = |open: &mut ToolCall| {
+        !name.is_empty() && !open.name.is_empty() && if id.is_empty() { index.is_none() } else { id != open.id }
+    };
+    if whole || draft.call(index).is_none_or(starts_another) {
+        draft.calls.push((index, ToolCall::default()));
+    }
+    let Some(call) = draft.call(index) else { return };
+    for (known, given) in [(&mut call.id, id), (&mut call.name, name)] {
+        if known.is_empty() {
+            known.push_str(given);
+        }
+    }
+    call.arguments.push_str(match piece.at("/function/arguments") {
+        Value::String(text) => text,
+        Value::Null => "",
+        _ => raw::member(source, &["function"])
+            .and_then(|function| raw::member(function, &["arguments"]))
+            .unwrap_or(source),
+    });
+    if let Some(extra) = piece.get("extra_content").filter(|extra| extra.is_object()) {
+        call.echo.set("extra_content", extra.clone());
+    }
+}

@@ -1,0 +1,101 @@
+//! What a server turned out not to support.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Api, Prompt};
+
+/// What was learnt about one model on one server, so that the next exchange can start from it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Quirks {
+    pub(crate) format: Format,
+    pub(crate) tools: Tools,
+    pub(crate) no_format_with_tools: bool,
+    pub(crate) max_completion_tokens: bool,
+    pub(crate) no_stream_options: bool,
+    pub(crate) no_temperature: bool,
+}
+
+/// How a reply is held to a schema, best first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Format {
+    #[default]
+    JsonSchema,
+    ObjectWithSchema,
+    Object,
+    Unconstrained,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Tools {
+    /// Sent natively, with no sign yet that they reach the model.
+    #[default]
+    Untested,
+    Native,
+    Prompted,
+}
+
+impl Quirks {
+    pub(crate) fn format_for(&self, prompt: &Prompt) -> Format {
+        let clashes = self.no_format_with_tools && !prompt.tools.is_empty();
+        if prompt.schema.is_none() || clashes { Format::Unconstrained } else { self.format }
+    }
+
+    /// Gives up the feature of `sent` that a lower-case complaint names. False if it names none.
+    pub(crate) fn adapt(&mut self, complaint: &str, api: Api, sent: &Prompt) -> bool {
+        let names = |words: &[&str]| words.iter().any(|word| complaint.contains(word));
+        let openai = api == Api::OpenAi;
+        let about_format = self.format_for(sent) != Format::Unconstrained
+            && names(&[
+                "response_format",
+                "response format",
+                "json_schema",
+                "json schema",
+                "json_object",
+                "json mode",
+                "response_schema",
+                "mime type",
+                "grammar",
+                "structured output",
+                "output_config",
+                "'schema'",
+                "\"schema\"",
+            ]);
+        // A complaint about one call in the history, or one tool's schema, is no reason to give up tools.
+        let about_tools = !sent.tools.is_empty()
+            && names(&["tools", "tool use", "tool choice", "tool_choice", "tool call", "function call"])
+            && names(&[
+                "support",
+                "requires",
+                "cannot",
+                "not enabled",
+                "not allowed",
+                "not permitted",
+                "unknown",
+                "unrecognized",
+            ]);
+
+        if openai && !self.no_stream_options && names(&["stream_options", "include_usage"]) {
+            self.no_stream_options = true;
+        } else if openai && !self.max_completion_tokens && names(&["max_completion_tokens"]) {
+            self.max_completion_tokens = true;
+        } else if !self.no_temperature && names(&["temperature"]) {
+            self.no_temperature = true;
+        } else if about_format && about_tools {
+            self.no_format_with_tools = true;
+        } else if about_format {
+            self.format = match self.format {
+                Format::JsonSchema if openai => Format::ObjectWithSchema,
+                Format::ObjectWithSchema => Format::Object,
+                _ => Format::Unconstrained,
+            };
+        } else if about_tools && self.tools == Tools::Untested {
+            self.tools = Tools::Prompted;
+        } else {
+            return false;
+        }
+        true
+    }
+}
