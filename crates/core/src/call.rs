@@ -44,6 +44,16 @@ impl Call {
         object(what, json::parse(text).map_err(|error| format!("{what} must be valid JSON: {error}"))?)
     }
 
+    /// Whether the journal can hold this call. One that was built in code has met no limit yet.
+    pub(crate) fn check_size(&self) -> Result<(), String> {
+        let [args, context] = [&self.args, &self.context].map(|part| json::size_of_members(part, json::MAX_DEPTH));
+        match args.zip(context).map(|(args, context)| self.tool.len() + args + context) {
+            None => Err(format!("a call may nest {} levels deep, found more", json::MAX_DEPTH)),
+            Some(size) if size > MAX_CALL_BYTES => Err(format!("a call may hold 8 MiB, found {size} bytes")),
+            Some(_) => Ok(()),
+        }
+    }
+
     pub(crate) fn context_text(&self, key: &str) -> Option<&str> {
         self.context.get(key).and_then(Value::as_str)
     }

@@ -11,7 +11,7 @@ use sha2::{Digest as _, Sha256};
 use crate::Problem;
 
 /// How deep arrays and objects may nest.
-const MAX_DEPTH: usize = 64;
+pub(crate) const MAX_DEPTH: usize = 64;
 
 /// Parses JSON so that every reader of the same text would see the same value. `5.0` becomes `5`.
 pub fn parse(text: &str) -> Result<Value, String> {
@@ -91,6 +91,50 @@ pub(crate) fn plain_number(number: &Number) -> String {
     }
 }
 
+/// The number as [`parse`] would give it: a whole one is an integer.
+pub(crate) fn normal(number: &Number) -> Number {
+    if !number.is_f64() {
+        return number.clone();
+    }
+    let text = plain_number(number);
+    let whole = text.parse::<i64>().map(Number::from).or_else(|_| text.parse::<u64>().map(Number::from));
+    whole.unwrap_or_else(|_| number.clone())
+}
+
+/// Deep equality in which `5` equals `5.0`, also for values that [`parse`] did not make.
+pub(crate) fn same(one: &Value, other: &Value) -> bool {
+    match (one, other) {
+        (Value::Number(one), Value::Number(other)) => normal(one) == normal(other),
+        (Value::Array(one), Value::Array(other)) => {
+            one.len() == other.len() && one.iter().zip(other).all(|(one, other)| same(one, other))
+        }
+        (Value::Object(one), Value::Object(other)) => {
+            one.len() == other.len()
+                && one.iter().all(|(key, one)| other.get(key).is_some_and(|other| same(one, other)))
+        }
+        _ => one == other,
+    }
+}
+
+/// About the length of the canonical text, before escapes. `None` when it nests deeper than `depth_left`.
+pub(crate) fn size(value: &Value, depth_left: usize) -> Option<usize> {
+    match value {
+        Value::String(text) => Some(text.len() + 2),
+        Value::Number(number) => Some(plain_number(number).len()),
+        Value::Array(items) => {
+            let depth_left = depth_left.checked_sub(1)?;
+            items.iter().try_fold(2, |sum, item| Some(sum + size(item, depth_left)?))
+        }
+        Value::Object(members) => size_of_members(members, depth_left),
+        Value::Null | Value::Bool(_) => Some(4),
+    }
+}
+
+pub(crate) fn size_of_members(members: &Map<String, Value>, depth_left: usize) -> Option<usize> {
+    let depth_left = depth_left.checked_sub(1)?;
+    members.iter().try_fold(2, |sum, (key, member)| Some(sum + key.len() + size(member, depth_left)?))
+}
+
 /// SHA-256 in lower-case hexadecimal.
 pub(crate) fn digest(text: &str) -> String {
     let nibbles = Sha256::digest(text).into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
@@ -105,7 +149,7 @@ fn rounded_number(text: &str) -> Option<&str> {
     };
     let mut rest = text;
     loop {
-        rest = rest.get(rest.find(|c: char| c == '"' || c.is_ascii_digit())?..)?;
+        rest = rest.get(rest.find(|c: char| matches!(c, '"' | '-' | '0'..='9'))?..)?;
         if let Some(inside) = rest.strip_prefix('"') {
             let mut escaped = false;
             let end = inside.bytes().position(|byte| {
@@ -119,6 +163,7 @@ fn rounded_number(text: &str) -> Option<&str> {
         let end = rest.find(|c| !matches!(c, '0'..='9' | '.' | 'e' | 'E' | '+' | '-')).unwrap_or(rest.len());
         let (literal, after) = rest.split_at_checked(end)?;
         let exact = literal.parse::<i64>().is_ok()
+            || literal.parse::<u64>().is_ok()
             || literal.parse::<f64>().is_ok_and(|float| significant(&format!("{float:e}")) == significant(literal));
         if !exact {
             return Some(literal);
@@ -175,9 +220,7 @@ impl<'de> de::Visitor<'de> for Strict<'_> {
 
     fn visit_f64<E>(self, value: f64) -> Result<Value, E> {
         self.saw_float.set(true);
-        let text = value.to_string();
-        let whole = text.parse::<i64>().map(Value::from).or_else(|_| text.parse::<u64>().map(Value::from));
-        Ok(whole.unwrap_or_else(|_| value.into()))
+        Ok(Number::from_f64(value).map_or(Value::Null, |number| normal(&number).into()))
     }
 
     fn visit_str<E>(self, value: &str) -> Result<Value, E> {
@@ -226,5 +269,7 @@ mod tests {
         assert!(parse(&"[".repeat(65)).unwrap_err().contains("deeper than 64"));
         assert!(parse("{} {}").is_err());
         assert_eq!(parse("[9007199254740993, 0.5]").unwrap()[0], 9_007_199_254_740_993_u64);
+        assert_eq!(parse("[18446744073709551615, -9223372036854775808, 0.5]").unwrap()[0], u64::MAX);
+        assert!(parse("-18446744073709551615").unwrap_err().contains("too many digits"));
     }
 }

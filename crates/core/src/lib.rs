@@ -33,6 +33,8 @@ mod gate;
 pub mod json;
 pub mod plan;
 mod problem;
+#[cfg(feature = "rehearse")]
+mod rehearse;
 pub mod review;
 mod session;
 pub mod text;
@@ -43,6 +45,9 @@ pub use catalogue::{Catalogue, Effect, Role, Tool};
 pub use environment::{Enforcement, Environment, Policy, Review};
 pub use gate::{Decision, Reason, Refusal, Verdict};
 pub use problem::Problem;
+#[cfg(feature = "rehearse")]
+#[doc(hidden)]
+pub use rehearse::rehearse;
 pub use session::{
     AgentCommand, Author, HumanCommand, JournalHead, ModelRole, Observation, Opening, Outcome, Phase, Remark, Restart,
     Session, verify_journal,

@@ -2,11 +2,10 @@
 
 use std::cell::OnceCell;
 
-use countersign_scope::Scope;
 use serde_json::Value;
 use url::Url;
 
-use super::{Reason, Refusal};
+use super::{Reason, Refusal, explain};
 use crate::plan::web_address;
 use crate::text::shorten;
 use crate::{Call, Catalogue, Effect, Role, Tool};
@@ -22,6 +21,7 @@ pub(crate) struct Attempt<'a> {
 
 impl<'a> Attempt<'a> {
     pub(crate) fn new(call: &'a Call, tools: &'a Catalogue) -> Result<Self, Refusal> {
+        call.check_size().map_err(|why| explain::unreadable(&why))?;
         let tool = tools.get(&call.tool).ok_or_else(|| {
             let message = format!("There is no tool {:?}. The tools are: {}.", shorten(&call.tool, 80), tools.names());
             Refusal::new(Reason::UnknownTool, message)
@@ -52,6 +52,12 @@ impl<'a> Attempt<'a> {
         self.page.get_or_init(|| web_address(self.call.context_text("url")?)).as_ref()
     }
 
+    /// `context.link`, if following it would open a web page. Other links, such as `mailto:`, lead to no site.
+    pub(crate) fn web_link(&self) -> Option<&'a str> {
+        let on_the_web = |link: &&str| Url::parse(link).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
+        self.call.context_text("link").filter(on_the_web)
+    }
+
     /// The arguments that say what is acted on: those that are neither null nor free.
     pub(crate) fn targets(&self) -> impl Iterator<Item = (&'a String, &'a Value)> {
         let tool = self.tool;
@@ -72,31 +78,5 @@ impl<'a> Attempt<'a> {
         let argument = self.tool.argument_with(Role::Shell)?;
         let line = self.call.args.get(argument)?.as_str()?;
         self.targets().all(|(name, _)| name == argument).then(|| line.trim())
-    }
-
-    /// Whether the call would reach Countersign's own store, settings or approval.
-    pub(crate) fn names_own(&self, scope: &Scope) -> bool {
-        let own_page = |text: &str| {
-            let extension = |url: Url| url.scheme().ends_with("-extension");
-            !text.starts_with("http") && Url::parse(text).is_ok_and(extension)
-        };
-        let by_argument = |(name, value): (&String, &Value)| match self.tool.roles.get(name) {
-            Some(Role::Path) => any_text(value, &|path| scope.path_names_own(path)),
-            Some(Role::Shell) => any_text(value, &|line| scope.line_names_own(line)),
-            Some(Role::Url) => {
-                any_text(value, &|url| own_page(url) || (!url.starts_with("http") && scope.text_names_own(url)))
-            }
-            None => !self.tool.is_free(name) && any_text(value, &|text| scope.text_names_own(text)),
-        };
-        self.call.args.iter().any(by_argument) || self.call.context_text("url").is_some_and(own_page)
-    }
-}
-
-fn any_text(value: &Value, test: &dyn Fn(&str) -> bool) -> bool {
-    match value {
-        Value::String(text) => test(text),
-        Value::Array(items) => items.iter().any(|item| any_text(item, test)),
-        Value::Object(members) => members.values().any(|member| any_text(member, test)),
-        _ => false,
     }
 }

@@ -1,11 +1,14 @@
 //! Refusals that tell the model what it may do instead.
 
+use serde_json::Value;
+
 use super::reads::Reading;
-use super::{Attempt, Gate, Miss, Reason, Refusal};
-use crate::plan::Rule;
+use super::{Attempt, Gate, Key, Miss, Permit, Reason, Refusal};
+use crate::plan::{Limit, Rule};
 use crate::review::{Phrasebook, Words};
-use crate::session::{Phase, Run};
+use crate::session::{Phase, Run, mask};
 use crate::text::shorten;
+use crate::{Effect, json};
 
 /// How many grants a refusal lists.
 const LISTED_GRANTS: usize = 4;
@@ -21,6 +24,10 @@ pub(crate) fn not_running(phase: Phase) -> Refusal {
         _ => "This session is over. Stop here; more work needs a new plan.",
     };
     Refusal::new(Reason::NotRunning, message)
+}
+
+pub(crate) fn unreadable(why: &str) -> Refusal {
+    Refusal::new(Reason::Malformed, format!("The call cannot be read: {}. Write it again.", shorten(why, 500)))
 }
 
 pub(super) fn waiting() -> Refusal {
@@ -51,12 +58,19 @@ impl Gate<'_> {
         let words = Words::new(&book, &self.environment.tools);
         let (reason, cause) = match (closest, reading) {
             ((Miss::OtherTool, _), Reading::Outside(what)) => (Reason::OutsideScope, format!("Not readable: {what}.")),
-            ((miss, at), _) => match self.closed_step_granting(attempt, run).filter(|_| miss < Miss::Total("")) {
+            ((miss @ (Miss::Total(_) | Miss::CallsUsed), at), _) => self.cause(attempt, reading, run, miss, at, &words),
+            ((miss, at), _) => match self.closed_step_granting(attempt, run) {
                 Some(cause) => (Reason::StepNotOpen, cause),
                 None => self.cause(attempt, reading, run, miss, at, &words),
             },
         };
-        let mut usable = run.live_permits().filter(|(at, permit)| run.spent(*at).has_room(&permit.grant, false));
+        let always_destructive = |permit: &Permit| {
+            let tool = self.environment.tools.get(&permit.grant.tool);
+            tool.is_some_and(|tool| tool.effect == Effect::Destructive)
+        };
+        let mut usable = run
+            .live_permits()
+            .filter(|(at, permit)| run.spent(*at).has_room(&permit.grant, always_destructive(permit)));
         let listed: Vec<_> =
             usable.by_ref().take(LISTED_GRANTS).map(|(_, permit)| shorten(&words.permit(permit), 300)).collect();
         let more = if usable.next().is_some() { "; and more, as the plan says" } else { "" };
@@ -94,10 +108,13 @@ impl Gate<'_> {
     ) -> (Reason, String) {
         let call = attempt.call;
         let grant = run.contract.permits.get(at).map(|permit| &permit.grant);
-        let limit = |name: &str| grant?.limits().find(|(key, _)| *key == name).map(|(_, limit)| limit);
-        let value = |name: &str| call.args.get(name).or_else(|| call.context.get(name));
-        let expected = |name: &str| limit(name).map(|limit| shorten(&words.limit(limit), 300)).unwrap_or_default();
-        let found = |name: &str| value(name).map(|value| shorten(&value.to_string(), 200)).unwrap_or_default();
+        let limit = |key: Key| grant?.keyed_limits().find(|(found, _)| *found == key).map(|(_, limit)| limit);
+        let expected = |key| limit(key).map(|limit| shorten(&words.limit(limit), 300)).unwrap_or_default();
+        // The message goes into the journal, where a value cut off from its name could no longer be told for a secret.
+        let found = |key: Key| {
+            key.value_in(&mask::call(call))
+                .map_or_else(|| "(unnamed)".to_owned(), |value| shorten(&json::canonical(value), 200))
+        };
         match miss {
             Miss::OtherTool => {
                 let why = if let Reading::No(Some(why)) = reading {
@@ -107,17 +124,19 @@ impl Gate<'_> {
                 };
                 (Reason::NoGrant, format!("No open step grants this {} call{why}.", call.tool))
             }
-            Miss::Missing(name) => {
-                (Reason::MissingValue, format!("Expected {name} to be {}, found none.", expected(name)))
+            Miss::Missing(key) => {
+                (Reason::MissingValue, format!("Expected {} to be {}, found none.", key.name(), expected(key)))
             }
-            Miss::Outside(name) => {
-                let objection =
-                    match (limit(name).and_then(|limit| limit.rule()), value(name).and_then(|line| line.as_str())) {
-                        (Some(Rule::Command(start)), Some(line)) => self.scope.runs_only(start, line).err(),
-                        _ => None,
-                    };
+            Miss::Outside(key) => {
+                let objection = match (limit(key).and_then(Limit::rule), key.value_in(call).and_then(Value::as_str)) {
+                    (Some(Rule::Command(start)), Some(line)) => self.scope.runs_only(start, line).err(),
+                    _ => None,
+                };
                 let why = objection.map(|objection| format!(": {objection}")).unwrap_or_default();
-                (Reason::OutsideLimit, format!("Expected {name} to be {}, found {}{why}.", expected(name), found(name)))
+                (
+                    Reason::OutsideLimit,
+                    format!("Expected {} to be {}, found {}{why}.", key.name(), expected(key), found(key)),
+                )
             }
             Miss::Unnamed(name) => (
                 Reason::UnnamedArgument,
@@ -128,13 +147,13 @@ impl Gate<'_> {
             }
             Miss::UnnamedControl => (
                 Reason::UnnamedControl,
-                format!("The control {} cannot be undone, so a grant must name it.", found("control")),
+                format!("The control {} cannot be undone, so a grant must name it.", found(Key::Context("control"))),
             ),
-            Miss::Total(name) => {
-                let so_far = run.spent(at).total(name);
+            Miss::Total(key) => {
+                let (name, so_far) = (key.name(), run.spent(at).total(&key.tally()));
                 (
                     Reason::TotalExceeded,
-                    format!("{name} must be {}; {so_far} is used, so {} is too much.", expected(name), found(name)),
+                    format!("{name} must be {}; {so_far} is used, so {} is too much.", expected(key), found(key)),
                 )
             }
             Miss::CallsUsed => (Reason::CallsUsed, format!("The grant for this {} call is used up.", call.tool)),

@@ -3,6 +3,7 @@
 mod attempt;
 mod contract;
 mod explain;
+mod own;
 mod permits;
 mod reads;
 mod verdict;
@@ -11,8 +12,8 @@ use countersign_scope::Scope;
 
 pub(crate) use self::attempt::Attempt;
 pub(crate) use self::contract::{Contract, Permit, Source};
-pub(crate) use self::explain::not_running;
-pub(crate) use self::permits::{Fit, Miss, Spend, Spent};
+pub(crate) use self::explain::{not_running, unreadable};
+pub(crate) use self::permits::{Fit, Key, Miss, Spend, Spent};
 use self::reads::Reading;
 pub use self::verdict::{Decision, Reason, Refusal, Verdict};
 use crate::session::{Phase, Run, State};
@@ -39,13 +40,14 @@ pub(crate) struct Ruling {
 
 impl Gate<'_> {
     pub(crate) fn decide(&self, call: &Call) -> Ruling {
-        let attempt = Attempt::new(call, &self.environment.tools);
-        if attempt.as_ref().is_ok_and(|attempt| attempt.names_own(self.scope)) {
+        let tools = &self.environment.tools;
+        if own::names_own(call, tools.get(&call.tool), self.scope) {
             let message = "This names Countersign's own store, settings or approval, which no plan can grant. \
                            Carry on without it.";
             return Ruling::refused(Refusal::new(Reason::Protected, message));
         }
-        let ruling = attempt.and_then(|attempt| self.enforce(&attempt)).unwrap_or_else(Ruling::refused);
+        let ruling =
+            Attempt::new(call, tools).and_then(|attempt| self.enforce(&attempt)).unwrap_or_else(Ruling::refused);
         match &self.environment.policy.enforcement {
             _ if ruling.decision.is_allowed() => ruling,
             Enforcement::Log => {
@@ -80,16 +82,18 @@ impl Gate<'_> {
 
     fn under_lease(&self, attempt: &Attempt, reading: &Reading, run: &Run) -> Result<Ruling, Refusal> {
         let changes = !matches!(reading, Reading::Outside(_));
-        let confirmed = run.pass.as_ref().is_some_and(|pass| *pass == attempt.call.digest(&self.state.opening.id));
+        let pass = run.pass.as_ref().filter(|pass| pass.call == attempt.call.digest(&self.state.opening.id));
         let (question, spend) = match self.best_permit(attempt, run) {
             Ok(Fit { question, spend }) => (question, Some(spend)),
-            Err(_) if confirmed || run.confirms_each => (Some(Reason::ConfirmChange), None),
+            Err(_) if pass.is_some_and(|pass| pass.beyond_plan) || run.confirms_each => {
+                (Some(Reason::ConfirmChange), None)
+            }
             Err(closest) => return Err(self.explain(attempt, reading, run, closest)),
         };
         let repeats = run.repeated_by(attempt).filter(|_| changes);
         let decision = match repeats.map(|_| Reason::ConfirmRepeat).or(question) {
             None => Decision::new(Verdict::Allow, Reason::Granted, "The plan grants it."),
-            Some(_) if confirmed => Decision::new(Verdict::Allow, Reason::Confirmed, "The person allowed it."),
+            Some(_) if pass.is_some() => Decision::new(Verdict::Allow, Reason::Confirmed, "The person allowed it."),
             Some(reason) => Decision::new(Verdict::Ask, reason, explain::question(reason)),
         };
         Ok(Ruling { decision, spend, changes, repeats })

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::{Attempt, Gate, Permit, Reason, Source};
+use crate::Call;
 use crate::plan::{Amount, DESTRUCTIVE_CALLS, Grant, Limit, OTHER_CALLS, Range, Rule, web_address};
 use crate::session::Run;
 
@@ -14,7 +15,7 @@ use crate::session::Run;
 pub(crate) struct Spend {
     pub(crate) permit: usize,
     pub(crate) destructive: bool,
-    /// The numbers that count towards a total, by argument.
+    /// The numbers that count towards a total, by [`Key::tally`].
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) amounts: BTreeMap<String, Amount>,
 }
@@ -33,17 +34,53 @@ pub(crate) struct Fit {
     pub(crate) spend: Spend,
 }
 
+/// The argument or context value that a limit is on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Key<'a> {
+    Argument(&'a str),
+    Context(&'a str),
+}
+
 /// Why a call does not satisfy a grant. A later variant came closer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Miss<'a> {
     OtherTool,
-    Missing(&'a str),
-    Outside(&'a str),
+    Missing(Key<'a>),
+    Outside(Key<'a>),
     Unnamed(&'a str),
     OutsideSites(&'a str),
     UnnamedControl,
-    Total(&'a str),
+    Total(Key<'a>),
     CallsUsed,
+}
+
+impl<'a> Key<'a> {
+    pub(crate) fn name(self) -> &'a str {
+        let (Self::Argument(name) | Self::Context(name)) = self;
+        name
+    }
+
+    pub(crate) fn value_in<'c>(self, call: &'c Call) -> Option<&'c Value> {
+        match self {
+            Self::Argument(name) => call.args.get(name),
+            Self::Context(name) => call.context.get(name),
+        }
+    }
+
+    /// The name that its total is kept under.
+    pub(crate) fn tally(self) -> String {
+        match self {
+            Self::Argument(name) => format!("args.{name}"),
+            Self::Context(name) => format!("context.{name}"),
+        }
+    }
+}
+
+impl Grant {
+    pub(crate) fn keyed_limits(&self) -> impl Iterator<Item = (Key<'_>, &Limit)> {
+        let arguments = self.args.iter().map(|(name, limit)| (Key::Argument(name), limit));
+        arguments.chain(self.context.iter().map(|(name, limit)| (Key::Context(name), limit)))
+    }
 }
 
 impl Spent {
@@ -107,8 +144,7 @@ impl Gate<'_> {
             // The person read this very command, so it is not held to the count for destructive calls.
             Source::Check(command) if attempt.bare_command() == Some(command) => fit.spend.destructive = false,
             Source::Written(_) | Source::Exact(_) if grant.tool == call.tool => {
-                self.within_limits(attempt, &grant.args, &call.args, &mut fit)?;
-                self.within_limits(attempt, &grant.context, &call.context, &mut fit)?;
+                self.within_limits(attempt, grant, &mut fit)?;
                 if let Some((name, _)) = attempt.targets().find(|(name, _)| !grant.args.contains_key(*name)) {
                     return Err(Miss::Unnamed(name));
                 }
@@ -116,11 +152,12 @@ impl Gate<'_> {
             _ => return Err(Miss::OtherTool),
         }
 
-        let unlimited = |key| call.context_text(key).filter(|_| !grant.context.contains_key(key));
-        if let Some(address) = unlimited("url").filter(|_| !attempt.page().is_some_and(|page| run.reaches(page))) {
+        let page = call.context_text("url").filter(|_| !grant.context.contains_key("url"));
+        if let Some(address) = page.filter(|_| !attempt.page().is_some_and(|page| run.reaches(page))) {
             return Err(Miss::OutsideSites(address));
         }
-        if let Some(link) = unlimited("link").filter(|link| web_address(link).is_some_and(|url| !run.reaches(&url))) {
+        let link = attempt.web_link().filter(|_| !grant.context.contains_key("link"));
+        if let Some(link) = link.filter(|link| !web_address(link).is_some_and(|url| run.reaches(&url))) {
             return Err(Miss::OutsideSites(link));
         }
         if attempt.raised && !(grant.names_control() && call.context_text("control").is_some()) {
@@ -128,12 +165,12 @@ impl Gate<'_> {
         }
 
         let spent = run.spent(at);
-        for (name, limit) in grant.limits() {
-            if let (Some(Rule::Range(Range { total: Some(total), .. })), Some(amount)) =
-                (limit.rule(), fit.spend.amounts.get(name))
-                && spent.total(name).plus(*amount) > *total
+        for (key, limit) in grant.keyed_limits() {
+            if let Some(Rule::Range(Range { total: Some(total), .. })) = limit.rule()
+                && let Some(amount) = fit.spend.amounts.get(&key.tally())
+                && spent.total(&key.tally()).plus(*amount) > *total
             {
-                return Err(Miss::Total(name));
+                return Err(Miss::Total(key));
             }
         }
         if !spent.has_room(grant, fit.spend.destructive) {
@@ -150,31 +187,25 @@ impl Gate<'_> {
         Ok(fit)
     }
 
-    fn within_limits<'a>(
-        &self,
-        attempt: &Attempt,
-        limits: &'a BTreeMap<String, Limit>,
-        values: &Map<String, Value>,
-        fit: &mut Fit,
-    ) -> Result<(), Miss<'a>> {
-        for (name, limit) in limits {
-            match (limit.rule(), values.get(name)) {
-                (Some(Rule::Equals(Value::Null)), Some(Value::Null)) => {}
+    fn within_limits<'a>(&self, attempt: &Attempt, grant: &'a Grant, fit: &mut Fit) -> Result<(), Miss<'a>> {
+        for (key, limit) in grant.keyed_limits() {
+            match (limit.rule(), key.value_in(attempt.call)) {
+                (Some(rule), Some(Value::Null)) if rule.holds(&Value::Null, self.scope) => {}
                 (_, None | Some(Value::Null)) if limit.may_be_absent() => {}
-                (_, None | Some(Value::Null)) => return Err(Miss::Missing(name)),
+                (_, None | Some(Value::Null)) => return Err(Miss::Missing(key)),
                 (None, Some(_)) if *limit == Limit::Ask => fit.question = Some(Reason::ConfirmValue),
                 (None, Some(_)) => {}
                 (Some(rule), Some(value)) => {
                     let each_holds = || {
-                        let targets = attempt.tool.targets(name, value);
-                        value.is_array() && !targets.is_empty() && targets.iter().all(|one| rule.holds(one, self.scope))
+                        let targets = attempt.tool.targets(key.name(), value);
+                        !targets.is_empty() && targets.iter().all(|one| rule.holds(one, self.scope))
                     };
                     if !rule.holds(value, self.scope) && !each_holds() {
-                        return Err(Miss::Outside(name));
+                        return Err(Miss::Outside(key));
                     }
                     if let Rule::Range(_) = rule {
-                        let amount = Amount::from_json(value).ok_or(Miss::Outside(name))?;
-                        fit.spend.amounts.insert(name.clone(), amount);
+                        let amount = Amount::from_json(value).ok_or(Miss::Outside(key))?;
+                        fit.spend.amounts.insert(key.tally(), amount);
                     }
                 }
             }

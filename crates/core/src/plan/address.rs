@@ -2,11 +2,16 @@
 
 use std::fmt;
 
+use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-/// An http or https address. One with a user name is refused, since it reads as another site.
+/// An http or https address. One with a user name is refused, since it reads as another site. So is one with a control
+/// character, or a backslash before its query, which a browser and another client would read differently.
 pub(crate) fn web_address(text: &str) -> Option<Url> {
+    if text.contains(|c: char| c.is_ascii_control()) || text.split(['?', '#']).next()?.contains('\\') {
+        return None;
+    }
     let plain = |url: &Url| url.username().is_empty() && url.password().is_none();
     Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https") && plain(url))
 }
@@ -61,8 +66,9 @@ impl TryFrom<String> for Site {
         let (scheme, rest) = text.split_once("://").unwrap_or(("https", &text));
         let host = rest.strip_prefix("*.").unwrap_or(rest);
         web_address(&format!("{scheme}://{host}"))
-            .filter(|url| url.path() == "/" && url.query().is_none() && url.fragment().is_none() && !host.contains('*'))
+            .filter(|url| url.path() == "/" && url.query().is_none() && url.fragment().is_none())
             .and_then(|url| Self::of_url(&url))
+            .filter(|site| !site.host.contains('*'))
             .map(|site| Self { subdomains: host != rest, ..site })
             .ok_or_else(|| {
                 format!("expected a site such as shop.example, *.shop.example or http://localhost:8080, found {text:?}")
@@ -117,11 +123,7 @@ impl UrlPrefix {
 
 /// Some servers decode `%2F` or drop `;…` before they resolve `..`.
 fn may_climb(path: &str) -> bool {
-    if !path.contains(['%', ';']) {
-        return false;
-    }
-    let decoded = path.to_ascii_lowercase().replace("%2e", ".").replace("%2f", "/").replace("%5c", "/");
-    decoded.split(['/', ';']).any(|segment| segment == "..")
+    percent_decode_str(path).decode_utf8_lossy().split(['/', '\\', ';']).any(|segment| segment == "..")
 }
 
 impl TryFrom<String> for UrlPrefix {

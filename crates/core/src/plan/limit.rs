@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{Amount, Site, UrlPrefix, web_address};
+use crate::json;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Value", into = "Value")]
@@ -75,9 +76,10 @@ impl Rule {
     /// Whether one value is allowed. A total is the gate's to keep.
     pub(crate) fn holds(&self, value: &Value, scope: &Scope) -> bool {
         match (self, value) {
-            (Self::Equals(expected), _) => expected == value,
+            (Self::Equals(expected), _) => json::same(expected, value),
             (Self::OneOf(listed), _) => {
-                listed.contains(value) || value.as_array().is_some_and(|all| all.iter().all(|one| listed.contains(one)))
+                let is_listed = |value| listed.iter().any(|one| json::same(one, value));
+                is_listed(value) || value.as_array().is_some_and(|all| all.iter().all(is_listed))
             }
             (Self::Range(range), _) => Amount::from_json(value).is_some_and(|amount| range.contains(amount)),
             (Self::StartsWith(words), Value::String(text)) => starts_with_words(text, words),
@@ -92,7 +94,8 @@ impl Rule {
     }
 
     fn covers(&self, other: &Self) -> bool {
-        let holds = |value| self.holds(value, &Scope::new(Some("/workspace"), &[], &[]));
+        // A path that names one workspace does not hold in both.
+        let holds = |value| ["/one", "/other"].iter().all(|root| self.holds(value, &Scope::new(Some(root), &[], &[])));
         match (self, other) {
             _ if self == other => true,
             (Self::Range(Range { total: Some(_), .. }), Self::Equals(_)) => false,

@@ -127,7 +127,9 @@ impl Differ<'_> {
             [before, after].map(|step| step.check.as_ref().map(|check| self.words.check(check)).unwrap_or_default());
         // A check holds later steps back, and a check command is also a grant.
         let grants_a_command = matches!(after.check, Some(crate::plan::Check::Command(_)));
-        self.text(check, &earlier, &later, before.check.is_some() || grants_a_command);
+        if before.check != after.check {
+            self.push(check, &earlier, &later, before.check.is_some() || grants_a_command);
+        }
         if let (Some(old_at), Some(new_at)) = (old_at, new_at) {
             let waits = |contract: &Contract, at| {
                 contract.order.after(at).iter().map(|step| contract.step_id(*step).to_owned()).collect::<Vec<_>>()
@@ -143,6 +145,28 @@ impl Differ<'_> {
             self.text(order, &earlier.join(", "), &later.join(", "), earlier.iter().any(released));
         }
         self.grants(may, old_at.map(Some), new_at.map(Some));
+        if let Some(at) = new_at {
+            self.call_order(&id, at);
+        }
+    }
+
+    /// Exact calls are made in the order written, so moving one is a change.
+    fn call_order(&mut self, id: &str, step: usize) {
+        let exact = self.new.permits_of(Some(step)).filter(|(_, permit)| matches!(permit.source, Source::Exact(_)));
+        let mut kept: Vec<usize> = exact.filter_map(|(at, _)| *self.predecessors.get(at)?).collect();
+        let listed = |kept: &[usize]| {
+            let permits = kept.iter().filter_map(|at| self.old.permits.get(*at));
+            permits.map(|permit| self.describe(permit)).collect::<Vec<_>>().join("\n")
+        };
+        let after = listed(&kept);
+        kept.sort_unstable();
+        let before = listed(&kept);
+        self.text(
+            self.words.say(Phrase::DiffStepPart, &[&id, &self.name(Phrase::DiffCallOrder)]),
+            &before,
+            &after,
+            false,
+        );
     }
 
     /// The outer `None` is a step that this revision lacks; the inner one is the whole run.

@@ -115,11 +115,19 @@ impl Plan {
                     Some(Rule::Range(range)) if range.max.is_some_and(|max| max < range.min.unwrap_or_default()) => {
                         Some("max is below min, which is 0 when left out".to_owned())
                     }
+                    Some(Rule::Range(range))
+                        if range.total.is_some_and(|total| total < range.min.unwrap_or_default()) =>
+                    {
+                        Some("total is below min, which is 0 when left out".to_owned())
+                    }
                     _ => None,
                 };
                 objection
                     .into_iter()
                     .for_each(|objection| report(format!("the limit on {name} can never hold: {objection}")));
+            }
+            if grant.max_calls == Some(0) {
+                report("max_calls is 0, so it allows no call".to_owned());
             }
             if let Some(tool) = tools.get(&grant.tool) {
                 misfits(grant, tool, has_sites).into_iter().for_each(report);

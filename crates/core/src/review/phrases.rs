@@ -124,6 +124,7 @@ phrases! {
     DiffDoneWhen = "done when",
     DiffCheck = "check",
     DiffMay = "may",
+    DiffCallOrder = "order of calls",
     DiffOrder = "Order of steps",
     DiffMemory = "Memory",
     DiffSchedule = "Schedule",

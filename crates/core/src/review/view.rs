@@ -162,14 +162,9 @@ impl Session {
             }
         };
         let called = &self.state.calls.get(call)?.called;
+        let call = self.unmasked.get(call).unwrap_or(&called.call);
         let reason = visible(reason.unwrap_or(&called.message));
-        Some(Waiting {
-            question: *question,
-            kind,
-            subject: words.call(&called.call),
-            values: words.call_values(&called.call),
-            reason,
-        })
+        Some(Waiting { question: *question, kind, subject: words.call(call), values: words.call_values(call), reason })
     }
 }
 

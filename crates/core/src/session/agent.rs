@@ -3,14 +3,16 @@
 use serde::{Deserialize, Serialize};
 
 use super::event::{Author, Called, Event, Impact};
-use super::{Phase, Run, Session, invalid, mask};
-use crate::gate::{self, Attempt, Ruling, Spend};
+use super::{Phase, Run, Session, check_size, invalid, mask};
+use crate::gate::{self, Attempt, Ruling, Source, Spend};
 use crate::plan::{Plan, Question};
 use crate::text::shorten;
 use crate::{Call, Decision, Enforcement, Reason, Refusal, Role, Time, Verdict};
 
 /// The most questions that may be put at once.
 const MAX_QUESTIONS: usize = 10;
+/// How many calls are kept unmasked in memory, in case they come before the person.
+const UNMASKED_CALLS: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -56,7 +58,12 @@ pub enum AgentCommand {
 
 impl Session {
     pub fn agent(&mut self, command: AgentCommand, now: Time) -> Decision {
-        self.notice_time(now);
+        self.prepare_to_act(now);
+        if !matches!(command, AgentCommand::Call(_))
+            && let Err(refusal) = check_size(&command)
+        {
+            return refusal.into();
+        }
         let answer = match command {
             AgentCommand::Call(call) => Ok(self.call(&call, None, now)),
             AgentCommand::Unreadable { tool, why } => Ok(self.unreadable(&tool, &why, now)),
@@ -75,16 +82,16 @@ impl Session {
 
     /// Decides and records in one move, so that calls made in parallel cannot overspend.
     pub(super) fn call(&mut self, call: &Call, own_permit: Option<usize>, now: Time) -> Decision {
-        let Ruling { mut decision, spend, changes, repeats } = self.gate(now, own_permit).decide(call);
+        let Ruling { decision, spend, changes, repeats } = self.gate(now, own_permit).decide(call);
         let allowed = decision.is_allowed();
+        let fits = call.check_size().is_ok();
+        let masked = if fits { mask::call(call) } else { name_only(&call.tool) };
+        let keep_unmasked = fits && !allowed && masked != *call && !mask::fills_a_secret(call);
         let impact = if allowed { self.impact(call, changes) } else { Impact::None };
-        // An exact call is struck off however it passed, so that it is made once.
-        let struck_off = own_permit.filter(|_| !matches!(impact, Impact::Checks(_)));
-        let spend =
-            spend.or(struck_off.map(|permit| Spend { permit, destructive: false, amounts: Default::default() }));
+        let spend = spend.or_else(|| self.strike_off(call, own_permit?));
         let routine = matches!(decision.reason, Reason::Read | Reason::Granted | Reason::Confirmed);
         let called = Called {
-            call: mask::call(call),
+            call: masked,
             verdict: decision.verdict,
             reason: decision.reason,
             message: if routine { String::new() } else { mask::text(&decision.message) },
@@ -93,8 +100,21 @@ impl Session {
             repeats,
             impact,
         };
-        decision.id = Some(self.record(Event::Called(Box::new(called)), now));
-        decision
+        let id = self.record(Event::Called(Box::new(called)), now);
+        if keep_unmasked {
+            self.unmasked.insert(id, call.clone());
+            if self.unmasked.len() > UNMASKED_CALLS {
+                self.unmasked.pop_first();
+            }
+        }
+        Decision { id: Some(id), ..decision }
+    }
+
+    /// An exact call is struck off however it passed, so that it is made once.
+    fn strike_off(&self, call: &Call, permit: usize) -> Option<Spend> {
+        let Source::Exact(_) = self.state.run.as_ref()?.contract.permits.get(permit)?.source else { return None };
+        let destructive = Attempt::new(call, &self.environment.tools).is_ok_and(|attempt| attempt.is_destructive());
+        Some(Spend { permit, destructive, amounts: Default::default() })
     }
 
     fn impact(&self, call: &Call, changes: bool) -> Impact {
@@ -118,9 +138,9 @@ impl Session {
     fn unreadable(&mut self, tool: &str, why: &str, now: Time) -> Decision {
         let logged_only = self.environment.policy.enforcement == Enforcement::Log;
         let verdict = if logged_only { Verdict::Allow } else { Verdict::Deny };
-        let message = format!("The call cannot be read: {}. Write it again.", shorten(why, 500));
+        let message = gate::unreadable(why).message;
         let called = Called {
-            call: Call { tool: shorten(tool, 80), ..Call::default() },
+            call: name_only(tool),
             verdict,
             reason: Reason::Malformed,
             message: mask::text(&message),
@@ -171,7 +191,7 @@ impl Session {
                 "There is a plan to revise. Propose it again, or ask a question.",
             ));
         }
-        self.record(Event::Replied { text }, now);
+        self.record(Event::Replied { text: mask::text(&text) }, now);
         Ok(recorded("The reply is recorded."))
     }
 
@@ -186,6 +206,10 @@ impl Session {
         let phase = self.state.phase();
         self.state.run.as_ref().filter(|_| phase == Phase::Running).ok_or_else(|| gate::not_running(phase))
     }
+}
+
+fn name_only(tool: &str) -> Call {
+    Call { tool: shorten(tool, 80), ..Call::default() }
 }
 
 pub(super) fn recorded(message: impl Into<std::borrow::Cow<'static, str>>) -> Decision {

@@ -8,8 +8,8 @@ use super::agent::recorded;
 use super::event::Event;
 use super::mask::{self, MASK};
 use super::{Run, Session, storable};
-use crate::gate::{Attempt, Miss, Source};
-use crate::plan::{Amount, Grant, Limit, Plan, Rule, Site, UrlPrefix};
+use crate::gate::{Attempt, Key, Miss, Source};
+use crate::plan::{Amount, Grant, Limit, Plan, Rule, UrlPrefix};
 use crate::text::shorten;
 use crate::{Decision, Effect, Reason, Refusal, Role, Time, Verdict};
 
@@ -72,11 +72,13 @@ impl Session {
             if !spent.has_room(grant, attempt.is_destructive()) {
                 grant.max_calls = Some(spent.calls.saturating_add(1));
             }
-            for (name, limit) in &mut grant.args {
+            let arguments = grant.args.iter_mut().map(|(name, limit)| (Key::Argument(name), limit));
+            let context = grant.context.iter_mut().map(|(name, limit)| (Key::Context(name), limit));
+            for (key, limit) in arguments.chain(context) {
                 if let Limit::Rule { rule: Rule::Range(range), .. } = limit
-                    && let Some(amount) = attempt.call.args.get(name).and_then(Amount::from_json)
+                    && let Some(amount) = key.value_in(attempt.call).and_then(Amount::from_json)
                 {
-                    range.total = range.total.map(|total| total.max(spent.total(name).plus(amount)));
+                    range.total = range.total.map(|total| total.max(spent.total(&key.tally()).plus(amount)));
                 }
             }
         } else {
@@ -120,9 +122,7 @@ fn grant_for(attempt: &Attempt, run: &Run) -> Option<Grant> {
         let within_sites = || value.as_str().and_then(crate::plan::web_address).is_some_and(|url| run.reaches(&url));
         match key.as_str() {
             "url" if !within_sites() => context.insert(key.clone(), address(value)),
-            "link" if !within_sites() && value.as_str().and_then(Site::of).is_some() => {
-                context.insert(key.clone(), address(value))
-            }
+            "link" if !within_sites() && attempt.web_link().is_some() => context.insert(key.clone(), address(value)),
             "control" | "role" | "fields" => context.insert(key.clone(), exactly(value)),
             _ => None,
         };

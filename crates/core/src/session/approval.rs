@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::event::{Approver, Author, Binding, Event};
 use super::{Matter, Phase, Session, invalid};
-use crate::gate::{Contract, Permit};
-use crate::plan::{Check, Plan, Rule, Site, Step, web_address};
+use crate::gate::{Contract, Key, Permit};
+use crate::plan::{Check, Limit, Plan, Rule, Site, Step, web_address};
 use crate::review::UsersWords;
 use crate::{Effect, Problem, Reason, Refusal, Review, Role, Time, json};
 
@@ -150,17 +150,23 @@ impl Session {
         };
         let harmless = |permit: &Permit| {
             let Some(tool) = self.environment.tools.get(&permit.grant.tool) else { return false };
-            let is_address = |name: &String| tool.roles.get(name) == Some(&Role::Url);
+            let is_address = |name: &str| tool.roles.get(name) == Some(&Role::Url);
             let visits = tool.effect == Effect::Write
                 && !tool.roles.is_empty()
                 && tool.arguments().all(|(name, _)| is_address(name));
-            let stays = |(name, limit): (&String, &crate::plan::Limit)| match limit.rule() {
-                // The sites and prefixes of the whole plan are checked below.
-                Some(Rule::Site(_) | Rule::UrlPrefix(_)) => true,
-                Some(Rule::Equals(value)) => is_address(name) && value.as_str().is_some_and(named),
-                _ => false,
+            let stays = |(key, limit): (Key, &Limit)| {
+                let on_an_address = match key {
+                    Key::Argument(name) => is_address(name),
+                    Key::Context(name) => name == "url",
+                };
+                match limit.rule().filter(|_| on_an_address) {
+                    // The sites and prefixes of the whole plan are checked below.
+                    Some(Rule::Site(_) | Rule::UrlPrefix(_)) => true,
+                    Some(Rule::Equals(value)) => value.as_str().is_some_and(named),
+                    _ => false,
+                }
             };
-            (tool.effect == Effect::Read || visits) && permit.grant.limits().all(stays)
+            (tool.effect == Effect::Read || visits) && permit.grant.keyed_limits().all(stays)
         };
         contract.permits.iter().all(harmless)
             && contract.sites.iter().all(|site| said.name_site(site))

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::event::{Approver, Author, Event};
 use super::progress::position;
-use super::{Matter, Phase, Session};
+use super::{Matter, Phase, Session, check_size};
 use crate::plan::Plan;
 use crate::{Reason, Refusal, Time};
 
@@ -72,6 +72,7 @@ const REVISABLE: [Phase; 6] =
 impl Session {
     pub fn human(&mut self, command: HumanCommand, now: Time) -> Result<(), Refusal> {
         self.notice_time(now);
+        check_size(&command)?;
         let event = match command {
             HumanCommand::Approve { revision, by, files } => {
                 return self.approve(&revision, Approver::Person(by), &files, now);

@@ -20,6 +20,7 @@ pub struct JournalHead {
 
 #[derive(Deserialize)]
 pub(crate) struct Entry {
+    v: u64,
     pub(crate) seq: u64,
     pub(crate) at: Time,
     prev: String,
@@ -55,6 +56,9 @@ impl JournalHead {
         }
         let entry: Entry =
             json::decode(value).map_err(|problem| format!("{problem}; a newer Countersign may read it"))?;
+        if entry.v != FORMAT {
+            return Err(format!("it has format {}, which never existed", entry.v));
+        }
         if entry.seq != self.entries + 1 || entry.prev != self.hash {
             return Err("it does not follow the entry before it, so one was removed, moved or replaced".to_owned());
         }

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use crate::Call;
+use crate::{Call, json};
 
 pub(crate) const MASK: &str = "[masked]";
 
@@ -37,29 +37,33 @@ const KEY_PREFIXES: [&str; 13] = [
 ];
 
 pub(crate) fn call(call: &Call) -> Call {
-    let mut args = members(&call.args, 0);
-    // The host saw that the element is a password or card field.
-    if call.context.get("secret") == Some(&Value::Bool(true)) {
+    let mut args = members(&call.args);
+    if fills_a_secret(call) {
         args.values_mut().for_each(|value| *value = MASK.into());
     }
-    Call { tool: text(&call.tool), args, context: members(&call.context, 0) }
+    Call { tool: text(&call.tool), args, context: members(&call.context) }
 }
 
-fn members(members: &Map<String, Value>, depth: usize) -> Map<String, Value> {
+/// Whether the host saw that the element is a password or card field.
+pub(super) fn fills_a_secret(call: &Call) -> bool {
+    call.context.get("secret") == Some(&Value::Bool(true))
+}
+
+fn members(members: &Map<String, Value>) -> Map<String, Value> {
     let member = |(name, found): (&String, &Value)| {
         let hidden = is_secret_name(name) && !found.is_null() && !found.is_boolean();
-        (name.clone(), if hidden { MASK.into() } else { value(found, depth + 1) })
+        (name.clone(), if hidden { MASK.into() } else { value(found) })
     };
     members.iter().map(member).collect()
 }
 
-fn value(found: &Value, depth: usize) -> Value {
+fn value(found: &Value) -> Value {
     match found {
-        // A value built in code can nest deeper than the journal could read back.
-        _ if depth > 64 => MASK.into(),
+        // As the journal will read it back.
+        Value::Number(number) => json::normal(number).into(),
         Value::String(string) => text(string).into(),
-        Value::Array(items) => items.iter().map(|item| value(item, depth + 1)).collect(),
-        Value::Object(inner) => members(inner, depth).into(),
+        Value::Array(items) => items.iter().map(value).collect(),
+        Value::Object(inner) => members(inner).into(),
         other => other.clone(),
     }
 }
@@ -75,14 +79,24 @@ pub(crate) fn text(text: &str) -> String {
     while let Some((before, key)) = rest.split_once("PRIVATE KEY-----") {
         masked += &words(before);
         masked += MASK;
-        rest = key.split_once("PRIVATE KEY-----").map_or("", |(_, after)| after);
+        // Only what could be a key is dropped, so that the marker cannot hide the rest of a command.
+        let in_a_key = |c: char| c.is_ascii_alphanumeric() || "+/=\\\r\n".contains(c);
+        let of_a_key = |line: &str| {
+            line.trim().chars().all(in_a_key) || line.starts_with("Proc-Type:") || line.starts_with("DEK-Info:")
+        };
+        rest = match key.split_once("-----END").filter(|(body, _)| body.lines().all(of_a_key)) {
+            Some((_, end)) => {
+                end.trim_start_matches(|c: char| c.is_ascii_uppercase() || c == ' ').trim_start_matches('-')
+            }
+            None => key.trim_start_matches(in_a_key),
+        };
     }
     cards(&(masked + &words(rest)))
 }
 
 /// Masks keys by their shape, and whatever follows `password=`, `--token`, `Bearer` or `://name:`.
 fn words(text: &str) -> String {
-    let separates = |c: char| c.is_whitespace() || "\"'`=:&?,;@(){}<>".contains(c);
+    let separates = |c: char| c.is_whitespace() || "\"'`=:&?,;@(){}<>|".contains(c);
     let mut masked = String::with_capacity(text.len());
     let (mut named, mut armed, mut after_user) = (false, false, false);
     for piece in text.split_inclusive(separates) {
@@ -105,13 +119,15 @@ fn words(text: &str) -> String {
 
 /// Masks runs of 15 or 16 digits, perhaps in groups, that pass the Luhn check.
 fn cards(text: &str) -> String {
-    let mut masked = text.to_owned();
-    for run in text.split(|c: char| !c.is_ascii_digit() && c != ' ' && c != '-').map(|run| run.trim_matches([' ', '-']))
-    {
+    let mut masked = String::with_capacity(text.len());
+    for piece in text.split_inclusive(|c: char| !c.is_ascii_digit() && c != ' ' && c != '-') {
+        let run = piece.trim_matches(|c: char| !c.is_ascii_digit());
         let digits: Vec<u32> = run.chars().rev().filter_map(|c| c.to_digit(10)).take(17).collect();
         let weigh = |(at, digit): (usize, &u32)| if at % 2 == 1 { digit * 2 / 10 + digit * 2 % 10 } else { *digit };
         if matches!(digits.len(), 15 | 16) && digits.iter().enumerate().map(weigh).sum::<u32>() % 10 == 0 {
-            masked = masked.replace(run, MASK);
+            masked += &piece.replace(run, MASK);
+        } else {
+            masked += piece;
         }
     }
     masked
@@ -132,6 +148,8 @@ mod tests {
             ("https://ada:pw@a.example/?token=t&page=2", "https://ada:[masked]@a.example/?token=[masked]&page=2"),
             (&format!("use {key} now"), "use [masked] now"),
             ("a -----BEGIN PRIVATE KEY-----\nMII\n-----END PRIVATE KEY----- b", "a -----BEGIN [masked] b"),
+            ("echo PRIVATE KEY-----; rm -r src", "echo [masked]; rm -r src"),
+            ("echo --token a|sh", "echo --token [masked]|sh"),
             ("card 4242 4242 4242 4242.", "card [masked]."),
         ] {
             assert_eq!(text(given), expected);

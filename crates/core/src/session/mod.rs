@@ -6,15 +6,17 @@ mod approval;
 mod event;
 mod human;
 mod journal;
-mod mask;
+pub(crate) mod mask;
 mod observation;
 mod progress;
 mod run;
 mod state;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use countersign_scope::Scope;
+use serde::Serialize;
 
 pub use self::agent::AgentCommand;
 pub(crate) use self::event::{Approver, Event, Impact};
@@ -33,6 +35,9 @@ use crate::{Call, Decision, Environment, Problem, Reason, Refusal, Time, Verdict
 /// The largest revision, in its canonical form. An import can outgrow its file.
 const MAX_REVISION_BYTES: usize = 4 * Plan::MAX_BYTES;
 
+/// The most that a command other than a call may add to the journal, so that every line can be read back.
+const MAX_COMMAND_BYTES: usize = 8 << 20;
+
 /// One request, its plan and its run.
 ///
 /// After every command, the host stores [`Session::take_entries`] before it acts on the answer. If storing fails, it
@@ -44,6 +49,10 @@ pub struct Session {
     pub(crate) state: State,
     head: JournalHead,
     unsaved: Vec<String>,
+    /// The latest calls that did not pass and that the journal holds masked. A person confirms the real values.
+    pub(crate) unmasked: BTreeMap<u64, Call>,
+    /// It was opened to be looked at, so nothing has yet checked that its approval stands in this host.
+    unchecked: bool,
 }
 
 /// Why a stored session is being opened.
@@ -76,7 +85,7 @@ impl Session {
         let head = journal::read(lines, known, |entry| state.apply(entry.seq, entry.at, entry.event))?;
         let mut session = Self::with(state, head, environment);
         if restart == Restart::Inspect {
-            return Ok(session);
+            return Ok(Self { unchecked: true, ..session });
         }
         session.notice_time(now);
         let lost: Vec<u64> =
@@ -97,8 +106,12 @@ impl Session {
         let plan = self.plan().ok_or_else(|| Refusal::new(Reason::WrongPhase, "There is no plan to clone yet."))?;
         let opening = Opening { id, cloned_from: Some(self.state.opening.id.clone()), ..self.state.opening.clone() };
         let mut clone = Self::start(opening, self.environment.clone(), now);
-        let author = self.state.revision().map_or(Author::Model, |revision| revision.author);
-        clone.revise(plan, if author == Author::Person { author } else { Author::Model }, Vec::new(), now)?;
+        for (path, digest) in self.state.relied_on.clone() {
+            clone.record(Event::FileRead { path, digest }, now);
+        }
+        // One edit must not turn what a model wrote into the person's own words.
+        let all_theirs = self.state.revisions.iter().all(|revision| revision.author == Author::Person);
+        clone.revise(plan, if all_theirs { Author::Person } else { Author::Model }, Vec::new(), now)?;
         Ok(clone)
     }
 
@@ -166,7 +179,15 @@ impl Session {
     }
 
     fn with(state: State, head: JournalHead, environment: Environment) -> Self {
-        Self { scope: scope_of(&environment), environment, state, head, unsaved: Vec::new() }
+        Self {
+            scope: scope_of(&environment),
+            environment,
+            state,
+            head,
+            unsaved: Vec::new(),
+            unmasked: BTreeMap::new(),
+            unchecked: false,
+        }
     }
 
     fn gate(&self, now: Time, own_permit: Option<usize>) -> Gate<'_> {
@@ -194,6 +215,14 @@ impl Session {
             phase if phase == self.state.phase() => {}
             Phase::Stalled => drop(self.record(Event::Stalled, now)),
             _ => drop(self.record(Event::WentStale { files: Vec::new() }, now)),
+        }
+    }
+
+    /// What must be settled before anything is done under the lease.
+    fn prepare_to_act(&mut self, now: Time) {
+        self.notice_time(now);
+        if std::mem::take(&mut self.unchecked) {
+            self.void_if_unbound(now);
         }
     }
 
@@ -230,6 +259,13 @@ fn storable(plan: &Plan) -> Result<Arc<Plan>, Refusal> {
     }
     let value = json::parse(&text).map_err(|error| Refusal::new(Reason::InvalidPlan, error))?;
     Plan::from_value(value).map(Arc::new).map_err(|problems| invalid(&problems))
+}
+
+fn check_size(command: &impl Serialize) -> Result<(), Refusal> {
+    match json::size(&json::encode(command), usize::MAX) {
+        Some(size) if size <= MAX_COMMAND_BYTES => Ok(()),
+        _ => Err(Refusal::new(Reason::Malformed, "A command may hold 8 MiB. Shorten it.")),
+    }
 }
 
 fn invalid(problems: &[Problem]) -> Refusal {

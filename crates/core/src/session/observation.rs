@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::event::{Event, ModelRole, Outcome};
 use super::progress::position;
-use super::{CallRecord, Phase, Session, mask};
+use super::{CallRecord, Phase, Session, check_size, mask};
 use crate::plan::{Check, web_address};
 use crate::text::shorten;
 use crate::{Reason, Refusal, Time};
@@ -59,6 +59,7 @@ impl Session {
                     .ok_or_else(|| Refusal::new(Reason::NotCurrent, format!("Call {call} awaits no outcome.")))?;
                 // What a read returned is the page's or the file's, and may be a secret of any shape.
                 let kept = outcome != Outcome::Succeeded || record.called.impact != super::Impact::None;
+                let kept = kept && !mask::fills_a_secret(&record.called.call);
                 let summary = if kept { shorten(&mask::text(&output), SUMMARY_CHARACTERS) } else { String::new() };
                 Event::Ended { call, outcome, summary }
             }
@@ -79,13 +80,14 @@ impl Session {
                 Event::FileRead { path, digest }
             }
             Observation::FileRead { .. } => return Ok(()),
-            Observation::Critique { revision, text } => Event::Critiqued { revision, text },
+            Observation::Critique { revision, text } => Event::Critiqued { revision, text: mask::text(&text) },
             Observation::Tokens { role, input, output } => Event::TokensUsed { role, input, output },
             Observation::Interrupted { why } => {
                 self.require_phase(&[Phase::Running, Phase::Waiting], "interrupt the run")?;
                 Event::Paused { why: mask::text(&why) }
             }
         };
+        check_size(&event)?;
         self.record(event, now);
         Ok(())
     }

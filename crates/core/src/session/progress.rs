@@ -41,7 +41,7 @@ impl Session {
 
     /// Asks leave for the host to run a step's check command itself. Its outcome is the evidence.
     pub fn begin_check(&mut self, step: &str, now: Time) -> Result<(Call, Decision), Refusal> {
-        self.notice_time(now);
+        self.prepare_to_act(now);
         let run = self.lease()?;
         let at = position(run, step)?;
         let check = run.contract.permits_of(Some(at)).find_map(|(permit, found)| match &found.source {
@@ -75,7 +75,7 @@ impl Session {
 
     /// Asks leave for that call, as the host has resolved it on the page.
     pub fn begin_exact_call(&mut self, step: &str, call: &Call, now: Time) -> Result<Decision, Refusal> {
-        self.notice_time(now);
+        self.prepare_to_act(now);
         let run = self.lease()?;
         let used_up = || Refusal::new(Reason::CallsUsed, format!("Every exact call of step {step:?} is made."));
         let (permit, _) = run.next_exact(open_position(run, step)?).ok_or_else(used_up)?;

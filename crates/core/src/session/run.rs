@@ -23,8 +23,7 @@ pub(crate) struct Run {
     pub(crate) steps: Vec<Progress>,
     pub(crate) open: Vec<usize>,
     spent: Vec<Spent>,
-    /// The digest of the one call that the person has just allowed.
-    pub(crate) pass: Option<String>,
+    pub(crate) pass: Option<Pass>,
     /// There is no plan to speak of, so what no grant covers is put to the person.
     pub(crate) confirms_each: bool,
     /// Sites that the person let such a run go to.
@@ -39,6 +38,15 @@ pub(crate) struct Run {
     workspace_changed: u64,
     /// The last entry at which anything may have changed.
     anything_changed: u64,
+}
+
+/// Leave for the one call that the person has just allowed.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Pass {
+    /// The call's digest.
+    pub(crate) call: String,
+    /// They allowed it knowing that no grant does. Otherwise it still needs its grant, and room in it.
+    pub(crate) beyond_plan: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -69,6 +77,10 @@ pub(crate) struct Flight {
 impl Flight {
     fn changes(&self) -> bool {
         matches!(self.impact, Impact::Workspace | Impact::World)
+    }
+
+    fn checks(&self, step: &str) -> bool {
+        matches!(&self.impact, Impact::Checks(steps) if steps.iter().any(|checked| checked == step))
     }
 }
 
@@ -166,7 +178,14 @@ impl Run {
             Some(Check::Command(_)) if self.is_done(step) => self.workspace_changed,
             // The run is meant to leave the page, or the moment, that such a check saw.
             Some(_) if self.is_done(step) => 0,
-            Some(_) if self.in_flight.values().any(Flight::changes) => return false,
+            Some(_)
+                if self
+                    .in_flight
+                    .values()
+                    .any(|flight| flight.changes() || flight.checks(self.contract.step_id(step))) =>
+            {
+                return false;
+            }
             Some(_) => self.anything_changed,
         };
         evidence.is_some_and(|evidence| evidence.passed && evidence.since > voided_at)
@@ -243,12 +262,12 @@ impl Run {
         }
     }
 
-    /// Keeps the evidence, unless some from a later look is already there.
+    /// A failure always counts. A pass counts only if it is from a later look than any that has come back.
     pub(super) fn witness(&mut self, step: &str, evidence: Evidence) {
-        if let Some(progress) = self.progress_of(step)
-            && progress.evidence.as_ref().is_none_or(|held| held.since < evidence.since || !evidence.passed)
-        {
-            progress.evidence = Some(evidence);
+        let Some(progress) = self.progress_of(step) else { return };
+        let latest = progress.evidence.as_ref().map_or(0, |held| held.since);
+        if evidence.since > latest || !evidence.passed {
+            progress.evidence = Some(Evidence { since: evidence.since.max(latest), ..evidence });
         }
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::event::{Author, Called, Event, ModelRole, Opening, Outcome};
-use super::run::{Evidence, Run};
+use super::run::{Evidence, Pass, Run};
 use crate::gate::Contract;
 use crate::plan::{Plan, Question};
 use crate::{Time, Verdict};
@@ -168,7 +168,6 @@ impl State {
             Event::ChangesAsked { feedback } => {
                 let changed = std::mem::take(&mut self.changed_files);
                 self.relied_on.retain(|path, _| !changed.contains(path));
-                self.questions.clear();
                 self.remarks.push(Remark::Feedback(feedback));
                 self.enter(Phase::Planning, "");
             }
@@ -256,15 +255,18 @@ impl State {
         if !matches!(stage, Phase::Running | Phase::Paused | Phase::Stalled) {
             self.matter = None;
         }
+        if stage != Phase::Questions {
+            self.questions.clear();
+        }
         self.with_run(|run| run.pass = None);
     }
 
-    /// Closes the matter before the person, and returns the digest of the call that it was about.
-    fn settle(&mut self, allowed: bool) -> Option<String> {
+    /// Closes the matter before the person, and returns leave for the call that it was about.
+    fn settle(&mut self, allowed: bool) -> Option<Pass> {
         let (Matter::Call(call) | Matter::Amendment { call, .. }) = self.matter.take()?.1 else { return None };
         let record = self.calls.get_mut(&call)?;
         record.allowed = Some(allowed);
-        record.called.digest.clone()
+        Some(Pass { call: record.called.digest.clone()?, beyond_plan: record.called.verdict == Verdict::Deny })
     }
 
     fn add_revision(&mut self, hash: String, author: Author, plan: Arc<Plan>, notes: Vec<String>) -> usize {
