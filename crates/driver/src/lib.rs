@@ -1,1 +1,169 @@
+//! The one agent loop, as a state machine. It does no I/O and reads no clock, and it holds no rule: every call goes
+//! through the session's gate.
+//!
+//! The host repeats three things: ask [`Driver::next`], store the session's new entries, and do what was asked.
+//! A person's commands go straight to the session, at any time.
 
+mod consult;
+mod conversation;
+mod data;
+mod errand;
+mod executor;
+mod planner;
+mod protocol;
+mod work;
+
+use countersign_core::{HumanCommand, Phase, Review, Session, Time, json};
+use countersign_models::Quirks;
+use serde::{Deserialize, Serialize};
+
+use crate::consult::{Consultation, Purpose};
+use crate::conversation::Conversation;
+use crate::planner::Planning;
+pub use crate::protocol::{Action, Answer, Errand, Settings};
+use crate::work::Work;
+
+/// The version of a snapshot's format.
+const SNAPSHOT_FORMAT: u32 = 1;
+
+pub struct Driver {
+    settings: Settings,
+    memory: Memory,
+    planning: Planning,
+    consultation: Option<Consultation>,
+    errand: Option<Errand>,
+}
+
+/// What outlives a stopped worker. The journal is the record; losing this costs only the conversation.
+#[derive(Default, Serialize, Deserialize)]
+struct Memory {
+    conversation: Conversation,
+    work: Option<Work>,
+    trouble: Option<String>,
+    plan_only: bool,
+    /// By server and model.
+    quirks: std::collections::BTreeMap<String, Quirks>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Snapshot<M> {
+    format: u32,
+    session: String,
+    entries: u64,
+    memory: M,
+}
+
+impl Driver {
+    pub fn new(settings: Settings) -> Self {
+        Self { settings, memory: Memory::default(), planning: Planning::default(), consultation: None, errand: None }
+    }
+
+    /// Goes on from a snapshot. If it is unreadable, or the journal has calls that it does not know of, the
+    /// conversation starts afresh from the plan and its progress, so that nothing is done twice.
+    pub fn restore(settings: Settings, snapshot: &str, session: &Session) -> Self {
+        let snapshot =
+            serde_json::from_str(snapshot).ok().and_then(|value| json::decode::<Snapshot<Memory>>(value).ok());
+        let last_call = session.view(&Default::default(), Time::default()).activity.last().map_or(0, |call| call.id);
+        let fits = |found: &Snapshot<Memory>| {
+            found.format == SNAPSHOT_FORMAT
+                && found.session == session.opening().id
+                && (last_call..=session.head().entries).contains(&found.entries)
+        };
+        let mut memory = snapshot.filter(fits).map(|found| found.memory).unwrap_or_default();
+        memory.work = memory.work.filter(|work| !work.is_look()).map(Work::interrupted);
+        Self { memory, ..Self::new(settings) }
+    }
+
+    /// To be stored together with the session's entries. It holds the conversation, and no key.
+    pub fn snapshot(&self, session: &Session) -> String {
+        let (session, entries) = (session.opening().id.clone(), session.head().entries);
+        serde_json::to_string(&Snapshot { format: SNAPSHOT_FORMAT, session, entries, memory: &self.memory })
+            .unwrap_or_default()
+    }
+
+    pub fn set_settings(&mut self, settings: Settings) {
+        self.settings = settings;
+    }
+
+    /// Why planning or an errand stopped, and what to do about it.
+    pub fn trouble(&self) -> Option<&str> {
+        self.memory.trouble.as_deref()
+    }
+
+    /// Whether a model call or an errand is under way.
+    pub fn is_busy(&self) -> bool {
+        self.consultation.is_some() || self.errand.is_some()
+    }
+
+    /// Whether the person asked for a plan, and not for it to be carried out.
+    pub fn is_plan_only(&self) -> bool {
+        self.memory.plan_only
+    }
+
+    /// Asking again without answering repeats the action, except that a tool is never run twice: its outcome is
+    /// recorded as unknown.
+    pub fn next(&mut self, session: &mut Session, now: Time) -> Action {
+        loop {
+            if let Some(action) = self.advance(session, now) {
+                return action;
+            }
+        }
+    }
+
+    /// An answer to something that is no longer awaited is ignored.
+    pub fn answer(&mut self, session: &mut Session, answer: Answer, now: Time) {
+        match answer {
+            Answer::Model(part) => self.receive(session, part, now),
+            other => self.memory.work.iter_mut().for_each(|work| work.take(other.clone(), session, now)),
+        }
+    }
+
+    /// One move. `None` means that there is another to make.
+    fn advance(&mut self, session: &mut Session, now: Time) -> Option<Action> {
+        if let Some(work) = &mut self.memory.work {
+            work.abandon_call(session, now);
+        }
+        let phase = session.phase(now);
+        self.drop_what_is_outdated(session, phase);
+        if let Some(consultation) = &mut self.consultation {
+            return Some(consultation.action(now));
+        }
+        match phase {
+            _ if phase.is_over() => Some(Action::Finished),
+            Phase::Running => self.execute(session, now),
+            Phase::Planning if self.memory.trouble.is_none() => {
+                let unplanned = session.environment().policy.review == Review::Off && self.settings.model.is_some();
+                if unplanned && session.human(HumanCommand::ApproveByRule, now).is_ok() {
+                    None
+                } else {
+                    self.plan(session, now)
+                }
+            }
+            Phase::Proposed if self.errand.is_some() => self.run_errand(session, now),
+            _ => Some(Action::AskPerson),
+        }
+    }
+
+    /// The person may have paused, edited or cancelled since the last move.
+    fn drop_what_is_outdated(&mut self, session: &Session, phase: Phase) {
+        let round = planner::round(session);
+        if self.planning.round != round {
+            // Trouble from before a restart belongs to this round.
+            if self.planning.round.is_some() {
+                (self.memory.trouble, self.errand) = (None, None);
+                self.consultation.take_if(|consultation| consultation.purpose != Purpose::Execute);
+            }
+            self.planning = Planning::of(round);
+        }
+        self.consultation.take_if(|consultation| consultation.purpose.phase() != phase);
+        self.errand.take_if(|_| phase != Phase::Proposed);
+        self.memory.trouble.take_if(|_| !matches!(phase, Phase::Planning | Phase::Proposed));
+        let of_the_run = matches!(phase, Phase::Running | Phase::Waiting | Phase::Paused | Phase::Stalled);
+        self.memory.work.take_if(|work| if work.is_look() { phase != Phase::Planning } else { !of_the_run });
+        if !of_the_run {
+            self.memory.conversation = Conversation::default();
+        } else if phase != Phase::Running {
+            self.memory.work.iter_mut().for_each(Work::look_again);
+        }
+    }
+}

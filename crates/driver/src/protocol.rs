@@ -44,13 +44,23 @@ pub enum Action {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Answer {
     Model(Response),
-    Observed { args: Map<String, Value>, context: Map<String, Value> },
+    Observed {
+        args: Map<String, Value>,
+        context: Map<String, Value>,
+    },
     /// Why not, for the model.
     Unobservable(String),
     /// `file` is the path and digest of a file that the call read.
-    Ran { outcome: Outcome, output: String, file: Option<(String, String)> },
+    Ran {
+        outcome: Outcome,
+        output: String,
+        file: Option<(String, String)>,
+    },
     /// The page's address and visible text.
-    Page { url: String, text: String },
+    Page {
+        url: String,
+        text: String,
+    },
 }
 
 /// Work that the person asks of a model, beside the main loop.

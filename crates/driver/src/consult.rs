@@ -1,0 +1,120 @@
+//! One question to a model, from the request to the reply.
+
+use countersign_core::{ModelRole, Observation, Phase, Session, Time};
+use countersign_models::{Exchange, ModelError, ModelErrorKind, Progress, Prompt, Reply, Response};
+
+use crate::{Action, Driver};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Plan,
+    Scope,
+    Critique,
+    Execute,
+}
+
+pub(crate) struct Consultation {
+    pub(crate) purpose: Purpose,
+    server: String,
+    exchange: Exchange,
+    not_before: Time,
+}
+
+impl Purpose {
+    /// The phase in which the reply is still wanted.
+    pub(crate) fn phase(self) -> Phase {
+        match self {
+            Self::Plan => Phase::Planning,
+            Self::Scope | Self::Critique => Phase::Proposed,
+            Self::Execute => Phase::Running,
+        }
+    }
+
+    fn role(self) -> ModelRole {
+        match self {
+            Self::Plan | Self::Scope => ModelRole::Planner,
+            Self::Critique => ModelRole::Reviewer,
+            Self::Execute => ModelRole::Executor,
+        }
+    }
+}
+
+impl Consultation {
+    pub(crate) fn action(&mut self, now: Time) -> Action {
+        if now < self.not_before { Action::WakeAt(self.not_before) } else { Action::CallModel(self.exchange.request()) }
+    }
+}
+
+impl Driver {
+    pub(crate) fn consult(&mut self, purpose: Purpose, prompt: Prompt, session: &mut Session, now: Time) {
+        let settings = &self.settings;
+        let own = match purpose.role() {
+            ModelRole::Planner => &settings.planner,
+            ModelRole::Reviewer => &settings.reviewer,
+            ModelRole::Executor => &settings.model,
+        };
+        let Some(model) = own.as_ref().or(settings.model.as_ref()) else {
+            let why =
+                "This needs a model, and none is set. Name one in the settings, or open a plan made of exact calls.";
+            return self.give_up(purpose, why.to_owned(), session, now);
+        };
+        let server = format!("{} {}", model.url, model.name);
+        match Exchange::new(model, prompt, self.memory.quirks.get(&server).cloned().unwrap_or_default()) {
+            Ok(exchange) => self.consultation = Some(Consultation { purpose, server, exchange, not_before: now }),
+            Err(error) => self.give_up(purpose, error.message, session, now),
+        }
+    }
+
+    pub(crate) fn receive(&mut self, session: &mut Session, part: Response, now: Time) {
+        // The reply may be to a plan or a run that the person has since changed.
+        self.drop_what_is_outdated(session, session.phase(now));
+        let Some(consultation) = &mut self.consultation else { return };
+        let result = match consultation.exchange.receive(part, now) {
+            Progress::More => return,
+            Progress::RetryAt(time) => return consultation.not_before = time,
+            Progress::Done(reply) => Ok(reply),
+            Progress::Failed(error) => Err(error),
+        };
+        let purpose = consultation.purpose;
+        self.memory.quirks.insert(consultation.server.clone(), consultation.exchange.quirks().clone());
+        self.consultation = None;
+        self.conclude(purpose, result, session, now);
+    }
+
+    fn conclude(&mut self, purpose: Purpose, result: Result<Reply, ModelError>, session: &mut Session, now: Time) {
+        let reply = match result {
+            Ok(reply) => reply,
+            Err(error) if error.kind == ModelErrorKind::ContextFull && self.make_room(purpose) => return,
+            Err(error) => return self.give_up(purpose, error.message, session, now),
+        };
+        // Counting tokens is never refused.
+        let _ = session.observe(
+            Observation::Tokens { role: purpose.role(), input: reply.input_tokens, output: reply.output_tokens },
+            now,
+        );
+        match purpose {
+            Purpose::Plan | Purpose::Scope => self.take_draft(purpose, &reply, session, now),
+            Purpose::Critique => self.take_critique(&reply, session, now),
+            Purpose::Execute => self.take_turn(reply, session),
+        }
+    }
+
+    fn make_room(&mut self, purpose: Purpose) -> bool {
+        match purpose {
+            Purpose::Plan => self.planning.shrink(),
+            Purpose::Execute => self.memory.conversation.shrink(),
+            Purpose::Scope | Purpose::Critique => false,
+        }
+    }
+
+    /// A run pauses, and planning waits. Either way the person is told why, and nothing is lost.
+    pub(crate) fn give_up(&mut self, purpose: Purpose, why: String, session: &mut Session, now: Time) {
+        self.errand = None;
+        if purpose == Purpose::Execute {
+            // A run that has no lease is stopped already.
+            let _ = session.observe(Observation::Interrupted { why }, now);
+        } else {
+            self.memory.trouble = Some(countersign_core::text::visible(&why));
+        }
+    }
+}

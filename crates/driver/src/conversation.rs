@@ -1,0 +1,79 @@
+//! The executing model's conversation, kept small enough for its window.
+
+use countersign_core::Call;
+use countersign_models::{Message, ToolCall};
+use serde::{Deserialize, Serialize};
+
+const ELIDED: &str = "[Removed to save room. Read it again if you need it.]";
+/// Below this, a smaller window is no longer worth trying.
+const LEAST_ROOM: usize = 1_500;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Conversation {
+    messages: Vec<Message>,
+    /// The room in characters, once the model has said that its context is full.
+    room: Option<usize>,
+    /// The latest refused call, which an amendment is about.
+    pub(crate) refused: Option<(u64, Call)>,
+    /// Refusals, failures and turns with no call, in a row.
+    pub(crate) setbacks: u32,
+    /// Calls since anything last changed or a step was done.
+    pub(crate) idle_calls: u32,
+}
+
+impl Conversation {
+    pub(crate) fn push(&mut self, message: Message) {
+        self.messages.push(message);
+    }
+
+    /// The first call of the model's last turn that has no result yet.
+    pub(crate) fn unanswered(&self) -> Option<&ToolCall> {
+        let answered =
+            self.messages.iter().rev().take_while(|message| matches!(message, Message::ToolResult { .. })).count();
+        match self.messages.iter().rev().nth(answered)? {
+            Message::Assistant { calls, .. } => calls.get(answered),
+            _ => None,
+        }
+    }
+
+    /// The messages to send. Old results go first, then old turns, each with its results. The last turn stays.
+    pub(crate) fn fitted(&mut self, room: usize) -> Vec<Message> {
+        let room = self.room.unwrap_or(room);
+        let is_turn = |message: &Message| matches!(message, Message::Assistant { .. });
+        let mut excess = self.size().saturating_sub(room);
+        let last_turn = self.messages.iter().rposition(is_turn).unwrap_or_default();
+        for message in self.messages.iter_mut().take(last_turn) {
+            if let Message::ToolResult { text, .. } = message
+                && excess > 0
+                && text.len() > 4 * ELIDED.len()
+            {
+                excess = excess.saturating_sub(text.len() - ELIDED.len());
+                ELIDED.clone_into(text);
+            }
+        }
+        while self.size() > room
+            && let Some(second_turn) = self.messages.iter().skip(1).position(is_turn)
+        {
+            self.messages.drain(..=second_turn);
+        }
+        [vec![Message::User("Carry out the open steps of the approved plan.".to_owned())], self.messages.clone()]
+            .concat()
+    }
+
+    /// Halves the room, and says whether there is any point in trying again.
+    pub(crate) fn shrink(&mut self) -> bool {
+        let room = self.size().min(self.room.unwrap_or(usize::MAX)) / 2;
+        self.room = Some(room.max(LEAST_ROOM));
+        room >= LEAST_ROOM
+    }
+
+    fn size(&self) -> usize {
+        let size = |message: &Message| match message {
+            Message::User(text) | Message::ToolResult { text, .. } => text.len(),
+            Message::Assistant { text, calls } => {
+                text.len() + calls.iter().map(|call| call.name.len() + call.arguments.len()).sum::<usize>()
+            }
+        };
+        self.messages.iter().map(size).sum()
+    }
+}

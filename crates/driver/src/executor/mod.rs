@@ -1,0 +1,181 @@
+//! Carrying an approved plan out: exact calls as they are written, and the rest through the model.
+
+mod prompt;
+
+use countersign_core::text::shorten;
+use countersign_core::{AgentCommand, Call, Effect, Session, Time};
+use countersign_models::{Message, Prompt, Reply, ToolCall};
+use serde_json::Value;
+
+use crate::consult::Purpose;
+use crate::work::{Ending, Step, Task, Work};
+use crate::{Action, Driver, data};
+
+/// A model that has this many refusals, failures or empty turns in a row is stuck.
+const MAX_SETBACKS: u32 = 8;
+/// So is one that makes this many calls and gets no further.
+const MAX_IDLE_CALLS: u32 = 100;
+
+impl Driver {
+    pub(crate) fn execute(&mut self, session: &mut Session, now: Time) -> Option<Action> {
+        if let Some(mut work) = self.memory.work.take() {
+            let step = work.advance(session, now);
+            if let Step::Over(ending) = step {
+                self.end(work, ending, session, now);
+                return None;
+            }
+            self.memory.work = Some(work);
+            return if let Step::Act(action) = step { Some(action) } else { None };
+        }
+        let conversation = &mut self.memory.conversation;
+        if conversation.setbacks >= MAX_SETBACKS || conversation.idle_calls >= MAX_IDLE_CALLS {
+            let reason = "The model kept trying without getting further. Retry, ask for changes to the plan, or choose a stronger model.";
+            session.agent(AgentCommand::Fail { reason: reason.to_owned() }, now);
+        } else if let Some(call) = conversation.unanswered().cloned() {
+            self.begin(&call, session, now);
+        } else if let Some(task) = own_task(session, now) {
+            self.memory.work = task.map(|task| Work::new(task, None));
+        } else {
+            let compact = self.settings.compact;
+            let prompt = Prompt {
+                system: prompt::system(session, now),
+                messages: conversation.fitted(if compact { 8_000 } else { 150_000 }),
+                tools: prompt::tools(session, compact),
+                schema: None,
+                max_tokens: if compact { 1_000 } else { 8_000 },
+            };
+            self.consult(Purpose::Execute, prompt, session, now);
+        }
+        None
+    }
+
+    pub(crate) fn take_turn(&mut self, reply: Reply, session: &Session) {
+        let text = countersign_formats::without_reasoning(&reply.text).unwrap_or_default();
+        let conversation = &mut self.memory.conversation;
+        // Half a call is not made.
+        let calls = if reply.cut_off { Vec::new() } else { reply.calls };
+        let has_calls = !calls.is_empty();
+        conversation.push(Message::Assistant {
+            text: if text.is_empty() && !has_calls { "…".to_owned() } else { text.clone() },
+            calls,
+        });
+        if has_calls {
+            return;
+        }
+        let open: Vec<_> = session.open_steps().iter().map(|step| step.id.as_str()).collect();
+        let nudge = match open.as_slice() {
+            _ if reply.cut_off => {
+                "That reply was cut off, so nothing in it was done. Make one smaller call.".to_owned()
+            }
+            [] => {
+                return self.memory.work = Some(Work::new(Task::Finish { summary: text, rechecked: Vec::new() }, None));
+            }
+            open => format!("Saying it does not do it. Open steps: {open:?}. Call a tool, or step_done, or fail."),
+        };
+        conversation.setbacks += 2;
+        conversation.push(Message::User(nudge));
+    }
+
+    /// Turns one of the model's tool calls into work, or answers it on the spot.
+    fn begin(&mut self, call: &ToolCall, session: &mut Session, now: Time) {
+        let args = Call::object_from_json("the arguments", &call.arguments);
+        let text = |name: &str| match args.as_ref().ok().and_then(|args| args.get(name)) {
+            Some(Value::String(text)) => text.clone(),
+            None | Some(Value::Null) => String::new(),
+            Some(other) => other.to_string(),
+        };
+        let task = match (&args, call.name.as_str(), self.memory.conversation.refused.clone()) {
+            (Err(why), ..) => Err(AgentCommand::Unreadable { tool: call.name.clone(), why: why.clone() }),
+            (_, "step_done", _) => Ok(Task::Done { step: text("step"), note: text("note") }),
+            (_, "finish", _) => Ok(Task::Finish { summary: text("summary"), rechecked: Vec::new() }),
+            (_, "request_amendment", Some((refused, call))) => {
+                Ok(Task::Amend { refused, call, reason: text("reason") })
+            }
+            // No call has this id, so the session says what an amendment is for.
+            (_, "request_amendment", None) => Err(AgentCommand::Amend { call: Some(0), reason: text("reason") }),
+            (_, "reopen_step", _) => Err(AgentCommand::Reopen { step: text("step") }),
+            (_, "replan", _) => Err(AgentCommand::Replan { reason: text("reason") }),
+            (_, "fail", _) => Err(AgentCommand::Fail { reason: text("reason") }),
+            (Ok(args), tool, _) => {
+                Ok(Task::Call(Call { tool: tool.to_owned(), args: args.clone(), ..Call::default() }))
+            }
+        };
+        match task {
+            Ok(task) => self.memory.work = Some(Work::new(task, Some(call.id.clone()))),
+            Err(command) => {
+                let decision = session.agent(command, now);
+                let conversation = &mut self.memory.conversation;
+                // Going back is no progress either, so that reopening cannot loop for ever.
+                conversation.setbacks += 1;
+                conversation.push(Message::ToolResult { id: call.id.clone(), text: decision.message.into_owned() });
+            }
+        }
+    }
+
+    fn end(&mut self, work: Work, ending: Ending, session: &mut Session, now: Time) {
+        let conversation = &mut self.memory.conversation;
+        let output = ending.output.as_deref();
+        let for_model = || {
+            let marked = output.map(|output| data::marked(output, self.settings.result_limit()));
+            [Some(ending.message.clone()), marked]
+                .into_iter()
+                .flatten()
+                .collect::<Vec<_>>()
+                .join("\n")
+                .trim()
+                .to_owned()
+        };
+        match (work.answers, &work.task) {
+            (Some(id), _) => conversation.push(Message::ToolResult { id, text: for_model() }),
+            (None, _) if ending.succeeded => {}
+            // The model's last words did not finish the run, and it may yet mend that.
+            (None, Task::Finish { .. }) if session.plan().is_some_and(|plan| plan.needs_model()) => {
+                conversation.push(Message::User(for_model()))
+            }
+            (None, task) => {
+                let place = match task {
+                    Task::Exact { step, .. } | Task::Done { step, .. } => format!("Step {step:?} stopped. "),
+                    _ => String::new(),
+                };
+                let reason = format!("{place}{} {}", ending.message, shorten(output.unwrap_or_default(), 600));
+                session.agent(AgentCommand::Fail { reason: reason.trim().to_owned() }, now);
+            }
+        }
+        let mut moved_on = ending.succeeded;
+        if let Task::Call(call) = work.task {
+            moved_on &= session
+                .environment()
+                .tools
+                .get(&call.tool)
+                .is_some_and(|tool| tool.effect != Effect::Read && !is_shell(tool));
+            conversation.refused = ending.refused.map(|id| (id, call)).or(conversation.refused.take());
+        }
+        conversation.setbacks = if ending.succeeded { 0 } else { conversation.setbacks + 1 };
+        conversation.idle_calls = if moved_on { 0 } else { conversation.idle_calls + 1 };
+    }
+}
+
+/// A shell call may be a read, and reads have no count that would end a loop.
+fn is_shell(tool: &countersign_core::Tool) -> bool {
+    tool.argument_with(countersign_core::Role::Shell).is_some()
+}
+
+/// What the host does next with no model. `Some(None)` means that the run has just failed.
+fn own_task(session: &mut Session, now: Time) -> Option<Option<Task>> {
+    let open = session.open_steps();
+    if open.is_empty() && !session.plan()?.needs_model() {
+        return Some(Some(Task::Finish { summary: String::new(), rechecked: Vec::new() }));
+    }
+    let step = open.into_iter().find(|step| !step.calls.is_empty())?.id.clone();
+    match session.next_exact_call(&step) {
+        Ok(Some(exact)) => {
+            let call = Call { tool: exact.tool.clone(), args: exact.args.clone(), ..Call::default() };
+            Some(Some(Task::Exact { call, element: exact.element.clone(), step }))
+        }
+        Ok(None) => Some(Some(Task::Done { step, note: String::new() })),
+        Err(refusal) => {
+            session.agent(AgentCommand::Fail { reason: refusal.message }, now);
+            Some(None)
+        }
+    }
+}

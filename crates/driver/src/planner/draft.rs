@@ -1,0 +1,147 @@
+//! Reads what the planner wrote. A draft is the native plan plus shorter ways to say things, which are expanded here.
+
+use countersign_core::plan::{Plan, Question, Site};
+use countersign_core::{Call, Catalogue, Problem, Time, json};
+use countersign_formats::extract_json;
+use serde_json::{Map, Value, json};
+
+use super::{grants, when};
+
+pub(super) enum Draft {
+    Answer(String),
+    Ask(Vec<Question>),
+    Look(Call),
+    /// With `only`, the person wants the plan and not the work.
+    Plan {
+        plan: Box<Plan>,
+        only: bool,
+    },
+}
+
+pub(super) struct Surroundings<'a> {
+    pub(super) tools: &'a Catalogue,
+    pub(super) page: Option<&'a str>,
+    /// All that the planner has read, in lower case.
+    pub(super) seen: String,
+    pub(super) zone: &'a str,
+    pub(super) now: Time,
+}
+
+type Object = Map<String, Value>;
+
+pub(super) fn read(reply: &str, surroundings: &Surroundings) -> Result<Draft, String> {
+    let is_answer = |value: &Value| {
+        let kind = value.get("kind").and_then(Value::as_str);
+        value.get("steps").is_some() || matches!(kind, Some("answer" | "ask" | "look" | "plan" | "act"))
+    };
+    let mut draft = object_in(reply, &is_answer)?;
+    let kind = draft.remove("kind");
+    let mut take = |key: &str| draft.remove(key).unwrap_or_default();
+    match kind.as_ref().and_then(Value::as_str) {
+        Some("answer") => match take("text") {
+            Value::String(text) if !text.trim().is_empty() => Ok(Draft::Answer(text)),
+            _ => Err("text: expected the answer, found none".to_owned()),
+        },
+        Some("ask") => json::decode(take("questions")).map(Draft::Ask).map_err(|problem| format!("questions{problem}")),
+        Some("look") => {
+            Call::from_json(&json!({"tool": take("tool"), "args": take("args")}).to_string()).map(Draft::Look)
+        }
+        kind => {
+            let plan = expand(draft, surroundings).map_err(|problems| Problem::list(&problems))?;
+            Ok(Draft::Plan { plan: Box::new(plan), only: kind == Some("plan") })
+        }
+    }
+}
+
+/// Adds the reply's grants to the plan. Its steps stay as they are, so that scoping cannot drop or reword one.
+pub(super) fn read_scoping(reply: &str, plan: &Plan, surroundings: &Surroundings) -> Result<Draft, String> {
+    let scoped = object_in(reply, &|value| value.get("steps").is_some())?;
+    let mut plan = plan.clone();
+    // Names of another host's tools would keep the plan from being approved.
+    plan.steps.iter_mut().for_each(|step| step.tools.retain(|tool| surroundings.tools.get(tool).is_some()));
+    let Ok(Value::Object(mut draft)) = serde_json::to_value(&plan) else {
+        return Err("The plan cannot be written out.".to_owned());
+    };
+    for (at, found) in scoped.get("steps").and_then(Value::as_array).into_iter().flatten().enumerate() {
+        let id =
+            found.get("id").map(|id| id.as_str().map_or_else(|| id.to_string(), str::to_owned)).unwrap_or_default();
+        let position = plan.steps.iter().position(|step| step.id == id);
+        let step = position.and_then(|position| draft.get_mut("steps")?.get_mut(position)?.as_object_mut());
+        let step = step.ok_or_else(|| format!("steps[{at}].id: the plan has no step {id:?}"))?;
+        step.insert("uses".to_owned(), found.get("uses").cloned().unwrap_or_default());
+    }
+    let plan = expand(draft, surroundings).map_err(|problems| Problem::list(&problems))?;
+    Ok(Draft::Plan { plan: Box::new(plan), only: false })
+}
+
+fn object_in(reply: &str, is_answer: &dyn Fn(&Value) -> bool) -> Result<Object, String> {
+    match extract_json(reply, is_answer).map_err(|error| error.to_string())? {
+        Value::Object(members) => Ok(members),
+        _ => Err("expected one JSON object".to_owned()),
+    }
+}
+
+fn expand(mut draft: Object, surroundings: &Surroundings) -> Result<Plan, Vec<Problem>> {
+    let mut problems = Vec::new();
+    draft.retain(|_, value| !value.is_null());
+    if let Some(summary) = draft.remove("summary") {
+        draft.entry("title").or_insert(summary);
+    }
+    if let Some(phrase) = draft.remove("when") {
+        match when::schedule(phrase.as_str().unwrap_or("?"), surroundings.zone, surroundings.now) {
+            Ok(schedule) => draft.extend(
+                schedule.and_then(|found| serde_json::to_value(found).ok()).map(|found| ("schedule".to_owned(), found)),
+            ),
+            Err(message) => problems.push(Problem::new("when", message)),
+        }
+    }
+    expand_memory(&mut draft);
+    let mut sites: Vec<Site> = surroundings.page.and_then(Site::of).into_iter().collect();
+    for (at, step) in draft.get_mut("steps").and_then(Value::as_array_mut).into_iter().flatten().enumerate() {
+        if step.is_string() {
+            *step = json!({"action": step.take()});
+        }
+        let Some(step) = step.as_object_mut() else { continue };
+        step.retain(|_, value| !value.is_null());
+        let id = step
+            .get("id")
+            .map_or_else(|| (at + 1).to_string(), |id| id.as_str().map_or_else(|| id.to_string(), str::to_owned));
+        step.insert("id".to_owned(), id.into());
+        if let Some(uses) = step.remove("uses") {
+            problems.extend(grants::expand(&uses, step, &mut sites, surroundings).into_iter().map(|mut problem| {
+                problem.place = format!("steps[{at}].uses{}", problem.place);
+                problem
+            }));
+        }
+    }
+    let mut plan = match Plan::from_value(draft.into()) {
+        Ok(plan) => plan,
+        Err(more) => return Err([problems, more].concat()),
+    };
+    for site in sites {
+        if !plan.sites.contains(&site) {
+            plan.sites.push(site);
+        }
+    }
+    problems.extend(plan.problems_in(surroundings.tools, surroundings.now));
+    problems.extend(plan.dead_limits(surroundings.tools));
+    if problems.is_empty() { Ok(plan) } else { Err(problems) }
+}
+
+/// `items` and `title` make a ledger, and `remember` a scratchpad.
+fn expand_memory(draft: &mut Object) {
+    let mut memory = Object::new();
+    let ledger = match draft.remove("items") {
+        Some(Value::Number(count)) => count.as_u64().filter(|count| *count > 1).map(Some),
+        Some(Value::String(word)) => match word.trim().parse::<u64>() {
+            Ok(count) => (count > 1).then_some(Some(count)),
+            Err(_) => (!matches!(word.to_lowercase().as_str(), "one" | "none" | "")).then_some(None),
+        },
+        _ => None,
+    };
+    memory.extend(
+        ledger.map(|expected| ("ledger".to_owned(), json!({"action": draft.get("title"), "expected": expected}))),
+    );
+    memory.extend(draft.remove("remember").map(|notes| ("scratchpad".to_owned(), notes)));
+    draft.entry("memory").or_insert(memory.into());
+}

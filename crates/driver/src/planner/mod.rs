@@ -1,0 +1,181 @@
+//! From a request to an answer, questions or a proposal.
+
+mod draft;
+mod grants;
+mod prompt;
+mod when;
+
+use countersign_core::plan::Plan;
+use countersign_core::text::shorten;
+use countersign_core::{AgentCommand, Call, HumanCommand, Remark, Session, Time};
+use countersign_models::Reply;
+
+use self::draft::{Draft, Surroundings};
+use crate::consult::Purpose;
+use crate::work::{Step, Task, Work};
+use crate::{Action, Driver};
+
+/// How often the planner may mend a reply.
+const MAX_REPAIRS: usize = 2;
+/// How many reads the planner may ask for.
+const MAX_LOOKS: usize = 12;
+
+/// One round of planning. The person's answer or feedback starts another.
+#[derive(Default)]
+pub(crate) struct Planning {
+    pub(crate) round: Option<Round>,
+    first_looks_begun: usize,
+    looks: Vec<Look>,
+    /// Each reply that could not be used, and why.
+    repairs: Vec<(String, String)>,
+    /// How often what was read has been halved, to fit the model's context.
+    halvings: u8,
+}
+
+/// How many remarks and revisions there are.
+pub(crate) type Round = (usize, usize);
+
+struct Look {
+    call: Call,
+    asked_by_model: bool,
+    /// Why it was refused or failed.
+    message: String,
+    output: Option<String>,
+}
+
+pub(crate) fn round(session: &Session) -> Option<Round> {
+    Some((session.remarks().len(), (1..).take_while(|number| session.plan_at(*number).is_some()).count()))
+}
+
+pub(crate) fn one_line(plan: &Plan) -> String {
+    serde_json::to_value(plan).map(|value| value.to_string()).unwrap_or_default()
+}
+
+pub(crate) fn remark(remark: &Remark) -> String {
+    match remark {
+        Remark::Answer { question, answer } => format!("Asked {question:?}, the user said: {answer}"),
+        Remark::Feedback(feedback) => format!("The user asked for changes: {feedback}"),
+        Remark::Stuck(reason) => format!("The agent got stuck: {}", crate::data::marked(reason, usize::MAX)),
+    }
+}
+
+impl Planning {
+    pub(crate) fn of(round: Option<Round>) -> Self {
+        Self { round, ..Self::default() }
+    }
+
+    pub(crate) fn shrink(&mut self) -> bool {
+        self.halvings += 1;
+        self.halvings <= 4 && !self.looks.is_empty()
+    }
+
+    fn may_look(&self) -> bool {
+        self.looks.iter().filter(|look| look.asked_by_model).count() < MAX_LOOKS
+    }
+}
+
+impl Driver {
+    pub(crate) fn plan(&mut self, session: &mut Session, now: Time) -> Option<Action> {
+        if let Some(work) = &mut self.memory.work {
+            match work.advance(session, now) {
+                Step::Act(action) => return Some(action),
+                Step::Again => {}
+                Step::Over(ending) => {
+                    let asked_by_model = work.answers.is_some();
+                    if let (Task::Look(call), true) = (work.task.clone(), ending.succeeded || asked_by_model) {
+                        self.planning.looks.push(Look {
+                            call,
+                            asked_by_model,
+                            message: ending.message,
+                            output: ending.output,
+                        });
+                    }
+                    self.memory.work = None;
+                }
+            }
+        } else if let Some(call) = self.settings.first_looks.get(self.planning.first_looks_begun) {
+            self.planning.first_looks_begun += 1;
+            self.memory.work = Some(Work::new(Task::Look(call.clone()), None));
+        } else if !self.ask_about_brief(session, now) {
+            self.consult(Purpose::Plan, self.planning_prompt(session, now), session, now);
+        }
+        None
+    }
+
+    /// A brief's gaps are put to the person before the first plan.
+    fn ask_about_brief(&mut self, session: &mut Session, now: Time) -> bool {
+        let Some(brief) = self.settings.brief.as_ref().filter(|_| session.remarks().is_empty()) else { return false };
+        let asked = match countersign_formats::read_brief(brief.as_bytes()) {
+            Ok(brief) if brief.gaps.is_empty() => return false,
+            Ok(brief) => carry_out(AgentCommand::Ask(brief.gaps), session, now),
+            Err(error) => Err(error.to_string()),
+        };
+        if let Err(why) = asked {
+            self.give_up(Purpose::Plan, format!("The brief needs more work first. {why}"), session, now);
+        }
+        true
+    }
+
+    pub(crate) fn take_draft(&mut self, purpose: Purpose, reply: &Reply, session: &mut Session, now: Time) {
+        // Some servers put the whole answer where the reasoning goes.
+        let text = if reply.text.trim().is_empty() { &reply.reasoning } else { &reply.text };
+        let result = if reply.cut_off {
+            Err("The reply was cut off at the length limit. Write a shorter one.".to_owned())
+        } else {
+            self.use_draft(purpose, text, session, now)
+        };
+        match result {
+            Ok(()) => self.errand = None,
+            Err(problems) if self.planning.repairs.len() < MAX_REPAIRS => {
+                self.planning.repairs.push((shorten(text, 6_000), problems))
+            }
+            Err(problems) => {
+                let why = format!(
+                    "The model did not write a usable plan in {} tries, so nothing was run. Try again, reword the request, or \
+                     choose a stronger model.\n{}\nIt said: {}",
+                    MAX_REPAIRS + 1,
+                    shorten(&problems, 1_500),
+                    shorten(text.trim(), 300)
+                );
+                self.give_up(purpose, why, session, now);
+            }
+        }
+    }
+
+    fn use_draft(&mut self, purpose: Purpose, text: &str, session: &mut Session, now: Time) -> Result<(), String> {
+        let seen: Vec<_> = self.planning.looks.iter().filter_map(|look| look.output.as_deref()).collect();
+        let surroundings = Surroundings {
+            tools: &session.environment().tools,
+            page: session.opening().page.as_deref(),
+            seen: seen.join("\n").to_lowercase(),
+            zone: &self.settings.zone,
+            now,
+        };
+        let draft = match session.plan().filter(|_| purpose == Purpose::Scope) {
+            Some(plan) => draft::read_scoping(text, plan, &surroundings)?,
+            None => draft::read(text, &surroundings)?,
+        };
+        match draft {
+            Draft::Look(_) if !self.planning.may_look() => {
+                return Err("You have looked enough. Reply with the plan.".to_owned());
+            }
+            Draft::Look(call) => self.memory.work = Some(Work::new(Task::Look(call), Some(String::new()))),
+            Draft::Answer(text) => carry_out(AgentCommand::Reply(text), session, now)?,
+            Draft::Ask(questions) => carry_out(AgentCommand::Ask(questions), session, now)?,
+            Draft::Plan { plan, only } => {
+                carry_out(AgentCommand::Propose(plan), session, now)?;
+                self.memory.plan_only = only;
+                if !only && purpose == Purpose::Plan {
+                    // Where no rule of the user's approves it, the person is asked.
+                    let _ = session.human(HumanCommand::ApproveByRule, now);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn carry_out(command: AgentCommand, session: &mut Session, now: Time) -> Result<(), String> {
+    let decision = session.agent(command, now);
+    if decision.is_allowed() { Ok(()) } else { Err(decision.message.into_owned()) }
+}

@@ -1,0 +1,260 @@
+//! What the planner is told.
+
+use std::fmt::Write as _;
+
+use countersign_core::{Catalogue, Effect, Role, Session, Time, Tool};
+use countersign_models::{Message, Prompt};
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use serde_json::{Value, json};
+
+use super::{Look, one_line, remark, when};
+use crate::{Driver, data};
+
+const KINDS: &str = r#"You plan work for an agent. A person approves the plan, and the agent can then do only what its steps use. Reply with one JSON object, of one kind:
+"act": a plan to carry out. "plan": the same, when the user wants only the plan.
+{"kind":"answer","text":""} for a question that you can answer already.
+{"kind":"ask","questions":[{"text":"","options":[""],"recommended":""}]} only if no plan is possible without the answer."#;
+
+const LOOK: &str = r#"{"kind":"look","tool":"","args":{}} to read something first. Look before you ask."#;
+
+const FIELDS: &str = r#"items: 1, unless the same work is repeated for each item of a list: then how many, or "all".
+steps: each delivers something, and done_when says what can then be seen."#;
+
+const USES: &str = "uses: each tool that the step needs, with its target and how many times.";
+const CONTROL_TARGETS: &str = r#"The target of a control is the start of its label. Name each control that submits, sends, pays or deletes; for others give only a role, such as "link" or "textbox"."#;
+const ROLE_TARGETS: &str = "The target of a file is its path or a glob, and of a command its first words.";
+const LIMITS: &str = r#"Limit a tool's other arguments: "limits":{"to":{"one_of":["a@b.example"]},"amount":{"max":50},"id":{"equals":"7"},"account":"ask"}."#;
+const EXTRAS: &str = r#"Add "goal", and lists of text: "out_of_scope", "risks", and "remember" for ids and paths that later steps need."#;
+const COMMAND_CHECK: &str = r#"A step can have "check":{"command":"npm test"}, which must then pass."#;
+const TEXT_CHECK: &str = r#"A step can have "check":{"text":"Order placed"} if you know what the page will show."#;
+
+/// Requests and replies, which teach a small model more than the rules do.
+const PAGE_EXAMPLES: [(&str, &str); 5] = [
+    (
+        "Like the 6 newest photos",
+        r#"{"kind":"act","when":"now","items":6,"title":"Like six photos","steps":[{"action":"Like each photo","uses":[{"tool":"click","target":"Like","times":6}],"done_when":"Six photos show Liked"}]}"#,
+    ),
+    (
+        "Each Monday at 7pm, see if the pool is open",
+        r#"{"kind":"act","when":"every monday 19:00","items":1,"title":"Check the pool","steps":[{"action":"Read the opening notice","uses":[],"done_when":"Open or closed is reported"}]}"#,
+    ),
+    (
+        "As soon as the refund arrives, close the ticket",
+        r#"{"kind":"act","when":"after the refund arrives","items":1,"title":"Close the ticket","steps":[{"action":"Close the ticket","uses":[{"tool":"click","target":"Close","times":1}],"done_when":"The ticket shows Closed"}]}"#,
+    ),
+    (
+        "Note down the price of every course",
+        r#"{"kind":"act","when":"now","items":"all","title":"List course prices","steps":[{"action":"Read each course","uses":[{"tool":"click","target":"link","times":20}],"done_when":"Each course has a price"}]}"#,
+    ),
+    (
+        "Open Details, let it load, and tell me next Friday's menu",
+        r#"{"kind":"act","when":"now","items":1,"title":"Find Friday's menu","steps":[{"action":"Open Details and read the menu","uses":[{"tool":"click","target":"Details","times":1}],"done_when":"The menu is reported"}]}"#,
+    ),
+];
+const FILE_EXAMPLES: [(&str, &str); 2] = [
+    (
+        "Add a licence header to every script in tools",
+        r#"{"kind":"act","when":"now","items":"all","title":"Add licence headers","steps":[{"action":"Add the header to each script","uses":[{"tool":"edit_file","target":"tools/*.sh","times":20}],"done_when":"Each script starts with the header"}]}"#,
+    ),
+    (
+        "Start a changelog",
+        r#"{"kind":"act","when":"now","items":1,"title":"Start a changelog","steps":[{"action":"Write CHANGELOG.md","uses":[{"tool":"write_file","target":"CHANGELOG.md","times":1}],"done_when":"CHANGELOG.md has a first entry"}]}"#,
+    ),
+];
+
+impl Driver {
+    pub(super) fn planning_prompt(&self, session: &Session, now: Time) -> Prompt {
+        let (tools, compact) = (&session.environment().tools, self.settings.compact);
+        let may_look = !compact && self.planning.may_look();
+        let timing =
+            format!("when: the time to do the work, as {}. Waiting for a page to load is \"now\".", when::FORMS);
+        let has_page = tools.iter().any(Tool::operates_controls);
+        let lines = [
+            Some(KINDS),
+            may_look.then_some(LOOK),
+            Some(&timing),
+            Some(FIELDS),
+            (!compact).then_some(EXTRAS),
+            (!compact && has_role(tools, Role::Shell)).then_some(COMMAND_CHECK),
+            (!compact && has_page).then_some(TEXT_CHECK),
+        ];
+        let system = lines.into_iter().flatten().collect::<Vec<_>>().join("\n") + "\n" + &about_tools(tools);
+
+        let has = |name| tools.get(name).is_some();
+        let examples: &[_] = match (has("click"), has("edit_file") && has("write_file")) {
+            (true, _) => &PAGE_EXAMPLES,
+            (_, true) => &FILE_EXAMPLES,
+            _ => &[],
+        };
+        let mut messages: Vec<_> = examples
+            .iter()
+            .flat_map(|(request, reply)| [Message::User(format!("Request: {request}")), said(reply)])
+            .collect();
+        messages.push(Message::User(self.situation(session, now)));
+        for look in self.planning.looks.iter().filter(|look| look.asked_by_model) {
+            messages.push(said(&json!({"kind": "look", "tool": look.call.tool, "args": look.call.args}).to_string()));
+            messages.push(Message::User(self.shown(look)));
+        }
+        self.with_repairs(system, messages, reply_schema(tools, compact, may_look))
+    }
+
+    pub(crate) fn scoping_prompt(&self, session: &Session) -> Prompt {
+        let tools = &session.environment().tools;
+        let system = format!(
+            "The plan below says what to do, but not which tools that takes. For each step, by its id, list the least that it needs. \
+             Reply with one JSON object: {{\"steps\":[{{\"id\":\"\",\"uses\":[{{\"tool\":\"\",\"target\":\"\",\"times\":1}}]}}]}}\n{}",
+            about_tools(tools)
+        );
+        let plan = data::marked(&session.plan().map(one_line).unwrap_or_default(), usize::MAX);
+        let step = object(&[("id", TEXT), ("uses", &uses_schema(tools))], 2);
+        self.with_repairs(system, vec![Message::User(plan)], object(&[("steps", &list(&step, 1, 500))], 1))
+    }
+
+    fn with_repairs(&self, system: String, mut messages: Vec<Message>, schema: String) -> Prompt {
+        for (reply, problems) in &self.planning.repairs {
+            messages.push(said(if reply.trim().is_empty() { "…" } else { reply }));
+            messages.push(Message::User(format!(
+                "That cannot be used:\n{problems}\nReply again with the whole JSON object, mended."
+            )));
+        }
+        Prompt {
+            system,
+            messages,
+            tools: Vec::new(),
+            schema: Some(schema),
+            max_tokens: if self.settings.compact { 1_000 } else { 8_000 },
+        }
+    }
+
+    /// What changes from request to request comes last, so that a server can reuse its work on the rest.
+    fn situation(&self, session: &Session, now: Time) -> String {
+        let zone = TimeZone::get(&self.settings.zone).unwrap_or(TimeZone::UTC);
+        let local = zone.to_datetime(Timestamp::from_millisecond(now.0).unwrap_or_default());
+        let (day, name) = (local.weekday(), zone.iana_name().unwrap_or("UTC"));
+        let mut text = format!("(It is {day:?} {} {:02}:{:02} in {name}.", local.date(), local.hour(), local.minute());
+        text.extend(session.opening().page.iter().map(|page| format!(" The user is on {page}")));
+        text += ")\n";
+        for look in self.planning.looks.iter().filter(|look| !look.asked_by_model) {
+            let target: Vec<_> = look.call.args.values().filter_map(Value::as_str).collect();
+            let _ = writeln!(text, "{} {}\n{}", look.call.tool, target.join(" "), self.shown(look));
+        }
+        if let Some(brief) = &self.settings.brief {
+            let _ = writeln!(text, "Take the goal and the scope from this brief:\n{}", data::marked(brief, usize::MAX));
+        }
+        let _ = write!(text, "Request: {}", session.opening().request);
+        if let Some(plan) = session.plan() {
+            let plan = data::marked(&one_line(plan), usize::MAX);
+            let _ = write!(text, "\nRevise this plan. Keep the id and the action of each step that stays:\n{plan}");
+        }
+        text.extend(session.remarks().iter().map(|found| format!("\n{}", remark(found))));
+        text
+    }
+
+    fn shown(&self, look: &Look) -> String {
+        let output = look
+            .output
+            .as_deref()
+            .map(|output| data::marked(output, self.settings.result_limit() >> self.planning.halvings));
+        format!("{} {}", look.message, output.unwrap_or_default()).trim().to_owned()
+    }
+}
+
+fn said(text: &str) -> Message {
+    Message::Assistant { text: text.to_owned(), calls: Vec::new() }
+}
+
+fn has_role(tools: &Catalogue, role: Role) -> bool {
+    tools.iter().any(|tool| tool.argument_with(role).is_some())
+}
+
+/// Whether a tool has arguments that a target cannot limit.
+fn takes_limits(tools: &Catalogue) -> bool {
+    let other = |tool: &Tool| tool.arguments().any(|(name, _)| !tool.is_free(name) && !tool.roles.contains_key(name));
+    tools.iter().any(|tool| tool.effect != Effect::Read && other(tool))
+}
+
+/// How to name what a step uses, and a line for each tool.
+fn about_tools(tools: &Catalogue) -> String {
+    let lines = [
+        Some(USES),
+        tools.iter().any(Tool::operates_controls).then_some(CONTROL_TARGETS),
+        (has_role(tools, Role::Path) || has_role(tools, Role::Shell)).then_some(ROLE_TARGETS),
+        takes_limits(tools).then_some(LIMITS),
+        Some(data::RULE),
+        Some("Tools:"),
+    ];
+    let mut text = lines.into_iter().flatten().collect::<Vec<_>>().join("\n");
+    for tool in tools.iter() {
+        let arguments: Vec<_> = tool.arguments().map(|(name, _)| name.as_str()).collect();
+        let effect = match tool.effect {
+            Effect::Read => " (reads)",
+            Effect::Write => "",
+            Effect::Destructive => " (cannot be undone)",
+        };
+        let _ = write!(
+            text,
+            "\n{}({}): {}{effect}",
+            tool.name,
+            arguments.join(", "),
+            tool.description.lines().next().unwrap_or_default()
+        );
+    }
+    text
+}
+
+// Schemas are built as text, because a server that decodes by grammar writes the keys in the schema's order.
+const TEXT: &str = r#"{"type":"string"}"#;
+const OBJECT: &str = r#"{"type":"object"}"#;
+
+/// The first `required` properties must be there.
+fn object(properties: &[(&str, &str)], required: usize) -> String {
+    let names: Vec<_> = properties.iter().take(required).map(|(name, _)| name).collect();
+    let members: Vec<_> = properties.iter().map(|(name, schema)| format!("\"{name}\":{schema}")).collect();
+    format!(
+        r#"{{"type":"object","properties":{{{}}},"required":{},"additionalProperties":false}}"#,
+        members.join(","),
+        json!(names)
+    )
+}
+
+fn list(item: &str, least: usize, most: usize) -> String {
+    // A grammar spells a bound out in full, so only a small one is worth stating.
+    let bound = if most <= 10 { format!(",\"maxItems\":{most}") } else { String::new() };
+    format!(r#"{{"type":"array","items":{item},"minItems":{least}{bound}}}"#)
+}
+
+fn one_of<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    json!({"type": "string", "enum": words.into_iter().collect::<Vec<_>>()}).to_string()
+}
+
+fn uses_schema(tools: &Catalogue) -> String {
+    let names = one_of(tools.iter().map(|tool| tool.name.as_str()));
+    let properties =
+        [("tool", names.as_str()), ("target", TEXT), ("times", r#"{"type":"integer"}"#), ("limits", OBJECT)];
+    list(&object(properties.get(..if takes_limits(tools) { 4 } else { 3 }).unwrap_or_default(), 3), 0, 8)
+}
+
+fn reply_schema(tools: &Catalogue, compact: bool, may_look: bool) -> String {
+    let (texts, uses, kind) = (list(TEXT, 0, 6), uses_schema(tools), one_of(["act", "plan"]));
+    let mut step = vec![("action", TEXT), ("uses", &uses), ("done_when", TEXT)];
+    if !compact {
+        step.extend([("check", OBJECT), ("id", TEXT)]);
+    }
+    let steps = list(&object(&step, 3), 1, if compact { 6 } else { 500 });
+    let items = r#"{"anyOf":[{"type":"integer"},{"type":"string","enum":["all"]}]}"#;
+    let mut plan = vec![("kind", kind.as_str()), ("when", TEXT), ("items", items), ("title", TEXT), ("steps", &steps)];
+    if !compact {
+        plan.extend([("goal", TEXT), ("out_of_scope", &texts), ("risks", &texts), ("remember", &texts)]);
+    }
+    let question = object(&[("text", TEXT), ("options", &texts), ("recommended", TEXT)], 3);
+    let mut kinds = vec![
+        object(&plan, if compact { 5 } else { 8 }),
+        object(&[("kind", &one_of(["answer"])), ("text", TEXT)], 2),
+        object(&[("kind", &one_of(["ask"])), ("questions", &list(&question, 1, 5))], 2),
+    ];
+    if may_look {
+        kinds.push(object(&[("kind", &one_of(["look"])), ("tool", TEXT), ("args", OBJECT)], 3));
+    }
+    format!(r#"{{"type":"object","anyOf":[{}]}}"#, kinds.join(","))
+}

@@ -1,0 +1,282 @@
+//! One piece of work, taken through the gate: observe, ask leave, run, record.
+
+use countersign_core::plan::{Check, Element};
+use countersign_core::{AgentCommand, Call, Decision, Observation, Outcome, Reason, Refusal, Session, Time, Verdict};
+use serde::{Deserialize, Serialize};
+
+use crate::{Action, Answer};
+
+/// A page may still be loading what a check looks for.
+const PAGE_LOOKS: u8 = 8;
+const PAGE_LOOK_MILLISECONDS: i64 = 500;
+const LOST: &str =
+    "Countersign was stopped during this call, so it may or may not have happened. Look before you repeat it.";
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Work {
+    pub(crate) task: Task,
+    /// The model's tool call that this answers, if the model asked for it.
+    pub(crate) answers: Option<String>,
+    stage: Stage,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) enum Task {
+    /// A read by the planner.
+    Look(Call),
+    Call(Call),
+    Exact {
+        step: String,
+        call: Call,
+        element: Option<Element>,
+    },
+    /// Ask for a refused call, and make it if the person agrees.
+    Amend {
+        refused: u64,
+        call: Call,
+        reason: String,
+    },
+    Done {
+        step: String,
+        note: String,
+    },
+    /// Rerun the checks that changes have voided, then finish.
+    Finish {
+        summary: String,
+        rechecked: Vec<String>,
+    },
+}
+
+#[derive(Default, Serialize, Deserialize)]
+enum Stage {
+    #[default]
+    Fresh,
+    Observed(Call),
+    Running(u64),
+    /// The host's output, or its reason for not observing the call.
+    Ran {
+        succeeded: bool,
+        output: String,
+    },
+    /// The person was asked about the call, or the step, with this id.
+    Asked(u64),
+    Looked {
+        times: u8,
+        again_at: Time,
+    },
+}
+
+pub(crate) enum Step {
+    Act(Action),
+    Again,
+    Over(Ending),
+}
+
+pub(crate) struct Ending {
+    pub(crate) succeeded: bool,
+    /// Countersign's own words.
+    pub(crate) message: String,
+    /// What a tool printed, which is data.
+    pub(crate) output: Option<String>,
+    /// The id of a call that the gate refused.
+    pub(crate) refused: Option<u64>,
+}
+
+impl Step {
+    fn over(succeeded: bool, message: impl Into<String>, output: Option<String>) -> Self {
+        Self::Over(Ending { succeeded, message: message.into(), output, refused: None })
+    }
+
+    fn decided(decision: &Decision, output: Option<String>) -> Self {
+        let prefix = if decision.is_allowed() { "" } else { "Refused: " };
+        Self::over(decision.is_allowed(), format!("{prefix}{}", decision.message), output)
+    }
+}
+
+impl Work {
+    pub(crate) fn new(task: Task, answers: Option<String>) -> Self {
+        Self { task, answers, stage: Stage::Fresh }
+    }
+
+    pub(crate) fn is_look(&self) -> bool {
+        matches!(self.task, Task::Look(_))
+    }
+
+    /// This work after a restart, by which time the session has recorded a call in flight as unknown.
+    pub(crate) fn interrupted(mut self) -> Self {
+        if let Stage::Running(_) = self.stage {
+            self.stage = self.lost();
+        }
+        self.look_again();
+        self
+    }
+
+    /// What was observed before a pause may no longer be so.
+    pub(crate) fn look_again(&mut self) {
+        if let Stage::Observed(_) = self.stage {
+            self.stage = Stage::Fresh;
+        }
+    }
+
+    /// The host moved on without saying how the call ended.
+    pub(crate) fn abandon_call(&mut self, session: &mut Session, now: Time) {
+        if let Stage::Running(_) = self.stage {
+            self.take(Answer::Ran { outcome: Outcome::Unknown, output: LOST.to_owned(), file: None }, session, now);
+        }
+    }
+
+    /// The session refuses an observation only when the run has moved on, which the next move finds out.
+    pub(crate) fn take(&mut self, answer: Answer, session: &mut Session, now: Time) {
+        match (answer, &self.stage, &self.task) {
+            (Answer::Ran { outcome, output, file }, &Stage::Running(call), _) => {
+                let _ = session.observe(Observation::Outcome { call, outcome, output: output.clone() }, now);
+                if let Some((path, digest)) = file {
+                    let _ = session.observe(Observation::FileRead { path, digest }, now);
+                }
+                self.stage = if outcome == Outcome::Unknown {
+                    self.lost()
+                } else {
+                    Stage::Ran { succeeded: outcome == Outcome::Succeeded, output }
+                };
+            }
+            (
+                Answer::Observed { args, context },
+                Stage::Fresh,
+                Task::Look(call) | Task::Call(call) | Task::Exact { call, .. },
+            ) => {
+                self.stage = Stage::Observed(Call { tool: call.tool.clone(), args, context });
+            }
+            (Answer::Page { url, text }, Stage::Fresh | Stage::Looked { .. }, Task::Done { step, .. }) => {
+                let _ = session.observe(Observation::Page { step: step.clone(), url, text }, now);
+                let times = if let Stage::Looked { times, .. } = self.stage { times + 1 } else { 1 };
+                self.stage = Stage::Looked { times, again_at: Time(now.0.saturating_add(PAGE_LOOK_MILLISECONDS)) };
+            }
+            (Answer::Unobservable(output), Stage::Fresh | Stage::Looked { .. }, _) => {
+                self.stage = Stage::Ran { succeeded: false, output }
+            }
+            _ => {}
+        }
+    }
+
+    /// A list of exact calls goes on past a lost one, which the report names. A model is told, and decides.
+    fn lost(&self) -> Stage {
+        Stage::Ran { succeeded: matches!(self.task, Task::Exact { .. }), output: LOST.to_owned() }
+    }
+
+    pub(crate) fn advance(&mut self, session: &mut Session, now: Time) -> Step {
+        let stage = std::mem::take(&mut self.stage);
+        let step = match (self.task.clone(), stage) {
+            (Task::Done { step, note }, stage) => self.report_done(step, note, stage, session, now),
+            (Task::Finish { summary, rechecked }, stage) => self.finish(summary, rechecked, stage, session, now),
+            (_, Stage::Ran { succeeded, output }) => {
+                Ok(Step::over(succeeded, if succeeded { "" } else { "It failed." }, Some(output)))
+            }
+            (Task::Amend { refused, reason, .. }, Stage::Fresh) => {
+                let decision = session.agent(AgentCommand::Amend { call: Some(refused), reason }, now);
+                Ok(self.follow(&Decision { id: Some(refused), ..decision }, None))
+            }
+            (task, Stage::Asked(call)) if session.answer_for(call) == Some(true) => {
+                if let Task::Amend { call, .. } = task {
+                    self.task = Task::Call(call);
+                }
+                Ok(Step::Again)
+            }
+            (_, Stage::Asked(_)) => {
+                Ok(Step::over(false, "The person said no to this call. Do not try it again.", None))
+            }
+            (Task::Exact { step, .. }, Stage::Observed(call)) => {
+                session.begin_exact_call(&step, &call, now).map(|decision| self.follow(&decision, Some(call)))
+            }
+            (_, Stage::Observed(call)) => {
+                Ok(self.follow(&session.agent(AgentCommand::Call(call.clone()), now), Some(call)))
+            }
+            (Task::Exact { call, element, .. }, _) => Ok(Step::Act(Action::Observe { call, element })),
+            (Task::Look(call) | Task::Call(call) | Task::Amend { call, .. }, _) => {
+                // The host is not asked about a tool that it does not have; the gate refuses it.
+                if session.environment().tools.get(&call.tool).is_some() {
+                    return Step::Act(Action::Observe { call, element: None });
+                }
+                self.stage = Stage::Observed(call);
+                Ok(Step::Again)
+            }
+        };
+        step.unwrap_or_else(|refusal| Step::decided(&refusal.into(), None))
+    }
+
+    fn follow(&mut self, decision: &Decision, call: Option<Call>) -> Step {
+        match (decision.verdict, decision.id, call) {
+            (Verdict::Allow, Some(id), Some(call)) => {
+                self.stage = Stage::Running(id);
+                Step::Act(Action::RunTool(call))
+            }
+            (Verdict::Ask, Some(id), _) => {
+                self.stage = Stage::Asked(id);
+                Step::Again
+            }
+            (_, id, call) => {
+                let refused = id.filter(|_| call.is_some() && decision.reason != Reason::Waiting);
+                Step::Over(Ending {
+                    succeeded: false,
+                    message: format!("Refused: {}", decision.message),
+                    output: None,
+                    refused,
+                })
+            }
+        }
+    }
+
+    fn report_done(
+        &mut self,
+        step: String,
+        note: String,
+        stage: Stage,
+        session: &mut Session,
+        now: Time,
+    ) -> Result<Step, Refusal> {
+        let output = match (session.pending_check(&step), stage) {
+            (Some(Check::Command(_)), Stage::Fresh) if session.open_steps().iter().any(|open| open.id == step) => {
+                let (call, decision) = session.begin_check(&step, now)?;
+                return Ok(self.follow(&decision, Some(call)));
+            }
+            (Some(Check::Url(_) | Check::Text(_)), Stage::Fresh) => return Ok(Step::Act(Action::LookAtPage)),
+            (Some(Check::Url(_) | Check::Text(_)), Stage::Looked { times, again_at }) if times < PAGE_LOOKS => {
+                self.stage = Stage::Looked { times, again_at };
+                return Ok(Step::Act(if now < again_at { Action::WakeAt(again_at) } else { Action::LookAtPage }));
+            }
+            (Some(Check::Confirm(_)), Stage::Asked(_)) => {
+                return Ok(Step::over(false, "The person says that this step is not done.", None));
+            }
+            (Some(_), Stage::Ran { output, .. }) => Some(output),
+            _ => None,
+        };
+        let decision = session.agent(AgentCommand::Done { step, note }, now);
+        Ok(if decision.verdict == Verdict::Ask {
+            self.follow(&decision, None)
+        } else {
+            Step::decided(&decision, output)
+        })
+    }
+
+    fn finish(
+        &mut self,
+        summary: String,
+        mut rechecked: Vec<String>,
+        stage: Stage,
+        session: &mut Session,
+        now: Time,
+    ) -> Result<Step, Refusal> {
+        let failure = if let Stage::Ran { succeeded: false, output } = stage { Some(output) } else { None };
+        let voided = session
+            .voided_steps()
+            .into_iter()
+            .find(|step| !rechecked.iter().any(|seen| seen == step))
+            .map(str::to_owned);
+        if let Some(step) = voided.filter(|_| failure.is_none() && session.open_steps().is_empty()) {
+            let (call, decision) = session.begin_check(&step, now)?;
+            rechecked.push(step);
+            self.task = Task::Finish { summary, rechecked };
+            return Ok(self.follow(&decision, Some(call)));
+        }
+        Ok(Step::decided(&session.agent(AgentCommand::Finish { summary }, now), failure))
+    }
+}
