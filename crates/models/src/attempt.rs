@@ -29,6 +29,7 @@ pub(crate) struct Attempt {
     pub(crate) status: Option<u16>,
     pub(crate) retry_after: Option<String>,
     received: usize,
+    saw_json: bool,
     /// The body, for as long as it is not known to be a stream.
     plain: Vec<u8>,
     events: Option<Events>,
@@ -77,6 +78,7 @@ impl Attempt {
     fn read(&mut self, data: &[u8]) -> Result<bool, ModelError> {
         let Ok(source) = str::from_utf8(data) else { return Ok(false) };
         let Ok(event) = serde_json::from_str::<Value>(source) else { return Ok(false) };
+        self.saw_json = true;
         if let Some(holder) = [&event, event.at("/choices/0")].into_iter().find(|holder| !holder.at("/error").is_null())
         {
             self.rejection.get_or_insert_with(|| Rejection::in_reply(holder));
@@ -87,6 +89,12 @@ impl Attempt {
         }
         check_call_count(self.draft.calls.len().max(self.draft.signed.len()))?;
         within("reply", self.draft.bytes(), MAX_REPLY_BYTES).map(|()| true)
+    }
+
+    /// The server accepted the request and has said nothing since.
+    pub(crate) fn is_empty(&self) -> bool {
+        let buffered = self.events.as_ref().map_or(content(&self.plain).len(), Events::buffered);
+        self.accepted() && !self.saw_json && buffered == 0
     }
 
     /// The outcome is known already, so a broken connection changes nothing.

@@ -1,19 +1,18 @@
 //! One prompt and its reply, over as many requests as that takes.
 
-use serde_json::json;
-
 use countersign_core::Time;
+use serde_json::json;
 
 use crate::ModelErrorKind::{BadSettings, ContextFull, Other, TimedOut, Unreachable};
 use crate::attempt::{Attempt, Fault, check_call_count};
-use crate::draft::{Draft, Ending};
+use crate::draft::Draft;
 use crate::http::Server;
 use crate::quirks::{Format, Tools};
 use crate::raw::{self, Fields as _};
 use crate::rejection::Rejection;
 use crate::retry::{self, MAX_RETRIES, MAX_WAIT_SECONDS};
-use crate::{Api, HttpRequest, Model, ModelError, Prompt, Quirks, Reply, Response, ToolCall};
-use crate::{anthropic, openai, probe, prompted, written_calls};
+use crate::{Api, HttpRequest, Model, ModelError, Prompt, Quirks, Reply, Response};
+use crate::{anthropic, openai, probe, prompted, reply};
 
 /// A model on a CPU can take minutes to read a long prompt.
 const SILENCE_SECONDS: u32 = 600;
@@ -37,6 +36,8 @@ pub struct Exchange {
     trial: Quirks,
     attempt: Option<Attempt>,
     retries: u32,
+    /// A stream came back empty, so the request is being repeated without streaming.
+    unstreamed: bool,
     /// A reply without a call, held back while the probe runs.
     doubted: Option<Reply>,
     /// Input and output tokens of the requests answered so far.
@@ -61,7 +62,17 @@ impl Exchange {
             }
         }
         let trial = quirks.clone();
-        let exchange = Self { server, prompt, quirks, trial, attempt: None, retries: 0, doubted: None, spent: (0, 0) };
+        let exchange = Self {
+            server,
+            prompt,
+            quirks,
+            trial,
+            attempt: None,
+            retries: 0,
+            unstreamed: false,
+            doubted: None,
+            spent: (0, 0),
+        };
         if exchange.body().len() > MAX_REQUEST_MIB << 20 {
             return Err(
                 ContextFull.because(format!("The conversation is larger than {MAX_REQUEST_MIB} MiB. Shorten it."))
@@ -81,6 +92,7 @@ impl Exchange {
     /// Takes the next part of the response. `RetryAt` and `Done` come only with the last part, while `Failed` can come
     /// with any. Parts that arrive after one of those three are ignored.
     pub fn receive(&mut self, part: Response, now: Time) -> Progress {
+        let may_unstream = self.server.model.api == Api::OpenAi && self.streams();
         let Some(attempt) = &mut self.attempt else { return Progress::More };
         let started = attempt.status.is_some();
         let outcome = match part {
@@ -89,6 +101,11 @@ impl Exchange {
                 Ok(Progress::More)
             }
             Response::Chunk(bytes) => attempt.feed(&bytes).map(|()| Progress::More),
+            // llama-cpp-python reports a full context as an empty stream, and gives the reason only without streaming.
+            Response::End | Response::Unreachable(_) if may_unstream && attempt.is_empty() => {
+                (self.attempt, self.unstreamed) = (None, true);
+                Ok(Progress::RetryAt(now))
+            }
             Response::Unreachable(cause) if !attempt.is_decided() => {
                 let (origin, cause) = (self.server.origin(), self.server.quote(&cause));
                 let what = if started { "broke off before the reply was complete" } else { "cannot be reached" };
@@ -128,11 +145,15 @@ impl Exchange {
         prompt
     }
 
+    /// The probe needs a token count, which some servers leave out of a stream.
+    fn streams(&self) -> bool {
+        self.doubted.is_none() && !self.unstreamed
+    }
+
     fn body(&self) -> String {
         let Model { api, name, .. } = &self.server.model;
         match api {
-            // The probe needs a token count, which some servers leave out of a stream.
-            Api::OpenAi => openai::body(name, &self.outgoing(), &self.trial, self.doubted.is_none()),
+            Api::OpenAi => openai::body(name, &self.outgoing(), &self.trial, self.streams()),
             Api::Anthropic => anthropic::body(name, &self.outgoing(), &self.trial),
         }
     }
@@ -185,7 +206,7 @@ impl Exchange {
         if !draft.calls.is_empty() && self.trial.tools == Tools::Untested {
             self.trial.tools = Tools::Native;
         }
-        let reply = self.reply(draft);
+        let reply = reply::from_draft(draft, &self.prompt, self.server.model.api, self.trial.tools);
         check_call_count(reply.calls.len())?;
         if self.may_have_missed_tools(&reply) {
             self.doubted = Some(reply);
@@ -199,55 +220,6 @@ impl Exchange {
         let untested = self.server.model.api == Api::OpenAi && self.trial.tools == Tools::Untested;
         let offered = !self.prompt.tools.is_empty() && self.prompt.schema.is_none();
         untested && offered && reply.calls.is_empty() && self.prompt.past_calls().next().is_none()
-    }
-
-    fn reply(&self, draft: Draft) -> Reply {
-        let Draft { mut text, mut reasoning, calls, signed, ending, .. } = draft;
-        let mut calls: Vec<ToolCall> = calls.into_iter().map(|(_, call)| call).collect();
-        // A block with nothing after it stays in the text, where no reader will take it for the answer.
-        if let Some((thought, answer)) = written_calls::split_reasoning(text.trim_start())
-            && !(answer.trim().is_empty() && calls.is_empty())
-        {
-            reasoning.push_str(thought.trim());
-            text = answer.trim_start().to_owned();
-        }
-        let cut_off = matches!(ending, Some(Ending::CutOff));
-        let prompted = self.trial.tools == Tools::Prompted;
-        // With native tools, JSON in the text is a quotation unless it is tagged as a call.
-        let may_hold_calls = prompted || (self.trial.tools == Tools::Untested && text.contains("<tool_call>"));
-        if cut_off {
-            calls.clear();
-        } else if let Some(first) = calls.first_mut() {
-            if !signed.is_empty() {
-                let field = if self.server.model.api == Api::OpenAi { "reasoning_details" } else { "thinking" };
-                first.echo.set(field, signed.into());
-            }
-        } else if may_hold_calls && !self.prompt.tools.is_empty() {
-            if let Some(found) = written_calls::find(&text, &self.prompt.tools) {
-                (text, calls) = found;
-            } else if let Some(answer) = prompted::unwrap_answer(&self.prompt, &text) {
-                text = answer;
-            }
-        }
-        self.complete_calls(&mut calls);
-        Reply { text, reasoning, calls, cut_off, ..Reply::default() }
-    }
-
-    /// Gives each call arguments, and an id that is unique in the conversation.
-    fn complete_calls(&self, calls: &mut [ToolCall]) {
-        let mut taken: std::collections::BTreeSet<String> =
-            self.prompt.past_calls().map(|call| call.id.clone()).collect();
-        let mut number = taken.len();
-        for call in calls {
-            while call.id.is_empty() || !taken.insert(call.id.clone()) {
-                number += 1;
-                // Mistral's chat templates accept only nine letters and digits.
-                call.id = format!("call{number:05}");
-            }
-            if call.arguments.trim().is_empty() {
-                call.arguments = "{}".into();
-            }
-        }
     }
 
     fn deliver(&mut self, reply: Reply) -> Progress {

@@ -35,6 +35,7 @@ mod prompted;
 mod quirks;
 mod raw;
 mod rejection;
+mod reply;
 mod retry;
 mod written_calls;
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::ModelErrorKind::BadSettings;
+use crate::ModelErrorKind::{BadSettings, UnknownModel};
 use crate::http::Server;
 use crate::raw::Fields as _;
 use crate::rejection::Rejection;
@@ -34,7 +34,9 @@ pub fn read_model_list(model: &Model, status: u16, body: &[u8]) -> Result<Vec<St
         return Err(unusable(&format!("larger than {MAX_LIST_MIB} MiB")));
     }
     if !(200..300).contains(&status) {
-        return Err(Rejection::new(status, body).explain(&server));
+        let error = Rejection::new(status, body).explain(&server);
+        // No model was named here, so what is missing is the list itself.
+        return Err(if error.kind == UnknownModel { unusable("not a list of models") } else { error });
     }
     let list: Value = serde_json::from_str(&String::from_utf8_lossy(body)).unwrap_or_default();
     let entries = match list.get("data").unwrap_or(&list) {

@@ -63,7 +63,7 @@ impl Quirks {
                 "'schema'",
                 "\"schema\"",
             ]);
-        // A complaint about one call in the history, or one tool's schema, is no reason to give up tools.
+        // A complaint about one call in the history is no reason to give up tools.
         let about_tools = !sent.tools.is_empty()
             && names(&["tools", "tool use", "tool choice", "tool_choice", "tool call", "function call"])
             && names(&[

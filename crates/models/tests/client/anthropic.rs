@@ -1,0 +1,92 @@
+use countersign_models::*;
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn start(prompt: Prompt) -> Exchange {
+    Exchange::new(&Model { api: Api::Anthropic, ..model() }, prompt, Quirks::default()).unwrap()
+}
+
+fn turn(stop_reason: &str) -> Vec<Value> {
+    let begin =
+        |index: u8, block: Value| json!({"type": "content_block_start", "index": index, "content_block": block});
+    let more = |index: u8, delta: Value| json!({"type": "content_block_delta", "index": index, "delta": delta});
+    vec![
+        json!({"type": "message_start", "message": {"usage": {"input_tokens": 10, "cache_read_input_tokens": 90}}}),
+        begin(0, json!({"type": "thinking", "thinking": ""})),
+        more(0, json!({"type": "thinking_delta", "thinking": "Hm"})),
+        more(0, json!({"type": "signature_delta", "signature": "c2ln"})),
+        json!({"type": "ping"}),
+        begin(1, json!({"type": "text", "text": ""})),
+        more(1, json!({"type": "text_delta", "text": "Looking."})),
+        begin(2, json!({"type": "tool_use", "id": "t1", "name": "read", "input": {}})),
+        more(2, json!({"type": "input_json_delta", "partial_json": "{\"path\": "})),
+        more(2, json!({"type": "input_json_delta", "partial_json": "\"a\"}"})),
+        begin(3, json!({"type": "tool_use", "id": "t2", "name": "list", "input": {}})),
+        json!({"type": "message_delta", "delta": {"stop_reason": stop_reason}, "usage": {"output_tokens": 30}}),
+        json!({"type": "message_stop"}),
+    ]
+}
+
+#[test]
+fn a_turn_with_calls_is_read_and_sent_back() {
+    let reply = done(answer(&mut start(with_tools()), 200, &events(&turn("tool_use"))));
+    assert_eq!(calls(&reply), [("read", r#"{"path": "a"}"#), ("list", "{}")]);
+    assert_eq!((&*reply.reasoning, reply.input_tokens, reply.output_tokens), ("Hm", 100, 30));
+
+    let result = |id: &str| json!({"type": "tool_result", "tool_use_id": id, "content": "hi"});
+    assert_eq!(
+        sent(&mut start(after(reply))),
+        json!({"model": "small", "stream": true, "max_tokens": 100, "temperature": 0, "system": "Be brief.",
+            "tools": [{"name": "read", "description": "Reads a file.", "input_schema": with_tools().tools[0].parameters}],
+            "messages": [
+                {"role": "user", "content": [{"type": "text", "text": "Read a.txt"}]},
+                {"role": "assistant", "content": [
+                    {"type": "thinking", "thinking": "Hm", "signature": "c2ln"},
+                    {"type": "text", "text": "Looking."},
+                    {"type": "tool_use", "id": "t1", "name": "read", "input": {"path": "a"}},
+                    {"type": "tool_use", "id": "t2", "name": "list", "input": {}}]},
+                {"role": "user", "content": [result("t1"), result("t2")]}]})
+    );
+}
+
+#[test]
+fn the_request_has_anthropics_headers() {
+    let request = start(chat()).request();
+    assert_eq!(request.url, "http://127.0.0.1:9/v1/messages");
+    let wanted = [
+        ("x-api-key", KEY),
+        ("anthropic-version", "2023-06-01"),
+        ("anthropic-dangerous-direct-browser-access", "true"),
+    ];
+    for (name, value) in wanted {
+        assert!(request.headers.contains(&(name.into(), value.into())), "{name}");
+    }
+}
+
+#[test]
+fn unfinished_turns_are_told_apart() {
+    let outcome = |sent: &[Value]| answer(&mut start(with_tools()), 200, &events(sent));
+    assert!(done(outcome(&turn("max_tokens"))).cut_off);
+    assert!(failed(outcome(&turn("refusal"))).message.contains("refusal"));
+    let mut partial = turn("tool_use")[..10].to_vec();
+    assert_eq!(failed(outcome(&partial)).kind, ModelErrorKind::Unreachable);
+    partial.push(json!({"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}}));
+    assert_eq!(outcome(&partial), Progress::RetryAt(NOW.plus_seconds(1)));
+}
+
+#[test]
+fn a_plain_message_keeps_its_input_as_written() {
+    let body = r#"{"type":"message","stop_reason":"tool_use","content":[{"type":"text","text":"Ok"},
+        {"type":"tool_use","id":"t","name":"read","input":{"z":1, "z":2}}]}"#;
+    assert_eq!(calls(&done(answer(&mut start(with_tools()), 200, body))), [("read", r#"{"z":1, "z":2}"#)]);
+}
+
+#[test]
+fn a_refused_schema_moves_into_the_prompt() {
+    let mut exchange = start(with_schema());
+    assert_eq!(sent(&mut exchange)["output_config"]["format"]["type"], "json_schema");
+    assert_eq!(refuse(&mut exchange, 400, "output_config.format.schema: 'additionalProperties' must be false"), AGAIN);
+    let body = sent(&mut exchange);
+    assert!(body.get("output_config").is_none() && body["system"].as_str().unwrap().ends_with(SCHEMA));
+}

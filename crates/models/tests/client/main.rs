@@ -1,0 +1,10 @@
+//! Feeds an exchange the bytes that servers send. No test opens a socket.
+#![cfg(test)]
+
+mod anthropic;
+mod errors;
+mod fallbacks;
+mod settings;
+mod streams;
+mod support;
+mod tools;
