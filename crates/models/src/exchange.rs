@@ -1,7 +1,6 @@
 //! One prompt and its reply, over as many requests as that takes.
 
 use countersign_core::Time;
-use serde_json::json;
 
 use crate::ModelErrorKind::{BadSettings, ContextFull, Other, TimedOut, Unreachable};
 use crate::attempt::{Attempt, Fault, check_call_count};
@@ -56,10 +55,6 @@ impl Exchange {
         // Both APIs insist on an object schema, even for a tool that declares no arguments.
         for tool in &mut prompt.tools {
             tool.parameters.set("type", "object".into());
-            if tool.parameters.get("properties").is_none() && tool.parameters.get("additionalProperties").is_none() {
-                tool.parameters.set("properties", json!({}));
-                tool.parameters.set("additionalProperties", true.into());
-            }
         }
         let trial = quirks.clone();
         let exchange = Self {

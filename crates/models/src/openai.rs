@@ -40,6 +40,11 @@ pub(crate) fn body(model: &str, prompt: &Prompt, quirks: &Quirks, stream: bool) 
 }
 
 fn tool(ToolSpec { name, description, parameters }: &ToolSpec) -> Value {
+    // OpenAI refuses an object schema without `properties`.
+    let mut parameters = parameters.clone();
+    if parameters.get("properties").is_none() {
+        parameters.set("properties", json!({}));
+    }
     json!({"type": "function", "function": {"name": name, "description": description, "parameters": parameters}})
 }
 

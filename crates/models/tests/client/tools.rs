@@ -116,6 +116,15 @@ fn references_in_the_replys_schema_still_resolve_beside_tools() {
     assert_eq!(done(say(&mut exchange, r#"{"answer":"a"}"#)).text, r#"{"answer":"a"}"#);
 }
 
+#[test]
+fn a_tool_without_a_schema_takes_any_object() {
+    let prompt = Prompt { tools: vec![ToolSpec { name: "list".into(), ..ToolSpec::default() }], ..chat() };
+    let body = sent(&mut start(prompt.clone()));
+    assert_eq!(body["tools"][0]["function"]["parameters"], json!({"type": "object", "properties": {}}));
+    let schema = &sent(&mut prompted(prompt))["response_format"]["json_schema"]["schema"];
+    assert_eq!(schema["anyOf"][0]["properties"]["arguments"], json!({"type": "object"}));
+}
+
 proptest! {
     #[test]
     fn nothing_in_a_reasoning_block_becomes_a_call(noise in r#"[\[\]{}":,é` a]{0,30}"#, closed: bool) {
