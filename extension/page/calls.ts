@@ -13,6 +13,7 @@ import type {
   ObserveRequest,
   Outcome,
 } from "./protocol.ts";
+import { NOTHING_DONE } from "./protocol.ts";
 import { elementFor, refByName } from "./refs.ts";
 import { roleOf } from "./roles.ts";
 import { echoMasker } from "./secrets.ts";
@@ -114,7 +115,7 @@ export function act(request: ActRequest): Outcome {
       throw new Error(`The page has changed since the verdict (${changed.join(", ")}).`);
     }
   } catch (error) {
-    return { ok: false, output: `Nothing was done. ${messageOf(error)}` };
+    return { ok: false, output: `${NOTHING_DONE} ${messageOf(error)}` };
   }
   try {
     if (operation.control) watchForLeaving();

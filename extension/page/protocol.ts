@@ -34,6 +34,9 @@ export interface ActRequest {
   context: Context;
 }
 
+/** How the output of an `act` begins when it refused the call and left the page alone. */
+export const NOTHING_DONE = "Nothing was done.";
+
 export interface Outcome {
   ok: boolean;
   output: string;

@@ -1,6 +1,9 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
 import puppeteer, { type Browser, type LaunchOptions } from "puppeteer-core";
+
+export const BUILT_EXTENSION = fileURLToPath(new URL("../../dist/chrome", import.meta.url));
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const NO_BACKGROUND_NETWORKING = [

@@ -1,1 +1,45 @@
+//! The extension's worker: it holds the sessions, stores their journals, calls the model and operates the tab.
+//!
+//! It holds no rule. The worker can be stopped at any moment, so nothing is done until its entry is stored.
 
+mod bridge;
+mod commands;
+mod database;
+mod http;
+mod live;
+mod origins;
+mod outline;
+mod pump;
+mod requests;
+mod settings;
+mod store;
+mod tools;
+mod worker;
+
+use wasm_bindgen::prelude::*;
+
+use crate::worker::Worker;
+
+/// The error is for the person: the cause, and the fix.
+type Result<T, E = String> = std::result::Result<T, E>;
+
+/// Takes up the runs that a stopped worker left.
+#[wasm_bindgen]
+pub async fn revive() -> Result<()> {
+    Worker::get().await?.revive().await
+}
+
+/// Answers a request, which the caller has checked is from the panel.
+#[wasm_bindgen]
+pub async fn answer(request: JsValue) -> Result<JsValue> {
+    requests::answer(&*Worker::get().await?, bridge::decode(request)?).await
+}
+
+/// Publishes a session's screen, or why it cannot be opened.
+#[wasm_bindgen]
+pub async fn show(session: String) {
+    let shown = async { Worker::get().await?.session(&session).await?.show().await };
+    if let Err(message) = shown.await {
+        bridge::publish(&session, &Err(message));
+    }
+}

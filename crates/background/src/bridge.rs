@@ -1,0 +1,82 @@
+//! The browser's extension APIs. See extension/background/bridge.ts.
+
+use countersign_core::Time;
+use countersign_messages::Screen;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_wasm_bindgen::Serializer;
+use wasm_bindgen::prelude::*;
+use web_sys::WorkerGlobalScope;
+
+use crate::Result;
+
+#[wasm_bindgen(module = "countersign-background-bridge")]
+extern "C" {
+    #[wasm_bindgen(catch)]
+    pub(crate) async fn recall(key: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch)]
+    pub(crate) async fn remember(key: &str, value: JsValue) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_name = setWorking)]
+    pub(crate) fn set_working(working: bool);
+    pub(crate) async fn sleep(milliseconds: u32);
+
+    #[wasm_bindgen(js_name = isWatched)]
+    pub(crate) fn is_watched(session: &str) -> bool;
+    #[wasm_bindgen(js_name = publish)]
+    fn publish_value(session: &str, screen: JsValue);
+
+    #[wasm_bindgen(js_name = tabExists)]
+    pub(crate) async fn tab_exists(tab: i32) -> JsValue;
+    #[wasm_bindgen(catch)]
+    pub(crate) async fn observe(tab: i32, request: JsValue) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch)]
+    pub(crate) async fn act(tab: i32, request: JsValue) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch)]
+    pub(crate) async fn navigate(tab: i32, url: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch)]
+    pub(crate) async fn snapshot(tab: i32) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(js_name = timeZone)]
+    pub(crate) fn time_zone() -> String;
+    #[wasm_bindgen(catch, js_name = packagedText)]
+    async fn packaged_text(path: &str) -> Result<JsValue, JsValue>;
+}
+
+pub(crate) fn scope() -> WorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
+
+pub(crate) fn now() -> Time {
+    Time(js_sys::Date::now() as i64)
+}
+
+pub(crate) fn new_id() -> Result<String> {
+    Ok(scope().crypto().map_err(describe)?.random_uuid())
+}
+
+pub(crate) fn publish(session: &str, screen: &Result<Screen>) {
+    if let Ok(screen) = encode(screen).or_else(|message| encode(&Err::<(), _>(message))) {
+        publish_value(session, screen);
+    }
+}
+
+/// A JSON file in the extension's folder.
+pub(crate) async fn packaged<T: DeserializeOwned>(path: &str) -> Result<T> {
+    let text = packaged_text(path).await.map_err(describe).map(|text| text.as_string().unwrap_or_default());
+    let parsed = text.and_then(|text| serde_json::from_str(&text).map_err(|error| error.to_string()));
+    parsed
+        .map_err(|why| format!("The extension's {path} cannot be read: {why}. Mend it, or build the extension again."))
+}
+
+pub(crate) fn encode(value: &impl Serialize) -> Result<JsValue> {
+    value.serialize(&Serializer::json_compatible()).map_err(|error| error.to_string())
+}
+
+pub(crate) fn decode<T: DeserializeOwned>(value: JsValue) -> Result<T> {
+    serde_wasm_bindgen::from_value(value).map_err(|error| error.to_string())
+}
+
+pub(crate) fn describe(error: JsValue) -> String {
+    let message = js_sys::Reflect::get(&error, &"message".into()).ok().and_then(|message| message.as_string());
+    message.filter(|message| !message.is_empty()).unwrap_or_else(|| format!("{error:?}"))
+}

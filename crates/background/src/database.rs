@@ -1,0 +1,154 @@
+//! IndexedDB, as futures over text. Unlike `chrome.storage.local`, it is out of the page script's reach.
+
+use js_sys::{Array, Promise};
+use serde_json::json;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{IdbDatabase, IdbKeyRange, IdbObjectStore, IdbRequest, IdbTransaction};
+
+use crate::Result;
+use crate::bridge::{describe, encode, scope};
+
+const NAME: &str = "countersign";
+const VERSION: u32 = 1;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Table {
+    /// One record, under the key `settings`.
+    Settings,
+    /// By session.
+    Sessions,
+    /// By session.
+    Snapshots,
+    /// By session and entry number.
+    Entries,
+}
+
+const TABLES: [Table; 4] = [Table::Settings, Table::Sessions, Table::Snapshots, Table::Entries];
+
+impl Table {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Settings => "settings",
+            Self::Sessions => "sessions",
+            Self::Snapshots => "snapshots",
+            Self::Entries => "entries",
+        }
+    }
+}
+
+// web-sys has the durability option only among its unstable APIs.
+#[wasm_bindgen]
+extern "C" {
+    type DurableDatabase;
+    #[wasm_bindgen(catch, method)]
+    fn transaction(
+        this: &DurableDatabase,
+        tables: Array,
+        mode: &str,
+        options: JsValue,
+    ) -> Result<IdbTransaction, JsValue>;
+}
+
+#[derive(Clone)]
+pub(crate) struct Database(IdbDatabase);
+
+impl Database {
+    pub(crate) async fn open() -> Result<Self> {
+        let opened = async {
+            let request = scope().indexed_db()?.ok_or("IndexedDB is switched off")?.open_with_u32(NAME, VERSION)?;
+            let opening = request.clone();
+            let create = Closure::once_into_js(move || -> Result<(), JsValue> {
+                let database: IdbDatabase = opening.result()?.unchecked_into();
+                TABLES.iter().try_for_each(|table| database.create_object_store(table.name()).map(drop))
+            });
+            request.set_onupgradeneeded(Some(create.unchecked_ref()));
+            finished(&request).await
+        };
+        opened.await.map(|database| Self(database.unchecked_into())).map_err(|error| {
+            format!(
+                "Countersign cannot open its stored data, and has left it alone: {}. If a newer version wrote it, update Countersign.",
+                describe(error)
+            )
+        })
+    }
+
+    pub(crate) async fn get(&self, table: Table, key: &str) -> Result<Option<String>> {
+        let found = self.read(table, |table| table.get(&key.into())).await?;
+        Ok((!found.is_undefined()).then(|| text(found)))
+    }
+
+    pub(crate) async fn all(&self, table: Table) -> Result<Vec<String>> {
+        self.read(table, IdbObjectStore::get_all).await.map(texts)
+    }
+
+    pub(crate) async fn entries(&self, session: &str) -> Result<Vec<String>> {
+        let range = || IdbKeyRange::bound(&entry_key(session, 0), &entry_key(session, u64::MAX));
+        self.read(Table::Entries, |table| table.get_all_with_key(&range()?.into())).await.map(texts)
+    }
+
+    /// Writes all of it or none, and returns once it is on disk. An entry, which has a number, is never replaced.
+    pub(crate) async fn write(&self, key: &str, records: &[(Table, &str)], entries: &[(u64, &str)]) -> Result<()> {
+        let options = encode(&json!({"durability": "strict"}))?;
+        let written = async {
+            let tables = TABLES.iter().map(|table| JsValue::from(table.name())).collect();
+            let transaction = self.0.unchecked_ref::<DurableDatabase>().transaction(tables, "readwrite", options)?;
+            let queue = || -> Result<(), JsValue> {
+                for &(table, record) in records {
+                    transaction.object_store(table.name())?.put_with_key(&record.into(), &key.into())?;
+                }
+                for &(number, entry) in entries {
+                    transaction
+                        .object_store(Table::Entries.name())?
+                        .add_with_key(&entry.into(), &entry_key(key, number))?;
+                }
+                Ok(())
+            };
+            queue().inspect_err(|_| drop(transaction.abort()))?;
+            let done = Promise::new(&mut |resolve, reject| {
+                transaction.set_oncomplete(Some(&resolve));
+                transaction.set_onabort(Some(&reject));
+            });
+            JsFuture::from(done).await.map(drop).map_err(|_| JsValue::from(transaction.error()))
+        };
+        written.await.map_err(|error| {
+            format!("Countersign could not store its record, so it stopped: {}. Free some disk space, then open the panel again.", describe(error))
+        })
+    }
+
+    async fn read(
+        &self,
+        table: Table,
+        ask: impl FnOnce(&IdbObjectStore) -> Result<IdbRequest, JsValue>,
+    ) -> Result<JsValue> {
+        let found =
+            async { finished(&ask(&self.0.transaction_with_str(table.name())?.object_store(table.name())?)?).await };
+        found.await.map_err(|error| {
+            format!("Countersign cannot read its stored data: {}. Restart the browser.", describe(error))
+        })
+    }
+}
+
+async fn finished(request: &IdbRequest) -> Result<JsValue, JsValue> {
+    let done = Promise::new(&mut |resolve, reject| {
+        request.set_onsuccess(Some(&resolve));
+        request.set_onerror(Some(&reject));
+    });
+    match JsFuture::from(done).await {
+        Ok(_) => request.result(),
+        Err(_) => Err(request.error()?.into()),
+    }
+}
+
+fn entry_key(session: &str, number: u64) -> JsValue {
+    Array::of2(&session.into(), &(number as f64).into()).into()
+}
+
+/// What is not text reads as empty, which no reader accepts.
+fn text(value: JsValue) -> String {
+    value.as_string().unwrap_or_default()
+}
+
+fn texts(values: JsValue) -> Vec<String> {
+    values.unchecked_into::<Array>().iter().map(text).collect()
+}

@@ -1,0 +1,91 @@
+//! The host's side of the driver's loop: ask, store, act, answer.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use countersign_core::Time;
+use countersign_driver::{Action, Answer};
+use countersign_models::HttpRequest;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::AbortController;
+
+use crate::bridge::{self, describe, now};
+use crate::http::Fetch;
+use crate::live::Live;
+use crate::{Result, tools};
+
+/// How soon a wait notices that it was interrupted.
+const NAP_MILLISECONDS: u32 = 200;
+
+thread_local! {
+    static PUMPS: Cell<usize> = const { Cell::new(0) };
+}
+
+impl Live {
+    /// Runs the driver until it needs the person. A session has one loop at most.
+    pub(crate) fn wake(self: &Rc<Self>) {
+        self.stirred.set(true);
+        if self.pumping.replace(true) {
+            return;
+        }
+        PUMPS.set(PUMPS.get() + 1);
+        bridge::set_working(true);
+        let live = Rc::clone(self);
+        spawn_local(async move {
+            if let Err(message) = live.pump().await {
+                bridge::publish(&live.id, &Err(message));
+            }
+            live.pumping.set(false);
+            PUMPS.set(PUMPS.get() - 1);
+            bridge::set_working(PUMPS.get() > 0);
+        });
+    }
+
+    async fn pump(&self) -> Result<()> {
+        let mut answer = None;
+        loop {
+            self.stirred.set(false);
+            let interrupt = AbortController::new().map_err(describe)?;
+            let asking = self.change(|state, now| {
+                if let Some(answer) = answer.take() {
+                    state.driver.answer(&mut state.session, answer, now);
+                }
+                state.interrupt = Some(interrupt.clone());
+                state.driver.next(&mut state.session, now)
+            });
+            match asking.await? {
+                Action::CallModel(request) => self.call_model(&request, interrupt).await?,
+                Action::Observe { call, element } => answer = Some(tools::observe(self.tab(), call, element).await),
+                Action::RunTool(call) => answer = Some(tools::run(self.tab(), call).await),
+                Action::LookAtPage => answer = Some(tools::look(self.tab()).await),
+                Action::WakeAt(time) => wait_until(time, &interrupt).await,
+                Action::AskPerson | Action::Finished if self.stirred.get() => {}
+                Action::AskPerson | Action::Finished => return Ok(()),
+            }
+        }
+    }
+
+    async fn call_model(&self, request: &HttpRequest, interrupt: AbortController) -> Result<()> {
+        let signal = interrupt.signal();
+        let mut fetch = Fetch::new(request, interrupt);
+        while let Some(part) = fetch.next_part().await {
+            let wants_more = self.with(|state, now| {
+                // An aborted request fails, which is no fault of the model's.
+                if !signal.aborted() {
+                    state.driver.answer(&mut state.session, Answer::Model(part), now);
+                }
+                !signal.aborted() && state.driver.is_busy()
+            });
+            if !wants_more.await? {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+async fn wait_until(time: Time, interrupt: &AbortController) {
+    while now() < time && !interrupt.signal().aborted() {
+        bridge::sleep(NAP_MILLISECONDS).await;
+    }
+}

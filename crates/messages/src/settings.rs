@@ -1,0 +1,53 @@
+//! The user's settings, as the form holds them and as they are stored.
+
+use countersign_core::Review;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    pub model: Option<ModelSettings>,
+    pub planner: Option<ModelSettings>,
+    pub reviewer: Option<ModelSettings>,
+    pub compact: bool,
+    pub review: Review,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct ModelSettings {
+    pub api: Api,
+    pub url: String,
+    pub name: String,
+    /// Empty for none.
+    pub key: String,
+}
+
+/// Leaves the key out.
+impl std::fmt::Debug for ModelSettings {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{} at {}", self.name, self.url)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Api {
+    #[default]
+    OpenAi,
+    Anthropic,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Preset {
+    pub label: String,
+    pub api: Api,
+    pub url: String,
+    /// It runs on this computer, so the first run looks for it.
+    pub local: bool,
+}
+
+/// A model server that answered on this computer.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LocalServer {
+    pub preset: Preset,
+    pub models: Vec<String>,
+}

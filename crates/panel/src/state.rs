@@ -1,0 +1,116 @@
+//! What every part of the panel shares, and the drafts that outlive it.
+
+use countersign_messages::Request;
+use gloo_storage::errors::StorageError;
+use gloo_storage::{LocalStorage, Storage};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::bridge::{ask, t_with};
+
+/// Part of each key, so that another version's drafts are left alone.
+const DRAFT_FORMAT: u32 = 1;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Place {
+    /// The open session, or else the request box.
+    Work,
+    History,
+    Settings,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Panel {
+    pub(crate) place: RwSignal<Place>,
+    /// The session that this window has open.
+    pub(crate) session: RwSignal<Option<String>>,
+    /// The text in the request box.
+    pub(crate) request: RwSignal<String>,
+    /// What went wrong with the last thing that the person did.
+    pub(crate) notice: RwSignal<Option<String>>,
+    starting: RwSignal<bool>,
+}
+
+impl Panel {
+    pub(crate) fn new(window: i32) -> Self {
+        let notice = RwSignal::new(None);
+        Self {
+            place: RwSignal::new(Place::Work),
+            session: kept(&format!("window:{window}"), notice),
+            request: kept("request", notice),
+            notice,
+            starting: RwSignal::new(false),
+        }
+    }
+
+    pub(crate) fn go(self, place: Place) {
+        self.notice.set(None);
+        self.place.set(place);
+    }
+
+    pub(crate) fn open(self, session: Option<String>) {
+        self.session.set(session);
+        self.go(Place::Work);
+    }
+
+    /// Does what the person asked for, and tells them if it fails.
+    pub(crate) fn attempt(self, work: impl Future<Output = Result<(), String>> + 'static) {
+        self.notice.set(None);
+        self.report(work);
+    }
+
+    /// Opens the session that `work` starts. A second click while it starts does nothing.
+    pub(crate) fn start(self, work: impl Future<Output = Result<String, String>> + 'static) {
+        if self.starting.get_untracked() {
+            return;
+        }
+        self.starting.set(true);
+        self.attempt(async move {
+            let started = work.await;
+            self.starting.set(false);
+            self.session.set(Some(started?));
+            Ok(())
+        });
+    }
+
+    /// The background's answer, once it comes.
+    pub(crate) fn load<T: DeserializeOwned + Send + Sync + 'static>(self, request: Request) -> RwSignal<Option<T>> {
+        let answer = RwSignal::new(None);
+        self.report(async move { ask(request).await.map(|value| drop(answer.try_set(Some(value)))) });
+        answer
+    }
+
+    fn report(self, work: impl Future<Output = Result<(), String>> + 'static) {
+        spawn_local(async move {
+            if let Err(message) = work.await {
+                self.notice.set(Some(message));
+            }
+        });
+    }
+}
+
+/// A value that survives closing the panel. One that cannot be read is reported, and stays until it is replaced.
+pub(crate) fn kept<T>(name: &str, notice: RwSignal<Option<String>>) -> RwSignal<T>
+where
+    T: Default + PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static,
+{
+    let key = format!("{DRAFT_FORMAT}:{name}");
+    let value = RwSignal::new(LocalStorage::get(&key).unwrap_or_else(|error| {
+        if !matches!(error, StorageError::KeyNotFound(_)) {
+            notice.set(Some(t_with("draft_unreadable", error)));
+        }
+        T::default()
+    }));
+    Effect::new(move |ran_before: Option<()>| {
+        value.with(|value| match ran_before {
+            None => {}
+            Some(()) if *value == T::default() => LocalStorage::delete(&key),
+            Some(()) => {
+                LocalStorage::set(&key, value).unwrap_or_else(|error| notice.set(Some(t_with("draft_unsaved", error))))
+            }
+        });
+    });
+    value
+}

@@ -1,0 +1,87 @@
+//! Builds dist/chrome/.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+use wasm_bindgen_cli_support::Bindgen;
+
+use crate::project::Project;
+
+pub(crate) fn build(project: &Project, quick: bool) -> Result<()> {
+    let staged = project.target.join("chrome");
+    replace_folder(&project.root.join("extension/static"), &staged)?;
+    fs::copy(project.root.join("manifest.json"), staged.join("manifest.json"))?;
+    fs::write(staged.join("examples.json"), examples(project)?)?;
+
+    let mut bundle = project.command(project.root.join("node_modules/.bin/esbuild"));
+    bundle.args(["worker=extension/background/index.ts", "panel=extension/panel/index.ts", "--format=esm"]);
+    for part in ["background", "panel"] {
+        let module = project.build_wasm(&format!("countersign-{part}"), quick)?;
+        let (script, module) = bind(project, &module, part)?;
+        let shipped = staged.join(format!("{part}.wasm"));
+        if quick {
+            fs::copy(&module, &shipped)?;
+        } else {
+            project.shrink_wasm(&module, &shipped)?;
+        }
+        bundle.arg(format!("--alias:countersign-{part}={}", script.display()));
+        bundle.arg(format!("--alias:countersign-{part}-bridge=./extension/{part}/bridge.ts"));
+    }
+    // `executeScript` takes a classic script, not a module.
+    let mut page = project.command(project.root.join("node_modules/.bin/esbuild"));
+    page.args(["page=extension/page/index.ts", "panel=extension/panel/style/index.css", "--format=iife"]);
+    for (doing, command) in
+        [("Bundling the worker and the panel", &mut bundle), ("Bundling the page script", &mut page)]
+    {
+        command.args(["--bundle", "--target=chrome120", "--log-level=warning"]).args((!quick).then_some("--minify"));
+        project.run(doing, command.arg(format!("--outdir={}", staged.display())))?;
+    }
+    replace_folder(&staged, &project.dist.join("chrome"))
+}
+
+/// Generates a module's JavaScript bindings. Returns their path, and that of the module that they load.
+fn bind(project: &Project, module: &Path, name: &str) -> Result<(PathBuf, PathBuf)> {
+    let folder = project.target.join("bindings");
+    Bindgen::new()
+        .input_path(module)
+        .out_name(name)
+        .web(true)?
+        .omit_default_module_path(true)
+        .remove_name_section(true)
+        .remove_producers_section(true)
+        .generate(&folder)
+        .with_context(|| format!("cannot generate the bindings of {}", module.display()))?;
+    Ok((folder.join(format!("{name}.js")), folder.join(format!("{name}_bg.wasm"))))
+}
+
+/// The example plans that work on a site, as one JSON array. The others are for the terminal.
+fn examples(project: &Project) -> Result<String> {
+    let mut paths: Vec<_> =
+        fs::read_dir(project.root.join("examples"))?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
+    paths.sort();
+    let mut plans = Vec::new();
+    for path in paths.iter().filter(|path| path.extension().is_some_and(|extension| extension == "json")) {
+        let plan: Value = serde_json::from_slice(&fs::read(path)?).with_context(|| path.display().to_string())?;
+        plans.extend(plan.get("sites").is_some().then_some(plan));
+    }
+    Ok(serde_json::to_string(&plans)?)
+}
+
+fn replace_folder(from: &Path, to: &Path) -> Result<()> {
+    if to.exists() {
+        fs::remove_dir_all(to)?;
+    }
+    fs::create_dir_all(to)?;
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        let copy = to.join(entry.file_name());
+        if entry.file_type()?.is_dir() {
+            replace_folder(&entry.path(), &copy)?;
+        } else {
+            fs::copy(entry.path(), copy)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,12 @@
+/** What crates/background imports. */
+export { recall, remember, setWorking, sleep } from "./lifetime.ts";
+export { isWatched, publish } from "./panels.ts";
+export { act, navigate, observe, snapshot, tabExists } from "./tab.ts";
+
+export function timeZone(): string {
+  return Intl.DateTimeFormat().resolvedOptions().timeZone;
+}
+
+export async function packagedText(path: string): Promise<string> {
+  return (await fetch(chrome.runtime.getURL(path))).text();
+}

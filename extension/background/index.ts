@@ -1,0 +1,33 @@
+/** The worker's entry. Listeners are added at once, or the event that woke the worker is lost. */
+import load, { answer, revive, show } from "countersign-background";
+import { addWatcher, describe, isPanel } from "./panels.ts";
+
+const ready = load({ module_or_path: chrome.runtime.getURL("background.wasm") });
+ready.then(revive).catch(console.error);
+
+chrome.runtime.onMessage.addListener((request: unknown, sender, respond) => {
+  if (!isPanel(sender)) {
+    respond({ error: "Only Countersign's own panel may send commands." });
+    return false;
+  }
+  ready
+    .then(() => answer(request))
+    .then(
+      (value) => respond({ value }),
+      (error: unknown) => respond({ error: describe(error) }),
+    );
+  return true;
+});
+
+// A panel watches a session by opening a port with its id as the name.
+chrome.runtime.onConnect.addListener((port) => {
+  if (!isPanel(port.sender)) return port.disconnect();
+  addWatcher(port);
+  ready.then(() => show(port.name)).catch(console.error);
+});
+
+// These only have to start the worker, which then revives its runs.
+chrome.alarms.onAlarm.addListener(() => undefined);
+chrome.runtime.onStartup.addListener(() => undefined);
+
+chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true }).catch(console.error);

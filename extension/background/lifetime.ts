@@ -1,0 +1,30 @@
+/** Chromium stops a worker that is idle for 30 seconds, and may stop it at any other time. */
+
+const HEARTBEAT_MS = 20_000;
+const WATCHDOG = "watchdog";
+
+let heartbeat: ReturnType<typeof setInterval> | undefined;
+
+/** While there is work, an API call resets the idle timer and an alarm restarts a stopped worker. */
+export function setWorking(working: boolean): void {
+  clearInterval(heartbeat);
+  if (working) {
+    heartbeat = setInterval(() => void chrome.runtime.getPlatformInfo(), HEARTBEAT_MS);
+    void chrome.alarms.create(WATCHDOG, { periodInMinutes: 0.5 });
+  } else {
+    void chrome.alarms.clear(WATCHDOG);
+  }
+}
+
+/** What is kept here outlives the worker, but not the browser. */
+export async function recall(key: string): Promise<unknown> {
+  return (await chrome.storage.session.get(key))[key];
+}
+
+export function remember(key: string, value: unknown): Promise<void> {
+  return chrome.storage.session.set({ [key]: value });
+}
+
+export function sleep(milliseconds: number): Promise<undefined> {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds, undefined));
+}

@@ -1,0 +1,16 @@
+/** The modules that wasm-bindgen generates at build time. */
+
+declare module "countersign-background" {
+  export default function load(options: { module_or_path: string }): Promise<unknown>;
+  /** Takes up the runs that a stopped worker left. */
+  export function revive(): Promise<void>;
+  /** Answers the panel. Rejects with a message for the person. */
+  export function answer(request: unknown): Promise<unknown>;
+  /** Publishes this session's screen. */
+  export function show(session: string): Promise<void>;
+}
+
+declare module "countersign-panel" {
+  export default function load(options: { module_or_path: string }): Promise<unknown>;
+  export function mount(windowId: number): void;
+}

@@ -1,0 +1,133 @@
+/** The side panel, as a person uses it: by the words on its buttons and fields. */
+import assert from "node:assert/strict";
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import axe from "axe-core";
+import type { ElementHandle, Page } from "puppeteer-core";
+
+const PATIENCE = { timeout: 60_000, polling: 50 };
+
+export class Panel {
+  constructor(readonly page: Page) {}
+
+  /** The nth enabled element that matches `selector` and whose text starts with `text`. */
+  private async find(selector: string, text: string, nth = 0): Promise<ElementHandle<HTMLElement>> {
+    const found = this.page.waitForFunction(
+      (selector, text, nth) => {
+        const all = [...document.querySelectorAll<HTMLElement>(selector)].filter((element) =>
+          element.checkVisibility(),
+        );
+        const exact = all.filter((element) => element.textContent.trim() === text);
+        const near = all.filter((element) => element.textContent.trim().startsWith(text));
+        const element = (exact.length > 0 ? exact : near)[nth];
+        return element && !element.matches(":disabled") && element;
+      },
+      PATIENCE,
+      selector,
+      text,
+      nth,
+    );
+    return (await this.explained(found, `${selector} "${text}"`)) as ElementHandle<HTMLElement>;
+  }
+
+  private async explained<T>(waiting: Promise<T>, wanted: string): Promise<T> {
+    return waiting.catch(async (cause: unknown) => {
+      throw new Error(`The panel never showed ${wanted}. It shows:\n${await this.text()}`, {
+        cause,
+      });
+    });
+  }
+
+  /** Presses a button, a fold or a choice. */
+  async press(text: string, nth = 0): Promise<void> {
+    const element = await this.find("button, summary, label.choice", text, nth);
+    // The header and the actions float over the ends of the page.
+    await element.evaluate((element) => element.scrollIntoView({ block: "center" }));
+    await element.click();
+  }
+
+  private async field(label: string, nth: number): Promise<ElementHandle<HTMLInputElement>> {
+    const name = await this.find("label.field > span", label, nth);
+    return name.evaluateHandle((name) => name.nextElementSibling as HTMLInputElement);
+  }
+
+  async fill(label: string, text: string, nth = 0): Promise<void> {
+    const field = await this.field(label, nth);
+    await field.focus();
+    await field.evaluate((field) => field.select());
+    await this.page.keyboard.sendCharacter(text);
+  }
+
+  async choose(label: string, option: string): Promise<void> {
+    const list = await this.field(label, 0);
+    const options = await list.$$eval("option", (options) => options.map((option) => option.text));
+    assert.ok(options.includes(option), `${option} is not among ${options.join(", ")}`);
+    await list.select(String(options.indexOf(option)));
+  }
+
+  async value(label: string, nth = 0): Promise<string> {
+    return (await this.field(label, nth)).evaluate((field) => field.value);
+  }
+
+  text(selector = "body"): Promise<string> {
+    return this.page.$$eval(selector, (found) =>
+      found.map((element) => (element as HTMLElement).innerText).join("\n"),
+    );
+  }
+
+  async shows(text: string | RegExp, selector = "body"): Promise<void> {
+    const pattern = typeof text === "string" ? text.replace(/[^\w\s]/g, "\\$&") : text.source;
+    const found = this.page.waitForFunction(
+      (pattern, selector) =>
+        [...document.querySelectorAll<HTMLElement>(selector)].some((element) =>
+          new RegExp(pattern, "i").test(element.innerText),
+        ),
+      PATIENCE,
+      pattern,
+      selector,
+    );
+    await this.explained(found, `${String(text)} in ${selector}`);
+  }
+
+  reaches(phase: string): Promise<void> {
+    return this.shows(phase, ".status .badge");
+  }
+
+  async ask(request: string): Promise<void> {
+    await this.fill("Your request", request);
+    await this.press("Send");
+  }
+
+  async paste(plan: object): Promise<void> {
+    await this.press("Paste a plan");
+    await this.fill("Plan text", JSON.stringify(plan));
+    await this.press("Review plan");
+  }
+
+  async openFile(path: string): Promise<void> {
+    await (await this.page.waitForSelector("input[type=file]"))?.uploadFile(path);
+  }
+
+  /** Checks this state in both themes, and saves pictures if COUNTERSIGN_SCREENSHOTS names a folder. */
+  async inspect(name: string): Promise<void> {
+    const folder = process.env.COUNTERSIGN_SCREENSHOTS;
+    await this.page.evaluate(axe.source);
+    for (const theme of ["dark", "light"]) {
+      await this.page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: theme }]);
+      if (folder) {
+        await mkdir(folder, { recursive: true });
+        await this.page.screenshot({ path: join(folder, `${name}-${theme}.png`) });
+      }
+      const { violations } = (await this.page.evaluate("axe.run()")) as axe.AxeResults;
+      const serious = violations.filter(
+        ({ impact }) => impact === "serious" || impact === "critical",
+      );
+      assert.deepEqual(
+        serious.map(({ id, nodes }) => `${id}: ${nodes[0]?.html}`),
+        [],
+      );
+    }
+    const spill = await this.page.$eval("html", (html) => html.scrollWidth - html.clientWidth);
+    assert.equal(spill, 0, "The panel scrolls sideways");
+  }
+}
