@@ -1,14 +1,9 @@
 use countersign_core::plan::{Plan, Question};
-use countersign_core::{Catalogue, Problem, Time};
+use countersign_core::{Catalogue, Time};
 use serde::{Deserialize, Serialize};
 
-use crate::{ExportError, ImportError, decode_text, extract_json};
+use crate::{ExportError, ImportError, decode_text, import};
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Imported {
-    pub plan: Plan,
-    pub notes: Vec<String>,
-}
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Format {
@@ -49,14 +44,10 @@ pub struct Brief {
     pub gaps: Vec<Question>,
 }
 
-pub fn import(bytes: &[u8]) -> Result<Imported, ImportError> {
-    let value = extract_json(&decode_text(bytes)?, &|value| value.get("steps").is_some())?;
-    let plan = Plan::from_value(value).map_err(|problems| ImportError::new(Problem::list(&problems)))?;
-    Ok(Imported { plan, notes: Vec::new() })
-}
 pub fn export(plan: &Plan, format: Format, _now: Time) -> Result<Exported, ExportError> {
     match format {
         Format::Json => Ok(Exported { text: plan.to_json() + "\n", warnings: Vec::new() }),
+        Format::Markdown => Ok(Exported { text: crate::native::write(plan), warnings: Vec::new() }),
         _ => Err(ExportError("this format is not written yet; use json".to_owned())),
     }
 }
@@ -72,7 +63,7 @@ pub fn check(
             path: file.path.clone(),
             line: error.line.unwrap_or(1),
             severity: Severity::Error,
-            message: error.message,
+            message: error.message(),
         })
     };
     files.iter().filter_map(finding).collect()

@@ -37,6 +37,7 @@ pub(crate) struct Answer {
 /// Something that starts as JSON and cannot be read.
 struct Broken {
     start: usize,
+    end: usize,
     fault_at: usize,
     keys: Vec<String>,
     fault: Option<Fault>,
@@ -74,7 +75,14 @@ impl Scan {
                     at = end;
                     let parsed = json::parse(strict).map_err(|error| without_position(&error));
                     if let Err(message) = parsed.and_then(|value| scan.search(value, start..end, is_answer, wrappers)) {
-                        scan.broken.push(Broken { start, fault_at: start, keys: reading.keys, fault: None, message });
+                        scan.broken.push(Broken {
+                            start,
+                            end,
+                            fault_at: start,
+                            keys: reading.keys,
+                            fault: None,
+                            message,
+                        });
                     }
                 }
                 Err(fault) if !reading.keys.is_empty() || ends_in_first_key(rest, &reading) => {
@@ -83,13 +91,13 @@ impl Scan {
                     at = closed.map_or(text.len(), |length| end + length);
                     let fault = if closed.is_none() && fault != Fault::TooDeep { Fault::CutOff } else { fault };
                     let (keys, message) = (reading.keys, explain(fault));
-                    scan.broken.push(Broken { start, fault_at: end, keys, fault: Some(fault), message });
+                    scan.broken.push(Broken { start, end: at, fault_at: end, keys, fault: Some(fault), message });
                 }
                 _ => match allowance.checked_sub(reading.length) {
                     Some(left) => allowance = left,
                     None => {
                         let (fault, message) = (Some(Fault::CutOff), explain(Fault::Expected("a key and a colon")));
-                        scan.broken.push(Broken { start, fault_at: start, keys: Vec::new(), fault, message });
+                        scan.broken.push(Broken { start, end, fault_at: start, keys: Vec::new(), fault, message });
                         break;
                     }
                 },
@@ -117,8 +125,8 @@ impl Scan {
                 members.into_iter().filter(|(key, _)| !is_reasoning(key)).map(|(_, member)| member).collect()
             }
             Value::String(text) if text.trim_start().starts_with(['{', '[', '"', '`']) => {
-                let text = blank_reasoning(&text).map_err(|error| error.message)?;
-                let answer = Self::within(&text, is_answer, wrappers).answer().map_err(|error| error.message)?;
+                let text = blank_reasoning(&text).map_err(|error| error.message())?;
+                let answer = Self::within(&text, is_answer, wrappers).answer().map_err(|error| error.message())?;
                 answer.map(|answer| answer.value).into_iter().collect()
             }
             _ => Vec::new(),
@@ -126,11 +134,16 @@ impl Scan {
         inner.into_iter().try_for_each(|value| self.search(value, span.clone(), is_answer, wrappers))
     }
 
-    /// Where each answer starts, and each piece of broken JSON that has this key.
-    pub(crate) fn starts<'a>(&'a self, key: &'a str) -> impl Iterator<Item = usize> + 'a {
-        let has_key = move |broken: &&Broken| broken.keys.iter().any(|own| own.trim_matches('"') == key);
-        let broken = self.broken.iter().filter(has_key).map(|broken| broken.start);
-        self.answers.iter().map(|answer| answer.span.start).chain(broken)
+    /// The text of each answer, and of each piece of broken JSON.
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = &str> {
+        let mut spans: Vec<_> = self.answers.iter().map(|answer| answer.span.clone()).collect();
+        spans.dedup();
+        let broken = self.broken.iter().map(|broken| broken.start..broken.end);
+        spans.into_iter().chain(broken).filter_map(|span| self.text.get(span))
+    }
+
+    pub(crate) fn is_broken(&self) -> bool {
+        !self.broken.is_empty()
     }
 
     /// The one answer, or none if nothing in the text is even broken JSON.
