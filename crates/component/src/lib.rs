@@ -1,1 +1,31 @@
+//! Countersign as a WASI 0.2 component. This crate only translates between `wit/` and the core.
 
+mod convert;
+mod driving;
+mod plans;
+mod sessions;
+
+use countersign_core::Time;
+
+#[allow(unsafe_code, unreachable_pub, clippy::all, clippy::restriction)]
+mod bindings {
+    wit_bindgen::generate!({ path: "../../wit", world: "countersign", generate_all });
+
+    // The export names are not valid symbols anywhere else.
+    #[cfg(target_arch = "wasm32")]
+    use crate::Component;
+    #[cfg(target_arch = "wasm32")]
+    export!(Component);
+}
+
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code))]
+struct Component;
+
+fn now() -> Time {
+    let clock = bindings::wasi::clocks::wall_clock::now();
+    Time(i64::from(clock.nanoseconds / 1_000_000)).plus_seconds(clock.seconds)
+}
+
+fn new_id() -> String {
+    format!("{:016x}", bindings::wasi::random::random::get_random_u64())
+}

@@ -1,0 +1,66 @@
+//! Countersign's own places, and reading the user's files.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use countersign_host::types::Tool;
+use countersign_host::{Countersign, Plan};
+
+/// Above the 1 MiB that a plan may hold even as UTF-16, so that the component words that refusal.
+const MAX_FILE_BYTES: u64 = 16 << 20;
+
+pub(crate) fn data_folder() -> Result<PathBuf> {
+    Ok(dirs::data_dir()
+        .context("there is no home folder to keep plans in; set HOME or XDG_DATA_HOME")?
+        .join("countersign"))
+}
+
+pub(crate) fn settings_file() -> Result<PathBuf> {
+    Ok(dirs::config_dir()
+        .context("there is no home folder for settings; set HOME or XDG_CONFIG_HOME")?
+        .join("countersign/settings.toml"))
+}
+
+pub(crate) fn cache_folder() -> Option<PathBuf> {
+    Some(dirs::cache_dir()?.join("countersign/compiled"))
+}
+
+/// What no call may name, both as written and with links resolved.
+pub(crate) fn own_places() -> Vec<String> {
+    let settings = settings_file().ok().and_then(|file| Some(file.parent()?.to_owned()));
+    let places = [data_folder().ok(), settings, cache_folder(), std::env::current_exe().ok()];
+    let resolved = places.into_iter().flatten().flat_map(|place| [place.canonicalize().ok(), Some(place)]);
+    resolved.flatten().map(|place| place.display().to_string()).collect()
+}
+
+/// `-` is standard input.
+pub(crate) fn open(path: &Path) -> Result<Box<dyn Read>> {
+    if path == Path::new("-") {
+        return Ok(Box::new(std::io::stdin()));
+    }
+    Ok(Box::new(File::open(path).with_context(|| format!("cannot open {}", path.display()))?))
+}
+
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    open(path)?
+        .take(MAX_FILE_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    ensure!(
+        bytes.len() as u64 <= MAX_FILE_BYTES,
+        "{} is too large: a plan may hold 1 MiB, and a catalogue 16 MiB",
+        path.display()
+    );
+    Ok(bytes)
+}
+
+pub(crate) fn read_plan(core: &mut Countersign, path: &Path) -> Result<Plan> {
+    core.read_plan(&read(path)?)?.map_err(|message| anyhow!("{}: {message}", path.display()))
+}
+
+pub(crate) fn read_tools(core: &mut Countersign, path: &Path) -> Result<Vec<Tool>> {
+    core.read_tools(&read(path)?)?.map_err(|message| anyhow!("{}: {message}", path.display()))
+}

@@ -1,0 +1,89 @@
+//! Talking to the person. Nothing printed here can act on the terminal, and silence is never an answer.
+
+use std::io::{BufRead, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::Result;
+
+/// The exit status of a run that did not complete.
+pub(crate) const INCOMPLETE: u8 = 3;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+static AT_PROMPT: AtomicBool = AtomicBool::new(false);
+
+/// Writes out control and direction-override characters.
+pub(crate) fn inert(text: &str) -> String {
+    let acts = |c: char| {
+        (c.is_control() && !matches!(c, '\n' | '\t')) || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+    };
+    text.chars().map(|c| if acts(c) { format!("<U+{:04X}>", u32::from(c)) } else { c.to_string() }).collect()
+}
+
+/// A message, on standard error. If that is closed there is nobody to tell.
+pub(crate) fn say(text: &str) {
+    let _ = writeln!(std::io::stderr(), "{}", inert(text));
+}
+
+/// A result, on standard output. A file or a pipe gets it byte for byte.
+pub(crate) fn print(text: &str) -> Result<()> {
+    let mut out = std::io::stdout();
+    let text = if out.is_terminal() { inert(text) } else { text.to_owned() };
+    Ok(writeln!(out, "{}", text.strip_suffix('\n').unwrap_or(&text))?)
+}
+
+pub(crate) fn has_person() -> bool {
+    std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
+}
+
+/// From here on, Ctrl-C pauses the run. At a prompt everything is already stored, so it just leaves.
+pub(crate) fn catch_interrupts(farewell: String) -> Result<()> {
+    Ok(ctrlc::set_handler(move || {
+        INTERRUPTED.store(true, Ordering::SeqCst);
+        if AT_PROMPT.load(Ordering::SeqCst) {
+            say(&format!("\n{farewell}"));
+            std::process::exit(INCOMPLETE.into());
+        }
+    })?)
+}
+
+pub(crate) fn is_interrupted() -> bool {
+    INTERRUPTED.load(Ordering::SeqCst)
+}
+
+pub(crate) fn take_interrupt() -> bool {
+    INTERRUPTED.swap(false, Ordering::SeqCst)
+}
+
+/// A line from the person, or `None` if there is nobody or they close the input.
+pub(crate) fn ask(prompt: &str) -> Result<Option<String>> {
+    if !has_person() {
+        return Ok(None);
+    }
+    // What was typed before the question appeared is not an answer to it.
+    #[cfg(unix)]
+    nix::sys::termios::tcflush(std::io::stdin(), nix::sys::termios::FlushArg::TCIFLUSH)?;
+    AT_PROMPT.store(true, Ordering::SeqCst);
+    write!(std::io::stderr(), "{} ", inert(prompt))?;
+    let mut line = Vec::new();
+    let read = std::io::stdin().lock().read_until(b'\n', &mut line);
+    AT_PROMPT.store(false, Ordering::SeqCst);
+    read?;
+    Ok(line.ends_with(b"\n").then(|| String::from_utf8_lossy(&line).trim().to_owned()))
+}
+
+/// Asks until the person types one of the words. A word's first letters will do, except for one that says yes.
+pub(crate) fn choose<'a>(choices: &[&'a str]) -> Result<Option<&'a str>> {
+    let says_yes = |word: &str| matches!(word, "approve" | "allow" | "confirm");
+    loop {
+        let Some(typed) = ask(&format!("\n{}?", choices.join(", ")))? else { return Ok(None) };
+        let typed = typed.to_lowercase();
+        let meant: Vec<_> = choices
+            .iter()
+            .filter(|word| **word == typed || (!typed.is_empty() && !says_yes(word) && word.starts_with(&typed)))
+            .collect();
+        match meant.as_slice() {
+            [only] => return Ok(Some(only)),
+            _ => say("Type one of those words in full."),
+        }
+    }
+}

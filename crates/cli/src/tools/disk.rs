@@ -1,0 +1,106 @@
+//! Listing, reading and writing files.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use sha2::{Digest, Sha256};
+
+const MAX_FILE_BYTES: u64 = 8 << 20;
+const LISTED_FILES: usize = 200;
+/// How much of a file one read shows.
+const PAGE_BYTES: usize = 16_000;
+/// Folders that are named but not entered.
+const BULKY: [&str; 5] = [".git", "node_modules", "target", "dist", "__pycache__"];
+
+pub(crate) fn digest(path: &Path) -> Result<String> {
+    Ok(digest_of(&text_of(path)?))
+}
+
+pub(super) fn list(folder: &Path) -> Result<String> {
+    let mut names = Vec::new();
+    for (name, enters) in names_in(folder)? {
+        let inner = if enters { names_in(&folder.join(&name)).unwrap_or_default() } else { Vec::new() };
+        names.extend([name.clone()].into_iter().chain(inner.into_iter().map(|(inner, _)| format!("{name}{inner}"))));
+    }
+    // What is left out should be the deeper level, which another call can list.
+    names.sort_by_key(|name| name.trim_end_matches('/').contains('/'));
+    let more = names.len().saturating_sub(LISTED_FILES);
+    names.truncate(LISTED_FILES);
+    names.sort();
+    names.extend((more > 0).then(|| format!("… and {more} more; list a folder to see them")));
+    Ok(if names.is_empty() { "The folder is empty.".to_owned() } else { names.join("\n") })
+}
+
+/// Each name, with a slash after a folder's, and whether that folder is worth entering.
+fn names_in(folder: &Path) -> Result<Vec<(String, bool)>> {
+    let named = |entry: fs::DirEntry| {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
+        let enters = is_folder && !name.starts_with('.') && !BULKY.contains(&name.as_str());
+        (if is_folder { name + "/" } else { name }, enters)
+    };
+    Ok(fs::read_dir(folder).context("cannot list that folder")?.flatten().map(named).collect())
+}
+
+/// A page of the file, and the digest of all of it.
+pub(super) fn read(path: &Path, from_line: u64) -> Result<(String, String)> {
+    let text = text_of(path)?;
+    let mut shown = String::new();
+    for (number, line) in (1..).zip(text.split_inclusive('\n')).skip_while(|(number, _)| *number < from_line) {
+        if shown.len() >= PAGE_BYTES {
+            shown += &format!("… the file goes on; read from_line {number} for more");
+            break;
+        }
+        shown += line;
+    }
+    Ok((shown, digest_of(&text)))
+}
+
+/// The file is either as it was or as written, never half of each.
+pub(super) fn write(path: &Path, content: &str) -> Result<String> {
+    let folder = path.parent().context("that is not a file's path")?;
+    fs::create_dir_all(folder).context("cannot make its folder")?;
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let mut fresh = builder.tempfile_in(folder).context("cannot write in its folder")?;
+    if let Ok(existing) = fs::metadata(path) {
+        ensure!(existing.is_file() && !existing.permissions().readonly(), "that is not a writable file");
+        fresh.as_file().set_permissions(existing.permissions())?;
+    }
+    fresh.write_all(content.as_bytes())?;
+    fresh.persist(path).context("cannot write the file")?;
+    Ok(format!("Wrote {} bytes.", content.len()))
+}
+
+pub(super) fn edit(path: &Path, old: &str, new: &str) -> Result<String> {
+    let text = text_of(path)?;
+    ensure!(!old.is_empty(), "old is empty; give the text to replace, or use write_file");
+    // A model writes plain line breaks, whatever the file has.
+    let as_in_file = |part: &str| {
+        if text.contains("\r\n") && !text.contains(old) { part.replace('\n', "\r\n") } else { part.to_owned() }
+    };
+    let (old, new) = if !old.contains('\n') && text.contains("\r\n") {
+        (old.to_owned(), new.replace("\r\n", "\n").replace('\n', "\r\n"))
+    } else {
+        (as_in_file(old), as_in_file(new))
+    };
+    match text.matches(&old).count() {
+        1 => write(path, &text.replacen(&old, &new, 1)),
+        0 => bail!("the old text is not in the file; read it again and copy the text exactly"),
+        count => bail!("the old text is in the file {count} times; give more of its surroundings"),
+    }
+}
+
+fn text_of(path: &Path) -> Result<String> {
+    let found = fs::metadata(path).context("cannot open the file")?;
+    ensure!(found.is_file(), "that is not a file");
+    ensure!(found.len() <= MAX_FILE_BYTES, "the file is larger than 8 MiB; look at parts of it with the shell");
+    fs::read_to_string(path).context("cannot read the file as UTF-8 text")
+}
+
+fn digest_of(text: &str) -> String {
+    Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -1,0 +1,187 @@
+//! The core's types as WIT's, and back. Most are alike field for field, which the macros spell out.
+
+use countersign_core::{self as core, Call, Catalogue, Time, json, plan, review};
+use serde_json::{Map, Value};
+
+use crate::bindings::countersign::planner::{review as shown, types};
+
+pub(crate) trait Convert<T> {
+    fn convert(self) -> T;
+}
+
+impl<A: Convert<B>, B> Convert<Vec<B>> for Vec<A> {
+    fn convert(self) -> Vec<B> {
+        self.into_iter().map(A::convert).collect()
+    }
+}
+
+impl<A: Convert<B>, B> Convert<Option<B>> for Option<A> {
+    fn convert(self) -> Option<B> {
+        self.map(A::convert)
+    }
+}
+
+impl Convert<i64> for Time {
+    fn convert(self) -> i64 {
+        self.0
+    }
+}
+
+macro_rules! same {
+    ($($kind:ty),*) => { $(impl Convert<$kind> for $kind { fn convert(self) -> Self { self } })* };
+}
+
+macro_rules! records {
+    ($($from:path => $to:path { $($field:ident)* })*) => { $(
+        impl $crate::convert::Convert<$to> for $from {
+            fn convert(self) -> $to {
+                use $to as Target;
+                Target { $($field: self.$field.convert()),* }
+            }
+        }
+    )* };
+}
+
+macro_rules! enums {
+    ($($from:ty => $to:ty { $($case:ident)* } $(else $other:ident)?;)*) => { $(
+        impl $crate::convert::Convert<$to> for $from {
+            fn convert(self) -> $to {
+                match self { $(Self::$case => <$to>::$case,)* $(_ => <$to>::$other)? }
+            }
+        }
+    )* };
+}
+
+pub(crate) use {enums, records};
+
+same!(String, bool, u32, u64, (String, String));
+
+enums! {
+    types::Effect => core::Effect { Read Write Destructive };
+    core::Effect => types::Effect { Read Write Destructive };
+    types::Role => core::Role { Url Path Shell };
+    core::Role => types::Role { Url Path Shell };
+    types::Outcome => core::Outcome { Succeeded Failed NotRun Unknown };
+    core::Outcome => types::Outcome { Succeeded Failed NotRun Unknown };
+    types::ModelRole => core::ModelRole { Planner Executor Reviewer };
+    core::ModelRole => types::ModelRole { Planner Executor Reviewer };
+    core::Verdict => types::Verdict { Allow Ask Deny };
+    core::Reason => types::Reason {
+        Read Granted Confirmed Unguarded Recorded
+        ConfirmValue ConfirmFields ConfirmRepeat ConfirmChange ConfirmStep ConfirmAmendment
+        Malformed UnknownTool Protected NotApproved NotRunning Waiting OutsideScope NoGrant StepNotOpen UnnamedArgument
+        MissingValue OutsideLimit OutsideSites UnnamedControl CallsUsed TotalExceeded UnknownStep CheckNotPassed
+        Unfinished InvalidPlan OpenQuestions NotAmendable AmendmentsUsed WrongPhase NotCurrent Stale NoRule
+    } else Other;
+    core::Phase => shown::Phase {
+        Planning Questions Proposed Stale Running Waiting Paused Stalled Completed Failed Rejected Cancelled Answered
+    };
+    core::Author => shown::Author { Model Person Amendment };
+    review::StepState => shown::StepState { Ahead Open Done };
+    review::ChangeKind => shown::ChangeKind { Added Removed Changed };
+    review::WaitingKind => shown::WaitingKind { Call Step Amendment };
+    review::NoteKind => shown::NoteKind {
+        NotEnforced Destructive Unlimited WriteAndRun NotFromUser VagueDoneWhen NoLedger NoSchedule TooLong DeadLimit Unscoped
+    } else Other;
+}
+
+records! {
+    types::Question => plan::Question { text options recommended }
+    plan::Question => types::Question { text options recommended }
+    core::Refusal => types::Refusal { reason message }
+    review::Card => shown::Card {
+        revision title goal sites irreversible warnings lints obstacles grants steps memory schedule risks out_of_scope
+        questions context size
+    }
+    review::StepCard => shown::StepCard { id action details after tools grants done_when check state }
+    review::GrantLine => shown::GrantLine { text content used }
+    review::Note => shown::Note { kind place text }
+    review::Change => shown::Change { kind subject before after widened }
+    review::View => shown::View {
+        id request phase message card changes notes critique questions waiting approval activity earlier_calls report
+        revisions tokens
+    }
+    review::Waiting => shown::Waiting { question kind subject values reason }
+    review::Activity => shown::Activity { id at text verdict reason message outcome }
+    review::Report => shown::Report { done not_done changes failures unknown refused }
+    review::ReportLine => shown::ReportLine { step evidence claim }
+    review::RevisionLine => shown::RevisionLine { number revision parent author at }
+    review::TokenUse => shown::TokenUse { role input output }
+    review::JournalLine => shown::JournalLine { entry at kind text }
+}
+
+impl Convert<types::Decision> for core::Decision {
+    fn convert(self) -> types::Decision {
+        types::Decision {
+            verdict: self.verdict.convert(),
+            reason: self.reason.convert(),
+            message: self.message.into_owned(),
+            id: self.id,
+        }
+    }
+}
+
+impl Convert<types::Tool> for core::Tool {
+    fn convert(self) -> types::Tool {
+        let Self { name, description, effect, parameters, free, roles } = self;
+        let roles = roles.into_iter().map(|(argument, role)| (argument, role.convert())).collect();
+        types::Tool { name, description, effect: effect.convert(), parameters: parameters.to_string(), free, roles }
+    }
+}
+
+pub(crate) fn catalogue(tools: Vec<types::Tool>) -> Result<Catalogue, String> {
+    let tool = |types::Tool { name, description, effect, parameters, free, roles }| {
+        let parameters = json::parse(&parameters)
+            .map_err(|error| format!("the parameters of {name:?} are not valid JSON: {error}"))?;
+        let roles = roles.into_iter().map(|(argument, role)| (argument, role.convert())).collect();
+        Ok(core::Tool { name, description, effect: effect.convert(), parameters, free, roles })
+    };
+    Catalogue::new(tools.into_iter().map(tool).collect::<Result<_, String>>()?).map_err(|problem| problem.to_string())
+}
+
+pub(crate) fn call(call: types::Call) -> Result<Call, String> {
+    Ok(Call { args: arguments(&call.args)?, tool: call.tool, context: context(call.context)? })
+}
+
+pub(crate) fn arguments(text: &str) -> Result<Map<String, Value>, String> {
+    Call::object_from_json("the arguments", text)
+}
+
+pub(crate) fn context(context: types::Context) -> Result<Map<String, Value>, String> {
+    let types::Context { url, control, role, link, destructive, fields, secret } = context;
+    let count = fields.len();
+    let fields: Map<String, Value> = fields.into_iter().map(|(label, value)| (label, value.into())).collect();
+    if fields.len() < count {
+        return Err("two fields have the same label, so one would be hidden".to_owned());
+    }
+    let members = [
+        ("url", url.map(Value::from)),
+        ("control", control.map(Value::from)),
+        ("role", role.map(Value::from)),
+        ("link", link.map(Value::from)),
+        ("effect", destructive.then(|| "destructive".into())),
+        ("fields", (count > 0).then(|| fields.into())),
+        ("secret", secret.then(|| true.into())),
+    ];
+    Ok(members.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect())
+}
+
+/// For calls that the driver hands back, whose context came from [`context`].
+impl Convert<types::Call> for Call {
+    fn convert(self) -> types::Call {
+        let text = |key| self.context.get(key).and_then(Value::as_str).map(str::to_owned);
+        let fields = self.context.get("fields").and_then(Value::as_object).into_iter().flatten();
+        let context = types::Context {
+            url: text("url"),
+            control: text("control"),
+            role: text("role"),
+            link: text("link"),
+            destructive: self.context.contains_key("effect"),
+            fields: fields
+                .map(|(label, value)| (label.clone(), value.as_str().unwrap_or_default().to_owned()))
+                .collect(),
+            secret: self.context.contains_key("secret"),
+        };
+        types::Call { tool: self.tool, args: Value::from(self.args).to_string(), context }
+    }
+}

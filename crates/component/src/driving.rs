@@ -1,0 +1,144 @@
+//! The `driving` interface.
+
+use std::cell::RefCell;
+
+use countersign_core::{Call, Time, plan};
+use countersign_driver::{Action, Answer, Driver, Errand, Settings};
+use countersign_models::{Api, HttpRequest, Model, Response};
+use serde_json::Value;
+
+use crate::bindings::exports::countersign::planner::driving as wit;
+use crate::bindings::exports::countersign::planner::sessions::SessionBorrow;
+use crate::convert::{self, Convert, enums, records};
+use crate::sessions::HeldSession;
+use crate::{Component, now};
+
+pub(crate) struct HeldDriver(RefCell<Driver>);
+
+enums! {
+    wit::Errand => Errand { TryAgain Critique Scope };
+}
+
+records! {
+    wit::Model => Model { api url name key }
+    HttpRequest => wit::HttpRequest { method url headers body timeout_seconds }
+    plan::Element => wit::Element { role name }
+}
+
+impl Convert<Api> for wit::Api {
+    fn convert(self) -> Api {
+        match self {
+            Self::Openai => Api::OpenAi,
+            Self::Anthropic => Api::Anthropic,
+        }
+    }
+}
+
+impl Convert<Answer> for wit::Answer {
+    fn convert(self) -> Answer {
+        match self {
+            Self::Model(wit::Response::Head(head)) => {
+                Answer::Model(Response::Head { status: head.status, retry_after: head.retry_after })
+            }
+            Self::Model(wit::Response::Chunk(bytes)) => Answer::Model(Response::Chunk(bytes)),
+            Self::Model(wit::Response::End) => Answer::Model(Response::End),
+            Self::Model(wit::Response::Unreachable(why)) => Answer::Model(Response::Unreachable(why)),
+            Self::Model(wit::Response::TimedOut) => Answer::Model(Response::TimedOut),
+            Self::Observed(seen) => convert::arguments(&seen.args)
+                .and_then(|args| Ok(Answer::Observed { args, context: convert::context(seen.context)? }))
+                .unwrap_or_else(Answer::Unobservable),
+            Self::Unobservable(why) => Answer::Unobservable(why),
+            Self::Ran(ran) => Answer::Ran { outcome: ran.outcome.convert(), output: ran.output, file: ran.file },
+            Self::Page(page) => Answer::Page { url: page.url, text: page.text },
+        }
+    }
+}
+
+fn action(action: Action, now: Time) -> wit::Action {
+    match action {
+        Action::CallModel(request) => wit::Action::CallModel(request.convert()),
+        Action::Observe { call, element } => wit::Action::Observe(wit::Sighting {
+            tool: call.tool,
+            args: Value::from(call.args).to_string(),
+            element: element.convert(),
+        }),
+        Action::RunTool(call) => wit::Action::RunTool(call.convert()),
+        Action::LookAtPage => wit::Action::LookAtPage,
+        Action::WakeAt(time) => wit::Action::Sleep(u64::try_from(time.0.saturating_sub(now.0)).unwrap_or_default()),
+        Action::AskPerson => wit::Action::AskPerson,
+        Action::Finished => wit::Action::Finished,
+    }
+}
+
+fn settings(given: wit::Settings) -> Result<Settings, String> {
+    let look = |(tool, args): (String, String)| Ok(Call { tool, args: convert::arguments(&args)?, ..Call::default() });
+    let brief =
+        given.brief.map(|bytes| countersign_formats::read_brief(&bytes).map_err(|error| format!("the brief: {error}")));
+    Ok(Settings {
+        model: given.model.convert(),
+        planner: given.planner.convert(),
+        reviewer: given.reviewer.convert(),
+        zone: given.zone,
+        compact: given.compact,
+        first_looks: given.first_looks.into_iter().map(look).collect::<Result<_, String>>()?,
+        brief: brief.transpose()?.map(|brief| brief.text),
+    })
+}
+
+impl wit::Guest for Component {
+    type Driver = HeldDriver;
+
+    fn presets() -> Vec<wit::Preset> {
+        let preset = |preset: &countersign_models::Preset| wit::Preset {
+            id: preset.id.to_owned(),
+            label: preset.label.to_owned(),
+            api: if preset.api == Api::Anthropic { wit::Api::Anthropic } else { wit::Api::Openai },
+            url: preset.url.to_owned(),
+            key_variable: preset.key_variable.to_owned(),
+        };
+        countersign_models::presets().iter().map(preset).collect()
+    }
+}
+
+impl wit::GuestDriver for HeldDriver {
+    fn create(
+        given: wit::Settings,
+        session: SessionBorrow<'_>,
+        snapshot: Option<String>,
+    ) -> Result<wit::Driver, String> {
+        let driver = match snapshot {
+            Some(snapshot) => Driver::restore(settings(given)?, &snapshot, &session.get::<HeldSession>().0.borrow()),
+            None => Driver::new(settings(given)?),
+        };
+        Ok(wit::Driver::new(Self(RefCell::new(driver))))
+    }
+
+    fn next(&self, session: SessionBorrow<'_>) -> wit::Action {
+        let now = now();
+        action(self.0.borrow_mut().next(&mut session.get::<HeldSession>().0.borrow_mut(), now), now)
+    }
+
+    fn answer(&self, session: SessionBorrow<'_>, answer: wit::Answer) {
+        self.0.borrow_mut().answer(&mut session.get::<HeldSession>().0.borrow_mut(), answer.convert(), now());
+    }
+
+    fn start(&self, session: SessionBorrow<'_>, errand: wit::Errand) -> Result<(), String> {
+        self.0.borrow_mut().start(errand.convert(), &session.get::<HeldSession>().0.borrow())
+    }
+
+    fn awaits_model(&self) -> bool {
+        self.0.borrow().is_busy()
+    }
+
+    fn trouble(&self) -> Option<String> {
+        self.0.borrow().trouble().map(str::to_owned)
+    }
+
+    fn is_plan_only(&self) -> bool {
+        self.0.borrow().is_plan_only()
+    }
+
+    fn snapshot(&self, session: SessionBorrow<'_>) -> String {
+        self.0.borrow().snapshot(&session.get::<HeldSession>().0.borrow())
+    }
+}

@@ -1,0 +1,108 @@
+//! Each export of the component, as a method.
+
+use anyhow::Result;
+
+use crate::driving::{Action, Answer, Errand, Preset, Settings};
+use crate::plans::{Exported, Finding, Format, SourceFile};
+use crate::review::{Card, Change, JournalLine, Phase, View};
+use crate::sessions::{Environment, JournalHead, Opening, Restart};
+use crate::types::{Call, Decision, ModelRole, Outcome, Question, Refusal, Tool};
+use crate::{Countersign, Driver, Plan, Session};
+
+/// `method = export(arguments) -> result`, grouped by the interface and resource that export it.
+macro_rules! calls {
+    ($($path:tt { $($method:ident = $export:ident($($argument:ident: $kind:ty),*) -> $result:ty;)* })*) => {
+        impl Countersign { $($(
+            pub fn $method(&mut self, $($argument: $kind),*) -> Result<$result> {
+                Ok(exporter!(self.exports, $path).$export(&mut self.store, $($argument),*)?)
+            }
+        )*)* }
+    };
+}
+
+macro_rules! exporter {
+    ($exports:expr, [$($part:ident)*]) => { $exports$(.$part())* };
+}
+
+type Settled = Result<(), Refusal>;
+
+calls! {
+    [countersign_planner_plans] {
+        read_tools = call_read_tools(file: &[u8]) -> Result<Vec<Tool>, String>;
+        check = call_check(files: &[SourceFile], existing: Option<&[String]>, tools: Option<&[Tool]>) -> Result<Vec<Finding>, String>;
+    }
+    [countersign_planner_plans plan] {
+        read_plan = call_read(file: &[u8]) -> Result<Plan, String>;
+        notes = call_notes(plan: Plan) -> Vec<String>;
+        revision = call_revision(plan: Plan) -> String;
+        write_plan = call_write(plan: Plan, format: Format) -> Result<Exported, String>;
+        card = call_card(plan: Plan, tools: &[Tool]) -> Result<Card, String>;
+        diff = call_diff(plan: Plan, earlier: Plan, tools: &[Tool]) -> Result<Vec<Change>, String>;
+        next_runs = call_next_runs(plan: Plan, now: &str, count: u32) -> Result<Vec<String>, String>;
+        without_schedule = call_without_schedule(plan: Plan) -> Plan;
+    }
+    [countersign_planner_sessions] {
+        read_journal = call_read_journal(entries: &[String], known: Option<&JournalHead>) -> Result<Vec<JournalLine>, String>;
+    }
+    [countersign_planner_sessions session] {
+        start = call_start(opening: &Opening, environment: &Environment) -> Result<Session, String>;
+        open = call_open(entries: &[String], known: Option<&JournalHead>, environment: &Environment, restart: Restart) -> Result<Session, String>;
+        take_entries = call_take_entries(session: Session) -> Vec<String>;
+        head = call_head(session: Session) -> JournalHead;
+        id = call_id(session: Session) -> String;
+        phase = call_phase(session: Session) -> Phase;
+        view = call_view(session: Session) -> View;
+        plan = call_plan(session: Session, number: Option<u32>) -> Option<Plan>;
+        relied_on = call_relied_on(session: Session) -> Vec<String>;
+        set_environment = call_set_environment(session: Session, environment: &Environment) -> Result<(), String>;
+        decide = call_decide(session: Session, call: &Call) -> Decision;
+        report_outcome = call_report_outcome(session: Session, call: u64, outcome: Outcome, output: &str) -> Settled;
+        report_page = call_report_page(session: Session, step: &str, url: &str, text: &str) -> Settled;
+        report_file = call_report_file(session: Session, path: &str, digest: &str) -> Settled;
+        report_tokens = call_report_tokens(session: Session, role: ModelRole, input: u64, output: u64) -> Settled;
+        begin_check = call_begin_check(session: Session, step: &str) -> Result<(Call, Decision), Refusal>;
+        voided_steps = call_voided_steps(session: Session) -> Vec<String>;
+    }
+    [countersign_planner_agent] {
+        call_tool = call_call_tool(session: Session, call: &Call) -> Decision;
+        call_json = call_call_json(session: Session, call: &String) -> Decision;
+        propose = call_propose(session: Session, plan: Plan) -> Decision;
+        ask = call_ask(session: Session, questions: &[Question]) -> Decision;
+        reply = call_reply(session: Session, text: &str) -> Decision;
+        done = call_done(session: Session, step: &str, note: &str) -> Decision;
+        reopen = call_reopen(session: Session, step: &str) -> Decision;
+        amend = call_amend(session: Session, call: Option<u64>, reason: &str) -> Decision;
+        replan = call_replan(session: Session, reason: &str) -> Decision;
+        finish = call_finish(session: Session, summary: &str) -> Decision;
+        fail = call_fail(session: Session, reason: &str) -> Decision;
+    }
+    [countersign_planner_person] {
+        approve = call_approve(session: Session, revision: &str, by: &str, files: &[(String, String)]) -> Settled;
+        approve_by_rule = call_approve_by_rule(session: Session) -> Settled;
+        edit = call_edit(session: Session, plan: Plan) -> Settled;
+        ask_for_changes = call_ask_for_changes(session: Session, feedback: &str) -> Settled;
+        answer_questions = call_answer(session: Session, answers: &[String]) -> Settled;
+        reject = call_reject(session: Session, feedback: &str) -> Settled;
+        cancel = call_cancel(session: Session) -> Settled;
+        pause = call_pause(session: Session) -> Settled;
+        resume = call_resume(session: Session, by: &str) -> Settled;
+        retry = call_retry(session: Session, by: &str) -> Settled;
+        allow = call_allow(session: Session, question: u64, by: &str) -> Settled;
+        decline = call_decline(session: Session, question: u64) -> Settled;
+        confirm_step = call_confirm_step(session: Session, step: &str, by: &str) -> Settled;
+        clone_session = call_clone_session(session: Session) -> Result<Session, Refusal>;
+    }
+    [countersign_planner_driving] {
+        presets = call_presets() -> Vec<Preset>;
+    }
+    [countersign_planner_driving driver] {
+        create_driver = call_create(settings: &Settings, session: Session, snapshot: Option<&str>) -> Result<Driver, String>;
+        next_action = call_next(driver: Driver, session: Session) -> Action;
+        answer = call_answer(driver: Driver, session: Session, answer: &Answer) -> ();
+        start_errand = call_start(driver: Driver, session: Session, errand: Errand) -> Result<(), String>;
+        trouble = call_trouble(driver: Driver) -> Option<String>;
+        is_plan_only = call_is_plan_only(driver: Driver) -> bool;
+        awaits_model = call_awaits_model(driver: Driver) -> bool;
+        snapshot = call_snapshot(driver: Driver, session: Session) -> String;
+    }
+}

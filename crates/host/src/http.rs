@@ -1,0 +1,74 @@
+//! Sends the driver's model requests.
+
+use std::io::Read;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use crate::driving::{Answer, HttpHead, HttpRequest, Response};
+use crate::{Countersign, Driver, Session};
+
+/// How soon a cancellation is noticed.
+const POLL: Duration = Duration::from_millis(100);
+
+impl Countersign {
+    /// Sends a request and gives the driver each part of the response, until its end or until `cancelled` says so.
+    pub fn call_model(
+        &mut self,
+        driver: Driver,
+        session: Session,
+        request: HttpRequest,
+        cancelled: impl Fn() -> bool,
+    ) -> Result<()> {
+        let patience = Duration::from_secs(request.timeout_seconds.into());
+        let parts = in_background(request);
+        let mut last_heard = Instant::now();
+        while !cancelled() {
+            let part = match parts.recv_timeout(POLL) {
+                Ok(part) => part,
+                Err(RecvTimeoutError::Timeout) if last_heard.elapsed() < patience => continue,
+                Err(_) => Response::TimedOut,
+            };
+            last_heard = Instant::now();
+            let is_last = !matches!(part, Response::Head(_) | Response::Chunk(_));
+            self.answer(driver, session, &Answer::Model(part))?;
+            // The driver can also end an exchange early, such as one that has grown too large.
+            if is_last || !self.awaits_model(driver)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Blocking reads cannot be interrupted, so they get a thread, which ends once nobody listens.
+fn in_background(request: HttpRequest) -> Receiver<Response> {
+    let (sender, parts) = sync_channel(16);
+    std::thread::spawn(move || {
+        let last = exchange(&request, &sender)
+            .map_or_else(|error| Response::Unreachable(error.to_string()), |()| Response::End);
+        let _ = sender.send(last);
+    });
+    parts
+}
+
+fn exchange(request: &HttpRequest, parts: &SyncSender<Response>) -> Result<()> {
+    let config = ureq::Agent::config_builder().http_status_as_error(false).max_redirects(0);
+    let agent = config.timeout_connect(Some(Duration::from_secs(30))).build().new_agent();
+    let start = ureq::http::Request::builder().method(request.method.as_str()).uri(&request.url);
+    let whole = request.headers.iter().fold(start, |so_far, (name, value)| so_far.header(name, value));
+    let response = agent.run(whole.body(request.body.as_bytes())?)?;
+    let retry_after = response.headers().get("retry-after").and_then(|value| value.to_str().ok()).map(str::to_owned);
+    parts.send(Response::Head(HttpHead { status: response.status().as_u16(), retry_after }))?;
+    let mut body = response.into_body().into_reader();
+    loop {
+        let mut chunk = vec![0; 16 << 10];
+        let length = body.read(&mut chunk)?;
+        if length == 0 {
+            return Ok(());
+        }
+        chunk.truncate(length);
+        parts.send(Response::Chunk(chunk))?;
+    }
+}
