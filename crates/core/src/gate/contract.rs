@@ -102,29 +102,42 @@ impl Contract {
         self.sites.iter().map(Site::to_string).chain(beyond.map(UrlPrefix::to_string)).collect()
     }
 
-    /// For each permit here, the one in `earlier` that it continues: of the same step and tool, and with the same
-    /// limits if there is such a one.
+    /// For each permit here, the one in `earlier` that it continues: the most alike of the same step and tool.
     pub(crate) fn predecessors(&self, earlier: &Self) -> Vec<Option<usize>> {
         let mut found = vec![None; self.permits.len()];
         let mut taken = BTreeSet::new();
-        for same_limits_only in [true, false] {
+        for likeness in [Likeness::Whole, Likeness::Limits, Likeness::Tool] {
             for (permit, slot) in self.permits.iter().zip(&mut found).filter(|(_, slot)| slot.is_none()) {
                 let step = permit.step.map(|step| earlier.order.position(self.step_id(step)).unwrap_or(usize::MAX));
-                let continues = |old: &Permit| match (&old.source, &permit.source) {
-                    (Source::Written(_), Source::Written(_)) if !same_limits_only => {
-                        old.grant.tool == permit.grant.tool
-                    }
-                    (Source::Written(_), Source::Written(_)) | (Source::Exact(_), Source::Exact(_)) => {
-                        let (old, new) = (&old.grant, &permit.grant);
-                        (&old.tool, &old.args, &old.context) == (&new.tool, &new.args, &new.context)
-                    }
-                    (old, new) => matches!(old, Source::Check(_)) && old == new,
-                };
-                *slot =
-                    earlier.permits_of(step).find(|(at, old)| !taken.contains(at) && continues(old)).map(|(at, _)| at);
+                let mut free = earlier.permits_of(step).filter(|(at, _)| !taken.contains(at));
+                *slot = free.find(|(_, old)| permit.continues(old, likeness)).map(|(at, _)| at);
                 taken.extend(*slot);
             }
         }
         found
+    }
+}
+
+/// How much two grants must have in common.
+#[derive(Clone, Copy)]
+enum Likeness {
+    Whole,
+    Limits,
+    Tool,
+}
+
+impl Permit {
+    fn continues(&self, earlier: &Self, likeness: Likeness) -> bool {
+        let (old, new) = (&earlier.grant, &self.grant);
+        match (&earlier.source, &self.source) {
+            (Source::Written(_), Source::Written(_)) => match likeness {
+                Likeness::Whole => old == new,
+                Likeness::Limits => (&old.tool, &old.args, &old.context) == (&new.tool, &new.args, &new.context),
+                Likeness::Tool => old.tool == new.tool,
+            },
+            (Source::Exact(_), Source::Exact(_)) => old == new,
+            (Source::Check(old), Source::Check(new)) => old == new,
+            _ => false,
+        }
     }
 }
