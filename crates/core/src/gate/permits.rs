@@ -60,7 +60,7 @@ impl<'a> Key<'a> {
         name
     }
 
-    pub(crate) fn value_in<'c>(self, call: &'c Call) -> Option<&'c Value> {
+    pub(crate) fn value_in(self, call: &Call) -> Option<&Value> {
         match self {
             Self::Argument(name) => call.args.get(name),
             Self::Context(name) => call.context.get(name),
