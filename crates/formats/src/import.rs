@@ -58,8 +58,9 @@ pub(crate) fn read(text: &str) -> Result<Source, ImportError> {
 }
 
 fn read_reply(text: &str) -> Result<Source, ImportError> {
-    let is_document = is_document(&Outline::of(text));
-    let answer = match blank_reasoning(text) {
+    let blanked = blank_reasoning(text);
+    let is_document = is_document(text, blanked.as_ref().is_ok_and(|answer| answer != text));
+    let answer = match blanked {
         Err(_) if is_document => text.to_owned(),
         answer => answer?,
     };
@@ -68,42 +69,51 @@ fn read_reply(text: &str) -> Result<Source, ImportError> {
         return native::read(&body);
     }
     let scan = Scan::of(&answer, &json::is_plan);
-    let opens_as_json = answer.trim_start().starts_with('{');
-    let claims_the_file = |piece: &str| {
-        let has = |key: &str| piece.contains(key);
-        let is_a_plan_in_a_reply = !is_document && (has("action") || has("summary") || has("title"));
-        is_a_plan_in_a_reply
-            || (has("steps") && has("action") && (has("allow") || has("calls") || 4 * piece.len() > answer.len()))
+    let opens_as_json = !is_document && answer.trim_start().starts_with('{');
+    // JSON in a document is usually an example. It is the plan if it sets limits, or is much of the document.
+    let is_the_plan = |piece: &str| {
+        let has = |keys: &[&str]| keys.iter().any(|key| has_key(piece, key, is_document));
+        let is_large = 4 * piece.len() > answer.len();
+        (!is_document && has(&["steps", "summary", "title"]))
+            || (has(&["steps"]) && has(&["action"]) && (has(&["allow", "calls"]) || is_large))
     };
-    let is_json = opens_as_json || scan.pieces().any(claims_the_file);
-    if !is_json {
-        match markdown::read(&Outline::of(&body)) {
-            Err(error)
-                if error.is_not_a_plan
-                    && scan
-                        .pieces()
-                        .any(|piece| piece.contains("steps") && (!is_document || piece.contains("action"))) => {}
-            Err(error) if error.is_not_a_plan => return bare_steps(&answer).unwrap_or(Err(error)),
+    if !opens_as_json && !scan.pieces().any(is_the_plan) {
+        match markdown::read(&Outline::of(&body)?) {
+            Err(error) if error.is_not_a_plan => {
+                let has_steps = |piece: &str| {
+                    has_key(piece, "steps", is_document)
+                        && (has_key(piece, "action", true) || 4 * piece.len() > answer.len())
+                };
+                if !scan.pieces().any(has_steps) && (is_document || !scan.has_answer()) {
+                    return bare_steps(&answer).unwrap_or(Err(error));
+                }
+            }
             draft => return draft?.finish(),
         }
     }
-    if opens_as_json && let Some(error) = syntax_error_in_native(&answer, &scan) {
+    if let Some(error) = repeated_key(&answer) {
         return Err(error);
     }
-    let no_steps = || ImportError::not_a_plan("its JSON has no \"steps\"");
-    let Answer { value, span } = scan
-        .answer()
-        .map_err(|error| error.unless(answer.contains("steps") || answer.contains("\"title\"")))?
-        .ok_or_else(no_steps)?;
+    let means_to_be_a_plan = ["steps", "title", "summary"].iter().any(|key| has_key(&answer, key, false));
+    let found = scan.answer().map_err(|error| error.unless(means_to_be_a_plan))?;
+    let Some(Answer { value, span }) = found else {
+        return bare_steps(&answer).unwrap_or(Err(ImportError::not_a_plan("its JSON has no \"steps\"")));
+    };
     let places = Places::in_json(answer.get(span.clone()).unwrap_or_default(), line_at(&answer, span.start));
     json::read(value, places)
 }
 
-/// For a file that is all JSON, the strict parser says more exactly what is wrong than the loose one.
-fn syntax_error_in_native(text: &str, scan: &Scan) -> Option<ImportError> {
-    let error = countersign_core::json::parse(text)
-        .err()
-        .filter(|error| error.contains("appears twice") && scan.is_broken())?;
+/// Whether JSON, however broken or encoded, has this key. In a document a key with no quotes is source code.
+fn has_key(json: &str, key: &str, needs_quotes: bool) -> bool {
+    json.split(key).skip(1).any(|after| {
+        let unquoted = after.trim_start_matches(['\\', '"', '\'', '”', '’']);
+        unquoted.trim_start().starts_with(':') && (!needs_quotes || unquoted.len() < after.len())
+    })
+}
+
+/// In a file that is all JSON, the strict parser knows the line of a repeated key.
+fn repeated_key(text: &str) -> Option<ImportError> {
+    let error = countersign_core::json::parse(text).err().filter(|error| error.contains("appears twice"))?;
     let (cause, position) = error.rsplit_once(" at line ")?;
     Some(ImportError::at(position.split(' ').next()?.parse().ok()?, format!("not valid JSON: {cause}; keep one")))
 }
@@ -114,15 +124,21 @@ fn bare_steps(text: &str) -> Option<Result<Source, ImportError>> {
     Some(json::read(Value::Object(Map::from_iter([("steps".to_owned(), steps)])), Places::default()))
 }
 
-/// A file that opens with a heading or front matter is a document, where `<think>` is only a word, unless some line
-/// starts or ends a reasoning block.
-fn is_document(outline: &Outline) -> bool {
+/// A file that opens with a heading or front matter, or has several headings, is a document and not a reply. There
+/// `<think>` is only a word, unless some line starts or ends a reasoning block.
+fn is_document(text: &str, has_reasoning: bool) -> bool {
+    let body = unfenced(text);
+    let outline = Outline::of_start(body.as_deref().unwrap_or(text));
     let first = outline.lines.iter().find(|line| line.kind != Kind::Blank && !line.text.starts_with("<!--"));
-    let is_tag = |text: &str| {
-        text.starts_with(['<', '[', '◁']) && blank_reasoning(text).map_or(true, |left| left.len() < text.len())
+    let opens_as_one = !outline.front_matter.is_empty() || first.is_some_and(|line| line.is_marked_heading());
+    let has_headings = outline.lines.iter().filter(|line| line.is_marked_heading()).count() >= 3;
+    let is_tag = |text: &str| match blank_reasoning(text) {
+        Ok(left) => left.len() < text.len() && (left.is_empty() || text.starts_with(['<', '[', '◁'])),
+        Err(_) => text.starts_with(['<', '[', '◁']),
     };
-    (!outline.front_matter.is_empty() || first.is_some_and(|line| line.is_marked_heading()))
-        && !outline.lines.iter().any(|line| line.kind == Kind::Text && line.indent == 0 && is_tag(line.text))
+    let mut prose =
+        outline.lines.iter().filter(|line| line.kind == Kind::Text && line.indent == 0 && !line.text.starts_with('>'));
+    (opens_as_one || (has_headings && !has_reasoning)) && !prose.any(|line| is_tag(line.text))
 }
 
 /// Takes away the fence in which a model wraps a whole Markdown plan. Every line keeps its number.

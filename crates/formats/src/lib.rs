@@ -3,10 +3,12 @@
 //! This crate does no I/O. It reads leniently and reports what it guessed, but it never guesses a grant: those come
 //! only from the native JSON and Markdown forms, which are read strictly.
 
-mod api;
+mod brief;
+mod check;
 mod draft;
 mod encoding;
 mod error;
+mod export;
 mod import;
 mod json;
 mod markdown;
@@ -14,8 +16,10 @@ mod native;
 mod places;
 mod reply;
 
-pub use api::*;
+pub use brief::{Brief, read_brief};
+pub use check::{Finding, Severity, SourceFile, check};
 pub use encoding::decode_text;
 pub use error::{ExportError, ImportError};
+pub use export::{Exported, Format, export};
 pub use import::{Imported, import};
 pub use reply::{extract_json, without_reasoning};

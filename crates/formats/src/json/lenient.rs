@@ -44,11 +44,16 @@ pub(super) fn read(mut object: Object, places: Places) -> Result<Draft, ImportEr
     };
     within_step_limit(steps.len())?;
     let mut draft = Draft::default();
+    // Other tools' JSON has steps too, such as a build's.
+    let is_named = object.contains_key("title") || object.contains_key("summary");
     for (at, step) in steps.into_iter().enumerate() {
         let line = places.line(&format!("{key}[{at}]"));
         let unnamed =
             || ImportError::located(line, format!("{key}[{at}]: expected an \"action\" that says what the step does"));
-        draft.steps.push(DraftStep { line: line.unwrap_or(1), ..read_step(step).ok_or_else(unnamed)? });
+        draft.steps.push(DraftStep {
+            line: line.unwrap_or(1),
+            ..read_step(step).ok_or_else(|| unnamed().unless(is_named || at > 0))?
+        });
     }
     let plan = &mut draft.plan;
     plan.title = take_text(&mut object, &["title", "summary", "name"]);

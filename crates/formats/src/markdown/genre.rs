@@ -1,10 +1,12 @@
 //! Telling a plan from the other things that people open by mistake.
 
+use super::label::Unit;
 use super::outline::{Kind, Line, Outline};
 use super::vocabulary::{Role, names_a_plan, words};
 
 const REFUSALS: &str = "i'm sorry|i am sorry|sorry|i apologi|i can't|i cannot|i can not|i won't|i will not|i'm unable|\
     i am unable|i'm not able|i am not able|unfortunately|as an ai";
+const ORDERS: &str = "add fix implement improve migrate move refactor remove rename replace update upgrade";
 const CODE_OPENINGS: &str = "import |from |def |class |fn |pub |use |const |let |var |function |return |package |#include|\
     echo |export |if [|set -|//|/*|<?|<!DOCTYPE|<html|<div|FROM |RUN |SELECT ";
 
@@ -17,11 +19,19 @@ pub(super) fn other_than_a_plan(outline: &Outline) -> Option<&'static str> {
         return Some("a refusal");
     }
     let unmarked = written().filter(|line| !line.is_marked_heading());
-    if first.raw.starts_with("#!") || 5 * unmarked.clone().filter(|line| is_code(line)).count() > 2 * unmarked.count() {
+    let has_sections =
+        outline.lines.iter().any(|line| matches!(line.kind, Kind::Heading(2 | 3)) && line.role != Role::Unknown);
+    let is_mostly_code = 5 * unmarked.clone().filter(|line| is_code(line)).count() > 2 * unmarked.count();
+    if first.raw.starts_with("#!") || (is_mostly_code && !has_sections) {
         return Some("source code or data");
     }
     let manual = sections(outline, &[Role::Manual]);
     let planned = sections(outline, &[Role::Goal, Role::OutOfScope, Role::Risks, Role::Criteria, Role::Progress]);
+    // A README may have a "To do" or the steps to set it up, but seldom an "Implementation" or phases.
+    let is_work = |line: &Line| {
+        line.unit == Some(Unit::Phase) || (line.role == Role::Steps && words(line.text).contains("implement"))
+    };
+    let planned = planned + 2 * usize::from(outline.lines.iter().any(|line| line.is_marked_heading() && is_work(line)));
     let is_manual = manual > planned + sections(outline, &[Role::Steps]).min(1) && (manual > 1 || planned == 0);
     (is_manual && !is_called_a_plan(outline)).then_some("a README or a manual")
 }
@@ -40,6 +50,12 @@ pub(super) fn is_laid_out_as_a_plan(outline: &Outline) -> bool {
         + has(&[Role::Criteria, Role::Testing])
         + has(&[Role::OutOfScope, Role::Risks]);
     aims > 0 && aims + has(&[Role::Steps, Role::Work]) + has(&[Role::Files]) >= 2
+}
+
+/// Whether the title is an order, or there is a list of files to change.
+pub(super) fn proposes_a_change(outline: &Outline) -> bool {
+    let title = outline.title.and_then(|at| outline.lines.get(at)).map(|title| words(title.text)).unwrap_or_default();
+    ORDERS.split(' ').any(|order| title.split(' ').next() == Some(order)) || sections(outline, &[Role::Files]) > 0
 }
 
 fn sections(outline: &Outline, roles: &[Role]) -> usize {

@@ -4,6 +4,7 @@ pub(crate) mod front_matter;
 mod genre;
 pub(crate) mod label;
 pub(crate) mod outline;
+mod pi_planner;
 mod planroom;
 pub(crate) mod step;
 mod structure;
@@ -101,8 +102,12 @@ impl Reader<'_> {
             return Err(ImportError::not_a_plan(&format!("it reads as {genre}")));
         }
         let planroom = Planroom::of(outline);
-        let openings =
-            planroom.as_ref().map(|planroom| planroom.steps.clone()).or_else(|| structure::step_lines(outline));
+        let pi_steps = pi_planner::step_lines(outline);
+        let openings = planroom
+            .as_ref()
+            .map(|planroom| planroom.steps.clone())
+            .or(pi_steps.clone())
+            .or_else(|| structure::step_lines(outline));
         let openings = openings.ok_or_else(|| ImportError::not_a_plan("no steps were found in it"))?;
         within_step_limit(openings.len())?;
         for (position, &at) in openings.iter().enumerate() {
@@ -111,9 +116,8 @@ impl Reader<'_> {
             self.take(at..end);
         }
         self.note_form(&openings);
-        let id = outline.entry("id").map(front_matter::Entry::text).unwrap_or_default();
-        if id.starts_with("PLAN-") || outline.entry("tools_required").is_some() {
-            self.draft.steps.iter_mut().for_each(|draft| step::take_tool(&mut draft.step));
+        if pi_steps.is_some() {
+            self.draft.steps.iter_mut().for_each(|draft| pi_planner::take_tool(&mut draft.step));
         }
         planroom.into_iter().for_each(|planroom| planroom.add_checks(&mut self.draft));
         Ok(())

@@ -8,7 +8,9 @@ use std::ops::Range;
 use super::front_matter::{self, Entry};
 use super::label::{Unit, label, unemphasised};
 use super::vocabulary::{Role, role};
+use crate::ImportError;
 
+const MAX_LINES: usize = 50_000;
 /// The level of a line such as "Step 1: …" that is not marked as a heading.
 const LABELLED_LEVEL: u8 = 7;
 /// The level of a line that is all bold, or a few words and a colon.
@@ -44,6 +46,8 @@ pub(crate) struct Line<'a> {
     pub(crate) indent: usize,
     pub(crate) tick: Option<Tick>,
     pub(crate) role: Role,
+    /// What its label, if it has one, says that it is.
+    pub(crate) unit: Option<Unit>,
     /// The heading that it is under.
     pub(crate) section: Option<usize>,
     /// The list item that it is in.
@@ -71,10 +75,6 @@ impl Line<'_> {
     pub(crate) fn is_marked_heading(&self) -> bool {
         matches!(self.kind, Kind::Heading(level) if level < LABELLED_LEVEL)
     }
-
-    pub(crate) fn unit(&self) -> Option<Unit> {
-        label(self.text).map(|label| label.unit)
-    }
 }
 
 /// The number that an editor shows for the line at this index.
@@ -83,8 +83,16 @@ pub(crate) fn line_number(at: usize) -> u32 {
 }
 
 impl<'a> Outline<'a> {
-    pub(crate) fn of(text: &'a str) -> Self {
-        let raw: Vec<&str> = text.lines().collect();
+    pub(crate) fn of(text: &'a str) -> Result<Self, ImportError> {
+        if text.lines().nth(MAX_LINES).is_some() {
+            return Err(ImportError::new("a Markdown file has at most 50,000 lines; split it"));
+        }
+        Ok(Self::of_start(text))
+    }
+
+    /// Enough of the text to tell its format by.
+    pub(crate) fn of_start(text: &'a str) -> Self {
+        let raw: Vec<&str> = text.lines().take(MAX_LINES).collect();
         let (front_matter, skipped) = front_matter::read(&raw).unwrap_or_default();
         let mut outline = Self { front_matter, lines: classify(&raw, skipped), title: None };
         outline.nest();
@@ -180,7 +188,7 @@ impl<'a> Outline<'a> {
             first.end == count && (first.role == Role::Unknown || (has_others && first.role == Role::Work));
         let is_section = first.end < count
             && (first.role == Role::Goal
-                || matches!(first.unit(), Some(Unit::Step | Unit::Phase))
+                || matches!(first.unit, Some(Unit::Step | Unit::Phase))
                     && label(first.text).is_some_and(|label| label.id == "1"));
         if (first.kind == Kind::Heading(1) && !is_section) || is_over_all {
             first.role = Role::Unknown;
@@ -203,6 +211,7 @@ fn classify<'a>(raw: &[&'a str], skipped: usize) -> Vec<Line<'a>> {
             indent,
             tick: None,
             role: Role::Unknown,
+            unit: None,
             section: None,
             item: None,
             end: at,
@@ -223,6 +232,7 @@ fn classify<'a>(raw: &[&'a str], skipped: usize) -> Vec<Line<'a>> {
             || lines.last().is_some_and(|last| last.kind != Kind::Blank && last.kind != Kind::Code)
         {
             read_markers(&mut line);
+            line.unit = label(line.text).map(|label| label.unit);
             in_list = line.is_item()
                 || (in_list
                     && !line.is_heading()
@@ -291,7 +301,14 @@ fn read_markers(line: &mut Line) {
         } else if text.starts_with('|') {
             (Kind::Row, text)
         } else {
-            (if line.indent == 0 { unmarked_level(text).map_or(Kind::Text, Kind::Heading) } else { Kind::Text }, text)
+            (
+                if line.indent == 0 && !text.starts_with('>') {
+                    unmarked_level(text).map_or(Kind::Text, Kind::Heading)
+                } else {
+                    Kind::Text
+                },
+                text,
+            )
         };
     if let Some((mark, rest)) = tick(line.text).filter(|_| line.kind != Kind::Text) {
         (line.tick, line.text) = (Some(mark), rest);

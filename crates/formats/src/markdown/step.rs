@@ -179,27 +179,3 @@ pub(super) fn read_todo(todo: &Entry) -> DraftStep {
     }
     draft
 }
-
-/// Takes the tool out of pi-planner's `description (tool: operation → target)`.
-pub(super) fn take_tool(step: &mut Step) {
-    let Some(inside) = step.action.strip_suffix(')') else { return };
-    let mut depth = 0_usize;
-    let opening = inside.rfind(|c| {
-        let is_opening = c == '(' && depth == 0;
-        depth = (depth + usize::from(c == ')')).saturating_sub(usize::from(c == '('));
-        is_opening
-    });
-    let Some((action, call)) = opening.and_then(|at| Some((inside.get(..at)?.trim_end(), inside.get(at + 1..)?)))
-    else {
-        return;
-    };
-    if let Some((tool, operation)) =
-        call.split_once(':').filter(|(tool, _)| !tool.is_empty() && !tool.contains(' ') && !action.is_empty())
-    {
-        if tool != "none" {
-            step.tools.push(tool.to_owned());
-            append(&mut step.details, &format!("Operation: {}", operation.trim()));
-        }
-        step.action = action.to_owned();
-    }
-}

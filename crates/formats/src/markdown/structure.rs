@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::genre::{is_called_a_plan, is_laid_out_as_a_plan};
+use super::genre::{is_called_a_plan, is_laid_out_as_a_plan, proposes_a_change};
 use super::label::{Unit, label};
 use super::outline::{Kind, Line, Outline};
 use super::vocabulary::Role;
@@ -55,8 +55,11 @@ pub(super) fn step_lines(outline: &Outline) -> Option<Vec<usize>> {
     let is_plan = is_called || is_laid_out_as_a_plan(outline);
     found.retain(|candidate| match candidate.evidence {
         _ if candidate.lines.is_empty() => false,
-        Evidence::AnyCheckboxes | Evidence::Sections | Evidence::LooseBullets => is_called,
-        Evidence::LooseNumbers => is_called || survey.is_only_a_list(&candidate.lines),
+        Evidence::AnyCheckboxes | Evidence::LooseBullets => is_called,
+        Evidence::Sections => is_called || (is_plan && proposes_a_change(outline)),
+        Evidence::LooseNumbers => {
+            is_called || (is_plan && proposes_a_change(outline)) || survey.is_only_a_list(&candidate.lines)
+        }
         Evidence::NumberedHeadings => is_plan,
         evidence => is_plan || evidence >= Evidence::LooseCheckboxes,
     });
@@ -130,21 +133,29 @@ impl<'a> Survey<'a> {
         if bare.len() == phases.len() { steps } else { self.outermost(steps.into_iter().chain(bare)) }
     }
 
+    /// A checklist in one or two of many numbered sections is a detail of those, and the sections are the steps.
+    fn are_in_few_sections(&self, boxes: &[usize]) -> bool {
+        let is_numbered = |at, line: &Line| {
+            line.is_marked_heading()
+                && line.unit == Some(Unit::Number)
+                && self.is_under(at, |over| over.role == Role::Steps)
+        };
+        let sections = self.select(is_numbered);
+        let count_in = |section: &usize| {
+            boxes.partition_point(|at| *at < self.outline.body(*section).end) - boxes.partition_point(|at| at < section)
+        };
+        let counts: Vec<_> = sections.iter().map(count_in).filter(|count| *count > 0).collect();
+        2 * counts.iter().sum::<usize>() > boxes.len() && 2 * counts.len() <= sections.len()
+    }
+
     fn headings_of(&self, unit: Unit) -> Vec<usize> {
         let is_one = |at, line: &Line| {
             let is_unit = |own| own == unit || (unit == Unit::Step && own == Unit::Ticket);
-            line.is_heading()
-                && Some(at) != self.outline.title
-                && !self.is_aside(at)
-                && line.unit().is_some_and(is_unit)
+            line.is_heading() && Some(at) != self.outline.title && !self.is_aside(at) && line.unit.is_some_and(is_unit)
         };
         let marked = self.select(|at, line| line.is_marked_heading() && is_one(at, line));
         // Bold labels inside a real heading's step, or in an overview, are not the outline of the file.
-        let is_inner = |at| {
-            self.is_under(at, |over| {
-                label(over.text).is_some_and(|it| it.unit == Unit::Number) && over.role == Role::Unknown
-            })
-        };
+        let is_inner = |at| self.is_under(at, |over| over.unit == Some(Unit::Number) && over.role == Role::Unknown);
         if marked.len() > 1 { marked } else { self.select(|at, line| is_one(at, line) && !is_inner(at)) }
     }
 
@@ -174,12 +185,24 @@ impl<'a> Survey<'a> {
         let work =
             self.select(|at, line| is_box(line) && (numbered.contains(&at) || !(self.is_aside(at) || in_progress(at))));
         let line = |at: &usize| self.outline.lines.get(*at);
-        let ticketed = work.iter().filter_map(line).filter(|line| line.unit() == Some(Unit::Ticket));
+        let is_block = |it: &Line| {
+            it.unit == Some(Unit::Step)
+                && it
+                    .section
+                    .as_ref()
+                    .and_then(line)
+                    .is_some_and(|over| over.role == Role::Steps && over.kind == Kind::Heading(2))
+        };
+        let ticketed = work.iter().filter_map(line).filter(|line| line.unit == Some(Unit::Ticket) || is_block(line));
         let ticketed: BTreeSet<_> = ticketed.map(|line| line.section).collect();
         let tickets = work.iter().copied().filter(|at| line(at).is_some_and(|line| ticketed.contains(&line.section)));
         let is_numbered = 2 * work.iter().filter(|at| numbered.contains(at)).count() >= work.len();
         let listed: Vec<_> = work.iter().copied().filter(|&at| is_numbered || in_steps(at)).collect();
-        let is_most = 2 * listed.len() >= work.len();
+        let tests = listed
+            .iter()
+            .filter(|&&at| !numbered.contains(&at) && self.is_under(at, |over| over.role == Role::Testing))
+            .count();
+        let is_most = 2 * (listed.len() - tests) >= work.len() && !self.are_in_few_sections(&listed);
         vec![
             Candidate { evidence: Evidence::Tickets, lines: tickets.collect() },
             Candidate {
@@ -283,7 +306,7 @@ impl<'a> Survey<'a> {
 }
 
 fn is_labelled(heading: &Line) -> bool {
-    matches!(heading.unit(), Some(Unit::Step | Unit::Phase | Unit::Ticket))
+    matches!(heading.unit, Some(Unit::Step | Unit::Phase | Unit::Ticket))
 }
 
 fn describes(heading: &Line) -> bool {
@@ -292,7 +315,7 @@ fn describes(heading: &Line) -> bool {
 
 /// Numbered headings are steps, unless they number the document's own sections: "1. Goal", "2. Risks".
 fn numbered_headings(siblings: &[(usize, &Line)]) -> Vec<usize> {
-    let numbered: Vec<_> = siblings.iter().filter(|(_, line)| line.unit() == Some(Unit::Number)).collect();
+    let numbered: Vec<_> = siblings.iter().filter(|(_, line)| line.unit == Some(Unit::Number)).collect();
     let is_about_the_plan =
         |line: &Line| describes(line) || matches!(line.role, Role::Risks | Role::OutOfScope | Role::Questions);
     let about = numbered.iter().filter(|(_, line)| is_about_the_plan(line)).count();

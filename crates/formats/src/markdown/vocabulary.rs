@@ -1,5 +1,8 @@
 //! What a heading says that its section is for, in the languages that plans are written in.
 
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Role {
     #[default]
@@ -84,7 +87,7 @@ const HEADINGS: [(Role, &str); 14] = [
     ),
     (
         Role::Manual,
-        "installation|install|installing|usage|license|licence|contributing|getting started|quick start|quickstart|feature|\
+        "installation|install|installing|usage|license|licence|contributing|getting started|quick start|quickstart|\
          author|credit|acknowledgement|acknowledgment|faq|unreleased|ingredient|instalación|instalação|uso|licencia|licença|\
          utilisation|lizenz|установка|安装|许可证|インストール|使い方|ライセンス|설치",
     ),
@@ -115,9 +118,11 @@ fn opens_with(words: &str, term: &str) -> bool {
     })
 }
 
-fn closes_with(words: &str, term: &str) -> bool {
-    let before = words.strip_suffix(term).or_else(|| words.strip_suffix('s')?.strip_suffix(term));
-    before.is_some_and(|before| before.ends_with(' ') || is_unspaced(term))
+static ROLES: LazyLock<BTreeMap<&str, Role>> =
+    LazyLock::new(|| HEADINGS.iter().flat_map(|(role, terms)| terms.split('|').map(|term| (term, *role))).collect());
+
+fn role_of_term(term: &str) -> Option<Role> {
+    ROLES.get(term).or_else(|| ROLES.get(term.strip_suffix('s')?)).copied()
 }
 
 /// A term counts when it opens a heading, or closes a short one, as in "Frontend changes".
@@ -128,11 +133,10 @@ pub(crate) fn role(heading: &str) -> Role {
     }
     let said = words(main);
     let length = said.split(' ').count();
-    let longest = |matches: fn(&str, &str) -> bool| {
-        let terms = HEADINGS.iter().flat_map(|(role, terms)| terms.split('|').map(move |term| (*role, term)));
-        terms.filter(|(_, term)| matches(&said, term)).max_by_key(|(_, term)| term.len()).map(|(role, _)| role)
-    };
-    let role = match (longest(opens_with), if length <= 3 { longest(closes_with) } else { None }) {
+    let cuts = || (0..=said.len()).filter_map(|at| said.split_at_checked(at));
+    let openings = cuts().rev().filter(|(term, after)| after.is_empty() || after.starts_with(' ') || is_unspaced(term));
+    let closings = cuts().filter(|(before, term)| length <= 3 && (before.ends_with(' ') || is_unspaced(term)));
+    let role = match (openings.map(|it| it.0).find_map(role_of_term), closings.map(|it| it.1).find_map(role_of_term)) {
         (Some(Role::Steps | Role::Work), Some(last @ (Role::Notes | Role::Risks | Role::Criteria))) => last,
         (Some(Role::Manual), _) if length > 2 => Role::Unknown,
         (Some(Role::Notes), Some(Role::Risks)) => Role::Risks,

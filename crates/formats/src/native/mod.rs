@@ -7,7 +7,7 @@ mod read;
 mod write;
 
 pub(crate) use self::read::read;
-pub(crate) use self::write::{inline_json, write};
+pub(crate) use self::write::{escape_hidden, inline_json, write};
 use crate::markdown::outline::{Kind, Outline};
 
 const MARKER: &str = "<!-- countersign plan";
@@ -17,7 +17,7 @@ const FIELDS: &str = "site|allow|id|after|tools|call|done when|check command|che
 
 /// Whether the text has the marker, or has lost it and still has a grant under a step's id.
 pub(crate) fn is_native(text: &str) -> bool {
-    let outline = Outline::of(text);
+    let outline = Outline::of_start(text);
     let has = |wanted: &[&str]| {
         outline.lines.iter().any(|line| {
             line.kind == Kind::Bullet

@@ -104,7 +104,7 @@ fn prose(text: &str) -> String {
             || (line.starts_with(char::is_alphanumeric)
                 && line.trim_end() == line
                 && field(line).is_none()
-                && !line.contains('{'))
+                && !line.contains(['{', '<', '[', '◁']))
     };
     if text.is_empty() {
         String::new()
@@ -123,18 +123,27 @@ pub(crate) fn inline_json(value: &impl Serialize) -> String {
     let mut out = String::with_capacity(compact.len());
     let (mut in_string, mut escaped) = (false, false);
     for c in compact.chars() {
+        out.push(c);
+        out.extend((!in_string && matches!(c, ',' | ':')).then_some(' '));
+        in_string ^= c == '"' && !escaped;
+        escaped = c == '\\' && !escaped;
+    }
+    escape_hidden(&out)
+}
+
+/// The same JSON, with an escape for each hidden character that JSON lets a string hold as it is.
+pub(crate) fn escape_hidden(json: &str) -> String {
+    let mut out = String::with_capacity(json.len());
+    for c in json.chars() {
         let mut buffer = [0; 4];
         let alone = &*c.encode_utf8(&mut buffer);
         if c < '\u{7F}' || visible_line(alone) == alone {
             out.push(c);
-        } else {
-            for unit in c.encode_utf16(&mut [0; 2]) {
-                let _ = write!(out, "\\u{unit:04x}");
-            }
+            continue;
         }
-        out.extend((!in_string && matches!(c, ',' | ':')).then_some(' '));
-        in_string ^= c == '"' && !escaped;
-        escaped = c == '\\' && !escaped;
+        for unit in c.encode_utf16(&mut [0; 2]) {
+            let _ = write!(out, "\\u{unit:04x}");
+        }
     }
     out
 }

@@ -65,7 +65,7 @@ impl Scan {
             let start = at + found;
             let rest = text.get(start..).unwrap_or_default();
             at = start + 1;
-            if !rest.starts_with('{') && !rest.get(1..).unwrap_or_default().trim_start().starts_with('{') {
+            if !rest.starts_with('{') && !opens_object(rest) {
                 continue;
             }
             let reading = loose::read(rest);
@@ -142,8 +142,8 @@ impl Scan {
         spans.into_iter().chain(broken).filter_map(|span| self.text.get(span))
     }
 
-    pub(crate) fn is_broken(&self) -> bool {
-        !self.broken.is_empty()
+    pub(crate) fn has_answer(&self) -> bool {
+        !self.answers.is_empty()
     }
 
     /// The one answer, or none if nothing in the text is even broken JSON.
@@ -169,6 +169,12 @@ impl Scan {
             None => Ok(Some(first)),
         }
     }
+}
+
+/// Whether an array or a string, which may be encoded again, holds an object first.
+fn opens_object(text: &str) -> bool {
+    let inside = text.get(1..).unwrap_or_default().trim_start();
+    inside.strip_prefix("\\\"").unwrap_or(inside).starts_with('{')
 }
 
 /// Whether the text ends just after an object, or an encoded one, has begun.

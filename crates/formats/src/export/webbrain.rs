@@ -1,0 +1,46 @@
+//! WebBrain's JSON.
+
+use countersign_core::plan::{Plan, ScheduleKind, Step};
+use serde_json::{Value, json};
+
+use super::parts::{Part, left_out};
+use super::{Exported, text};
+use crate::native::inline_json;
+
+pub(super) fn write(plan: &Plan) -> Exported {
+    use Part::*;
+    let mut warnings = Vec::new();
+    let lost = [Goal, OutOfScope, Sites, Grants, Calls, Checks, Details, Order, DoneWhen, Questions, Context];
+    left_out(plan, &lost, "WebBrain", &mut warnings);
+    let ledger = plan.memory.ledger.as_ref();
+    if ledger.is_some_and(|ledger| ledger.expected.is_some()) {
+        warnings.push("WebBrain has no field for the ledger's expected count: left out.".to_owned());
+    }
+    let scheduling = plan.schedule.as_ref().map(|schedule| {
+        warnings.push("WebBrain holds no times: the schedule became a hint, so not enforced.".to_owned());
+        let tool = if schedule.kind == ScheduleKind::Resume { "schedule_resume" } else { "schedule_task" };
+        json!({"tool": tool, "hint": inline_json(schedule)})
+    });
+    let steps = plan.steps.iter().map(|step| json!({"id": step.id, "action": step.action, "tools": tools(step)}));
+    let file = json!({
+        "summary": plan.title,
+        "steps": steps.collect::<Vec<Value>>(),
+        "memory": {
+            "use_scratchpad": !plan.memory.scratchpad.is_empty(),
+            "scratchpad_notes": plan.memory.scratchpad,
+            "use_progress_ledger": ledger.is_some(),
+            "progress_action": ledger.map(|ledger| &ledger.action),
+        },
+        "scheduling": scheduling,
+        "risks": plan.risks,
+        "mode": "act",
+    });
+    Exported { text: text::json_file(format!("{file:#}")), warnings }
+}
+
+/// Every tool that the step names, once each, in order.
+pub(super) fn tools(step: &Step) -> Vec<&String> {
+    let granted = step.allow.iter().map(|grant| &grant.tool).chain(step.calls.iter().map(|call| &call.tool));
+    let mut seen = std::collections::BTreeSet::new();
+    step.tools.iter().chain(granted).filter(|tool| seen.insert(*tool)).collect()
+}
