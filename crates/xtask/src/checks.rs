@@ -12,6 +12,7 @@ const PURE: [&str; 5] =
 pub(crate) fn all(project: &Project) -> Result<()> {
     setup::chromium(project)?;
     setup::program(project, "shellcheck")?;
+    setup::program(project, "python3")?;
     let cargo = |doing, arguments: &[&str]| project.run(doing, project.command("cargo").args(arguments));
     let npm = |doing, script| project.run(doing, project.command("npm").args(["run", "--silent", script]));
 
@@ -26,7 +27,8 @@ pub(crate) fn all(project: &Project) -> Result<()> {
 
     program::build(project, false)?;
     cargo("Linting Rust", &["clippy", "--workspace", "--all-targets", "--all-features", "--", "--deny", "warnings"])?;
-    npm("Component and terminal tests", "test:terminal")?;
+    project.run("Component tests", program::cargo(project, "test").args(["--quiet", "--test", "component"]))?;
+    npm("Terminal tests", "test:terminal")?;
     acceptance_cases(project)?;
 
     extension::build(project, false)?;
@@ -40,6 +42,5 @@ fn acceptance_cases(project: &Project) -> Result<()> {
         eprintln!("\n== Skipping the acceptance cases: ../shared is not there");
         return Ok(());
     }
-    setup::program(project, "python3")?;
     project.run("Acceptance cases", project.command("python3").arg(runner).arg("dist/countersign"))
 }

@@ -19,6 +19,12 @@ enum Chore {
     Run,
     /// Check format, lints and types, and run every test
     Test,
+    /// Score a real model's plans. Try: ./dev eval --help
+    #[command(disable_help_flag = true)]
+    Eval {
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
     /// Leave dist/countersign, dist/countersign.wasm and dist/chrome/
     Build {
         /// Skip optimising the WebAssembly: larger and slower, but rebuilt in seconds
@@ -43,6 +49,7 @@ fn main() -> Result<()> {
     match chore {
         Chore::Run => run(&project),
         Chore::Test => checks::all(&project),
+        Chore::Eval { arguments } => eval(&project, &arguments),
         Chore::Build { quick, part } => {
             if part != Some(Part::Extension) {
                 program::build(&project, quick)?;
@@ -53,6 +60,12 @@ fn main() -> Result<()> {
             Ok(())
         }
     }
+}
+
+fn eval(project: &Project, arguments: &[String]) -> Result<()> {
+    program::build(project, false)?;
+    project.run("Building the evaluation", program::cargo(project, "build").args(["--example", "eval"]))?;
+    project.run("Planning each request", project.command(project.target.join("release/examples/eval")).args(arguments))
 }
 
 fn run(project: &Project) -> Result<()> {

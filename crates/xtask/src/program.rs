@@ -1,9 +1,18 @@
 //! Builds the component, and the program that embeds it.
 
+use std::process::Command;
+
 use anyhow::Result;
 use wit_component::ComponentEncoder;
 
 use crate::project::Project;
+
+/// Always the same packages and profile, so that wasmtime is compiled once.
+pub(crate) fn cargo(project: &Project, subcommand: &str) -> Command {
+    let mut cargo = project.command("cargo");
+    cargo.args([subcommand, "--release", "--package", "countersign", "--package", "countersign-host"]);
+    cargo
+}
 
 pub(crate) fn build(project: &Project, quick: bool) -> Result<()> {
     let mut module = project.build_wasm("countersign-component", quick)?;
@@ -17,10 +26,7 @@ pub(crate) fn build(project: &Project, quick: bool) -> Result<()> {
     if std::fs::read(project.component()).ok().as_ref() != Some(&component) {
         std::fs::write(project.component(), component)?;
     }
-    project.run(
-        "Building the program",
-        project.command("cargo").args(["build", "--release", "--package", "countersign"]),
-    )?;
+    project.run("Building the program", &mut cargo(project, "build"))?;
     // Renaming, unlike copying over it, works while the old program is running.
     let fresh = project.dist.join("countersign.new");
     std::fs::copy(project.target.join("release/countersign"), &fresh)?;
