@@ -1,0 +1,144 @@
+use countersign_core::{HumanCommand, Phase, Restart, Review, Session};
+use countersign_driver::{Action, Answer, Driver};
+use serde_json::{Value, json};
+
+use crate::{Bench, calls, says};
+
+fn click(control: &str) -> (&'static str, Value) {
+    ("click", json!({"ref": control}))
+}
+
+fn wrap_up() -> Value {
+    calls(&[("step_done", json!({"step": 1})), ("finish", json!({"summary": "Emptied"}))])
+}
+
+fn approved(step: Value) -> Bench {
+    let mut bench = Bench::plain();
+    bench.play([says(json!({"title": "Empty it", "steps": [step]}))]);
+    bench.approve();
+    bench
+}
+
+fn removing(times: u32) -> Value {
+    json!({"action": "Remove items", "uses": [{"tool": "click", "target": "Remove", "times": times}]})
+}
+
+#[test]
+fn a_turn_offers_only_reads_and_granted_tools() {
+    let mut bench = approved(removing(2));
+    let view = bench.play([calls(&[click("Remove a"), click("Pay"), click("Remove b"), click("Remove c")]), wrap_up()]);
+    assert_eq!((view.phase, bench.clicked()), (Phase::Completed, vec!["Remove a", "Remove b"]));
+    let tools = bench.requests[1]["tools"].to_string();
+    assert!(tools.contains("\"click\"") && tools.contains("\"read_page\"") && !tools.contains("\"navigate\""));
+    assert!(bench.sent()[0].contains("2 of 2 used"));
+}
+
+#[test]
+fn the_end_of_a_turn_is_not_completion() {
+    let mut bench = approved(removing(1));
+    let claims = vec![json!({"content": "All done!"}); 4];
+    let view = bench.play([calls(&[("read_page", json!({}))])].into_iter().chain(claims));
+    assert_eq!((view.phase, view.report.unwrap().not_done.len()), (Phase::Failed, 1));
+}
+
+#[test]
+fn a_pause_takes_effect_before_the_next_call() {
+    let mut bench = approved(removing(2));
+    bench.script.push_back(calls(&[click("Remove a")]));
+    while !matches!(bench.step(), Action::Observe { .. }) {}
+    bench.person(HumanCommand::Pause);
+    assert_eq!((bench.step(), bench.clicked().len()), (Action::AskPerson, 0));
+    bench.person(HumanCommand::Resume { by: "Ada".into() });
+    assert!(matches!(bench.step(), Action::Observe { .. }), "the page may have changed meanwhile");
+    assert_eq!((bench.play([wrap_up()]).phase, bench.clicked()), (Phase::Completed, vec!["Remove a"]));
+}
+
+#[test]
+fn an_approved_amendment_makes_the_refused_call() {
+    let mut bench = approved(removing(1));
+    let view = bench.play([calls(&[
+        click("Remove a"),
+        click("Remove b"),
+        ("request_amendment", json!({"reason": "There are two"})),
+    ])]);
+    assert_eq!(view.waiting.unwrap().reason, "There are two");
+    bench.approve();
+    assert_eq!((bench.play([wrap_up()]).phase, bench.clicked()), (Phase::Completed, vec!["Remove a", "Remove b"]));
+}
+
+#[test]
+fn a_page_check_is_looked_for_a_while_and_then_refused() {
+    let mut step = removing(1);
+    step["check"] = json!({"text": "Basket is empty"});
+    let mut bench = approved(step);
+    bench.script.extend([wrap_up(), calls(&[("read_page", json!({}))])]);
+    while !matches!(bench.step(), Action::RunTool(_)) {}
+    assert!(bench.sent().iter().any(|text| text.starts_with("Refused: Step \"1\" is not done until the page")));
+    bench.page_text = "Your basket is empty".into();
+    assert_eq!(bench.play([wrap_up()]).phase, Phase::Completed);
+}
+
+#[test]
+fn with_review_off_each_change_is_confirmed() {
+    let mut bench = Bench::new(|_, environment| environment.policy.review = Review::Off);
+    let question = bench.play([calls(&[click("Remove a"), click("Remove b")])]).waiting.unwrap().question;
+    bench.person(HumanCommand::Allow { question, by: "Ada".into() });
+    let question = bench.play([]).waiting.unwrap().question;
+    bench.person(HumanCommand::Decline { question });
+    let view = bench.play([calls(&[("step_done", json!({"step": "task"}))]), json!({"content": "One is left."})]);
+    assert_eq!(
+        (view.phase, view.message.as_str(), bench.clicked()),
+        (Phase::Completed, "One is left.", vec!["Remove a"])
+    );
+}
+
+#[test]
+fn a_full_context_drops_old_results_and_keeps_the_plan() {
+    let mut bench = approved(removing(1));
+    bench.page_text = "word ".repeat(2_000);
+    let reads = vec![calls(&[("read_page", json!({}))]); 3];
+    let full = json!({"error": {"code": "context_length_exceeded", "message": "maximum context length exceeded"}});
+    assert_eq!(bench.play(reads.into_iter().chain([full, wrap_up()])).phase, Phase::Completed);
+    let sent = bench.sent();
+    assert_eq!(sent.iter().filter(|text| text.contains("word word")).count(), 1);
+    assert!(sent[0].contains("Remove items"));
+}
+
+#[test]
+fn a_worker_stopped_at_any_moment_repeats_no_call() {
+    let exact = |name| json!({"tool": "click", "element": {"role": "button", "name": name}});
+    let by_model = (removing(9), vec![calls(&[click("Remove a"), click("Remove b")]), wrap_up()]);
+    let as_written = (json!({"action": "Remove items", "calls": [exact("Remove a"), exact("Remove b")]}), Vec::new());
+    for (step, script) in [by_model, as_written] {
+        for moves_before in 0..5 {
+            let mut bench = approved(step.clone());
+            bench.script.extend(script.clone());
+            (0..moves_before).for_each(|_| drop(bench.step()));
+            // The worker stores, acts, and is stopped before it hears back.
+            let last = bench.driver.next(&mut bench.session, bench.now);
+            let (entries, snapshot) = (bench.session.take_entries(), bench.driver.snapshot(&bench.session));
+            assert!(!snapshot.contains("hush"));
+            let lost = if let Action::RunTool(call) = last { Some(call) } else { None };
+            bench.ran.extend(lost.clone());
+
+            bench.session =
+                Session::open(&entries, None, bench.session.environment().clone(), Restart::Worker, bench.now).unwrap();
+            bench.driver = Driver::restore(bench.settings.clone(), &snapshot, &bench.session);
+            let view = bench.play([]);
+            assert_eq!((view.phase, bench.clicked()), (Phase::Completed, vec!["Remove a", "Remove b"]));
+            assert_eq!(view.report.unwrap().unknown.len(), lost.iter().count());
+        }
+    }
+}
+
+#[test]
+fn an_exact_call_that_cannot_be_made_fails_the_run_until_it_is_retried() {
+    let exact = json!({"tool": "click", "element": {"role": "button", "name": "Remove a"}});
+    let mut bench = approved(json!({"action": "Remove it", "calls": [exact]}));
+    bench.driver.next(&mut bench.session, bench.now);
+    bench.driver.answer(&mut bench.session, Answer::Unobservable("No such button.".into()), bench.now);
+    let view = bench.play([]);
+    assert!(view.phase == Phase::Failed && view.message.contains("No such button."));
+    bench.person(HumanCommand::Retry { by: "Ada".into() });
+    assert_eq!((bench.play([]).phase, bench.clicked()), (Phase::Completed, vec!["Remove a"]));
+}
