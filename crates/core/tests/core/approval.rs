@@ -47,7 +47,8 @@ fn files_that_the_planner_read_must_be_unchanged() {
 
 #[test]
 fn an_approval_is_void_when_what_it_named_changes() {
-    let changes: [(&str, fn(&mut Environment)); 3] = [
+    type Change = fn(&mut Environment);
+    let changes: [(&str, Change); 3] = [
         ("A tool that the plan grants", |host| redefine(host, "sync")),
         ("The workspace", |host| host.workspace = Some("/other".into())),
         ("The model", |host| host.model = Some("large".into())),
