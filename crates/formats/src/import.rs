@@ -77,14 +77,14 @@ fn read_reply(text: &str) -> Result<Source, ImportError> {
         (!is_document && has(&["steps", "summary", "title"]))
             || (has(&["steps"]) && has(&["action"]) && (has(&["allow", "calls"]) || is_large))
     };
-    if !opens_as_json && !scan.pieces().any(is_the_plan) {
+    if !opens_as_json && !scan.pieces(is_document).any(is_the_plan) {
         match markdown::read(&Outline::of(&body)?) {
             Err(error) if error.is_not_a_plan => {
                 let has_steps = |piece: &str| {
                     has_key(piece, "steps", is_document)
                         && (has_key(piece, "action", true) || 4 * piece.len() > answer.len())
                 };
-                if !scan.pieces().any(has_steps) && (is_document || !scan.has_answer()) {
+                if !scan.pieces(false).any(has_steps) && (is_document || !scan.has_answer()) {
                     return bare_steps(&answer).unwrap_or(Err(error));
                 }
             }

@@ -99,6 +99,9 @@ fn doubtful_replies_are_refused() {
         "cut off",
     );
     assert_refused(&format!("[{PLAN}, {DRAFT}]"), "two different");
+    assert_refused(&PLAN.replace("\"Sort\"}", "\"Sort\"}]}"), "extra bracket");
+    assert_refused(&format!("{NATIVE}, \"sites\": [\"a.example\"]}}"), "extra bracket");
+    assert_refused(&"{".repeat(200_000), "cut off");
     assert_refused(&format!("{PLAN} or {}", DRAFT.replace(", \"steps", " \"steps")), "expected a comma");
     assert_refused(
         "{\"steps\": [\"a\"],\n\"steps\": [\"b\"]}",

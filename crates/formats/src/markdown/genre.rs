@@ -33,7 +33,9 @@ pub(super) fn other_than_a_plan(outline: &Outline) -> Option<&'static str> {
     };
     let planned = planned + 2 * usize::from(outline.lines.iter().any(|line| line.is_marked_heading() && is_work(line)));
     let is_manual = manual > planned + sections(outline, &[Role::Steps]).min(1) && (manual > 1 || planned == 0);
-    (is_manual && !is_called_a_plan(outline)).then_some("a README or a manual")
+    let has_badges = written().take(8).any(|line| line.text.starts_with("[!["));
+    let is_named_one = ["readme", "changelog", "contributing"].contains(&opening.as_str());
+    ((is_manual || has_badges || is_named_one) && !is_called_a_plan(outline)).then_some("a README or a manual")
 }
 
 /// Whether the title, or the first line of a text that has none, says "plan" or the like.
@@ -50,6 +52,10 @@ pub(super) fn is_laid_out_as_a_plan(outline: &Outline) -> bool {
         + has(&[Role::Criteria, Role::Testing])
         + has(&[Role::OutOfScope, Role::Risks]);
     aims > 0 && aims + has(&[Role::Steps, Role::Work]) + has(&[Role::Files]) >= 2
+}
+
+pub(super) fn states_an_aim(outline: &Outline) -> bool {
+    sections(outline, &[Role::Goal, Role::Criteria]) > 0
 }
 
 /// Whether the title is an order, or there is a list of files to change.

@@ -3,6 +3,7 @@
 pub(crate) mod front_matter;
 mod genre;
 pub(crate) mod label;
+mod line;
 pub(crate) mod outline;
 mod pi_planner;
 mod planroom;

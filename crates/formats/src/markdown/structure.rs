@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::genre::{is_called_a_plan, is_laid_out_as_a_plan, proposes_a_change};
+use super::genre::{is_called_a_plan, is_laid_out_as_a_plan, proposes_a_change, states_an_aim};
 use super::label::{Unit, label};
 use super::outline::{Kind, Line, Outline};
 use super::vocabulary::Role;
@@ -60,6 +60,7 @@ pub(super) fn step_lines(outline: &Outline) -> Option<Vec<usize>> {
         Evidence::LooseNumbers => {
             is_called || (is_plan && proposes_a_change(outline)) || survey.is_only_a_list(&candidate.lines)
         }
+        Evidence::Paragraphs => is_called || (is_plan && (proposes_a_change(outline) || states_an_aim(outline))),
         Evidence::NumberedHeadings => is_plan,
         evidence => is_plan || evidence >= Evidence::LooseCheckboxes,
     });

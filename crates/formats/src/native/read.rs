@@ -107,7 +107,7 @@ impl Reader {
     }
 
     fn heading(&mut self, line: &str) -> Result<(), String> {
-        let (marks, text) = line.split_once(' ').unwrap_or((line, ""));
+        let (marks, text) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         match marks {
             "#" if self.section.is_empty() => self.set(Owner::Plan, "title", scalar(text.trim())?),
             "##" => {

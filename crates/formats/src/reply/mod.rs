@@ -73,7 +73,12 @@ impl Scan {
             match &reading.json {
                 Ok(strict) if !rest.starts_with('"') || strict.contains("\\\"") => {
                     at = end;
-                    let parsed = json::parse(strict).map_err(|error| without_position(&error));
+                    let parsed = if carries_on(text.get(end..).unwrap_or_default()) {
+                        Err("not valid JSON: it carries on after its closing bracket; remove the extra bracket"
+                            .to_owned())
+                    } else {
+                        json::parse(strict).map_err(|error| without_position(&error))
+                    };
                     if let Err(message) = parsed.and_then(|value| scan.search(value, start..end, is_answer, wrappers)) {
                         scan.broken.push(Broken {
                             start,
@@ -135,11 +140,20 @@ impl Scan {
     }
 
     /// The text of each answer, and of each piece of broken JSON.
-    pub(crate) fn pieces(&self) -> impl Iterator<Item = &str> {
+    /// With `opening_a_line`, JSON in the middle of a sentence is left out.
+    pub(crate) fn pieces(&self, opening_a_line: bool) -> impl Iterator<Item = &str> {
         let mut spans: Vec<_> = self.answers.iter().map(|answer| answer.span.clone()).collect();
         spans.dedup();
         let broken = self.broken.iter().map(|broken| broken.start..broken.end);
-        spans.into_iter().chain(broken).filter_map(|span| self.text.get(span))
+        let opens_a_line = |start: usize| {
+            let before = self.text.get(..start).unwrap_or_default().trim_end_matches([' ', '\t']);
+            before.is_empty() || before.ends_with('\n')
+        };
+        spans
+            .into_iter()
+            .chain(broken)
+            .filter(move |span| !opening_a_line || opens_a_line(span.start))
+            .filter_map(|span| self.text.get(span))
     }
 
     pub(crate) fn has_answer(&self) -> bool {
@@ -179,9 +193,17 @@ fn opens_object(text: &str) -> bool {
 
 /// Whether the text ends just after an object, or an encoded one, has begun.
 fn ends_in_first_key(text: &str, reading: &Reading) -> bool {
-    let inside = text.trim_start_matches(['{', '[', '"']).trim_start_matches([' ', '\n']);
-    let begun = inside.is_empty() || inside.starts_with(['"', '\\']) || text.starts_with("{\"");
-    reading.json == Err(Fault::TooDeep) || (reading.json == Err(Fault::CutOff) && begun)
+    let has_begun = || {
+        let inside = text.trim_start_matches(['{', '[', '"']).trim_start_matches([' ', '\n']);
+        inside.is_empty() || inside.starts_with(['"', '\\']) || text.starts_with("{\"")
+    };
+    reading.json == Err(Fault::TooDeep) || (reading.json == Err(Fault::CutOff) && has_begun())
+}
+
+/// Whether more members follow a value, which shows that a stray bracket closed it early.
+fn carries_on(after: &str) -> bool {
+    let after = after.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '}' | ']'));
+    after.strip_prefix(',').is_some_and(|next| next.trim_start().starts_with(['"', '\'', '{']))
 }
 
 /// How far it is to the end of `open` brackets.
