@@ -1,7 +1,7 @@
 /** Serves the practice site, and opens it in a fresh browser that has the extension. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { BUILT_EXTENSION, launchChromium } from "../tests/support/browser.ts";
+import { BUILT_EXTENSION, installCountersign, launchChromium } from "../tests/support/browser.ts";
 import { startSite } from "./site/server.ts";
 
 /** The example plans name this port. */
@@ -26,10 +26,10 @@ const browser = await launchChromium({
 });
 const closed = new Promise((resolve) => browser.once("disconnected", resolve));
 
-const id = await browser.installExtension(BUILT_EXTENSION);
+const extension = await installCountersign(browser, BUILT_EXTENSION);
 const [page = await browser.newPage()] = await browser.pages();
 await page.goto(`${site.origin}/acme/widget/stargazers`);
-await (await browser.extensions()).get(id)?.triggerAction(page);
+await extension.triggerAction(page);
 console.log(`The practice site is at ${site.origin}. Pick an example in the side panel.`);
 console.log("To open the panel again, click the puzzle piece in the toolbar, then Countersign.");
 console.log("Close the browser to stop. Its profile is then deleted.");

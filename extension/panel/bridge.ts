@@ -48,6 +48,19 @@ export function localTime(milliseconds: number): string {
   return new Date(milliseconds).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 }
 
+/** Once it is drawn. */
+export function focus(selector: string): void {
+  requestAnimationFrame(() => document.querySelector<HTMLElement>(selector)?.focus());
+}
+
+/** For new content. If the control that led here is gone, the keyboard starts at the top too. */
+export function startAtTop(): void {
+  scrollTo(0, 0);
+  if (document.activeElement === document.body) {
+    document.querySelector("main")?.focus({ preventScroll: true });
+  }
+}
+
 export function download(name: string, text: string): void {
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();

@@ -10,7 +10,7 @@ const PATIENCE = { timeout: 60_000, polling: 50 };
 export class Panel {
   constructor(readonly page: Page) {}
 
-  /** The nth enabled element that matches `selector` and whose text starts with `text`. */
+  /** The nth enabled element that matches `selector` and has this text. */
   private async find(selector: string, text: string, nth = 0): Promise<ElementHandle<HTMLElement>> {
     const found = this.page.waitForFunction(
       (selector, text, nth) => {
@@ -18,7 +18,11 @@ export class Panel {
           element.checkVisibility(),
         );
         const exact = all.filter((element) => element.textContent.trim() === text);
-        const near = all.filter((element) => element.textContent.trim().startsWith(text));
+        // These go on with a note, a date or a count.
+        const near = all.filter(
+          (element) =>
+            !element.matches("button:not(.row)") && element.textContent.trim().startsWith(text),
+        );
         const element = (exact.length > 0 ? exact : near)[nth];
         return element && !element.matches(":disabled") && element;
       },
@@ -36,6 +40,10 @@ export class Panel {
         cause,
       });
     });
+  }
+
+  async offers(button: string): Promise<void> {
+    await this.find("button", button);
   }
 
   /** Presses a button, a fold or a choice. */
@@ -108,10 +116,25 @@ export class Panel {
     await (await this.page.waitForSelector("input[type=file]"))?.uploadFile(path);
   }
 
+  async drop(text: string): Promise<void> {
+    await this.page.$eval(
+      ".page",
+      (page, text) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([text], "plan.json"));
+        page.dispatchEvent(
+          new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }),
+        );
+      },
+      text,
+    );
+  }
+
   /** Checks this state in both themes, and saves pictures if COUNTERSIGN_SCREENSHOTS names a folder. */
   async inspect(name: string): Promise<void> {
     const folder = process.env.COUNTERSIGN_SCREENSHOTS;
     await this.page.evaluate(axe.source);
+    await this.page.mouse.move(0, 0);
     for (const theme of ["dark", "light"]) {
       await this.page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: theme }]);
       if (folder) {

@@ -57,6 +57,7 @@ test("nothing changes before approval or after Cancel, and then only what the pl
   await panel.press("New request");
   await panel.ask(REQUEST);
   await panel.reaches("Awaiting your approval");
+  await panel.offers("Approve");
   await panel.inspect("card");
   assert.deepEqual(world.changes, []);
   assert.equal(world.model.requests.length, 2, "Only the planner has been called");

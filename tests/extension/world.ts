@@ -4,9 +4,9 @@ import { cp, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { TestContext } from "node:test";
-import type { Browser, Page, Target } from "puppeteer-core";
+import type { Browser, Extension, Page, Target } from "puppeteer-core";
 import { type Site, startSite } from "../../examples/site/server.ts";
-import { BUILT_EXTENSION, launchChromium } from "../support/browser.ts";
+import { BUILT_EXTENSION, installCountersign, launchChromium } from "../support/browser.ts";
 import { type Handler, type Model, startModel } from "../support/model.ts";
 import { Panel } from "./panel.ts";
 
@@ -21,7 +21,7 @@ export class World {
   /** What the model does. A test that sets none must not call it. */
   script: Handler = () => assert.fail("The model was called");
   model!: Model;
-  private extension = "";
+  private extension!: Extension;
   private readonly panelErrors: unknown[] = [];
 
   private constructor(
@@ -76,25 +76,14 @@ export class World {
       defaultViewport: null,
       args: ["--window-size=1280,1000", "--screen-info={1280x1000}"],
     });
-    this.extension = await this.browser.installExtension(join(this.folder, "extension"));
+    this.extension = await installCountersign(this.browser, join(this.folder, "extension"));
     this.tab = await this.browser.newPage();
     await this.tab.goto(this.site.origin + STARGAZERS);
-    // The toolbar button opens the panel only once the new worker has said that it should.
-    const worker = await (await this.workerTarget()).worker();
-    assert.ok(worker);
-    const opensPanel =
-      "globalThis.chrome?.sidePanel?.getPanelBehavior().then((it) => it.openPanelOnActionClick)";
-    while (!(await worker.evaluate(opensPanel))) await new Promise(setImmediate);
-    await worker.client.detach();
     await this.openPanel();
   }
 
-  private workerTarget(): Promise<Target> {
-    return this.browser.waitForTarget((target) => target.url().endsWith("/worker.js"));
-  }
-
   async openPanel(): Promise<Panel> {
-    await (await this.browser.extensions()).get(this.extension)?.triggerAction(this.tab);
+    await this.extension.triggerAction(this.tab);
     const target = await this.browser.waitForTarget((target) =>
       target.url().endsWith("/panel.html"),
     );
@@ -110,11 +99,49 @@ export class World {
     await until(() => !this.browser.targets().some(isPanel));
   }
 
+  /** Stops the worker as Chromium may at any moment. */
   async stopWorker(): Promise<void> {
     const client = await this.tab.createCDPSession();
     await client.send("ServiceWorker.enable");
     await client.send("ServiceWorker.stopAllWorkers");
     await client.detach();
+  }
+
+  /** Rewrites each record of a table in the extension's database, and returns what they held. */
+  rewrite(table: string, from: string, to: string): Promise<string[]> {
+    return this.panel.page.evaluate(
+      (table, from, to) =>
+        new Promise<string[]>((resolve) => {
+          const opening = indexedDB.open("countersign");
+          opening.onsuccess = () => {
+            const held: string[] = [];
+            const transaction = opening.result.transaction(table, "readwrite");
+            const walk = transaction.objectStore(table).openCursor();
+            walk.onsuccess = () => {
+              if (!walk.result) return;
+              const text = String(walk.result.value);
+              held.push(text);
+              walk.result.update(text.replace(from, to));
+              walk.result.continue();
+            };
+            transaction.oncomplete = () => resolve(held);
+          };
+        }),
+      table,
+      from,
+      to,
+    );
+  }
+
+  stored(table: string): Promise<string[]> {
+    return this.rewrite(table, "", "");
+  }
+
+  /** Sends the request, and approves the plan that comes back. */
+  async approve(request: string): Promise<Panel> {
+    await this.panel.ask(request);
+    await this.panel.press("Approve");
+    return this.panel;
   }
 
   async restartBrowser(): Promise<Panel> {

@@ -70,7 +70,7 @@ test("shop-basket adds two notebooks, and paying then shows no card value", asyn
   const { context } = await run(on("click", "button", "Pay"));
   const masked = Object.fromEntries(Object.keys(card).map((name) => [name, "••••••••"]));
   assert.deepEqual(context.fields, { ...address, ...masked });
-  assert.equal(changes[1]?.body.card, card["Card number"]);
+  assert.equal(new URLSearchParams(changes[1]?.body).get("card"), card["Card number"]);
   assert.match((await script("snapshot")).text, /Order placed/);
 });
 

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import puppeteer, { type Browser, type LaunchOptions } from "puppeteer-core";
+import puppeteer, { type Browser, type Extension, type LaunchOptions } from "puppeteer-core";
 
 export const BUILT_EXTENSION = fileURLToPath(new URL("../../dist/chrome", import.meta.url));
 
@@ -37,4 +38,22 @@ export function launchChromium(options: LaunchOptions = {}): Promise<Browser> {
     ...options,
     args: ["--disable-gpu", ...NO_BACKGROUND_NETWORKING, ...asRoot, ...(options.args ?? [])],
   });
+}
+
+/** Returns once the toolbar button opens the panel, which the worker arranges as it first starts. */
+export async function installCountersign(browser: Browser, folder: string): Promise<Extension> {
+  const id = await browser.installExtension(folder);
+  const target = await browser.waitForTarget((found) => found.url().endsWith(`${id}/worker.js`));
+  const [worker, extension] = [await target.worker(), (await browser.extensions()).get(id)];
+  const opens =
+    "globalThis.chrome?.sidePanel?.getPanelBehavior().then((it) => it.openPanelOnActionClick)";
+  for (let tries = 0; worker && extension && tries < 600; tries += 1) {
+    if (await worker.evaluate(opens)) {
+      // A worker that is being debugged is never stopped for being idle.
+      await worker.client.detach();
+      return extension;
+    }
+    await sleep(50);
+  }
+  throw new Error(`The extension in ${folder} did not start. Build it again.`);
 }

@@ -29,6 +29,8 @@ export interface Model {
   url: string;
   /** Each chat request, in order. */
   requests: { headers: IncomingHttpHeaders; body: ChatRequest }[];
+  /** How many requests are neither answered nor abandoned by the client. */
+  openRequests(): number;
   /** Rejects if the handler threw, so that an assertion inside it fails the test. */
   close(): Promise<void>;
 }
@@ -86,6 +88,7 @@ function sendAnswer(response: ServerResponse, request: ChatRequest, answer: Answ
 export async function startModel(handler: Handler): Promise<Model> {
   const requests: Model["requests"] = [];
   const failures: unknown[] = [];
+  let open = 0;
 
   async function chat(request: IncomingMessage, response: ServerResponse) {
     const body = (await json(request)) as ChatRequest;
@@ -96,6 +99,8 @@ export async function startModel(handler: Handler): Promise<Model> {
   }
 
   const server = await serve((request, response) => {
+    open += 1;
+    response.on("close", () => (open -= 1));
     const route = `${request.method} ${request.url}`;
     if (route === "GET /v1/models") {
       sendJson(response, 200, { object: "list", data: [{ id: MODEL_NAME, object: "model" }] });
@@ -112,6 +117,7 @@ export async function startModel(handler: Handler): Promise<Model> {
   return {
     url: `${server.origin}/v1`,
     requests,
+    openRequests: () => open,
     async close() {
       await server.close();
       if (failures.length > 0) throw failures[0];

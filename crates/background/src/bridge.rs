@@ -1,6 +1,7 @@
 //! The browser's extension APIs. See extension/background/bridge.ts.
 
-use countersign_core::Time;
+use countersign_core::review::Phrasebook;
+use countersign_core::{Catalogue, Time};
 use countersign_messages::Screen;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -40,6 +41,18 @@ extern "C" {
     pub(crate) fn time_zone() -> String;
     #[wasm_bindgen(catch, js_name = packagedText)]
     async fn packaged_text(path: &str) -> Result<JsValue, JsValue>;
+}
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = ["chrome", "i18n"], js_name = getMessage)]
+    fn message(key: &str) -> String;
+}
+
+/// The core's English, with the verb that `_locales` gives each tool.
+pub(crate) fn phrasebook(tools: &Catalogue) -> Phrasebook {
+    let keys = tools.iter().map(|tool| format!("tool_{}", tool.name));
+    Phrasebook::new(keys.map(|key| (key.clone(), message(&key))).filter(|(_, verb)| !verb.is_empty()).collect())
 }
 
 pub(crate) fn scope() -> WorkerGlobalScope {

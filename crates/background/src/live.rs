@@ -3,8 +3,8 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use countersign_core::review::Phrasebook;
-use countersign_core::{Phase, Session, Time};
+use countersign_core::plan::Plan;
+use countersign_core::{Phase, Review, Session, Time};
 use countersign_driver::Driver;
 use countersign_messages::Screen;
 use futures_util::lock::Mutex;
@@ -42,13 +42,19 @@ impl State {
     }
 
     fn screen(&self, now: Time) -> Screen {
-        let view = self.session.view(&Phrasebook::default(), now);
+        let view = self.session.view(&bridge::phrasebook(&self.session.environment().tools), now);
+        let only_the_request = |plan: &Plan| !plan.is_scoped() && plan.title == self.session.opening().request;
         Screen {
             trouble: self.driver.trouble().map(str::to_owned),
             busy: self.driver.is_busy(),
             origins: view.card.as_ref().map(|card| origins(&card.sites)).unwrap_or_default(),
             lacks_model: self.session.environment().model.is_none()
-                && self.session.plan().is_some_and(|plan| plan.needs_model()),
+                && self.session.plan().is_some_and(Plan::needs_model),
+            plan_only: self.driver.is_plan_only(),
+            unplanned: self.session.environment().policy.review == Review::Off
+                && view.approval.is_some()
+                && view.phase != Phase::Proposed
+                && self.session.plan().is_some_and(only_the_request),
             view,
         }
     }

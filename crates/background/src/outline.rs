@@ -1,14 +1,15 @@
 //! A plan as a form, and the form back as a plan.
 
 use countersign_core::plan::{Grant, Plan, Step};
-use countersign_core::review::{Card, GrantLine, Phrasebook};
+use countersign_core::review::{Card, GrantLine};
 use countersign_core::{Catalogue, Time};
 use countersign_messages::{Outline, OutlineGrant, OutlineStep};
 
 use crate::Result;
+use crate::bridge::phrasebook;
 
 pub(crate) fn of(plan: &Plan, tools: &Catalogue, now: Time) -> Outline {
-    let card = Card::of(plan, tools, &Phrasebook::default(), now);
+    let card = Card::of(plan, tools, &phrasebook(tools), now);
     let steps = plan.steps.iter().zip(card.steps).enumerate().map(|(key, (step, shown))| OutlineStep {
         key,
         action: step.action.clone(),

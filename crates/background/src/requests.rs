@@ -1,14 +1,14 @@
 //! Answers the panel.
 
 use countersign_core::plan::Plan;
-use countersign_core::review::{Card, Phrasebook, describe_journal, diff};
+use countersign_core::review::{Card, describe_journal, diff};
 use countersign_core::{Opening, Session, Time};
 use countersign_formats as formats;
 use countersign_messages::{Export, Format, PastRevision, Request, Source, Tab};
 use serde_json::Value;
 use wasm_bindgen::JsValue;
 
-use crate::bridge::{encode, now, packaged};
+use crate::bridge::{encode, now, packaged, phrasebook};
 use crate::commands::{self, import, proposal, words};
 use crate::worker::Worker;
 use crate::{Result, outline, settings};
@@ -91,7 +91,8 @@ async fn read<T>(worker: &Worker, id: &str, look: impl FnOnce(&Session, &Plan, T
 
 fn past_revision(session: &Session, number: usize, current: &Plan, now: Time) -> Result<PastRevision> {
     let plan = session.plan_at(number).ok_or("There is no such revision.")?;
-    let (tools, book) = (&session.environment().tools, Phrasebook::default());
+    let tools = &session.environment().tools;
+    let book = phrasebook(tools);
     Ok(PastRevision { card: Card::of(plan, tools, &book, now), changes: diff(plan, current, tools, &book) })
 }
 

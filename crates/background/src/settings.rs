@@ -1,5 +1,7 @@
 //! What the user's settings mean to the session and the driver, and finding a model to set.
 
+use std::num::NonZeroU32;
+
 use countersign_core::{Call, Catalogue, Environment, Policy};
 use countersign_messages::{Api, LocalServer, ModelSettings, Preset, Settings};
 use countersign_models::{self as models, Model, list_models_request, read_model_list};
@@ -12,10 +14,17 @@ const TOOLS: &str = include_str!("../../../extension/tools.json");
 const DISCOVERY_SECONDS: u32 = 3;
 
 pub(crate) fn environment(settings: &Settings) -> Result<Environment> {
+    let usual = Policy::default();
+    let seconds = |count: Option<NonZeroU32>, unit: u64| count.map(|count| u64::from(count.get()) * unit);
     Ok(Environment {
         tools: Catalogue::from_json(TOOLS).map_err(|problem| problem.to_string())?,
         model: settings.model.as_ref().map(|settings| model(settings).name),
-        policy: Policy { review: settings.review, ..Policy::default() },
+        policy: Policy {
+            review: settings.review,
+            stale_after_seconds: seconds(settings.stale_days, 24 * 60 * 60).unwrap_or(usual.stale_after_seconds),
+            stalled_after_seconds: seconds(settings.stalled_minutes, 60).unwrap_or(usual.stalled_after_seconds),
+            ..usual
+        },
         ..Environment::default()
     })
 }

@@ -91,6 +91,10 @@ pub struct Screen {
     pub origins: Vec<String>,
     /// The plan takes a model to carry out, and none is set.
     pub lacks_model: bool,
+    /// The person asked for a plan, and not for it to be carried out.
+    pub plan_only: bool,
+    /// Plan before Act is off, so the plan only repeats the request.
+    pub unplanned: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

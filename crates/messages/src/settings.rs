@@ -1,5 +1,7 @@
 //! The user's settings, as the form holds them and as they are stored.
 
+use std::num::NonZeroU32;
+
 use countersign_core::Review;
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +12,10 @@ pub struct Settings {
     pub reviewer: Option<ModelSettings>,
     pub compact: bool,
     pub review: Review,
+    /// After how many days a proposal is too old to approve. `None` is the default.
+    pub stale_days: Option<NonZeroU32>,
+    /// After how many idle minutes a run loses its lease. `None` is the default.
+    pub stalled_minutes: Option<NonZeroU32>,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::bridge::t;
+use crate::bridge::{start_at_top, t};
 use crate::history::History;
 use crate::home::Home;
 use crate::session::SessionPage;
@@ -14,6 +14,7 @@ use crate::widgets::Button;
 pub fn App(window: i32) -> impl IntoView {
     let panel = Panel::new(window);
     let showing = Memo::new(move |_| (panel.place.get(), panel.session.get()));
+    Effect::watch(move || showing.track(), |(), _, _| start_at_top(), false);
     let page = move || match showing.get() {
         (Place::History, _) => view! { <History panel /> }.into_any(),
         (Place::Settings, _) => view! { <SettingsPage panel /> }.into_any(),
@@ -30,16 +31,15 @@ pub fn App(window: i32) -> impl IntoView {
     };
     view! {
         <header>
-            <div class="bar">
-                <h1><img src="icons/128.png" alt="" />{t("name")}</h1>
-                <nav>
-                    <Button label="new" kind="link" act=move || panel.open(None) />
-                    <Button label="history" kind="link" act=move || panel.go(Place::History) />
-                    <Button label="settings" kind="link" act=move || panel.go(Place::Settings) />
-                </nav>
-            </div>
+            // The browser draws the name above the panel.
+            <h1 class="unseen">{t("name")}</h1>
+            <nav>
+                <Button label="new" kind="link" act=move || panel.open(None) />
+                <Button label="history" kind="link" act=move || panel.go(Place::History) />
+                <Button label="settings" kind="link" act=move || panel.go(Place::Settings) />
+            </nav>
             <div role="alert">{move || panel.notice.get().map(notice)}</div>
         </header>
-        <main>{page}</main>
+        <main tabindex="-1">{page}</main>
     }
 }

@@ -23,6 +23,9 @@ extern "C" {
     #[wasm_bindgen(js_name = localTime)]
     fn format_time(milliseconds: f64) -> String;
     pub(crate) fn download(name: &str, text: &str);
+    pub(crate) fn focus(selector: &str);
+    #[wasm_bindgen(js_name = startAtTop)]
+    pub(crate) fn start_at_top();
 }
 
 #[wasm_bindgen]

@@ -19,14 +19,9 @@ pub fn History(panel: Panel) -> impl IntoView {
 }
 
 /// The sessions that have not ended, so that none is forgotten.
-#[component]
-pub fn Unfinished(panel: Panel) -> impl IntoView {
-    let sessions = panel.load::<Vec<Summary>>(Request::History);
-    move || {
-        let mut sessions = sessions.get()?;
-        sessions.retain(|session| !session.phase.is_none_or(Phase::is_over));
-        (!sessions.is_empty()).then(|| section("unfinished", "", rows(panel, sessions)))
-    }
+pub(crate) fn unfinished(panel: Panel, mut sessions: Vec<Summary>) -> Option<AnyView> {
+    sessions.retain(|session| !session.phase.is_none_or(Phase::is_over));
+    (!sessions.is_empty()).then(|| section("unfinished", "", rows(panel, sessions)))
 }
 
 fn rows(panel: Panel, sessions: Vec<Summary>) -> AnyView {

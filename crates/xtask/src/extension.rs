@@ -17,6 +17,8 @@ pub(crate) fn build(project: &Project, quick: bool) -> Result<()> {
 
     let mut bundle = project.command(project.root.join("node_modules/.bin/esbuild"));
     bundle.args(["worker=extension/background/index.ts", "panel=extension/panel/index.ts", "--format=esm"]);
+    // wasm-bindgen lists an imported module once for each function that comes from it.
+    bundle.arg("--log-override:duplicate-object-key=silent");
     for part in ["background", "panel"] {
         let module = project.build_wasm(&format!("countersign-{part}"), quick)?;
         let (script, module) = bind(project, &module, part)?;

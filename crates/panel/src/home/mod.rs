@@ -3,14 +3,14 @@
 mod first_run;
 mod open;
 
-use countersign_messages::{Request, Source};
+use countersign_messages::{Request, Settings, Source, Summary};
 use leptos::ev::{DragEvent, KeyboardEvent};
 use leptos::prelude::*;
 
 use self::first_run::FirstRun;
 use self::open::{OpenPlan, open_file, open_plan};
 use crate::bridge::{ask, current_tab, origin_of, request_access, t};
-use crate::history::Unfinished;
+use crate::history::unfinished;
 use crate::state::Panel;
 use crate::widgets::{Button, Field, list, paragraph, section};
 
@@ -22,13 +22,23 @@ pub fn Home(panel: Panel) -> impl IntoView {
             open_file(panel, file);
         }
     };
+    let settings = panel.load::<Settings>(Request::Settings);
+    let sessions = panel.load::<Vec<Summary>>(Request::History);
+    let titles = panel.load::<Vec<String>>(Request::Examples);
+    // Drawn together, so that nothing moves under the pointer as the answers come in.
+    let loaded = Memo::new(move |_| settings.read().is_some() && sessions.read().is_some() && titles.read().is_some());
+    let choices = move || {
+        view! {
+            <FirstRun panel settings />
+            {unfinished(panel, sessions.get_untracked().unwrap_or_default())}
+            {examples(panel, titles.get_untracked().unwrap_or_default())}
+            <OpenPlan panel />
+        }
+    };
     view! {
         <div class="page" on:dragover=|event| event.prevent_default() on:drop=dropped>
             <RequestBox panel />
-            <FirstRun panel />
-            <Unfinished panel />
-            <Examples panel />
-            <OpenPlan panel />
+            {move || loaded.get().then(choices)}
         </div>
     }
 }
@@ -66,13 +76,11 @@ async fn send(panel: Panel) -> Result<String, String> {
     Ok(id)
 }
 
-#[component]
-fn Examples(panel: Panel) -> impl IntoView {
-    let titles = panel.load::<Vec<String>>(Request::Examples);
+fn examples(panel: Panel, titles: Vec<String>) -> AnyView {
     let row = move |(at, title): (usize, String)| {
         let open = move |_| panel.start(open_plan(Source::Example(at)));
         view! { <button type="button" class="row" on:click=open><span class="title">{title}</span></button> }.into_any()
     };
-    let rows = move || list("rows", titles.get().into_iter().flatten().enumerate().map(row).collect());
+    let rows = list("rows", titles.into_iter().enumerate().map(row).collect());
     section("examples", "", (paragraph("muted", t("examples_note")), rows).into_any())
 }

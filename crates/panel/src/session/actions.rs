@@ -6,7 +6,7 @@ use countersign_messages::{Command, Request, Screen};
 use leptos::prelude::*;
 
 use super::{Draft, Open};
-use crate::bridge::ask;
+use crate::bridge::{ask, current_tab, focus};
 use crate::widgets::{Button, Consent, Field};
 
 /// What decides the buttons. When any of it changes, they are drawn anew.
@@ -82,6 +82,7 @@ fn buttons(open: Open, Choices { phase, revision, blocked, unscoped, .. }: Choic
 fn feedback(open: Open, phase: Phase) -> AnyView {
     let text = Signal::derive(move || if let Draft::Feedback(text) = open.draft.get() { text } else { String::new() });
     let blank = Signal::derive(move || text.get().trim().is_empty());
+    focus(".actions textarea");
     let reject = move || open.command(Command::Reject(text.get_untracked()));
     view! {
         <Field label="feedback" kind="lines" value=text set=move |text| open.draft.set(Draft::Feedback(text)) />
@@ -100,10 +101,13 @@ fn begin_edit(open: Open) {
 
 /// Ends this session, and puts its request back in the box.
 fn edit_request(open: Open) {
-    let view = open.screen.get_untracked().view;
-    if !view.phase.is_over() {
-        open.command(Command::Cancel);
-    }
-    open.panel.request.set(view.request);
-    open.panel.open(None);
+    let (panel, view) = (open.panel, open.screen.get_untracked().view);
+    panel.attempt(async move {
+        if !view.phase.is_over() {
+            ask::<()>(Request::Do { session: view.id, command: Command::Cancel, tab: current_tab().await? }).await?;
+        }
+        panel.request.set(view.request);
+        panel.open(None);
+        Ok(())
+    });
 }

@@ -25,7 +25,7 @@ use self::record::Record;
 use self::status::Status;
 pub(crate) use self::status::phase_badge;
 use self::waiting::Waiting;
-use crate::bridge::{ask, current_tab, request_access, t, unwatch, watch};
+use crate::bridge::{ask, current_tab, request_access, start_at_top, t, unwatch, watch};
 use crate::markdown::markdown;
 use crate::state::{Panel, kept};
 use crate::widgets::{listed, paragraph, section};
@@ -89,9 +89,20 @@ pub fn SessionPage(panel: Panel, id: String) -> impl IntoView {
     on_cleanup(unwatch);
 
     let arrived = Memo::new(move |_| arrived.get());
-    let draft_kind = Memo::new(move |_| draft.with(std::mem::discriminant));
+    let editor = Memo::new(move |_| {
+        draft.with(|draft| {
+            matches!(draft, Draft::Outline(_) | Draft::Text { .. }).then(|| std::mem::discriminant(draft))
+        })
+    });
+    // A new revision is read from its start.
+    let revision = open.part(|screen| screen.view.revisions.len());
+    Effect::new(move || {
+        editor.track();
+        revision.track();
+        start_at_top();
+    });
     move || {
-        draft_kind.track();
+        editor.track();
         match (arrived.get(), draft.get_untracked()) {
             (None, _) => ().into_any(),
             (Some(Err(message)), _) => paragraph("callout danger", message).into_any(),
@@ -104,7 +115,7 @@ pub fn SessionPage(panel: Panel, id: String) -> impl IntoView {
 
 #[component]
 fn Overview(open: Open) -> impl IntoView {
-    let plan = open.part(|screen| (screen.view.card.clone(), screen.view.phase));
+    let plan = open.part(|screen| (screen.view.card.clone().filter(|_| !screen.unplanned), screen.view.phase));
     let outcome = open.part(|screen| screen.view.report.clone());
     let calls = open.part(|screen| (screen.view.activity.clone(), screen.view.earlier_calls));
     let review = open.part(|Screen { view, .. }| {

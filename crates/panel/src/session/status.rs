@@ -36,6 +36,7 @@ pub(super) fn Status(open: Open) -> impl IntoView {
     let phase = open.part(|screen| screen.view.phase);
     let busy = open.part(|screen| screen.busy);
     let lacks_model = open.part(|screen| screen.lacks_model && screen.view.phase == Phase::Proposed);
+    let plan_only = open.part(|screen| screen.plan_only && screen.view.phase == Phase::Proposed);
     let trouble = open.part(|screen| screen.trouble.clone().filter(|_| !screen.view.phase.is_over()));
     // A run that pauses on trouble gives the same words as its reason.
     let message = open.part(|Screen { view, trouble, .. }| {
@@ -54,6 +55,17 @@ pub(super) fn Status(open: Open) -> impl IntoView {
         Some((steps.iter().filter(|step| step.state == StepState::Done).count(), steps.len()))
     });
 
+    let badge = move || match phase.get() {
+        Phase::Planning if trouble.read().is_some() => {
+            view! { <span class="badge danger">{t("planning_stopped")}</span> }.into_any()
+        }
+        phase => phase_badge(phase),
+    };
+    let tone = move || match phase.get() {
+        Phase::Failed => "callout danger",
+        Phase::Paused | Phase::Stalled | Phase::Stale => "callout warning",
+        _ => "",
+    };
     let settings = move || view! { <Button label="open_settings" act=move || open.panel.go(Place::Settings) /> };
     let trouble_box = move |text| {
         let again = (!matches!(phase.get(), Phase::Paused | Phase::Stalled))
@@ -63,12 +75,13 @@ pub(super) fn Status(open: Open) -> impl IntoView {
     view! {
         <p class="request" dir="auto">{request}</p>
         <div class="status" role="status">
-            {move || phase_badge(phase.get())}
+            {badge}
             {move || progress.get().map(|(done, all)| view! { <progress aria-label=t("steps") max=all value=done /> })}
             {move || (busy.get() && progress.read().is_none()).then(|| view! { <span class="busy">{t("model_busy")}</span> })}
         </div>
         <div role="alert">{move || trouble.get().map(trouble_box)}</div>
-        {move || markdown(&message.read())}
+        {move || markdown(&message.read()).map(|message| view! { <div class=tone>{message}</div> })}
+        {move || paragraph("callout info", t("plan_only")).filter(|_| plan_only.get())}
         {move || lacks_model.get().then(|| view! { <div class="callout warning">{paragraph("", t("lacks_model"))}{settings()}</div> })}
     }
     .into_any()

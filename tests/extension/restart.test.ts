@@ -1,0 +1,69 @@
+/** The worker or the browser can stop at any moment, and what was stored may be damaged. */
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { agent, done, finish, follow, followPlan, follows, hang, REQUEST } from "./scripts.ts";
+import { until, World } from "./world.ts";
+
+test("a stopped worker loses neither the card nor the run, and repeats nothing", async (t) => {
+  const stuck = hang();
+  const moves = [done("read"), ...follow(0, 2), stuck, ...follow(2, 5), done("follow"), finish];
+  const world = await World.withModel(t, (origin) => agent([followPlan(origin, 4)], moves));
+  const { panel } = world;
+  await panel.ask(REQUEST);
+  await panel.reaches("Awaiting your approval");
+  await world.stopWorker();
+  await panel.press("Approve");
+  await until(() => stuck.reached);
+  await world.stopWorker();
+  await panel.reaches("Completed");
+  assert.deepEqual(world.changes, follows(4));
+});
+
+test("a worker stopped among exact calls makes none of them twice", async (t) => {
+  const world = await World.start(t);
+  await world.panel.press("Follow ten stargazers");
+  await world.panel.press("Approve");
+  await until(() => world.changes.length >= 2);
+  await world.stopWorker();
+  await world.panel.shows(/Completed|Failed/, ".status");
+  assert.deepEqual(world.changes, [...new Set(world.changes)]);
+  // A call that was stored and then lost is reported, not made again.
+  const missing = follows(10).filter((path) => !world.changes.includes(path));
+  if (missing.length > 0) await world.panel.shows("May or may not have happened", ".report");
+});
+
+test("after a restart of the browser, the run is paused until the person resumes it", async (t) => {
+  const stuck = hang();
+  const moves = [done("read"), ...follow(0, 1), stuck, ...follow(1, 3), done("follow"), finish];
+  const world = await World.withModel(t, (origin) => agent([followPlan(origin, 2)], moves));
+  await world.approve(REQUEST);
+  await until(() => stuck.reached);
+  const asked = world.model.requests.length;
+  const panel = await world.restartBrowser();
+  await panel.press("History");
+  await panel.press("Follow the first stargazers");
+  await panel.reaches("Paused");
+  await panel.offers("Resume");
+  assert.equal(world.model.requests.length, asked);
+  await panel.press("Resume");
+  await panel.reaches("Completed");
+  assert.deepEqual(world.changes, follows(2));
+});
+
+test("an edited journal and newer settings are refused, and left alone", async (t) => {
+  const world = await World.withModel(t, (origin) => agent([followPlan(origin, 2)]));
+  const { panel } = world;
+  await panel.ask(REQUEST);
+  await panel.reaches("Awaiting your approval");
+  await world.rewrite("entries", '"max_calls":2', '"max_calls":20');
+  const edited = await world.stored("entries");
+  await world.stopWorker();
+  await panel.shows(/cannot be trusted.*edited/);
+  assert.doesNotMatch(await panel.text(), /Approve/);
+  assert.deepEqual(await world.stored("entries"), edited);
+
+  await world.rewrite("settings", '"format":1', '"format":2');
+  await panel.press("Settings");
+  await panel.shows(/format 2.*update Countersign/, ".notice");
+  assert.match((await world.stored("settings")).join(), /"format":2/);
+});
