@@ -11,6 +11,7 @@ use crate::markdown::label::unit_named;
 use crate::markdown::outline::Tick;
 use crate::markdown::vocabulary::says_nothing;
 use crate::places::Places;
+use crate::sets::IntoSet as _;
 
 #[derive(Default)]
 pub(crate) struct Draft {
@@ -86,7 +87,7 @@ impl Draft {
     }
 
     fn make_ids_unique(&mut self) {
-        let written: BTreeSet<_> = self.steps.iter().map(|draft| draft.step.id.clone()).collect();
+        let written = self.steps.iter().map(|draft| draft.step.id.clone()).into_set();
         let mut given = BTreeSet::new();
         let mut renamed = Vec::new();
         for (position, draft) in (1_usize..).zip(&mut self.steps) {
@@ -106,11 +107,11 @@ impl Draft {
     }
 
     fn order(&mut self) {
-        let ids: BTreeMap<_, _> =
-            self.steps.iter().map(|draft| (draft.step.id.to_lowercase(), draft.step.id.clone())).collect();
+        let mut ids = BTreeMap::new();
+        ids.extend(self.steps.iter().map(|draft| (draft.step.id.to_lowercase(), draft.step.id.clone())));
         for draft in self.steps.iter_mut().filter(|draft| !draft.depends_on.is_empty()) {
             let named: Option<Vec<_>> = draft.depends_on.iter().map(|text| dependencies(text, &ids)).collect();
-            let named = named.map(|named| named.into_iter().flatten().collect::<BTreeSet<_>>());
+            let named = named.map(|named| named.into_iter().flatten().into_set());
             draft.step.after =
                 named.filter(|named| !named.contains(&draft.step.id)).map(|named| named.into_iter().cloned().collect());
             if draft.step.after.is_none() {

@@ -3,7 +3,6 @@
 use countersign_core::plan::Plan;
 use countersign_core::text::visible;
 use serde::Serialize;
-use serde_json::{Map, Value};
 
 use crate::encoding::line_at;
 use crate::markdown::outline::{Kind, Outline, Tick, fence_of, line_number};
@@ -121,7 +120,7 @@ fn repeated_key(text: &str) -> Option<ImportError> {
 /// A JSON array of steps, with no plan around it.
 fn bare_steps(text: &str) -> Option<Result<Source, ImportError>> {
     let steps = countersign_core::json::parse(text).ok().filter(|steps| steps.pointer("/0/action").is_some())?;
-    Some(json::read(Value::Object(Map::from_iter([("steps".to_owned(), steps)])), Places::default()))
+    Some(json::read(serde_json::json!({"steps": steps}), Places::default()))
 }
 
 /// A file that opens with a heading or front matter, or has several headings, is a document and not a reply. There

@@ -15,6 +15,7 @@ mod markdown;
 mod native;
 mod places;
 mod reply;
+mod sets;
 
 pub use brief::{Brief, read_brief};
 pub use check::{Finding, Severity, SourceFile, check};

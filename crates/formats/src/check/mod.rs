@@ -12,6 +12,7 @@ use serde::Serialize;
 use crate::import::{self, Source};
 use crate::markdown::outline::{Outline, Tick};
 use crate::markdown::vocabulary::words;
+use crate::sets::IntoSet as _;
 use crate::{ImportError, decode_text};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,8 +43,7 @@ pub struct Finding {
 /// `existing` makes it a check of a folder. It lists every path in the project, so that links can be judged; statuses
 /// are compared with ticks, and a file that is not a plan is no error. With `tools`, plans must be able to run on them.
 pub fn check(files: &[SourceFile], existing: Option<&[String]>, tools: Option<&Catalogue>, now: Time) -> Vec<Finding> {
-    let existing: Option<BTreeSet<_>> =
-        existing.map(|paths| paths.iter().filter_map(|path| links::resolve("", path)).collect());
+    let existing = existing.map(|paths| paths.iter().filter_map(|path| links::resolve("", path)).into_set());
     let mut findings = Vec::new();
     for file in files {
         let mut report = Report { file, findings: Vec::new() };

@@ -4,6 +4,7 @@ use countersign_core::plan::{Plan, Step};
 
 use super::text::line;
 use crate::native::inline_json;
+use crate::sets::IntoSet as _;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Part {
@@ -95,7 +96,7 @@ impl Part {
 
 /// These steps by position, as "Block 1, Block 3".
 pub(super) fn numbered(plan: &Plan, ids: &[String], word: &str) -> String {
-    let wanted: std::collections::BTreeSet<_> = ids.iter().collect();
+    let wanted = ids.iter().into_set();
     let named = (1..).zip(&plan.steps).filter(|(_, step)| wanted.contains(&step.id));
     named.map(|(number, _)| format!("{word} {number}")).collect::<Vec<_>>().join(", ")
 }

@@ -9,6 +9,7 @@ use super::genre::{is_called_a_plan, is_laid_out_as_a_plan, proposes_a_change, s
 use super::label::{Unit, label};
 use super::outline::{Kind, Line, Outline};
 use super::vocabulary::Role;
+use crate::sets::IntoSet as _;
 
 /// From the weakest evidence to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -120,7 +121,7 @@ impl<'a> Survey<'a> {
             }
             is_outside
         };
-        lines.into_iter().collect::<BTreeSet<_>>().into_iter().filter(|at| is_outside(at)).collect()
+        lines.into_iter().into_set().into_iter().filter(|at| is_outside(at)).collect()
     }
 
     /// Adds each phase that holds none of the steps, so that its work is not lost.
@@ -195,7 +196,7 @@ impl<'a> Survey<'a> {
                     .is_some_and(|over| over.role == Role::Steps && over.kind == Kind::Heading(2))
         };
         let ticketed = work.iter().filter_map(line).filter(|line| line.unit == Some(Unit::Ticket) || is_block(line));
-        let ticketed: BTreeSet<_> = ticketed.map(|line| line.section).collect();
+        let ticketed = ticketed.map(|line| line.section).into_set();
         let tickets = work.iter().copied().filter(|at| line(at).is_some_and(|line| ticketed.contains(&line.section)));
         let is_numbered = 2 * work.iter().filter(|at| numbered.contains(at)).count() >= work.len();
         let listed: Vec<_> = work.iter().copied().filter(|&at| is_numbered || in_steps(at)).collect();

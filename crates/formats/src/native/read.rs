@@ -141,8 +141,8 @@ impl Reader {
             ("Steps", "call") => self.push(Owner::Step, "calls", with_tool(value)?),
             ("Steps", "done when") => self.set(Owner::Step, "done_when", scalar(value)?),
             ("Steps", _) if name.starts_with("check ") => {
-                let kind = name.trim_start_matches("check ").to_owned();
-                self.set(Owner::Step, "check", Object::from_iter([(kind, scalar(value)?)]).into())
+                let kind = name.trim_start_matches("check ");
+                self.set(Owner::Step, "check", serde_json::json!({kind: scalar(value)?}))
             }
             ("Memory", "keep") => self.push(Owner::Memory, "scratchpad", scalar(value)?),
             ("Memory", "ledger") => self.set(Owner::Memory, "ledger", parsed(value)?),

@@ -3,8 +3,6 @@
 mod loose;
 mod reasoning;
 
-use std::collections::BTreeSet;
-
 use countersign_core::json;
 use serde_json::Value;
 
@@ -171,12 +169,11 @@ impl Scan {
             let message = "this holds two different answers; keep only the one that is meant";
             return Err(ImportError::at(line_at(&self.text, second.span.start), message));
         }
-        let keys: BTreeSet<&str> = first.value.as_object().into_iter().flatten().map(|(key, _)| key.as_str()).collect();
         let is_rival = |broken: &&Broken| match broken.fault {
             Some(Fault::CutOff | Fault::TooDeep) => true,
             // A model may repeat the template before it fills it in.
             Some(Fault::Elided) if broken.start < first.span.start => false,
-            _ => broken.keys.iter().any(|key| keys.contains(key.trim_matches('"'))),
+            _ => broken.keys.iter().any(|key| first.value.get(key.trim_matches('"')).is_some()),
         };
         match self.broken.iter().find(is_rival) {
             Some(rival) => Err(refusal(rival)),
