@@ -67,7 +67,8 @@ impl Database {
         };
         opened.await.map(|database| Self(database.unchecked_into())).map_err(|error| {
             format!(
-                "Countersign cannot open its stored data, and has left it alone: {}. If a newer version wrote it, update Countersign.",
+                "Countersign cannot open its stored data, and has left it alone: {}. \
+                 If a newer version wrote it, update Countersign.",
                 describe(error)
             )
         })
@@ -112,7 +113,8 @@ impl Database {
             JsFuture::from(done).await.map(drop).map_err(|_| JsValue::from(transaction.error()))
         };
         written.await.map_err(|error| {
-            format!("Countersign could not store its record, so it stopped: {}. Free some disk space, then open the panel again.", describe(error))
+            let (why, fix) = (describe(error), "Free some disk space, then open the panel again.");
+            format!("Countersign could not store its record, so it stopped: {why}. {fix}")
         })
     }
 

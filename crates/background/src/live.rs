@@ -8,6 +8,7 @@ use countersign_core::{Phase, Review, Session, Time};
 use countersign_driver::Driver;
 use countersign_messages::Screen;
 use futures_util::lock::Mutex;
+use wasm_bindgen::JsValue;
 use web_sys::AbortController;
 
 use crate::Result;
@@ -128,6 +129,8 @@ impl Live {
                 self.phase.set(None);
                 *slot = Err(message.clone());
                 bridge::publish(&self.id, &Err(message.clone()));
+                // The next worker must not take the lease as live either. If this fails too, nothing is left to try.
+                drop(bridge::remember(&self.id, JsValue::NULL).await);
                 return Err(message);
             }
             state.stored_snapshot = snapshot;

@@ -21,6 +21,11 @@ thread_local! {
     static PUMPS: Cell<usize> = const { Cell::new(0) };
 }
 
+/// Keeps the worker alive, and its watchdog set, for just as long as a loop runs.
+pub(crate) fn report_work() {
+    bridge::set_working(PUMPS.get() > 0);
+}
+
 impl Live {
     /// Runs the driver until it needs the person. A session has one loop at most.
     pub(crate) fn wake(self: &Rc<Self>) {
@@ -29,7 +34,7 @@ impl Live {
             return;
         }
         PUMPS.set(PUMPS.get() + 1);
-        bridge::set_working(true);
+        report_work();
         let live = Rc::clone(self);
         spawn_local(async move {
             if let Err(message) = live.pump().await {
@@ -37,7 +42,7 @@ impl Live {
             }
             live.pumping.set(false);
             PUMPS.set(PUMPS.get() - 1);
-            bridge::set_working(PUMPS.get() > 0);
+            report_work();
         });
     }
 

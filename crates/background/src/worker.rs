@@ -11,7 +11,7 @@ use futures_util::lock::Mutex;
 use crate::bridge::{self, now};
 use crate::live::Live;
 use crate::store::Store;
-use crate::{Result, settings};
+use crate::{Result, pump, settings};
 
 pub(crate) struct Worker {
     pub(crate) store: Store,
@@ -35,7 +35,6 @@ impl Worker {
 
     /// Opens every session that was at work. After a restart of the browser, that pauses its run.
     pub(crate) async fn revive(&self) -> Result<()> {
-        bridge::set_working(false);
         for summary in self.store.summaries().await? {
             let at_work = match summary.phase {
                 Some(Phase::Running | Phase::Waiting) => true,
@@ -46,6 +45,7 @@ impl Worker {
                 bridge::publish(&summary.id, &Err(message));
             }
         }
+        pump::report_work();
         Ok(())
     }
 
@@ -73,7 +73,7 @@ impl Worker {
         // A session that could not be stored may have lost a Pause or a Stop, so its lease is not trusted.
         let restart = if binding.is_some() && !open.contains_key(id) { Restart::Worker } else { Restart::Process };
         let session = Session::open(&stored.lines, Some(&stored.head), settings::environment(&chosen)?, restart, now())
-            .map_err(|problem| format!("This session's journal cannot be trusted, and was left alone: {problem}. Choose New to start afresh."))?;
+            .map_err(|problem| format!("This journal cannot be trusted, and was left alone: {problem}. Choose New."))?;
         let driver = Driver::restore(settings::for_driver(&chosen), &stored.snapshot, &session);
         let live = Live::begin(self.store.clone(), session, driver, binding.and_then(|binding| binding.tab)).await?;
         open.insert(id.to_owned(), Rc::clone(&live));

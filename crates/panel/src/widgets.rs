@@ -61,7 +61,10 @@ pub fn Field(
 #[component]
 pub fn Tick(text: String, #[prop(into)] on: Signal<bool>, #[prop(into)] set: Callback<(bool,)>) -> impl IntoView {
     let changed = move |event| set.run((event_target_checked(&event),));
-    view! { <label class="choice"><input type="checkbox" prop:checked=on on:change=changed /><span>{text}</span></label> }.into_any()
+    view! {
+        <label class="choice"><input type="checkbox" prop:checked=on on:change=changed /><span>{text}</span></label>
+    }
+    .into_any()
 }
 
 /// One of several texts, by position.

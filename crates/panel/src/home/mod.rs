@@ -55,7 +55,13 @@ fn RequestBox(panel: Panel) -> impl IntoView {
     view! {
         <div class="request-box" on:keydown=pressed>
             <h2>{t("home_title")}</h2>
-            <Field label="request" kind="lines" hint="request_hint" value=panel.request set=move |text| panel.request.set(text) />
+            <Field
+                label="request"
+                kind="lines"
+                hint="request_hint"
+                value=panel.request
+                set=move |text| panel.request.set(text)
+            />
             <div class="spread">
                 <p class="muted">{t("home_promise")}</p>
                 <Button label="send" kind="primary" disabled=blank act=move || panel.start(send(panel)) />

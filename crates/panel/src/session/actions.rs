@@ -83,11 +83,17 @@ fn feedback(open: Open, phase: Phase) -> AnyView {
     let text = Signal::derive(move || if let Draft::Feedback(text) = open.draft.get() { text } else { String::new() });
     let blank = Signal::derive(move || text.get().trim().is_empty());
     focus(".actions textarea");
+    let rejectable = matches!(phase, Phase::Proposed | Phase::Stale);
     let reject = move || open.command(Command::Reject(text.get_untracked()));
     view! {
         <Field label="feedback" kind="lines" value=text set=move |text| open.draft.set(Draft::Feedback(text)) />
-        <Button label="ask_changes" kind="primary" disabled=blank act=move || open.command(Command::AskForChanges(text.get_untracked())) />
-        {matches!(phase, Phase::Proposed | Phase::Stale).then(|| view! { <Button label="reject" kind="danger" act=reject /> })}
+        <Button
+            label="ask_changes"
+            kind="primary"
+            disabled=blank
+            act=move || open.command(Command::AskForChanges(text.get_untracked()))
+        />
+        {rejectable.then(|| view! { <Button label="reject" kind="danger" act=reject /> })}
         <Button label="discard" act=move || open.draft.set(Draft::None) />
     }
     .into_any()

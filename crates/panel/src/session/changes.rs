@@ -8,9 +8,9 @@ use crate::widgets::{list, section};
 
 pub(super) fn changes(title: &'static str, changes: Vec<Change>) -> Option<AnyView> {
     let line = |Change { subject, before, after, widened, .. }| {
-        let (before, after): (String, String) = (before, after);
+        let widened = widened.then(|| view! { <span class="badge danger">{t("widened")}</span> });
         view! {
-            <p class="subject">{subject}" "{widened.then(|| view! { <span class="badge danger">{t("widened")}</span> })}</p>
+            <p class="subject">{subject}" "{widened}</p>
             {(!before.is_empty()).then(|| view! { <del><span class="unseen">{t("before")}</span>{before}</del> })}
             {(!after.is_empty()).then(|| view! { <ins><span class="unseen">{t("after")}</span>{after}</ins> })}
         }

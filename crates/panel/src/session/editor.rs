@@ -40,9 +40,13 @@ pub(super) fn OutlineEditor(open: Open, outline: Outline) -> impl IntoView {
         });
     };
     let keys = move || outline.read().steps.iter().map(|step| step.key).collect::<Vec<_>>();
+    let whole_run = (!whole_run.is_empty()).then(|| {
+        view! { <fieldset><legend>{t("whole_run")}</legend>{grant_forms(outline, None, whole_run)}</fieldset> }
+    });
     let schedule = lines("bullets", schedule).map(|said| {
         let on = outline.read_untracked().keep_schedule;
-        let keep = view! { <Tick text=t("keep_schedule") on set=move |on| outline.update(|outline| outline.keep_schedule = on) /> };
+        let set = move |on| outline.update(|outline| outline.keep_schedule = on);
+        let keep = view! { <Tick text=t("keep_schedule") on set /> };
         view! { <fieldset><legend>{t("schedule")}</legend>{said}{keep}</fieldset> }
     });
     view! {
@@ -54,7 +58,7 @@ pub(super) fn OutlineEditor(open: Open, outline: Outline) -> impl IntoView {
         {field("goal", "lines", |outline| &mut outline.goal)}
         <For each=keys key=|key| *key children=move |key| step_form(outline, key) />
         <Button label="add_step" act=add />
-        {(!whole_run.is_empty()).then(|| view! { <fieldset><legend>{t("whole_run")}</legend>{grant_forms(outline, None, whole_run)}</fieldset> })}
+        {whole_run}
         {schedule}
         {save_or_discard(open, move || Command::EditOutline(outline.get_untracked()))}
     }
@@ -73,6 +77,9 @@ fn step_form(outline: RwSignal<Outline>, key: usize) -> AnyView {
             other.filter(|other| *other < outline.steps.len()).map_or((), |other| outline.steps.swap(at, other))
         });
     };
+    let up = move || swap_with(position.get_untracked().checked_sub(1));
+    let down = move || swap_with(Some(position.get_untracked() + 1));
+    let remove = move || outline.update(|outline| outline.steps.retain(|step| step.key != key));
     let is_first = Signal::derive(move || position.get() == 0);
     let is_last = Signal::derive(move || position.get() + 1 == outline.read().steps.len());
     view! {
@@ -82,9 +89,9 @@ fn step_form(outline: RwSignal<Outline>, key: usize) -> AnyView {
             <Field label="done_when" kind="lines" value=step.done_when set=change(|step| &mut step.done_when) />
             {grant_forms(outline, Some(key), step.grants)}
             <div class="links">
-                <Button label="move_up" kind="link" disabled=is_first act=move || swap_with(position.get_untracked().checked_sub(1)) />
-                <Button label="move_down" kind="link" disabled=is_last act=move || swap_with(Some(position.get_untracked() + 1)) />
-                <Button label="remove_step" kind="link danger" act=move || outline.update(|outline| outline.steps.retain(|step| step.key != key)) />
+                <Button label="move_up" kind="link" disabled=is_first act=up />
+                <Button label="move_down" kind="link" disabled=is_last act=down />
+                <Button label="remove_step" kind="link danger" act=remove />
             </div>
         </fieldset>
     }
@@ -100,7 +107,8 @@ fn grant_forms(outline: RwSignal<Outline>, step: Option<usize>, grants: Vec<Outl
         let set_count = move |text: String| change(&|grant| grant.count = Some(text.clone()));
         let count =
             count.map(|value: String| view! { <Field label="at_most" hint="default_count" value set=set_count /> });
-        view! { <div class="grant-form"><Tick text=t_with("may", text) on=keep set=move |on| change(&|grant| grant.keep = on) />{count}</div> }.into_any()
+        let set = move |on| change(&|grant| grant.keep = on);
+        view! { <div class="grant-form"><Tick text=t_with("may", text) on=keep set />{count}</div> }.into_any()
     };
     grants.into_iter().enumerate().map(form).collect()
 }
@@ -108,6 +116,7 @@ fn grant_forms(outline: RwSignal<Outline>, step: Option<usize>, grants: Vec<Outl
 #[component]
 pub(super) fn TextEditor(open: Open, revision: String, text: String) -> impl IntoView {
     let (revision, text) = (StoredValue::new(revision), RwSignal::new(text));
+    let edit = move || Command::EditText { revision: revision.get_value(), text: text.get_untracked() };
     let typed = move |typed: String| {
         text.set(typed.clone());
         open.draft.set(Draft::Text { revision: revision.get_value(), text: typed });
@@ -115,7 +124,7 @@ pub(super) fn TextEditor(open: Open, revision: String, text: String) -> impl Int
     view! {
         <h2>{t("edit_title")}</h2>
         <div class="source"><Field label="plan_markdown" kind="lines" value=text set=typed /></div>
-        {save_or_discard(open, move || Command::EditText { revision: revision.get_value(), text: text.get_untracked() })}
+        {save_or_discard(open, edit)}
     }
     .into_any()
 }

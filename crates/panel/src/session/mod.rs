@@ -122,6 +122,10 @@ fn Overview(open: Open) -> impl IntoView {
         matches!(view.phase, Phase::Proposed | Phase::Stale)
             .then(|| (view.changes.clone(), view.notes.clone(), view.critique.clone()))
     });
+    let plan = move || {
+        let (shown, phase) = plan.get();
+        Some(card(shown?, matches!(phase, Phase::Proposed | Phase::Stale | Phase::Questions)))
+    };
     let review = move || {
         let (changed, notes, critique) = review.get()?;
         let critique = critique.map(|text| {
@@ -140,10 +144,7 @@ fn Overview(open: Open) -> impl IntoView {
         {move || refusals(&calls.read().0)}
         {move || outcome.get().map(report)}
         {review}
-        {move || match plan.get() {
-            (Some(shown), phase) => Some(card(shown, matches!(phase, Phase::Proposed | Phase::Stale | Phase::Questions))),
-            (None, _) => None,
-        }}
+        {plan}
         <div class="folds">{move || activity(calls.get())}<Record open /></div>
         <Actions open />
     }

@@ -27,7 +27,12 @@ pub(super) fn Questions(open: Open) -> impl IntoView {
             <section class="card waiting">
                 <h2>{t("questions")}</h2>
                 {forms}
-                <Button label="send_answers" kind="primary" disabled=incomplete act=move || open.command(Command::Answer(answers.get_untracked())) />
+                <Button
+                    label="send_answers"
+                    kind="primary"
+                    disabled=incomplete
+                    act=move || open.command(Command::Answer(answers.get_untracked()))
+                />
             </section>
         })
     }
@@ -40,7 +45,12 @@ fn question(at: usize, Question { text, options, recommended }: Question, answer
         let (shown, value) = (option.clone(), option.clone());
         view! {
             <label class="choice">
-                <input type="radio" name=format!("question-{at}") prop:checked=move || *answer.read() == option on:change=move |_| answer.set(value.clone()) />
+                <input
+                    type="radio"
+                    name=format!("question-{at}")
+                    prop:checked=move || *answer.read() == option
+                    on:change=move |_| answer.set(value.clone())
+                />
                 <span>{shown}" "{badge}</span>
             </label>
         }

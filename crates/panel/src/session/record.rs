@@ -45,7 +45,8 @@ pub(super) fn Record(open: Open) -> impl IntoView {
 fn on_demand(summary: String, content: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
     let shown = RwSignal::new(false);
     let toggled = move |event: Event| shown.set(event_target::<Element>(&event).has_attribute("open"));
-    view! { <details prop:open=shown on:toggle=toggled><summary>{summary}</summary>{move || shown.get().then(&content)}</details> }.into_any()
+    let content = move || shown.get().then(&content);
+    view! { <details prop:open=shown on:toggle=toggled><summary>{summary}</summary>{content}</details> }.into_any()
 }
 
 fn revision(open: Open, RevisionLine { number, author, at, .. }: RevisionLine) -> AnyView {
@@ -92,7 +93,12 @@ fn export(open: Open) -> AnyView {
         });
     };
     view! {
-        <Choose label="format" options=FORMATS.map(|(_, name)| name.to_owned()).to_vec() chosen set=move |at| chosen.set(at) />
+        <Choose
+            label="format"
+            options=FORMATS.map(|(_, name)| name.to_owned()).to_vec()
+            chosen
+            set=move |at| chosen.set(at)
+        />
         <div class="spread"><p class="muted">{t("export_note")}</p><Button label="download" act=save /></div>
         <div role="status">{move || listed("export_warnings", "callout warning", lost.get())}</div>
     }

@@ -34,7 +34,7 @@ pub(crate) fn phase_badge(phase: Phase) -> AnyView {
 pub(super) fn Status(open: Open) -> impl IntoView {
     let request = open.part(|screen| screen.view.request.clone());
     let phase = open.part(|screen| screen.view.phase);
-    let busy = open.part(|screen| screen.busy);
+    let busy = open.part(|screen| screen.busy && screen.view.phase != Phase::Running);
     let lacks_model = open.part(|screen| screen.lacks_model && screen.view.phase == Phase::Proposed);
     let plan_only = open.part(|screen| screen.plan_only && screen.view.phase == Phase::Proposed);
     let trouble = open.part(|screen| screen.trouble.clone().filter(|_| !screen.view.phase.is_over()));
@@ -67,6 +67,7 @@ pub(super) fn Status(open: Open) -> impl IntoView {
         _ => "",
     };
     let settings = move || view! { <Button label="open_settings" act=move || open.panel.go(Place::Settings) /> };
+    let lacking = move || view! { <div class="callout warning">{paragraph("", t("lacks_model"))}{settings()}</div> };
     let trouble_box = move |text| {
         let again = (!matches!(phase.get(), Phase::Paused | Phase::Stalled))
             .then(|| view! { <Button label="try_again" act=move || open.command(Command::TryAgain) /> });
@@ -77,12 +78,12 @@ pub(super) fn Status(open: Open) -> impl IntoView {
         <div class="status" role="status">
             {badge}
             {move || progress.get().map(|(done, all)| view! { <progress aria-label=t("steps") max=all value=done /> })}
-            {move || (busy.get() && progress.read().is_none()).then(|| view! { <span class="busy">{t("model_busy")}</span> })}
+            {move || busy.get().then(|| view! { <span class="busy">{t("model_busy")}</span> })}
         </div>
         <div role="alert">{move || trouble.get().map(trouble_box)}</div>
         {move || markdown(&message.read()).map(|message| view! { <div class=tone>{message}</div> })}
         {move || paragraph("callout info", t("plan_only")).filter(|_| plan_only.get())}
-        {move || lacks_model.get().then(|| view! { <div class="callout warning">{paragraph("", t("lacks_model"))}{settings()}</div> })}
+        {move || lacks_model.get().then(lacking)}
     }
     .into_any()
 }

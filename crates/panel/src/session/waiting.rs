@@ -24,7 +24,8 @@ pub(super) fn Waiting(open: Open) -> impl IntoView {
         };
         let amending = kind == WaitingKind::Amendment;
         let why = if amending {
-            view! { <h3>{t("agent_reason")}</h3><blockquote>{reason}</blockquote>{changes("amendment_changes", changed)} }.into_any()
+            let changed = changes("amendment_changes", changed);
+            view! { <h3>{t("agent_reason")}</h3><blockquote>{reason}</blockquote>{changed} }.into_any()
         } else {
             paragraph("muted", reason).into_any()
         };

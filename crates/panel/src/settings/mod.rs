@@ -66,7 +66,12 @@ fn Form(panel: Panel, saved: Settings, presets: Vec<Preset>) -> impl IntoView {
     let choice = move |(value, label, note): (Review, &str, &str)| {
         view! {
             <label class="choice">
-                <input type="radio" name="review" prop:checked=move || review.get() == value on:change=move |_| review.set(value) />
+                <input
+                    type="radio"
+                    name="review"
+                    prop:checked=move || review.get() == value
+                    on:change=move |_| review.set(value)
+                />
                 <span>{t(label)}<small>{t(note)}</small></span>
             </label>
         }
@@ -85,7 +90,12 @@ fn Form(panel: Panel, saved: Settings, presets: Vec<Preset>) -> impl IntoView {
             {other_role("role_planner", "separate_planner", planner)}
             {other_role("role_reviewer", "separate_reviewer", reviewer)}
             <Field label="stale_days" hint="stale_days_hint" value=stale set=move |text| stale.set(text) />
-            <Field label="stalled_minutes" hint="stalled_minutes_hint" value=stalled set=move |text| stalled.set(text) />
+            <Field
+                label="stalled_minutes"
+                hint="stalled_minutes_hint"
+                value=stalled
+                set=move |text| stalled.set(text)
+            />
         </fieldset>
         <div class="actions">
             <Button label="save" kind="primary" act=save />

@@ -49,6 +49,9 @@ pub fn ModelForm(
             Ok(())
         });
     };
+    let suggestions =
+        move || names.get().into_iter().flatten().map(|name| view! { <option value=name /> }).collect_view();
+    let found = move || names.get().map(|names| t_with("models_found", names.len()));
     view! {
         <fieldset>
             <legend>{t(role)}</legend>
@@ -56,9 +59,9 @@ pub fn ModelForm(
             {field("model_address", "url", |model| &mut model.url)}
             {field("model_key", "password", |model| &mut model.key)}
             {field("model_name", "text", |model| &mut model.name)}
-            <datalist id=role>{move || names.get().into_iter().flatten().map(|name| view! { <option value=name /> }).collect_view()}</datalist>
+            <datalist id=role>{suggestions}</datalist>
             <div class="spread">
-                <p class="muted" role="status">{move || names.get().map(|names| t_with("models_found", names.len()))}</p>
+                <p class="muted" role="status">{found}</p>
                 <Button label="list_models" act=list_models />
             </div>
         </fieldset>
