@@ -104,7 +104,8 @@ fn words(text: &str) -> String {
         let end = piece.strip_prefix(word).unwrap_or_default();
         let scheme = word.eq_ignore_ascii_case("bearer") || (armed && word.eq_ignore_ascii_case("basic"));
         let key_shaped = word.len() >= 20 && KEY_PREFIXES.iter().any(|prefix| word.starts_with(prefix));
-        let secret = !word.is_empty() && !scheme && (armed || key_shaped || (after_user && end == "@"));
+        let secret =
+            !word.is_empty() && !scheme && (armed || key_shaped || (after_user && end == "@" && !word.contains('/')));
         masked += if secret { MASK } else { word };
         masked += end;
         if !word.is_empty() {

@@ -69,6 +69,7 @@ fn grants() {
            "args": {} > "args": {"ref": {"equals": "e"}}
            "args": {"x": "ask", "y": "any"} > "args": {"x": "ask", "y": {"max": 1}}
            "args": {"x": {"site": "a.example"}, "y": "any"} > "args": {"x": {"site": "a.example"}}
+           "args": {"x": {"command": "make"}, "y": "any"} > "args": {"x": {"command": "make"}}
            "context": {} > "context": {"role": {"equals": "link"}}
            "context": {"url": "any"} > "context": {}
            "context": {"fields": "any"} > "context": {}
