@@ -25,11 +25,15 @@ test("a worker stopped among exact calls makes none of them twice", async (t) =>
   await world.panel.press("Approve");
   await until(() => world.changes.length >= 2);
   await world.stopWorker();
-  await world.panel.shows(/Completed|Failed/, ".status");
+  await world.panel.shows(/Completed|Needs your decision/, ".status");
+  // Stopped during a call, the run asks whether that call took effect.
+  const lost = (await world.panel.text(".status")).includes("Needs your decision");
+  if (lost) await world.panel.press("Confirm");
+  await world.panel.reaches("Completed");
   assert.deepEqual(world.changes, [...new Set(world.changes)]);
-  // A call that was stored and then lost is reported, not made again.
   const missing = follows(10).filter((path) => !world.changes.includes(path));
-  if (missing.length > 0) await world.panel.shows("May or may not have happened", ".report");
+  assert.ok(missing.length <= (lost ? 1 : 0), `never made: ${missing.join(", ")}`);
+  if (lost) await world.panel.shows("May or may not have happened", ".report");
 });
 
 test("after a restart of the browser, the run is paused until the person resumes it", async (t) => {

@@ -173,8 +173,12 @@ impl Card {
         };
         let actions: u64 =
             contract.permits.iter().filter(changing).map(|permit| u64::from(most_calls(permit, words))).sum();
-        let only_reads =
-            actions == 0 && !contract.permits.iter().any(|permit| matches!(permit.source, Source::Check(_)));
+        let checks = contract.permits.iter().filter(|permit| matches!(permit.source, Source::Check(_))).count();
+        let size = match (actions, checks) {
+            (0, 0) => Phrase::SizeReads,
+            (_, 0) => Phrase::SizeChanges,
+            _ => Phrase::SizeChecks,
+        };
         Self {
             revision,
             title: visible_line(&plan.title),
@@ -194,8 +198,7 @@ impl Card {
             out_of_scope: lines(&plan.out_of_scope),
             questions: plan.questions.iter().map(shown_question).collect(),
             context: visible(&plan.context),
-            size: words
-                .say(if only_reads { Phrase::SizeReads } else { Phrase::SizeChanges }, &[&plan.steps.len(), &actions]),
+            size: words.say(size, &[&plan.steps.len(), &actions, &checks]),
             ..Self::default()
         }
     }

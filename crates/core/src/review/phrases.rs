@@ -100,6 +100,8 @@ phrases! {
     SizeReads = "Steps: {0}. It only reads.",
     SizeChanges = "Steps: {0}. Actions: at most {1}.",
 
+    SizeChecks = "Steps: {0}. Actions: at most {1}. Commands run as checks: {2}.",
+
     WarnDestructive = "It uses {0}, which cannot be undone.",
     WarnUnlimited = "{0} is granted with no limit on {1}.",
     WarnWriteAndRun = "It may both write code and run it, so it can do whatever that code does.",
@@ -139,6 +141,8 @@ phrases! {
     EvidenceConfirmed = "Confirmed by {0}",
     EvidenceCalls = "Observed: its exact calls succeeded",
     EvidenceClaimed = "Reported by the agent, not observed",
+    EvidenceUnused = "Reported by the agent, not observed. None of its granted calls was made",
+    AskLost = "The result of this call was lost. Look, and confirm only if it took effect. Otherwise the run stops, and you can retry it.",
     EvidenceVoid = "No longer holds: {0}",
     EvidenceFailed = "Did not pass: {0}",
 }

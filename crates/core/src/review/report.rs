@@ -69,6 +69,12 @@ impl Report {
                     None => words.say(Phrase::EvidenceObserved, &[&check.unwrap_or_default()]),
                 },
                 (None, _) if !progress.done => String::new(),
+                (None, _)
+                    if !step.allow.is_empty()
+                        && run.contract.permits_of(Some(at)).all(|(permit, _)| run.spent(permit).calls == 0) =>
+                {
+                    words.say(Phrase::EvidenceUnused, &[])
+                }
                 (None, _) => words.say(if calls_seen { Phrase::EvidenceCalls } else { Phrase::EvidenceClaimed }, &[]),
             };
             let line = ReportLine { step: visible(&step.action), evidence, claim: visible(&progress.note) };

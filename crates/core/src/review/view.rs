@@ -62,7 +62,7 @@ pub struct Waiting {
 pub enum WaitingKind {
     /// Allow the call, or decline.
     Call,
-    /// Confirm the step, or decline.
+    /// Confirm the step, or that its lost call took effect, or decline.
     Step,
     /// Allow the call once, approve the card's revision, or decline.
     Amendment,
@@ -146,9 +146,11 @@ impl Session {
 
     fn waiting(&self, words: &Words) -> Option<Waiting> {
         let (question, matter) = self.state.matter.as_ref()?;
+        let lost = words.say(Phrase::AskLost, &[]);
         let (kind, call, reason) = match matter {
             Matter::Call(call) => (WaitingKind::Call, call, None),
             Matter::Amendment { call, reason, .. } => (WaitingKind::Amendment, call, Some(reason)),
+            Matter::Lost(call) => (WaitingKind::Step, call, Some(&lost)),
             Matter::Step(id) => {
                 let step = self.plan()?.steps.iter().find(|step| step.id == *id)?;
                 let subject = words.check(step.check.as_ref()?);

@@ -124,6 +124,7 @@ pub(crate) enum Event {
     Ended { call: u64, outcome: Outcome, summary: String },
     PageChecked { step: String, passed: bool, url: String },
     ConfirmationAsked { step: String },
+    LossRaised { call: u64 },
     StepConfirmed { step: String, by: String },
     StepDone { step: String, note: String },
     Reopened { step: String },

@@ -117,7 +117,7 @@ impl Session {
             }
             HumanCommand::Allow { question, by } => match self.matter(question)? {
                 Matter::Step(step) => Event::StepConfirmed { step: step.clone(), by },
-                Matter::Call(_) | Matter::Amendment { .. } => Event::Allowed { question, by },
+                Matter::Call(_) | Matter::Lost(_) | Matter::Amendment { .. } => Event::Allowed { question, by },
             },
             HumanCommand::Decline { question } => self.matter(question).map(|_| Event::Declined { question })?,
             HumanCommand::ConfirmStep { step, by } => {

@@ -6,7 +6,7 @@ use super::{Impact, Run, Session, mask};
 use crate::gate::Source;
 use crate::plan::{Check, ExactCall, Step};
 use crate::text::shorten;
-use crate::{Call, Decision, Reason, Refusal, Time, Verdict};
+use crate::{Call, Decision, Outcome, Reason, Refusal, Time, Verdict};
 
 impl Session {
     /// The steps that can be worked on, in the plan's order.
@@ -57,20 +57,28 @@ impl Session {
         Ok((call, decision))
     }
 
-    /// The next exact call of an open step, or `None` when all are made. An error says that one of them failed.
+    /// The next exact call of an open step, or `None` when all are made. An error says that one failed or was lost.
     pub fn next_exact_call(&self, step: &str) -> Result<Option<&ExactCall>, Refusal> {
         let run = self.lease()?;
         let at = open_position(run, step)?;
-        let is_exact_here = |permit: usize| {
-            run.contract
-                .permits
-                .get(permit)
-                .is_some_and(|found| found.step == Some(at) && matches!(found.source, Source::Exact(_)))
-        };
-        if run.failed.iter().filter_map(|flight| flight.spend.as_ref()).any(|spend| is_exact_here(spend.permit)) {
-            return Err(Refusal::new(Reason::Unfinished, format!("A call of step {step:?} failed.")));
+        if run.blocking_call(at).is_some() {
+            return Err(Refusal::new(
+                Reason::Unfinished,
+                format!("A call of step {step:?} failed, or is not known to have succeeded."),
+            ));
         }
         Ok(run.next_exact(at).and_then(|(_, index)| run.contract.plan.steps.get(at)?.calls.get(index)))
+    }
+
+    /// Asks the person, once, whether the lost exact call that holds a step up took effect. Says whether it did ask.
+    pub fn ask_about_lost_call(&mut self, step: &str, now: Time) -> bool {
+        let blocking = self.lease().ok().and_then(|run| run.blocking_call(run.contract.order.position(step)?));
+        let unasked = |call: &u64| {
+            let record = self.state.calls.get(call);
+            record
+                .is_some_and(|record| record.allowed.is_none() && matches!(record.outcome, Some((Outcome::Unknown, _))))
+        };
+        blocking.filter(unasked).map(|call| self.record(Event::LossRaised { call }, now)).is_some()
     }
 
     /// Asks leave for that call, as the host has resolved it on the page.

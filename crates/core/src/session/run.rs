@@ -30,7 +30,7 @@ pub(crate) struct Run {
     confirmed_sites: Vec<Site>,
     /// Allowed calls with no outcome yet, by entry.
     pub(crate) in_flight: BTreeMap<u64, Flight>,
-    /// Calls that failed, which a retry gives back.
+    /// Calls that failed, and exact calls that were lost, which a retry gives back.
     pub(crate) failed: Vec<Flight>,
     /// Calls that may have had their effect, masked, by entry.
     doubtful: BTreeMap<u64, Call>,
@@ -245,14 +245,40 @@ impl Run {
         match outcome {
             Outcome::NotRun => self.refund(&flight),
             Outcome::Failed if flight.spend.is_some() => self.failed.push(flight),
-            Outcome::Unknown if flight.changes() => drop(self.doubtful.insert(id, flight.call)),
+            Outcome::Unknown if flight.changes() => {
+                self.doubtful.insert(id, flight.call.clone());
+                // With no model to look at what happened, the calls after it must wait for the person.
+                if self.exact_step(&flight).is_some() {
+                    self.failed.push(flight);
+                }
+            }
             _ => {}
         }
     }
 
-    /// Gives back the failed calls of unfinished steps. A destructive one may still have acted, so it is asked about.
-    pub(super) fn retry(&mut self) {
-        for flight in std::mem::take(&mut self.failed) {
+    /// The exact call, failed or lost, that holds a step up.
+    pub(crate) fn blocking_call(&self, step: usize) -> Option<u64> {
+        self.failed.iter().find(|flight| self.exact_step(flight) == Some(step)).map(|flight| flight.id)
+    }
+
+    /// The person says that a lost call did take effect.
+    pub(super) fn vouch_for(&mut self, call: u64) {
+        self.failed.retain(|flight| flight.id != call);
+    }
+
+    fn exact_step(&self, flight: &Flight) -> Option<usize> {
+        let permit = self.contract.permits.get(flight.spend.as_ref()?.permit)?;
+        permit.step.filter(|_| matches!(permit.source, Source::Exact(_)))
+    }
+
+    /// Gives back the failed calls of unfinished steps, or only the exact ones. A destructive one may still have
+    /// acted, so it is asked about.
+    pub(super) fn retry(&mut self, only_exact: bool) {
+        let failed = std::mem::take(&mut self.failed).into_iter();
+        let (given_back, kept): (Vec<_>, _) =
+            failed.partition(|flight| !only_exact || self.exact_step(flight).is_some());
+        self.failed = kept;
+        for flight in given_back {
             let Some(spend) = &flight.spend else { continue };
             let step = self.contract.permits.get(spend.permit).and_then(|permit| permit.step);
             if !step.is_some_and(|step| self.is_done(step)) {

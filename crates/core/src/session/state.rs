@@ -76,7 +76,13 @@ pub(crate) struct Revision {
 pub(crate) enum Matter {
     Call(u64),
     Step(String),
-    Amendment { call: u64, reason: String, revision: usize },
+    /// Whether this exact call, whose outcome was lost, took effect.
+    Lost(u64),
+    Amendment {
+        call: u64,
+        reason: String,
+        revision: usize,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -184,6 +190,8 @@ impl State {
                     None => run,
                 });
                 self.settle(true);
+                // Otherwise an edited plan would stop at the old failure, having tried nothing.
+                self.with_run(|run| run.retry(true));
                 // From here on the run itself may change these files.
                 self.relied_on.clear();
                 self.enter(Phase::Running, "");
@@ -209,6 +217,7 @@ impl State {
                 self.with_run(|run| run.witness(&step, Evidence { passed, since: entry, person: None }));
             }
             Event::ConfirmationAsked { step } => self.matter = Some((entry, Matter::Step(step))),
+            Event::LossRaised { call } => self.matter = Some((entry, Matter::Lost(call))),
             Event::StepConfirmed { step, by } => {
                 self.with_run(|run| run.witness(&step, Evidence { passed: true, since: entry, person: Some(by) }));
                 self.matter.take_if(|(_, matter)| *matter == Matter::Step(step));
@@ -226,6 +235,9 @@ impl State {
                 self.enter(Phase::Planning, "");
             }
             Event::Allowed { .. } => {
+                if let Some((_, Matter::Lost(call))) = self.matter {
+                    self.with_run(|run| run.vouch_for(call));
+                }
                 let pass = self.settle(true);
                 self.with_run(|run| run.pass = pass);
             }
@@ -236,7 +248,7 @@ impl State {
             Event::Stalled => self.enter(Phase::Stalled, ""),
             Event::Resumed { .. } => self.enter(Phase::Running, ""),
             Event::Retried { .. } => {
-                self.with_run(Run::retry);
+                self.with_run(|run| run.retry(false));
                 self.enter(Phase::Running, "");
             }
             Event::TokensUsed { role, input, output } => {
@@ -263,7 +275,9 @@ impl State {
 
     /// Closes the matter before the person, and returns leave for the call that it was about.
     fn settle(&mut self, allowed: bool) -> Option<Pass> {
-        let (Matter::Call(call) | Matter::Amendment { call, .. }) = self.matter.take()?.1 else { return None };
+        let (Matter::Call(call) | Matter::Lost(call) | Matter::Amendment { call, .. }) = self.matter.take()?.1 else {
+            return None;
+        };
         let record = self.calls.get_mut(&call)?;
         record.allowed = Some(allowed);
         Some(Pass { call: record.called.digest.clone()?, beyond_plan: record.called.verdict == Verdict::Deny })

@@ -131,7 +131,10 @@ fn exact_calls_are_made_in_order_and_once() {
     let send =
         r#"click {"ref": "e"} @ {"role": "button", "control": "Send", "effect": "destructive", "fields": {"To": "a"}}"#;
     desk.play(&format!("exact 1 click => deny missing-value\nexact 1 {send} => allow granted\nend 1 failed"));
-    assert_eq!(desk.session.next_exact_call("1").unwrap_err().message, r#"A call of step "1" failed."#);
+    assert_eq!(
+        desk.session.next_exact_call("1").unwrap_err().message,
+        r#"A call of step "1" failed, or is not known to have succeeded."#
+    );
     desk.play(&format!("fail No => allow recorded\nretry\nexact 1 {send} => ask confirm-repeat\nallow\nexact 1 {send} => allow confirmed"));
     assert_eq!(desk.session.next_exact_call("1").unwrap().unwrap().tool, "bash");
     desk.play("exact 1 bash {\"command\": \"ls\"} => allow read\nexact 1 bash => calls-used");
