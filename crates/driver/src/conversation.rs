@@ -15,6 +15,10 @@ pub(crate) struct Conversation {
     room: Option<usize>,
     /// The latest refused call, which an amendment is about.
     pub(crate) refused: Option<(u64, Call)>,
+    /// Steps that were reported done with none of their grants used.
+    pub(crate) doubted: Vec<String>,
+    /// How often the model has gone back to a step. Nothing resets it, so that going back and forth must end.
+    pub(crate) reopenings: u32,
     /// Refusals, failures and turns with no call, in a row.
     pub(crate) setbacks: u32,
     /// Calls since anything last changed or a step was done.

@@ -132,7 +132,9 @@ impl Driver {
             _ if phase.is_over() => Some(Action::Finished),
             Phase::Running => self.execute(session, now),
             Phase::Planning if self.memory.trouble.is_none() => {
-                let unplanned = session.environment().policy.review == Review::Off && self.settings.model.is_some();
+                let unplanned = session.environment().policy.review == Review::Off
+                    && self.settings.model.is_some()
+                    && self.settings.brief.is_none();
                 if unplanned && session.human(HumanCommand::ApproveByRule, now).is_ok() {
                     None
                 } else {

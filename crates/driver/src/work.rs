@@ -158,7 +158,7 @@ impl Work {
         }
     }
 
-    /// A list of exact calls goes on past a lost one, which the report names. A model is told, and decides.
+    /// A model is told, and decides. A lost exact call is no failure yet: the session puts it to the person.
     fn lost(&self) -> Stage {
         Stage::Ran { succeeded: matches!(self.task, Task::Exact { .. }), output: LOST.to_owned() }
     }

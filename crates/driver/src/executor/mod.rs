@@ -15,6 +15,8 @@ use crate::{Action, Driver, data};
 const MAX_SETBACKS: u32 = 8;
 /// So is one that makes this many calls and gets no further.
 const MAX_IDLE_CALLS: u32 = 100;
+/// Or one that goes back this often.
+const MAX_REOPENINGS: u32 = 20;
 
 impl Driver {
     pub(crate) fn execute(&mut self, session: &mut Session, now: Time) -> Option<Action> {
@@ -28,7 +30,10 @@ impl Driver {
             return if let Step::Act(action) = step { Some(action) } else { None };
         }
         let conversation = &mut self.memory.conversation;
-        if conversation.setbacks >= MAX_SETBACKS || conversation.idle_calls >= MAX_IDLE_CALLS {
+        if conversation.setbacks >= MAX_SETBACKS
+            || conversation.idle_calls >= MAX_IDLE_CALLS
+            || conversation.reopenings >= MAX_REOPENINGS
+        {
             let reason = "The model kept trying without getting further. Retry, ask for changes to the plan, or choose a stronger model.";
             session.agent(AgentCommand::Fail { reason: reason.to_owned() }, now);
         } else if let Some(call) = conversation.unanswered().cloned() {
@@ -84,6 +89,10 @@ impl Driver {
             None | Some(Value::Null) => String::new(),
             Some(other) => other.to_string(),
         };
+        if call.name == "step_done" && self.doubts(&text("step"), session, now) {
+            let doubt = "Not yet: none of this step's granted calls has been made. Make them, or if none is needed, say so again.";
+            return self.memory.conversation.push(Message::ToolResult { id: call.id.clone(), text: doubt.to_owned() });
+        }
         let task = match (&args, call.name.as_str(), self.memory.conversation.refused.clone()) {
             (Err(why), ..) => Err(AgentCommand::Unreadable { tool: call.name.clone(), why: why.clone() }),
             (_, "step_done", _) => Ok(Task::Done { step: text("step"), note: text("note") }),
@@ -105,11 +114,25 @@ impl Driver {
             Err(command) => {
                 let decision = session.agent(command, now);
                 let conversation = &mut self.memory.conversation;
-                // Going back is no progress either, so that reopening cannot loop for ever.
+                conversation.reopenings += u32::from(call.name == "reopen_step");
                 conversation.setbacks += 1;
                 conversation.push(Message::ToolResult { id: call.id.clone(), text: decision.message.into_owned() });
             }
         }
+    }
+
+    /// A model that has just been refused often calls its step done all the same, so it is asked once to think again.
+    fn doubts(&mut self, id: &str, session: &Session, now: Time) -> bool {
+        let conversation = &mut self.memory.conversation;
+        if conversation.setbacks == 0 || conversation.doubted.iter().any(|step| step == id) {
+            return false;
+        }
+        let steps = session.view(&Default::default(), now).card.into_iter().flat_map(|card| card.steps);
+        let unused = steps
+            .filter(|step| step.id == id && !step.grants.is_empty())
+            .any(|step| step.grants.iter().all(|grant| grant.used.is_none()));
+        conversation.doubted.extend(unused.then(|| id.to_owned()));
+        unused
     }
 
     fn end(&mut self, work: Work, ending: Ending, session: &mut Session, now: Time) {
@@ -160,7 +183,7 @@ fn is_shell(tool: &countersign_core::Tool) -> bool {
     tool.argument_with(countersign_core::Role::Shell).is_some()
 }
 
-/// What the host does next with no model. `Some(None)` means that the run has just failed.
+/// What the host does next with no model. `Some(None)` means that the run has just stopped.
 fn own_task(session: &mut Session, now: Time) -> Option<Option<Task>> {
     let open = session.open_steps();
     if open.is_empty() && !session.plan()?.needs_model() {
@@ -174,7 +197,9 @@ fn own_task(session: &mut Session, now: Time) -> Option<Option<Task>> {
         }
         Ok(None) => Some(Some(Task::Done { step, note: String::new() })),
         Err(refusal) => {
-            session.agent(AgentCommand::Fail { reason: refusal.message }, now);
+            if !session.ask_about_lost_call(&step, now) {
+                session.agent(AgentCommand::Fail { reason: refusal.message }, now);
+            }
             Some(None)
         }
     }

@@ -66,6 +66,9 @@ pub(super) fn system(session: &Session, now: Time) -> String {
     let grant = |grant: &GrantLine| {
         [vec![grant.text.clone()], grant.content.clone(), grant.used.iter().cloned().collect()].concat().join("; ")
     };
+    if session.environment().workspace.is_some() {
+        line("Paths", "relative to the workspace, such as src/main.rs, never starting with /");
+    }
     line("Goal", &card.goal);
     line("Sites", &card.sites.join(", "));
     line("Out of scope", &card.out_of_scope.join("; "));

@@ -5,7 +5,7 @@ use countersign_core::{Call, Catalogue, Problem, Time, json};
 use countersign_formats::extract_json;
 use serde_json::{Map, Value, json};
 
-use super::{grants, when};
+use super::{grants, memory, when};
 
 pub(super) enum Draft {
     Answer(String),
@@ -20,6 +20,7 @@ pub(super) enum Draft {
 
 pub(super) struct Surroundings<'a> {
     pub(super) tools: &'a Catalogue,
+    pub(super) request: &'a str,
     pub(super) page: Option<&'a str>,
     /// All that the planner has read, in lower case.
     pub(super) seen: String,
@@ -95,7 +96,7 @@ fn expand(mut draft: Object, surroundings: &Surroundings) -> Result<Plan, Vec<Pr
             Err(message) => problems.push(Problem::new("when", message)),
         }
     }
-    expand_memory(&mut draft);
+    memory::expand(&mut draft, surroundings.request);
     let mut sites: Vec<Site> = surroundings.page.and_then(Site::of).into_iter().collect();
     for (at, step) in draft.get_mut("steps").and_then(Value::as_array_mut).into_iter().flatten().enumerate() {
         if step.is_string() {
@@ -126,22 +127,4 @@ fn expand(mut draft: Object, surroundings: &Surroundings) -> Result<Plan, Vec<Pr
     problems.extend(plan.problems_in(surroundings.tools, surroundings.now));
     problems.extend(plan.dead_limits(surroundings.tools));
     if problems.is_empty() { Ok(plan) } else { Err(problems) }
-}
-
-/// `items` and `title` make a ledger, and `remember` a scratchpad.
-fn expand_memory(draft: &mut Object) {
-    let mut memory = Object::new();
-    let ledger = match draft.remove("items") {
-        Some(Value::Number(count)) => count.as_u64().filter(|count| *count > 1).map(Some),
-        Some(Value::String(word)) => match word.trim().parse::<u64>() {
-            Ok(count) => (count > 1).then_some(Some(count)),
-            Err(_) => (!matches!(word.to_lowercase().as_str(), "one" | "none" | "")).then_some(None),
-        },
-        _ => None,
-    };
-    memory.extend(
-        ledger.map(|expected| ("ledger".to_owned(), json!({"action": draft.get("title"), "expected": expected}))),
-    );
-    memory.extend(draft.remove("remember").map(|notes| ("scratchpad".to_owned(), notes)));
-    draft.entry("memory").or_insert(memory.into());
 }

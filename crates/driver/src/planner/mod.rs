@@ -1,8 +1,11 @@
 //! From a request to an answer, questions or a proposal.
 
 mod draft;
+mod examples;
 mod grants;
+mod memory;
 mod prompt;
+mod schema;
 mod when;
 
 use countersign_core::plan::Plan;
@@ -135,7 +138,7 @@ impl Driver {
                      choose a stronger model.\n{}\nIt said: {}",
                     MAX_REPAIRS + 1,
                     shorten(&problems, 1_500),
-                    shorten(text.trim(), 300)
+                    shorten(&text.split_whitespace().collect::<Vec<_>>().join(" "), 300)
                 );
                 self.give_up(purpose, why, session, now);
             }
@@ -146,6 +149,7 @@ impl Driver {
         let seen: Vec<_> = self.planning.looks.iter().filter_map(|look| look.output.as_deref()).collect();
         let surroundings = Surroundings {
             tools: &session.environment().tools,
+            request: &session.opening().request,
             page: session.opening().page.as_deref(),
             seen: seen.join("\n").to_lowercase(),
             zone: &self.settings.zone,

@@ -8,7 +8,8 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 
-use super::{Look, one_line, remark, when};
+use super::schema::{reply_schema, scoping_schema};
+use super::{Look, examples, one_line, remark, when};
 use crate::{Driver, data};
 
 const KINDS: &str = r#"You plan work for an agent. A person approves the plan, and the agent can then do only what its steps use. Reply with one JSON object, of one kind:
@@ -28,40 +29,6 @@ const LIMITS: &str = r#"Limit a tool's other arguments: "limits":{"to":{"one_of"
 const EXTRAS: &str = r#"Add "goal", and lists of text: "out_of_scope", "risks", and "remember" for ids and paths that later steps need."#;
 const COMMAND_CHECK: &str = r#"A step can have "check":{"command":"npm test"}, which must then pass."#;
 const TEXT_CHECK: &str = r#"A step can have "check":{"text":"Order placed"} if you know what the page will show."#;
-
-/// Requests and replies, which teach a small model more than the rules do.
-const PAGE_EXAMPLES: [(&str, &str); 5] = [
-    (
-        "Like the 6 newest photos",
-        r#"{"kind":"act","when":"now","items":6,"title":"Like six photos","steps":[{"action":"Like each photo","uses":[{"tool":"click","target":"Like","times":6}],"done_when":"Six photos show Liked"}]}"#,
-    ),
-    (
-        "Each Monday at 7pm, see if the pool is open",
-        r#"{"kind":"act","when":"every monday 19:00","items":1,"title":"Check the pool","steps":[{"action":"Read the opening notice","uses":[],"done_when":"Open or closed is reported"}]}"#,
-    ),
-    (
-        "As soon as the refund arrives, close the ticket",
-        r#"{"kind":"act","when":"after the refund arrives","items":1,"title":"Close the ticket","steps":[{"action":"Close the ticket","uses":[{"tool":"click","target":"Close","times":1}],"done_when":"The ticket shows Closed"}]}"#,
-    ),
-    (
-        "Note down the price of every course",
-        r#"{"kind":"act","when":"now","items":"all","title":"List course prices","steps":[{"action":"Read each course","uses":[{"tool":"click","target":"link","times":20}],"done_when":"Each course has a price"}]}"#,
-    ),
-    (
-        "Open Details, let it load, and tell me next Friday's menu",
-        r#"{"kind":"act","when":"now","items":1,"title":"Find Friday's menu","steps":[{"action":"Open Details and read the menu","uses":[{"tool":"click","target":"Details","times":1}],"done_when":"The menu is reported"}]}"#,
-    ),
-];
-const FILE_EXAMPLES: [(&str, &str); 2] = [
-    (
-        "Add a licence header to every script in tools",
-        r#"{"kind":"act","when":"now","items":"all","title":"Add licence headers","steps":[{"action":"Add the header to each script","uses":[{"tool":"edit_file","target":"tools/*.sh","times":20}],"done_when":"Each script starts with the header"}]}"#,
-    ),
-    (
-        "Start a changelog",
-        r#"{"kind":"act","when":"now","items":1,"title":"Start a changelog","steps":[{"action":"Write CHANGELOG.md","uses":[{"tool":"write_file","target":"CHANGELOG.md","times":1}],"done_when":"CHANGELOG.md has a first entry"}]}"#,
-    ),
-];
 
 impl Driver {
     pub(super) fn planning_prompt(&self, session: &Session, now: Time) -> Prompt {
@@ -83,8 +50,8 @@ impl Driver {
 
         let has = |name| tools.get(name).is_some();
         let examples: &[_] = match (has("click"), has("edit_file") && has("write_file")) {
-            (true, _) => &PAGE_EXAMPLES,
-            (_, true) => &FILE_EXAMPLES,
+            (true, _) => &examples::ON_A_PAGE,
+            (_, true) => &examples::WITH_FILES,
             _ => &[],
         };
         let mut messages: Vec<_> = examples
@@ -107,8 +74,7 @@ impl Driver {
             about_tools(tools)
         );
         let plan = data::marked(&session.plan().map(one_line).unwrap_or_default(), usize::MAX);
-        let step = object(&[("id", TEXT), ("uses", &uses_schema(tools))], 2);
-        self.with_repairs(system, vec![Message::User(plan)], object(&[("steps", &list(&step, 1, 500))], 1))
+        self.with_repairs(system, vec![Message::User(plan)], scoping_schema(tools))
     }
 
     fn with_repairs(&self, system: String, mut messages: Vec<Message>, schema: String) -> Prompt {
@@ -169,7 +135,7 @@ fn has_role(tools: &Catalogue, role: Role) -> bool {
 }
 
 /// Whether a tool has arguments that a target cannot limit.
-fn takes_limits(tools: &Catalogue) -> bool {
+pub(super) fn takes_limits(tools: &Catalogue) -> bool {
     let other = |tool: &Tool| tool.arguments().any(|(name, _)| !tool.is_free(name) && !tool.roles.contains_key(name));
     tools.iter().any(|tool| tool.effect != Effect::Read && other(tool))
 }
@@ -201,60 +167,4 @@ fn about_tools(tools: &Catalogue) -> String {
         );
     }
     text
-}
-
-// Schemas are built as text, because a server that decodes by grammar writes the keys in the schema's order.
-const TEXT: &str = r#"{"type":"string"}"#;
-const OBJECT: &str = r#"{"type":"object"}"#;
-
-/// The first `required` properties must be there.
-fn object(properties: &[(&str, &str)], required: usize) -> String {
-    let names: Vec<_> = properties.iter().take(required).map(|(name, _)| name).collect();
-    let members: Vec<_> = properties.iter().map(|(name, schema)| format!("\"{name}\":{schema}")).collect();
-    format!(
-        r#"{{"type":"object","properties":{{{}}},"required":{},"additionalProperties":false}}"#,
-        members.join(","),
-        json!(names)
-    )
-}
-
-fn list(item: &str, least: usize, most: usize) -> String {
-    // A grammar spells a bound out in full, so only a small one is worth stating.
-    let bound = if most <= 10 { format!(",\"maxItems\":{most}") } else { String::new() };
-    format!(r#"{{"type":"array","items":{item},"minItems":{least}{bound}}}"#)
-}
-
-fn one_of<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
-    json!({"type": "string", "enum": words.into_iter().collect::<Vec<_>>()}).to_string()
-}
-
-fn uses_schema(tools: &Catalogue) -> String {
-    let names = one_of(tools.iter().map(|tool| tool.name.as_str()));
-    let properties =
-        [("tool", names.as_str()), ("target", TEXT), ("times", r#"{"type":"integer"}"#), ("limits", OBJECT)];
-    list(&object(properties.get(..if takes_limits(tools) { 4 } else { 3 }).unwrap_or_default(), 3), 0, 8)
-}
-
-fn reply_schema(tools: &Catalogue, compact: bool, may_look: bool) -> String {
-    let (texts, uses, kind) = (list(TEXT, 0, 6), uses_schema(tools), one_of(["act", "plan"]));
-    let mut step = vec![("action", TEXT), ("uses", &uses), ("done_when", TEXT)];
-    if !compact {
-        step.extend([("check", OBJECT), ("id", TEXT)]);
-    }
-    let steps = list(&object(&step, 3), 1, if compact { 6 } else { 500 });
-    let items = r#"{"anyOf":[{"type":"integer"},{"type":"string","enum":["all"]}]}"#;
-    let mut plan = vec![("kind", kind.as_str()), ("when", TEXT), ("items", items), ("title", TEXT), ("steps", &steps)];
-    if !compact {
-        plan.extend([("goal", TEXT), ("out_of_scope", &texts), ("risks", &texts), ("remember", &texts)]);
-    }
-    let question = object(&[("text", TEXT), ("options", &texts), ("recommended", TEXT)], 3);
-    let mut kinds = vec![
-        object(&plan, if compact { 5 } else { 8 }),
-        object(&[("kind", &one_of(["answer"])), ("text", TEXT)], 2),
-        object(&[("kind", &one_of(["ask"])), ("questions", &list(&question, 1, 5))], 2),
-    ];
-    if may_look {
-        kinds.push(object(&[("kind", &one_of(["look"])), ("tool", TEXT), ("args", OBJECT)], 3));
-    }
-    format!(r#"{{"type":"object","anyOf":[{}]}}"#, kinds.join(","))
 }

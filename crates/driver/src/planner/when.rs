@@ -61,6 +61,12 @@ pub(super) fn schedule(phrase: &str, zone: &str, now: Time) -> Result<Option<Sch
     }
 }
 
+/// Whether the word is a unit of time, a day or a part of one.
+pub(super) fn names_a_time(word: &str) -> bool {
+    let is_time = |parts: Parts| parts.unit.is_some() || parts.part_of_day.is_some() || !parts.weekdays.is_empty();
+    Parts::read(word, Date::default()).is_some_and(is_time)
+}
+
 impl Parts {
     /// `None` if any word is not understood, since ignoring it could change the time.
     fn read(phrase: &str, today: Date) -> Option<Self> {
@@ -112,6 +118,13 @@ impl Parts {
                 _ => parts.clock = Some(clock(word).filter(|_| parts.clock.is_none())?),
             }
             previous = word;
+        }
+        // A number with no unit is an hour, as in "tomorrow 10".
+        if let Some(hour) =
+            parts.count.take_if(|_| parts.unit.is_none() && parts.clock.is_none() && !phrase.contains("other"))
+        {
+            let has_day = parts.date.is_some() || !parts.weekdays.is_empty();
+            parts.clock = Some(Clock::new(hour.try_into().ok().filter(|_| has_day)?, 0, 0, 0).ok()?);
         }
         Some(parts)
     }
@@ -233,6 +246,8 @@ mod tests {
         for (phrase, expected) in [
             ("now", ""),
             ("Tomorrow at 7 pm", "03-11T19:00"),
+            ("tomorrow 10", "03-11T10:00"),
+            ("45 minutes from now", "03-10T13:05"),
             ("tonight at 8", "03-10T20:00"),
             ("at 6:15", "03-11T06:15"),
             ("wednesday 09:00", "03-17T09:00"),

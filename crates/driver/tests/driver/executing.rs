@@ -42,6 +42,14 @@ fn the_end_of_a_turn_is_not_completion() {
 }
 
 #[test]
+fn a_step_reported_done_straight_after_a_refusal_is_questioned_once() {
+    let mut bench = approved(removing(1));
+    let view = bench.play([calls(&[click("Pay"), ("step_done", json!({"step": "1"}))]), wrap_up()]);
+    assert!(bench.sent().last().unwrap().starts_with("Not yet"));
+    assert!(view.report.unwrap().done[0].evidence.ends_with("None of its granted calls was made"));
+}
+
+#[test]
 fn a_pause_takes_effect_before_the_next_call() {
     let mut bench = approved(removing(2));
     bench.script.push_back(calls(&[click("Remove a")]));
@@ -124,7 +132,12 @@ fn a_worker_stopped_at_any_moment_repeats_no_call() {
             bench.session =
                 Session::open(&entries, None, bench.session.environment().clone(), Restart::Worker, bench.now).unwrap();
             bench.driver = Driver::restore(bench.settings.clone(), &snapshot, &bench.session);
-            let view = bench.play([]);
+            let mut view = bench.play([]);
+            assert_eq!(view.waiting.is_some(), lost.is_some() && script.is_empty());
+            if let Some(waiting) = view.waiting {
+                bench.person(HumanCommand::Allow { question: waiting.question, by: "Ada".into() });
+                view = bench.play([]);
+            }
             assert_eq!((view.phase, bench.clicked()), (Phase::Completed, vec!["Remove a", "Remove b"]));
             assert_eq!(view.report.unwrap().unknown.len(), lost.iter().count());
         }
@@ -141,4 +154,33 @@ fn an_exact_call_that_cannot_be_made_fails_the_run_until_it_is_retried() {
     assert!(view.phase == Phase::Failed && view.message.contains("No such button."));
     bench.person(HumanCommand::Retry { by: "Ada".into() });
     assert_eq!((bench.play([]).phase, bench.clicked()), (Phase::Completed, vec!["Remove a"]));
+}
+
+#[test]
+fn going_back_and_forth_comes_to_an_end() {
+    let mut bench = approved(removing(1));
+    let round = calls(&[("step_done", json!({"step": "1"})), ("reopen_step", json!({"step": "1"}))]);
+    bench.script.extend(vec![round; 100]);
+    while bench.step() != Action::Finished {}
+    assert_eq!(bench.session.phase(bench.now), Phase::Failed);
+}
+
+#[test]
+fn a_lost_exact_call_that_did_not_take_effect_holds_up_the_rest_and_is_repeated_only_on_request() {
+    let exact = |name| json!({"tool": "click", "element": {"role": "button", "name": name}});
+    let mut bench = approved(json!({"action": "Remove items", "calls": [exact("Back up"), exact("Remove a")]}));
+    bench.step();
+    assert!(matches!(bench.driver.next(&mut bench.session, bench.now), Action::RunTool(_)));
+    let question = bench.play([]).waiting.unwrap().question;
+    bench.person(HumanCommand::Decline { question });
+    assert_eq!(bench.play([]).phase, Phase::Failed);
+
+    // Approving an edited plan gives the call back, as a retry does.
+    let plan = Box::new(bench.session.plan().unwrap().clone());
+    bench.person(HumanCommand::Edit { plan, notes: Vec::new() });
+    bench.approve();
+    let question = bench.play([]).waiting.unwrap().question;
+    assert_eq!(bench.clicked(), [] as [&str; 0]);
+    bench.person(HumanCommand::Allow { question, by: "Ada".into() });
+    assert_eq!((bench.play([]).phase, bench.clicked()), (Phase::Completed, vec!["Back up", "Remove a"]));
 }

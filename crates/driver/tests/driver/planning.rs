@@ -1,4 +1,4 @@
-use countersign_core::{Call, HumanCommand, Phase, Review};
+use countersign_core::{Call, HumanCommand, Opening, Phase, Review, Session};
 use countersign_driver::{Action, Errand};
 use countersign_models::Model;
 use serde_json::{Value, json};
@@ -139,4 +139,19 @@ fn feedback_reaches_the_planner_with_the_plan_to_revise() {
     assert!(
         bench.sent().last().is_some_and(|text| text.contains("Empty the basket") && text.ends_with("Keep the kettle"))
     );
+}
+
+#[test]
+fn a_ledger_is_added_for_per_item_work_that_the_model_counted_as_one() {
+    for (request, times, expected) in [
+        ("Remove all the mugs", 1, Some("Keeps a ledger, one row an item: Empty it")),
+        ("Remove the four mugs", 4, Some("Keeps a ledger of 4 items: Empty it")),
+        ("Remove the mug every 2 weeks and each Monday", 1, None),
+    ] {
+        let mut bench = Bench::plain();
+        let opening = Opening { request: request.into(), ..bench.session.opening().clone() };
+        bench.session = Session::start(opening, bench.session.environment().clone(), bench.now);
+        let view = bench.play([says(draft(json!([{"tool": "click", "target": "Remove", "times": times}])))]);
+        assert_eq!(view.card.unwrap().memory.first().map(String::as_str), expected, "{request}");
+    }
 }

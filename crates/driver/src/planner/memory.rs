@@ -1,0 +1,44 @@
+//! Turns a draft's `items` and `remember` into the plan's memory.
+
+use serde_json::{Map, Value, json};
+
+use super::when;
+
+/// From this many uses of one named control, the work is per item.
+const REPEATED_USES: u64 = 3;
+
+pub(super) fn expand(draft: &mut Map<String, Value>, request: &str) {
+    let mut memory = Map::new();
+    // A native plan has no `items`, and says for itself whether it wants a ledger.
+    if let Some(items) = draft.remove("items") {
+        let word = items.as_str().unwrap_or("one").trim().to_lowercase();
+        let count = items.as_u64().or_else(|| word.parse().ok());
+        // Small models say 1 too readily, so their steps and the request are heard as well.
+        let expected = count.filter(|count| *count > 1).or_else(|| most_uses(draft));
+        let unnumbered = count.is_none() && !matches!(word.as_str(), "one" | "none" | "");
+        if expected.is_some() || unnumbered || speaks_of_each_item(request) {
+            let expected = expected.filter(|_| !unnumbered);
+            memory.insert("ledger".to_owned(), json!({"action": draft.get("title"), "expected": expected}));
+        }
+    }
+    memory.extend(draft.remove("remember").map(|notes| ("scratchpad".to_owned(), notes)));
+    draft.entry("memory").or_insert(memory.into());
+}
+
+fn most_uses(draft: &Map<String, Value>) -> Option<u64> {
+    let steps = draft.get("steps").and_then(Value::as_array).into_iter().flatten();
+    let uses = steps.filter_map(|step| step.get("uses")?.as_array()).flatten();
+    let clicks = uses.filter(|usage| usage.get("tool").is_some_and(|tool| tool == "click"));
+    clicks.filter_map(|usage| usage.get("times")?.as_u64()).filter(|times| *times >= REPEATED_USES).max()
+}
+
+/// "Each clinic" does, and "each morning" does not.
+fn speaks_of_each_item(request: &str) -> bool {
+    let lower = request.to_lowercase();
+    let words: Vec<_> = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    (1..words.len()).any(|next| {
+        let mut rest = words.iter().skip(next - 1);
+        let counts = matches!(rest.next(), Some(&("each" | "every" | "all")));
+        counts && !rest.take(2).any(|word| when::names_a_time(word))
+    })
+}

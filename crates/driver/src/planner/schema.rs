@@ -1,0 +1,67 @@
+//! The JSON Schemas of the planner's replies. They are built as text, because a server that decodes by grammar writes
+//! the keys in the schema's order.
+
+use countersign_core::Catalogue;
+use serde_json::json;
+
+use super::prompt::takes_limits;
+
+const TEXT: &str = r#"{"type":"string"}"#;
+const OBJECT: &str = r#"{"type":"object"}"#;
+
+/// The first `required` properties must be there.
+fn object(properties: &[(&str, &str)], required: usize) -> String {
+    let names: Vec<_> = properties.iter().take(required).map(|(name, _)| name).collect();
+    let members: Vec<_> = properties.iter().map(|(name, schema)| format!("\"{name}\":{schema}")).collect();
+    format!(
+        r#"{{"type":"object","properties":{{{}}},"required":{},"additionalProperties":false}}"#,
+        members.join(","),
+        json!(names)
+    )
+}
+
+fn list(item: &str, least: usize, most: usize) -> String {
+    // A grammar spells a bound out in full, so only a small one is worth stating.
+    let bound = if most <= 10 { format!(",\"maxItems\":{most}") } else { String::new() };
+    format!(r#"{{"type":"array","items":{item},"minItems":{least}{bound}}}"#)
+}
+
+fn one_of<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    json!({"type": "string", "enum": words.into_iter().collect::<Vec<_>>()}).to_string()
+}
+
+fn uses_schema(tools: &Catalogue) -> String {
+    let names = one_of(tools.iter().map(|tool| tool.name.as_str()));
+    let properties =
+        [("tool", names.as_str()), ("target", TEXT), ("times", r#"{"type":"integer"}"#), ("limits", OBJECT)];
+    list(&object(properties.get(..if takes_limits(tools) { 4 } else { 3 }).unwrap_or_default(), 3), 0, 8)
+}
+
+pub(super) fn scoping_schema(tools: &Catalogue) -> String {
+    let step = object(&[("id", TEXT), ("uses", &uses_schema(tools))], 2);
+    object(&[("steps", &list(&step, 1, 500))], 1)
+}
+
+pub(super) fn reply_schema(tools: &Catalogue, compact: bool, may_look: bool) -> String {
+    let (texts, uses, kind) = (list(TEXT, 0, 6), uses_schema(tools), one_of(["act", "plan"]));
+    let mut step = vec![("action", TEXT), ("uses", &uses), ("done_when", TEXT)];
+    if !compact {
+        step.extend([("check", OBJECT), ("id", TEXT)]);
+    }
+    let steps = list(&object(&step, 3), 1, if compact { 6 } else { 500 });
+    let items = r#"{"anyOf":[{"type":"integer"},{"type":"string","enum":["all"]}]}"#;
+    let mut plan = vec![("kind", kind.as_str()), ("when", TEXT), ("items", items), ("title", TEXT), ("steps", &steps)];
+    if !compact {
+        plan.extend([("goal", TEXT), ("out_of_scope", &texts), ("risks", &texts), ("remember", &texts)]);
+    }
+    let question = object(&[("text", TEXT), ("options", &texts), ("recommended", TEXT)], 3);
+    let mut kinds = vec![
+        object(&plan, if compact { 5 } else { 8 }),
+        object(&[("kind", &one_of(["answer"])), ("text", TEXT)], 2),
+        object(&[("kind", &one_of(["ask"])), ("questions", &list(&question, 1, 5))], 2),
+    ];
+    if may_look {
+        kinds.push(object(&[("kind", &one_of(["look"])), ("tool", TEXT), ("args", OBJECT)], 3));
+    }
+    format!(r#"{{"type":"object","anyOf":[{}]}}"#, kinds.join(","))
+}
