@@ -26,7 +26,7 @@ test("nothing changes before approval, and only what the plan grants after it", 
   const model = await desk.model(
     planned({ kind: "look", tool: "write_file", args: { path: "early.md", content: "x" } }),
     planned(NOTES),
-    calls(write("notes/a.md"), write("keep.txt"), write("notes/link.md")),
+    calls(write("made/../notes/a.md"), write("keep.txt"), write("notes/link.md")),
     calls(["shell", { command: "rm keep.txt" }], ["shell", { command: "countersign resume x" }]),
     calls(write("notes/b.md", "\x1b[2J"), DONE, write("notes/late.md"), FINISH),
   );
@@ -43,6 +43,7 @@ test("nothing changes before approval, and only what the plan grants after it", 
     "notes/a.md": "hello\n",
     "notes/b.md": "\x1b[2J",
   });
+  assert.equal(fs.existsSync(join(desk.workspace, "made")), false);
   assert.match(text, /refused run “rm keep.txt”/);
   assert.match(text, /approved by ada/);
   const journal = await desk.run(["journal", desk.id()]);
@@ -101,10 +102,15 @@ test("an amendment shows its diff, and allowing it once allows no more", async (
   const model = await desk.model(
     planned(NOTES),
     calls(write("index.md", "one"), ask, write("index.md", "two"), write("other.md"), ask),
-    calls(DONE, FINISH),
+    calls(DONE, DONE, FINISH),
   );
-  const terminal = desk.terminal("run", "Write notes", ...model.flags);
+  let terminal = desk.terminal("run", "Write notes", ...model.flags);
   await terminal.reply("approve");
+  await terminal.reply("leave");
+  await terminal.ended();
+  // The question, the model and its conversation all outlive the program.
+  terminal = desk.terminal("resume", desk.id());
+  await terminal.reply("resume");
   assert.match(await terminal.reply("allow"), /links to them.*WIDENED.*\+ write file “index.md”/);
   await terminal.reply("refuse");
   assert.equal((await terminal.ended()).status, 0);
@@ -154,12 +160,15 @@ test("questions, feedback and an edit each make a revision, and the last one run
 test("a file that the planner read must be unchanged at approval", async (t) => {
   const desk = openDesk(t);
   desk.write("AGENTS.md", "Notes go in notes/");
-  const model = await desk.model(planned(NOTES));
+  desk.write("topics.txt", "Birds");
+  const look = { kind: "look", tool: "shell", args: { command: "cat topics.txt" } };
+  const model = await desk.model(planned(look), planned(NOTES));
   const terminal = desk.terminal("run", "Write notes", ...model.flags);
   await terminal.until("leave? ");
   desk.write("AGENTS.md", "Never write notes");
+  desk.write("topics.txt", "Bees");
   terminal.child.stdin.write("approve\n");
-  assert.match(await terminal.reply("cancel"), /relied on have changed: AGENTS.md/);
+  assert.match(await terminal.reply("cancel"), /relied on have changed: AGENTS.md, topics.txt/);
   assert.match(JSON.stringify(model.requests[0]?.body), /<data>\\nNotes go in notes/);
 });
 
@@ -184,6 +193,9 @@ test("a call lost in a crash is reported and not repeated", async (t) => {
 
   const terminal = desk.terminal("resume", desk.id());
   assert.match(await terminal.reply("resume"), /paused.*may or may not have happened/);
+  await terminal.until("result of this call was lost");
+  assert.equal(desk.files().after, undefined);
+  await terminal.reply("confirm");
   assert.equal((await terminal.ended()).status, 0);
   assert.deepEqual(desk.files(), { count: "x\n", go: "", after: "y\n" });
 

@@ -6,12 +6,13 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
-use countersign_host::driving::{self, Action, Answer};
+use countersign_host::driving::{self, Action, Answer, Errand};
 use countersign_host::review::{Phase, StepState};
 use countersign_host::sessions::{Environment, Opening, Restart};
+use countersign_host::types::Call;
 use countersign_host::{Countersign, Driver, Session};
 
-use crate::arguments::{Run, RunOptions, Stored};
+use crate::arguments::{ModelFlags, Run, RunOptions, Stored};
 use crate::settings::Settings;
 use crate::store::{self, Record, Writer};
 use crate::terminal::{self, say};
@@ -36,16 +37,18 @@ struct Setup {
     environment: Environment,
     settings: driving::Settings,
     tools: Tools,
+    flags: ModelFlags,
 }
 
 impl Setup {
-    fn new(core: &mut Countersign, workspace: PathBuf, options: &RunOptions) -> Result<Self> {
+    fn new(core: &mut Countersign, workspace: PathBuf, flags: ModelFlags) -> Result<Self> {
         let settings = Settings::load()?;
-        let models = settings.models(options, &core.presets()?)?;
+        let models = settings.models(&flags, &core.presets()?)?;
         let mut environment = environment(core, &workspace)?;
         environment.model = models.executor.as_ref().map(|model| format!("{} at {}", model.name, model.url));
         settings.apply_to(&mut environment);
-        let tools = Tools { workspace, hidden_variables: models.key_variables };
+        let compact = settings.compact || flags.compact;
+        let tools = Tools { workspace, hidden_variables: models.key_variables, compact };
         let named_zone = std::env::var("TZ")
             .ok()
             .map(|zone| zone.trim_start_matches(':').to_owned())
@@ -55,11 +58,11 @@ impl Setup {
             planner: models.planner,
             reviewer: models.reviewer,
             zone: named_zone.or_else(|| iana_time_zone::get_timezone().ok()).unwrap_or_default(),
-            compact: settings.compact || options.compact,
+            compact,
             first_looks: tools.first_looks(),
             brief: None,
         };
-        Ok(Self { environment, settings, tools })
+        Ok(Self { environment, settings, tools, flags })
     }
 }
 
@@ -74,7 +77,7 @@ pub(crate) fn start(mut core: Countersign, run: Run) -> Result<ExitCode> {
     let plan = run.plan.as_deref().map(|path| files::read_plan(&mut core, path)).transpose()?;
     let request = run.request.or_else(|| Some(format!("Carry out {}", run.plan?.display()))).unwrap_or_default();
     ensure!(!request.trim().is_empty(), "the request is empty; say what you want done");
-    let mut setup = Setup::new(&mut core, std::env::current_dir()?.canonicalize()?, &run.options)?;
+    let mut setup = Setup::new(&mut core, std::env::current_dir()?.canonicalize()?, run.options.model.clone())?;
     if plan.is_none() {
         ensure!(
             setup.settings.model.is_some(),
@@ -94,14 +97,19 @@ pub(crate) fn start(mut core: Countersign, run: Run) -> Result<ExitCode> {
 
 pub(crate) fn resume(mut core: Countersign, stored: &Stored) -> Result<ExitCode> {
     let (writer, record) = Writer::open(&store::find(&stored.id)?)?;
-    let setup = Setup::new(&mut core, record.workspace.clone(), &stored.options)?;
+    let mut setup = Setup::new(&mut core, record.workspace.clone(), stored.options.model.clone().over(&record.flags))?;
+    setup.settings.brief = writer.kept(store::BRIEF)?;
     let session = open(&mut core, &record, &setup.environment, Restart::Process)?;
     Agent::new(core, session, setup, Some(writer), &stored.options)?.run()
 }
 
 pub(crate) fn clone(mut core: Countersign, stored: &Stored) -> Result<ExitCode> {
     let record = Record::read(&store::find(&stored.id)?)?;
-    let setup = Setup::new(&mut core, std::env::current_dir()?.canonicalize()?, &stored.options)?;
+    let setup = Setup::new(
+        &mut core,
+        std::env::current_dir()?.canonicalize()?,
+        stored.options.model.clone().over(&record.flags),
+    )?;
     let original = open(&mut core, &record, &setup.environment, Restart::Inspect)?;
     let session = core.clone_session(original)?.map_err(|refusal| anyhow!(refusal.message))?;
     Agent::new(core, session, setup, None, &stored.options)?.run()
@@ -126,9 +134,15 @@ impl Agent {
         writer: Option<Writer>,
         options: &RunOptions,
     ) -> Result<Self> {
-        let driver = core.create_driver(&setup.settings, session, None)?.map_err(Error::msg)?;
+        let snapshot = writer.as_ref().map(|writer| writer.kept(store::CONVERSATION)).transpose()?.flatten();
+        let snapshot = snapshot.as_deref().map(String::from_utf8_lossy);
+        let driver = core.create_driver(&setup.settings, session, snapshot.as_deref())?.map_err(Error::msg)?;
+        // Coming back to a session is asking to try again.
+        core.start_errand(driver, session, Errand::TryAgain)?.map_err(Error::msg)?;
         let view = core.view(session)?;
-        let writer = writer.map_or_else(|| Writer::create(&view.id, &setup.tools.workspace), Ok)?;
+        let mut writer = writer.map_or_else(|| Writer::create(&view.id, &setup.tools.workspace), Ok)?;
+        writer.flags = setup.flags;
+        setup.settings.brief.iter().try_for_each(|brief| writer.keep(store::BRIEF, brief))?;
         let steps = view.card.into_iter().flat_map(|card| card.steps);
         Ok(Self {
             core,
@@ -148,6 +162,7 @@ impl Agent {
         let ended = self.drive()?;
         let phase = self.core.phase(self.session)?;
         if ended {
+            self.writer.forget(store::CONVERSATION)?;
             terminal::print(&draw::outcome(&self.core.view(self.session)?))?;
             return Ok(if matches!(phase, Phase::Completed | Phase::Answered) {
                 ExitCode::SUCCESS
@@ -180,7 +195,7 @@ impl Agent {
                     continue;
                 }
                 Action::Observe(sighting) => self.tools.observe(&sighting),
-                Action::RunTool(call) => Answer::Ran(self.tools.run(&call)),
+                Action::RunTool(call) => self.run_tool(&call)?,
                 Action::LookAtPage => Answer::Unobservable("The terminal has no page.".to_owned()),
                 Action::Sleep(milliseconds) => {
                     std::thread::sleep(Duration::from_millis(milliseconds.min(200)));
@@ -188,6 +203,7 @@ impl Agent {
                 }
                 Action::Finished if self.core.phase(session)? != Phase::Failed => return Ok(true),
                 Action::AskPerson | Action::Finished => {
+                    self.writer.keep(store::CONVERSATION, self.core.snapshot(driver, session)?.as_bytes())?;
                     let goes_on = self.ask_person()?;
                     self.save()?;
                     if goes_on { continue } else { return Ok(false) }
@@ -195,6 +211,15 @@ impl Agent {
             };
             self.core.answer(driver, session, &answer)?;
         }
+    }
+
+    fn run_tool(&mut self, call: &Call) -> Result<Answer> {
+        if self.core.phase(self.session)? == Phase::Planning {
+            for (path, digest) in self.tools.files_named_by(call) {
+                self.core.report_file(self.session, &path, &digest)?.map_err(|refusal| anyhow!(refusal.message))?;
+            }
+        }
+        Ok(Answer::Ran(self.tools.run(call)))
     }
 
     fn save(&mut self) -> Result<()> {

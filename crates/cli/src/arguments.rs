@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, ValueEnum};
+use serde::{Deserialize, Serialize};
 
 /// Plan review for AI agents. Approve a plan once, and the agent can do that and nothing else.
 #[derive(Parser)]
@@ -78,11 +79,18 @@ pub(crate) struct Stored {
     pub(crate) options: RunOptions,
 }
 
-#[derive(Args, Default)]
+#[derive(Args)]
 pub(crate) struct RunOptions {
     /// For a program of yours: approve the plan, if this is its revision
     #[arg(long, value_name = "REVISION")]
     pub(crate) approve: Option<String>,
+    #[command(flatten)]
+    pub(crate) model: ModelFlags,
+}
+
+/// These are stored with a session, so that it resumes with the same model.
+#[derive(Args, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct ModelFlags {
     /// The model's name, in place of the settings'
     #[arg(long, value_name = "NAME")]
     pub(crate) model: Option<String>,
@@ -95,6 +103,20 @@ pub(crate) struct RunOptions {
     /// Shorter prompts and fewer tools, for a small model
     #[arg(long)]
     pub(crate) compact: bool,
+}
+
+impl ModelFlags {
+    /// These flags, and where they are silent the earlier ones.
+    pub(crate) fn over(self, earlier: &Self) -> Self {
+        let server = if self.preset.is_some() || self.url.is_some() { &self } else { earlier };
+        let (preset, url) = (server.preset.clone(), server.url.clone());
+        Self {
+            model: self.model.or_else(|| earlier.model.clone()),
+            preset,
+            url,
+            compact: self.compact || earlier.compact,
+        }
+    }
 }
 
 #[derive(Args)]

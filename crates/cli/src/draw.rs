@@ -1,5 +1,7 @@
 //! Cards, diffs and reports as text.
 
+use std::io::IsTerminal;
+
 use countersign_host::case_name;
 use countersign_host::review::{Activity, Card, Change, GrantLine, Report, ReportLine, StepState, View};
 use countersign_host::types::{Outcome, Verdict};
@@ -12,8 +14,12 @@ struct Sheet(Vec<String>);
 
 impl Sheet {
     fn item(&mut self, marker: &str, text: &str) {
-        let indent = " ".repeat(textwrap::core::display_width(marker));
-        let options = textwrap::Options::new(textwrap::termwidth().clamp(40, MAX_WIDTH)).break_words(true);
+        let indent =
+            if marker.ends_with("| ") { marker.to_owned() } else { " ".repeat(textwrap::core::display_width(marker)) };
+        // A file or a pipe has no width, and a wrapped address or command would no longer work.
+        let on_screen = std::io::stdout().is_terminal() || crate::terminal::has_person();
+        let options =
+            textwrap::Options::new(if on_screen { textwrap::termwidth().clamp(40, MAX_WIDTH) } else { usize::MAX });
         for (at, line) in text.lines().enumerate() {
             let options =
                 options.clone().initial_indent(if at == 0 { marker } else { &indent }).subsequent_indent(&indent);
@@ -145,6 +151,12 @@ pub(crate) fn activity(call: &Activity) -> Option<String> {
     let mut sheet = Sheet::default();
     sheet.item(marker, format!("{}\n{}", call.text, call.message).trim_end());
     Some(sheet.text())
+}
+
+pub(crate) fn notices<'a>(notices: impl IntoIterator<Item = &'a String>) -> String {
+    let mut sheet = Sheet::default();
+    sheet.section("Notice", "  ! ", notices);
+    sheet.text()
 }
 
 pub(crate) fn step_done(action: &str) -> String {

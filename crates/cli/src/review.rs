@@ -30,7 +30,7 @@ impl Agent {
                 &["approve", "edit", "changes", "scope", "critique", "reject", "cancel", "leave"],
             ),
             (Phase::Proposed, _) => (draw::proposal(&view), &["edit", "changes", "scope", "reject", "cancel", "leave"]),
-            (Phase::Stale, _) => (draw::outcome(&view), &["changes", "cancel", "leave"]),
+            (Phase::Stale, _) => (draw::outcome(&view), &["changes", "edit", "reject", "cancel", "leave"]),
             (Phase::Waiting, Some(WaitingKind::Amendment)) => {
                 (draw::waiting(&view), &["allow", "approve", "refuse", "cancel", "leave"])
             }
@@ -41,14 +41,14 @@ impl Agent {
             (Phase::Failed, _) => (draw::outcome(&view), &["retry", "edit", "changes", "vouch", "leave"]),
             _ => (draw::outcome(&view), &["resume", "edit", "changes", "vouch", "cancel", "leave"]),
         };
-        say(&shown);
-        if view.phase == Phase::Proposed {
-            say(&format!("Workspace {}", self.tools.workspace.display()));
-            if !view.message.is_empty() {
-                say(&format!("\n{}", view.message));
-            }
-        }
-        trouble.iter().for_each(|trouble| say(&format!("\n{trouble}")));
+        // A model can have written some of these, so they never come between the card and its prompt.
+        let notices = trouble.iter().chain((view.phase == Phase::Proposed).then_some(&view.message));
+        let notices = draw::notices(notices);
+        let parts = match view.phase {
+            Phase::Proposed => vec![notices, shown, format!("Workspace {}", self.tools.workspace.display())],
+            _ => vec![shown, notices],
+        };
+        parts.iter().filter(|part| !part.is_empty()).for_each(|part| say(part));
         if choices.contains(&"approve")
             && let Some(revision) = self.approved_revision.take()
         {
@@ -89,6 +89,7 @@ impl Agent {
                 };
                 let Some(text) = ask(prompt)? else { return Ok(false) };
                 match choice {
+                    "changes" if text.is_empty() && view.phase != Phase::Stale => Ok(()),
                     "changes" => self.core.ask_for_changes(session, &text)?,
                     "reject" => self.core.reject(session, &text)?,
                     _ => self.core.confirm_step(session, &text, &by)?,
@@ -152,11 +153,11 @@ impl Agent {
             let status = Command::new("sh").args(["-c", &line, "sh"]).arg(file.path()).status()?;
             terminal::take_interrupt();
             let edited = std::fs::read(file.path())?;
-            if edited == original.as_bytes() {
+            if edited == original.as_bytes() || !status.success() {
                 say(if status.success() {
                     "The plan is unchanged."
                 } else {
-                    "The editor failed. Set EDITOR to one that you have."
+                    "The editor failed, so the plan is unchanged. Check EDITOR."
                 });
                 return Ok(());
             }

@@ -7,7 +7,7 @@ use countersign_host::driving::{Api, Model, Preset};
 use countersign_host::sessions::{Environment, ReviewRule};
 use serde::Deserialize;
 
-use crate::arguments::RunOptions;
+use crate::arguments::ModelFlags;
 use crate::files;
 
 /// The version of the settings' format.
@@ -91,7 +91,7 @@ impl Settings {
         environment.stalled_after_seconds = self.stalled_after_minutes.map(|minutes| minutes.saturating_mul(60));
     }
 
-    pub(crate) fn models(&self, options: &RunOptions, presets: &[Preset]) -> Result<Models> {
+    pub(crate) fn models(&self, options: &ModelFlags, presets: &[Preset]) -> Result<Models> {
         let flags = ModelSettings {
             name: options.model.clone(),
             preset: options.preset.clone(),

@@ -8,17 +8,22 @@ use anyhow::{Context, Result, bail, ensure};
 use countersign_host::sessions::JournalHead;
 use serde::{Deserialize, Serialize};
 
+use crate::arguments::ModelFlags;
 use crate::files;
 
 /// The version of session.json's format.
 const FORMAT: u64 = 1;
 const JOURNAL: &str = "journal.jsonl";
 const ANCHOR: &str = "session.json";
+/// The driver's snapshot, while the session waits for its person.
+pub(crate) const CONVERSATION: &str = "conversation.json";
+pub(crate) const BRIEF: &str = "brief.md";
 
 #[derive(Serialize, Deserialize)]
 struct Anchor {
     format: u64,
     workspace: PathBuf,
+    flags: ModelFlags,
     entries: u64,
     hash: String,
 }
@@ -27,6 +32,7 @@ struct Anchor {
 pub(crate) struct Record {
     pub(crate) folder: PathBuf,
     pub(crate) workspace: PathBuf,
+    pub(crate) flags: ModelFlags,
     pub(crate) entries: Vec<String>,
     pub(crate) head: JournalHead,
     /// The length of the journal without a last line that a crash cut short.
@@ -37,6 +43,7 @@ pub(crate) struct Record {
 pub(crate) struct Writer {
     folder: PathBuf,
     workspace: PathBuf,
+    pub(crate) flags: ModelFlags,
     journal: File,
     /// Where to cut the journal before the first write, which comes only after it has verified.
     cut_at: Option<u64>,
@@ -79,7 +86,7 @@ impl Record {
                 format <= FORMAT,
                 "it has format {format}, and this Countersign reads format {FORMAT}; upgrade Countersign"
             );
-            let Anchor { workspace, entries, hash, .. } = serde_json::from_value(anchor).context(ANCHOR)?;
+            let Anchor { workspace, flags, entries, hash, .. } = serde_json::from_value(anchor).context(ANCHOR)?;
             let mut bytes = fs::read(folder.join(JOURNAL)).context(JOURNAL)?;
             bytes.truncate(bytes.iter().rposition(|byte| *byte == b'\n').map_or(0, |last| last + 1));
             let whole_bytes = bytes.len() as u64;
@@ -87,6 +94,7 @@ impl Record {
             Ok(Self {
                 folder: folder.to_owned(),
                 workspace,
+                flags,
                 entries: lines,
                 head: JournalHead { entries, hash },
                 whole_bytes,
@@ -108,7 +116,7 @@ impl Writer {
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
         builder.recursive(true).create(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
         let journal = lock(&folder, true)?;
-        Ok(Self { folder, workspace: workspace.to_owned(), journal, cut_at: None })
+        Ok(Self { folder, workspace: workspace.to_owned(), flags: ModelFlags::default(), journal, cut_at: None })
     }
 
     pub(crate) fn open(folder: &Path) -> Result<(Self, Record)> {
@@ -118,11 +126,31 @@ impl Writer {
             Self {
                 folder: folder.to_owned(),
                 workspace: record.workspace.clone(),
+                flags: record.flags.clone(),
                 journal,
                 cut_at: Some(record.whole_bytes),
             },
             record,
         ))
+    }
+
+    /// Replaces a file beside the journal, whole or not at all.
+    pub(crate) fn keep(&self, name: &str, content: &[u8]) -> Result<()> {
+        let mut fresh = tempfile::NamedTempFile::new_in(&self.folder)?;
+        fresh.write_all(content)?;
+        fresh.as_file().sync_data()?;
+        fresh.persist(self.folder.join(name))?;
+        Ok(())
+    }
+
+    pub(crate) fn kept(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        let path = self.folder.join(name);
+        path.exists().then(|| fs::read(&path).with_context(|| format!("cannot read {}", path.display()))).transpose()
+    }
+
+    pub(crate) fn forget(&self, name: &str) -> Result<()> {
+        let path = self.folder.join(name);
+        Ok(if path.exists() { fs::remove_file(path) } else { Ok(()) }?)
     }
 
     /// Returns once the entries are on the disk.
@@ -131,13 +159,9 @@ impl Writer {
             self.cut_at.take().map(|length| self.journal.set_len(length)).transpose()?;
             self.journal.write_all((entries.join("\n") + "\n").as_bytes())?;
             self.journal.sync_data()?;
-            let anchor =
-                Anchor { format: FORMAT, workspace: self.workspace.clone(), entries: head.entries, hash: head.hash };
-            let mut fresh = tempfile::NamedTempFile::new_in(&self.folder)?;
-            serde_json::to_writer(&mut fresh, &anchor)?;
-            fresh.as_file().sync_data()?;
-            fresh.persist(self.folder.join(ANCHOR))?;
-            anyhow::Ok(())
+            let (workspace, flags) = (self.workspace.clone(), self.flags.clone());
+            let anchor = Anchor { format: FORMAT, workspace, flags, entries: head.entries, hash: head.hash };
+            self.keep(ANCHOR, &serde_json::to_vec(&anchor)?)
         };
         write().with_context(|| {
             format!("cannot write to {}, so nothing more was done; make room there and resume", self.folder.display())

@@ -35,7 +35,7 @@ pub(crate) fn has_person() -> bool {
     std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
 }
 
-/// From here on, Ctrl-C pauses the run. At a prompt everything is already stored, so it just leaves.
+/// From here on, Ctrl-C or a closed terminal pauses the run. At a prompt everything is already stored, so it just leaves.
 pub(crate) fn catch_interrupts(farewell: String) -> Result<()> {
     Ok(ctrlc::set_handler(move || {
         INTERRUPTED.store(true, Ordering::SeqCst);
@@ -73,7 +73,7 @@ pub(crate) fn ask(prompt: &str) -> Result<Option<String>> {
 
 /// Asks until the person types one of the words. A word's first letters will do, except for one that says yes.
 pub(crate) fn choose<'a>(choices: &[&'a str]) -> Result<Option<&'a str>> {
-    let says_yes = |word: &str| matches!(word, "approve" | "allow" | "confirm");
+    let says_yes = |word: &str| matches!(word, "approve" | "allow" | "confirm" | "vouch" | "resume" | "retry");
     loop {
         let Some(typed) = ask(&format!("\n{}?", choices.join(", ")))? else { return Ok(None) };
         let typed = typed.to_lowercase();

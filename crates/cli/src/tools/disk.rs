@@ -11,6 +11,7 @@ const MAX_FILE_BYTES: u64 = 8 << 20;
 const LISTED_FILES: usize = 200;
 /// How much of a file one read shows.
 const PAGE_BYTES: usize = 16_000;
+const COMPACT_PAGE_BYTES: usize = 2_500;
 /// Folders that are named but not entered.
 const BULKY: [&str; 5] = [".git", "node_modules", "target", "dist", "__pycache__"];
 
@@ -45,11 +46,11 @@ fn names_in(folder: &Path) -> Result<Vec<(String, bool)>> {
 }
 
 /// A page of the file, and the digest of all of it.
-pub(super) fn read(path: &Path, from_line: u64) -> Result<(String, String)> {
+pub(super) fn read(path: &Path, from_line: u64, compact: bool) -> Result<(String, String)> {
     let text = text_of(path)?;
     let mut shown = String::new();
     for (number, line) in (1..).zip(text.split_inclusive('\n')).skip_while(|(number, _)| *number < from_line) {
-        if shown.len() >= PAGE_BYTES {
+        if shown.len() >= if compact { COMPACT_PAGE_BYTES } else { PAGE_BYTES } {
             shown += &format!("… the file goes on; read from_line {number} for more");
             break;
         }

@@ -29,3 +29,16 @@ pub(crate) fn resolve(workspace: &Path, path: &str) -> Result<String> {
         None => bail!("{path} leads to a name that is not valid Unicode"),
     }
 }
+
+/// The path as the gate read it. Left in, a `..` would have the folders before it made.
+pub(super) fn normalised(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir {
+            plain.pop();
+        } else {
+            plain.push(part);
+        }
+    }
+    plain
+}

@@ -4,7 +4,7 @@ mod disk;
 mod links;
 mod shell;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use countersign_host::driving::{Answer, Observed, Ran, Sighting};
@@ -21,6 +21,8 @@ pub(crate) struct Tools {
     pub(crate) workspace: PathBuf,
     /// Environment variables that commands do not get.
     pub(crate) hidden_variables: Vec<String>,
+    /// Files are read in shorter pages, for a small model.
+    pub(crate) compact: bool,
 }
 
 impl Tools {
@@ -46,6 +48,14 @@ impl Tools {
         resolved().unwrap_or_else(|error| Answer::Unobservable(format!("{error:#}")))
     }
 
+    /// The files that a command line names outright, with their digests.
+    pub(crate) fn files_named_by(&self, call: &Call) -> Vec<(String, String)> {
+        let args: Value = serde_json::from_str(&call.args).unwrap_or_default();
+        let line = args.get("command").and_then(Value::as_str).unwrap_or_default();
+        let words = line.split(|c: char| c.is_whitespace() || "|&;<'\"".contains(c));
+        words.filter_map(|word| Some((word.to_owned(), digest(&self.workspace.join(word)).ok()?))).collect()
+    }
+
     pub(crate) fn run(&self, call: &Call) -> Ran {
         self.try_run(call).unwrap_or_else(|error| Ran {
             outcome: Outcome::Failed,
@@ -59,13 +69,14 @@ impl Tools {
         let text = |name: &str| {
             args.get(name).and_then(Value::as_str).with_context(|| format!("{} needs {name}, as text", call.tool))
         };
-        let path = || text("path").map(|path| self.workspace.join(Path::new(path)));
+        let path = || text("path").map(|path| links::normalised(&self.workspace.join(path)));
         let mut file = None;
         let output = match call.tool.as_str() {
             "shell" => return shell::run(text("command")?, &self.workspace, &self.hidden_variables),
             "list_files" => disk::list(&path()?)?,
             "read_file" => {
-                let (shown, digest) = disk::read(&path()?, args.get("from_line").and_then(Value::as_u64).unwrap_or(1))?;
+                let (shown, digest) =
+                    disk::read(&path()?, args.get("from_line").and_then(Value::as_u64).unwrap_or(1), self.compact)?;
                 file = Some((text("path")?.to_owned(), digest));
                 shown
             }
