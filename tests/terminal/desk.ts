@@ -12,7 +12,7 @@ import { MODEL_NAME, type ModelReply, startModel } from "../support/model.ts";
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const PROGRAM = join(ROOT, "dist/countersign");
 /** Shared, so that the component is compiled once. */
-const CACHE = join(ROOT, "dist/test-cache");
+const CACHE = join(ROOT, "node_modules/.cache");
 const IN_A_TERMINAL =
   "import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))";
 
@@ -39,6 +39,8 @@ export function openDesk(t: TestContext) {
   function launch(command: string, args: string[]) {
     const child = spawn(command, args, { cwd: workspace, env });
     t.after(() => child.kill("SIGKILL"));
+    // A program that never reads its input may be gone before that is written.
+    child.stdin.on("error", (error: NodeJS.ErrnoException) => assert.equal(error.code, "EPIPE"));
     const closed = once(child, "close").then(([status]) => status as number | null);
     const seen = { all: "", stdout: "", from: 0 };
     child.stdout.setEncoding("utf8").on("data", (text: string) => (seen.stdout += text));
