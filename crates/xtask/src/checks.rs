@@ -1,6 +1,6 @@
 //! `./dev test`: the quickest checks first.
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use crate::project::Project;
 use crate::{extension, program, setup};
@@ -13,6 +13,16 @@ pub(crate) fn all(project: &Project) -> Result<()> {
     setup::chromium(project)?;
     setup::program(project, "shellcheck")?;
     setup::program(project, "python3")?;
+    // Optimising WebAssembly keeps only one core busy.
+    std::thread::scope(|scope| {
+        let extension = scope.spawn(|| extension::build(project, false));
+        without_a_browser(project)?;
+        extension.join().map_err(|_| anyhow!("building the extension crashed"))?
+    })?;
+    project.run("Browser tests", project.command("npm").args(["run", "--silent", "test:browser"]))
+}
+
+fn without_a_browser(project: &Project) -> Result<()> {
     let cargo = |doing, arguments: &[&str]| project.run(doing, project.command("cargo").args(arguments));
     let npm = |doing, script| project.run(doing, project.command("npm").args(["run", "--silent", script]));
 
@@ -29,10 +39,7 @@ pub(crate) fn all(project: &Project) -> Result<()> {
     cargo("Linting Rust", &["clippy", "--workspace", "--all-targets", "--all-features", "--", "--deny", "warnings"])?;
     project.run("Component tests", program::cargo(project, "test").args(["--quiet", "--test", "component"]))?;
     npm("Terminal tests", "test:terminal")?;
-    acceptance_cases(project)?;
-
-    extension::build(project, false)?;
-    npm("Browser tests", "test:browser")
+    acceptance_cases(project)
 }
 
 /// These hold other people's files, so they live beside the checkout and may be absent.
