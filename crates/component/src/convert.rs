@@ -81,7 +81,8 @@ enums! {
     review::ChangeKind => shown::ChangeKind { Added Removed Changed };
     review::WaitingKind => shown::WaitingKind { Call Step Amendment };
     review::NoteKind => shown::NoteKind {
-        NotEnforced Destructive Unlimited WriteAndRun NotFromUser VagueDoneWhen NoLedger NoSchedule TooLong DeadLimit Unscoped
+        NotEnforced Destructive Unlimited WriteAndRun BeyondWorkspace NotFromUser
+        VagueDoneWhen NoLedger NoSchedule TooLong DeadLimit Unscoped
     } else Other;
 }
 

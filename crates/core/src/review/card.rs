@@ -91,6 +91,7 @@ pub enum NoteKind {
     Destructive,
     Unlimited,
     WriteAndRun,
+    BeyondWorkspace,
     NotFromUser,
     VagueDoneWhen,
     NoLedger,

@@ -105,6 +105,7 @@ phrases! {
     WarnDestructive = "It uses {0}, which cannot be undone.",
     WarnUnlimited = "{0} is granted with no limit on {1}.",
     WarnWriteAndRun = "It may both write code and run it, so it can do whatever that code does.",
+    WarnBeyondWorkspace = "It may use {0}, which is outside the workspace or may hold secrets.",
     WarnForeign = "{0} is not from you. It came from a page, a file or the model, so check it.",
     WarnNotEnforced = "This host does not enforce the plan on every tool.",
     LintVague = "Step {0} has a vague \"done when\": {1}. Name something that can be seen.",

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use countersign_scope::Scope;
+use countersign_scope::{Scope, is_secret};
 use serde_json::Value;
 
 use super::UsersWords;
@@ -22,6 +22,10 @@ pub(super) fn warnings(contract: &Contract, words: &Words, scope: &Scope, said: 
         let name = visible_line(&tool.name);
         if tool.effect == Effect::Destructive {
             found.insert((NoteKind::Destructive, words.say(Phrase::WarnDestructive, &[&name])));
+        }
+        let paths = permit.grant.args.iter().filter(|(key, _)| tool.roles.get(*key) == Some(&Role::Path));
+        for path in paths.flat_map(|(_, limit)| guarded_paths(limit, scope)) {
+            found.insert((NoteKind::BeyondWorkspace, words.say(Phrase::WarnBeyondWorkspace, &[&quote(path)])));
         }
         let unlimited = |(key, limit): &(&String, &Limit)| {
             let boundless = matches!(limit.rule(), Some(Rule::Range(Range { max: None, total: None, .. })));
@@ -64,6 +68,17 @@ pub(super) fn warnings(contract: &Contract, words: &Words, scope: &Scope, said: 
         );
     }
     found.into_iter().map(|(kind, text)| Note { kind, place: String::new(), text }).collect()
+}
+
+/// The paths that a limit names and that could not even be read without it.
+fn guarded_paths<'a>(limit: &'a Limit, scope: &Scope) -> Vec<&'a str> {
+    let values = match limit.rule() {
+        Some(Rule::Equals(Value::Array(values)) | Rule::OneOf(values)) => values.as_slice(),
+        Some(Rule::Equals(value)) => std::slice::from_ref(value),
+        Some(Rule::Path(glob)) if !glob.contains('*') && is_secret(glob) => return vec![glob],
+        _ => &[],
+    };
+    values.iter().filter_map(Value::as_str).filter(|path| scope.readable(path).is_err()).collect()
 }
 
 fn runs_code(permit: &Permit, tool: Option<&Tool>, scope: &Scope) -> bool {

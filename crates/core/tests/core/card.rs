@@ -162,3 +162,13 @@ fn a_schedule_shows_its_next_runs_and_phrases_can_be_translated() {
         ]
     );
 }
+
+#[test]
+fn a_path_outside_the_workspace_or_a_secret_gets_a_warning() {
+    let grants = r#"{"tool": "write_file", "args": {"path": {"one_of": ["a.txt", "/elsewhere/a.txt"]}}},
+        {"tool": "read_file", "args": {"path": {"path": ".env"}}},
+        {"tool": "write_file", "args": {"path": {"path": "src/**"}}}"#;
+    let warnings: Vec<_> = Desk::granted(grants).card().warnings.into_iter().map(|note| note.text).collect();
+    let warning = |path| format!("It may use “{path}”, which is outside the workspace or may hold secrets.");
+    assert_eq!(warnings, [warning(".env"), warning("/elsewhere/a.txt")]);
+}
