@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { TestContext } from "node:test";
@@ -25,8 +26,11 @@ export function openDesk(t: TestContext) {
   const top = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "desk-")));
   const [workspace, home] = [join(top, "work"), join(top, "home")];
   fs.mkdirSync(workspace);
-  t.after(() => {
-    fs.rmSync(top, { recursive: true });
+  const stops: (() => Promise<unknown>)[] = [];
+  t.after(async () => {
+    await Promise.all(stops.map((stop) => stop()));
+    // A program whose terminal has just closed may still be storing its last entry.
+    await rm(top, { recursive: true, maxRetries: 10 });
   });
   const env: Record<string, string> = {
     PATH: process.env.PATH ?? "",
@@ -38,10 +42,14 @@ export function openDesk(t: TestContext) {
 
   function launch(command: string, args: string[]) {
     const child = spawn(command, args, { cwd: workspace, env });
-    t.after(() => child.kill("SIGKILL"));
+
     // A program that never reads its input may be gone before that is written.
     child.stdin.on("error", (error: NodeJS.ErrnoException) => assert.equal(error.code, "EPIPE"));
     const closed = once(child, "close").then(([status]) => status as number | null);
+    stops.push(() => {
+      child.kill("SIGKILL");
+      return closed;
+    });
     const seen = { all: "", stdout: "", from: 0 };
     child.stdout.setEncoding("utf8").on("data", (text: string) => (seen.stdout += text));
     for (const stream of [child.stdout, child.stderr]) {

@@ -169,6 +169,7 @@ test("a file that the planner read must be unchanged at approval", async (t) => 
   desk.write("topics.txt", "Bees");
   terminal.child.stdin.write("approve\n");
   assert.match(await terminal.reply("cancel"), /relied on have changed: AGENTS.md, topics.txt/);
+  await terminal.ended();
   assert.match(JSON.stringify(model.requests[0]?.body), /<data>\\nNotes go in notes/);
 });
 
@@ -217,6 +218,7 @@ test("Ctrl-C pauses a run, and another model voids its approval", async (t) => {
   const again = desk.terminal("resume", desk.id(), "--url", model.url, "--model", "other");
   await again.reply("resume");
   assert.match(await again.reply("leave"), /The model has changed.*approve, edit/);
+  await again.ended();
 });
 
 test("an imported plan is scoped by one planner call, and its text stays text", async (t) => {
@@ -227,6 +229,7 @@ test("an imported plan is scoped by one planner call, and its text stays text", 
   const terminal = desk.terminal("run", "--plan", "../plan.md", ...model.flags);
   assert.match(await terminal.reply("scope"), /<U\+202E>.*grants nothing/);
   assert.match(await terminal.reply("leave"), /Read them.*WIDENED.*notes\/a.md/);
+  await terminal.ended();
 });
 
 test("a brief is offered and never assumed, and its gaps become questions", async (t) => {
