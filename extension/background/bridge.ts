@@ -1,4 +1,6 @@
 /** What crates/background imports. */
+export { setAlarm } from "./alarm.ts";
+export { dismiss, notify, setWaiting } from "./attention.ts";
 export { recall, remember, setWorking, sleep } from "./lifetime.ts";
 export { isWatched, publish } from "./panels.ts";
 export { act, navigate, observe, snapshot, tabExists } from "./tab.ts";
