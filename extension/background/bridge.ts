@@ -3,7 +3,9 @@ export { setAlarm } from "./alarm.ts";
 export { dismiss, notify, setWaiting } from "./attention.ts";
 export { recall, remember, setWorking, sleep } from "./lifetime.ts";
 export { isWatched, publish } from "./panels.ts";
-export { act, navigate, observe, snapshot, tabExists } from "./tab.ts";
+export { confine } from "./run-tabs.ts";
+export { act, navigate, observe, snapshot } from "./tab.ts";
+export { closeTab, openTab, tabExists } from "./travel.ts";
 
 export function timeZone(): string {
   return Intl.DateTimeFormat().resolvedOptions().timeZone;

@@ -1,146 +1,138 @@
-/** Reaches the page script in one tab. Every function answers in time, whatever the page does. */
+/** Takes each tool's call to the tab of a run. */
 import type {
   ActRequest,
   Observation,
   ObserveRequest,
-  PageScript,
+  Outcome,
   Snapshot,
 } from "../page/protocol.ts";
 import { NOTHING_DONE } from "../page/protocol.ts";
+import { type Journey, recover, seeThrough } from "./aftermath.ts";
+import { saveFrom, saveLink } from "./downloads.ts";
+import { isWithin, type Place, webAddress } from "./fence.ts";
+import { ClosedFrame, frameOf, refByName } from "./frames.ts";
 import { sleep } from "./lifetime.ts";
 import { describe } from "./panels.ts";
+import { failed, notRun, type Ran, succeeded } from "./ran.ts";
+import { runIn } from "./run-tabs.ts";
+import { screenshot } from "./screenshot.ts";
+import { type Frame, inTime, invoke, loaded, look, settle, TOP } from "./script.ts";
+import { addressIn, leaveTab, listTabs } from "./travel.ts";
 
-const POLL_MS = 25;
-/** Some pages never finish loading, and can be used all the same. */
-const LOAD_MS = 15_000;
-const ANSWER_MS = 30_000;
-const TRIES = 5;
+const WAIT_MS = 15_000;
+const WAIT_POLL_MS = 200;
+/** These need no page, so they work wherever the tab has ended up. */
+const MOVES = ["navigate", "go_back", "tabs"];
 
-export interface Ran {
-  outcome: "succeeded" | "failed" | "not-run" | "unknown";
-  output: string;
-}
-
-export async function tabExists(tabId: number): Promise<boolean> {
-  return chrome.tabs.get(tabId).then(
-    () => true,
-    () => false,
-  );
-}
-
-async function loaded(tabId: number): Promise<void> {
-  for (let waited = 0; waited < LOAD_MS; waited += POLL_MS) {
-    const tab = await chrome.tabs.get(tabId).catch(() => undefined);
-    if (!tab) throw new Error("The tab of this run was closed.");
-    if (tab.status !== "loading") return;
-    await sleep(POLL_MS);
+async function observePage(tabId: number, request: ObserveRequest): Promise<Observation> {
+  await loaded(tabId);
+  const detour = await recover(tabId);
+  if (detour) return { ok: false, error: detour };
+  const args = { ...request.args };
+  if (request.element) args.ref = await refByName(tabId, request.element);
+  const frame = await frameOf(tabId, args);
+  const places = (await runIn(tabId))?.places;
+  const url = (await chrome.webNavigation.getFrame(frame))?.url;
+  // Even an error or a control's name would tell what such a page holds, so it is not asked.
+  if (places && webAddress(url) && !isWithin(places, url) && !args.ref) {
+    const secret = request.tool === "press_key" ? ({ secret: true } as const) : {};
+    return { ok: true, args, context: { url }, ...secret };
   }
+  return look(frame, "observe", { tool: request.tool, args });
 }
 
-async function inTime<T>(work: Promise<T>): Promise<T> {
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const late = new Promise<never>((_, reject) => {
-    const message = "The page did not answer in 30 seconds. It may be showing a dialog.";
-    timer = setTimeout(reject, ANSWER_MS, new Error(message));
-  });
-  return Promise.race([work, late]).finally(() => clearTimeout(timer));
-}
-
-async function inject(tabId: number): Promise<void> {
+export async function observe(tabId: number, request: ObserveRequest): Promise<Observation> {
+  const args = request.args ?? {};
   try {
-    await chrome.scripting.executeScript({ target: { tabId }, files: ["page.js"] });
+    if (request.tool === "navigate") addressIn(args);
+    if (MOVES.includes(request.tool)) return { ok: true, args, context: {} };
+    return await observePage(tabId, request);
   } catch (error) {
-    // The browser's own message can quote the address, which may lie outside the plan's sites.
-    throw new Error(
-      /error page/.test(describe(error))
-        ? "The page did not load. Check the address, and that its server is running."
-        : "The browser gives Countersign no access to the page in this tab.",
-    );
-  }
-}
-
-/** Gives nothing if the document goes away during the call, or has no page script. */
-async function invoke<T>(
-  tabId: number,
-  method: keyof PageScript,
-  request?: object,
-): Promise<T | undefined> {
-  const func = (name: keyof PageScript, text: string): unknown =>
-    globalThis.countersignPage?.[name](JSON.parse(text) as ObserveRequest & ActRequest);
-  const args: [keyof PageScript, string] = [method, JSON.stringify(request ?? null)];
-  const [frame] = await chrome.scripting.executeScript({ target: { tabId }, func, args });
-  return (frame?.result ?? undefined) as T | undefined;
-}
-
-/**
- * For calls that change nothing. One that reaches a page just as it enters the back/forward cache
- * never returns, so it is given up when the tab starts to load, and made again.
- */
-async function look<T>(tabId: number, method: keyof PageScript, request?: object): Promise<T> {
-  for (let tries = 0; tries < TRIES; tries += 1) {
-    await loaded(tabId);
-    let giveUp = (): void => undefined;
-    const abandoned = new Promise<undefined>((resolve) => (giveUp = () => resolve(undefined)));
-    const onUpdated = (id: number, { status }: { status?: string }): void => {
-      if (id === tabId && status === "loading") giveUp();
-    };
-    chrome.tabs.onUpdated.addListener(onUpdated);
-    try {
-      const call = inject(tabId).then(() =>
-        invoke<T>(tabId, method, request).catch(() => undefined),
-      );
-      const result = await inTime(Promise.race([call, abandoned]));
-      if (result !== undefined) return result;
-    } catch (error) {
-      const tab = await chrome.tabs.get(tabId).catch(() => undefined);
-      if (tab?.status !== "loading") throw error;
-    } finally {
-      chrome.tabs.onUpdated.removeListener(onUpdated);
+    // The gate can still say whether that site may be read, and the agent can ask for it.
+    if (error instanceof ClosedFrame && webAddress(error.src)) {
+      return { ok: true, args, context: { url: error.src } };
     }
+    return { ok: false, error: describe(error) };
   }
-  throw new Error("The page keeps reloading, so it cannot be read.");
-}
-
-async function settle(tabId: number): Promise<void> {
-  for (let tries = 0; tries < TRIES; tries += 1) {
-    if (!(await look<{ navigating: boolean }>(tabId, "settle")).navigating) return;
-  }
-}
-
-export function observe(tabId: number, request: ObserveRequest): Promise<Observation> {
-  return look(tabId, "observe", request);
 }
 
 export function snapshot(tabId: number): Promise<Snapshot> {
-  return look(tabId, "snapshot");
+  return look({ tabId, frameId: TOP }, "snapshot");
+}
+
+function ranOf({ ok, output }: Outcome): Ran {
+  if (ok) return succeeded(output);
+  return { outcome: output.startsWith(NOTHING_DONE) ? "not-run" : "failed", output };
 }
 
 /** Is never tried twice: a call that gives no result may still have had its effect. */
-export async function act(tabId: number, request: ActRequest): Promise<Ran> {
-  let result: { ok: boolean; output: string } | undefined;
-  try {
-    result = await inTime(invoke(tabId, "act", request));
-  } catch (error) {
-    return { outcome: "unknown", output: describe(error) };
-  }
-  if (!result) return { outcome: "unknown", output: "The page was replaced during the call." };
-  const { ok, output } = result;
-  if (!ok) return { outcome: output.startsWith(NOTHING_DONE) ? "not-run" : "failed", output };
-  // The call is made. If the page that follows cannot be read, the next call will say so.
-  if (request.context.control !== undefined) await settle(tabId).catch(() => undefined);
-  return { outcome: "succeeded", output };
+async function operate(
+  frame: Frame,
+  request: ActRequest,
+  places: Place[],
+  journey: Journey,
+): Promise<Ran> {
+  const outcome = await inTime(invoke(frame, "act", request));
+  if (outcome === "absent") return notRun("The page has changed since the verdict.");
+  if (!outcome) throw new Error("The page was replaced during the call.");
+  if (outcome.saves) return saveLink(outcome.saves, places);
+  if (outcome.opens) await journey.open(outcome.opens);
+  return ranOf(outcome);
 }
 
-export async function navigate(tabId: number, url: string): Promise<Ran> {
-  try {
-    await chrome.tabs.update(tabId, { url });
-  } catch (error) {
-    return { outcome: "not-run", output: `${NOTHING_DONE} ${describe(error)}` };
+async function waitFor(frame: Frame, request: ActRequest): Promise<Ran> {
+  if (!request.args?.text) {
+    const { busy } = await settle(frame, true);
+    return busy ? failed("The page is still changing.") : succeeded("The page is quiet.");
   }
-  try {
-    await settle(tabId);
-    return { outcome: "succeeded", output: "The page has loaded." };
-  } catch (error) {
-    return { outcome: "failed", output: describe(error) };
+  for (const deadline = Date.now() + WAIT_MS; ; await sleep(WAIT_POLL_MS)) {
+    const outcome = await look(frame, "act", request);
+    if (!outcome.pending || Date.now() >= deadline) return ranOf(outcome);
   }
+}
+
+function move(tabId: number, { tool, args }: ActRequest): Promise<Ran> {
+  const top = { tabId, frameId: TOP };
+  if (tool === "tabs") return listTabs(tabId, args ?? {});
+  if (tool === "go_back") {
+    return seeThrough(top, {}, async (journey) => {
+      const moved = await journey.start(() => chrome.tabs.goBack(tabId)).catch(() => false);
+      return moved ? succeeded("") : leaveTab(tabId);
+    });
+  }
+  const url = addressIn(args ?? {});
+  return seeThrough(top, { named: url }, async (journey) => {
+    if (args?.new_tab === true) await journey.open(url);
+    else await journey.start(() => chrome.tabs.update(tabId, { url }));
+    return succeeded("");
+  });
+}
+
+export async function act(tabId: number, request: ActRequest): Promise<Ran> {
+  const { tool, context } = request;
+  let begun = false;
+  try {
+    if (MOVES.includes(tool)) return await move(tabId, request);
+    const frame = await frameOf(tabId, request.args ?? {});
+    if (tool === "wait_for") return await waitFor(frame, request);
+    if (tool === "screenshot") return await screenshot(tabId, () => look(frame, "act", request));
+    if (tool === "read_page" || tool === "find") return ranOf(await look(frame, "act", request));
+
+    const named = [context.url, context.link].flatMap((url) => webAddress(url)?.origin ?? []);
+    const places = named.map((origin) => ({ origin, subdomains: false }));
+    places.push(...((await runIn(tabId))?.places ?? []));
+    const perform = (): Promise<Ran> =>
+      seeThrough(frame, { from: context.url, named: context.link }, (journey) => {
+        begun = true;
+        return operate(frame, request, places, journey);
+      });
+    const byScript = tool === "download" && context.link === undefined;
+    return await (byScript ? saveFrom(perform, places) : perform());
+  } catch (error) {
+    return begun ? { outcome: "unknown", output: describe(error) } : notRun(describe(error));
+  }
+}
+
+export function navigate(tabId: number, url: string): Promise<Ran> {
+  return act(tabId, { tool: "navigate", args: { url }, context: {} });
 }

@@ -14,7 +14,7 @@ import type {
   Outcome,
 } from "./protocol.ts";
 import { NOTHING_DONE } from "./protocol.ts";
-import { elementFor, refByName } from "./refs.ts";
+import { elementFor } from "./refs.ts";
 import { roleOf } from "./roles.ts";
 import { echoMasker } from "./secrets.ts";
 import { watchForLeaving } from "./settle.ts";
@@ -83,14 +83,9 @@ function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-export async function observe(request: ObserveRequest): Promise<Observation> {
+export function observe(request: ObserveRequest): Observation {
   try {
     const args = { ...request.args };
-    if (request.element) {
-      const role = textArgument({ ...request.element }, "role", MAX_NAME);
-      const name = textArgument({ ...request.element }, "name", MAX_NAME);
-      args.ref = await refByName({ role, name });
-    }
     const operation = prepare(request.tool, args);
     const observation = { ok: true, args, context: contextOf(operation) } as const;
     return operation.effect === "secret" ? { ...observation, secret: true } : observation;

@@ -1,17 +1,14 @@
 /** A ref stands for one element, under one name, at one address, in one document. */
 import { describe, nameOf } from "./names.ts";
 import type { ElementName } from "./protocol.ts";
-import { roleOf } from "./roles.ts";
-import { elementsIn, isExposed, lineage, reachableRoot, squeeze } from "./tree.ts";
+import { isOperable, roleOf } from "./roles.ts";
+import { elementsIn, lineage, reachableRoot, squeeze } from "./tree.ts";
 
 interface Entry {
   element: WeakRef<Element>;
   description: string;
   url: string;
 }
-
-const WAIT_MS = 3000;
-const POLL_MS = 100;
 
 // Each document starts its refs with its own six digits, so one from another page means nothing.
 const [random = 0] = crypto.getRandomValues(new Uint32Array(1));
@@ -38,7 +35,11 @@ export function elementFor(ref: string): Element {
   const element = entry?.element.deref();
   const advice = "Call read_page or find for current refs.";
   if (!entry) throw new Error(`This page has no element with the ref ${ref}. ${advice}`);
-  if (!element?.isConnected || !isExposed(element) || !lineage(element).includes(reachableRoot())) {
+  if (
+    !element?.isConnected ||
+    !isOperable(element) ||
+    !lineage(element).includes(reachableRoot())
+  ) {
     throw new Error(`The element ${ref} is gone, hidden or behind a dialog. ${advice}`);
   }
   if (!stillMeans(entry, describe(element))) {
@@ -47,23 +48,12 @@ export function elementFor(ref: string): Element {
   return element;
 }
 
-/** Waits for exactly one visible element with this role and name. */
-export async function refByName({ role, name }: ElementName): Promise<string> {
-  const deadline = performance.now() + WAIT_MS;
-  for (;;) {
-    const matches = elementsIn(reachableRoot()).filter(
-      (at) => roleOf(at) === role && isExposed(at) && nameOf(at) === squeeze(name),
-    );
-    const [first] = matches;
-    if (first && matches.length === 1) return refFor(first);
-    if (performance.now() >= deadline) {
-      const wanted = `the role ${role} and the name ${JSON.stringify(name)}`;
-      throw new Error(
-        first
-          ? `${matches.length} visible elements have ${wanted}. The call must name exactly one.`
-          : `No visible element has ${wanted}. Check that the right page is open.`,
-      );
-    }
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-  }
+export function owns(ref: string): boolean {
+  return entries.has(ref);
+}
+
+export function refsNamed({ role, name }: ElementName): string[] {
+  return elementsIn(reachableRoot())
+    .filter((at) => roleOf(at) === role && isOperable(at) && nameOf(at) === squeeze(name))
+    .map((element) => refFor(element));
 }

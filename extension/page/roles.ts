@@ -1,4 +1,5 @@
 import { getRole } from "dom-accessibility-api";
+import { isExposed } from "./tree.ts";
 
 const CONTROL_ROLES = new Set(
   `button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option radio
@@ -58,4 +59,19 @@ export function formOf(element: Element): HTMLFormElement | null {
 export function labelsOf(element: Element): Element[] {
   const labels = "labels" in element && element.labels instanceof NodeList ? element.labels : [];
   return [...labels].filter((label) => label instanceof Element);
+}
+
+export function isFileInput(element: Element): element is HTMLInputElement {
+  return element instanceof HTMLInputElement && element.type === "file";
+}
+
+/** Pages hide checkboxes and file fields, and show a label or a button in their place. */
+export function isOperable(element: Element): boolean {
+  if (isExposed(element)) return true;
+  if (isFileInput(element) && element.parentElement && isExposed(element.parentElement))
+    return true;
+  return (
+    element.matches("[type=checkbox], [type=radio], [type=file]") &&
+    labelsOf(element).some(isExposed)
+  );
 }

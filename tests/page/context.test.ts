@@ -126,7 +126,7 @@ test("nothing happens when a field changed or the element went after the verdict
   const call = await observed(on("click", "button", "Send"));
   await page.evaluate(`document.getElementById("to").value = "other@example.com"`);
   assert.deepEqual(await script("act", call), {
-    ok: false,
+    outcome: "not-run",
     output: "Nothing was done. The page has changed since the verdict (fields).",
   });
   await page.evaluate(`document.getElementById("send").remove()`);
@@ -139,7 +139,7 @@ test("an exact call waits for its element, and needs exactly one", async (t) => 
   assert.match(await refusal(on("click", "button", "Twin")), /^2 visible elements/);
   assert.match(await refusal(on("click", "button", "Late")), /^No visible element/);
   const pending = observed(on("click", "button", "Late"));
-  await script("settle");
+  await run({ tool: "wait_for" });
   await page.evaluate(`document.querySelector("[hidden]").hidden = false`);
   assert.match(String((await pending).args.ref), /^e\d+$/);
 });

@@ -1,52 +1,34 @@
-/** Drives the bundled page script as the background does: by `executeScript`, from an extension. */
+/** Drives the tools as the Rust does, through the bridge, in an extension that has no gate. */
 import assert from "node:assert/strict";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, type TestContext } from "node:test";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { startSite } from "../../examples/site/server.ts";
-import type { Args, ObserveRequest, PageScript } from "../../extension/page/protocol.ts";
+import type { Args, ObserveRequest } from "../../extension/page/protocol.ts";
 import { launchChromium } from "../support/browser.ts";
 import { serve } from "../support/loopback.ts";
 
+const source = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+const { permissions } = JSON.parse(await readFile(source("manifest.json"), "utf8"));
 const MANIFEST = {
   manifest_version: 3,
-  name: "Page script host",
+  name: "Tool host",
   version: "1",
-  permissions: ["scripting"],
-  host_permissions: ["http://127.0.0.1/*"],
+  permissions,
+  // As when a person has switched screenshots on.
+  host_permissions: ["<all_urls>"],
   background: { service_worker: "worker.js" },
 };
-// A call that reaches a page just as it enters the back/forward cache never returns, so every
-// call but `act` is given up when the tab starts to load.
-const WORKER = `globalThis.callPage = async (method, args) => {
-  let giveUp;
-  const abandoned = new Promise((resolve) => (giveUp = resolve));
-  const currentTab = async () => (await chrome.tabs.query({ url: "http://127.0.0.1/*" }))[0];
-  const onUpdated = (id, { status }) => status === "loading" && method !== "act" && giveUp(null);
-  let tab;
-  while ((tab = await currentTab()).status !== "complete") await new Promise((r) => setTimeout(r, 20));
-  chrome.tabs.onUpdated.addListener(onUpdated);
-  const call = async () => {
-    const target = { tabId: tab.id };
-    await chrome.scripting.executeScript({ target, files: ["page.js"] });
-    const func = (method, args) => countersignPage[method](...args);
-    return (await chrome.scripting.executeScript({ target, func, args: [method, args] }))[0].result;
-  };
-  return Promise.race([call(), abandoned]).finally(() => chrome.tabs.onUpdated.removeListener(onUpdated));
-};`;
 
 const folder = await mkdtemp(join(tmpdir(), "countersign-page-"));
 await writeFile(join(folder, "manifest.json"), JSON.stringify(MANIFEST));
-await writeFile(join(folder, "worker.js"), WORKER);
-await build({
-  entryPoints: [fileURLToPath(new URL("../../extension/page/index.ts", import.meta.url))],
-  outfile: join(folder, "page.js"),
-  bundle: true,
-  format: "iife",
-});
+const bundled = { bundle: true, format: "iife", outdir: folder } as const;
+await build({ ...bundled, entryPoints: { page: source("extension/page/index.ts") } });
+const bridge = { worker: source("extension/background/bridge.ts") };
+await build({ ...bundled, entryPoints: bridge, globalName: "bridge" });
 
 const browser = await launchChromium();
 after(async () => {
@@ -58,14 +40,20 @@ const target = await browser.waitForTarget((found) => found.url().endsWith("/wor
 const worker = await target.worker();
 export const page = await browser.newPage();
 
-/** Injects the script again before each call. */
-export async function script<Method extends keyof PageScript>(
+type Bridge = typeof import("../../extension/background/bridge.ts");
+type AfterTab<Call> = Call extends (tab: number, ...rest: infer Rest) => unknown ? Rest : never;
+let tab: unknown;
+
+/** Calls the bridge for the tab that the run is in. */
+export async function script<Method extends "observe" | "act" | "snapshot" | "confine">(
   method: Method,
-  ...args: Parameters<PageScript[Method]>
+  ...args: AfterTab<Bridge[Method]>
 ) {
   assert.ok(worker);
-  const result = await worker.evaluate(`callPage("${method}", ${JSON.stringify(args)})`);
-  return result as Awaited<ReturnType<PageScript[Method]>>;
+  tab ??= await worker.evaluate(`chrome.tabs.query({ active: true }).then(([tab]) => tab.id)`);
+  const result = await worker.evaluate(`bridge.${method}(${tab}, ...${JSON.stringify(args)})`);
+  tab = (result as { tab?: number } | undefined)?.tab ?? tab;
+  return result as Awaited<ReturnType<Bridge[Method]>>;
 }
 
 export function on(tool: string, role: string, name: string, args: Args = {}): ObserveRequest {
@@ -88,13 +76,8 @@ export async function refusal(request: ObserveRequest) {
 export async function run(request: ObserveRequest) {
   const call = await observed(request);
   const outcome = await script("act", call);
-  assert.ok(outcome.ok, outcome.output);
-  // A document that goes away mid-call gives no result, or an error.
-  for (let tries = 0; tries < 5; tries += 1) {
-    const settled = await script("settle").catch(() => null);
-    if (settled?.navigating === false) return { ...call, ...outcome };
-  }
-  assert.fail("The page never settled");
+  assert.equal(outcome.outcome, "succeeded", outcome.output);
+  return { ...call, ...outcome };
 }
 
 export async function outline(args: Args = {}) {

@@ -50,7 +50,7 @@ test("a long outline is paged with nothing lost, and find searches all of it", a
   }
   assert.deepEqual(pages.join().match(/Item \d+/g), names);
   const beyond = await script("act", await observed({ tool: "read_page", args: { page: 4 } }));
-  assert.deepEqual(beyond, { ok: false, output: "There is no page 4; the last is 3." });
+  assert.deepEqual(beyond, { outcome: "failed", output: "There is no page 4; the last is 3." });
   const found = await run({ tool: "find", args: { text: "item 499" } });
   assert.deepEqual(withoutRefs(found.output), ['button "Item 499" [ref]']);
 });
@@ -139,7 +139,7 @@ test("a bad call says what is wrong", async (t) => {
     `<button disabled>Off</button><input aria-label=Short maxlength=2>
     <input type=number aria-label=Count><select aria-label=Size><option>S</select>`,
   );
-  assert.match(await refusal({ tool: "hover" }), /no tool named "hover"/);
+  assert.match(await refusal({ tool: "drag" }), /no tool named "drag"/);
   assert.match(await refusal({ tool: "click", args: { ref: 5 } }), /"ref" must be given, as text/);
   assert.match(await refusal({ tool: "read_page", args: { page: 0 } }), /whole number/);
   assert.match(
@@ -155,10 +155,10 @@ test("a bad call says what is wrong", async (t) => {
   );
 });
 
-test("settle ends on a page that never goes quiet", async (t) => {
+test("a call ends on a page that never goes quiet", async (t) => {
   await openFixture(
     t,
-    "<script>setInterval(() => document.body.dataset.n = Math.random(), 10)</script>",
+    "<button>Go</button><script>setInterval(() => document.body.dataset.n = Math.random(), 10)</script>",
   );
-  assert.deepEqual(await script("settle"), { navigating: false });
+  assert.equal((await run(on("click", "button", "Go"))).output, 'Clicked button "Go".');
 });

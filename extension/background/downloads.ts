@@ -1,0 +1,69 @@
+/** The download tool. The file goes to the person's downloads folder, and the run never reads it. */
+import type { Sequel } from "../page/protocol.ts";
+import { isWithin, type Place, webAddress } from "./fence.ts";
+import { sleep } from "./lifetime.ts";
+import { failed, type Ran, succeeded } from "./ran.ts";
+
+const POLL_MS = 100;
+const BEGIN_MS = 10_000;
+const FINISH_MS = 60_000;
+
+type Item = chrome.downloads.DownloadItem;
+
+/** A file that a page made itself has the address `blob:` and then the page's own. */
+const sourceOf = (address: string): string => address.replace(/^blob:/, "");
+
+async function discard(id: number): Promise<void> {
+  await chrome.downloads.cancel(id).catch(() => undefined);
+  await chrome.downloads.removeFile(id).catch(() => undefined);
+}
+
+async function finished(id: number, places: Place[]): Promise<Ran> {
+  for (const deadline = Date.now() + FINISH_MS; Date.now() < deadline; await sleep(POLL_MS)) {
+    const [item] = await chrome.downloads.search({ id });
+    if (!item) return failed("The download was removed.");
+    const source = webAddress(sourceOf(item.finalUrl || item.url));
+    if (source && !isWithin(places, source.href)) {
+      await discard(id);
+      return failed(
+        `The file is at ${source.origin}, outside the plan's sites, so it was not kept.`,
+      );
+    }
+    if (item.state === "interrupted") return failed(`The download failed: ${item.error}.`);
+    if (item.state === "complete") {
+      const name = JSON.stringify(item.filename.split(/[\\/]/).at(-1));
+      return succeeded(`Saved ${name} (${item.bytesReceived} bytes) in the downloads folder.`);
+    }
+  }
+  return { outcome: "unknown", output: "The download has begun, and has yet to finish." };
+}
+
+export async function saveLink(
+  { url, name }: NonNullable<Sequel["saves"]>,
+  places: Place[],
+): Promise<Ran> {
+  const filename = name.replace(/[\\/:*?"<>|\p{C}]/gu, "_").replace(/^[.\s]+|[.\s]+$/g, "");
+  const options = { url, saveAs: false, ...(filename === "" ? {} : { filename }) };
+  return finished(await chrome.downloads.download(options), places);
+}
+
+/** Runs `press`, and follows the download that it starts. The person's own downloads are ignored. */
+export async function saveFrom(press: () => Promise<Ran>, places: Place[]): Promise<Ran> {
+  let id: number | undefined;
+  const onCreated = (item: Item): void => {
+    const sources = [sourceOf(item.url), item.referrer];
+    if (sources.some((source) => isWithin(places, source))) id ??= item.id;
+  };
+  chrome.downloads.onCreated.addListener(onCreated);
+  try {
+    const ran = await press();
+    if (ran.outcome !== "succeeded") return ran;
+    const deadline = Date.now() + BEGIN_MS;
+    while (id === undefined && Date.now() < deadline) await sleep(POLL_MS);
+    if (id !== undefined) return { ...ran, ...(await finished(id, places)) };
+    const hint = "The browser may be asking whether this site may download files.";
+    return { ...ran, ...failed(`${ran.output} No download was seen to begin. ${hint}`) };
+  } finally {
+    chrome.downloads.onCreated.removeListener(onCreated);
+  }
+}

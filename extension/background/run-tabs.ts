@@ -1,0 +1,61 @@
+/** Which tabs belong to each run that holds a lease. A run is known by the tab that it works in. */
+import { type Fence, type Place, putUp } from "./fence.ts";
+import { recall, remember } from "./lifetime.ts";
+
+const KEY = "run-tabs";
+
+export interface RunTabs {
+  current: number;
+  /** The tab that the run was given, then those that it opened. */
+  tabs: number[];
+  places: Place[];
+  /** Holds only while a call is being made. */
+  call?: { named: Place[]; unborn?: Fence["unborn"] };
+}
+
+let queue: Promise<unknown> = Promise.resolve();
+
+async function stored(): Promise<RunTabs[]> {
+  return ((await recall(KEY)) ?? []) as RunTabs[];
+}
+
+function fenceOf({ tabs, places, call }: RunTabs): Fence {
+  return { tabs, places: [...places, ...(call?.named ?? [])], unborn: call?.unborn };
+}
+
+/** Runs share one record and one set of rules, so changes take turns. */
+function rewrite(change: (runs: RunTabs[]) => RunTabs[]): Promise<void> {
+  const done = queue.then(async () => {
+    const runs = change(await stored());
+    await putUp(runs.map(fenceOf));
+    await remember(KEY, runs);
+  });
+  queue = done.catch(() => undefined);
+  return done;
+}
+
+export async function runIn(tabId: number): Promise<RunTabs | undefined> {
+  await queue;
+  return (await stored()).find(({ current }) => current === tabId);
+}
+
+export function updateRun(
+  tabId: number,
+  change: (run: RunTabs) => Partial<RunTabs>,
+): Promise<void> {
+  return rewrite((runs) =>
+    runs.map((run) => (run.current === tabId ? { ...run, ...change(run) } : run)),
+  );
+}
+
+/** Keeps the run in this tab to these places. With null, its tabs are the person's again. */
+export function confine(tabId: number, places: Place[] | null | undefined): Promise<void> {
+  return rewrite((runs) => {
+    const others = runs.filter(({ current }) => current !== tabId);
+    if (!places) return others;
+    const tabs = runs.find(({ current }) => current === tabId)?.tabs ?? [tabId];
+    // A tab that another run had opened is this run's from now on.
+    const rest = others.map((run) => ({ ...run, tabs: run.tabs.filter((id) => id !== tabId) }));
+    return [...rest, { current: tabId, tabs, places }];
+  });
+}

@@ -1,0 +1,128 @@
+/** Reaches the page script in one frame. Every function answers in time, whatever the page does. */
+import type { PageScript, Settled } from "../page/protocol.ts";
+import { sleep } from "./lifetime.ts";
+import { describe } from "./panels.ts";
+
+export const POLL_MS = 25;
+/** Some pages never finish loading, and can be used all the same. */
+export const LOAD_MS = 15_000;
+const ANSWER_MS = 30_000;
+const TRIES = 5;
+export const TOP = 0;
+
+export interface Frame {
+  tabId: number;
+  frameId: number;
+}
+
+type Injection = { target: chrome.scripting.InjectionTarget; injectImmediately: true };
+type Method = keyof PageScript;
+type Request<M extends Method> = Parameters<PageScript[M]>[0];
+type Answer<M extends Method> = Awaited<ReturnType<PageScript[M]>>;
+
+/** For each tab, the address that was still loading when patience ran out. */
+const endless = new Map<number, string | undefined>();
+
+export async function loaded(tabId: number): Promise<void> {
+  for (let waited = 0; ; waited += POLL_MS) {
+    const tab = await chrome.tabs.get(tabId).catch(() => undefined);
+    if (!tab) throw new Error("The tab of this run was closed.");
+    if (tab.status !== "loading") return void endless.delete(tabId);
+    if (endless.has(tabId) && endless.get(tabId) === tab.url) return;
+    if (waited >= LOAD_MS) return void endless.set(tabId, tab.url);
+    await sleep(POLL_MS);
+  }
+}
+
+export async function inTime<T>(work: Promise<T>, milliseconds = ANSWER_MS): Promise<T> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const late = new Promise<never>((_, reject) => {
+    const message =
+      "The page did not answer. It may be showing a dialog, which a person must close.";
+    timer = setTimeout(reject, milliseconds, new Error(message));
+  });
+  return Promise.race([work, late]).finally(() => clearTimeout(timer));
+}
+
+function injection({ tabId, frameId }: Frame): Injection {
+  return { target: { tabId, frameIds: [frameId] }, injectImmediately: true };
+}
+
+/** Gives "absent" if the document has no page script, and nothing if it goes away during the call. */
+export async function invoke<M extends Method>(
+  frame: Frame,
+  method: M,
+  request?: Request<M>,
+): Promise<Answer<M> | "absent" | undefined> {
+  // An element's id can pose as a global, but never as the window's own property.
+  const func = (name: Method, text: string): unknown =>
+    Object.hasOwn(globalThis, "countersignPage")
+      ? globalThis.countersignPage?.[name](JSON.parse(text) as never)
+      : "absent";
+  const args: [Method, string] = [method, JSON.stringify(request ?? null)];
+  const [answer] = await chrome.scripting.executeScript({ ...injection(frame), func, args });
+  return (answer?.result ?? undefined) as Answer<M> | "absent" | undefined;
+}
+
+/** Injects the page script if need be. For calls that change nothing. */
+export async function ask<M extends Method>(
+  frame: Frame,
+  method: M,
+  request?: Request<M>,
+): Promise<Answer<M> | undefined> {
+  try {
+    const first = await invoke(frame, method, request);
+    if (first !== "absent") return first;
+    await chrome.scripting.executeScript({ ...injection(frame), files: ["page.js"] });
+    const second = await invoke(frame, method, request);
+    return second === "absent" ? undefined : second;
+  } catch (error) {
+    if (/was removed|unloaded|destroyed/i.test(describe(error))) return undefined;
+    const state = await chrome.webNavigation.getFrame(frame).catch(() => null);
+    // The browser's own message can quote the address, which may lie outside the plan's sites.
+    throw new Error(
+      state?.errorOccurred || /error page/.test(describe(error))
+        ? "The page did not load. Check the address, and that its server is running."
+        : "The browser gives Countersign no access to this page.",
+    );
+  }
+}
+
+/**
+ * Asks once the tab has loaded. A call that reaches a page just as it enters the back/forward cache
+ * never returns, so it is given up when another document takes over, and made again.
+ */
+export async function look<M extends Method>(
+  frame: Frame,
+  method: M,
+  request?: Request<M>,
+): Promise<Answer<M>> {
+  for (let tries = 0; tries < TRIES; tries += 1) {
+    await loaded(frame.tabId);
+    let giveUp = (): void => undefined;
+    const abandoned = new Promise<undefined>((resolve) => (giveUp = () => resolve(undefined)));
+    const onCommitted = ({ tabId, frameId }: Frame): void => {
+      if (tabId === frame.tabId && [TOP, frame.frameId].includes(frameId)) giveUp();
+    };
+    chrome.webNavigation.onCommitted.addListener(onCommitted);
+    try {
+      const result = await inTime(Promise.race([ask(frame, method, request), abandoned]));
+      if (result !== undefined) return result;
+    } catch (error) {
+      const tab = await chrome.tabs.get(frame.tabId).catch(() => undefined);
+      if (tab?.status !== "loading" || endless.has(frame.tabId)) throw error;
+    } finally {
+      chrome.webNavigation.onCommitted.removeListener(onCommitted);
+    }
+  }
+  throw new Error("The page keeps reloading, so it cannot be read.");
+}
+
+/** Waits for the page, or the one that replaces it, to stop changing. */
+export async function settle(frame: Frame, patient = false): Promise<Settled> {
+  for (let tries = 0; tries < TRIES; tries += 1) {
+    const settled = await look(frame, "settle", { patient });
+    if (!settled.navigating || settled.heldBack) return settled;
+  }
+  return { navigating: true, busy: true };
+}
