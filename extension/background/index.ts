@@ -1,6 +1,10 @@
-/** The worker's entry. Listeners are added at once, or the event that woke the worker is lost. */
+/**
+ * The worker's entry: a service worker in Chromium, and an event page in Firefox.
+ * Listeners are added at once, or the event that woke the worker is lost.
+ */
 import load, { answer, revive, show } from "countersign-background";
 import { addWatcher, describe, isPanel } from "./panels.ts";
+import { openPanelFromNotification, openPanelFromToolbar } from "./toolbar.ts";
 
 const ready = load({ module_or_path: chrome.runtime.getURL("background.wasm") });
 ready.then(revive).catch(console.error);
@@ -30,4 +34,5 @@ chrome.runtime.onConnect.addListener((port) => {
 chrome.alarms.onAlarm.addListener(() => undefined);
 chrome.runtime.onStartup.addListener(() => undefined);
 
-chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true }).catch(console.error);
+chrome.notifications.onClicked.addListener(openPanelFromNotification);
+openPanelFromToolbar();

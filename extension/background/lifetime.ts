@@ -1,4 +1,4 @@
-/** Chromium stops a worker that is idle for 30 seconds, and may stop it at any other time. */
+/** Both browsers stop a worker that is idle for 30 seconds, and may stop it at any other time. */
 
 const HEARTBEAT_MS = 20_000;
 const WATCHDOG = "watchdog";

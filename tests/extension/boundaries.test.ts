@@ -4,10 +4,9 @@ import { test } from "node:test";
 import { serve } from "../support/loopback.ts";
 import type { Panel } from "./panel.ts";
 import { agent, call, done, finish, followPlan, operate, REQUEST } from "./scripts.ts";
-import { World } from "./world.ts";
+import { inBothBrowsers, World } from "./world.ts";
 
-test("the page script can neither send commands nor watch a session", async (t) => {
-  const world = await World.start(t);
+inBothBrowsers("the page script can neither send commands nor watch a session", async (world) => {
   await world.panel.press("Follow ten stargazers");
   await world.panel.offers("Approve");
   const [record = ""] = await world.stored("sessions");
@@ -70,35 +69,41 @@ test("declined access approves nothing and saves nothing", async (t) => {
   assert.deepEqual(await world.stored("settings"), []);
 });
 
-test("the key goes only to the model, and a typed password stays out of the journal", async (t) => {
-  const form = await serve((_, response) => {
-    response
-      .writeHead(200, { "content-type": "text/html" })
-      .end('<label>Passphrase <input type="password"></label>');
-  });
-  t.after(() => form.close());
-  const allow = [{ tool: "type_text", context: { control: { equals: "Passphrase" } } }];
-  const moves = [
-    ...operate("type_text", "Passphrase", { text: "tulip-ladder" }),
-    done("1"),
-    finish,
-  ];
-  const world = await World.withModel(t, () =>
-    agent([{ title: "Fill", steps: [{ id: "1", action: "Fill it in", allow }] }], moves),
-  );
-  const { panel } = world;
-  await panel.press("Settings");
-  await panel.fill("Key", "made-up-key");
-  await panel.press("Save");
-  await world.tab.goto(form.origin);
-  await world.approve("Choose a passphrase");
-  await panel.reaches("Completed");
+inBothBrowsers(
+  "the key goes only to the model, and a typed password stays out of the journal",
+  async (world, t) => {
+    const form = await serve((_, response) => {
+      response
+        .writeHead(200, { "content-type": "text/html" })
+        .end('<label>Passphrase <input type="password"></label>');
+    });
+    t.after(() => form.close());
+    const allow = [{ tool: "type_text", context: { control: { equals: "Passphrase" } } }];
+    const moves = [
+      ...operate("type_text", "Passphrase", { text: "tulip-ladder" }),
+      done("1"),
+      finish,
+    ];
+    await world.useModel(
+      agent([{ title: "Fill", steps: [{ id: "1", action: "Fill it in", allow }] }], moves),
+    );
+    const { panel } = world;
+    await panel.press("Settings");
+    await panel.fill("Key", "made-up-key");
+    await panel.press("Save");
+    await world.tab.goto(form.origin);
+    await world.approve("Choose a passphrase");
+    await panel.reaches("Completed");
 
-  assert.equal(await world.tab.$eval("input", (input) => input.value), "tulip-ladder");
-  assert.equal(world.model.requests[0]?.headers.authorization, "Bearer made-up-key");
-  const record = [...(await world.stored("entries")), ...(await world.stored("snapshots"))].join();
-  assert.doesNotMatch(record, /made-up-key|tulip-ladder/);
-});
+    assert.equal(await world.tab.$eval("input", (input) => input.value), "tulip-ladder");
+    assert.equal(world.model.requests[0]?.headers.authorization, "Bearer made-up-key");
+    const record = [
+      ...(await world.stored("entries")),
+      ...(await world.stored("snapshots")),
+    ].join();
+    assert.doesNotMatch(record, /made-up-key|tulip-ladder/);
+  },
+);
 
 test("even an unlimited grant opens only web pages, and reads only the plan's sites", async (t) => {
   const elsewhere = await serve((_, response) => void response.end("Private words"));

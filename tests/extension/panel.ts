@@ -63,7 +63,7 @@ export class Panel {
     const field = await this.field(label, nth);
     await field.focus();
     await field.evaluate((field) => field.select());
-    await this.page.keyboard.sendCharacter(text);
+    await this.page.evaluate((text) => document.execCommand("insertText", false, text), text);
   }
 
   async choose(label: string, option: string): Promise<void> {
@@ -132,6 +132,8 @@ export class Panel {
 
   /** Checks this state in both themes, and saves pictures if COUNTERSIGN_SCREENSHOTS names a folder. */
   async inspect(name: string): Promise<void> {
+    // Only Chromium lets a test choose the theme.
+    if (await this.page.evaluate("location.protocol === 'moz-extension:'")) return;
     const folder = process.env.COUNTERSIGN_SCREENSHOTS;
     await this.page.evaluate(axe.source);
     await this.page.mouse.move(0, 0);

@@ -2,22 +2,25 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { agent, done, finish, follow, followPlan, follows, hang, REQUEST } from "./scripts.ts";
-import { until, World } from "./world.ts";
+import { inBothBrowsers, until, World } from "./world.ts";
 
-test("a stopped worker loses neither the card nor the run, and repeats nothing", async (t) => {
-  const stuck = hang();
-  const moves = [done("read"), ...follow(0, 2), stuck, ...follow(2, 5), done("follow"), finish];
-  const world = await World.withModel(t, (origin) => agent([followPlan(origin, 4)], moves));
-  const { panel } = world;
-  await panel.ask(REQUEST);
-  await panel.reaches("Awaiting your approval");
-  await world.stopWorker();
-  await panel.press("Approve");
-  await until(() => stuck.reached);
-  await world.stopWorker();
-  await panel.reaches("Completed");
-  assert.deepEqual(world.changes, follows(4));
-});
+inBothBrowsers(
+  "a stopped worker loses neither the card nor the run, and repeats nothing",
+  async (world) => {
+    const stuck = hang();
+    const moves = [done("read"), ...follow(0, 2), stuck, ...follow(2, 5), done("follow"), finish];
+    await world.useModel(agent([followPlan(world.site.origin, 4)], moves));
+    const { panel } = world;
+    await panel.ask(REQUEST);
+    await panel.reaches("Awaiting your approval");
+    await world.stopWorker();
+    await panel.press("Approve");
+    await until(() => stuck.reached);
+    await world.stopWorker();
+    await panel.reaches("Completed");
+    assert.deepEqual(world.changes, follows(4));
+  },
+);
 
 test("a worker stopped among exact calls makes none of them twice", async (t) => {
   const world = await World.start(t);
@@ -36,23 +39,26 @@ test("a worker stopped among exact calls makes none of them twice", async (t) =>
   if (lost) await world.panel.shows("May or may not have happened", ".report");
 });
 
-test("after a restart of the browser, the run is paused until the person resumes it", async (t) => {
-  const stuck = hang();
-  const moves = [done("read"), ...follow(0, 1), stuck, ...follow(1, 3), done("follow"), finish];
-  const world = await World.withModel(t, (origin) => agent([followPlan(origin, 2)], moves));
-  await world.approve(REQUEST);
-  await until(() => stuck.reached);
-  const asked = world.model.requests.length;
-  const panel = await world.restartBrowser();
-  await panel.press("History");
-  await panel.press("Follow the first stargazers");
-  await panel.reaches("Paused");
-  await panel.offers("Resume");
-  assert.equal(world.model.requests.length, asked);
-  await panel.press("Resume");
-  await panel.reaches("Completed");
-  assert.deepEqual(world.changes, follows(2));
-});
+inBothBrowsers(
+  "after a restart of the browser, the run is paused until the person resumes it",
+  async (world) => {
+    const stuck = hang();
+    const moves = [done("read"), ...follow(0, 1), stuck, ...follow(1, 3), done("follow"), finish];
+    await world.useModel(agent([followPlan(world.site.origin, 2)], moves));
+    await world.approve(REQUEST);
+    await until(() => stuck.reached);
+    const asked = world.model.requests.length;
+    const panel = await world.restartBrowser();
+    await panel.press("History");
+    await panel.press("Follow the first stargazers");
+    await panel.reaches("Paused");
+    await panel.offers("Resume");
+    assert.equal(world.model.requests.length, asked);
+    await panel.press("Resume");
+    await panel.reaches("Completed");
+    assert.deepEqual(world.changes, follows(2));
+  },
+);
 
 test("an edited journal and newer settings are refused, and left alone", async (t) => {
   const world = await World.withModel(t, (origin) => agent([followPlan(origin, 2)]));

@@ -14,11 +14,11 @@ import {
   operate,
   REQUEST,
 } from "./scripts.ts";
-import { until, World } from "./world.ts";
+import { inBothBrowsers, until, World } from "./world.ts";
 
 const amend = (reason: string) => call("request_amendment", { reason });
 
-test("an amendment is allowed once, approved or refused", async (t) => {
+inBothBrowsers("an amendment is allowed once, approved or refused", async (world) => {
   const moves = [
     done("read"),
     ...follow(0, 2),
@@ -30,7 +30,7 @@ test("an amendment is allowed once, approved or refused", async (t) => {
     done("follow"),
     finish,
   ];
-  const world = await World.withModel(t, (origin) => agent([followPlan(origin, 1)], moves));
+  await world.useModel(agent([followPlan(world.site.origin, 1)], moves));
   const panel = await world.approve(REQUEST);
   await panel.shows(/Follow grace[^]*Grace is next[^]*Allows more/, ".waiting");
   await panel.offers("Allow once");
@@ -74,28 +74,31 @@ test("a message is shown with its real values before it is sent", async (t) => {
   assert.deepEqual(world.changes, ["/inbox/send"]);
 });
 
-test("Pause and Stop end the model's turn, and the run stays in its own tab", async (t) => {
-  const [first, second] = [hang(), hang()];
-  const moves = [done("read"), ...follow(0, 1), first, ...follow(1, 2), second];
-  const world = await World.withModel(t, (origin) => agent([followPlan(origin, 5)], moves));
-  const panel = await world.approve(REQUEST);
-  await until(() => first.reached);
-  await panel.press("Pause");
-  await panel.reaches("Paused");
-  await until(() => world.model.openRequests() === 0);
-  assert.deepEqual(world.changes, follows(1));
+inBothBrowsers(
+  "Pause and Stop end the model's turn, and the run stays in its own tab",
+  async (world) => {
+    const [first, second] = [hang(), hang()];
+    const moves = [done("read"), ...follow(0, 1), first, ...follow(1, 2), second];
+    await world.useModel(agent([followPlan(world.site.origin, 5)], moves));
+    const panel = await world.approve(REQUEST);
+    await until(() => first.reached);
+    await panel.press("Pause");
+    await panel.reaches("Paused");
+    await until(() => world.model.openRequests() === 0);
+    assert.deepEqual(world.changes, follows(1));
 
-  const other = await world.browser.newPage();
-  await other.goto(`${world.site.origin}/shop`);
-  await panel.press("Resume");
-  await until(() => second.reached);
-  await panel.press("Stop");
-  await panel.reaches("Cancelled");
-  await panel.shows(/Not done\s+Follow each person/, ".report");
-  await until(() => world.model.openRequests() === 0);
-  assert.deepEqual(world.changes, follows(2));
-  assert.equal(other.url(), `${world.site.origin}/shop`);
-});
+    const other = await world.browser.newPage();
+    await other.goto(`${world.site.origin}/shop`);
+    await panel.press("Resume");
+    await until(() => second.reached);
+    await panel.press("Stop");
+    await panel.reaches("Cancelled");
+    await panel.shows(/Not done\s+Follow each person/, ".report");
+    await until(() => world.model.openRequests() === 0);
+    assert.deepEqual(world.changes, follows(2));
+    assert.equal(other.url(), `${world.site.origin}/shop`);
+  },
+);
 
 test("a tab holds one run at a time", async (t) => {
   const stuck = hang();
@@ -133,37 +136,43 @@ test("a failed run is retried with its counts spent, and a clone needs its own a
   assert.deepEqual(world.changes, follows(2));
 });
 
-test("with Plan before Act off, there is no card and each change is confirmed", async (t) => {
-  const world = await World.withModel(t, () => agent([], [...follow(0, 2), done("task"), finish]));
-  const { panel } = world;
-  await panel.press("Settings");
-  await panel.press("Off");
-  await panel.press("Save");
-  await panel.ask(REQUEST);
-  await panel.shows("Follow ada", ".waiting");
-  await panel.offers("Allow once");
-  await panel.inspect("off");
-  assert.deepEqual(await panel.page.$$("article.card"), []);
-  await panel.press("Allow once");
-  await panel.shows("Follow grace", ".waiting");
-  await panel.press("Refuse");
-  await panel.reaches("Completed");
-  assert.deepEqual(world.changes, follows(1));
-});
+inBothBrowsers(
+  "with Plan before Act off, there is no card and each change is confirmed",
+  async (world) => {
+    await world.useModel(agent([], [...follow(0, 2), done("task"), finish]));
+    const { panel } = world;
+    await panel.press("Settings");
+    await panel.press("Off");
+    await panel.press("Save");
+    await panel.ask(REQUEST);
+    await panel.shows("Follow ada", ".waiting");
+    await panel.offers("Allow once");
+    await panel.inspect("off");
+    assert.deepEqual(await panel.page.$$("article.card"), []);
+    await panel.press("Allow once");
+    await panel.shows("Follow grace", ".waiting");
+    await panel.press("Refuse");
+    await panel.reaches("Completed");
+    assert.deepEqual(world.changes, follows(1));
+  },
+);
 
-test("when only changes need approval, a plan that reads starts at once", async (t) => {
-  const reading = { title: "Read", steps: [{ id: "1", action: "Read the list" }] };
-  const world = await World.withModel(t, (origin) =>
-    agent([reading, followPlan(origin, 1)], [call("read_page"), done("1"), finish]),
-  );
-  const { panel } = world;
-  await panel.press("Settings");
-  await panel.press("When it changes something");
-  await panel.press("Save");
-  await panel.ask("Who is on this page?");
-  await panel.reaches("Completed");
-  await panel.press("New request");
-  await panel.ask(REQUEST);
-  await panel.offers("Approve");
-  assert.deepEqual(world.changes, []);
-});
+inBothBrowsers(
+  "when only changes need approval, a plan that reads starts at once",
+  async (world) => {
+    const reading = { title: "Read", steps: [{ id: "1", action: "Read the list" }] };
+    await world.useModel(
+      agent([reading, followPlan(world.site.origin, 1)], [call("read_page"), done("1"), finish]),
+    );
+    const { panel } = world;
+    await panel.press("Settings");
+    await panel.press("When it changes something");
+    await panel.press("Save");
+    await panel.ask("Who is on this page?");
+    await panel.reaches("Completed");
+    await panel.press("New request");
+    await panel.ask(REQUEST);
+    await panel.offers("Approve");
+    assert.deepEqual(world.changes, []);
+  },
+);

@@ -1,51 +1,68 @@
-/** One test's browser, extension, practice site and scripted model, all on loopback. */
+/** One test's newly installed extension, practice site and scripted model, all on loopback. */
 import assert from "node:assert/strict";
 import { cp, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { TestContext } from "node:test";
-import type { Browser, Extension, Page, Target } from "puppeteer-core";
+import { test, type TestContext } from "node:test";
+import type { Browser, Page } from "puppeteer-core";
 import { type Site, startSite } from "../../examples/site/server.ts";
-import { BUILT_EXTENSION, installCountersign, launchChromium } from "../support/browser.ts";
+import { type BrowserName, BROWSERS, builtExtension } from "../support/browser.ts";
 import { type Handler, type Model, startModel } from "../support/model.ts";
+import { borrow, giveBack, restart } from "../support/pool.ts";
+import type { Profile } from "../support/profile.ts";
 import { Panel } from "./panel.ts";
+
+export { until } from "../support/until.ts";
 
 export const STARGAZERS = "/acme/widget/stargazers";
 const EXAMPLES_ORIGIN = "http://127.0.0.1:8765";
 
 export class World {
-  browser!: Browser;
+  profile!: Profile;
   /** The tab that shows the practice site. */
   tab!: Page;
   panel!: Panel;
   /** What the model does. A test that sets none must not call it. */
   script: Handler = () => assert.fail("The model was called");
   model!: Model;
-  private extension!: Extension;
   private readonly panelErrors: unknown[] = [];
 
   private constructor(
     readonly folder: string,
     readonly site: Site,
+    readonly browserName: BrowserName,
   ) {}
 
   /** Opens the panel beside the stargazers. No model is set yet. */
-  static async start(t: TestContext): Promise<World> {
-    const world = new World(await mkdtemp(join(tmpdir(), "countersign-")), await startSite(0));
+  static async start(t: TestContext, browser: BrowserName = "chromium"): Promise<World> {
+    const world = new World(
+      await mkdtemp(join(tmpdir(), "countersign-")),
+      await startSite(0),
+      browser,
+    );
     world.model = await startModel((request, turn) => world.script(request, turn));
     t.after(() => world.end());
     await world.copyExtension();
-    await world.launch();
+    world.profile = await borrow(browser);
+    await world.install();
     return world;
   }
 
   /** The same, having taken the model that the first run finds. */
   static async withModel(t: TestContext, script: (origin: string) => Handler): Promise<World> {
     const world = await World.start(t);
-    world.script = script(world.site.origin);
-    await world.panel.press("Use this model");
-    await world.panel.page.waitForSelector(".page .callout", { hidden: true });
+    await world.useModel(script(world.site.origin));
     return world;
+  }
+
+  async useModel(script: Handler): Promise<void> {
+    this.script = script;
+    await this.panel.press("Use this model");
+    await this.panel.page.waitForSelector(".page .callout", { hidden: true });
+  }
+
+  get browser(): Browser {
+    return this.profile.browser;
   }
 
   /** The paths that the site was asked to change. */
@@ -56,7 +73,7 @@ export class World {
   /** The presets and the examples name only this test's own servers. */
   private async copyExtension(): Promise<void> {
     const copy = join(this.folder, "extension");
-    await cp(BUILT_EXTENSION, copy, { recursive: true });
+    await cp(builtExtension(this.browserName), copy, { recursive: true });
     const presets = [
       { label: "Hosted", api: "openai", url: `${this.site.origin}/hosted/v1`, local: false },
       { label: "Not a model server", api: "openai", url: `${this.site.origin}/v1`, local: true },
@@ -70,41 +87,27 @@ export class World {
     );
   }
 
-  private async launch(): Promise<void> {
-    this.browser = await launchChromium({
-      userDataDir: join(this.folder, "profile"),
-      defaultViewport: null,
-      args: ["--window-size=1280,1000", "--screen-info={1280x1000}"],
-    });
-    this.extension = await installCountersign(this.browser, join(this.folder, "extension"));
+  private async install(): Promise<void> {
+    await this.profile.install(join(this.folder, "extension"));
     this.tab = await this.browser.newPage();
     await this.tab.goto(this.site.origin + STARGAZERS);
     await this.openPanel();
   }
 
-  async openPanel(): Promise<Panel> {
-    await this.extension.triggerAction(this.tab);
-    const target = await this.browser.waitForTarget((target) =>
-      target.url().endsWith("/panel.html"),
-    );
-    this.panel = new Panel(await target.asPage());
+  /** Opens the panel of this tab's window, which becomes `panel`. */
+  async openPanel(tab = this.tab): Promise<Panel> {
+    this.panel = new Panel(await this.profile.openPanel(tab));
     this.panel.page.on("pageerror", (error) => this.panelErrors.push(error));
     await this.panel.shows("Countersign", "h1");
     return this.panel;
   }
 
-  async closePanel(): Promise<void> {
-    const isPanel = (target: Target): boolean => target.url().endsWith("/panel.html");
-    await this.panel.page.evaluate(() => void setTimeout(() => window.close()));
-    await until(() => !this.browser.targets().some(isPanel));
+  closePanel(): Promise<void> {
+    return this.profile.closePanel(this.panel.page);
   }
 
-  /** Stops the worker as Chromium may at any moment. */
-  async stopWorker(): Promise<void> {
-    const client = await this.tab.createCDPSession();
-    await client.send("ServiceWorker.enable");
-    await client.send("ServiceWorker.stopAllWorkers");
-    await client.detach();
+  stopWorker(): Promise<void> {
+    return this.profile.stopWorker();
   }
 
   /** Rewrites each record of a table in the extension's database, and returns what they held. */
@@ -144,14 +147,14 @@ export class World {
     return this.panel;
   }
 
-  async restartBrowser(): Promise<Panel> {
-    await this.browser.close();
-    await this.launch();
+  async restartBrowser(whileClosed?: () => Promise<void>): Promise<Panel> {
+    this.profile = await restart(this.profile, whileClosed);
+    await this.install();
     return this.panel;
   }
 
   private async end(): Promise<void> {
-    await this.browser?.close();
+    if (this.profile) await giveBack(this.profile);
     await this.site.close();
     await rm(this.folder, { recursive: true, maxRetries: 5 });
     await this.model.close();
@@ -159,9 +162,12 @@ export class World {
   }
 }
 
-export async function until(holds: () => boolean): Promise<void> {
-  for (let tries = 0; !holds(); tries += 1) {
-    assert.ok(tries < 4000, `This never came true: ${String(holds)}`);
-    await new Promise((resolve) => setTimeout(resolve, 25));
+/** Declares the same test for each browser. */
+export function inBothBrowsers(
+  title: string,
+  body: (world: World, t: TestContext) => Promise<void>,
+): void {
+  for (const browser of BROWSERS) {
+    test(`${title} (${browser})`, async (t) => body(await World.start(t, browser), t));
   }
 }

@@ -1,12 +1,16 @@
+/** Finds and starts the browsers. */
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import puppeteer, { type Browser, type Extension, type LaunchOptions } from "puppeteer-core";
+import puppeteer, { type Browser, type LaunchOptions } from "puppeteer-core";
 
-export const BUILT_EXTENSION = fileURLToPath(new URL("../../dist/chrome", import.meta.url));
+export const BROWSERS = ["chromium", "firefox"] as const;
+export type BrowserName = (typeof BROWSERS)[number];
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+const PROGRAMS = {
+  chromium: ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"],
+  firefox: ["firefox-esr", "firefox"],
+};
 const NO_BACKGROUND_NETWORKING = [
   "--disable-quic",
   "--no-first-run",
@@ -15,15 +19,21 @@ const NO_BACKGROUND_NETWORKING = [
   "--disable-sync",
 ];
 
-export function findChromium(): string {
-  const chosen = process.env.COUNTERSIGN_CHROMIUM;
+export function builtExtension(name: BrowserName): string {
+  const folder = name === "chromium" ? "chrome" : "firefox";
+  return fileURLToPath(new URL(`../../dist/${folder}`, import.meta.url));
+}
+
+function find(name: BrowserName): string {
+  const variable = `COUNTERSIGN_${name.toUpperCase()}`;
+  const chosen = process.env[variable];
   if (chosen && !existsSync(chosen)) {
-    throw new Error(`COUNTERSIGN_CHROMIUM is ${chosen}, which does not exist.`);
+    throw new Error(`${variable} is ${chosen}, which does not exist.`);
   }
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const candidates = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const candidates = PROGRAMS[name].flatMap((file) => folders.map((folder) => join(folder, file)));
   const found = chosen || candidates.find((path) => existsSync(path));
-  if (!found) throw new Error("Chromium is not on PATH. Install it, or set COUNTERSIGN_CHROMIUM.");
+  if (!found) throw new Error(`${name} is not on PATH. Install it, or set ${variable}.`);
   return found;
 }
 
@@ -32,28 +42,21 @@ export function launchChromium(options: LaunchOptions = {}): Promise<Browser> {
   // Chromium will not start as root with its sandbox on.
   const asRoot = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
   return puppeteer.launch({
-    executablePath: findChromium(),
+    executablePath: find("chromium"),
     pipe: true,
     enableExtensions: true,
+    timeout: 120_000,
     ...options,
     args: ["--disable-gpu", ...NO_BACKGROUND_NETWORKING, ...asRoot, ...(options.args ?? [])],
   });
 }
 
-/** Returns once the toolbar button opens the panel, which the worker arranges as it first starts. */
-export async function installCountersign(browser: Browser, folder: string): Promise<Extension> {
-  const id = await browser.installExtension(folder);
-  const target = await browser.waitForTarget((found) => found.url().endsWith(`${id}/worker.js`));
-  const [worker, extension] = [await target.worker(), (await browser.extensions()).get(id)];
-  const opens =
-    "globalThis.chrome?.sidePanel?.getPanelBehavior().then((it) => it.openPanelOnActionClick)";
-  for (let tries = 0; worker && extension && tries < 600; tries += 1) {
-    if (await worker.evaluate(opens)) {
-      // A worker that is being debugged is never stopped for being idle.
-      await worker.client.detach();
-      return extension;
-    }
-    await sleep(50);
-  }
-  throw new Error(`The extension in ${folder} did not start. Build it again.`);
+/** The same for Firefox. */
+export function launchFirefox(options: LaunchOptions = {}): Promise<Browser> {
+  return puppeteer.launch({
+    browser: "firefox",
+    executablePath: find("firefox"),
+    timeout: 120_000,
+    ...options,
+  });
 }
