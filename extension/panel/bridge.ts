@@ -26,8 +26,17 @@ export function watch(session: string, onScreen: (screen: unknown) => void): voi
   });
 }
 
+// Firefox asks for access only during the click itself, so the tab must be known before it.
+const findShowing = (): Promise<chrome.tabs.Tab[]> =>
+  chrome.tabs.query({ active: true, currentWindow: true });
+let showing = findShowing();
+chrome.tabs.onActivated.addListener(() => void (showing = findShowing()));
+chrome.tabs.onUpdated.addListener((_, { url }, { active }) => {
+  if (active && url !== undefined) showing = findShowing();
+});
+
 export async function currentTab(): Promise<{ id: number; url: string }> {
-  const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
+  const [tab] = await showing;
   if (tab?.id === undefined) throw new Error(chrome.i18n.getMessage("no_tab"));
   return { id: tab.id, url: tab.url ?? "" };
 }
@@ -39,9 +48,13 @@ export function originOf(address: string): string | undefined {
   return isWeb && !url.hostname.includes("*") ? `${url.protocol}//${url.hostname}/*` : undefined;
 }
 
-/** Must follow a click or a key press. The browser asks only for what it has not yet allowed. */
+/** Must be called in a click or a key press, before waiting for anything. Asks only for what is not yet allowed. */
 export async function requestAccess(origins: string[]): Promise<boolean> {
-  return origins.length === 0 || chrome.permissions.request({ origins });
+  if (origins.length === 0) return true;
+  return chrome.permissions.request({ origins }).catch(async (error: unknown) => {
+    if (await chrome.permissions.contains({ origins })) return true;
+    throw error;
+  });
 }
 
 export function localTime(milliseconds: number): string {
