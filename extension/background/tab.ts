@@ -35,8 +35,7 @@ async function observePage(tabId: number, request: ObserveRequest): Promise<Obse
   const url = (await chrome.webNavigation.getFrame(frame))?.url;
   // Even an error or a control's name would tell what such a page holds, so it is not asked.
   if (places && webAddress(url) && !isWithin(places, url) && !args.ref) {
-    const secret = request.tool === "press_key" ? ({ secret: true } as const) : {};
-    return { ok: true, args, context: { url }, ...secret };
+    return { ok: true, args, context: { url } };
   }
   return look(frame, "observe", { tool: request.tool, args });
 }

@@ -1,9 +1,9 @@
 /** The press_key tool. A synthetic key has no default action, so the common ones are emulated. */
 import type { Effect } from "./effects.ts";
 import { clickEffect, controlOf, defaultSubmitter, linkOf, submitEffect } from "./effects.ts";
-import { isSearchField } from "./fields.ts";
+import { isSearchField, noteEdit } from "./fields.ts";
+import { focus, requireEnabled } from "./focus.ts";
 import { describe } from "./names.ts";
-import { focus, requireEnabled } from "./operate.ts";
 import type { Operation } from "./operation.ts";
 import { formOf, hasControlRole, isButtonInput, isTextField } from "./roles.ts";
 import { isSecret } from "./secrets.ts";
@@ -103,6 +103,7 @@ function emulateDefault(control: Element, key: Key): void {
   } else if (isTextField(control)) {
     // Editing commands go to whatever has the focus, and the page may have moved it.
     if (focusedElement() !== control) return;
+    if (isCharacter(key)) noteEdit(control);
     if (isCharacter(key)) document.execCommand("insertText", false, key.key);
     if (erases(key)) document.execCommand(key.key === "Delete" ? "forwardDelete" : "delete");
     if (key.key === "Enter" && control.localName !== "input") {
@@ -127,7 +128,10 @@ export function pressKey(element: Element, text: string): Operation {
     link: linkOf(control),
     perform() {
       const init = { ...key, bubbles: true, cancelable: true, composed: true };
-      const send = (type: string): boolean => control.dispatchEvent(new KeyboardEvent(type, init));
+      const charCode = key.key === "Enter" ? KEY_CODES.Enter : key.key.codePointAt(0);
+      const typed = { ...init, charCode, keyCode: charCode, which: charCode };
+      const send = (type: string): boolean =>
+        control.dispatchEvent(new KeyboardEvent(type, type === "keypress" ? typed : init));
       const hasKeypress = isCharacter(key) || key.key === "Enter";
       if (control !== document.body) focus(control);
       if (send("keydown") && !isShortcut(key) && (!hasKeypress || send("keypress"))) {

@@ -4,6 +4,8 @@ import { mask, secretsIn } from "./secrets.ts";
 import { visibleText } from "./snapshot.ts";
 import { squeeze } from "./tree.ts";
 
+const LONGEST_CODE_NAME = 80;
+
 export function nameOf(element: Element): string {
   const name = squeeze(computeAccessibleName(element)) || fallbackName(element);
   // A name takes in the value of any other field inside the element or its labels.
@@ -14,14 +16,25 @@ export function nameOf(element: Element): string {
 }
 
 function fallbackName(element: Element): string {
-  if (isTextField(element)) {
-    return squeeze(
-      element.getAttribute("placeholder") ?? element.getAttribute("aria-placeholder") ?? "",
-    );
-  }
-  const namedByText =
-    element.localName === "summary" || (!hasControlRole(element) && looksClickable(element));
-  return namedByText ? squeeze(visibleText(element)) : "";
+  const attribute = (name: string): string => squeeze(element.getAttribute(name) ?? "");
+  const operable = hasControlRole(element) || looksClickable(element);
+  if (!operable) return "";
+  // The label of a field that the page hides, and draws in its own style.
+  const label = squeeze(labelsOf(element).map(visibleText).join(" "));
+  const isField = isTextField(element) || element instanceof HTMLSelectElement;
+  const shown = isField ? attribute("placeholder") || attribute("aria-placeholder") : "";
+  const namedByText = element.localName === "summary" || !hasControlRole(element);
+  return label || shown || (namedByText && squeeze(visibleText(element))) || codeName(element);
+}
+
+/** What the page's code calls a control that has no name, such as "icon icon-trash". */
+function codeName(element: Element): string {
+  const classes = [element, element.firstElementChild].map((at) => at?.getAttribute("class") ?? "");
+  // A field's classes change with its state, and a new name would void its ref.
+  const styled = isTextField(element) ? [] : [classes.join(" ")];
+  const names = [element.getAttribute("name"), element.getAttribute("data-testid"), ...styled];
+  const name = names.map((text) => squeeze(text ?? "")).find(Boolean) ?? "";
+  return name.length > LONGEST_CODE_NAME ? `${name.slice(0, LONGEST_CODE_NAME)}…` : name;
 }
 
 function labellersOf(element: Element): Element[] {

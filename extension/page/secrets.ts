@@ -1,5 +1,6 @@
 /** Password and card values never leave the page. */
 import { computeAccessibleName } from "dom-accessibility-api";
+import { frameAddress } from "./frames.ts";
 import { isTextField } from "./roles.ts";
 import { elementsIn, squeeze } from "./tree.ts";
 import { soundsSecret } from "./words.ts";
@@ -12,12 +13,40 @@ const SHORTEST_ECHO = 6;
 
 /** A "show password" switch changes a field's type, so a field once secret stays secret. */
 const known = new WeakSet<Element>();
+/** What the agent typed stays secret after its field is gone. */
+const typed = new Set<string>();
+
+/** The lengths and first digits of the large card networks, in one run or in groups. */
+const CARD_NUMBER =
+  /(?<![\d-])(?:(?:4\d|5[1-5]|2[2-7]|35|6[025])\d\d(?:[ -]?\d{4}){3}|3[47]\d\d[ -]?\d{6}[ -]?\d{5})(?!\d)/g;
+
+function hasCheckDigit(number: string): boolean {
+  const digits = [...number.replace(/\D/g, "")].map(Number).reverse();
+  const weighed = digits.map((digit, at) =>
+    at % 2 === 0 ? digit : digit * 2 - (digit > 4 ? 9 : 0),
+  );
+  return weighed.reduce((sum, digit) => sum + digit, 0) % 10 === 0;
+}
+
+function maskCardNumbers(text: string): string {
+  return text.replace(CARD_NUMBER, (number) => (hasCheckDigit(number) ? MASK : number));
+}
+
+export function holdsCardNumber(text: string): boolean {
+  return maskCardNumbers(text) !== text;
+}
+
+export function keepSecret(text: string): void {
+  typed.add(squeeze(text));
+}
+
+const spaced = (name: string): string => name.replace(/([a-z])([A-Z])/g, "$1 $2");
 
 export function isSecret(element: Element): boolean {
   if (known.has(element)) return true;
   if (!isTextField(element) && !(element instanceof HTMLSelectElement)) return false;
   const hints = ["name", "id", "placeholder"].map((name) =>
-    (element.getAttribute(name) ?? "").replace(/([a-z])([A-Z])/g, "$1 $2"),
+    spaced(element.getAttribute(name) ?? ""),
   );
   const secret =
     element.matches("input[type=password]") ||
@@ -42,6 +71,16 @@ export function mask(text: string, secrets: string[]): string {
 
 /** Masks a secret wherever the page repeats it, as a card preview does. */
 export function echoMasker(): (text: string) => string {
-  const secrets = secretsIn().filter((secret) => secret.length >= SHORTEST_ECHO);
-  return (text) => mask(text, secrets);
+  const secrets = [...secretsIn(), ...typed].filter((secret) => secret.length >= SHORTEST_ECHO);
+  return (text) => maskCardNumbers(mask(text, secrets));
+}
+
+/** This frame's address. A form that is sent by GET puts its secrets there. */
+export function address(): string {
+  const url = new URL(frameAddress());
+  url.search = url.search.replace(/([^?&=]+)=([^&]+)/g, (pair, name: string) => {
+    const [[label = "", value = ""] = []] = new URLSearchParams(pair);
+    return soundsSecret(spaced(label)) || holdsCardNumber(value) ? `${name}=masked` : pair;
+  });
+  return url.search === new URL(frameAddress()).search ? frameAddress() : url.href;
 }

@@ -1,8 +1,10 @@
+import { liftGuard } from "./guard.ts";
 import type { Settled } from "./protocol.ts";
-import { elementsIn } from "./tree.ts";
+import { elementsIn, isVisible } from "./tree.ts";
 
-const QUIET_MS = 150;
-const CAP_MS = 3000;
+/** After each action, and when the agent asks to wait. */
+const BRIEF = { quiet: 150, cap: 3000 };
+const PATIENT = { quiet: 700, cap: 15_000 };
 const EVERY_CHANGE = { subtree: true, childList: true, attributes: true, characterData: true };
 
 let leaving = false;
@@ -17,36 +19,46 @@ export function watchForLeaving(): void {
   addEventListener("beforeunload", noteLeaving, { once: true });
 }
 
+function saysItIsBusy(): boolean {
+  return [...document.querySelectorAll('[aria-busy="true"]')].some(isVisible);
+}
+
 /**
  * Answers as soon as the page starts to leave: once Chromium has frozen it in the back/forward
  * cache, an `executeScript` that is still waiting on it never returns.
  */
-export function settle(): Promise<Settled> {
+export function settle({ patient }: { patient: boolean }): Promise<Settled> {
+  const times = patient ? PATIENT : BRIEF;
   return new Promise((resolve) => {
-    const observer = new MutationObserver(waitAgain);
-    const cap = setTimeout(finish, CAP_MS, false);
-    const leave = (): void => finish(true);
+    const changes = new MutationObserver(waitAgain);
+    const requests = new PerformanceObserver(waitAgain);
+    const cap = setTimeout(() => finish({ navigating: false, busy: true }), times.cap);
+    const leave = (): void => finish({ navigating: true });
+    const onQuiet = (): void => (saysItIsBusy() ? waitAgain() : finish({ navigating: false }));
     let quiet: ReturnType<typeof setTimeout> | undefined;
 
     function waitAgain(): void {
       clearTimeout(quiet);
-      quiet = setTimeout(finish, QUIET_MS, false);
+      quiet = setTimeout(onQuiet, times.quiet);
     }
 
-    function finish(navigating: boolean): void {
+    function finish(settled: Settled): void {
       clearTimeout(cap);
       clearTimeout(quiet);
-      observer.disconnect();
+      changes.disconnect();
+      requests.disconnect();
       removeEventListener("beforeunload", leave);
       // A download starts like a navigation and leaves the page in place.
+      removeEventListener("beforeunload", noteLeaving);
       leaving = false;
-      resolve({ navigating });
+      resolve(liftGuard() ? { ...settled, heldBack: true } : settled);
     }
 
-    observer.observe(document, EVERY_CHANGE);
+    changes.observe(document, EVERY_CHANGE);
     for (const { shadowRoot } of elementsIn()) {
-      if (shadowRoot) observer.observe(shadowRoot, EVERY_CHANGE);
+      if (shadowRoot) changes.observe(shadowRoot, EVERY_CHANGE);
     }
+    if (patient) requests.observe({ type: "resource" });
     addEventListener("beforeunload", leave);
     if (leaving) leave();
     else waitAgain();

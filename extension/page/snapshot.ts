@@ -1,6 +1,6 @@
 import type { Snapshot } from "./protocol.ts";
 import { isButtonInput, isTextField } from "./roles.ts";
-import { echoMasker } from "./secrets.ts";
+import { address, echoMasker } from "./secrets.ts";
 import { checkDepth, childrenOf, isInline, isVisible, squeeze } from "./tree.ts";
 
 /** Leaves out what is typed in fields, so that typing "Message sent" cannot pass a check. */
@@ -21,5 +21,5 @@ export function visibleText(element: Element): string {
 }
 
 export function snapshot(): Snapshot {
-  return { url: location.href, text: echoMasker()(visibleText(document.documentElement)) };
+  return { url: address(), text: echoMasker()(visibleText(document.documentElement)) };
 }

@@ -31,3 +31,16 @@ export const soundsConsequential = matcher(words.consequential);
 
 /** Whether a name speaks of a password or a card. */
 export const soundsSecret = matcher(words.secret);
+
+/** Whether a button's name is a mild way to say yes, as "OK" and "Save" are. */
+export const soundsAgreeing = matcher(words.agreeing);
+
+const DECLINING = new Set(Object.values(words.declining).flat().map(fold));
+
+/** Whether a button's whole name backs out: "Cancel", but not "Save and close". */
+export function soundsDeclining(name: string): boolean {
+  return DECLINING.has(fold(name));
+}
+
+/** Whether a field's name says that it searches or filters. */
+export const soundsSearching = matcher(words.searching);

@@ -1,49 +1,14 @@
-/** The tools that click, type and select. */
-import { clickEffect, controlOf, linkOf } from "./effects.ts";
+/** The tools that fill in a field. */
+import { noteEdit } from "./fields.ts";
+import { BUBBLING, focus, requireEnabled } from "./focus.ts";
 import { describe } from "./names.ts";
 import type { Operation } from "./operation.ts";
 import { isTextField } from "./roles.ts";
-import { isSecret } from "./secrets.ts";
-import { closest, focusedElement, squeeze } from "./tree.ts";
+import { holdsCardNumber, isSecret, keepSecret } from "./secrets.ts";
+import { focusedElement, squeeze } from "./tree.ts";
 import { soundsConsequential } from "./words.ts";
 
-const BUBBLING = { bubbles: true, cancelable: true, composed: true };
-
-export function requireEnabled(control: Element): void {
-  if (control.matches(":disabled") || closest(control, '[aria-disabled="true"]')) {
-    throw new Error(`The ${describe(control)} is disabled.`);
-  }
-}
-
-export function focus(element: Element): void {
-  element.scrollIntoView({ block: "nearest", behavior: "instant" });
-  if (element instanceof HTMLElement) element.focus({ preventScroll: true });
-}
-
-export function click(element: Element): Operation {
-  const control = controlOf(element);
-  requireEnabled(control);
-  const done = `Clicked ${describe(control)}.`;
-  return {
-    control,
-    effect: clickEffect(control),
-    link: linkOf(control),
-    perform() {
-      element.scrollIntoView({ block: "nearest", behavior: "instant" });
-      const { x, y, width, height } = element.getBoundingClientRect();
-      const at = { ...BUBBLING, clientX: x + width / 2, clientY: y + height / 2, detail: 1 };
-      const pointer = { ...at, pointerType: "mouse", isPrimary: true };
-      element.dispatchEvent(new PointerEvent("pointerdown", { ...pointer, buttons: 1 }));
-      if (element.dispatchEvent(new MouseEvent("mousedown", { ...at, buttons: 1 }))) focus(control);
-      element.dispatchEvent(new PointerEvent("pointerup", pointer));
-      element.dispatchEvent(new MouseEvent("mouseup", at));
-      element.dispatchEvent(new PointerEvent("click", pointer));
-      return done;
-    },
-  };
-}
-
-function announceChange(field: Element, input: Event): void {
+export function announceChange(field: Element, input: Event): void {
   field.dispatchEvent(input);
   field.dispatchEvent(new Event("change", { bubbles: true }));
 }
@@ -79,11 +44,17 @@ export function typeText(field: Element, text: string): Operation {
   const native = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
   if (native) requireFits(field, text);
   const done = `Typed into ${describe(field)}.`;
+  // Suggestion lists and filters often listen for keys, and not for input.
+  const sendKey = (type: string): boolean =>
+    field.dispatchEvent(new KeyboardEvent(type, { ...BUBBLING, key: "Unidentified" }));
   return {
     control: field,
-    effect: isSecret(field) ? "secret" : "plain",
+    effect: isSecret(field) || holdsCardNumber(text) ? "secret" : "plain",
     perform() {
+      if (isSecret(field)) keepSecret(text);
+      noteEdit(field);
       focus(field);
+      sendKey("keydown");
       if (native) {
         // React wraps `value` in the page's world only, so it takes this for a person's typing.
         field.value = text;
@@ -92,11 +63,13 @@ export function typeText(field: Element, text: string): Operation {
       } else {
         replaceInEditor(field, text);
       }
+      sendKey("keyup");
       return done;
     },
   };
 }
 
+/** In a list that takes several, an option is added to those chosen, and "" clears them. */
 export function selectOption(select: Element, wanted: string): Operation {
   if (!(select instanceof HTMLSelectElement)) {
     throw new Error(`The ${describe(select)} is not a native list. Click it, then its option.`);
@@ -106,19 +79,21 @@ export function selectOption(select: Element, wanted: string): Operation {
   const byLabel = options.filter((option) => squeeze(option.label) === squeeze(wanted));
   const matches = byLabel.length > 0 ? byLabel : options.filter(({ value }) => value === wanted);
   const [chosen] = matches;
-  if (!chosen || matches.length > 1) {
+  const clears = select.multiple && wanted === "" && !chosen;
+  if (!clears && matches.length !== 1) {
     const labels = JSON.stringify(options.map((option) => option.label));
     const count = chosen ? "several such options" : "no such option";
     throw new Error(`The ${describe(select)} has ${count}. Its options are ${labels}.`);
   }
-  const done = `Chose the option in ${describe(select)}.`;
-  const named = soundsConsequential(chosen.label) ? "sends" : "plain";
+  const done = `${clears ? "Cleared" : "Chose the option in"} ${describe(select)}.`;
+  const named = soundsConsequential(chosen?.label ?? "") ? "sends" : "plain";
   return {
     control: select,
     effect: isSecret(select) ? "secret" : named,
     perform() {
       focus(select);
-      select.selectedIndex = chosen.index;
+      if (chosen) chosen.selected = true;
+      else select.selectedIndex = -1;
       announceChange(select, new Event("input", { bubbles: true, composed: true }));
       return done;
     },
