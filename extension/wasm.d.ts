@@ -3,6 +3,7 @@
 declare module "countersign-background" {
   export default function load(options: { module_or_path: string }): Promise<unknown>;
   /** Takes up the runs that a stopped worker left. */
+  export function fire(): Promise<void>;
   export function revive(): Promise<void>;
   /** Answers the panel. Rejects with a message for the person. */
   export function answer(request: unknown): Promise<unknown>;

@@ -2,12 +2,12 @@
  * The worker's entry: a service worker in Chromium, and an event page in Firefox.
  * Listeners are added at once, or the event that woke the worker is lost.
  */
-import load, { answer, revive, show } from "countersign-background";
+import load, { answer, fire, revive, show } from "countersign-background";
 import { addWatcher, describe, isPanel } from "./panels.ts";
 import { openPanelFromNotification, openPanelFromToolbar } from "./toolbar.ts";
 
 const ready = load({ module_or_path: chrome.runtime.getURL("background.wasm") });
-ready.then(revive).catch(console.error);
+const revived = ready.then(revive).catch(console.error);
 
 chrome.runtime.onMessage.addListener((request: unknown, sender, respond) => {
   if (!isPanel(sender)) {
@@ -30,8 +30,8 @@ chrome.runtime.onConnect.addListener((port) => {
   ready.then(() => show(port.name)).catch(console.error);
 });
 
-// These only have to start the worker, which then revives its runs.
-chrome.alarms.onAlarm.addListener(() => undefined);
+chrome.alarms.onAlarm.addListener(() => void revived.then(fire).catch(console.error));
+// This only has to start the worker, which then revives its runs.
 chrome.runtime.onStartup.addListener(() => undefined);
 
 chrome.notifications.onClicked.addListener(openPanelFromNotification);

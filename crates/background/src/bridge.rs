@@ -1,5 +1,7 @@
 //! The browser's extension APIs. See extension/background/bridge.ts.
 
+use std::collections::BTreeMap;
+
 use countersign_core::review::Phrasebook;
 use countersign_core::{Catalogue, Time};
 use countersign_messages::Screen;
@@ -33,9 +35,20 @@ extern "C" {
     #[wasm_bindgen(catch)]
     pub(crate) async fn act(tab: i32, request: JsValue) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(catch)]
-    pub(crate) async fn navigate(tab: i32, url: &str) -> Result<JsValue, JsValue>;
+    pub(crate) async fn confine(tab: i32, origins: JsValue) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch, js_name = openTab)]
+    pub(crate) async fn open_tab(url: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_name = closeTab)]
+    pub(crate) async fn close_tab(tab: i32);
     #[wasm_bindgen(catch)]
     pub(crate) async fn snapshot(tab: i32) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(js_name = setWaiting)]
+    pub(crate) fn set_waiting(count: usize);
+    pub(crate) fn notify(session: &str, title: &str, message: &str);
+    pub(crate) fn dismiss(session: &str);
+    #[wasm_bindgen(catch, js_name = setAlarm)]
+    pub(crate) async fn set_alarm(when: Option<f64>) -> Result<JsValue, JsValue>;
 
     #[wasm_bindgen(js_name = timeZone)]
     pub(crate) fn time_zone() -> String;
@@ -46,15 +59,19 @@ extern "C" {
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(js_namespace = ["chrome", "i18n"], js_name = getMessage)]
-    fn message(key: &str) -> String;
+    pub(crate) fn message(key: &str) -> String;
 }
 
-/// The core's English, with the verb that `_locales` gives each tool.
+/// The card's phrases and the tools' verbs, as `_locales` has them. The core says the rest in English.
 pub(crate) fn phrasebook(tools: &Catalogue) -> Phrasebook {
-    let keys = tools.iter().map(|tool| format!("tool_{}", tool.name));
-    Phrasebook::new(keys.map(|key| (key.clone(), message(&key))).filter(|(_, verb)| !verb.is_empty()).collect())
+    let phrases = Phrasebook::english().iter().map(|(key, _)| ((*key).to_owned(), message(&format!("card_{key}"))));
+    let verbs = tools.iter().map(|tool| format!("tool_{}", tool.name)).map(|key| (key.clone(), message(&key)));
+    let mut translations = BTreeMap::new();
+    translations.extend(phrases.chain(verbs).filter(|(_, text)| !text.is_empty()));
+    Phrasebook::new(translations)
 }
 
+/// In Firefox it is a window, which has the same methods.
 pub(crate) fn scope() -> WorkerGlobalScope {
     js_sys::global().unchecked_into()
 }

@@ -6,11 +6,12 @@ use countersign_core::plan::Plan;
 use countersign_core::{HumanCommand, Session, Time};
 use countersign_driver::Errand;
 use countersign_formats::Imported;
-use countersign_messages::{Command, Tab};
+use countersign_messages::{Command, Comment, Settings, Start, Tab};
 
 use crate::live::State;
+use crate::seat::Seat;
 use crate::worker::Worker;
-use crate::{Result, bridge, outline};
+use crate::{Result, bridge, outline, settings};
 
 /// The browser does not tell an extension who is using it.
 const PERSON: &str = "the browser's user";
@@ -19,28 +20,48 @@ const MAX_WORDS_BYTES: usize = 64 << 10;
 pub(crate) async fn carry_out(worker: &Worker, session: &str, command: Command, showing: &Tab) -> Result<()> {
     let live = worker.session(session).await?;
     let opens_lease = matches!(command, Command::Approve { .. } | Command::Resume | Command::Retry);
-    // A run keeps its tab. One that has none, or whose tab was closed, takes the one that the person is looking at.
-    if opens_lease || matches!(command, Command::AskForChanges(_) | Command::Answer(_) | Command::TryAgain) {
-        let tab = match live.tab() {
-            Some(tab) if bridge::tab_exists(tab).await.is_truthy() => tab,
-            _ => showing.id,
-        };
-        worker.require_free(tab, Some(session)).await?;
-        live.bind(Some(tab)).await?;
+    let scheduled = live.with(|state, _| state.session.plan().is_some_and(|plan| plan.schedule.is_some())).await?;
+    // A run keeps its tab. One that has none, or whose tab was closed, takes the one that the person is looking at,
+    // unless it is scheduled and so opens its own.
+    if opens_lease && !scheduled
+        || matches!(command, Command::AskForChanges { .. } | Command::Answer(_) | Command::TryAgain)
+    {
+        match live.tab() {
+            Some(tab) if bridge::tab_exists(tab).await.is_truthy() => worker.require_free(tab, Some(session)).await?,
+            _ => {
+                worker.require_free(showing.id, Some(session)).await?;
+                live.sit(Seat::at(Some(showing.id))).await?;
+            }
+        }
     }
+    let settings = worker.store.settings().await?;
     // A refusal can record something too, such as that the approval is void.
-    let result = live.change(|state, now| apply(state, command, now).inspect(|()| state.interrupt())).await?;
+    let result =
+        live.change(|state, now| apply(state, command, &settings, now).inspect(|()| state.interrupt())).await?;
     live.wake();
     result
 }
 
-fn apply(State { session, driver, .. }: &mut State, command: Command, now: Time) -> Result<()> {
-    let by = PERSON.to_owned();
+fn apply(state: &mut State, command: Command, settings: &Settings, now: Time) -> Result<()> {
+    if let Command::Approve { model: Some(model), .. } = &command {
+        if !settings::model_names(settings).contains(model) {
+            return Err(format!("The model {model:?} is no longer set. Choose another."));
+        }
+        state.configure(settings, Some(model), now)?;
+    }
+    let (State { session, driver, .. }, by) = (state, PERSON.to_owned());
     let command = match command {
         Command::TryAgain => return driver.start(Errand::TryAgain, session),
         Command::Critique => return driver.start(Errand::Critique, session),
         Command::Scope => return driver.start(Errand::Scope, session),
-        Command::Approve { revision } => HumanCommand::Approve { revision, by, files: BTreeMap::new() },
+        Command::Approve { revision, start, .. } => {
+            driver.set_start(match start {
+                Start::Kept => countersign_driver::Start::Kept,
+                Start::Compacted => countersign_driver::Start::Compacted,
+                Start::Fresh => countersign_driver::Start::Fresh,
+            });
+            HumanCommand::Approve { revision, by, files: BTreeMap::new() }
+        }
         Command::EditOutline(form) => {
             let plan = outline::apply(&form, edited_from(session, &form.revision)?)?;
             HumanCommand::Edit { plan: plan.into(), notes: Vec::new() }
@@ -48,7 +69,11 @@ fn apply(State { session, driver, .. }: &mut State, command: Command, now: Time)
         Command::EditText { revision, text } => {
             edited_from(session, &revision).and_then(|_| import(text.as_bytes())).map(proposal)?
         }
-        Command::AskForChanges(feedback) => HumanCommand::AskForChanges { feedback: words(feedback)? },
+        Command::AskForChanges { feedback, comments } => {
+            let on_steps = comments.iter().filter(|comment| !comment.text.trim().is_empty());
+            let on_steps = on_steps.map(|Comment { step, text }| format!("\nOn step {step:?}: {}", text.trim()));
+            HumanCommand::AskForChanges { feedback: words(on_steps.fold(feedback, |all, one| all + &one))? }
+        }
         Command::Answer(answers) => {
             HumanCommand::Answer { answers: answers.into_iter().map(words).collect::<Result<_>>()? }
         }
@@ -57,8 +82,11 @@ fn apply(State { session, driver, .. }: &mut State, command: Command, now: Time)
         Command::Pause => HumanCommand::Pause,
         Command::Resume => HumanCommand::Resume { by },
         Command::Retry => HumanCommand::Retry { by },
+        Command::RunNow => HumanCommand::RunNow { by },
+        Command::StopRun => HumanCommand::StopRun,
         Command::Allow { question } => HumanCommand::Allow { question, by },
         Command::Decline { question } => HumanCommand::Decline { question },
+        Command::Vouch { step } => HumanCommand::ConfirmStep { step, by },
     };
     session.human(command, now).map_err(|refusal| refusal.message)
 }

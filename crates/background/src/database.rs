@@ -22,9 +22,11 @@ pub(crate) enum Table {
     Snapshots,
     /// By session and entry number.
     Entries,
+    /// By session.
+    Attachments,
 }
 
-const TABLES: [Table; 4] = [Table::Settings, Table::Sessions, Table::Snapshots, Table::Entries];
+const TABLES: [Table; 5] = [Table::Settings, Table::Sessions, Table::Snapshots, Table::Entries, Table::Attachments];
 
 impl Table {
     fn name(self) -> &'static str {
@@ -33,6 +35,7 @@ impl Table {
             Self::Sessions => "sessions",
             Self::Snapshots => "snapshots",
             Self::Entries => "entries",
+            Self::Attachments => "attachments",
         }
     }
 }
@@ -84,28 +87,42 @@ impl Database {
     }
 
     pub(crate) async fn entries(&self, session: &str) -> Result<Vec<String>> {
-        let range = || IdbKeyRange::bound(&entry_key(session, 0), &entry_key(session, u64::MAX));
-        self.read(Table::Entries, |table| table.get_all_with_key(&range()?.into())).await.map(texts)
+        self.read(Table::Entries, |table| table.get_all_with_key(&entry_keys(session)?)).await.map(texts)
     }
 
     /// Writes all of it or none, and returns once it is on disk. An entry, which has a number, is never replaced.
     pub(crate) async fn write(&self, key: &str, records: &[(Table, &str)], entries: &[(u64, &str)]) -> Result<()> {
+        let queue = |transaction: &IdbTransaction| {
+            for &(table, record) in records {
+                transaction.object_store(table.name())?.put_with_key(&record.into(), &key.into())?;
+            }
+            for &(number, entry) in entries {
+                transaction
+                    .object_store(Table::Entries.name())?
+                    .add_with_key(&entry.into(), &entry_key(key, number))?;
+            }
+            Ok(())
+        };
+        self.transact(&queue).await
+    }
+
+    /// Removes all of a session, or none of it.
+    pub(crate) async fn delete(&self, session: &str) -> Result<()> {
+        let queue = |transaction: &IdbTransaction| {
+            for table in [Table::Sessions, Table::Snapshots, Table::Attachments] {
+                transaction.object_store(table.name())?.delete(&session.into())?;
+            }
+            transaction.object_store(Table::Entries.name())?.delete(&entry_keys(session)?).map(drop)
+        };
+        self.transact(&queue).await
+    }
+
+    async fn transact(&self, queue: &dyn Fn(&IdbTransaction) -> Result<(), JsValue>) -> Result<()> {
         let options = encode(&json!({"durability": "strict"}))?;
         let written = async {
             let tables = TABLES.iter().map(|table| JsValue::from(table.name())).collect();
             let transaction = self.0.unchecked_ref::<DurableDatabase>().transaction(tables, "readwrite", options)?;
-            let queue = || -> Result<(), JsValue> {
-                for &(table, record) in records {
-                    transaction.object_store(table.name())?.put_with_key(&record.into(), &key.into())?;
-                }
-                for &(number, entry) in entries {
-                    transaction
-                        .object_store(Table::Entries.name())?
-                        .add_with_key(&entry.into(), &entry_key(key, number))?;
-                }
-                Ok(())
-            };
-            queue().inspect_err(|_| drop(transaction.abort()))?;
+            queue(&transaction).inspect_err(|_| drop(transaction.abort()))?;
             let done = Promise::new(&mut |resolve, reject| {
                 transaction.set_oncomplete(Some(&resolve));
                 transaction.set_onabort(Some(&reject));
@@ -140,6 +157,10 @@ async fn finished(request: &IdbRequest) -> Result<JsValue, JsValue> {
         Ok(_) => request.result(),
         Err(_) => Err(request.error()?.into()),
     }
+}
+
+fn entry_keys(session: &str) -> Result<JsValue, JsValue> {
+    IdbKeyRange::bound(&entry_key(session, 0), &entry_key(session, u64::MAX)).map(Into::into)
 }
 
 fn entry_key(session: &str, number: u64) -> JsValue {

@@ -2,15 +2,19 @@
 //!
 //! It holds no rule. The worker can be stopped at any moment, so nothing is done until its entry is stored.
 
+mod attention;
 mod bridge;
 mod commands;
 mod database;
 mod http;
 mod live;
+mod opening;
 mod origins;
 mod outline;
 mod pump;
 mod requests;
+mod schedule_form;
+mod seat;
 mod settings;
 mod store;
 mod tools;
@@ -29,6 +33,12 @@ pub async fn revive() -> Result<()> {
     Worker::get().await?.revive().await
 }
 
+/// Starts the scheduled runs that are due, and sets the alarm for the next.
+#[wasm_bindgen]
+pub async fn fire() -> Result<()> {
+    Worker::get().await?.fire().await
+}
+
 /// Answers a request, which the caller has checked is from the panel.
 #[wasm_bindgen]
 pub async fn answer(request: JsValue) -> Result<JsValue> {
@@ -38,6 +48,7 @@ pub async fn answer(request: JsValue) -> Result<JsValue> {
 /// Publishes a session's screen, or why it cannot be opened.
 #[wasm_bindgen]
 pub async fn show(session: String) {
+    bridge::dismiss(&session);
     let shown = async { Worker::get().await?.session(&session).await?.show().await };
     if let Err(message) = shown.await {
         bridge::publish(&session, &Err(message));

@@ -6,24 +6,25 @@ use std::rc::Rc;
 use countersign_core::plan::Plan;
 use countersign_core::{Phase, Review, Session, Time};
 use countersign_driver::Driver;
-use countersign_messages::Screen;
+use countersign_messages::{Screen, Settings};
 use futures_util::lock::Mutex;
 use wasm_bindgen::JsValue;
 use web_sys::AbortController;
 
-use crate::Result;
-use crate::bridge::{self, describe, now};
-use crate::origins::origins;
-use crate::store::Store;
+use crate::attention::{self, Outlook};
+use crate::bridge::{self, now};
+use crate::seat::Seat;
+use crate::store::{Record, Store};
+use crate::{Result, origins, settings};
 
 pub(crate) struct Live {
     pub(crate) id: String,
-    store: Store,
+    pub(crate) store: Store,
     /// An error once storing has failed: what is in memory is then ahead of the record, and must not be used.
     state: Mutex<Result<State>>,
-    /// The phase as last stored, or `None` after such a failure.
-    phase: Cell<Option<Phase>>,
-    tab: Cell<Option<i32>>,
+    /// As last stored, or `None` after such a failure.
+    outlook: Cell<Option<Outlook>>,
+    pub(crate) seat: Cell<Seat>,
     pub(crate) pumping: Cell<bool>,
     /// Something has changed since the driver was last asked.
     pub(crate) stirred: Cell<bool>,
@@ -35,9 +36,24 @@ pub(crate) struct State {
     /// Ends the model request or the wait that is under way.
     pub(crate) interrupt: Option<AbortController>,
     stored_snapshot: String,
+    /// The names of the models that are set.
+    models: Vec<String>,
 }
 
 impl State {
+    pub(crate) fn new(session: Session, driver: Driver, chosen: &Settings) -> Self {
+        let (stored_snapshot, models) = (driver.snapshot(&session), settings::model_names(chosen));
+        Self { session, driver, interrupt: None, stored_snapshot, models }
+    }
+
+    /// `model` is the one to carry the plan out, if it is still set.
+    pub(crate) fn configure(&mut self, chosen: &Settings, model: Option<&str>, now: Time) -> Result<()> {
+        self.session.set_environment(settings::environment(chosen, model)?, now);
+        self.driver.set_settings(settings::for_driver(chosen, model));
+        self.models = settings::model_names(chosen);
+        Ok(())
+    }
+
     pub(crate) fn interrupt(&mut self) {
         self.interrupt.take().inspect(|interrupt| interrupt.abort());
     }
@@ -45,10 +61,15 @@ impl State {
     fn screen(&self, now: Time) -> Screen {
         let view = self.session.view(&bridge::phrasebook(&self.session.environment().tools), now);
         let only_the_request = |plan: &Plan| !plan.is_scoped() && plan.title == self.session.opening().request;
+        let present = self.session.environment().model.iter();
+        let others = self.models.iter().filter(|name| !present.clone().any(|present| present == *name));
+        let may_choose = view.phase == Phase::Proposed && self.session.plan().is_some_and(Plan::may_use_model);
         Screen {
+            models: present.clone().chain(others).filter(|_| may_choose).cloned().collect(),
+            repeatable: self.session.is_repeatable(),
             trouble: self.driver.trouble().map(str::to_owned),
             busy: self.driver.is_busy(),
-            origins: view.card.as_ref().map(|card| origins(&card.sites)).unwrap_or_default(),
+            origins: view.card.as_ref().map(|card| origins::patterns(&card.sites)).unwrap_or_default(),
             lacks_model: self.session.environment().model.is_none()
                 && self.session.plan().is_some_and(Plan::needs_model),
             plan_only: self.driver.is_plan_only(),
@@ -62,46 +83,29 @@ impl State {
 }
 
 impl Live {
-    /// Stores what the session has recorded so far, and starts its driver.
-    pub(crate) async fn begin(store: Store, session: Session, driver: Driver, tab: Option<i32>) -> Result<Rc<Self>> {
-        let (id, stored_snapshot) = (session.opening().id.clone(), driver.snapshot(&session));
-        let state = Mutex::new(Ok(State { session, driver, interrupt: None, stored_snapshot }));
-        let (phase, pumping, stirred) = Default::default();
-        let live = Rc::new(Self { id, store, state, phase, tab: Cell::new(None), pumping, stirred });
+    /// Stores what the session has recorded so far, and starts its driver. `outlook` is the one that was stored last.
+    pub(crate) async fn begin(store: Store, state: State, outlook: Outlook, seat: Seat) -> Result<Rc<Self>> {
+        let (id, state) = (state.session.opening().id.clone(), Mutex::new(Ok(state)));
+        let (outlook, (pumping, stirred)) = (Cell::new(Some(outlook)), Default::default());
+        let live = Rc::new(Self { id, store, state, outlook, seat: Cell::default(), pumping, stirred });
         live.change(|_, _| ()).await?;
         // Only now, with any pause for a restart on disk, may the next worker take the lease as live.
-        live.bind(tab).await?;
+        live.sit(seat).await?;
         live.wake();
         Ok(live)
     }
 
-    /// The tab of a session that was open earlier in this run of the browser. `None` after a restart.
-    pub(crate) async fn recall(id: &str) -> Result<Option<Binding>> {
-        bridge::decode(bridge::recall(id).await.map_err(describe)?)
+    /// `None` if it could not be stored.
+    pub(crate) fn phase(&self) -> Option<Phase> {
+        self.outlook.get().map(|outlook| outlook.phase)
     }
 
-    pub(crate) async fn bind(&self, tab: Option<i32>) -> Result<()> {
-        bridge::remember(&self.id, bridge::encode(&Binding { tab })?).await.map_err(describe)?;
-        self.tab.set(tab);
-        Ok(())
-    }
-
-    pub(crate) fn tab(&self) -> Option<i32> {
-        self.tab.get()
-    }
-
-    pub(crate) fn is_broken(&self) -> bool {
-        self.phase.get().is_none()
-    }
-
-    /// Whether it is using this tab, or may at any moment.
-    pub(crate) fn holds(&self, tab: i32) -> bool {
-        let at_work = match self.phase.get() {
-            Some(Phase::Running | Phase::Waiting) => true,
-            Some(Phase::Planning) => self.pumping.get(),
-            _ => false,
-        };
-        at_work && self.tab() == Some(tab)
+    /// Makes sure that nothing more of it is stored.
+    pub(crate) async fn close(&self, why: &str) {
+        let mut slot = self.state.lock().await;
+        slot.iter_mut().for_each(State::interrupt);
+        self.outlook.set(None);
+        *slot = Err(why.to_owned());
     }
 
     /// Makes a change, stores it, and shows it.
@@ -123,10 +127,15 @@ impl Live {
     async fn commit(&self, slot: &mut Result<State>) -> Result<()> {
         let (state, now) = (slot.as_mut().map_err(|message| message.clone())?, now());
         let (entries, snapshot) = (state.session.take_entries(), state.driver.snapshot(&state.session));
-        if !entries.is_empty() || snapshot != state.stored_snapshot {
-            if let Err(message) = self.store.save(&state.session, &entries, &snapshot, now).await {
+        let (before, after) = (
+            self.outlook.get().unwrap_or_default(),
+            Outlook::of(&state.session, state.driver.trouble().is_some(), now),
+        );
+        if !entries.is_empty() || snapshot != state.stored_snapshot || before != after {
+            let record = Record::of(&state.session, after, now);
+            if let Err(message) = self.store.save(&record, &entries, &snapshot).await {
                 state.interrupt();
-                self.phase.set(None);
+                self.outlook.set(None);
                 *slot = Err(message.clone());
                 bridge::publish(&self.id, &Err(message.clone()));
                 // The next worker must not take the lease as live either. If this fails too, nothing is left to try.
@@ -134,16 +143,12 @@ impl Live {
                 return Err(message);
             }
             state.stored_snapshot = snapshot;
+            self.outlook.set(Some(after));
+            attention::changed(&self.store, &self.id, &record.title, before, after).await?;
         }
-        self.phase.set(Some(state.session.phase(now)));
         if bridge::is_watched(&self.id) {
             bridge::publish(&self.id, &Ok(state.screen(now)));
         }
         Ok(())
     }
-}
-
-#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Binding {
-    pub(crate) tab: Option<i32>,
 }

@@ -1,12 +1,12 @@
 //! A plan as a form, and the form back as a plan.
 
-use countersign_core::plan::{Grant, Plan, Step};
+use countersign_core::plan::{Amount, Grant, Ledger, Limit, Memory, Plan, Rule, Site, Step, UrlPrefix};
 use countersign_core::review::{Card, GrantLine};
-use countersign_core::{Catalogue, Time};
-use countersign_messages::{Outline, OutlineGrant, OutlineStep};
+use countersign_core::{Catalogue, Time, json};
+use countersign_messages::{LimitKind, Outline, OutlineGrant, OutlineLimit, OutlineStep};
 
-use crate::Result;
 use crate::bridge::phrasebook;
+use crate::{Result, schedule_form, settings};
 
 pub(crate) fn of(plan: &Plan, tools: &Catalogue, now: Time) -> Outline {
     let card = Card::of(plan, tools, &phrasebook(tools), now);
@@ -16,22 +16,44 @@ pub(crate) fn of(plan: &Plan, tools: &Catalogue, now: Time) -> Outline {
         done_when: step.done_when.clone(),
         grants: grant_forms(shown.grants, step.calls.len(), &step.allow),
     });
+    let ledger = plan.memory.ledger.as_ref();
     Outline {
         revision: card.revision,
         title: plan.title.clone(),
         goal: plan.goal.clone(),
         grants: grant_forms(card.grants, 0, &plan.allow),
         steps: steps.collect(),
-        schedule: card.schedule,
-        keep_schedule: true,
+        sites: plan.sites.iter().map(Site::to_string).collect(),
+        scratchpad: plan.memory.scratchpad.clone(),
+        ledger_action: ledger.map(|ledger| ledger.action.clone()).unwrap_or_default(),
+        ledger_expected: typed(ledger.and_then(|ledger| ledger.expected)),
+        schedule: schedule_form::of(plan.schedule.as_ref()),
     }
 }
 
 /// A card lists a step's exact calls, then its grants.
 fn grant_forms(lines: Vec<GrantLine>, exact_calls: usize, grants: &[Grant]) -> Vec<OutlineGrant> {
-    let counts = grants.iter().map(|grant| Some(grant.max_calls.map(|most| most.to_string()).unwrap_or_default()));
-    let counts = std::iter::repeat_n(None, exact_calls).chain(counts);
-    lines.into_iter().zip(counts).map(|(line, count)| OutlineGrant { text: line.text, keep: true, count }).collect()
+    let written = grants.iter().map(|grant| (Some(typed(grant.max_calls)), limit_forms(grant)));
+    let parts = std::iter::repeat_n((None, Vec::new()), exact_calls).chain(written);
+    let form = |(line, (count, limits)): (GrantLine, _)| OutlineGrant { text: line.text, keep: true, count, limits };
+    lines.into_iter().zip(parts).map(form).collect()
+}
+
+fn limit_forms(grant: &Grant) -> Vec<OutlineLimit> {
+    let mut forms = Vec::new();
+    for (name, limit) in grant.args.iter().chain(&grant.context) {
+        let mut add = |kind, value| forms.push(OutlineLimit { kind, name: name.clone(), value });
+        match limit.rule() {
+            Some(Rule::Site(site)) => add(LimitKind::Place, site.to_string()),
+            Some(Rule::UrlPrefix(prefix)) => add(LimitKind::Place, prefix.to_string()),
+            Some(Rule::Range(range)) => {
+                add(LimitKind::Most, typed(range.max));
+                add(LimitKind::Total, typed(range.total));
+            }
+            _ => {}
+        }
+    }
+    forms
 }
 
 /// `base` is the revision that the outline was made from.
@@ -53,26 +75,79 @@ pub(crate) fn apply(outline: &Outline, base: &Plan) -> Result<Plan> {
             ..old
         })
     };
+    let steps: Vec<_> = outline.steps.iter().map(step).collect::<Result<_>>()?;
+    let mut ledger = filled(&outline.ledger_action)
+        .map(|action| Ledger { action, ..base.memory.ledger.clone().unwrap_or_default() });
+    if let Some(ledger) = &mut ledger {
+        ledger.expected = count("The number of items", &outline.ledger_expected)?;
+        ledger.steps.retain(|id| steps.iter().any(|step| step.id == *id));
+    }
+    // The form cannot hold every schedule, so one that the person left alone stays as it was written.
+    let untouched = outline.schedule == schedule_form::of(base.schedule.as_ref());
     Ok(Plan {
         title: outline.title.clone(),
         goal: outline.goal.clone(),
+        sites: outline
+            .sites
+            .iter()
+            .filter_map(|site| filled(site))
+            .map(|site| settings::site(&site))
+            .collect::<Result<_>>()?,
         allow: kept_grants(&base.allow, &outline.grants)?,
-        steps: outline.steps.iter().map(step).collect::<Result<_>>()?,
-        schedule: base.schedule.clone().filter(|_| outline.keep_schedule),
+        steps,
+        memory: Memory { scratchpad: outline.scratchpad.iter().filter_map(|fact| filled(fact)).collect(), ledger },
+        schedule: if untouched { base.schedule.clone() } else { schedule_form::read(&outline.schedule)? },
         ..base.clone()
     })
 }
 
 fn kept_grants(grants: &[Grant], forms: &[OutlineGrant]) -> Result<Vec<Grant>> {
-    let counted = |(grant, form): (&Grant, &OutlineGrant)| {
-        let typed = form.count.as_deref().map(str::trim).filter(|typed| !typed.is_empty());
-        let count = |typed: &str| {
-            let most = typed.parse().ok().filter(|most| *most > 0);
-            most.ok_or_else(|| {
-                format!("A count must be a whole number from 1, found {typed:?}. To allow none, untick the grant.")
-            })
-        };
-        Ok(Grant { max_calls: typed.map(count).transpose()?, ..grant.clone() })
+    let edited = |(grant, form): (&Grant, &OutlineGrant)| {
+        let max_calls = count("A count", form.count.as_deref().unwrap_or_default())
+            .map_err(|why| why + " To allow none, untick the grant.")?;
+        let (mut grant, mut values) = (Grant { max_calls, ..grant.clone() }, form.limits.iter());
+        let mut next = || values.next().map(|limit| limit.value.trim()).ok_or("A limit is missing from the form.");
+        for limit in grant.args.values_mut().chain(grant.context.values_mut()) {
+            match limit {
+                Limit::Rule { rule: rule @ (Rule::Site(_) | Rule::UrlPrefix(_)), .. } => *rule = place(next()?, rule)?,
+                Limit::Rule { rule: Rule::Range(range), .. } => {
+                    (range.max, range.total) = (amount(next()?)?, amount(next()?)?)
+                }
+                _ => {}
+            }
+        }
+        Ok(grant)
     };
-    grants.iter().zip(forms).filter(|(_, form)| form.keep).map(counted).collect()
+    grants.iter().zip(forms).filter(|(_, form)| form.keep).map(edited).collect()
+}
+
+/// An address with a path narrows the limit to what is under it.
+fn place(typed: &str, before: &Rule) -> Result<Rule> {
+    if matches!(before, Rule::UrlPrefix(prefix) if prefix.to_string() == typed) {
+        return Ok(before.clone());
+    }
+    let whole = if typed.contains("://") { typed.to_owned() } else { format!("https://{typed}") };
+    Site::try_from(typed.to_owned()).map(Rule::Site).or_else(|why| {
+        UrlPrefix::try_from(whole).map(Rule::UrlPrefix).map_err(|_| format!("That is not a site or an address: {why}."))
+    })
+}
+
+fn amount(typed: &str) -> Result<Option<Amount>> {
+    let read = |typed: String| json::parse(&typed).ok().and_then(|number| Amount::from_json(&number));
+    let why = || format!("An amount must be a number such as 49.90, found {typed:?}.");
+    filled(typed).map(|typed| read(typed).ok_or_else(why)).transpose()
+}
+
+/// `None` when it is left blank.
+pub(crate) fn count(what: &str, typed: &str) -> Result<Option<u32>> {
+    let why = || format!("{what} must be a whole number from 1, found {:?}.", typed.trim());
+    filled(typed).map(|typed| typed.parse().ok().filter(|most| *most > 0).ok_or_else(why)).transpose()
+}
+
+pub(crate) fn filled(typed: &str) -> Option<String> {
+    Some(typed.trim().to_owned()).filter(|text| !text.is_empty())
+}
+
+fn typed(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
 }

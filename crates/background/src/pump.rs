@@ -9,10 +9,10 @@ use countersign_models::HttpRequest;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::AbortController;
 
+use crate::Result;
 use crate::bridge::{self, describe, now};
 use crate::http::Fetch;
 use crate::live::Live;
-use crate::{Result, tools};
 
 /// How soon a wait notices that it was interrupted.
 const NAP_MILLISECONDS: u32 = 200;
@@ -47,12 +47,12 @@ impl Live {
     }
 
     async fn pump(&self) -> Result<()> {
-        let mut answer = None;
+        let mut answers = Vec::new();
         loop {
             self.stirred.set(false);
             let interrupt = AbortController::new().map_err(describe)?;
             let asking = self.change(|state, now| {
-                if let Some(answer) = answer.take() {
+                for answer in answers.drain(..) {
                     state.driver.answer(&mut state.session, answer, now);
                 }
                 state.interrupt = Some(interrupt.clone());
@@ -60,12 +60,16 @@ impl Live {
             });
             match asking.await? {
                 Action::CallModel(request) => self.call_model(&request, interrupt).await?,
-                Action::Observe { call, element } => answer = Some(tools::observe(self.tab(), call, element).await),
-                Action::RunTool(call) => answer = Some(tools::run(self.tab(), call).await),
-                Action::LookAtPage => answer = Some(tools::look(self.tab()).await),
+                Action::Observe { call, element } => answers.push(self.observe(call, element).await),
+                Action::RunTool(call) => answers = self.run(call).await?,
+                Action::LookAtPage => answers.push(self.look().await),
                 Action::WakeAt(time) => wait_until(time, &interrupt).await,
-                Action::AskPerson | Action::Finished if self.stirred.get() => {}
-                Action::AskPerson | Action::Finished => return Ok(()),
+                Action::AskPerson | Action::Finished => {
+                    self.leave().await?;
+                    if !self.stirred.get() {
+                        return Ok(());
+                    }
+                }
             }
         }
     }

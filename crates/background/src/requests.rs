@@ -2,40 +2,56 @@
 
 use countersign_core::plan::Plan;
 use countersign_core::review::{Card, describe_journal, diff};
-use countersign_core::{Opening, Session, Time};
+use countersign_core::{Session, Time};
 use countersign_formats as formats;
-use countersign_messages::{Export, Format, PastRevision, Request, Source, Tab};
-use serde_json::Value;
+use countersign_messages::{Export, Format, PastRevision, Request};
 use wasm_bindgen::JsValue;
 
-use crate::bridge::{encode, now, packaged, phrasebook};
-use crate::commands::{self, import, proposal, words};
+use crate::bridge::{encode, now, phrasebook};
 use crate::worker::Worker;
-use crate::{Result, outline, settings};
+use crate::{Result, commands, opening, outline, schedule_form, settings};
 
-const EXAMPLES: &str = "examples.json";
 const NAME_WORDS: usize = 8;
 
 pub(crate) async fn answer(worker: &Worker, request: Request) -> Result<JsValue> {
     match request {
         Request::Examples => {
-            let examples: Vec<Value> = packaged(EXAMPLES).await?;
-            encode(&examples.iter().map(|plan| plan.get("title")).collect::<Vec<_>>())
+            encode(&opening::examples().await?.iter().map(|plan| plan.get("title")).collect::<Vec<_>>())
         }
-        Request::Ask { request, tab } => encode(&ask(worker, words(request)?, tab).await?),
-        Request::Open { request, source, tab } => encode(&open(worker, words(request)?, source, tab).await?),
+        Request::Ask { request, mode, follows, attachments, tab } => {
+            encode(&opening::ask(worker, request, mode, follows, attachments, tab).await?)
+        }
+        Request::Open { request, source, tab } => encode(&opening::open(worker, request, source, tab).await?),
         Request::Do { session, command, tab } => encode(&commands::carry_out(worker, &session, command, &tab).await?),
         Request::Clone { session } => {
-            let original = read(worker, &session, |session, _, _| Ok(session.clone())).await?;
-            encode(&worker.start(None, |id, _| original.clone_as(id, now()).map_err(|refusal| refusal.message)).await?)
+            encode(&opening::derive(worker, &session, |from, id| from.clone_as(id, now())).await?)
         }
+        Request::Routine { session, fallback } => {
+            encode(&opening::derive(worker, &session, |from, id| from.routine_as(id, fallback, now())).await?)
+        }
+        Request::Delete { session } => encode(&worker.delete(&session).await?),
         Request::Export { session, format } => {
             encode(&read(worker, &session, |_, plan, now| export(plan, format, now)).await?)
+        }
+        Request::ExportLedger { session } => {
+            encode(&read(worker, &session, |session, plan, _| export_ledger(session, plan)).await?)
+        }
+        Request::Rows { session, from, count } => {
+            encode(&read(worker, &session, |session, _, _| Ok(session.shown_rows(from, count))).await?)
         }
         Request::Outline { session } => encode(
             &read(worker, &session, |session, plan, now| Ok(outline::of(plan, &session.environment().tools, now)))
                 .await?,
         ),
+        Request::PreviewSchedule(form) => {
+            let words = schedule_form::read(&form)?.map(|found| found.preview(&phrasebook(&Default::default()), now()));
+            encode(
+                &words
+                    .transpose()
+                    .map_err(|problem| format!("This cannot be scheduled: {}.", problem.message))?
+                    .unwrap_or_default(),
+            )
+        }
         Request::Revision { session, number } => {
             encode(&read(worker, &session, |session, plan, now| past_revision(session, number, plan, now)).await?)
         }
@@ -43,43 +59,14 @@ pub(crate) async fn answer(worker: &Worker, request: Request) -> Result<JsValue>
             encode(&describe_journal(&worker.store.load(&session).await?.lines).map_err(|problem| problem.to_string())?)
         }
         Request::History => encode(&worker.store.summaries().await?),
+        Request::Schedules => encode(&worker.schedules().await?),
         Request::Settings => encode(&worker.store.settings().await?),
         Request::SaveSettings(chosen) => encode(&worker.save_settings(&chosen).await?),
         Request::Presets => encode(&settings::presets().await?),
         Request::Discover => encode(&settings::discover().await?),
         Request::ListModels(model) => encode(&settings::list_models(&model, None).await?),
+        Request::TestModel(model) => encode(&settings::test(&model).await?),
     }
-}
-
-async fn ask(worker: &Worker, request: String, tab: Tab) -> Result<String> {
-    let chosen = worker.store.settings().await?;
-    if chosen.model.is_none() && chosen.planner.is_none() {
-        return Err(
-            "A request needs a model, and none is set. Set one in Settings, or try an example, which needs none."
-                .to_owned(),
-        );
-    }
-    worker.require_free(tab.id, None).await?;
-    let opening = |id| Opening { id, request, page: Some(tab.url), cloned_from: None };
-    worker.start(Some(tab.id), |id, environment| Ok(Session::start(opening(id), environment, now()))).await
-}
-
-/// The session has no tab until the person approves.
-async fn open(worker: &Worker, request: String, source: Source, tab: Tab) -> Result<String> {
-    let bytes = match source {
-        Source::File(bytes) => bytes,
-        Source::Text(text) => text.into_bytes(),
-        Source::Example(at) => {
-            packaged::<Vec<Value>>(EXAMPLES).await?.get(at).ok_or("There is no such example.")?.to_string().into_bytes()
-        }
-    };
-    let command = proposal(import(&bytes)?);
-    let make = |id, environment| {
-        let mut session =
-            Session::start(Opening { id, request, page: Some(tab.url), cloned_from: None }, environment, now());
-        session.human(command, now()).map(|()| session).map_err(|refusal| refusal.message)
-    };
-    worker.start(None, make).await
 }
 
 /// Looks at a session and its current plan.
@@ -106,9 +93,17 @@ fn export(plan: &Plan, format: Format, now: Time) -> Result<Export> {
         Format::ExecPlan => formats::Format::ExecPlan,
     };
     let formats::Exported { text, warnings } = formats::export(plan, format, now).map_err(|error| error.to_string())?;
+    let file_name = file_name("plan", plan, if text.starts_with('{') { "json" } else { "md" });
+    Ok(Export { revision: plan.revision(), file_name, text, warnings })
+}
+
+fn export_ledger(session: &Session, plan: &Plan) -> Result<Export> {
+    let text = session.ledger_csv().ok_or("This run keeps no ledger.")?;
+    Ok(Export { revision: plan.revision(), file_name: file_name("ledger", plan, "csv"), text, warnings: Vec::new() })
+}
+
+fn file_name(kind: &str, plan: &Plan, extension: &str) -> String {
     let title = plan.title.to_lowercase();
     let words = title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
-    let name = std::iter::once("plan").chain(words.take(NAME_WORDS)).collect::<Vec<_>>().join("-");
-    let file_name = format!("{name}.{}", if text.starts_with('{') { "json" } else { "md" });
-    Ok(Export { revision: plan.revision(), file_name, text, warnings })
+    format!("{}.{extension}", std::iter::once(kind).chain(words.take(NAME_WORDS)).collect::<Vec<_>>().join("-"))
 }

@@ -2,23 +2,38 @@
 
 use std::num::NonZeroU32;
 
+use countersign_core::plan::Site;
 use countersign_core::{Call, Catalogue, Environment, Policy};
 use countersign_messages::{Api, LocalServer, ModelSettings, Preset, Settings};
-use countersign_models::{self as models, Model, list_models_request, read_model_list};
+use countersign_models::{
+    self as models, Exchange, Message, Model, Progress, Prompt, Quirks, list_models_request, read_model_list,
+};
 use futures_util::future::join_all;
 
-use crate::{Result, bridge, http};
+use web_sys::AbortController;
+
+use crate::Result;
+use crate::bridge::{self, describe, now};
+use crate::http::{self, Fetch};
 
 const TOOLS: &str = include_str!("../../../extension/tools.json");
+const SCREENSHOT: &str = "screenshot";
+/// Notes are in every prompt on their site.
+const MAX_NOTE_CHARACTERS: usize = 2_000;
+const LEAST_WINDOW: u32 = 4_000;
 /// A server on this computer answers at once, or is not there.
 const DISCOVERY_SECONDS: u32 = 3;
 
-pub(crate) fn environment(settings: &Settings) -> Result<Environment> {
+/// `executor` names the model to carry plans out. With none, or one that is no longer set, it is the main model.
+pub(crate) fn environment(settings: &Settings, executor: Option<&str>) -> Result<Environment> {
+    let tools = Catalogue::from_json(TOOLS).and_then(|all| {
+        Catalogue::new(all.iter().filter(|tool| settings.screenshots || tool.name != SCREENSHOT).cloned().collect())
+    });
     let usual = Policy::default();
     let seconds = |count: Option<NonZeroU32>, unit: u64| count.map(|count| u64::from(count.get()) * unit);
     Ok(Environment {
-        tools: Catalogue::from_json(TOOLS).map_err(|problem| problem.to_string())?,
-        model: settings.model.as_ref().map(|settings| model(settings).name),
+        tools: tools.map_err(|problem| problem.to_string())?,
+        model: executing(settings, executor).map(|settings| model(settings).name),
         policy: Policy {
             review: settings.review,
             stale_after_seconds: seconds(settings.stale_days, 24 * 60 * 60).unwrap_or(usual.stale_after_seconds),
@@ -29,11 +44,14 @@ pub(crate) fn environment(settings: &Settings) -> Result<Environment> {
     })
 }
 
-pub(crate) fn for_driver(settings: &Settings) -> countersign_driver::Settings {
+pub(crate) fn for_driver(settings: &Settings, executor: Option<&str>) -> countersign_driver::Settings {
+    let executing = executing(settings, executor);
     countersign_driver::Settings {
-        model: settings.model.as_ref().map(model),
-        planner: settings.planner.as_ref().map(model),
-        reviewer: settings.reviewer.as_ref().map(model),
+        model: executing.map(model),
+        planner: settings.planner.as_ref().or(settings.model.as_ref()).map(model),
+        reviewer: settings.reviewer.as_ref().or(settings.model.as_ref()).map(model),
+        window: executing.and_then(|model| model.window).map(NonZeroU32::get),
+        notes: settings.notes.iter().filter_map(|note| Some((site(&note.site).ok()?, note.text.clone()))).collect(),
         zone: bridge::time_zone(),
         compact: settings.compact,
         first_looks: vec![Call { tool: "read_page".to_owned(), ..Call::default() }],
@@ -50,8 +68,52 @@ pub(crate) fn check(settings: &Settings) -> Result<()> {
         if model.name.is_empty() {
             return Err(format!("The {role} needs a name. Choose List models to see those that its server has."));
         }
+        if chosen.as_ref().and_then(|model| model.window).is_some_and(|tokens| tokens.get() < LEAST_WINDOW) {
+            return Err(format!(
+                "The {role}'s context must hold {LEAST_WINDOW} tokens or more. Leave it blank if unsure."
+            ));
+        }
+    }
+    for note in &settings.notes {
+        let site = site(&note.site)?;
+        if note.text.chars().count() > MAX_NOTE_CHARACTERS {
+            return Err(format!("The notes on {site} may hold {MAX_NOTE_CHARACTERS} characters. Shorten them."));
+        }
     }
     Ok(())
+}
+
+pub(crate) fn model_names(settings: &Settings) -> Vec<String> {
+    let mut names = Vec::new();
+    for name in all_models(settings).map(|settings| model(settings).name) {
+        names.extend((!names.contains(&name)).then_some(name));
+    }
+    names
+}
+
+/// A site as the person typed it. An address that they pasted whole stands for its site.
+pub(crate) fn site(typed: &str) -> Result<Site> {
+    let typed = typed.trim();
+    Site::try_from(typed.to_owned()).or_else(|why| Site::of(typed).ok_or_else(|| format!("That is not a site: {why}.")))
+}
+
+/// Tries once, so that the person is not kept waiting through retries.
+pub(crate) async fn test(settings: &ModelSettings) -> Result<()> {
+    let prompt = Prompt { messages: vec![Message::User("Say OK.".to_owned())], max_tokens: 16, ..Prompt::default() };
+    let mut exchange = Exchange::new(&model(settings), prompt, Quirks::default()).map_err(|error| error.message)?;
+    exchange.forgo_retries();
+    loop {
+        let request = exchange.request();
+        let mut fetch = Fetch::new(&request, AbortController::new().map_err(describe)?);
+        while let Some(part) = fetch.next_part().await {
+            match exchange.receive(part, now()) {
+                Progress::More => {}
+                Progress::RetryAt(_) => break,
+                Progress::Done(_) => return Ok(()),
+                Progress::Failed(error) => return Err(error.message),
+            }
+        }
+    }
 }
 
 /// A list in the extension's presets.json replaces the built-in one.
@@ -86,6 +148,14 @@ pub(crate) async fn list_models(settings: &ModelSettings, timeout_seconds: Optio
     request.timeout_seconds = timeout_seconds.unwrap_or(request.timeout_seconds);
     let (status, body) = http::fetch_whole(&request).await?;
     read_model_list(&model, status, &body).map_err(|error| error.message)
+}
+
+fn all_models(settings: &Settings) -> impl Iterator<Item = &ModelSettings> {
+    [&settings.model, &settings.planner, &settings.reviewer].into_iter().flatten()
+}
+
+fn executing<'a>(settings: &'a Settings, name: Option<&str>) -> Option<&'a ModelSettings> {
+    all_models(settings).find(|model| Some(model.name.trim()) == name).or(settings.model.as_ref())
 }
 
 fn model(settings: &ModelSettings) -> Model {

@@ -1,33 +1,55 @@
 //! What is stored, and in which format. Data that is newer or damaged is refused, and never written over.
 
-use countersign_core::text::{shorten, visible_line};
-use countersign_core::{JournalHead, Phase, Session, Time};
-use countersign_messages::{Settings, Summary};
+use countersign_core::text::{shorten, visible, visible_line};
+use countersign_core::{JournalHead, Session, Time};
+use countersign_messages::{Attachment, Settings, Summary};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::Result;
+use crate::attention::Outlook;
 use crate::database::{Database, Table};
 
 const FORMAT: u64 = 1;
 const SETTINGS: &str = "settings";
 const TITLE_CHARACTERS: usize = 120;
+/// How much of a request History can search.
+const REQUEST_CHARACTERS: usize = 500;
 
 /// What is kept beside a journal.
 #[derive(Serialize, Deserialize)]
-struct Record {
-    id: String,
-    title: String,
-    phase: Phase,
+pub(crate) struct Record {
+    pub(crate) id: String,
+    pub(crate) title: String,
+    request: String,
     updated: Time,
-    head: JournalHead,
+    pub(crate) head: JournalHead,
+    /// The model that the approval names.
+    pub(crate) model: Option<String>,
+    pub(crate) outlook: Outlook,
 }
 
 pub(crate) struct Stored {
+    pub(crate) record: Record,
     pub(crate) lines: Vec<String>,
-    pub(crate) head: JournalHead,
     pub(crate) snapshot: String,
+}
+
+impl Record {
+    pub(crate) fn of(session: &Session, outlook: Outlook, now: Time) -> Self {
+        let opening = session.opening();
+        let title = session.plan().map_or(&opening.request, |plan| &plan.title);
+        Self {
+            id: opening.id.clone(),
+            title: visible_line(&shorten(title, TITLE_CHARACTERS)),
+            request: visible(&shorten(&opening.request, REQUEST_CHARACTERS)),
+            updated: now,
+            head: session.head().clone(),
+            model: session.approved_model().map(str::to_owned),
+            outlook,
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -52,32 +74,50 @@ impl Store {
     }
 
     /// Stores the session's new entries, its head and the driver's snapshot, all or none.
-    pub(crate) async fn save(&self, session: &Session, entries: &[String], snapshot: &str, now: Time) -> Result<()> {
-        let (opening, head) = (session.opening(), session.head().clone());
-        let title = session.plan().map_or(&opening.request, |plan| &plan.title);
-        let title = visible_line(&shorten(title, TITLE_CHARACTERS));
-        let first = head.entries + 1 - entries.len() as u64;
-        let record = pack(&Record { id: opening.id.clone(), title, phase: session.phase(now), updated: now, head });
+    pub(crate) async fn save(&self, record: &Record, entries: &[String], snapshot: &str) -> Result<()> {
+        let first = record.head.entries + 1 - entries.len() as u64;
         let entries: Vec<_> = (first..).zip(entries.iter().map(String::as_str)).collect();
-        self.0.write(&opening.id, &[(Table::Sessions, &record), (Table::Snapshots, snapshot)], &entries).await
+        self.0.write(&record.id, &[(Table::Sessions, &pack(record)), (Table::Snapshots, snapshot)], &entries).await
     }
 
     pub(crate) async fn load(&self, id: &str) -> Result<Stored> {
-        let record = self
-            .0
-            .get(Table::Sessions, id)
-            .await?
-            .ok_or("That session is not stored here. Choose New to start one.")?;
-        let Record { head, .. } = read_record(&record)?;
+        let record = self.record(id).await?;
         let snapshot = self.0.get(Table::Snapshots, id).await?.unwrap_or_default();
-        Ok(Stored { lines: self.0.entries(id).await?, head, snapshot })
+        Ok(Stored { record, lines: self.0.entries(id).await?, snapshot })
+    }
+
+    pub(crate) async fn record(&self, id: &str) -> Result<Record> {
+        let stored = self.0.get(Table::Sessions, id).await?;
+        read_record(&stored.ok_or("That session is not stored here. Choose New to start one.")?)
+    }
+
+    pub(crate) async fn delete(&self, id: &str) -> Result<()> {
+        self.0.delete(id).await
+    }
+
+    pub(crate) async fn attach(&self, id: &str, files: &[Attachment]) -> Result<()> {
+        if files.is_empty() { Ok(()) } else { self.0.write(id, &[(Table::Attachments, &pack(&files))], &[]).await }
+    }
+
+    pub(crate) async fn attachments(&self, id: &str) -> Result<Vec<Attachment>> {
+        let stored = self.0.get(Table::Attachments, id).await?;
+        stored.map_or(Ok(Vec::new()), |text| unpack(&text).map_err(|why| format!("The attached files {why}")))
+    }
+
+    /// Those that can be read. History shows the others.
+    pub(crate) async fn records(&self) -> Result<Vec<Record>> {
+        Ok(self.0.all(Table::Sessions).await?.iter().filter_map(|text| read_record(text).ok()).collect())
     }
 
     /// Newest first.
     pub(crate) async fn summaries(&self) -> Result<Vec<Summary>> {
         let summary = |text: &String| match read_record(text) {
-            Ok(Record { id, title, phase, updated, .. }) => Summary { id, title, phase: Some(phase), updated },
-            Err(why) => Summary { id: String::new(), title: why, phase: None, updated: Time::default() },
+            Ok(Record { id, title, request, updated, outlook, .. }) => {
+                Summary { id, title, request, phase: Some(outlook.phase), updated }
+            }
+            Err(title) => {
+                Summary { id: String::new(), title, request: String::new(), phase: None, updated: Time::default() }
+            }
         };
         let mut summaries: Vec<_> = self.0.all(Table::Sessions).await?.iter().map(summary).collect();
         summaries.sort_unstable_by_key(|summary| std::cmp::Reverse(summary.updated));

@@ -1,8 +1,9 @@
 //! The browser's tools, in the tab of one run.
 
-use countersign_core::plan::{Element, Site};
+use countersign_core::plan::Element;
 use countersign_core::{Call, Outcome};
 use countersign_driver::Answer;
+use countersign_messages::Attachment;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
@@ -10,11 +11,11 @@ use wasm_bindgen::JsValue;
 
 use crate::Result;
 use crate::bridge::{self, decode, describe, encode};
+use crate::live::Live;
 
-const NAVIGATE: &str = "navigate";
+const UPLOAD: &str = "upload";
 /// Tells the journal to mask a call's values. The page script does not know it as context.
 const SECRET: &str = "secret";
-const NO_TAB: &str = "This run has no tab.";
 
 #[derive(Deserialize)]
 struct Observation {
@@ -31,6 +32,9 @@ struct Observation {
 struct Ran {
     outcome: Outcome,
     output: String,
+    /// The tab that the run has gone on to.
+    tab: Option<i32>,
+    image: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -39,51 +43,63 @@ struct Page {
     text: String,
 }
 
-pub(crate) async fn observe(tab: Option<i32>, call: Call, element: Option<Element>) -> Answer {
-    let observed = async {
-        let tab = tab.ok_or(NO_TAB)?;
-        if call.tool == NAVIGATE {
-            address(&call)?;
-            return Ok(Answer::Observed { args: call.args, context: Map::new() });
+impl Live {
+    pub(crate) async fn observe(&self, call: Call, element: Option<Element>) -> Answer {
+        let observed = async {
+            self.attachment(&call).await?;
+            let request = encode(&json!({"tool": call.tool, "args": call.args, "element": element}))?;
+            let Observation { error, args, mut context, secret } =
+                read(bridge::observe(self.ready_tab().await?, request).await)?;
+            context.extend(secret.then(|| (SECRET.to_owned(), true.into())));
+            error.map_or(Ok(Answer::Observed { args, context }), Err)
+        };
+        observed.await.unwrap_or_else(Answer::Unobservable)
+    }
+
+    pub(crate) async fn run(&self, mut call: Call) -> Result<Vec<Answer>> {
+        call.context.remove(SECRET);
+        let started = async {
+            let attachment = self.attachment(&call).await?;
+            let request =
+                json!({"tool": call.tool, "args": call.args, "context": call.context, "attachment": attachment});
+            Ok(bridge::act(self.present_tab()?, encode(&request)?).await)
+        };
+        let ended = |outcome, output| Ran { outcome, output, tab: None, image: None };
+        let Ran { outcome, output, tab, image } = match started.await {
+            Ok(result) => read(result).unwrap_or_else(|output| ended(Outcome::Unknown, output)),
+            Err(output) => ended(Outcome::NotRun, output),
+        };
+        if let Some(tab) = tab {
+            self.follow(tab).await?;
         }
-        let request = encode(&json!({"tool": call.tool, "args": call.args, "element": element}))?;
-        let Observation { error, args, mut context, secret } = read(bridge::observe(tab, request).await)?;
-        context.extend(secret.then(|| (SECRET.to_owned(), true.into())));
-        error.map_or(Ok(Answer::Observed { args, context }), Err)
-    };
-    observed.await.unwrap_or_else(Answer::Unobservable)
-}
+        Ok(image.map(Answer::Picture).into_iter().chain([Answer::Ran { outcome, output, file: None }]).collect())
+    }
 
-pub(crate) async fn run(tab: Option<i32>, mut call: Call) -> Answer {
-    call.context.remove(SECRET);
-    let started = async {
-        let tab = tab.ok_or(NO_TAB)?;
-        Ok(if call.tool == NAVIGATE {
-            bridge::navigate(tab, address(&call)?).await
-        } else {
-            bridge::act(tab, encode(&json!({"tool": call.tool, "args": call.args, "context": call.context}))?).await
-        })
-    };
-    let Ran { outcome, output } = match started.await {
-        Ok(result) => read(result).unwrap_or_else(|output| Ran { outcome: Outcome::Unknown, output }),
-        Err(output) => Ran { outcome: Outcome::NotRun, output },
-    };
-    Answer::Ran { outcome, output, file: None }
-}
+    pub(crate) async fn look(&self) -> Answer {
+        let page = async { read(bridge::snapshot(self.ready_tab().await?).await) };
+        page.await.map_or_else(Answer::Unobservable, |Page { url, text }| Answer::Page { url, text })
+    }
 
-pub(crate) async fn look(tab: Option<i32>) -> Answer {
-    let page = async { read(bridge::snapshot(tab.ok_or(NO_TAB)?).await) };
-    page.await.map_or_else(Answer::Unobservable, |Page { url, text }| Answer::Page { url, text })
-}
+    async fn ready_tab(&self) -> Result<i32> {
+        self.settle_in().await.and_then(|()| self.present_tab())
+    }
 
-/// However wide its grant, a run opens only web pages: never a file, a script or the extension's own.
-fn address(call: &Call) -> Result<&str> {
-    let url = call.args.get("url").and_then(Value::as_str).filter(|url| is_plainly_web(url));
-    url.ok_or_else(|| "The argument \"url\" must be a whole address that starts with http:// or https://.".to_owned())
-}
+    fn present_tab(&self) -> Result<i32> {
+        self.tab().ok_or_else(|| "This run has no tab.".to_owned())
+    }
 
-fn is_plainly_web(url: &str) -> bool {
-    (url.starts_with("http://") || url.starts_with("https://")) && Site::of(url).is_some()
+    /// Only a file that the person attached to this request can be uploaded.
+    async fn attachment(&self, call: &Call) -> Result<Option<Attachment>> {
+        if call.tool != UPLOAD {
+            return Ok(None);
+        }
+        let files = self.store.attachments(&self.id).await?;
+        let names: Vec<_> = files.iter().map(|file| file.name.clone()).collect();
+        let named = files.into_iter().find(|file| call.args.get("file").is_some_and(|name| *name == file.name));
+        named
+            .map(Some)
+            .ok_or_else(|| format!("The argument \"file\" must name a file that the user attached: {names:?}."))
+    }
 }
 
 fn read<T: DeserializeOwned>(result: Result<JsValue, JsValue>) -> Result<T> {

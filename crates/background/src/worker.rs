@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use countersign_core::{Environment, Phase, Restart, Session};
+use countersign_core::{Environment, Phase, Restart, Session, Time};
 use countersign_driver::{Driver, Errand};
-use countersign_messages::Settings;
+use countersign_messages::{Attachment, Scheduled, Settings};
 use futures_util::lock::Mutex;
 
 use crate::bridge::{self, now};
-use crate::live::Live;
+use crate::live::{Live, State};
+use crate::seat::Seat;
 use crate::store::Store;
-use crate::{Result, pump, settings};
+use crate::{Result, attention, pump, settings};
 
 pub(crate) struct Worker {
     pub(crate) store: Store,
@@ -35,49 +36,108 @@ impl Worker {
 
     /// Opens every session that was at work. After a restart of the browser, that pauses its run.
     pub(crate) async fn revive(&self) -> Result<()> {
-        for summary in self.store.summaries().await? {
-            let at_work = match summary.phase {
-                Some(Phase::Running | Phase::Waiting) => true,
-                Some(Phase::Planning) => Live::recall(&summary.id).await?.is_some(),
+        for record in self.store.records().await? {
+            let at_work = match record.outlook.phase {
+                Phase::Running | Phase::Waiting => true,
+                Phase::Planning => Seat::recall(&record.id).await?.is_some(),
                 _ => false,
             };
-            if at_work && let Err(message) = self.session(&summary.id).await {
-                bridge::publish(&summary.id, &Err(message));
+            if at_work && let Err(message) = self.session(&record.id).await {
+                bridge::publish(&record.id, &Err(message));
             }
         }
         pump::report_work();
-        Ok(())
+        self.fire().await
+    }
+
+    /// One session that cannot be opened holds no other up, and is tried again at the next start.
+    pub(crate) async fn fire(&self) -> Result<()> {
+        let is_due = |due: Time| due <= now();
+        for record in self.store.records().await?.iter().filter(|record| record.outlook.due.is_some_and(is_due)) {
+            let started = async {
+                let live = self.session(&record.id).await?;
+                live.change(|state, now| state.session.start_due_run(now)).await.map(|_| live.wake())
+            };
+            if let Err(message) = started.await {
+                attention::give_up_on(&record.id, &record.title, &message);
+            }
+        }
+        attention::refresh(&self.store).await
     }
 
     /// Starts the session that `make` builds from a new id, and returns the id.
     pub(crate) async fn start(
         &self,
         tab: Option<i32>,
+        attachments: &[Attachment],
         make: impl FnOnce(String, Environment) -> Result<Session>,
     ) -> Result<String> {
         let mut open = self.open.lock().await;
         let (id, chosen) = (bridge::new_id()?, self.store.settings().await?);
-        let session = make(id.clone(), settings::environment(&chosen)?)?;
-        let live = Live::begin(self.store.clone(), session, Driver::new(settings::for_driver(&chosen)), tab).await?;
-        open.insert(id.clone(), live);
-        Ok(id)
+        let session = make(id.clone(), settings::environment(&chosen, None)?)?;
+        self.store.attach(&id, attachments).await?;
+        // The person is looking at what they have just started, so it is no news.
+        let outlook = attention::Outlook::of(&session, false, now());
+        let state = State::new(session, Driver::new(settings::for_driver(&chosen, None)), &chosen);
+        open.insert(id.clone(), Live::begin(self.store.clone(), state, outlook, Seat::at(tab)).await?);
+        attention::refresh(&self.store).await.map(|()| id)
     }
 
     pub(crate) async fn session(&self, id: &str) -> Result<Rc<Live>> {
         let mut open = self.open.lock().await;
-        if let Some(live) = open.get(id).filter(|live| !live.is_broken()) {
+        if let Some(live) = open.get(id).filter(|live| live.phase().is_some()) {
             return Ok(Rc::clone(live));
         }
-        let (stored, chosen, binding) =
-            (self.store.load(id).await?, self.store.settings().await?, Live::recall(id).await?);
+        let (stored, chosen, seat) =
+            (self.store.load(id).await?, self.store.settings().await?, Seat::recall(id).await?);
         // A session that could not be stored may have lost a Pause or a Stop, so its lease is not trusted.
-        let restart = if binding.is_some() && !open.contains_key(id) { Restart::Worker } else { Restart::Process };
-        let session = Session::open(&stored.lines, Some(&stored.head), settings::environment(&chosen)?, restart, now())
-            .map_err(|problem| format!("This journal cannot be trusted, and was left alone: {problem}. Choose New."))?;
-        let driver = Driver::restore(settings::for_driver(&chosen), &stored.snapshot, &session);
-        let live = Live::begin(self.store.clone(), session, driver, binding.and_then(|binding| binding.tab)).await?;
+        let restart = if seat.is_some() && !open.contains_key(id) { Restart::Worker } else { Restart::Process };
+        let (record, model) = (&stored.record, stored.record.model.as_deref());
+        let session =
+            Session::open(&stored.lines, Some(&record.head), settings::environment(&chosen, model)?, restart, now())
+                .map_err(|problem| {
+                    format!("This journal cannot be trusted, and was left alone: {problem}. Choose New.")
+                })?;
+        let driver = Driver::restore(settings::for_driver(&chosen, model), &stored.snapshot, &session);
+        let state = State::new(session, driver, &chosen);
+        let live = Live::begin(self.store.clone(), state, record.outlook, seat.unwrap_or_default()).await?;
         open.insert(id.to_owned(), Rc::clone(&live));
         Ok(live)
+    }
+
+    pub(crate) async fn delete(&self, id: &str) -> Result<()> {
+        // One whose journal cannot be trusted cannot be stopped either, and must still be removable.
+        let readable = self.session(id).await.is_ok();
+        let mut open = self.open.lock().await;
+        let outlook = self.store.record(id).await?.outlook;
+        if readable && (outlook.standing || matches!(outlook.phase, Phase::Running | Phase::Waiting)) {
+            return Err("This plan is running or scheduled. Stop it first.".to_owned());
+        }
+        if let Some(live) = open.remove(id) {
+            live.close("This session was deleted.").await;
+        }
+        self.store.delete(id).await?;
+        bridge::dismiss(id);
+        attention::refresh(&self.store).await
+    }
+
+    /// Those that are due soonest first.
+    pub(crate) async fn schedules(&self) -> Result<Vec<Scheduled>> {
+        let mut found = Vec::new();
+        for record in self.store.records().await?.into_iter().filter(|record| record.outlook.standing) {
+            // History says what is wrong with one that cannot be opened.
+            let Ok(live) = self.session(&record.id).await else { continue };
+            let view =
+                live.with(|state, now| state.session.view(&bridge::phrasebook(&Default::default()), now)).await?;
+            let message = if view.phase == Phase::Paused { view.message } else { String::new() };
+            let (id, title, phase) = (record.id, record.title, view.phase);
+            if let Some(schedule) = view.schedule {
+                let due = |next: Option<Time>| next.unwrap_or(Time(i64::MAX));
+                let at = found.partition_point(|other: &Scheduled| due(other.schedule.next) <= due(schedule.next));
+                found.insert(at, Scheduled { id, title, phase, message, schedule });
+            }
+        }
+        Ok(found)
     }
 
     /// Two runs in one tab would each change the page under the other.
@@ -90,14 +150,15 @@ impl Worker {
 
     pub(crate) async fn save_settings(&self, chosen: &Settings) -> Result<()> {
         settings::check(chosen)?;
+        // The person learns now, and not at its next run, that a schedule's approval is void.
+        self.schedules().await?;
         let open = self.open.lock().await;
         self.store.save_settings(chosen).await?;
-        let environment = settings::environment(chosen)?;
-        for live in open.values().filter(|live| !live.is_broken()) {
+        for live in open.values().filter(|live| live.phase().is_some()) {
             let changed = live.change(|state, now| {
                 let before = state.session.phase(now);
-                state.session.set_environment(environment.clone(), now);
-                state.driver.set_settings(settings::for_driver(chosen));
+                let approved = state.session.approved_model().map(str::to_owned);
+                state.configure(chosen, approved.as_deref(), now)?;
                 // The planner may be waiting on the very server that the person has just replaced.
                 let replans = before == Phase::Planning
                     && state.driver.is_busy()
@@ -105,8 +166,9 @@ impl Worker {
                 if replans || state.session.phase(now) != before {
                     state.interrupt();
                 }
+                Ok::<_, String>(())
             });
-            changed.await?;
+            changed.await??;
             live.wake();
         }
         Ok(())

@@ -74,7 +74,7 @@ enums! {
         Unfinished InvalidPlan OpenQuestions NotAmendable AmendmentsUsed WrongPhase NotCurrent Stale NoRule
     } else Other;
     core::Phase => shown::Phase {
-        Planning Questions Proposed Stale Running Waiting Paused Stalled Completed Failed Rejected Cancelled Answered
+        Planning Questions Proposed Stale Running Waiting Paused Stalled Completed Failed Rejected Cancelled Answered Scheduled
     };
     core::Author => shown::Author { Model Person Amendment };
     review::StepState => shown::StepState { Ahead Open Done };
@@ -141,7 +141,7 @@ pub(crate) fn catalogue(tools: Vec<types::Tool>) -> Result<Catalogue, String> {
 }
 
 pub(crate) fn call(call: types::Call) -> Result<Call, String> {
-    Ok(Call { args: arguments(&call.args)?, tool: call.tool, context: context(call.context)? })
+    Ok(Call { args: arguments(&call.args)?, tool: call.tool, context: context(call.context)?, row: None })
 }
 
 pub(crate) fn arguments(text: &str) -> Result<Map<String, Value>, String> {

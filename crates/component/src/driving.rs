@@ -82,6 +82,7 @@ fn settings(given: wit::Settings) -> Result<Settings, String> {
         compact: given.compact,
         first_looks: given.first_looks.into_iter().map(look).collect::<Result<_, String>>()?,
         brief: brief.transpose()?.map(|brief| brief.text),
+        ..Settings::default()
     })
 }
 

@@ -76,7 +76,7 @@ impl wit::Guest for Component {
 impl wit::GuestSession for HeldSession {
     fn start(opening: wit::Opening, given: wit::Environment) -> Result<wit::Session, String> {
         let wit::Opening { id, request, page } = opening;
-        let opening = core::Opening { id: id.unwrap_or_else(new_id), request, page, cloned_from: None };
+        let opening = core::Opening { id: id.unwrap_or_else(new_id), request, page, ..Default::default() };
         Ok(held(Session::start(opening, environment(given)?, now())))
     }
 

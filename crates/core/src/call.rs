@@ -16,19 +16,27 @@ pub struct Call {
     pub args: Map<String, Value>,
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     pub context: Map<String, Value>,
+    /// The item that the call is for, as the model names it in the ledger.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub row: Option<String>,
 }
 
 impl Call {
-    /// Reads `{"tool", "args", "context"}`.
+    /// Reads `{"tool", "args", "context", "row"}`.
     pub fn from_json(text: &str) -> Result<Self, String> {
         let mut members = Self::object_from_json("a call", text)?;
         let Some(Value::String(tool)) = members.remove("tool") else {
             return Err("a call needs \"tool\", a name".to_owned());
         };
+        let row = match members.remove("row") {
+            None | Some(Value::Null) => None,
+            Some(Value::String(row)) => Some(row),
+            Some(_) => return Err("\"row\" must be text".to_owned()),
+        };
         let mut part = |name| members.remove(name).map_or(Ok(Map::new()), |value| object(name, value));
-        let call = Self { tool, args: part("args")?, context: part("context")? };
+        let call = Self { tool, args: part("args")?, context: part("context")?, row };
         match members.keys().next() {
-            Some(key) => Err(format!("a call has \"tool\", \"args\" and \"context\", found {key:?}")),
+            Some(key) => Err(format!("a call has \"tool\", \"args\", \"context\" and \"row\", found {key:?}")),
             None => Ok(call),
         }
     }
@@ -47,7 +55,8 @@ impl Call {
     /// Whether the journal can hold this call. One that was built in code has met no limit yet.
     pub(crate) fn check_size(&self) -> Result<(), String> {
         let [args, context] = [&self.args, &self.context].map(|part| json::size_of_members(part, json::MAX_DEPTH));
-        match args.zip(context).map(|(args, context)| self.tool.len() + args + context) {
+        let names = self.tool.len() + self.row.as_ref().map_or(0, String::len);
+        match args.zip(context).map(|(args, context)| names + args + context) {
             None => Err(format!("a call may nest {} levels deep, found more", json::MAX_DEPTH)),
             Some(size) if size > MAX_CALL_BYTES => Err(format!("a call may hold 8 MiB, found {size} bytes")),
             Some(_) => Ok(()),

@@ -49,7 +49,7 @@ pub use problem::Problem;
 #[doc(hidden)]
 pub use rehearse::rehearse;
 pub use session::{
-    AgentCommand, Author, HumanCommand, JournalHead, ModelRole, Observation, Opening, Outcome, Phase, Remark, Restart,
-    Session, verify_journal,
+    AgentCommand, Author, Fact, HumanCommand, JournalHead, Mode, ModelRole, Observation, Opening, Outcome, PastRun,
+    Phase, Remark, Restart, Row, RowStatus, RowUpdate, RunResult, Session, Turn, verify_journal,
 };
 pub use time::Time;

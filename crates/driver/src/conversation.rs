@@ -4,6 +4,10 @@ use countersign_core::Call;
 use countersign_models::{Message, ToolCall};
 use serde::{Deserialize, Serialize};
 
+const OPENING: &str = "Carry out the open steps of the approved plan.";
+const COMPACTED: &str = " Earlier turns were dropped to save room: trust the progress, scratchpad and ledger above.";
+/// What the wire format adds to each message and call.
+const FRAMING_BYTES: usize = 60;
 const ELIDED: &str = "[Removed to save room. Read it again if you need it.]";
 /// Below this, a smaller window is no longer worth trying.
 const LEAST_ROOM: usize = 1_500;
@@ -13,6 +17,8 @@ pub(crate) struct Conversation {
     messages: Vec<Message>,
     /// The room in characters, once the model has said that its context is full.
     room: Option<usize>,
+    #[serde(default)]
+    compacted: bool,
     /// The latest refused call, which an amendment is about.
     pub(crate) refused: Option<(u64, Call)>,
     /// Steps that were reported done with none of their grants used.
@@ -40,14 +46,33 @@ impl Conversation {
         }
     }
 
-    /// The messages to send. Old results go first, then old turns, each with its results. The last turn stays.
+    /// Whether the model has yet to take a turn.
+    pub(crate) fn is_new(&self) -> bool {
+        self.messages.is_empty() && !self.compacted
+    }
+
+    /// The messages to send. Old results go first, then old turns, each with its results. The last turn stays, with at
+    /// least its last result.
     pub(crate) fn fitted(&mut self, room: usize) -> Vec<Message> {
-        let room = self.room.unwrap_or(room);
+        let room = self.room.map_or(room, |learnt| learnt.min(room));
         let is_turn = |message: &Message| matches!(message, Message::Assistant { .. });
+        self.elide(self.messages.iter().rposition(is_turn).unwrap_or_default(), room);
+        while self.size() > room
+            && let Some(second_turn) = self.messages.iter().skip(1).position(is_turn)
+        {
+            self.messages.drain(..=second_turn);
+            self.compacted = true;
+        }
+        self.elide(self.messages.len().saturating_sub(1), room);
+        let opening = format!("{OPENING}{}", if self.compacted { COMPACTED } else { "" });
+        [vec![Message::User(opening)], self.messages.clone()].concat()
+    }
+
+    /// Takes the text out of long results among the first messages, oldest first, until the rest fits.
+    fn elide(&mut self, among: usize, room: usize) {
         let mut excess = self.size().saturating_sub(room);
-        let last_turn = self.messages.iter().rposition(is_turn).unwrap_or_default();
-        for message in self.messages.iter_mut().take(last_turn) {
-            if let Message::ToolResult { text, .. } = message
+        for message in self.messages.iter_mut().take(among) {
+            if let Message::ToolResult { text, .. } | Message::User(text) = message
                 && excess > 0
                 && text.len() > 4 * ELIDED.len()
             {
@@ -55,17 +80,15 @@ impl Conversation {
                 ELIDED.clone_into(text);
             }
         }
-        while self.size() > room
-            && let Some(second_turn) = self.messages.iter().skip(1).position(is_turn)
-        {
-            self.messages.drain(..=second_turn);
-        }
-        [vec![Message::User("Carry out the open steps of the approved plan.".to_owned())], self.messages.clone()]
-            .concat()
     }
 
     /// Halves the room, and says whether there is any point in trying again.
     pub(crate) fn shrink(&mut self) -> bool {
+        // The conversation before the approval is the first thing to go.
+        if let [Message::User(_)] = self.messages.as_slice() {
+            (self.messages, self.compacted) = (Vec::new(), true);
+            return true;
+        }
         let room = self.size().min(self.room.unwrap_or(usize::MAX)) / 2;
         self.room = Some(room.max(LEAST_ROOM));
         room >= LEAST_ROOM
@@ -75,9 +98,10 @@ impl Conversation {
         let size = |message: &Message| match message {
             Message::User(text) | Message::ToolResult { text, .. } => text.len(),
             Message::Assistant { text, calls } => {
-                text.len() + calls.iter().map(|call| call.name.len() + call.arguments.len()).sum::<usize>()
+                text.len()
+                    + calls.iter().map(|call| FRAMING_BYTES + call.name.len() + call.arguments.len()).sum::<usize>()
             }
         };
-        self.messages.iter().map(size).sum()
+        self.messages.iter().map(|message| FRAMING_BYTES + size(message)).sum()
     }
 }

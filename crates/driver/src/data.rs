@@ -41,7 +41,13 @@ fn closes(name: &str) -> bool {
 impl Settings {
     /// How many characters of one result a model is given.
     pub(crate) fn result_limit(&self) -> usize {
-        if self.compact { 3_000 } else { 20_000 }
+        let usual = if self.compact { 3_000 } else { 20_000 };
+        self.window_bytes().map_or(usual, |window| usual.min(window / 3))
+    }
+
+    /// At three bytes a token, which errs on the safe side for most text.
+    pub(crate) fn window_bytes(&self) -> Option<usize> {
+        self.window.map(|tokens| (tokens as usize).saturating_mul(3))
     }
 }
 

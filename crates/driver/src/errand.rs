@@ -38,9 +38,8 @@ impl Driver {
             let prompt = Prompt {
                 system: format!("{REVIEWER}\n{}", data::RULE),
                 messages: vec![Message::User(format!("Request: {}\nPlan:\n{plan}", session.opening().request))],
-                tools: Vec::new(),
-                schema: None,
                 max_tokens: CRITIQUE_TOKENS,
+                ..Prompt::default()
             };
             self.consult(Purpose::Critique, prompt, session, now);
         }

@@ -4,6 +4,7 @@
 //! The host repeats three things: ask [`Driver::next`], store the session's new entries, and do what was asked.
 //! A person's commands go straight to the session, at any time.
 
+mod briefing;
 mod consult;
 mod conversation;
 mod data;
@@ -20,7 +21,7 @@ use serde::{Deserialize, Serialize};
 use crate::consult::{Consultation, Purpose};
 use crate::conversation::Conversation;
 use crate::planner::Planning;
-pub use crate::protocol::{Action, Answer, Errand, Settings};
+pub use crate::protocol::{Action, Answer, Errand, Settings, Start};
 use crate::work::Work;
 
 /// The version of a snapshot's format.
@@ -32,6 +33,7 @@ pub struct Driver {
     planning: Planning,
     consultation: Option<Consultation>,
     errand: Option<Errand>,
+    picture: Option<String>,
 }
 
 /// What outlives a stopped worker. The journal is the record; losing this costs only the conversation.
@@ -41,6 +43,14 @@ struct Memory {
     work: Option<Work>,
     trouble: Option<String>,
     plan_only: bool,
+    /// What the planner read for the current revision: each call, and its output.
+    #[serde(default)]
+    findings: Vec<(String, String)>,
+    #[serde(default)]
+    start: Start,
+    /// The run of a schedule that the conversation belongs to.
+    #[serde(default)]
+    run: u32,
     /// By server and model.
     quirks: std::collections::BTreeMap<String, Quirks>,
 }
@@ -55,7 +65,14 @@ struct Snapshot<M> {
 
 impl Driver {
     pub fn new(settings: Settings) -> Self {
-        Self { settings, memory: Memory::default(), planning: Planning::default(), consultation: None, errand: None }
+        Self {
+            settings,
+            memory: Memory::default(),
+            planning: Planning::default(),
+            consultation: None,
+            errand: None,
+            picture: None,
+        }
     }
 
     /// Goes on from a snapshot. If it is unreadable, or the journal has calls that it does not know of, the
@@ -63,7 +80,7 @@ impl Driver {
     pub fn restore(settings: Settings, snapshot: &str, session: &Session) -> Self {
         let snapshot =
             serde_json::from_str(snapshot).ok().and_then(|value| json::decode::<Snapshot<Memory>>(value).ok());
-        let last_call = session.view(&Default::default(), Time::default()).activity.last().map_or(0, |call| call.id);
+        let last_call = session.last_call().unwrap_or(0);
         let fits = |found: &Snapshot<Memory>| {
             found.format == SNAPSHOT_FORMAT
                 && found.session == session.opening().id
@@ -83,6 +100,11 @@ impl Driver {
 
     pub fn set_settings(&mut self, settings: Settings) {
         self.settings = settings;
+    }
+
+    /// The person's choice, made as they approve.
+    pub fn set_start(&mut self, start: Start) {
+        self.memory.start = start;
     }
 
     /// Why planning or an errand stopped, and what to do about it.
@@ -114,6 +136,7 @@ impl Driver {
     pub fn answer(&mut self, session: &mut Session, answer: Answer, now: Time) {
         match answer {
             Answer::Model(part) => self.receive(session, part, now),
+            Answer::Picture(picture) => self.picture = Some(picture),
             other => self.memory.work.iter_mut().for_each(|work| work.take(other.clone(), session, now)),
         }
     }
@@ -160,10 +183,18 @@ impl Driver {
         self.consultation.take_if(|consultation| consultation.purpose.phase() != phase);
         self.errand.take_if(|_| phase != Phase::Proposed);
         self.memory.trouble.take_if(|_| !matches!(phase, Phase::Planning | Phase::Proposed));
-        let of_the_run = matches!(phase, Phase::Running | Phase::Waiting | Phase::Paused | Phase::Stalled);
+        let same_run = std::mem::replace(&mut self.memory.run, session.runs_started()) == session.runs_started();
+        let of_the_run = same_run
+            && (matches!(phase, Phase::Running | Phase::Waiting | Phase::Paused | Phase::Stalled)
+                || phase == Phase::Scheduled && session.is_suspended());
+        // What was read while planning is out of date by the time that a schedule runs.
+        if phase.is_over() || phase == Phase::Scheduled {
+            self.memory.findings.clear();
+        }
         self.memory.work.take_if(|work| if work.is_look() { phase != Phase::Planning } else { !of_the_run });
         if !of_the_run {
             self.memory.conversation = Conversation::default();
+            self.consultation.take_if(|consultation| consultation.purpose == Purpose::Execute);
         } else if phase != Phase::Running {
             self.memory.work.iter_mut().for_each(Work::look_again);
         }

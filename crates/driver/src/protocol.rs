@@ -1,8 +1,9 @@
 //! What the driver asks of its host, and how the host answers.
 
-use countersign_core::plan::Element;
+use countersign_core::plan::{Element, Site};
 use countersign_core::{Call, Outcome, Time};
 use countersign_models::{HttpRequest, Model, Response};
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 #[derive(Clone, Debug, Default)]
@@ -19,6 +20,22 @@ pub struct Settings {
     pub first_looks: Vec<Call>,
     /// A brief that the user chose as the source of the goal and scope.
     pub brief: Option<String>,
+    /// What the user wants known by whoever works on these sites.
+    pub notes: Vec<(Site, String)>,
+    /// How many tokens the executing model's context holds. Left out, its errors tell.
+    pub window: Option<u32>,
+}
+
+/// How much of the conversation before the approval the executing model is given.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Start {
+    /// Earlier requests and all that the planner read.
+    Kept,
+    /// The two ends of each.
+    #[default]
+    Compacted,
+    /// Only the plan and its findings.
+    Fresh,
 }
 
 /// The next thing for the host to do, once it has stored the session's new entries.
@@ -35,7 +52,7 @@ pub enum Action {
     LookAtPage,
     /// Ask again at this time.
     WakeAt(Time),
-    /// Show the session's view and the driver's trouble, and ask again once the person has acted.
+    /// Show the session's view and the driver's trouble. Ask again once the person has acted, or a due run has started.
     AskPerson,
     /// The session is over.
     Finished,
@@ -56,6 +73,8 @@ pub enum Answer {
         output: String,
         file: Option<(String, String)>,
     },
+    /// Before [`Self::Ran`]: a picture that the call took, as a `data:` address. The model sees it for one turn.
+    Picture(String),
     /// The page's address and visible text.
     Page {
         url: String,

@@ -80,11 +80,23 @@ pub(crate) struct Ending {
     pub(crate) output: Option<String>,
     /// The id of a call that the gate refused.
     pub(crate) refused: Option<u64>,
+    /// The person said no.
+    pub(crate) declined: bool,
 }
 
 impl Step {
     fn over(succeeded: bool, message: impl Into<String>, output: Option<String>) -> Self {
-        Self::Over(Ending { succeeded, message: message.into(), output, refused: None })
+        Self::Over(Ending { succeeded, message: message.into(), output, refused: None, declined: false })
+    }
+
+    fn declined(message: &str) -> Self {
+        Self::Over(Ending {
+            succeeded: false,
+            message: message.to_owned(),
+            output: None,
+            refused: None,
+            declined: true,
+        })
     }
 
     fn decided(decision: &Decision, output: Option<String>) -> Self {
@@ -144,7 +156,7 @@ impl Work {
                 Stage::Fresh,
                 Task::Look(call) | Task::Call(call) | Task::Exact { call, .. },
             ) => {
-                self.stage = Stage::Observed(Call { tool: call.tool.clone(), args, context });
+                self.stage = Stage::Observed(Call { tool: call.tool.clone(), args, context, row: call.row.clone() });
             }
             (Answer::Page { url, text }, Stage::Fresh | Stage::Looked { .. }, Task::Done { step, .. }) => {
                 let _ = session.observe(Observation::Page { step: step.clone(), url, text }, now);
@@ -181,9 +193,7 @@ impl Work {
                 }
                 Ok(Step::Again)
             }
-            (_, Stage::Asked(_)) => {
-                Ok(Step::over(false, "The person said no to this call. Do not try it again.", None))
-            }
+            (_, Stage::Asked(_)) => Ok(Step::declined("The person said no to this call. Do not try it again.")),
             (Task::Exact { step, .. }, Stage::Observed(call)) => {
                 session.begin_exact_call(&step, &call, now).map(|decision| self.follow(&decision, Some(call)))
             }
@@ -209,6 +219,8 @@ impl Work {
                 self.stage = Stage::Running(id);
                 Step::Act(Action::RunTool(call))
             }
+            // Once the row is settled, the work starts over.
+            (Verdict::Ask, ..) if decision.reason == Reason::ConfirmRow => Step::Again,
             (Verdict::Ask, Some(id), _) => {
                 self.stage = Stage::Asked(id);
                 Step::Again
@@ -220,6 +232,7 @@ impl Work {
                     message: format!("Refused: {}", decision.message),
                     output: None,
                     refused,
+                    declined: false,
                 })
             }
         }
@@ -244,7 +257,7 @@ impl Work {
                 return Ok(Step::Act(if now < again_at { Action::WakeAt(again_at) } else { Action::LookAtPage }));
             }
             (Some(Check::Confirm(_)), Stage::Asked(_)) => {
-                return Ok(Step::over(false, "The person says that this step is not done.", None));
+                return Ok(Step::declined("The person says that this step is not done."));
             }
             (Some(_), Stage::Ran { output, .. }) => Some(output),
             _ => None,
@@ -277,6 +290,7 @@ impl Work {
             self.task = Task::Finish { summary, rechecked };
             return Ok(self.follow(&decision, Some(call)));
         }
-        Ok(Step::decided(&session.agent(AgentCommand::Finish { summary }, now), failure))
+        let decision = session.agent(AgentCommand::Finish { summary }, now);
+        Ok(if decision.verdict == Verdict::Ask { Step::Again } else { Step::decided(&decision, failure) })
     }
 }

@@ -3,36 +3,53 @@
 mod outline;
 mod settings;
 
-use countersign_core::review::{Card, Change, View};
-use countersign_core::{Phase, Time};
+use countersign_core::review::{Card, Change, ScheduleView, View};
+use countersign_core::{Mode, Phase, Time};
 use serde::{Deserialize, Serialize};
 
-pub use self::outline::{Outline, OutlineGrant, OutlineStep};
-pub use self::settings::{Api, LocalServer, ModelSettings, Preset, Settings};
+pub use self::outline::{LimitKind, Outline, OutlineGrant, OutlineLimit, OutlineStep, Repeat, ScheduleForm, Unit};
+pub use self::settings::{Api, LocalServer, ModelSettings, Preset, Settings, SiteNote};
+
+/// The most that the files attached to one request may hold.
+pub const MAX_ATTACHMENT_BYTES: usize = 20 << 20;
 
 /// The panel asks, and the background answers with the type named here, or with a message for the person.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Request {
     /// The titles of the example plans: `Vec<String>`.
     Examples,
-    /// Starts a session, and answers with its id.
-    Ask { request: String, tab: Tab },
+    /// Starts a session, and answers with its id. A request that begins `/plan` has the mode [`Mode::Plan`].
+    /// `follows` is the session that this one continues the conversation of.
+    Ask { request: String, mode: Mode, follows: Option<String>, attachments: Vec<Attachment>, tab: Tab },
     /// Starts a session that proposes this plan, and answers with its id.
     Open { request: String, source: Source, tab: Tab },
     /// `()`. The session's watchers get its new [`Screen`].
     Do { session: String, command: Command, tab: Tab },
     /// The id of a new session with the same plan.
     Clone { session: String },
+    /// The id of a new session that proposes the exact calls of this completed run. With `fallback`, a step whose page
+    /// no longer matches is handed to the model.
+    Routine { session: String, fallback: bool },
+    /// `()`. Removes the session, its journal and its files for good. One that is running or scheduled is refused.
+    Delete { session: String },
     /// [`Export`].
     Export { session: String, format: Format },
+    /// The whole ledger as CSV: [`Export`].
+    ExportLedger { session: String },
+    /// Up to `count` rows, after skipping `from`: `Vec<Row>`.
+    Rows { session: String, from: usize, count: usize },
     /// [`Outline`].
     Outline { session: String },
+    /// The schedule in words, with its next runs: `Vec<String>`. The error says what to mend.
+    PreviewSchedule(ScheduleForm),
     /// [`PastRevision`].
     Revision { session: String, number: usize },
     /// `Vec<JournalLine>`.
     Journal { session: String },
     /// `Vec<Summary>`, newest first.
     History,
+    /// `Vec<Scheduled>`: those that are due soonest first.
+    Schedules,
     /// [`Settings`].
     Settings,
     /// `()`.
@@ -43,6 +60,8 @@ pub enum Request {
     Discover,
     /// The names of the models at this address: `Vec<String>`.
     ListModels(ModelSettings),
+    /// Asks this model for a word. `()` once it has answered.
+    TestModel(ModelSettings),
 }
 
 /// The tab that the person is looking at.
@@ -50,6 +69,15 @@ pub enum Request {
 pub struct Tab {
     pub id: i32,
     pub url: String,
+}
+
+/// A file that the person lets the agent upload.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Attachment {
+    pub name: String,
+    /// Such as `image/png`. May be empty.
+    pub media_type: String,
+    pub base64: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -62,21 +90,63 @@ pub enum Source {
 /// What the person did. An edit names the revision that it started from.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Command {
-    Approve { revision: String },
-    EditOutline(Outline),
-    EditText { revision: String, text: String },
-    AskForChanges(String),
+    /// `model` is one of [`Screen::models`], or `None` for the first.
+    Approve {
+        revision: String,
+        start: Start,
+        model: Option<String>,
+    },
+    EditOutline(Box<Outline>),
+    EditText {
+        revision: String,
+        text: String,
+    },
+    AskForChanges {
+        feedback: String,
+        comments: Vec<Comment>,
+    },
     Answer(Vec<String>),
     Reject(String),
+    /// Ends the session, and so revokes a standing approval.
     Cancel,
+    /// Pauses the run, or between runs the schedule.
     Pause,
     Resume,
     Retry,
-    Allow { question: u64 },
-    Decline { question: u64 },
+    /// Starts a run of a schedule, and leaves its times as they are. Ends the wait of a suspended run.
+    RunNow,
+    /// Ends the present run of a repeating schedule, and keeps the schedule.
+    StopRun,
+    Allow {
+        question: u64,
+    },
+    Decline {
+        question: u64,
+    },
+    /// Vouch for the check of the step with this id.
+    Vouch {
+        step: String,
+    },
     TryAgain,
     Critique,
     Scope,
+}
+
+/// How much of the conversation so far the executing model is given.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Start {
+    Kept,
+    #[default]
+    Compacted,
+    /// Only the plan and its findings.
+    Fresh,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Comment {
+    /// The step's id.
+    pub step: String,
+    pub text: String,
 }
 
 /// A session, ready to draw. The background pushes one to each watcher whenever it changes.
@@ -91,10 +161,14 @@ pub struct Screen {
     pub origins: Vec<String>,
     /// The plan takes a model to carry out, and none is set.
     pub lacks_model: bool,
+    /// The models that could carry it out, the present choice first. Empty if it needs none.
+    pub models: Vec<String>,
     /// The person asked for a plan, and not for it to be carried out.
     pub plan_only: bool,
     /// Plan before Act is off, so the plan only repeats the request.
     pub unplanned: bool,
+    /// The run can be saved as a routine.
+    pub repeatable: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -123,11 +197,24 @@ pub struct PastRevision {
     pub changes: Vec<Change>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
     pub id: String,
     pub title: String,
+    /// The start of what the person asked for.
+    pub request: String,
     /// None when the stored session cannot be read. `title` then says why.
     pub phase: Option<Phase>,
     pub updated: Time,
+}
+
+/// A plan that has a standing approval.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Scheduled {
+    pub id: String,
+    pub title: String,
+    pub phase: Phase,
+    /// Why it is paused, if it is.
+    pub message: String,
+    pub schedule: ScheduleView,
 }

@@ -1,4 +1,5 @@
-//! The parts of a plan that the person can edit without seeing its source.
+//! The parts of a plan that the person can edit without seeing its source. Values are held as they are typed, and the
+//! background says what is wrong with one.
 
 use countersign_core::plan::Plan;
 use serde::{Deserialize, Serialize};
@@ -9,12 +10,18 @@ pub struct Outline {
     pub revision: String,
     pub title: String,
     pub goal: String,
+    /// Blank ones are dropped.
+    pub sites: Vec<String>,
     /// The grants that hold for the whole run.
     pub grants: Vec<OutlineGrant>,
     pub steps: Vec<OutlineStep>,
-    /// The schedule in words. Empty when there is none.
-    pub schedule: Vec<String>,
-    pub keep_schedule: bool,
+    /// The facts to keep. Blank ones are dropped.
+    pub scratchpad: Vec<String>,
+    /// What is done to each item. Blank for no ledger.
+    pub ledger_action: String,
+    /// How many items there should be. May be blank.
+    pub ledger_expected: String,
+    pub schedule: ScheduleForm,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -31,8 +38,98 @@ pub struct OutlineStep {
 pub struct OutlineGrant {
     pub text: String,
     pub keep: bool,
-    /// The most calls, as typed: blank for the default. An exact call has none.
+    /// The most calls: blank for the default. An exact call has none.
     pub count: Option<String>,
+    pub limits: Vec<OutlineLimit>,
+}
+
+/// A site, address or amount in a grant.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OutlineLimit {
+    pub kind: LimitKind,
+    /// The argument that it limits, such as `amount`.
+    pub name: String,
+    pub value: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum LimitKind {
+    /// A site such as `shop.example`, or an address to stay under.
+    Place,
+    /// The most in one call. Blank for no bound.
+    Most,
+    /// The most over all calls. Blank for no bound.
+    Total,
+}
+
+/// A schedule. Each [`Repeat`] says which fields it reads. All but `Now` read `zone`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ScheduleForm {
+    pub repeat: Repeat,
+    /// Local, as a `datetime-local` input holds it.
+    pub at: String,
+    /// As a `time` input holds it.
+    pub time: String,
+    /// Monday first.
+    pub weekdays: [bool; 7],
+    /// 1 to 31.
+    pub day_of_month: String,
+    pub amount: String,
+    pub unit: Unit,
+    pub cron: String,
+    pub waiting_for: String,
+    /// An IANA name.
+    pub zone: String,
+    /// For what repeats: the last day, as a `date` input holds it. May be blank.
+    pub until: String,
+    /// For what repeats, and for `Wait`. May be blank.
+    pub max_runs: String,
+    /// Runs that were missed are skipped, rather than made up for by one late run.
+    pub skip_missed: bool,
+    /// For what repeats: the condition that a monitor watches for. May be blank.
+    pub watch_for: String,
+    /// The schedule ends when that is met, rather than notifying and going on.
+    pub stop_when_met: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Repeat {
+    /// No schedule.
+    #[default]
+    Now,
+    /// `at`.
+    Once,
+    /// `amount` and `unit`, from approval.
+    After,
+    /// `time`.
+    Daily,
+    /// `weekdays` and `time`.
+    Weekly,
+    /// `day_of_month` and `time`.
+    Monthly,
+    /// `amount` and `unit`, starting `at`.
+    Every,
+    /// `cron`.
+    Cron,
+    /// `waiting_for`, `amount` and `unit`.
+    Wait,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Unit {
+    Seconds,
+    Minutes,
+    #[default]
+    Hours,
+    Days,
+    Weeks,
+    Months,
+}
+
+impl Repeat {
+    pub fn repeats(self) -> bool {
+        matches!(self, Self::Daily | Self::Weekly | Self::Monthly | Self::Every | Self::Cron)
+    }
 }
 
 impl Outline {

@@ -16,6 +16,19 @@ pub struct Settings {
     pub stale_days: Option<NonZeroU32>,
     /// After how many idle minutes a run loses its lease. `None` is the default.
     pub stalled_minutes: Option<NonZeroU32>,
+    /// The agent may take screenshots. The browser must allow `<all_urls>` for that.
+    #[serde(default)]
+    pub screenshots: bool,
+    #[serde(default)]
+    pub notes: Vec<SiteNote>,
+}
+
+/// What the planner and the agent are told when they work on a site.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SiteNote {
+    /// Such as `shop.example`.
+    pub site: String,
+    pub text: String,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -25,6 +38,9 @@ pub struct ModelSettings {
     pub name: String,
     /// Empty for none.
     pub key: String,
+    /// How many tokens its context holds. `None` to find out from its errors.
+    #[serde(default)]
+    pub window: Option<NonZeroU32>,
 }
 
 /// Leaves the key out.

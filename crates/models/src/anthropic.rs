@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::conversation::CAPTION;
 use crate::draft::{Draft, Ending, token_count};
 use crate::quirks::Format;
 use crate::raw::{self, Fields as _};
@@ -11,7 +12,7 @@ pub(crate) const PATH: &str = "messages";
 
 pub(crate) fn body(model: &str, prompt: &Prompt, quirks: &Quirks) -> String {
     let mut body = json!({"model": model, "stream": true, "max_tokens": prompt.max_tokens});
-    body.set("messages", turns(&prompt.messages));
+    body.set("messages", turns(prompt));
     if !prompt.system.is_empty() {
         body.set("system", prompt.system.as_str().into());
     }
@@ -36,11 +37,15 @@ fn tool(ToolSpec { name, description, parameters }: &ToolSpec) -> Value {
 }
 
 /// Roles alternate, and the results of one turn's calls share the next turn.
-fn turns(messages: &[Message]) -> Value {
+fn turns(prompt: &Prompt) -> Value {
     let mut turns: Vec<(&str, Vec<Value>)> = Vec::new();
-    for message in messages {
-        let role = if matches!(message, Message::Assistant { .. }) { "assistant" } else { "user" };
-        let blocks = blocks(message);
+    let role = |message: &Message| if matches!(message, Message::Assistant { .. }) { "assistant" } else { "user" };
+    let picture = prompt.picture.as_deref().and_then(|url| url.strip_prefix("data:")?.split_once(";base64,"));
+    let picture = picture.map(|(media_type, data)| {
+        let image = json!({"type": "image", "source": {"type": "base64", "media_type": media_type, "data": data}});
+        ("user", vec![image, json!({"type": "text", "text": CAPTION})])
+    });
+    for (role, blocks) in prompt.messages.iter().map(|message| (role(message), blocks(message))).chain(picture) {
         match turns.last_mut() {
             Some((last, content)) if *last == role => content.extend(blocks),
             _ if blocks.is_empty() => {}

@@ -76,6 +76,11 @@ impl Exchange {
         Ok(exchange)
     }
 
+    /// A busy server then fails the exchange, so every `RetryAt` is for now.
+    pub fn forgo_retries(&mut self) {
+        self.retries = MAX_RETRIES;
+    }
+
     /// Starts an attempt afresh.
     pub fn request(&mut self) -> HttpRequest {
         let api = self.server.model.api;

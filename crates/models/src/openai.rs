@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::conversation::CAPTION;
 use crate::draft::{Draft, Ending, token_count};
 use crate::quirks::Format;
 use crate::raw::{self, Fields as _};
@@ -11,7 +12,10 @@ pub(crate) const PATH: &str = "chat/completions";
 
 pub(crate) fn body(model: &str, prompt: &Prompt, quirks: &Quirks, stream: bool) -> String {
     let system = (!prompt.system.is_empty()).then(|| json!({"role": "system", "content": prompt.system}));
-    let messages: Value = system.into_iter().chain(prompt.messages.iter().map(message)).collect();
+    let picture = prompt.picture.iter().map(|url| {
+        json!({"role": "user", "content": [{"type": "text", "text": CAPTION}, {"type": "image_url", "image_url": {"url": url}}]})
+    });
+    let messages: Value = system.into_iter().chain(prompt.messages.iter().map(message)).chain(picture).collect();
     let mut body = json!({"model": model, "stream": stream});
     body.set("messages", messages);
     body.set(

@@ -20,6 +20,7 @@ pub(crate) fn not_running(phase: Phase) -> Refusal {
         }
         Phase::Waiting => return waiting(),
         Phase::Paused | Phase::Stalled => "The run is paused. Stop here; only the person can resume it.",
+        Phase::Scheduled => "The plan is waiting for its time. Stop here.",
         Phase::Stale => "The proposal is stale. Stop here; the person can ask for a new one.",
         _ => "This session is over. Stop here; more work needs a new plan.",
     };

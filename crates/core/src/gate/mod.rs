@@ -6,6 +6,7 @@ mod explain;
 mod own;
 mod permits;
 mod reads;
+mod rows;
 mod verdict;
 
 use countersign_scope::Scope;
@@ -15,6 +16,7 @@ pub(crate) use self::contract::{Contract, Permit, Source};
 pub(crate) use self::explain::{not_running, unreadable};
 pub(crate) use self::permits::{Fit, Key, Miss, Spend, Spent};
 use self::reads::Reading;
+pub(crate) use self::rows::is_per_item;
 pub use self::verdict::{Decision, Reason, Refusal, Verdict};
 use crate::session::{Phase, Run, State};
 use crate::{Call, Enforcement, Environment};
@@ -36,6 +38,8 @@ pub(crate) struct Ruling {
     /// The call may change something.
     pub(crate) changes: bool,
     pub(crate) repeats: Option<u64>,
+    /// What it does to the row that it names.
+    pub(crate) action: Option<String>,
 }
 
 impl Gate<'_> {
@@ -72,7 +76,7 @@ impl Gate<'_> {
         match (self.reading(attempt, lease), lease) {
             (Reading::Inside, _) => {
                 let decision = Decision::new(Verdict::Allow, Reason::Read, "It only reads.");
-                Ok(Ruling { decision, spend: None, changes: false, repeats: None })
+                Ok(Ruling { decision, spend: None, changes: false, repeats: None, action: None })
             }
             (reading, None) => Err(explain::not_approved(&reading)),
             (_, Some(_)) if self.phase == Phase::Waiting => Err(explain::waiting()),
@@ -83,6 +87,11 @@ impl Gate<'_> {
     fn under_lease(&self, attempt: &Attempt, reading: &Reading, run: &Run) -> Result<Ruling, Refusal> {
         let changes = !matches!(reading, Reading::Outside(_));
         let pass = run.pass.as_ref().filter(|pass| pass.call == attempt.call.digest(&self.state.opening.id));
+        // An exact call is its own count, so its row only records it.
+        let action = match rows::action(attempt, run) {
+            Err(_) if self.own_permit.is_some() => Some(String::new()),
+            action => action?.filter(|_| changes),
+        };
         let (question, spend) = match self.best_permit(attempt, run) {
             Ok(Fit { question, spend }) => (question, Some(spend)),
             Err(_) if pass.is_some_and(|pass| pass.beyond_plan) || run.confirms_each => {
@@ -90,18 +99,23 @@ impl Gate<'_> {
             }
             Err(closest) => return Err(self.explain(attempt, reading, run, closest)),
         };
+        if let Some(permit) =
+            spend.as_ref().and_then(|spend| run.contract.permits.get(spend.permit)).filter(|_| changes)
+        {
+            rows::require_named(attempt, run, permit)?;
+        }
         let repeats = run.repeated_by(attempt).filter(|_| changes);
         let decision = match repeats.map(|_| Reason::ConfirmRepeat).or(question) {
             None => Decision::new(Verdict::Allow, Reason::Granted, "The plan grants it."),
             Some(_) if pass.is_some() => Decision::new(Verdict::Allow, Reason::Confirmed, "The person allowed it."),
             Some(reason) => Decision::new(Verdict::Ask, reason, explain::question(reason)),
         };
-        Ok(Ruling { decision, spend, changes, repeats })
+        Ok(Ruling { decision, spend, changes, repeats, action })
     }
 }
 
 impl Ruling {
     fn refused(refusal: Refusal) -> Self {
-        Self { decision: refusal.into(), spend: None, changes: true, repeats: None }
+        Self { decision: refusal.into(), spend: None, changes: true, repeats: None, action: None }
     }
 }

@@ -130,7 +130,7 @@ impl Gate<'_> {
         best
     }
 
-    pub(super) fn fit<'a>(
+    pub(crate) fn fit<'a>(
         &self,
         attempt: &Attempt<'a>,
         run: &Run,

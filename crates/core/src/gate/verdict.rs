@@ -41,6 +41,8 @@ pub enum Reason {
     ConfirmStep,
     /// An amendment is before the person.
     ConfirmAmendment,
+    /// The outcome of a row's call was lost.
+    ConfirmRow,
 
     Malformed,
     UnknownTool,
@@ -64,6 +66,12 @@ pub enum Reason {
     UnnamedControl,
     CallsUsed,
     TotalExceeded,
+    /// A call for per-item work must name its row.
+    RowNeeded,
+    /// The row has had this action, or may have.
+    RowActed,
+    /// The scratchpad or the ledger has no room.
+    MemoryFull,
     UnknownStep,
     CheckNotPassed,
     /// Steps, checks or calls are unfinished.

@@ -43,6 +43,11 @@ impl Site {
         &self.host
     }
 
+    /// Whether some address is in both.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.reaches(other.secure, other.port, &other.host) || other.reaches(self.secure, self.port, &self.host)
+    }
+
     pub(crate) fn contains(&self, url: &Url) -> bool {
         url.host_str().is_some_and(|host| self.reaches(url.scheme() == "https", url.port(), host))
     }

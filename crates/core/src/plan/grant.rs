@@ -41,6 +41,9 @@ pub struct ExactCall {
     /// The values that the call will send, by label. Left out, the person confirms them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fields: Option<Map<String, Value>>,
+    /// The item that it is for, in the ledger. The row is processed when the call succeeds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub row: Option<String>,
 }
 
 /// An element of a page, by role and accessible name.

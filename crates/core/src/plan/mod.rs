@@ -6,6 +6,7 @@ mod grant;
 mod limit;
 mod order;
 mod schedule;
+mod timetable;
 mod validate;
 
 use serde::{Deserialize, Serialize};
@@ -18,7 +19,7 @@ pub(crate) use self::grant::{DESTRUCTIVE_CALLS, OTHER_CALLS};
 pub use self::grant::{Element, ExactCall, Grant};
 pub use self::limit::{Limit, Range, Rule};
 pub(crate) use self::order::Order;
-pub use self::schedule::{Schedule, ScheduleKind};
+pub use self::schedule::{Days, Missed, Schedule, ScheduleKind, WhenMet};
 use crate::{Problem, json};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -67,7 +68,7 @@ pub struct Step {
     /// Tools that the step expects to use. They grant nothing, but must exist in the host.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tools: Vec<String>,
-    /// Grants that hold while the step is open.
+    /// Grants that hold while the step is open. Beside `calls`, they are for the model to use if those stop matching.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub allow: Vec<Grant>,
     /// Calls to make as written, with no model. Each is its own grant, for one use.
@@ -116,6 +117,15 @@ pub struct Ledger {
     /// How many items there should be.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expected: Option<u32>,
+    /// The steps whose calls must name a row. Left out, any grant for more than one call is per item, once there is a row.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<String>,
+    /// The items that are known already. Each starts as a pending row.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub items: Vec<String>,
+    /// What to record about each item.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fields: Vec<String>,
 }
 
 /// Something that only the person can settle.
@@ -130,7 +140,16 @@ pub struct Question {
     pub recommended: Option<String>,
 }
 
+impl Ledger {
+    pub(crate) const MAX_ROWS: usize = 10_000;
+    pub(crate) const MAX_FIELDS: usize = 20;
+    pub(crate) const MAX_ITEM_CHARACTERS: usize = 200;
+}
+
 impl Memory {
+    /// The scratchpad is in every prompt, so it is small.
+    pub(crate) const SCRATCHPAD_CHARACTERS: usize = 4_000;
+
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
@@ -175,9 +194,25 @@ impl Plan {
         self.steps.iter().any(|step| step.calls.is_empty())
     }
 
+    /// Whether a model carries a step out, or may be handed one.
+    pub fn may_use_model(&self) -> bool {
+        self.steps.iter().any(|step| step.calls.is_empty() || !step.allow.is_empty())
+    }
+
     /// Whether the plan grants anything beyond reading. An import usually does not, until it is scoped.
     pub fn is_scoped(&self) -> bool {
         !self.allow.is_empty() || self.steps.iter().any(|step| !step.allow.is_empty() || !step.calls.is_empty())
+    }
+
+    /// Every site that the plan names, whole or in part.
+    pub fn places(&self) -> Vec<Site> {
+        let grants = self.allow.iter().chain(self.steps.iter().flat_map(|step| &step.allow));
+        let limited = grants.flat_map(Grant::limits).filter_map(|(_, limit)| match limit.rule()? {
+            Rule::Site(site) => Some(site.clone()),
+            Rule::UrlPrefix(prefix) => Site::of_url(prefix.url()),
+            _ => None,
+        });
+        self.sites.iter().cloned().chain(limited).collect()
     }
 
     /// The grants as written, each with its place in the plan.

@@ -1,13 +1,21 @@
 //! When a plan runs.
 
-use croner::Cron;
-use croner::parser::{CronParser, Seconds, Year};
-use jiff::civil::DateTime;
-use jiff::tz::{AmbiguousOffset, TimeZone};
-use jiff::{SignedDuration, Span, Timestamp};
+use jiff::civil::{DateTime, Time as Clock};
+use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
+use super::timetable::read_cron;
 use crate::{Problem, Time};
+
+const DAY_SECONDS: u64 = 24 * 60 * 60;
+/// How long an approval lasts when its schedule names no end.
+const APPROVAL_DAYS: u64 = 90;
+/// How long after its time the last run may still be made up for.
+const GRACE_DAYS: u64 = 7;
+/// A schedule with more runs than this counts as naming no end.
+const COUNTED_RUNS: usize = 1_000;
+const DEFAULT_WAITS: u32 = 6;
+const WEEKDAYS: [&str; 7] = ["MON", "TUE", "WED", "THU", "FRI", "SAT", "SUN"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -52,188 +60,179 @@ pub struct Schedule {
     /// The last local time at which it may run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub until: Option<String>,
+    /// Missed runs count too. For `resume`, how often the run may wait: 6 if left out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_runs: Option<u32>,
+    /// Left out, it is `run`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub missed: Option<Missed>,
+    /// Makes the plan a monitor: the condition that each run looks for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub watch_for: Option<String>,
+    /// Left out, it is `notify`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub when_met: Option<WhenMet>,
 }
 
-/// A schedule with its fields read.
-struct Timetable {
-    pattern: Pattern,
-    zone: TimeZone,
-    until: Option<Timestamp>,
+/// What becomes of runs that could not start on time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Missed {
+    /// One late run makes up for them all.
+    Run,
+    Skip,
 }
 
-enum Pattern {
-    At(DateTime),
-    In(Span),
-    Every(DateTime, Span),
-    Calendar(Box<Cron>),
+/// What a monitor does when its condition is met. Either way the person is told.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum WhenMet {
+    Notify,
+    Stop,
+}
+
+/// The days of a calendar that needs no cron to say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Days {
+    Every,
+    /// Monday first.
+    OfWeek([bool; 7]),
+    OfMonth(u8),
 }
 
 impl Schedule {
+    /// A run that starts later than this after its time is late.
+    pub(crate) const ON_TIME_SECONDS: u64 = 15 * 60;
+
     /// Up to `count` runs later than `now`, as if approved then. Having none ahead is an error.
     pub fn next_runs(&self, now: Time, count: usize) -> Result<Vec<Time>, Problem> {
-        let timetable = self.timetable()?;
-        let now = now.timestamp();
-        let mut runs = std::iter::successors(timetable.first_run(now), |last| timetable.run_after(*last))
-            .take_while(|run| timetable.until.is_none_or(|until| *run <= until))
-            .take(self.max_runs.map_or(usize::MAX, |most| most as usize))
-            .peekable();
+        let mut runs = self.runs(now, now, 0)?.peekable();
         if runs.peek().is_none() {
-            let local = timetable.zone.to_datetime(now);
-            let zone = timetable.zone.iana_name().unwrap_or("UTC");
-            return Err(Problem::new(
-                "schedule",
-                format!("it has no run after now, {local:.0} in {zone}; choose a later time"),
-            ));
+            let (local, zone) = (self.local(now), self.zone.as_deref().unwrap_or("UTC"));
+            let message = format!("it has no run after now, {local:.0} in {zone}; choose a later time");
+            return Err(Problem::new("schedule", message));
         }
-        Ok(runs.take(count).map(Time::of).collect())
+        Ok(runs.take(count).collect())
+    }
+
+    pub fn repeats(&self) -> bool {
+        matches!(self.kind, ScheduleKind::Interval | ScheduleKind::Calendar)
+    }
+
+    /// The days and the `HH:MM` of a calendar that runs once a day at most, if they are written plainly.
+    pub fn plain_calendar(&self) -> Option<(Days, String)> {
+        let fields: Vec<_> = self.cron.as_deref()?.split_whitespace().collect();
+        let [minute, hour, day, "*", weekdays] = fields.as_slice() else { return None };
+        let days = match (*day, *weekdays) {
+            ("*", "*") => Days::Every,
+            (day, "*") => Days::OfMonth(day.parse().ok()?),
+            ("*", weekdays) => Days::OfWeek(read_weekdays(weekdays)?),
+            _ => return None,
+        };
+        Some((days, format!("{:02}:{:02}", hour.parse::<u8>().ok()?, minute.parse::<u8>().ok()?)))
+    }
+
+    /// The runs after `cursor` of a plan approved at `approved`, which has had `used` runs.
+    pub(crate) fn runs(
+        &self,
+        approved: Time,
+        cursor: Time,
+        used: u32,
+    ) -> Result<impl Iterator<Item = Time> + use<>, Problem> {
+        let left = self.max_runs.map_or(usize::MAX, |most| most.saturating_sub(used) as usize);
+        Ok(self.timetable()?.runs_after(approved.timestamp(), cursor.timestamp()).take(left).map(Time::of))
+    }
+
+    /// When an approval given at this time ends.
+    pub(crate) fn expiry(&self, approved: Time) -> Result<Time, Problem> {
+        let timetable = self.timetable()?;
+        if let Some(until) = timetable.until {
+            // The last run needs a moment to start, but the day that the card names must hold.
+            let end = Time::of(until).plus_seconds(Self::ON_TIME_SECONDS);
+            return Ok(end.min(self.end_of_day(Time::of(until))));
+        }
+        let days_after = |time: Time, days| time.plus_seconds(days * DAY_SECONDS);
+        let has_an_end =
+            !self.is_resume() && (!self.repeats() || self.max_runs.is_some_and(|most| most as usize <= COUNTED_RUNS));
+        let runs = self.next_runs(approved, if has_an_end { COUNTED_RUNS } else { 1 })?;
+        let after_last = days_after(runs.last().copied().unwrap_or(approved), GRACE_DAYS);
+        Ok(self.end_of_day(if has_an_end { after_last } else { after_last.max(days_after(approved, APPROVAL_DAYS)) }))
+    }
+
+    pub(crate) fn is_resume(&self) -> bool {
+        self.kind == ScheduleKind::Resume
+    }
+
+    pub(crate) fn most_waits(&self) -> u32 {
+        self.max_runs.unwrap_or(DEFAULT_WAITS)
     }
 
     pub(super) fn problem(&self) -> Option<Problem> {
         self.timetable().err()
     }
 
-    /// A time on this schedule's clock, such as `Mon 2027-03-15 09:00`.
-    pub(crate) fn local(&self, time: Time) -> String {
-        let local = self.timetable().map_or(TimeZone::UTC, |table| table.zone).to_datetime(time.timestamp());
-        let day =
-            ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"].get(local.weekday().to_monday_zero_offset() as usize);
-        format!("{} {} {:02}:{:02}", day.unwrap_or(&""), local.date(), local.hour(), local.minute())
+    /// What keeps it from being approved at this time.
+    pub(crate) fn problem_from(&self, now: Time) -> Option<Problem> {
+        match self.next_runs(now, 2).as_deref() {
+            Ok([first, second]) if *second < first.plus_seconds(60) => {
+                Some(Problem::new("schedule.every", "runs must be a minute apart or more"))
+            }
+            result => result.err().cloned(),
+        }
+    }
+
+    /// A time on this schedule's clock.
+    pub(crate) fn local(&self, time: Time) -> DateTime {
+        self.time_zone().to_datetime(time.timestamp())
     }
 
     pub(crate) fn cron_in_words(&self) -> Option<String> {
         Some(read_cron(self.cron.as_deref()?).ok()?.describe())
     }
 
-    fn timetable(&self) -> Result<Timetable, Problem> {
-        let fields = [
-            ("at", &self.at),
-            ("in", &self.delay),
-            ("start", &self.start),
-            ("every", &self.every),
-            ("cron", &self.cron),
-            ("waiting_for", &self.waiting_for),
-        ];
-        let given: Vec<_> = fields.iter().filter_map(|(name, value)| Some((*name, value.as_deref()?))).collect();
-        let pattern = match (self.kind, given.as_slice()) {
-            (ScheduleKind::Once, [("at", at)]) => Pattern::At(read_local("at", at)?),
-            (ScheduleKind::Once, [("in", delay)]) | (ScheduleKind::Resume, [("in", delay), ("waiting_for", _)]) => {
-                Pattern::In(read_duration("in", delay)?)
-            }
-            (ScheduleKind::Interval, [("start", start), ("every", every)]) => {
-                Pattern::Every(read_local("start", start)?, read_duration("every", every)?)
-            }
-            (ScheduleKind::Calendar, [("cron", cron)]) => Pattern::Calendar(Box::new(read_cron(cron)?)),
-            (kind, _) => {
-                let expected = match kind {
-                    ScheduleKind::Once => "either at or in",
-                    ScheduleKind::Interval => "start and every",
-                    ScheduleKind::Calendar => "cron",
-                    ScheduleKind::Resume => "waiting_for and in",
-                };
-                let found: Vec<_> = given.iter().map(|(name, _)| name).collect();
-                return Err(Problem::new("schedule", format!("this kind takes {expected}, found {found:?}")));
-            }
-        };
-        let zone = match &self.zone {
-            Some(name) => TimeZone::get(name).ok().filter(|zone| !zone.is_unknown()),
-            None => (matches!(pattern, Pattern::In(_)) && self.until.is_none()).then_some(TimeZone::UTC),
-        };
-        let zone = zone
-            .ok_or_else(|| fault("zone", "an IANA name such as Europe/Lisbon", self.zone.as_deref().unwrap_or("")))?;
-        if self.max_runs == Some(0) {
-            return Err(fault("max_runs", "at least 1", "0"));
-        }
-        let until = self.until.as_deref().map(|text| {
-            // A date alone includes the whole day.
-            let whole_day = text.len() == "2027-03-14".len();
-            let local = read_local("until", &if whole_day { format!("{text}T23:59:59") } else { text.to_owned() })?;
-            Ok(zone.to_timestamp(local).unwrap_or(Timestamp::MAX))
-        });
-        Ok(Timetable { until: until.transpose()?, pattern, zone })
+    fn time_zone(&self) -> TimeZone {
+        self.timetable().map_or(TimeZone::UTC, |timetable| timetable.zone)
+    }
+
+    fn end_of_day(&self, time: Time) -> Time {
+        self.time_zone().to_timestamp(self.local(time).date().to_datetime(Clock::MAX)).map_or(time, Time::of)
     }
 }
 
-impl Timetable {
-    fn first_run(&self, now: Timestamp) -> Option<Timestamp> {
-        match &self.pattern {
-            Pattern::In(delay) => Some(now.to_zoned_datetime(self.zone.clone()).checked_add(*delay).ok()?.timestamp()),
-            _ => self.run_after(now),
-        }
-    }
-
-    fn run_after(&self, moment: Timestamp) -> Option<Timestamp> {
-        match &self.pattern {
-            Pattern::In(_) => None,
-            Pattern::At(local) => self.zone.to_timestamp(*local).ok().filter(|run| *run > moment),
-            Pattern::Every(start, every) => {
-                // Runs only grow with their number, so bisect for the first one that is ahead.
-                let (mut low, mut high) = (0, 1_i64 << 40);
-                while low < high {
-                    let middle = (low + high) / 2;
-                    if self.nth_run(*start, every, middle).is_none_or(|run| run > moment) {
-                        high = middle;
-                    } else {
-                        low = middle + 1;
-                    }
-                }
-                self.nth_run(*start, every, low)
-            }
-            Pattern::Calendar(cron) => {
-                let next = |local: &DateTime| cron.find_next_occurrence(local, false).ok();
-                let whole_second = Timestamp::from_second(moment.as_second()).ok()?;
-                std::iter::successors(next(&self.zone.to_datetime(whole_second)), next)
-                    .map_while(|local| self.calendar_run(local))
-                    .find(|run| *run > moment)
+impl Days {
+    /// `time` is `HH:MM`. Whatever is wrong with either shows when the cron is read.
+    pub fn cron(self, time: &str) -> String {
+        let (hour, minute) = time.split_once(':').unwrap_or((time, "?"));
+        let [hour, minute] =
+            [hour, minute].map(|part| part.strip_prefix('0').filter(|rest| !rest.is_empty()).unwrap_or(part));
+        match self {
+            Self::Every => format!("{minute} {hour} * * *"),
+            Self::OfMonth(day) => format!("{minute} {hour} {day} * *"),
+            Self::OfWeek(days) => {
+                let names: Vec<_> =
+                    WEEKDAYS.into_iter().zip(days).filter_map(|(name, runs)| runs.then_some(name)).collect();
+                format!("{minute} {hour} * * {}", names.join(","))
             }
         }
     }
+}
 
-    /// Always counted from the start, so that a short month or a clock change leaves no drift.
-    fn nth_run(&self, start: DateTime, every: &Span, number: i64) -> Option<Timestamp> {
-        let months = i64::from(every.get_years()) * 12 + i64::from(every.get_months());
-        let days = i64::from(every.get_weeks()) * 7 + i64::from(every.get_days());
-        let seconds = i64::from(every.get_hours()) * 3600 + every.get_minutes() * 60 + every.get_seconds();
-        let dates =
-            Span::new().try_months(months.checked_mul(number)?).ok()?.try_days(days.checked_mul(number)?).ok()?;
-        let day = self.zone.to_timestamp(start.checked_add(dates).ok()?).ok()?;
-        day.checked_add(SignedDuration::from_secs(seconds.checked_mul(number)?)).ok()
+/// Names or numbers, with lists and rising ranges.
+fn read_weekdays(field: &str) -> Option<[bool; 7]> {
+    let position = |day: &str| match day.parse::<usize>() {
+        Ok(number) => (number <= 7).then_some((number + 6) % 7),
+        Err(_) => WEEKDAYS.iter().position(|name| name.eq_ignore_ascii_case(day)),
+    };
+    let mut days = [false; 7];
+    for part in field.split(',') {
+        let (first, last) = part.split_once('-').unwrap_or((part, part));
+        let range = position(first)?..=position(last)?;
+        if range.is_empty() || (first != last && range.start() == range.end()) {
+            return None;
+        }
+        days.get_mut(range)?.fill(true);
     }
-
-    /// A time that occurs twice runs at the first, and a skipped one at the jump.
-    fn calendar_run(&self, local: DateTime) -> Option<Timestamp> {
-        let candidates = self.zone.to_ambiguous_timestamp(local);
-        let skipped = matches!(candidates.offset(), AmbiguousOffset::Gap { .. });
-        let earlier = candidates.earlier().ok()?;
-        if skipped { self.zone.following(earlier).next().map(|jump| jump.timestamp()) } else { Some(earlier) }
-    }
-}
-
-fn fault(field: &str, expected: &str, found: &str) -> Problem {
-    Problem::new(format!("schedule.{field}"), format!("expected {expected}, found {found:?}"))
-}
-
-fn read_local(field: &str, text: &str) -> Result<DateTime, Problem> {
-    // The parser would drop an offset, and take a date alone for midnight.
-    let clock_only = |clock: &str| !clock.is_empty() && clock.chars().all(|c| c.is_ascii_digit() || c == ':');
-    let local = text.parse().ok().filter(|_| text.split_once(['T', ' ']).is_some_and(|(_, clock)| clock_only(clock)));
-    local.ok_or_else(|| fault(field, "a local date and time with no offset, such as 2027-03-14T07:00", text))
-}
-
-fn read_duration(field: &str, text: &str) -> Result<Span, Problem> {
-    let whole_seconds =
-        |span: &Span| (span.get_milliseconds(), span.get_microseconds(), span.get_nanoseconds()) == (0, 0, 0);
-    let span = jiff::fmt::temporal::SpanParser::new().parse_span(text).ok();
-    span.filter(|span| span.is_positive() && whole_seconds(span))
-        .ok_or_else(|| fault(field, "an ISO 8601 duration longer than zero, such as PT30M or P1D", text))
-}
-
-fn read_cron(text: &str) -> Result<Cron, Problem> {
-    let parser = CronParser::builder().seconds(Seconds::Disallowed).year(Year::Disallowed).sloppy_ranges(true).build();
-    parser.parse(text).map_err(|error| {
-        let mut problem = fault("cron", "five fields such as \"0 9 * * MON\"", text);
-        problem.message = format!("{} ({error})", problem.message);
-        problem
-    })
+    Some(days)
 }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{Check, Order, Plan};
+use super::{Check, Ledger, Order, Plan};
+use crate::text::shorten;
 use crate::{Catalogue, Problem, Time};
 
 /// The most grants and exact calls in one plan.
@@ -38,6 +39,7 @@ impl Plan {
                 .push(Problem::new("", format!("a plan has at most {MAX_GRANTS} grants and calls, found {grants}")));
         }
         problems.extend(self.order_problems());
+        problems.extend(self.memory.ledger.as_ref().and_then(|ledger| self.ledger_problem(ledger)));
         problems.extend(self.schedule.as_ref().and_then(super::Schedule::problem));
         problems
     }
@@ -67,8 +69,33 @@ impl Plan {
         for (place, tool) in named.into_iter().filter(|(_, tool)| tools.get(tool).is_none()) {
             problems.push(Problem::new(place, format!("this host has no tool {tool:?}; it has {}", tools.names())));
         }
-        problems.extend(self.schedule.as_ref().and_then(|schedule| schedule.next_runs(now, 1).err()));
+        problems.extend(self.schedule.as_ref().and_then(|schedule| schedule.problem_from(now)));
+        let judges =
+            self.schedule.as_ref().is_some_and(|schedule| schedule.is_resume() || schedule.watch_for.is_some());
+        if judges && !self.needs_model() {
+            let message =
+                "only a model can tell when to wait or whether a condition is met; add a step with no exact calls";
+            problems.push(Problem::new("schedule", message));
+        }
         problems
+    }
+
+    fn ledger_problem(&self, ledger: &Ledger) -> Option<Problem> {
+        let unfit = |name: &&String| name.trim().is_empty() || name.chars().count() > Ledger::MAX_ITEM_CHARACTERS;
+        let message = if let Some(id) = ledger.steps.iter().find(|id| !self.steps.iter().any(|step| step.id == **id)) {
+            format!("no step has the id {id:?}")
+        } else if let Some(name) = ledger.items.iter().chain(&ledger.fields).find(unfit) {
+            format!(
+                "an item or a field has 1 to {} characters, found {:?}",
+                Ledger::MAX_ITEM_CHARACTERS,
+                shorten(name, 40)
+            )
+        } else if ledger.items.len() > Ledger::MAX_ROWS || ledger.fields.len() > Ledger::MAX_FIELDS {
+            format!("a ledger has at most {} items and {} fields", Ledger::MAX_ROWS, Ledger::MAX_FIELDS)
+        } else {
+            return None;
+        };
+        Some(Problem::new("memory.ledger", message))
     }
 
     fn order_problems(&self) -> Vec<Problem> {

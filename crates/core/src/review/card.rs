@@ -56,6 +56,8 @@ pub struct StepCard {
     pub done_when: String,
     pub check: Option<String>,
     pub state: StepState,
+    /// It is open and its check does not hold, so the person may vouch for it.
+    pub vouchable: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -117,7 +119,9 @@ impl Card {
         let (state, environment) = (&session.state, &session.environment);
         let revision = state.revisions.get(at)?;
         // A revision that is not the approved one shows the progress that it would inherit.
-        let run = state.run.as_ref().map(|run| run.preview(at, &revision.plan));
+        let in_force = session.standing_in_force().is_some() && state.current == Some(at);
+        let run = if in_force { state.run.as_ref() } else { state.unfinished_run() };
+        let run = run.map(|run| run.preview(at, &revision.plan));
         let contract = run.as_ref().map_or_else(|| Contract::of(revision.plan.clone()), |run| run.contract.clone());
         let words = Words::new(book, &environment.tools).at(contract.places());
         let mut card = Self::bare(&contract, run.as_deref(), &words, revision.hash.clone(), now);
@@ -133,18 +137,31 @@ impl Card {
         {
             card.lints.insert(0, note(NoteKind::Unscoped, Phrase::LintUnscoped));
         }
-        card.obstacles =
-            session.obstacles(&revision.plan, now).iter().map(|problem| visible_line(&problem.to_string())).collect();
+        match state.standing.as_ref().filter(|_| in_force || session.keeps_standing(&revision.plan, now)) {
+            Some(standing) if state.phase().is_over() => card.schedule = words.schedule(&standing.schedule),
+            Some(standing) => card.schedule = words.standing(standing),
+            None => {}
+        }
+        let obstacles = if in_force { Vec::new() } else { session.obstacles(&revision.plan, now) };
+        card.obstacles = obstacles.iter().map(|problem| visible_line(&problem.to_string())).collect();
         Some(card)
     }
 
     fn bare(contract: &Contract, run: Option<&Run>, words: &Words, revision: String, now: Time) -> Self {
         let plan = &contract.plan;
         let lines = |texts: &[String]| texts.iter().map(|text| visible_line(text)).collect::<Vec<_>>();
+        let text = |permit: &Permit| {
+            let beside_calls =
+                permit.step.and_then(|step| plan.steps.get(step)).is_some_and(|step| !step.calls.is_empty());
+            match permit.source {
+                Source::Written(_) if beside_calls => words.say(Phrase::Fallback, &[&words.permit(permit)]),
+                _ => words.permit(permit),
+            }
+        };
         let grants = |step| {
             let shown = contract.permits_of(step).filter(|(_, permit)| !matches!(permit.source, Source::Check(_)));
             let line = |(at, permit): (usize, &Permit)| GrantLine {
-                text: words.permit(permit),
+                text: text(permit),
                 content: words.content(&permit.grant),
                 used: run
                     .map(|run| run.spent(at).calls)
@@ -167,6 +184,7 @@ impl Card {
                 Some(run) if run.open.contains(&at) => StepState::Open,
                 _ => StepState::Ahead,
             },
+            vouchable: run.is_some_and(|run| run.open.contains(&at) && !run.check_holds(at)),
         });
         let changing = |permit: &&Permit| {
             !matches!(permit.source, Source::Check(_))
@@ -189,12 +207,12 @@ impl Card {
                 .permits
                 .iter()
                 .filter(|permit| may_be_irreversible(permit, words))
-                .map(|permit| words.permit(permit))
+                .map(text)
                 .collect(),
             grants: grants(None),
             steps: steps.collect(),
             memory: words.memory(&plan.memory),
-            schedule: plan.schedule.iter().flat_map(|schedule| words.schedule(schedule, Some(now))).collect(),
+            schedule: plan.schedule.iter().flat_map(|schedule| words.schedule_from(schedule, now)).collect(),
             risks: lines(&plan.risks),
             out_of_scope: lines(&plan.out_of_scope),
             questions: plan.questions.iter().map(shown_question).collect(),

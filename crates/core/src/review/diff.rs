@@ -69,7 +69,7 @@ impl Differ<'_> {
         self.text(self.name(Phrase::DiffOrder), &shared(before, new), &shared(after, old), false);
         self.list(Phrase::DiffMemory, &self.words.memory(&before.memory), &self.words.memory(&after.memory));
         let schedule = |plan: &Plan| {
-            plan.schedule.iter().flat_map(|found| self.words.schedule(found, None)).collect::<Vec<_>>().join(". ")
+            plan.schedule.iter().flat_map(|found| self.words.schedule(found)).collect::<Vec<_>>().join(". ")
         };
         let (earlier, later) = (schedule(before), schedule(after));
         // Even dropping a schedule allows something new: running now.

@@ -21,6 +21,8 @@ pub struct Report {
     pub unknown: Vec<String>,
     /// How many calls were refused.
     pub refused: u32,
+    /// Items of the ledger were skipped, failed or never found.
+    pub partial: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,7 +36,7 @@ pub struct ReportLine {
 
 impl Report {
     pub(super) fn of(state: &State, run: &Run, words: &Words) -> Self {
-        let mut report = Self::default();
+        let mut report = Self { partial: run.is_partial() && run.open.is_empty(), ..Self::default() };
         let mut succeeded = vec![false; run.contract.permits.len()];
         for record in state.calls.values() {
             let called = &record.called;
@@ -69,12 +71,7 @@ impl Report {
                     None => words.say(Phrase::EvidenceObserved, &[&check.unwrap_or_default()]),
                 },
                 (None, _) if !progress.done => String::new(),
-                (None, _)
-                    if !step.allow.is_empty()
-                        && run.contract.permits_of(Some(at)).all(|(permit, _)| run.spent(permit).calls == 0) =>
-                {
-                    words.say(Phrase::EvidenceUnused, &[])
-                }
+                (None, _) if run.is_untouched(at) => words.say(Phrase::EvidenceUnused, &[]),
                 (None, _) => words.say(if calls_seen { Phrase::EvidenceCalls } else { Phrase::EvidenceClaimed }, &[]),
             };
             let line = ReportLine { step: visible(&step.action), evidence, claim: visible(&progress.note) };

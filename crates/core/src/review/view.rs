@@ -3,13 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::card::shown_question;
+use super::memory::shown_facts;
 use super::phrases::{Phrase, Phrasebook};
 use super::words::Words;
-use super::{Card, Change, Report, diff};
+use super::{Card, Change, LedgerView, Report, ScheduleView, diff};
 use crate::plan::Question;
 use crate::session::{Approver, CallRecord, Matter, Run};
 use crate::text::{visible, visible_line};
-use crate::{Author, ModelRole, Outcome, Phase, Reason, Session, Time, Verdict};
+use crate::{Author, Fact, Mode, ModelRole, Outcome, Phase, Reason, Session, Time, Turn, Verdict};
 
 /// How many of the latest calls a view lists. The journal has them all.
 const LISTED_CALLS: usize = 100;
@@ -41,6 +42,13 @@ pub struct View {
     pub report: Option<Report>,
     pub revisions: Vec<RevisionLine>,
     pub tokens: Vec<TokenUse>,
+    pub mode: Mode,
+    /// The conversation before this request, oldest first.
+    pub earlier: Vec<Turn>,
+    pub attachments: Vec<String>,
+    pub scratchpad: Vec<Fact>,
+    pub ledger: Option<LedgerView>,
+    pub schedule: Option<ScheduleView>,
 }
 
 /// What the run needs the person for.
@@ -112,7 +120,15 @@ impl Session {
         let earlier_calls = state.calls.len().saturating_sub(LISTED_CALLS);
         let latest = state.calls.iter().rev().take(LISTED_CALLS).collect::<Vec<_>>().into_iter().rev();
         let number = |at: usize| u32::try_from(at + 1).unwrap_or(u32::MAX);
-        let stopped = phase.is_over() || matches!(phase, Phase::Paused | Phase::Stalled);
+        let has_run =
+            state.runs_started > 0 || state.standing.as_ref().is_none_or(|standing| standing.schedule.is_resume());
+        let stopped =
+            has_run && (phase.is_over() || matches!(phase, Phase::Paused | Phase::Stalled | Phase::Scheduled));
+        let turn = |turn: &Turn| Turn {
+            session: turn.session.clone(),
+            request: visible(&turn.request),
+            reply: visible(&turn.reply),
+        };
         View {
             id: state.opening.id.clone(),
             request: visible(&state.opening.request),
@@ -141,12 +157,19 @@ impl Session {
                 })
                 .collect(),
             tokens: state.tokens.iter().map(|(&role, &(input, output))| TokenUse { role, input, output }).collect(),
+            mode: state.opening.mode,
+            earlier: state.opening.earlier.iter().map(turn).collect(),
+            attachments: state.opening.attachments.iter().map(|name| visible_line(name)).collect(),
+            scratchpad: shown_facts(self.scratchpad()),
+            ledger: self.ledger_view(),
+            schedule: self.schedule_view(book),
         }
     }
 
     fn waiting(&self, words: &Words) -> Option<Waiting> {
         let (question, matter) = self.state.matter.as_ref()?;
-        let lost = words.say(Phrase::AskLost, &[]);
+        let scripted = self.scripted_step().is_some();
+        let lost = words.say(if scripted { Phrase::AskLost } else { Phrase::AskLostRow }, &[]);
         let (kind, call, reason) = match matter {
             Matter::Call(call) => (WaitingKind::Call, call, None),
             Matter::Amendment { call, reason, .. } => (WaitingKind::Amendment, call, Some(reason)),
@@ -165,7 +188,13 @@ impl Session {
         };
         let called = &self.state.calls.get(call)?.called;
         let call = self.unmasked.get(call).unwrap_or(&called.call);
-        let reason = visible(reason.unwrap_or(&called.message));
+        let reason = match (reason, called.reason) {
+            (Some(reason), _) => visible(reason),
+            (None, Reason::ConfirmValue) => words.say(Phrase::AskValue, &[]),
+            (None, Reason::ConfirmFields) => words.say(Phrase::AskFields, &[]),
+            (None, Reason::ConfirmRepeat) => words.say(Phrase::AskRepeat, &[]),
+            (None, _) => words.say(Phrase::AskChange, &[]),
+        };
         Some(Waiting { question: *question, kind, subject: words.call(call), values: words.call_values(call), reason })
     }
 }

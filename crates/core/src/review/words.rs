@@ -6,9 +6,9 @@ use serde_json::{Map, Value};
 
 use super::phrases::{Phrase, Phrasebook};
 use crate::gate::{Permit, Source};
-use crate::plan::{Check, Grant, Limit, Memory, OTHER_CALLS, Rule, Schedule, ScheduleKind, Site};
+use crate::plan::{Check, Grant, Limit, Memory, OTHER_CALLS, Rule, Site};
 use crate::text::{visible, visible_line};
-use crate::{Call, Catalogue, Effect, Role, Time, Tool, json};
+use crate::{Call, Catalogue, Effect, Role, Tool, json};
 
 pub(crate) struct Words<'a> {
     book: &'a Phrasebook,
@@ -143,7 +143,8 @@ impl<'a> Words<'a> {
         let fields = call.context.get("fields").and_then(Value::as_object).into_iter().flatten();
         let link =
             call.context.iter().filter(|(name, value)| *name == "link" || (*name == "fields" && !value.is_object()));
-        call.args.iter().filter(|(name, _)| !said(name)).chain(fields).chain(link).map(labelled).collect()
+        let row = call.row.iter().map(|item| self.say(Phrase::ForItem, &[&visible_line(item)]));
+        row.chain(call.args.iter().filter(|(name, _)| !said(name)).chain(fields).chain(link).map(labelled)).collect()
     }
 
     pub(super) fn check(&self, check: &Check) -> String {
@@ -161,36 +162,16 @@ impl<'a> Words<'a> {
             Some(expected) => self.say(Phrase::LedgerExpected, &[&visible_line(&ledger.action), &expected]),
             None => self.say(Phrase::Ledger, &[&visible_line(&ledger.action)]),
         });
-        ledger.chain(notes).collect()
-    }
-
-    /// With `now`, the next three runs too.
-    pub(super) fn schedule(&self, schedule: &Schedule, now: Option<Time>) -> Vec<String> {
-        let field = |value: &Option<String>| visible_line(value.as_deref().unwrap_or_default());
-        let local = |value: &Option<String>| field(value).replacen('T', " ", 1);
-        let duration = |value: &Option<String>| duration_in_words(&field(value));
-        let mut lines = vec![match schedule.kind {
-            ScheduleKind::Once if schedule.at.is_some() => self.say(Phrase::ScheduleAt, &[&local(&schedule.at)]),
-            ScheduleKind::Once => self.say(Phrase::ScheduleIn, &[&duration(&schedule.delay)]),
-            ScheduleKind::Interval => {
-                self.say(Phrase::ScheduleEvery, &[&duration(&schedule.every), &local(&schedule.start)])
-            }
-            ScheduleKind::Calendar => {
-                let words = schedule.cron_in_words().unwrap_or_default();
-                self.say(Phrase::ScheduleCron, &[&words.trim_end_matches('.'), &field(&schedule.cron)])
-            }
-            ScheduleKind::Resume => {
-                self.say(Phrase::ScheduleResume, &[&field(&schedule.waiting_for), &duration(&schedule.delay)])
-            }
-        }];
-        lines.extend(schedule.zone.is_some().then(|| self.say(Phrase::ScheduleZone, &[&field(&schedule.zone)])));
-        lines.extend(schedule.until.is_some().then(|| self.say(Phrase::ScheduleUntil, &[&local(&schedule.until)])));
-        lines.extend(schedule.max_runs.map(|most| self.say(Phrase::ScheduleMaxRuns, &[&most])));
-        if let Some(runs) = now.and_then(|now| schedule.next_runs(now, 3).ok()).filter(|_| schedule.delay.is_none()) {
-            let runs: Vec<_> = runs.into_iter().map(|run| schedule.local(run)).collect();
-            lines.push(self.say(Phrase::ScheduleNext, &[&runs.join(", ")]));
-        }
-        lines
+        let lists = memory.ledger.iter().flat_map(|ledger| {
+            let lists = [
+                (Phrase::LedgerItems, &ledger.items),
+                (Phrase::LedgerFields, &ledger.fields),
+                (Phrase::LedgerSteps, &ledger.steps),
+            ];
+            let said = |(phrase, names): (Phrase, &Vec<String>)| self.say(phrase, &[&visible_line(&names.join(", "))]);
+            lists.into_iter().filter(|(_, names)| !names.is_empty()).map(said)
+        });
+        ledger.chain(lists).chain(notes).collect()
     }
 
     fn either(&self, choices: impl Iterator<Item = String>) -> String {
@@ -270,25 +251,4 @@ fn labelled((label, value): (&String, &Value)) -> String {
         .as_str()
         .map_or_else(|| quoted(value), |text| visible(text.trim_end_matches('\n')).replace('\n', "\n    "));
     format!("{}: {shown}", visible_line(label))
-}
-
-/// `P1DT2H` as `1 day 2 hours`.
-fn duration_in_words(duration: &str) -> String {
-    let upper = duration.to_ascii_uppercase();
-    let (dates, clock) = upper.trim_start_matches('P').split_once('T').unwrap_or((upper.trim_start_matches('P'), ""));
-    let parts = [(dates, "month"), (clock, "minute")].into_iter().flat_map(|(part, m_means)| {
-        part.split_inclusive(char::is_alphabetic).map(move |piece| {
-            let number = piece.trim_end_matches(char::is_alphabetic);
-            let unit = match piece.chars().last() {
-                Some('Y') => "year",
-                Some('W') => "week",
-                Some('D') => "day",
-                Some('H') => "hour",
-                Some('M') => m_means,
-                _ => "second",
-            };
-            format!("{number} {unit}{}", if number == "1" { "" } else { "s" })
-        })
-    });
-    parts.collect::<Vec<_>>().join(" ")
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::event::{Author, Called, Event, Impact};
-use super::{Phase, Run, Session, check_size, invalid, mask};
+use super::{Phase, RowUpdate, Run, RunResult, Session, check_size, invalid, mask};
 use crate::gate::{self, Attempt, Ruling, Source, Spend};
 use crate::plan::{Plan, Question};
 use crate::text::shorten;
@@ -54,6 +54,16 @@ pub enum AgentCommand {
     Fail {
         reason: String,
     },
+    /// Keep a fact in the scratchpad. An empty value clears it.
+    Note {
+        name: String,
+        value: String,
+    },
+    UpdateRows(Vec<RowUpdate>),
+    /// Wait, as the plan's `resume` schedule allows.
+    Suspend,
+    /// Say that what a monitor watches for has happened.
+    ConditionMet,
 }
 
 impl Session {
@@ -76,13 +86,17 @@ impl Session {
             AgentCommand::Replan { reason } => self.replan(reason, now),
             AgentCommand::Finish { summary } => self.finish(&summary, now),
             AgentCommand::Fail { reason } => self.fail(&reason, now),
+            AgentCommand::Note { name, value } => self.note(name, value, now),
+            AgentCommand::UpdateRows(rows) => self.update_rows(rows, now),
+            AgentCommand::Suspend => self.suspend(now),
+            AgentCommand::ConditionMet => self.condition_met(now),
         };
         answer.unwrap_or_else(Decision::from)
     }
 
     /// Decides and records in one move, so that calls made in parallel cannot overspend.
     pub(super) fn call(&mut self, call: &Call, own_permit: Option<usize>, now: Time) -> Decision {
-        let Ruling { decision, spend, changes, repeats } = self.gate(now, own_permit).decide(call);
+        let Ruling { decision, spend, changes, repeats, action } = self.gate(now, own_permit).decide(call);
         let allowed = decision.is_allowed();
         let fits = call.check_size().is_ok();
         let masked = if fits { mask::call(call) } else { name_only(&call.tool) };
@@ -98,6 +112,7 @@ impl Session {
             digest: (!allowed).then(|| call.digest(&self.state.opening.id)),
             spend: spend.filter(|_| allowed),
             repeats,
+            action: action.filter(|_| allowed),
             impact,
         };
         let id = self.record(Event::Called(Box::new(called)), now);
@@ -147,6 +162,7 @@ impl Session {
             digest: None,
             spend: None,
             repeats: None,
+            action: None,
             impact: if logged_only { Impact::Workspace } else { Impact::None },
         };
         let id = Some(self.record(Event::Called(Box::new(called)), now));
@@ -160,7 +176,7 @@ impl Session {
         self.require_phase(&[Phase::Planning, Phase::Proposed], "propose a plan")?;
         let mut problems = plan.problems();
         if problems.is_empty() {
-            problems = plan.problems_in(&self.environment.tools, now);
+            problems = self.obstacles(plan, now);
         }
         if !problems.is_empty() {
             return Err(invalid(&problems));
@@ -197,7 +213,7 @@ impl Session {
 
     fn fail(&mut self, reason: &str, now: Time) -> Result<Decision, Refusal> {
         self.lease()?;
-        self.record(Event::Failed { reason: mask::text(reason) }, now);
+        self.end_run(RunResult::Failed, reason, now);
         Ok(recorded("The run has ended as failed."))
     }
 

@@ -82,7 +82,8 @@ impl Session {
                 }
             }
         } else {
-            grants_of(&mut plan, run.open.first().copied())?.push(grant_for(attempt, run)?);
+            grants_of(&mut plan, run.open.iter().copied().find(|step| !run.is_scripted(*step)))?
+                .push(grant_for(attempt, run)?);
         }
         Some(plan)
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::event::{Approver, Author, Binding, Event};
-use super::{Matter, Phase, Session, invalid};
+use super::{Matter, Mode, Phase, Session, invalid};
 use crate::gate::{Contract, Key, Permit};
 use crate::plan::{Check, Limit, Plan, Rule, Site, Step, web_address};
 use crate::review::UsersWords;
@@ -43,7 +43,10 @@ impl Session {
             return Err(self.stale());
         }
         let binding = self.binding(&current.plan);
-        self.record(Event::Approved { revision: revision.to_owned(), by, binding }, now);
+        let schedule = current.plan.schedule.as_ref().filter(|_| !self.keeps_standing(&current.plan, now));
+        let expires =
+            schedule.map(|schedule| schedule.expiry(now)).transpose().map_err(|problem| invalid(&[problem]))?;
+        self.record(Event::Approved { revision: revision.to_owned(), by, binding, expires }, now);
         Ok(())
     }
 
@@ -51,8 +54,11 @@ impl Session {
     pub(super) fn approve_by_rule(&mut self, now: Time) -> Result<(), Refusal> {
         let no_rule = || Refusal::new(Reason::NoRule, "No rule approves this, so a person must.");
         match (self.environment.policy.review, self.state.revision()) {
+            _ if self.state.opening.mode != Mode::Act => Err(no_rule()),
             (Review::WhenChanging, Some(current))
-                if self.state.run.is_none() && self.changes_nothing(&Contract::of(current.plan.clone())) =>
+                if self.state.run.is_none()
+                    && current.plan.schedule.is_none()
+                    && self.changes_nothing(&Contract::of(current.plan.clone())) =>
             {
                 // Nothing can be harmed by a file that changed, so the planner's own digests serve.
                 let (revision, files) = (current.hash.clone(), self.state.relied_on.clone());
@@ -85,7 +91,8 @@ impl Session {
     }
 
     pub(super) fn void_if_unbound(&mut self, now: Time) {
-        if let Some(why) = self.unbound().filter(|_| self.state.phase().has_lease()) {
+        let phase = self.state.phase();
+        if let Some(why) = self.unbound().filter(|_| phase.has_lease() || phase == Phase::Scheduled) {
             self.record(Event::Voided { why }, now);
         }
     }
@@ -93,13 +100,20 @@ impl Session {
     /// What keeps this plan from being approved here and now.
     pub(crate) fn obstacles(&self, plan: &Plan, now: Time) -> Vec<Problem> {
         let mut obstacles = plan.problems_in(&self.environment.tools, now);
-        if plan.schedule.is_some() {
-            obstacles.push(Problem::new(
-                "schedule",
-                "this version cannot run plans later; remove the schedule to run it now",
-            ));
+        if self.keeps_standing(plan, now) {
+            // The run that is under way may be the schedule's last.
+            let spent = plan.schedule.as_ref().and_then(|schedule| schedule.problem_from(now));
+            obstacles.retain(|problem| Some(problem) != spent.as_ref());
         }
         obstacles
+    }
+
+    /// A change in the middle of a run leaves the same schedule's times and expiry as they are.
+    pub(crate) fn keeps_standing(&self, plan: &Plan, now: Time) -> bool {
+        self.state.standing.as_ref().is_some_and(|standing| {
+            let lasts = standing.is_at_work() || now <= standing.expires;
+            standing.current.is_some() && lasts && Some(&standing.schedule) == plan.schedule.as_ref()
+        })
     }
 
     pub(crate) fn stale(&self) -> Refusal {
@@ -125,7 +139,7 @@ impl Session {
         Binding {
             tools: json::digest(&json::canonical(&json::encode(&definitions))),
             workspace: environment.workspace.clone(),
-            model: environment.model.clone().filter(|_| plan.needs_model()),
+            model: environment.model.clone().filter(|_| plan.may_use_model()),
         }
     }
 
@@ -153,7 +167,8 @@ impl Session {
             let is_address = |name: &str| tool.roles.get(name) == Some(&Role::Url);
             let visits = tool.effect == Effect::Write
                 && !tool.roles.is_empty()
-                && tool.arguments().all(|(name, _)| is_address(name));
+                // A switch, such as for a new tab, can carry nothing to the site.
+                && tool.arguments().all(|(name, schema)| is_address(name) || schema.get("type").is_some_and(|kind| kind == "boolean"));
             let stays = |(key, limit): (Key, &Limit)| {
                 let on_an_address = match key {
                     Key::Argument(name) => is_address(name),

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::{RowUpdate, RunResult};
 use crate::gate::Spend;
 use crate::plan::{Plan, Question};
-use crate::{Call, Reason, Verdict};
+use crate::{Call, Reason, Time, Verdict};
 
 /// How a session begins.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -19,6 +20,39 @@ pub struct Opening {
     pub page: Option<String>,
     /// The session whose plan this one copies.
     pub cloned_from: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mode: Mode,
+    /// The conversation that this request continues, oldest first.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub earlier: Vec<Turn>,
+    /// The names of the files that the person attached.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub attachments: Vec<String>,
+}
+
+/// What the person wants from a request.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mode {
+    #[default]
+    Act,
+    /// An answer. No plan can be proposed, so only reads ever pass.
+    Ask,
+    /// A plan, which no rule approves.
+    Plan,
+}
+
+/// An earlier request, and how it ended.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Turn {
+    pub session: String,
+    pub request: String,
+    /// Markdown. May be empty.
+    pub reply: String,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// Who wrote a revision.
@@ -89,6 +123,9 @@ pub(crate) struct Called {
     /// The earlier call, of unknown outcome, that this one repeats.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) repeats: Option<u64>,
+    /// Names what it does to its row.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) action: Option<String>,
     pub(crate) impact: Impact,
 }
 
@@ -109,35 +146,146 @@ pub(crate) enum Impact {
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Event {
     Started(Opening),
-    FileRead { path: String, digest: String },
-    Asked { questions: Vec<Question> },
-    Answered { answers: Vec<String> },
-    Replied { text: String },
-    Proposed { revision: String, author: Author, plan: Arc<Plan>, notes: Vec<String> },
-    Critiqued { revision: String, text: String },
-    ChangesAsked { feedback: String },
-    WentStale { files: Vec<String> },
-    Approved { revision: String, by: Approver, binding: Binding },
-    Voided { why: String },
-    Rejected { feedback: String },
+    FileRead {
+        path: String,
+        digest: String,
+    },
+    Asked {
+        questions: Vec<Question>,
+    },
+    Answered {
+        answers: Vec<String>,
+    },
+    Replied {
+        text: String,
+    },
+    Proposed {
+        revision: String,
+        author: Author,
+        plan: Arc<Plan>,
+        notes: Vec<String>,
+    },
+    Critiqued {
+        revision: String,
+        text: String,
+    },
+    ChangesAsked {
+        feedback: String,
+    },
+    WentStale {
+        files: Vec<String>,
+    },
+    Approved {
+        revision: String,
+        by: Approver,
+        binding: Binding,
+        /// The end of a new standing approval.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        expires: Option<Time>,
+    },
+    Voided {
+        why: String,
+    },
+    Rejected {
+        feedback: String,
+    },
     Called(Box<Called>),
-    Ended { call: u64, outcome: Outcome, summary: String },
-    PageChecked { step: String, passed: bool, url: String },
-    ConfirmationAsked { step: String },
-    LossRaised { call: u64 },
-    StepConfirmed { step: String, by: String },
-    StepDone { step: String, note: String },
-    Reopened { step: String },
-    AmendmentAsked { call: u64, reason: String, revision: String, plan: Arc<Plan> },
-    ReplanAsked { reason: String },
-    Allowed { question: u64, by: String },
-    Declined { question: u64 },
-    Paused { why: String },
+    Ended {
+        call: u64,
+        outcome: Outcome,
+        summary: String,
+    },
+    PageChecked {
+        step: String,
+        passed: bool,
+        url: String,
+    },
+    ConfirmationAsked {
+        step: String,
+    },
+    LossRaised {
+        call: u64,
+    },
+    StepConfirmed {
+        step: String,
+        by: String,
+    },
+    StepDone {
+        step: String,
+        note: String,
+    },
+    Reopened {
+        step: String,
+    },
+    AmendmentAsked {
+        call: u64,
+        reason: String,
+        revision: String,
+        plan: Arc<Plan>,
+    },
+    ReplanAsked {
+        reason: String,
+    },
+    Allowed {
+        question: u64,
+        by: String,
+    },
+    Declined {
+        question: u64,
+    },
+    Paused {
+        why: String,
+    },
     Stalled,
-    Resumed { by: String },
-    Retried { by: String },
-    TokensUsed { role: ModelRole, input: u64, output: u64 },
-    Completed { summary: String },
-    Failed { reason: String },
+    Resumed {
+        by: String,
+    },
+    Retried {
+        by: String,
+    },
+    TokensUsed {
+        role: ModelRole,
+        input: u64,
+        output: u64,
+    },
+    Completed {
+        summary: String,
+    },
+    Failed {
+        reason: String,
+    },
     Cancelled,
+    Noted {
+        name: String,
+        value: String,
+    },
+    RowsUpdated {
+        rows: Vec<RowUpdate>,
+    },
+    /// With what the step's exact calls would have used of its grants.
+    HandedOver {
+        step: String,
+        spends: Vec<Spend>,
+    },
+    /// `due` is the scheduled run that this is, and `by` the person who started it.
+    RunStarted {
+        due: Option<Time>,
+        late: bool,
+        by: Option<String>,
+    },
+    Missed {
+        count: u32,
+        last: Time,
+    },
+    /// The end of a run that has more to come after it.
+    RunEnded {
+        result: RunResult,
+        summary: String,
+        pauses: bool,
+    },
+    ConditionMet,
+    Suspended {
+        until: Time,
+    },
+    Woke,
 }

@@ -45,6 +45,12 @@ pub enum HumanCommand {
     Resume {
         by: String,
     },
+    /// Start a run of a schedule, or end the wait of a suspended one.
+    RunNow {
+        by: String,
+    },
+    /// End the present run of a repeating schedule, and keep the schedule.
+    StopRun,
     /// Go on from the step at which the run failed.
     Retry {
         by: String,
@@ -66,8 +72,8 @@ pub enum HumanCommand {
 }
 
 /// The phases in which no lease is live and the plan can still be replaced.
-const REVISABLE: [Phase; 6] =
-    [Phase::Proposed, Phase::Questions, Phase::Stale, Phase::Paused, Phase::Stalled, Phase::Failed];
+const REVISABLE: [Phase; 7] =
+    [Phase::Proposed, Phase::Questions, Phase::Stale, Phase::Paused, Phase::Stalled, Phase::Failed, Phase::Scheduled];
 
 impl Session {
     pub fn human(&mut self, command: HumanCommand, now: Time) -> Result<(), Refusal> {
@@ -80,8 +86,11 @@ impl Session {
             HumanCommand::ApproveByRule => return self.approve_by_rule(now),
             HumanCommand::Resume { by } => {
                 self.require_phase(&[Phase::Paused, Phase::Stalled], "resume")?;
+                self.pass_over_the_late(now);
                 return self.renew_lease(Event::Resumed { by }, now);
             }
+            HumanCommand::RunNow { by } => return self.run_now(by, now),
+            HumanCommand::StopRun => return self.stop_run(now),
             HumanCommand::Retry { by } => {
                 self.require_phase(&[Phase::Failed], "retry")?;
                 return self.renew_lease(Event::Retried { by }, now);
@@ -112,7 +121,7 @@ impl Session {
             HumanCommand::Cancel if self.state.phase().is_over() => return self.require_phase(&[], "cancel"),
             HumanCommand::Cancel => Event::Cancelled,
             HumanCommand::Pause => {
-                self.require_phase(&[Phase::Running, Phase::Waiting], "pause")?;
+                self.require_phase(&[Phase::Running, Phase::Waiting, Phase::Scheduled], "pause")?;
                 Event::Paused { why: String::new() }
             }
             HumanCommand::Allow { question, by } => match self.matter(question)? {

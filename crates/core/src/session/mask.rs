@@ -41,7 +41,7 @@ pub(crate) fn call(call: &Call) -> Call {
     if fills_a_secret(call) {
         args.values_mut().for_each(|value| *value = MASK.into());
     }
-    Call { tool: text(&call.tool), args, context: members(&call.context) }
+    Call { tool: text(&call.tool), args, context: members(&call.context), row: call.row.as_deref().map(text) }
 }
 
 /// Whether the host saw that the element is a password or card field.

@@ -6,11 +6,16 @@ mod approval;
 mod event;
 mod human;
 mod journal;
+mod ledger;
 pub(crate) mod mask;
+mod memory;
 mod observation;
 mod progress;
+mod routine;
 mod run;
+mod standing;
 mod state;
+mod timekeeping;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -20,12 +25,18 @@ use serde::Serialize;
 
 pub use self::agent::AgentCommand;
 pub(crate) use self::event::{Approver, Event, Impact};
-pub use self::event::{Author, ModelRole, Opening, Outcome};
+pub use self::event::{Author, Mode, ModelRole, Opening, Outcome, Turn};
 pub use self::human::HumanCommand;
 pub(crate) use self::journal::read as read_journal;
 pub use self::journal::{JournalHead, verify_journal};
+pub(crate) use self::ledger::Rows;
+pub use self::ledger::{Row, RowStatus, RowUpdate};
+pub use self::memory::Fact;
+pub(crate) use self::memory::{require_item, require_room};
 pub use self::observation::Observation;
 pub(crate) use self::run::Run;
+pub(crate) use self::standing::Standing;
+pub use self::standing::{PastRun, RunResult};
 pub(crate) use self::state::{CallRecord, Matter, State};
 pub use self::state::{Phase, Remark};
 use crate::gate::Gate;
@@ -37,6 +48,9 @@ const MAX_REVISION_BYTES: usize = 4 * Plan::MAX_BYTES;
 
 /// The most that a command other than a call may add to the journal, so that every line can be read back.
 const MAX_COMMAND_BYTES: usize = 8 << 20;
+
+/// How many earlier requests a conversation carries along.
+const KEPT_TURNS: usize = 20;
 
 /// One request, its plan and its run.
 ///
@@ -95,7 +109,8 @@ impl Session {
             session.record(Event::Ended { call, outcome: Outcome::Unknown, summary }, now);
         }
         if restart == Restart::Process && session.state.phase().has_lease() {
-            session.record(Event::Paused { why: "Countersign was restarted.".to_owned() }, now);
+            let why = "Countersign was restarted.";
+            session.interrupt(Event::Paused { why: why.to_owned() }, why, now);
         }
         session.void_if_unbound(now);
         Ok(session)
@@ -104,8 +119,7 @@ impl Session {
     /// A new session that proposes this one's plan afresh. No approval or progress comes with it.
     pub fn clone_as(&self, id: String, now: Time) -> Result<Self, Refusal> {
         let plan = self.plan().ok_or_else(|| Refusal::new(Reason::WrongPhase, "There is no plan to clone yet."))?;
-        let opening = Opening { id, cloned_from: Some(self.state.opening.id.clone()), ..self.state.opening.clone() };
-        let mut clone = Self::start(opening, self.environment.clone(), now);
+        let mut clone = self.offspring(id, now);
         for (path, digest) in self.state.relied_on.clone() {
             clone.record(Event::FileRead { path, digest }, now);
         }
@@ -113,6 +127,19 @@ impl Session {
         let all_theirs = self.state.revisions.iter().all(|revision| revision.author == Author::Person);
         clone.revise(plan, if all_theirs { Author::Person } else { Author::Model }, Vec::new(), now)?;
         Ok(clone)
+    }
+
+    /// The conversation so far, for the opening of a request that continues it.
+    pub fn conversation(&self) -> Vec<Turn> {
+        let Opening { id, request, earlier, .. } = &self.state.opening;
+        let reply = Some(&self.state.word).filter(|word| !word.is_empty()).or(self.plan().map(|plan| &plan.title));
+        let turn = Turn { session: id.clone(), request: request.clone(), reply: reply.cloned().unwrap_or_default() };
+        earlier.iter().skip((earlier.len() + 1).saturating_sub(KEPT_TURNS)).cloned().chain([turn]).collect()
+    }
+
+    /// The model that the approval names.
+    pub fn approved_model(&self) -> Option<&str> {
+        self.state.run.as_ref()?.binding.model.as_deref()
     }
 
     /// Tells the session that the host has changed. An approval that named what changed is void.
@@ -154,6 +181,16 @@ impl Session {
         }
     }
 
+    /// Whether nothing will happen until the person acts, other than by their own choice.
+    pub fn needs_person(&self, now: Time) -> bool {
+        match self.phase(now) {
+            Phase::Questions | Phase::Waiting | Phase::Stalled => true,
+            Phase::Proposed => self.state.opening.mode != Mode::Plan,
+            Phase::Paused => !self.state.word.is_empty(),
+            _ => false,
+        }
+    }
+
     /// The current revision's plan.
     pub fn plan(&self) -> Option<&Plan> {
         self.state.revision().map(|revision| &*revision.plan)
@@ -190,6 +227,12 @@ impl Session {
         }
     }
 
+    fn offspring(&self, id: String, now: Time) -> Self {
+        let parent = &self.state.opening;
+        let opening = Opening { id, cloned_from: Some(parent.id.clone()), mode: Mode::Act, ..parent.clone() };
+        Self::start(opening, self.environment.clone(), now)
+    }
+
     fn gate(&self, now: Time, own_permit: Option<usize>) -> Gate<'_> {
         Gate {
             environment: &self.environment,
@@ -213,7 +256,7 @@ impl Session {
     fn notice_time(&mut self, now: Time) {
         match self.phase(now) {
             phase if phase == self.state.phase() => {}
-            Phase::Stalled => drop(self.record(Event::Stalled, now)),
+            Phase::Stalled => self.interrupt(Event::Stalled, "The run stalled.", now),
             _ => drop(self.record(Event::WentStale { files: Vec::new() }, now)),
         }
     }
@@ -236,6 +279,9 @@ impl Session {
     }
 
     fn revise(&mut self, plan: &Plan, author: Author, notes: Vec<String>, now: Time) -> Result<u64, Refusal> {
+        if self.state.opening.mode == Mode::Ask {
+            return Err(Refusal::new(Reason::WrongPhase, "This request only reads. Answer it, and make no plan."));
+        }
         let plan = storable(plan)?;
         Ok(self.record(Event::Proposed { revision: plan.revision(), author, plan, notes }, now))
     }

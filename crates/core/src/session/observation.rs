@@ -43,7 +43,7 @@ pub enum Observation {
         input: u64,
         output: u64,
     },
-    /// The host cannot go on, for this reason. A person resumes the run.
+    /// The host cannot go on, for this reason. A person resumes the run, except that a repeating one fails.
     Interrupted {
         why: String,
     },
@@ -84,7 +84,8 @@ impl Session {
             Observation::Tokens { role, input, output } => Event::TokensUsed { role, input, output },
             Observation::Interrupted { why } => {
                 self.require_phase(&[Phase::Running, Phase::Waiting], "interrupt the run")?;
-                Event::Paused { why: mask::text(&why) }
+                let paused = Event::Paused { why: mask::text(&why) };
+                return check_size(&paused).map(|()| self.interrupt(paused, &why, now));
             }
         };
         check_size(&event)?;

@@ -2,9 +2,9 @@
 
 use super::agent::recorded;
 use super::event::Event;
-use super::{Impact, Run, Session, mask};
-use crate::gate::Source;
-use crate::plan::{Check, ExactCall, Step};
+use super::{Impact, Run, RunResult, Session, mask};
+use crate::gate::{Source, is_per_item};
+use crate::plan::{Check, ExactCall, Step, web_address};
 use crate::text::shorten;
 use crate::{Call, Decision, Outcome, Reason, Refusal, Time, Verdict};
 
@@ -22,6 +22,47 @@ impl Session {
         let granted =
             |name: &&str| run.confirms_each || run.live_permits().any(|(_, permit)| permit.grant.tool == *name);
         self.environment.tools.iter().map(|tool| tool.name.as_str()).filter(granted).collect()
+    }
+
+    /// The names of the tools that are granted, at present, for the ledger's work.
+    pub fn per_item_tools(&self) -> Vec<&str> {
+        let per_item =
+            self.state.run.iter().flat_map(|run| run.live_permits().filter(|(_, permit)| is_per_item(run, permit)));
+        per_item.map(|(_, permit)| permit.grant.tool.as_str()).collect()
+    }
+
+    /// The first open step that is carried out by its exact calls.
+    pub fn scripted_step(&self) -> Option<&str> {
+        let run = self.state.run.as_ref()?;
+        run.open.iter().find(|step| run.is_scripted(**step)).map(|step| run.contract.step_id(*step))
+    }
+
+    /// Whether the step has grants, and has used none of them.
+    pub fn is_untouched(&self, step: &str) -> bool {
+        let found = self.state.run.as_ref().and_then(|run| Some((run, run.contract.order.position(step)?)));
+        found.is_some_and(|(run, at)| run.is_untouched(at))
+    }
+
+    /// The sites and address prefixes of the approved plan. `None` if there is none to hold the run to.
+    pub fn bounds(&self) -> Option<Vec<String>> {
+        self.state.run.as_ref().filter(|run| !run.confirms_each).map(|run| run.contract.places())
+    }
+
+    /// Where a run that has no page yet should open one: where it last was, or where it was asked for, or its first site.
+    pub fn starting_page(&self) -> Option<String> {
+        let run = self.state.run.as_ref()?;
+        let last = self.state.calls.values().rev().find_map(|record| record.called.call.context_text("url"));
+        let known = last.into_iter().chain(self.state.opening.page.as_deref()).map(str::to_owned);
+        let first = run.contract.places().into_iter().map(|place| place.replacen("*.", "", 1));
+        let first = first.map(|place| if place.contains("://") { place } else { format!("https://{place}") });
+        known
+            .chain(first)
+            .find(|page| !page.contains(mask::MASK) && web_address(page).is_some_and(|url| run.reaches(&url)))
+    }
+
+    /// The journal entry of the latest call.
+    pub fn last_call(&self) -> Option<u64> {
+        self.state.calls.keys().next_back().copied()
     }
 
     /// The step's check, if it has one that does not hold at present.
@@ -91,7 +132,15 @@ impl Session {
     }
 
     pub(super) fn done(&mut self, step: String, note: &str, now: Time) -> Result<Decision, Refusal> {
-        open_position(self.lease()?, &step)?;
+        let run = self.lease()?;
+        let at = open_position(run, &step)?;
+        let per_item = |step: &usize| run.contract.permits_of(Some(*step)).any(|(_, permit)| is_per_item(run, permit));
+        // Once the last such step is done, nothing could act on a row.
+        let is_last =
+            per_item(&at) && !(0..run.steps.len()).any(|other| other != at && !run.is_done(other) && per_item(&other));
+        if is_last && let Some(question) = self.settle_rows(now)? {
+            return Ok(question);
+        }
         let lacking = match self.pending_check(&step) {
             None => {
                 self.record(Event::StepDone { step, note: mask::text(note) }, now);
@@ -148,7 +197,11 @@ impl Session {
         {
             return unfinished("a call has no outcome yet".to_owned());
         }
-        self.record(Event::Completed { summary: mask::text(summary) }, now);
+        let result = if run.is_partial() { RunResult::Partial } else { RunResult::Succeeded };
+        if let Some(question) = self.settle_rows(now)? {
+            return Ok(question);
+        }
+        self.end_run(result, summary, now);
         Ok(recorded("The run is complete."))
     }
 }
@@ -159,7 +212,7 @@ pub(super) fn position(run: &Run, step: &str) -> Result<usize, Refusal> {
     })
 }
 
-fn open_position(run: &Run, step: &str) -> Result<usize, Refusal> {
+pub(super) fn open_position(run: &Run, step: &str) -> Result<usize, Refusal> {
     let at = position(run, step)?;
     if run.open.contains(&at) {
         return Ok(at);

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use url::Url;
 
 use super::event::{Approver, Binding, Called, Impact, Outcome};
-use super::mask;
+use super::{Fact, RowStatus, Rows, mask};
 use crate::gate::{Attempt, Contract, Permit, Source, Spend, Spent};
 use crate::plan::{Check, Plan, Site, web_address};
 use crate::{Call, Reason, Time};
@@ -23,6 +23,8 @@ pub(crate) struct Run {
     pub(crate) steps: Vec<Progress>,
     pub(crate) open: Vec<usize>,
     spent: Vec<Spent>,
+    pub(crate) scratchpad: Vec<Fact>,
+    pub(crate) rows: Rows,
     pub(crate) pass: Option<Pass>,
     /// There is no plan to speak of, so what no grant covers is put to the person.
     pub(crate) confirms_each: bool,
@@ -55,6 +57,8 @@ pub(crate) struct Progress {
     /// What the agent said when it reported the step done.
     pub(crate) note: String,
     pub(crate) evidence: Option<Evidence>,
+    /// Its exact calls stopped matching, so its grants hold in their place.
+    handed_over: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -68,8 +72,10 @@ pub(crate) struct Evidence {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Flight {
-    id: u64,
+    pub(super) id: u64,
     call: Call,
+    /// The item whose row it acts on.
+    row: Option<String>,
     pub(crate) spend: Option<Spend>,
     impact: Impact,
 }
@@ -96,6 +102,8 @@ impl Run {
             approved_at: at,
             binding,
             open: Vec::new(),
+            scratchpad: Vec::new(),
+            rows: Rows::default(),
             pass: None,
             confirmed_sites: Vec::new(),
             in_flight: BTreeMap::new(),
@@ -104,8 +112,37 @@ impl Run {
             workspace_changed: 0,
             anything_changed: 0,
         };
+        run.seed_memory();
         run.find_open();
         run
+    }
+
+    /// The next run of a schedule.
+    pub(super) fn afresh(self) -> Self {
+        Self::begin(self.contract.clone(), self.revision, self.approver.clone(), self.binding.clone(), self.approved_at)
+            .remembering(self)
+    }
+
+    /// From a run that has ended, only its notes carry over, and its doubts: a lost call is never repeated unasked.
+    pub(super) fn remembering(mut self, earlier: Self) -> Self {
+        (self.scratchpad, self.doubtful) = (earlier.scratchpad, earlier.doubtful);
+        self.doubtful
+            .extend(earlier.in_flight.into_values().filter(Flight::changes).map(|flight| (flight.id, flight.call)));
+        self.seed_memory();
+        self
+    }
+
+    fn seed_memory(&mut self) {
+        let memory = &self.contract.plan.memory;
+        for name in &memory.scratchpad {
+            if !self.scratchpad.iter().any(|fact| fact.name == *name) {
+                self.scratchpad.push(Fact { name: name.clone(), value: String::new() });
+            }
+        }
+        match &memory.ledger {
+            Some(ledger) => self.rows.seed(&ledger.items, &ledger.fields),
+            None => self.rows = Rows::default(),
+        }
     }
 
     /// Carries progress and spent counts over from the run under an earlier revision.
@@ -130,7 +167,9 @@ impl Run {
         };
         self.in_flight = earlier.in_flight.into_iter().map(|(id, flight)| (id, moved(flight))).collect();
         self.failed = earlier.failed.into_iter().map(moved).collect();
-        self.doubtful = earlier.doubtful;
+        (self.scratchpad, self.rows, self.doubtful) = (earlier.scratchpad, earlier.rows, earlier.doubtful);
+        self.rows.lost_mut().for_each(|flight| *flight = moved(flight.clone()));
+        self.seed_memory();
         self.workspace_changed = earlier.workspace_changed;
         self.anything_changed = earlier.anything_changed;
         self.find_open();
@@ -155,7 +194,40 @@ impl Run {
     /// The permits of the open steps, then the plan's own.
     pub(crate) fn live_permits(&self) -> impl Iterator<Item = (usize, &Permit)> {
         let holders = self.open.iter().copied().map(Some).chain([None]);
-        holders.flat_map(|step| self.contract.permits_of(step))
+        holders.flat_map(|step| {
+            let scripted = step.is_some_and(|step| self.is_scripted(step));
+            self.contract.permits_of(step).filter(move |(_, permit)| match permit.source {
+                Source::Exact(_) => scripted,
+                Source::Written(_) => !scripted,
+                Source::Check(_) => true,
+            })
+        })
+    }
+
+    /// Whether the step is carried out by its exact calls.
+    pub(crate) fn is_scripted(&self, step: usize) -> bool {
+        self.contract.plan.steps.get(step).is_some_and(|step| !step.calls.is_empty())
+            && self.steps.get(step).is_some_and(|progress| !progress.handed_over)
+    }
+
+    pub(crate) fn is_untouched(&self, step: usize) -> bool {
+        let grants =
+            || self.contract.permits_of(Some(step)).filter(|(_, permit)| !matches!(permit.source, Source::Check(_)));
+        grants().next().is_some() && grants().all(|(permit, _)| self.spent(permit).calls == 0)
+    }
+
+    /// Whether items were skipped, failed or never found.
+    pub(crate) fn is_partial(&self) -> bool {
+        let plan = &self.contract.plan;
+        let expected = plan.memory.ledger.as_ref().and_then(|ledger| ledger.expected).filter(|_| plan.needs_model());
+        expected.is_some_and(|expected| self.rows.iter().len() < expected as usize)
+            || self.rows.iter().any(|row| matches!(row.status, RowStatus::Skipped | RowStatus::Failed))
+    }
+
+    /// The step whose grant a call used, or else the first that is open.
+    pub(super) fn step_of(&self, called: &Called) -> Option<&str> {
+        let granted = called.spend.as_ref().and_then(|spend| self.contract.permits.get(spend.permit)?.step);
+        Some(self.contract.step_id(granted.or(self.open.first().copied())?))
     }
 
     pub(crate) fn reaches(&self, url: &Url) -> bool {
@@ -208,17 +280,16 @@ impl Run {
         let same = |earlier: &Call| {
             let mut names = call.args.keys().chain(earlier.args.keys()).filter(|name| !attempt.tool.is_free(name));
             let given = |call: &Call, name: &str| call.args.get(name).filter(|value| !value.is_null()).cloned();
-            same_control(earlier, &call) && names.all(|name| given(earlier, name) == given(&call, name))
+            let other_item = earlier.row.as_ref().zip(call.row.as_ref()).is_some_and(|(one, other)| one != other);
+            !other_item && same_control(earlier, &call) && names.all(|name| given(earlier, name) == given(&call, name))
         };
         self.doubtful.iter().find(|(_, earlier)| same(earlier)).map(|(id, _)| *id)
     }
 
     pub(super) fn take_off(&mut self, id: u64, called: &Called) {
-        if let Some((spend, spent)) =
-            called.spend.as_ref().and_then(|spend| Some((spend, self.spent.get_mut(spend.permit)?)))
-        {
-            spent.add(spend);
-        }
+        called.spend.iter().for_each(|spend| self.spend(spend));
+        let acted_on = called.call.row.as_ref().zip(called.action.as_ref());
+        acted_on.inspect(|(item, action)| self.rows.act(item, action, id));
         if called.reason == Reason::Confirmed {
             self.pass = None;
             self.doubtful.retain(|earlier, _| Some(*earlier) != called.repeats);
@@ -229,8 +300,13 @@ impl Run {
             }
         }
         self.note_impact(id, &called.impact);
-        let flight =
-            Flight { id, call: called.call.clone(), spend: called.spend.clone(), impact: called.impact.clone() };
+        let flight = Flight {
+            id,
+            call: called.call.clone(),
+            row: acted_on.map(|(item, _)| item.clone()),
+            spend: called.spend.clone(),
+            impact: called.impact.clone(),
+        };
         self.in_flight.insert(id, flight);
     }
 
@@ -240,6 +316,16 @@ impl Run {
         if let Impact::Checks(steps) = &flight.impact {
             for step in steps {
                 self.witness(step, Evidence { passed: outcome == Outcome::Succeeded, since: id, person: None });
+            }
+        }
+        if let Some(item) = &flight.row {
+            let destructive = flight.spend.as_ref().is_none_or(|spend| spend.destructive);
+            match outcome {
+                Outcome::Succeeded if self.exact_step(&flight).is_some() => self.rows.mark(item, RowStatus::Processed),
+                Outcome::Succeeded => {}
+                Outcome::Failed if destructive => {}
+                Outcome::Failed | Outcome::NotRun => self.rows.undo(item, id),
+                Outcome::Unknown => self.rows.lose(item, flight.clone()),
             }
         }
         match outcome {
@@ -264,6 +350,25 @@ impl Run {
     /// The person says that a lost call did take effect.
     pub(super) fn vouch_for(&mut self, call: u64) {
         self.failed.retain(|flight| flight.id != call);
+        if let Some(item) = self.rows.take_lost(call).and_then(|flight| flight.row) {
+            self.rows.mark(&item, RowStatus::Processed);
+        }
+    }
+
+    /// The person says that a row's lost call did not take effect, so it may be made again.
+    pub(super) fn disown(&mut self, call: u64) {
+        let Some(flight) = self.rows.take_lost(call) else { return };
+        flight.row.iter().for_each(|item| self.rows.undo(item, call));
+        // An exact call is given back by a retry.
+        if self.exact_step(&flight).is_none() {
+            self.doubtful.remove(&call);
+            self.refund(&flight);
+        }
+    }
+
+    pub(super) fn hand_over(&mut self, step: &str, spends: &[Spend]) {
+        spends.iter().for_each(|spend| self.spend(spend));
+        self.progress_of(step).into_iter().for_each(|progress| progress.handed_over = true);
     }
 
     fn exact_step(&self, flight: &Flight) -> Option<usize> {
@@ -283,6 +388,8 @@ impl Run {
             let step = self.contract.permits.get(spend.permit).and_then(|permit| permit.step);
             if !step.is_some_and(|step| self.is_done(step)) {
                 self.refund(&flight);
+                self.rows.take_lost(flight.id);
+                flight.row.iter().for_each(|item| self.rows.undo(item, flight.id));
                 self.doubtful.extend(spend.destructive.then_some((flight.id, flight.call)));
             }
         }
@@ -307,12 +414,18 @@ impl Run {
     pub(super) fn reopen(&mut self, step: &str) {
         let Some(first) = self.contract.order.position(step) else { return };
         let affected = self.steps.iter_mut().zip(self.contract.order.downstream_of(first));
-        affected.filter(|(_, downstream)| *downstream).for_each(|(progress, _)| *progress = Progress::default());
+        for (progress, _) in affected.filter(|(_, downstream)| *downstream) {
+            *progress = Progress { handed_over: progress.handed_over, ..Progress::default() };
+        }
         self.find_open();
     }
 
     fn progress_of(&mut self, step: &str) -> Option<&mut Progress> {
         self.steps.get_mut(self.contract.order.position(step)?)
+    }
+
+    fn spend(&mut self, spend: &Spend) {
+        self.spent.get_mut(spend.permit).into_iter().for_each(|spent| spent.add(spend));
     }
 
     fn refund(&mut self, flight: &Flight) {

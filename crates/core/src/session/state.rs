@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::event::{Author, Called, Event, ModelRole, Opening, Outcome};
+use super::event::{Approver, Author, Binding, Called, Event, ModelRole, Opening, Outcome};
 use super::run::{Evidence, Pass, Run};
+use super::{Fact, RunResult, Standing};
 use crate::gate::Contract;
 use crate::plan::{Plan, Question};
 use crate::{Time, Verdict};
@@ -33,6 +34,8 @@ pub enum Phase {
     Cancelled,
     /// The request needed no plan.
     Answered,
+    /// Approved, and waiting for its next run or for a suspended run to go on.
+    Scheduled,
 }
 
 impl Phase {
@@ -90,6 +93,8 @@ pub(crate) struct CallRecord {
     pub(crate) at: Time,
     /// The approved revision at the time.
     pub(crate) revision: Option<usize>,
+    /// The id of the step that it was made for.
+    pub(crate) step: Option<String>,
     pub(crate) called: Called,
     pub(crate) outcome: Option<(Outcome, String)>,
     /// The person's answer, if the call was put to them.
@@ -112,6 +117,8 @@ pub(crate) struct State {
     pub(crate) relied_on: BTreeMap<String, String>,
     pub(crate) changed_files: Vec<String>,
     pub(crate) run: Option<Run>,
+    pub(crate) standing: Option<Standing>,
+    pub(crate) runs_started: u32,
     /// With the entry that raised it.
     pub(crate) matter: Option<(u64, Matter)>,
     /// Amendments and replans that the agent asked for.
@@ -138,6 +145,11 @@ impl State {
             Some((_, Matter::Amendment { revision, .. })) => Some(*revision),
             _ => self.current,
         }
+    }
+
+    /// The run whose progress and spent counts a new revision would inherit.
+    pub(crate) fn unfinished_run(&self) -> Option<&Run> {
+        self.run.as_ref().filter(|_| self.standing.as_ref().is_none_or(|standing| standing.current.is_some()))
     }
 
     pub(super) fn apply(&mut self, entry: u64, at: Time, event: Event) {
@@ -181,21 +193,7 @@ impl State {
                 self.changed_files = files;
                 self.enter(Phase::Stale, "");
             }
-            Event::Approved { by, binding, .. } => {
-                self.current = self.under_review();
-                let Some((number, revision)) = self.current.zip(self.revision()) else { return };
-                let run = Run::begin(Contract::of(revision.plan.clone()), number, by, binding, at);
-                self.run = Some(match self.run.take() {
-                    Some(earlier) => run.continuing(earlier),
-                    None => run,
-                });
-                self.settle(true);
-                // Otherwise an edited plan would stop at the old failure, having tried nothing.
-                self.with_run(|run| run.retry(true));
-                // From here on the run itself may change these files.
-                self.relied_on.clear();
-                self.enter(Phase::Running, "");
-            }
+            Event::Approved { by, binding, expires, .. } => self.approve(by, binding, expires),
             Event::Voided { why } => self.enter(Phase::Proposed, &why),
             Event::Rejected { feedback } => self.enter(Phase::Rejected, &feedback),
             Event::Called(called) => {
@@ -205,7 +203,9 @@ impl State {
                     _ => {}
                 }
                 let revision = self.run.as_ref().map(|run| run.revision);
-                self.calls.insert(entry, CallRecord { at, revision, called: *called, outcome: None, allowed: None });
+                let step = self.run.as_ref().and_then(|run| run.step_of(&called)).map(str::to_owned);
+                self.calls
+                    .insert(entry, CallRecord { at, revision, step, called: *called, outcome: None, allowed: None });
             }
             Event::Ended { call, outcome, summary } => {
                 self.with_run(|run| run.land(call, outcome, entry));
@@ -242,22 +242,111 @@ impl State {
                 self.with_run(|run| run.pass = pass);
             }
             Event::Declined { .. } => {
+                if let Some((_, Matter::Lost(call))) = self.matter {
+                    self.with_run(|run| run.disown(call));
+                }
                 self.settle(false);
             }
             Event::Paused { why } => self.enter(Phase::Paused, &why),
             Event::Stalled => self.enter(Phase::Stalled, ""),
-            Event::Resumed { .. } => self.enter(Phase::Running, ""),
+            Event::Resumed { .. } => {
+                self.with_standing(|standing| standing.failures *= u32::from(standing.current.is_some()));
+                self.go_on();
+            }
             Event::Retried { .. } => {
                 self.with_run(|run| run.retry(false));
+                self.with_standing(|standing| standing.start(at, None, false, true));
                 self.enter(Phase::Running, "");
             }
             Event::TokensUsed { role, input, output } => {
                 let used = self.tokens.entry(role).or_default();
                 *used = (used.0.saturating_add(input), used.1.saturating_add(output));
             }
-            Event::Completed { summary } => self.enter(Phase::Completed, &summary),
-            Event::Failed { reason } => self.enter(Phase::Failed, &reason),
-            Event::Cancelled => self.enter(Phase::Cancelled, ""),
+            Event::Completed { summary } => {
+                let partial = self.run.as_ref().is_some_and(Run::is_partial);
+                self.end(if partial { RunResult::Partial } else { RunResult::Succeeded }, Phase::Completed, &summary);
+            }
+            Event::Failed { reason } => self.end(RunResult::Failed, Phase::Failed, &reason),
+            Event::Cancelled => self.end(RunResult::Stopped, Phase::Cancelled, ""),
+            Event::Noted { name, value } => self.with_run(|run| {
+                Fact::set(&mut run.scratchpad, name, value);
+                let asked_for = &run.contract.plan.memory.scratchpad;
+                run.scratchpad.retain(|fact| !fact.value.is_empty() || asked_for.contains(&fact.name));
+            }),
+            Event::RowsUpdated { rows } => self.with_run(|run| rows.into_iter().for_each(|row| run.rows.update(row))),
+            Event::HandedOver { step, spends } => self.with_run(|run| run.hand_over(&step, &spends)),
+            Event::RunStarted { due, late, by } => {
+                self.with_standing(|standing| standing.start(at, due, late, by.is_some()));
+                self.run = self.run.take().map(Run::afresh);
+                (self.calls, self.amendments) = Default::default();
+                self.runs_started = self.runs_started.saturating_add(1);
+                self.enter(Phase::Running, "");
+            }
+            Event::Missed { count, last } => self.with_standing(|standing| standing.miss(last, count)),
+            Event::RunEnded { result, summary, pauses } => {
+                self.end(result, Phase::Scheduled, &summary);
+                if pauses {
+                    self.enter(
+                        Phase::Paused,
+                        &format!("Three runs in a row failed, so the schedule is paused. {summary}"),
+                    );
+                }
+            }
+            Event::ConditionMet => {
+                self.with_standing(|standing| standing.current.iter_mut().for_each(|run| run.condition_met = true));
+            }
+            Event::Suspended { until } => {
+                self.with_standing(|standing| (standing.wake, standing.used) = (Some(until), standing.used + 1));
+                self.go_on();
+            }
+            Event::Woke => {
+                self.with_standing(|standing| standing.wake = None);
+                self.go_on();
+            }
+        }
+    }
+
+    fn approve(&mut self, by: Approver, binding: Binding, expires: Option<Time>) {
+        self.current = self.under_review();
+        let Some((number, plan)) = self.current.zip(self.revision().map(|revision| revision.plan.clone())) else {
+            return;
+        };
+        let run = Run::begin(Contract::of(plan.clone()), number, by, binding, self.last_at);
+        let goes_on = self.unfinished_run().is_some();
+        self.run = Some(match self.run.take() {
+            Some(earlier) if goes_on => run.continuing(earlier),
+            Some(earlier) => run.remembering(earlier),
+            None => run,
+        });
+        self.standing = match (plan.schedule.clone(), expires, self.standing.take()) {
+            (None, ..) => None,
+            (Some(_), None, kept) => kept,
+            (Some(schedule), Some(expires), mut earlier) => {
+                earlier.iter_mut().for_each(|earlier| earlier.end(RunResult::Stopped, ""));
+                Some(Standing::begin(schedule, self.last_at, expires, earlier))
+            }
+        };
+        self.settle(true);
+        // Otherwise an edited plan would stop at the old failure, having tried nothing.
+        self.with_run(|run| run.retry(true));
+        // From here on the run itself may change these files.
+        self.relied_on.clear();
+        self.go_on();
+    }
+
+    fn go_on(&mut self) {
+        let at_work = self.standing.as_ref().is_none_or(Standing::is_at_work);
+        self.enter(if at_work { Phase::Running } else { Phase::Scheduled }, "");
+    }
+
+    fn end(&mut self, result: RunResult, stage: Phase, word: &str) {
+        self.with_standing(|standing| standing.end(result, word));
+        self.enter(stage, word);
+    }
+
+    fn with_standing(&mut self, change: impl FnOnce(&mut Standing)) {
+        if let Some(standing) = &mut self.standing {
+            change(standing);
         }
     }
 

@@ -53,7 +53,7 @@ pub(crate) fn call(text: &str) -> Call {
     let (text, context) = text.split_once(" @ ").unwrap_or((text, ""));
     let (tool, args) = text.split_once(' ').unwrap_or((text, ""));
     let [args, context] = [args, context].map(|part| Call::object_from_json("a part", part).unwrap());
-    Call { tool: tool.to_owned(), args, context }
+    Call { tool: tool.to_owned(), args, context, row: None }
 }
 
 /// The name that a value has in JSON.
@@ -64,7 +64,7 @@ pub(crate) fn name(value: impl Serialize) -> String {
 impl Desk {
     pub(crate) fn start(environment: Environment, request: &str, page: Option<&str>) -> Self {
         let opening =
-            Opening { id: "s1".into(), request: request.into(), page: page.map(Into::into), cloned_from: None };
+            Opening { id: "s1".into(), request: request.into(), page: page.map(Into::into), ..Default::default() };
         Self::of(Session::start(opening, environment, START))
     }
 

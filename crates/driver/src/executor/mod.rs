@@ -1,15 +1,15 @@
 //! Carrying an approved plan out: exact calls as they are written, and the rest through the model.
 
+mod own;
 mod prompt;
 
 use countersign_core::text::shorten;
 use countersign_core::{AgentCommand, Call, Effect, Session, Time};
 use countersign_models::{Message, Prompt, Reply, ToolCall};
-use serde_json::Value;
 
 use crate::consult::Purpose;
 use crate::work::{Ending, Step, Task, Work};
-use crate::{Action, Driver, data};
+use crate::{Action, Driver, Start, briefing, data};
 
 /// A model that has this many refusals, failures or empty turns in a row is stuck.
 const MAX_SETBACKS: u32 = 8;
@@ -17,6 +17,7 @@ const MAX_SETBACKS: u32 = 8;
 const MAX_IDLE_CALLS: u32 = 100;
 /// Or one that goes back this often.
 const MAX_REOPENINGS: u32 = 20;
+const COMPACTED_START_CHARACTERS: usize = 2_000;
 
 impl Driver {
     pub(crate) fn execute(&mut self, session: &mut Session, now: Time) -> Option<Action> {
@@ -41,17 +42,48 @@ impl Driver {
         } else if let Some(task) = own_task(session, now) {
             self.memory.work = task.map(|task| Work::new(task, None));
         } else {
-            let compact = self.settings.compact;
-            let prompt = Prompt {
-                system: prompt::system(session, now),
-                messages: conversation.fitted(if compact { 8_000 } else { 150_000 }),
-                tools: prompt::tools(session, compact),
-                schema: None,
-                max_tokens: if compact { 1_000 } else { 8_000 },
-            };
+            let prompt = self.executing_prompt(session, now);
             self.consult(Purpose::Execute, prompt, session, now);
         }
         None
+    }
+
+    fn executing_prompt(&mut self, session: &Session, now: Time) -> Prompt {
+        let (compact, window) = (self.settings.compact, self.settings.window_bytes());
+        let mut prompt = Prompt {
+            system: prompt::system(session, &self.settings, now),
+            picture: self.picture.take(),
+            tools: prompt::tools(session, compact),
+            max_tokens: (if compact { 1_000 } else { 8_000 }).min(self.settings.window.map_or(u32::MAX, |all| all / 8)),
+            ..Prompt::default()
+        };
+        // An eighth is for the reply.
+        let left = window.map(|window| (window - window / 8).saturating_sub(prompt.bytes()));
+        let room = left.unwrap_or(usize::MAX).min(if compact { 8_000 } else { 150_000 });
+        if self.memory.conversation.is_new() {
+            let before = self.before_the_approval(session, room / 2);
+            (!before.is_empty()).then(|| self.memory.conversation.push(Message::User(before)));
+        }
+        prompt.messages = self.memory.conversation.fitted(room);
+        prompt
+    }
+
+    /// It is given once, since the page or the files will have changed by the time of a later start.
+    fn before_the_approval(&mut self, session: &Session, room: usize) -> String {
+        let findings = std::mem::take(&mut self.memory.findings);
+        let share = match self.memory.start {
+            Start::Fresh => return String::new(),
+            Start::Compacted => room.min(COMPACTED_START_CHARACTERS),
+            Start::Kept => room,
+        } / (findings.len() + 1);
+        let mut text = briefing::earlier_turns(session, share);
+        for (call, output) in &findings {
+            text += &format!(
+                "While planning, {call} gave this, which may have changed since:\n{}\n",
+                data::marked(output, share)
+            );
+        }
+        text
     }
 
     pub(crate) fn take_turn(&mut self, reply: Reply, session: &Session) {
@@ -83,56 +115,65 @@ impl Driver {
 
     /// Turns one of the model's tool calls into work, or answers it on the spot.
     fn begin(&mut self, call: &ToolCall, session: &mut Session, now: Time) {
-        let args = Call::object_from_json("the arguments", &call.arguments);
-        let text = |name: &str| match args.as_ref().ok().and_then(|args| args.get(name)) {
-            Some(Value::String(text)) => text.clone(),
-            None | Some(Value::Null) => String::new(),
-            Some(other) => other.to_string(),
-        };
-        if call.name == "step_done" && self.doubts(&text("step"), session, now) {
-            let doubt = "Not yet: none of this step's granted calls has been made. Make them, or if none is needed, say so again.";
-            return self.memory.conversation.push(Message::ToolResult { id: call.id.clone(), text: doubt.to_owned() });
-        }
-        let task = match (&args, call.name.as_str(), self.memory.conversation.refused.clone()) {
-            (Err(why), ..) => Err(AgentCommand::Unreadable { tool: call.name.clone(), why: why.clone() }),
-            (_, "step_done", _) => Ok(Task::Done { step: text("step"), note: text("note") }),
-            (_, "finish", _) => Ok(Task::Finish { summary: text("summary"), rechecked: Vec::new() }),
-            (_, "request_amendment", Some((refused, call))) => {
-                Ok(Task::Amend { refused, call, reason: text("reason") })
+        let mut args = match Call::object_from_json("the arguments", &call.arguments) {
+            Ok(args) => args,
+            Err(why) => {
+                return self.command(call, AgentCommand::Unreadable { tool: call.name.clone(), why }, session, now);
             }
+        };
+        if let Some(command) = own::command(&call.name, &args, session) {
+            return self.command(call, command, session, now);
+        }
+        let text = |name| own::text(&args, name);
+        let task = match (call.name.as_str(), self.memory.conversation.refused.clone()) {
+            ("read_ledger", _) => return self.answer_at_once(call, own::ledger_page(&args, session)),
+            ("step_done", _) if self.doubts(&text("step"), session) => {
+                let doubt = "Not yet: none of this step's granted calls has been made. Make them, or if none is needed, say so again.";
+                return self.answer_at_once(call, doubt.to_owned());
+            }
+            ("step_done", _) => Task::Done { step: text("step"), note: text("note") },
+            ("finish", _) => Task::Finish { summary: text("summary"), rechecked: Vec::new() },
+            ("request_amendment", Some((refused, call))) => Task::Amend { refused, call, reason: text("reason") },
             // No call has this id, so the session says what an amendment is for.
-            (_, "request_amendment", None) => Err(AgentCommand::Amend { call: Some(0), reason: text("reason") }),
-            (_, "reopen_step", _) => Err(AgentCommand::Reopen { step: text("step") }),
-            (_, "replan", _) => Err(AgentCommand::Replan { reason: text("reason") }),
-            (_, "fail", _) => Err(AgentCommand::Fail { reason: text("reason") }),
-            (Ok(args), tool, _) => {
-                Ok(Task::Call(Call { tool: tool.to_owned(), args: args.clone(), ..Call::default() }))
+            ("request_amendment", None) => {
+                return self.command(call, AgentCommand::Amend { call: Some(0), reason: text("reason") }, session, now);
+            }
+            (tool, _) => {
+                let row = Some(text(own::ROW)).filter(|row| !row.trim().is_empty());
+                args.remove(own::ROW);
+                Task::Call(Call { tool: tool.to_owned(), args, row, ..Call::default() })
             }
         };
-        match task {
-            Ok(task) => self.memory.work = Some(Work::new(task, Some(call.id.clone()))),
-            Err(command) => {
-                let decision = session.agent(command, now);
-                let conversation = &mut self.memory.conversation;
-                conversation.reopenings += u32::from(call.name == "reopen_step");
-                conversation.setbacks += 1;
-                conversation.push(Message::ToolResult { id: call.id.clone(), text: decision.message.into_owned() });
-            }
+        self.memory.work = Some(Work::new(task, Some(call.id.clone())));
+    }
+
+    fn command(&mut self, call: &ToolCall, command: AgentCommand, session: &mut Session, now: Time) {
+        let resolved = |session: &Session| session.rows().filter(|row| row.status.is_resolved()).count();
+        let (reopens, before) = (matches!(command, AgentCommand::Reopen { .. }), resolved(session));
+        let decision = session.agent(command, now);
+        let conversation = &mut self.memory.conversation;
+        conversation.reopenings += u32::from(reopens);
+        conversation.setbacks += u32::from(reopens || !decision.is_allowed());
+        // Work that only reads gets further by resolving rows.
+        if resolved(session) > before {
+            conversation.idle_calls = 0;
         }
+        self.answer_at_once(call, decision.message.into_owned());
+    }
+
+    fn answer_at_once(&mut self, call: &ToolCall, text: String) {
+        self.memory.conversation.idle_calls += 1;
+        self.memory.conversation.push(Message::ToolResult { id: call.id.clone(), text });
     }
 
     /// A model that has just been refused often calls its step done all the same, so it is asked once to think again.
-    fn doubts(&mut self, id: &str, session: &Session, now: Time) -> bool {
+    fn doubts(&mut self, id: &str, session: &Session) -> bool {
         let conversation = &mut self.memory.conversation;
-        if conversation.setbacks == 0 || conversation.doubted.iter().any(|step| step == id) {
-            return false;
-        }
-        let steps = session.view(&Default::default(), now).card.into_iter().flat_map(|card| card.steps);
-        let unused = steps
-            .filter(|step| step.id == id && !step.grants.is_empty())
-            .any(|step| step.grants.iter().all(|grant| grant.used.is_none()));
-        conversation.doubted.extend(unused.then(|| id.to_owned()));
-        unused
+        let doubts = conversation.setbacks > 0
+            && !conversation.doubted.iter().any(|step| step == id)
+            && session.is_untouched(id);
+        conversation.doubted.extend(doubts.then(|| id.to_owned()));
+        doubts
     }
 
     fn end(&mut self, work: Work, ending: Ending, session: &mut Session, now: Time) {
@@ -154,6 +195,14 @@ impl Driver {
             // The model's last words did not finish the run, and it may yet mend that.
             (None, Task::Finish { .. }) if session.plan().is_some_and(|plan| plan.needs_model()) => {
                 conversation.push(Message::User(for_model()))
+            }
+            (None, Task::Exact { step, .. } | Task::Done { step, .. })
+                if !ending.declined && session.hand_over(step, now).is_ok() =>
+            {
+                let why = for_model();
+                conversation.push(Message::User(format!(
+                    "The saved calls of step {step:?} no longer fit. Finish it yourself. {why}"
+                )));
             }
             (None, task) => {
                 let place = match task {
@@ -185,14 +234,14 @@ fn is_shell(tool: &countersign_core::Tool) -> bool {
 
 /// What the host does next with no model. `Some(None)` means that the run has just stopped.
 fn own_task(session: &mut Session, now: Time) -> Option<Option<Task>> {
-    let open = session.open_steps();
-    if open.is_empty() && !session.plan()?.needs_model() {
+    if session.open_steps().is_empty() && !session.plan()?.needs_model() {
         return Some(Some(Task::Finish { summary: String::new(), rechecked: Vec::new() }));
     }
-    let step = open.into_iter().find(|step| !step.calls.is_empty())?.id.clone();
+    let step = session.scripted_step()?.to_owned();
     match session.next_exact_call(&step) {
         Ok(Some(exact)) => {
-            let call = Call { tool: exact.tool.clone(), args: exact.args.clone(), ..Call::default() };
+            let call =
+                Call { tool: exact.tool.clone(), args: exact.args.clone(), row: exact.row.clone(), ..Call::default() };
             Some(Some(Task::Exact { call, element: exact.element.clone(), step }))
         }
         Ok(None) => Some(Some(Task::Done { step, note: String::new() })),

@@ -2,62 +2,51 @@
 
 use std::fmt::Write as _;
 
-use countersign_core::review::{GrantLine, Phrasebook, StepState};
-use countersign_core::{Effect, Outcome, Reason, Session, Time, Verdict};
+use countersign_core::review::{GrantLine, LedgerView, Phrasebook, StepState};
+use countersign_core::{Effect, Outcome, Reason, Role, RowStatus, Session, Time, Verdict};
 use countersign_models::ToolSpec;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use crate::data;
+use super::own;
+use crate::{Settings, briefing, data};
 
 /// How many of the latest changes the pinned block lists.
 const LISTED_CHANGES: usize = 15;
+/// How many rows it lists of those to do, and of those done last.
+const LISTED_ROWS: usize = 8;
 
 const INSTRUCTIONS: &str = "You carry out a plan that a person approved. Work on the open steps, one tool call after \
 another. Reading is free. Any other call must fit a grant below, or it is refused; do not repeat a refused call. Call \
 step_done when a step's work is done, and finish when no step is left.";
 
-/// Name, description, and required text arguments.
-const OWN_TOOLS: [(&str, &str, &[&str]); 6] = [
-    ("step_done", "Report an open step as done, with a note of what you found or did", &["step", "note"]),
-    ("finish", "End the run when every step is done, with the result for the person", &["summary"]),
-    ("fail", "End the run because it cannot be done", &["reason"]),
-    ("request_amendment", "Ask the person to allow the last refused call, only if the task needs it", &["reason"]),
-    ("reopen_step", "Go back to a done step, to mend what a check found", &["step"]),
-    ("replan", "Ask for a new plan, when this one cannot work", &["reason"]),
-];
-/// Compact mode offers only this many of them.
-const COMPACT_TOOLS: usize = 4;
+const LEDGER: &str = "Name the item in ledger_row when a call acts on one. Then mark it with update_ledger.";
 
 /// The read tools, those that open steps grant, and Countersign's own.
 pub(super) fn tools(session: &Session, compact: bool) -> Vec<ToolSpec> {
-    let granted = session.granted_tools();
+    let (granted, per_item) = (session.granted_tools(), session.per_item_tools());
     let offered = session.environment().tools.iter().filter(|tool| {
-        let can_read =
-            tool.effect == Effect::Read || (!compact && tool.argument_with(countersign_core::Role::Shell).is_some());
+        let can_read = tool.effect == Effect::Read || (!compact && tool.argument_with(Role::Shell).is_some());
         can_read || granted.contains(&tool.name.as_str())
     });
-    let of_host = offered.map(|tool| ToolSpec {
-        name: tool.name.clone(),
-        description: tool.description.clone(),
-        parameters: tool.parameters.clone(),
+    let of_host = offered.map(|tool| {
+        let mut parameters = tool.parameters.clone();
+        if let Some(Value::Object(properties)) = parameters.get_mut("properties")
+            && per_item.contains(&tool.name.as_str())
+        {
+            properties.insert(own::ROW.to_owned(), json!({"type": "string"}));
+        }
+        ToolSpec { name: tool.name.clone(), description: tool.description.clone(), parameters }
     });
-    let own = OWN_TOOLS.iter().take(if compact { COMPACT_TOOLS } else { OWN_TOOLS.len() }).map(
-        |(name, description, arguments)| {
-            let properties: Map<String, Value> =
-                arguments.iter().map(|name| ((*name).to_owned(), json!({"type": "string"}))).collect();
-            let parameters = json!({"type": "object", "properties": properties, "required": arguments});
-            ToolSpec { name: (*name).to_owned(), description: (*description).to_owned(), parameters }
-        },
-    );
-    of_host.chain(own).collect()
+    of_host.chain(own::tools(session, compact)).collect()
 }
 
 /// The instructions, then the plan and its progress. It is rebuilt from the journal for every turn, so the model can
 /// neither overwrite it nor push it out.
-pub(super) fn system(session: &Session, now: Time) -> String {
+pub(super) fn system(session: &Session, settings: &Settings, now: Time) -> String {
     let view = session.view(&Phrasebook::default(), now);
     let card = view.card.unwrap_or_default();
     let mut text = format!("{INSTRUCTIONS}\n{}\n\nRequest: {}\nPlan: {}\n", data::RULE, view.request, card.title);
+    text += &(briefing::attachments(session) + &briefing::site_notes(settings, session));
     let mut line = |label: &str, value: &str| {
         if !value.is_empty() {
             let _ = writeln!(text, "{label}: {value}");
@@ -67,12 +56,19 @@ pub(super) fn system(session: &Session, now: Time) -> String {
         [vec![grant.text.clone()], grant.content.clone(), grant.used.iter().cloned().collect()].concat().join("; ")
     };
     if session.environment().workspace.is_some() {
-        line("Paths", "relative to the workspace, such as src/main.rs, never starting with /");
+        line("Paths", "relative to the workspace, never starting with /");
     }
     line("Goal", &card.goal);
     line("Sites", &card.sites.join(", "));
     line("Out of scope", &card.out_of_scope.join("; "));
-    line("Memory", &card.memory.join("; "));
+    if let Some(schedule) = session.plan().and_then(|plan| plan.schedule.as_ref()) {
+        line("Call suspend until this has happened", schedule.waiting_for.as_deref().unwrap_or_default());
+        line("Call condition_met if", schedule.watch_for.as_deref().unwrap_or_default());
+        line(
+            "Schedule",
+            if schedule.waiting_for.is_some() { "" } else { "this is one of its runs, and its time has come" },
+        );
+    }
     line("Context", &if card.context.is_empty() { String::new() } else { data::marked(&card.context, 4_000) });
     for remark in session.remarks() {
         line("Decided", &crate::planner::remark(remark));
@@ -92,6 +88,9 @@ pub(super) fn system(session: &Session, now: Time) -> String {
             line("  Check", step.check.as_deref().unwrap_or_default());
         }
     }
+    let facts: Vec<_> = session.scratchpad().iter().map(|fact| format!("{}: {}", fact.name, fact.value)).collect();
+    line("Scratchpad", &if facts.is_empty() { String::new() } else { data::marked(&facts.join("\n"), usize::MAX) });
+    line("Ledger", &view.ledger.map(|ledger| ledger_state(&ledger, session)).unwrap_or_default());
     let changes = view.activity.iter().filter(|call| call.verdict == Verdict::Allow && call.reason != Reason::Read);
     let changes: Vec<_> = changes
         .filter_map(|call| match call.outcome? {
@@ -105,5 +104,22 @@ pub(super) fn system(session: &Session, now: Time) -> String {
         "Latest calls made",
         &if latest.is_empty() { String::new() } else { data::marked(&latest.join("\n"), usize::MAX) },
     );
+    text
+}
+
+/// A fixed size however many rows there are.
+fn ledger_state(
+    LedgerView { action, expected, total, resolved, columns, .. }: &LedgerView,
+    session: &Session,
+) -> String {
+    let mut text = format!("{action}. {LEDGER} Rows: {total}, of which resolved: {resolved}.");
+    text.extend(expected.map(|expected| format!(" Expected: {expected}.")));
+    text.extend((!columns.is_empty()).then(|| format!(" Fields: {columns:?}.")));
+    let to_do = |status| matches!(status, RowStatus::Pending | RowStatus::Acted);
+    let last: Vec<_> = session.rows().rev().filter(|row| !to_do(row.status)).take(LISTED_ROWS).collect();
+    let next = session.rows().filter(|row| to_do(row.status)).take(LISTED_ROWS);
+    text.extend((*total > 0).then(|| {
+        format!(" The last done, and the next to do:\n{}", own::listed(last.into_iter().rev().chain(next), false))
+    }));
     text
 }

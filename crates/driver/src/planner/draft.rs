@@ -119,6 +119,7 @@ fn expand(mut draft: Object, surroundings: &Surroundings) -> Result<Plan, Vec<Pr
         Ok(plan) => plan,
         Err(more) => return Err([problems, more].concat()),
     };
+    memory::name_steps(&mut plan);
     for site in sites {
         if !plan.sites.contains(&site) {
             plan.sites.push(site);

@@ -1,5 +1,6 @@
 //! Turns a draft's `items` and `remember` into the plan's memory.
 
+use countersign_core::plan::Plan;
 use serde_json::{Map, Value, json};
 
 use super::when;
@@ -23,6 +24,15 @@ pub(super) fn expand(draft: &mut Map<String, Value>, request: &str) {
     }
     memory.extend(draft.remove("remember").map(|notes| ("scratchpad".to_owned(), notes)));
     draft.entry("memory").or_insert(memory.into());
+}
+
+/// Where one step plainly holds the repeated work, its calls must name their rows from the first.
+pub(super) fn name_steps(plan: &mut Plan) {
+    let repeating =
+        plan.steps.iter().filter(|step| step.allow.iter().any(|grant| grant.max_calls.is_some_and(|most| most > 1)));
+    if let Some(ledger) = plan.memory.ledger.as_mut().filter(|ledger| ledger.steps.is_empty()) {
+        ledger.steps.extend(repeating.map(|step| step.id.clone()));
+    }
 }
 
 fn most_uses(draft: &Map<String, Value>) -> Option<u64> {

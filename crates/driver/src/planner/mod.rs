@@ -10,8 +10,9 @@ mod when;
 
 use countersign_core::plan::Plan;
 use countersign_core::text::shorten;
-use countersign_core::{AgentCommand, Call, HumanCommand, Remark, Session, Time};
+use countersign_core::{AgentCommand, Call, HumanCommand, Mode, Remark, Session, Time};
 use countersign_models::Reply;
+use serde_json::Value;
 
 use self::draft::{Draft, Surroundings};
 use crate::consult::Purpose;
@@ -168,7 +169,11 @@ impl Driver {
             Draft::Ask(questions) => carry_out(AgentCommand::Ask(questions), session, now)?,
             Draft::Plan { plan, only } => {
                 carry_out(AgentCommand::Propose(plan), session, now)?;
-                self.memory.plan_only = only;
+                self.memory.plan_only = only || session.opening().mode == Mode::Plan;
+                let found = |look: &Look| {
+                    Some((format!("{} {}", look.call.tool, Value::from(look.call.args.clone())), look.output.clone()?))
+                };
+                self.memory.findings = self.planning.looks.iter().filter_map(found).collect();
                 if !only && purpose == Purpose::Plan {
                     // Where no rule of the user's approves it, the person is asked.
                     let _ = session.human(HumanCommand::ApproveByRule, now);

@@ -2,20 +2,23 @@
 
 use std::fmt::Write as _;
 
-use countersign_core::{Catalogue, Effect, Role, Session, Time, Tool};
+use countersign_core::{Catalogue, Effect, Mode, Role, Session, Time, Tool};
 use countersign_models::{Message, Prompt};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 
-use super::schema::{reply_schema, scoping_schema};
+use super::schema::{answer_schema, reply_schema, scoping_schema};
 use super::{Look, examples, one_line, remark, when};
-use crate::{Driver, data};
+use crate::{Driver, briefing, data};
 
 const KINDS: &str = r#"You plan work for an agent. A person approves the plan, and the agent can then do only what its steps use. Reply with one JSON object, of one kind:
 "act": a plan to carry out. "plan": the same, when the user wants only the plan.
 {"kind":"answer","text":""} for a question that you can answer already.
 {"kind":"ask","questions":[{"text":"","options":[""],"recommended":""}]} only if no plan is possible without the answer."#;
+
+const ANSWERING: &str = r#"You answer the user's question. You can read, and change nothing; if they want something done, tell them to switch to Act. Reply with one JSON object, of one kind:
+{"kind":"answer","text":""} with the answer in Markdown."#;
 
 const LOOK: &str = r#"{"kind":"look","tool":"","args":{}} to read something first. Look before you ask."#;
 
@@ -34,6 +37,12 @@ impl Driver {
     pub(super) fn planning_prompt(&self, session: &Session, now: Time) -> Prompt {
         let (tools, compact) = (&session.environment().tools, self.settings.compact);
         let may_look = !compact && self.planning.may_look();
+        if session.opening().mode == Mode::Ask {
+            let reads = tools.iter().filter(|tool| may_look && tool.effect == Effect::Read);
+            let system = [ANSWERING, if may_look { LOOK } else { "" }, data::RULE].join("\n");
+            let system = reads.fold(system, |text, tool| text + &tool_line(tool));
+            return self.with_repairs(system, self.with_looks(Vec::new(), session, now), answer_schema(may_look));
+        }
         let timing =
             format!("when: the time to do the work, as {}. Waiting for a page to load is \"now\".", when::FORMS);
         let has_page = tools.iter().any(Tool::operates_controls);
@@ -54,16 +63,20 @@ impl Driver {
             (_, true) => &examples::WITH_FILES,
             _ => &[],
         };
-        let mut messages: Vec<_> = examples
+        let examples = examples
             .iter()
             .flat_map(|(request, reply)| [Message::User(format!("Request: {request}")), said(reply)])
             .collect();
+        self.with_repairs(system, self.with_looks(examples, session, now), reply_schema(tools, compact, may_look))
+    }
+
+    fn with_looks(&self, mut messages: Vec<Message>, session: &Session, now: Time) -> Vec<Message> {
         messages.push(Message::User(self.situation(session, now)));
         for look in self.planning.looks.iter().filter(|look| look.asked_by_model) {
             messages.push(said(&json!({"kind": "look", "tool": look.call.tool, "args": look.call.args}).to_string()));
             messages.push(Message::User(self.shown(look)));
         }
-        self.with_repairs(system, messages, reply_schema(tools, compact, may_look))
+        messages
     }
 
     pub(crate) fn scoping_prompt(&self, session: &Session) -> Prompt {
@@ -87,9 +100,9 @@ impl Driver {
         Prompt {
             system,
             messages,
-            tools: Vec::new(),
             schema: Some(schema),
             max_tokens: if self.settings.compact { 1_000 } else { 8_000 },
+            ..Prompt::default()
         }
     }
 
@@ -108,6 +121,9 @@ impl Driver {
         if let Some(brief) = &self.settings.brief {
             let _ = writeln!(text, "Take the goal and the scope from this brief:\n{}", data::marked(brief, usize::MAX));
         }
+        text += &briefing::site_notes(&self.settings, session);
+        text += &briefing::earlier_turns(session, self.settings.result_limit() >> self.planning.halvings);
+        text += &briefing::attachments(session);
         let _ = write!(text, "Request: {}", session.opening().request);
         if let Some(plan) = session.plan() {
             let plan = data::marked(&one_line(plan), usize::MAX);
@@ -150,21 +166,21 @@ fn about_tools(tools: &Catalogue) -> String {
         Some(data::RULE),
         Some("Tools:"),
     ];
-    let mut text = lines.into_iter().flatten().collect::<Vec<_>>().join("\n");
-    for tool in tools.iter() {
-        let arguments: Vec<_> = tool.arguments().map(|(name, _)| name.as_str()).collect();
-        let effect = match tool.effect {
-            Effect::Read => " (reads)",
-            Effect::Write => "",
-            Effect::Destructive => " (cannot be undone)",
-        };
-        let _ = write!(
-            text,
-            "\n{}({}): {}{effect}",
-            tool.name,
-            arguments.join(", "),
-            tool.description.lines().next().unwrap_or_default()
-        );
-    }
-    text
+    let text = lines.into_iter().flatten().collect::<Vec<_>>().join("\n");
+    tools.iter().fold(text, |text, tool| text + &tool_line(tool))
+}
+
+fn tool_line(tool: &Tool) -> String {
+    let arguments: Vec<_> = tool.arguments().map(|(name, _)| name.as_str()).collect();
+    let effect = match tool.effect {
+        Effect::Read => " (reads)",
+        Effect::Write => "",
+        Effect::Destructive => " (cannot be undone)",
+    };
+    format!(
+        "\n{}({}): {}{effect}",
+        tool.name,
+        arguments.join(", "),
+        tool.description.lines().next().unwrap_or_default()
+    )
 }

@@ -55,13 +55,19 @@ pub(super) fn reply_schema(tools: &Catalogue, compact: bool, may_look: bool) -> 
         plan.extend([("goal", TEXT), ("out_of_scope", &texts), ("risks", &texts), ("remember", &texts)]);
     }
     let question = object(&[("text", TEXT), ("options", &texts), ("recommended", TEXT)], 3);
-    let mut kinds = vec![
-        object(&plan, if compact { 5 } else { 8 }),
-        object(&[("kind", &one_of(["answer"])), ("text", TEXT)], 2),
-        object(&[("kind", &one_of(["ask"])), ("questions", &list(&question, 1, 5))], 2),
-    ];
-    if may_look {
-        kinds.push(object(&[("kind", &one_of(["look"])), ("tool", TEXT), ("args", OBJECT)], 3));
-    }
+    let ask = object(&[("kind", &one_of(["ask"])), ("questions", &list(&question, 1, 5))], 2);
+    any_of(vec![object(&plan, if compact { 5 } else { 8 }), answer(), ask], may_look)
+}
+
+pub(super) fn answer_schema(may_look: bool) -> String {
+    any_of(vec![answer()], may_look)
+}
+
+fn answer() -> String {
+    object(&[("kind", &one_of(["answer"])), ("text", TEXT)], 2)
+}
+
+fn any_of(mut kinds: Vec<String>, may_look: bool) -> String {
+    kinds.extend(may_look.then(|| object(&[("kind", &one_of(["look"])), ("tool", TEXT), ("args", OBJECT)], 3)));
     format!(r#"{{"type":"object","anyOf":[{}]}}"#, kinds.join(","))
 }

@@ -1,14 +1,14 @@
 //! Turns a phrase such as "every weekday 08:30" into a schedule, so that no model does date arithmetic.
 
 use countersign_core::Time;
-use countersign_core::plan::{Schedule, ScheduleKind};
+use countersign_core::plan::{Schedule, ScheduleKind, WhenMet};
 use jiff::civil::{Date, DateTime, Time as Clock};
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp};
 
 pub(super) const FORMS: &str = "\"now\", \"tomorrow 14:00\", \"friday 09:30\", \"2027-06-01 08:00\", \"in 20 minutes\", \
 \"every 2 hours\", \"every day 07:00\", \"every weekday 17:00\", \"every monday 10:00\", \"every month 1st 09:00\", or \
-\"after EVENT\"";
+\"after EVENT\". A monitor adds \"until CONDITION\" or \"notify if CONDITION\"";
 
 const DAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 const NUMBERS: [&str; 12] =
@@ -40,6 +40,14 @@ pub(super) fn schedule(phrase: &str, zone: &str, now: Time) -> Result<Option<Sch
     if matches!(lower.as_str(), "" | "now" | "right now" | "today" | "immediately") {
         return Ok(None);
     }
+    if let Some((timing, condition, when_met)) = monitor(phrase)
+        && let Some(repeating) = schedule(timing, zone, now)?.filter(Schedule::repeats)
+    {
+        return Ok(Some(match condition.parse::<Date>() {
+            Ok(last_day) => Schedule { until: Some(last_day.to_string()), ..repeating },
+            Err(_) => Schedule { watch_for: Some(condition.to_owned()), when_met: Some(when_met), ..repeating },
+        }));
+    }
     let unknown_zone =
         |_| format!("the time zone {zone:?} is unknown; the user must set an IANA name such as Europe/Lisbon");
     let local =
@@ -59,6 +67,15 @@ pub(super) fn schedule(phrase: &str, zone: &str, now: Time) -> Result<Option<Sch
         }
         None => Err(format!("expected one of {FORMS}; found {phrase:?}")),
     }
+}
+
+/// The timing and the condition of a phrase such as "every hour until it is in stock".
+fn monitor(phrase: &str) -> Option<(&str, &str, WhenMet)> {
+    let joints = [(" until ", WhenMet::Stop), (" notify if ", WhenMet::Notify), (" notify when ", WhenMet::Notify)];
+    joints.into_iter().find_map(|(joint, when_met)| {
+        let (timing, condition) = phrase.split_once(joint)?;
+        Some((timing.trim_end_matches([',', ';']), condition.trim(), when_met))
+    })
 }
 
 /// Whether the word is a unit of time, a day or a part of one.

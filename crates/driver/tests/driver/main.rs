@@ -45,8 +45,12 @@ impl Bench {
         let mut environment = Environment { tools, ..Environment::default() };
         change(&mut settings, &mut environment);
         let now = Time::parse("2027-05-03T01:00:00Z").unwrap();
-        let opening =
-            Opening { id: "s".into(), request: "Empty my basket".into(), page: Some(PAGE.into()), cloned_from: None };
+        let opening = Opening {
+            id: "s".into(),
+            request: "Empty my basket".into(),
+            page: Some(PAGE.into()),
+            ..Default::default()
+        };
         let (session, driver) = (Session::start(opening, environment, now), Driver::new(settings.clone()));
         Self {
             session,

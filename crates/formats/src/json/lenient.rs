@@ -132,7 +132,7 @@ fn take_memory(memory: &mut Object, title: &str) -> Memory {
     let switch = take(memory, &["progress_ledger", "use_progress_ledger"], Value::is_boolean);
     let ledger = (switch == Some(Value::Bool(true))).then(|| {
         let action = take_text(memory, &["progress_action"]);
-        Ledger { action: if action.is_empty() { title.to_owned() } else { action }, expected: None }
+        Ledger { action: if action.is_empty() { title.to_owned() } else { action }, ..Ledger::default() }
     });
     let native = || {
         let ledger = countersign_core::json::decode(memory.get("ledger")?.clone()).ok()?;

@@ -1,0 +1,85 @@
+//! The badge, notifications and the schedule alarm, all kept in step with what is stored.
+
+use std::cell::RefCell;
+
+use countersign_core::review::Phrasebook;
+use countersign_core::{Phase, RunResult, Session, Time};
+use serde::{Deserialize, Serialize};
+
+use crate::Result;
+use crate::bridge::{self, describe};
+use crate::store::Store;
+
+thread_local! {
+    /// Sessions that were due and could not be opened. The alarm would otherwise go off for them without end.
+    static GIVEN_UP: RefCell<Vec<String>> = RefCell::default();
+}
+
+/// What the world outside the panel must know of a session.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Outlook {
+    pub(crate) phase: Phase,
+    pub(crate) needs_person: bool,
+    /// When its schedule must next be looked at.
+    pub(crate) due: Option<Time>,
+    /// It has a standing approval.
+    pub(crate) standing: bool,
+    /// When the last scheduled run began, how it ended, and whether it met the condition that it watches for.
+    last_run: Option<(Time, RunResult, bool)>,
+}
+
+impl Outlook {
+    pub(crate) fn of(session: &Session, in_trouble: bool, now: Time) -> Self {
+        let (phase, schedule) = (session.phase(now), session.schedule_view(&Phrasebook::default()));
+        let last_run =
+            schedule.iter().flat_map(|schedule| &schedule.results).find(|run| run.result != RunResult::Missed);
+        Self {
+            phase,
+            needs_person: in_trouble || session.needs_person(now),
+            due: session.next_due(),
+            standing: schedule.is_some() && !phase.is_over(),
+            last_run: last_run.map(|run| (run.at, run.result, run.condition_met)),
+        }
+    }
+
+    /// The key in `_locales` of what to say on coming to this from `before`.
+    fn news(self, before: Self) -> Option<&'static str> {
+        let run = self.last_run.filter(|_| self.last_run != before.last_run);
+        match (self.phase, run) {
+            (_, Some((_, _, true))) => Some("notify_condition_met"),
+            (Phase::Paused, Some((_, RunResult::Failed, _))) => Some("notify_schedule_paused"),
+            (_, Some((_, RunResult::Failed, _))) => Some("notify_failed"),
+            _ if self.needs_person && !before.needs_person => Some("notify_needs_you"),
+            (phase, _) if phase == before.phase => None,
+            (Phase::Completed, _) => Some("notify_completed"),
+            (Phase::Failed, _) => Some("notify_failed"),
+            _ => None,
+        }
+    }
+}
+
+/// A person who is looking at the session needs no notification.
+pub(crate) async fn changed(store: &Store, id: &str, title: &str, before: Outlook, after: Outlook) -> Result<()> {
+    GIVEN_UP.with_borrow_mut(|ids| ids.retain(|given_up| given_up != id));
+    match after.news(before) {
+        Some(key) if !bridge::is_watched(id) => bridge::notify(id, title, &bridge::message(key)),
+        _ if before.needs_person && !after.needs_person => bridge::dismiss(id),
+        _ => {}
+    }
+    // While a run is under way, the time at which it would stall moves with every entry.
+    let moved = after.due != before.due && (after.phase, before.phase) != (Phase::Running, Phase::Running);
+    if moved || after.needs_person != before.needs_person { refresh(store).await } else { Ok(()) }
+}
+
+pub(crate) fn give_up_on(id: &str, title: &str, why: &str) {
+    bridge::notify(id, title, why);
+    GIVEN_UP.with_borrow_mut(|ids| ids.push(id.to_owned()));
+}
+
+pub(crate) async fn refresh(store: &Store) -> Result<()> {
+    let records = store.records().await?;
+    bridge::set_waiting(records.iter().filter(|record| record.outlook.needs_person).count());
+    let can_run = |id| GIVEN_UP.with_borrow(|ids| !ids.contains(id));
+    let due = records.iter().filter(|record| can_run(&record.id)).filter_map(|record| record.outlook.due).min();
+    bridge::set_alarm(due.map(|due| due.0 as f64)).await.map(drop).map_err(describe)
+}

@@ -1,0 +1,170 @@
+//! The ledger of per-item work. The host records the calls on a row, and the agent says how the row ended.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Fact;
+use super::run::Flight;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum RowStatus {
+    #[default]
+    Pending,
+    /// A call on it is recorded. Only the host sets this.
+    Acted,
+    Processed,
+    Skipped,
+    Failed,
+    /// The outcome of its call was lost. Only the person settles this.
+    Unknown,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    pub item: String,
+    pub status: RowStatus,
+    /// How many calls the host has recorded on it.
+    pub calls: u32,
+    pub fields: Vec<Fact>,
+}
+
+/// What the agent says of one item. A row that is not there yet is added.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RowUpdate {
+    pub item: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub status: Option<RowStatus>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub fields: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Rows {
+    entries: Vec<Entry>,
+    by_key: BTreeMap<String, usize>,
+    pub(crate) columns: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Entry {
+    row: Row,
+    /// The actions taken on it, with the call that took each.
+    actions: Vec<(String, u64)>,
+    lost: Option<Flight>,
+}
+
+impl RowStatus {
+    pub fn is_resolved(self) -> bool {
+        matches!(self, Self::Processed | Self::Skipped | Self::Failed)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pending => "pending",
+            Self::Acted => "acted",
+            Self::Processed => "processed",
+            Self::Skipped => "skipped",
+            Self::Failed => "failed",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+impl Row {
+    pub fn field(&self, name: &str) -> &str {
+        self.fields.iter().find(|field| field.name == name).map_or("", |field| &field.value)
+    }
+}
+
+impl Rows {
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &Row> + DoubleEndedIterator + Clone {
+        self.entries.iter().map(|entry| &entry.row)
+    }
+
+    pub(crate) fn get(&self, item: &str) -> Option<&Row> {
+        self.find(item).map(|entry| &entry.row)
+    }
+
+    pub(crate) fn has_taken(&self, item: &str, action: &str) -> bool {
+        self.find(item).is_some_and(|entry| entry.actions.iter().any(|(taken, _)| taken == action))
+    }
+
+    /// The first call whose outcome the person has yet to settle.
+    pub(crate) fn lost_call(&self) -> Option<u64> {
+        self.entries.iter().find_map(|entry| Some(entry.lost.as_ref()?.id))
+    }
+
+    pub(super) fn seed(&mut self, items: &[String], columns: &[String]) {
+        items.iter().for_each(|item| self.change(item, |_| {}));
+        columns.iter().for_each(|column| self.add_column(column));
+    }
+
+    pub(super) fn update(&mut self, RowUpdate { item, status, fields }: RowUpdate) {
+        fields.keys().for_each(|column| self.add_column(column));
+        self.change(&item, |Entry { row, .. }| {
+            row.status = status.unwrap_or(row.status);
+            fields.into_iter().for_each(|(name, value)| Fact::set(&mut row.fields, name, value));
+        });
+    }
+
+    pub(super) fn act(&mut self, item: &str, action: &str, call: u64) {
+        self.change(item, |entry| {
+            entry.actions.push((action.to_owned(), call));
+            entry.row.status = RowStatus::Acted;
+        });
+    }
+
+    /// The call had no effect, so its action may be taken again.
+    pub(super) fn undo(&mut self, item: &str, call: u64) {
+        self.change(item, |entry| {
+            entry.actions.retain(|(_, taken_by)| *taken_by != call);
+            entry.row.status = if entry.actions.is_empty() { RowStatus::Pending } else { RowStatus::Acted };
+        });
+    }
+
+    pub(super) fn mark(&mut self, item: &str, status: RowStatus) {
+        self.change(item, |entry| entry.row.status = status);
+    }
+
+    pub(super) fn lose(&mut self, item: &str, flight: Flight) {
+        self.change(item, |entry| (entry.row.status, entry.lost) = (RowStatus::Unknown, Some(flight)));
+    }
+
+    pub(super) fn take_lost(&mut self, call: u64) -> Option<Flight> {
+        self.entries.iter_mut().find_map(|entry| entry.lost.take_if(|flight| flight.id == call))
+    }
+
+    pub(super) fn lost_mut(&mut self) -> impl Iterator<Item = &mut Flight> {
+        self.entries.iter_mut().filter_map(|entry| entry.lost.as_mut())
+    }
+
+    fn find(&self, item: &str) -> Option<&Entry> {
+        self.entries.get(*self.by_key.get(&key(item))?)
+    }
+
+    fn change(&mut self, item: &str, change: impl FnOnce(&mut Entry)) {
+        let at = *self.by_key.entry(key(item)).or_insert(self.entries.len());
+        if at == self.entries.len() {
+            self.entries
+                .push(Entry { row: Row { item: item.trim().to_owned(), ..Row::default() }, ..Entry::default() });
+        }
+        if let Some(entry) = self.entries.get_mut(at) {
+            change(entry);
+            entry.row.calls = u32::try_from(entry.actions.len()).unwrap_or(u32::MAX);
+        }
+    }
+
+    fn add_column(&mut self, name: &str) {
+        if !self.columns.iter().any(|column| column == name) {
+            self.columns.push(name.to_owned());
+        }
+    }
+}
+
+/// A model does not always spell an item the same way twice.
+fn key(item: &str) -> String {
+    item.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+}

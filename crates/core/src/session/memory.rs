@@ -1,0 +1,145 @@
+//! What the agent may write to its scratchpad and its ledger. A write that does not fit is refused whole.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::agent::recorded;
+use super::event::Event;
+use super::{Row, RowStatus, RowUpdate, Run, Session, mask};
+use crate::plan::{Ledger, Memory};
+use crate::text::shorten;
+use crate::{Decision, Reason, Refusal, Time, Verdict};
+
+const MAX_FIELD_CHARACTERS: usize = 1_000;
+/// How many unresolved rows a refusal names.
+const LISTED_ROWS: usize = 5;
+
+/// A note in the scratchpad, or a field of a row.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Fact {
+    pub name: String,
+    /// Empty until it is noted.
+    pub value: String,
+}
+
+impl Fact {
+    pub(super) fn set(facts: &mut Vec<Self>, name: String, value: String) {
+        match facts.iter_mut().find(|fact| fact.name == name) {
+            Some(fact) => fact.value = value,
+            None => facts.push(Self { name, value }),
+        }
+    }
+}
+
+impl Session {
+    pub fn scratchpad(&self) -> &[Fact] {
+        self.state.run.as_ref().map_or(&[], |run| &run.scratchpad)
+    }
+
+    /// The ledger's rows, in the order in which they were added.
+    pub fn rows(&self) -> impl DoubleEndedIterator<Item = &Row> + Clone {
+        self.state.run.iter().flat_map(|run| run.rows.iter())
+    }
+
+    pub(super) fn note(&mut self, name: String, value: String, now: Time) -> Result<Decision, Refusal> {
+        let (name, value) = (name.trim().to_owned(), value.trim().to_owned());
+        if name.is_empty() {
+            return Err(Refusal::new(Reason::Malformed, "A note needs a name."));
+        }
+        require_no_secret(&format!("{name}: {value}"))?;
+        let others = self.lease()?.scratchpad.iter().filter(|fact| fact.name != name && !fact.value.is_empty());
+        let size = |name: &str, value: &str| name.chars().count() + value.chars().count();
+        let room = Memory::SCRATCHPAD_CHARACTERS.saturating_sub(others.map(|fact| size(&fact.name, &fact.value)).sum());
+        if !value.is_empty() && size(&name, &value) > room {
+            let message = format!(
+                "The scratchpad is full: this note has {} characters, and there is room for {room}. Nothing was dropped. \
+                 Shorten it, or clear a note by giving it an empty value.",
+                size(&name, &value)
+            );
+            return Err(Refusal::new(Reason::MemoryFull, message));
+        }
+        self.record(Event::Noted { name, value }, now);
+        Ok(recorded("Noted."))
+    }
+
+    pub(super) fn update_rows(&mut self, rows: Vec<RowUpdate>, now: Time) -> Result<Decision, Refusal> {
+        let run = self.lease()?;
+        let malformed = |message: String| Err(Refusal::new(Reason::Malformed, message));
+        if run.contract.plan.memory.ledger.is_none() {
+            return malformed("This plan has no ledger. Use the scratchpad.".to_owned());
+        }
+        let mut columns = BTreeSet::new();
+        columns.extend(&run.rows.columns);
+        for RowUpdate { item, status, fields } in &rows {
+            require_item(item)?;
+            if matches!(status, Some(RowStatus::Acted | RowStatus::Unknown)) {
+                return malformed("A status is pending, processed, skipped or failed.".to_owned());
+            }
+            if status.is_some() && run.rows.get(item).is_some_and(|row| row.status == RowStatus::Unknown) {
+                return malformed(format!("The row {item:?} is the person's to settle. Leave it out, and go on."));
+            }
+            for (name, value) in fields {
+                require_item(name).and_then(|()| require_no_secret(&format!("{name}: {value}")))?;
+                if value.chars().count() > MAX_FIELD_CHARACTERS {
+                    return malformed(format!("A field holds {MAX_FIELD_CHARACTERS} characters. Shorten {name:?}."));
+                }
+                columns.insert(name);
+            }
+        }
+        if columns.len() > Ledger::MAX_FIELDS {
+            let message = format!("A ledger has {} fields at most. Use those that it has.", Ledger::MAX_FIELDS);
+            return Err(Refusal::new(Reason::MemoryFull, message));
+        }
+        require_room(run, rows.iter().filter(|row| run.rows.get(&row.item).is_none()).count())?;
+        self.record(Event::RowsUpdated { rows }, now);
+        let unresolved = self.rows().filter(|row| !row.status.is_resolved()).count();
+        Ok(recorded(format!("Recorded. Rows: {}, of which unresolved: {unresolved}.", self.rows().count())))
+    }
+
+    /// Refuses while the agent has rows to resolve. Then it puts each lost one to the person.
+    pub(super) fn settle_rows(&mut self, now: Time) -> Result<Option<Decision>, Refusal> {
+        let run = self.lease()?;
+        let open = || run.rows.iter().filter(|row| matches!(row.status, RowStatus::Pending | RowStatus::Acted));
+        let listed: Vec<_> =
+            open().take(LISTED_ROWS).map(|row| format!("{:?} ({})", row.item, row.status.name())).collect();
+        if !listed.is_empty() {
+            let message = format!(
+                "Unresolved rows in the ledger: {}, such as {}. Mark each as processed, skipped or failed.",
+                open().count(),
+                listed.join(", ")
+            );
+            return Err(Refusal::new(Reason::Unfinished, message));
+        }
+        let lost = run.rows.lost_call();
+        Ok(lost.map(|call| Decision {
+            id: Some(self.record(Event::LossRaised { call }, now)),
+            ..Decision::new(Verdict::Ask, Reason::ConfirmRow, "The person settles a row whose outcome was lost.")
+        }))
+    }
+}
+
+pub(crate) fn require_item(item: &str) -> Result<(), Refusal> {
+    if item.trim().is_empty() || item.chars().count() > Ledger::MAX_ITEM_CHARACTERS {
+        let most = Ledger::MAX_ITEM_CHARACTERS;
+        let message = format!("A name in the ledger has 1 to {most} characters, found {:?}.", shorten(item, 40));
+        return Err(Refusal::new(Reason::Malformed, message));
+    }
+    require_no_secret(item)
+}
+
+pub(crate) fn require_room(run: &Run, new_rows: usize) -> Result<(), Refusal> {
+    if run.rows.iter().len() + new_rows > Ledger::MAX_ROWS {
+        let message = format!("The ledger is full at {} rows. Nothing was dropped. Finish those.", Ledger::MAX_ROWS);
+        return Err(Refusal::new(Reason::MemoryFull, message));
+    }
+    Ok(())
+}
+
+/// The journal would hold it masked, and the agent would get back something other than what it wrote.
+fn require_no_secret(text: &str) -> Result<(), Refusal> {
+    if mask::text(text) != text {
+        return Err(Refusal::new(Reason::Malformed, "That looks like a password, key or card, which is never stored."));
+    }
+    Ok(())
+}

@@ -1,0 +1,138 @@
+//! Routines: the calls of a run that worked, as a plan of exact calls.
+
+use serde_json::Value;
+
+use super::event::{Author, Event, Impact, Outcome};
+use super::mask::MASK;
+use super::progress::open_position;
+use super::{CallRecord, Phase, Run, RunResult, Session};
+use crate::gate::{Attempt, Source};
+use crate::plan::{Element, ExactCall, Ledger, Memory, Plan, Site, Step, web_address};
+use crate::{Call, Effect, Reason, Refusal, Role, Time};
+
+impl Session {
+    /// Whether the last run finished, and made a call that a routine could repeat.
+    pub fn is_repeatable(&self) -> bool {
+        let last = self.state.standing.as_ref().and_then(|standing| {
+            standing.results.iter().rfind(|run| run.result != RunResult::Missed).filter(|_| standing.current.is_none())
+        });
+        let finished = self.state.phase() == Phase::Completed && self.state.standing.is_none()
+            || last.is_some_and(|run| matches!(run.result, RunResult::Succeeded | RunResult::Partial));
+        finished && self.state.calls.values().any(worked)
+    }
+
+    /// A new session that proposes the last run as a routine. With `fallback` each step keeps its grants, for the model
+    /// to use if the page no longer matches.
+    pub fn routine_as(&self, id: String, fallback: bool, now: Time) -> Result<Self, Refusal> {
+        let run = self.state.run.as_ref().filter(|_| self.is_repeatable()).ok_or_else(|| {
+            Refusal::new(Reason::WrongPhase, "A routine is made from a run that finished, and that changed something.")
+        })?;
+        let routine = self.routine(run, fallback)?;
+        let mut session = self.offspring(id, now);
+        session.revise(&routine, Author::Model, Vec::new(), now)?;
+        Ok(session)
+    }
+
+    /// Gives a step of exact calls to the model, under the step's grants. The calls made so far count against those.
+    pub fn hand_over(&mut self, step: &str, now: Time) -> Result<(), Refusal> {
+        self.prepare_to_act(now);
+        let run = self.lease()?;
+        let at = open_position(run, step)?;
+        let grants =
+            || run.contract.permits_of(Some(at)).filter(|(_, permit)| matches!(permit.source, Source::Written(_)));
+        if !run.is_scripted(at)
+            || grants().next().is_none()
+            || run.blocking_call(at).is_some()
+            || run.binding.model.is_none()
+        {
+            return Err(Refusal::new(Reason::NoGrant, format!("Step {step:?} cannot be handed to a model.")));
+        }
+        let gate = self.gate(now, None);
+        let made = self.state.calls.values().filter(|record| record.step.as_deref() == Some(step) && worked(record));
+        let spends = made.filter_map(|record| {
+            let attempt = Attempt::new(&record.called.call, &self.environment.tools).ok()?;
+            let whole_run = run.contract.permits_of(None);
+            grants().chain(whole_run).find_map(|(at, permit)| Some(gate.fit(&attempt, run, at, permit).ok()?.spend))
+        });
+        let event = Event::HandedOver { step: step.to_owned(), spends: spends.collect() };
+        self.record(event, now);
+        Ok(())
+    }
+
+    fn routine(&self, run: &Run, fallback: bool) -> Result<Plan, Refusal> {
+        let plan = &*run.contract.plan;
+        let made: Vec<_> = self.state.calls.values().filter(|record| worked(record)).collect();
+        let mut steps: Vec<Step> = Vec::new();
+        for record in &made {
+            // A step that an amendment has since removed leaves its calls with the one before.
+            let step = plan.steps.iter().find(|step| Some(&step.id) == record.step.as_ref());
+            let step = step.or(plan.steps.first().filter(|_| steps.is_empty()));
+            if let Some(step) = step.filter(|step| !steps.iter().any(|begun| begun.id == step.id)) {
+                let allow = if fallback { step.allow.clone() } else { Vec::new() };
+                steps.push(Step { after: None, tools: Vec::new(), calls: Vec::new(), allow, ..step.clone() });
+            }
+            let call = self.exact(&record.called.call)?;
+            steps.last_mut().into_iter().for_each(|step| step.calls.push(call.clone()));
+        }
+        if let Some((step, first)) = steps.first_mut().zip(made.first()) {
+            step.calls.splice(..0, self.way_to(&first.called.call, run));
+        }
+        let rows = made.iter().any(|record| record.called.action.is_some());
+        let ledger = plan.memory.ledger.as_ref().filter(|_| rows);
+        let ledger = ledger.map(|ledger| Ledger { action: ledger.action.clone(), ..Ledger::default() });
+        let mut sites: Vec<_> = run.contract.sites.iter().cloned().collect();
+        for site in made.iter().filter_map(|record| Site::of(record.called.call.context_text("url")?)) {
+            sites.extend((!sites.iter().any(|known| known.covers(&site))).then_some(site));
+        }
+        Ok(Plan {
+            sites,
+            allow: if fallback { plan.allow.clone() } else { Vec::new() },
+            steps,
+            memory: Memory { scratchpad: Vec::new(), ledger },
+            schedule: None,
+            ..plan.clone()
+        })
+    }
+
+    fn exact(&self, call: &Call) -> Result<ExactCall, Refusal> {
+        let is_masked = |value: &Value| value.to_string().contains(MASK);
+        if call.args.values().any(is_masked) {
+            let message = "This run used a password, key or card. Those are never stored, so no routine can repeat it.";
+            return Err(Refusal::new(Reason::InvalidPlan, message));
+        }
+        let on_a_control = self.environment.tools.get(&call.tool).is_some_and(|tool| tool.operates_controls());
+        let element = call.context_text("role").zip(call.context_text("control")).filter(|_| on_a_control);
+        let mut args = call.args.clone();
+        args.retain(|name, value| !(value.is_null() || on_a_control && name == "ref"));
+        Ok(ExactCall {
+            tool: call.tool.clone(),
+            element: element.map(|(role, name)| Element { role: role.to_owned(), name: name.to_owned() }),
+            args,
+            fields: call.context.get("fields").filter(|fields| !is_masked(fields)).and_then(Value::as_object).cloned(),
+            row: call.row.clone(),
+        })
+    }
+
+    /// A routine cannot count on the tab being where the run began, so it goes there first.
+    fn way_to(&self, first: &Call, run: &Run) -> Option<ExactCall> {
+        let in_reach = |page: &&str| !page.contains(MASK) && web_address(page).is_some_and(|url| run.reaches(&url));
+        let page = self.state.opening.page.as_deref().into_iter().chain([first.context_text("url")?]).find(in_reach)?;
+        let mut visiting = self.environment.tools.iter().filter(|tool| {
+            tool.effect == Effect::Write && tool.arguments().filter(|(name, _)| !tool.is_free(name)).count() == 1
+        });
+        let (tool, argument) = visiting.find_map(|tool| Some((tool, tool.argument_with(Role::Url)?)))?;
+        let mut call = ExactCall { tool: tool.name.clone(), ..ExactCall::default() };
+        call.args.insert(argument.to_owned(), page.into());
+        Some(call)
+    }
+}
+
+/// It changed something, as the host saw or the person vouched.
+fn worked(record: &CallRecord) -> bool {
+    let took_effect = match record.outcome {
+        Some((Outcome::Unknown, _)) => record.allowed == Some(true),
+        Some((outcome, _)) => outcome == Outcome::Succeeded,
+        None => false,
+    };
+    took_effect && matches!(record.called.impact, Impact::Workspace | Impact::World)
+}

@@ -1,0 +1,135 @@
+//! Countersign's own tools, by which a model reports progress and keeps its memory. None of them approves.
+
+use std::collections::BTreeMap;
+use std::fmt::Write as _;
+
+use countersign_core::{AgentCommand, Row, RowStatus, RowUpdate, Session, json};
+use countersign_models::ToolSpec;
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use crate::data;
+
+/// The argument by which a call names its row.
+pub(super) const ROW: &str = "ledger_row";
+const PAGE_ROWS: usize = 40;
+
+type Args = Map<String, Value>;
+
+/// What the session's plan has a use for. Compact mode leaves out those that a small model can do without.
+pub(super) fn tools(session: &Session, compact: bool) -> Vec<ToolSpec> {
+    let Some(plan) = session.plan() else { return Vec::new() };
+    let schedule = plan.schedule.as_ref();
+    let (waits, watches) =
+        schedule.map_or((false, false), |schedule| (schedule.waiting_for.is_some(), schedule.watch_for.is_some()));
+    let notes = !compact || !plan.memory.scratchpad.is_empty() || schedule.is_some();
+    let of_text: [(bool, &str, &str, &[&str]); 9] = [
+        (true, "step_done", "Report an open step as done, with a note of what you found or did", &["step", "note"]),
+        (true, "finish", "End the run when every step is done, with the result for the person", &["summary"]),
+        (true, "fail", "End the run because it cannot be done", &["reason"]),
+        (
+            true,
+            "request_amendment",
+            "Ask the person to allow the last refused call, only if the task needs it",
+            &["reason"],
+        ),
+        (!compact, "reopen_step", "Go back to a done step, to mend what a check found", &["step"]),
+        (!compact, "replan", "Ask for a new plan, when this one cannot work", &["reason"]),
+        (
+            notes,
+            "remember",
+            "Keep a fact in the scratchpad, since old turns are dropped. An empty value clears it",
+            &["name", "value"],
+        ),
+        (waits, "suspend", "Sleep, because what the plan waits for has not happened yet", &[]),
+        (watches, "condition_met", "Tell the person that what the plan watches for has happened", &[]),
+    ];
+    let mut tools = Vec::new();
+    for (_, name, description, arguments) in of_text.into_iter().filter(|(offered, ..)| *offered) {
+        let mut properties = Map::new();
+        properties.extend(arguments.iter().map(|name| ((*name).to_owned(), json!({"type": "string"}))));
+        tools.push(spec(name, description, properties.into(), arguments));
+    }
+    if plan.memory.ledger.is_some() {
+        let properties = json!({
+            "items": {"type": "array", "items": {"type": "string"}},
+            "status": {"type": "string", "enum": ["pending", "processed", "skipped", "failed"]},
+            "fields": {"type": "object", "additionalProperties": {"type": "string"}},
+        });
+        let description = "Add items to the ledger, or set their status and fields. With no items: every acted row";
+        tools.push(spec("update_ledger", description, properties, &["status"]));
+        tools.push(spec("read_ledger", "List the ledger's rows", json!({"page": {"type": "integer"}}), &[]));
+    }
+    tools
+}
+
+fn spec(name: &str, description: &str, properties: Value, required: &[&str]) -> ToolSpec {
+    let parameters = json!({"type": "object", "properties": properties, "required": required});
+    ToolSpec { name: name.to_owned(), description: description.to_owned(), parameters }
+}
+
+pub(super) fn text(args: &Args, name: &str) -> String {
+    args.get(name).map(plain).unwrap_or_default()
+}
+
+fn plain(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Null => String::new(),
+        other => other.to_string(),
+    }
+}
+
+/// The command for a tool that the session answers on the spot.
+pub(super) fn command(tool: &str, args: &Args, session: &Session) -> Option<AgentCommand> {
+    Some(match tool {
+        "reopen_step" => AgentCommand::Reopen { step: text(args, "step") },
+        "replan" => AgentCommand::Replan { reason: text(args, "reason") },
+        "fail" => AgentCommand::Fail { reason: text(args, "reason") },
+        "remember" => AgentCommand::Note { name: text(args, "name"), value: text(args, "value") },
+        "suspend" => AgentCommand::Suspend,
+        "condition_met" => AgentCommand::ConditionMet,
+        "update_ledger" => row_updates(args, session)
+            .map_or_else(|why| AgentCommand::Unreadable { tool: tool.to_owned(), why }, AgentCommand::UpdateRows),
+        _ => return None,
+    })
+}
+
+fn row_updates(args: &Args, session: &Session) -> Result<Vec<RowUpdate>, String> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Written {
+        items: Option<Vec<Value>>,
+        status: Option<RowStatus>,
+        fields: Option<Args>,
+    }
+    let Written { items, status, fields } = json::decode(args.clone().into()).map_err(|problem| problem.to_string())?;
+    let mut items: Vec<_> = items.iter().flatten().map(plain).collect();
+    if items.is_empty() {
+        items.extend(session.rows().filter(|row| row.status == RowStatus::Acted).map(|row| row.item.clone()));
+    }
+    let mut values = BTreeMap::new();
+    values.extend(fields.iter().flatten().map(|(name, value)| (name.clone(), plain(value))));
+    // Listing a page's items again must not undo the work done on some of them.
+    let status = status.filter(|status| *status != RowStatus::Pending);
+    Ok(items.into_iter().map(|item| RowUpdate { item, status, fields: values.clone() }).collect())
+}
+
+pub(super) fn ledger_page(args: &Args, session: &Session) -> String {
+    let pages = session.rows().count().div_ceil(PAGE_ROWS).max(1);
+    let page = text(args, "page").parse().unwrap_or(1).clamp(1, pages);
+    format!("Page {page} of {pages}.\n{}", listed(session.rows().skip((page - 1) * PAGE_ROWS).take(PAGE_ROWS), true))
+}
+
+/// Items are named from pages and files, so they are data.
+pub(super) fn listed<'a>(rows: impl Iterator<Item = &'a Row>, with_fields: bool) -> String {
+    let mut text = String::new();
+    for row in rows {
+        let _ = write!(text, "{:?} {}", row.item, row.status.name());
+        for field in row.fields.iter().filter(|_| with_fields) {
+            let _ = write!(text, ", {}: {:?}", field.name, field.value);
+        }
+        text.push('\n');
+    }
+    data::marked(text.trim_end(), usize::MAX)
+}
