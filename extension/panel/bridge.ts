@@ -1,5 +1,8 @@
 /** What crates/panel imports. */
 
+export { localTime, message, weekdays, zones } from "./language.ts";
+export { currentTab, originOf, requestAccess, showingOrigin } from "./access.ts";
+
 const RECONNECT_MS = 250;
 
 let watched: chrome.runtime.Port | undefined;
@@ -26,52 +29,40 @@ export function watch(session: string, onScreen: (screen: unknown) => void): voi
   });
 }
 
-// Firefox asks for access only during the click itself, so the tab must be known before it.
-const findShowing = (): Promise<chrome.tabs.Tab[]> =>
-  chrome.tabs.query({ active: true, currentWindow: true });
-let showing = findShowing();
-chrome.tabs.onActivated.addListener(() => void (showing = findShowing()));
-chrome.tabs.onUpdated.addListener((_, { url }, { active }) => {
-  if (active && url !== undefined) showing = findShowing();
-});
-
-export async function currentTab(): Promise<{ id: number; url: string }> {
-  const [tab] = await showing;
-  if (tab?.id === undefined) throw new Error(chrome.i18n.getMessage("no_tab"));
-  return { id: tab.id, url: tab.url ?? "" };
-}
-
-/** The match pattern for a web address's host. */
-export function originOf(address: string): string | undefined {
-  const url = URL.canParse(address) ? new URL(address) : undefined;
-  const isWeb = url?.protocol === "https:" || url?.protocol === "http:";
-  return isWeb && !url.hostname.includes("*") ? `${url.protocol}//${url.hostname}/*` : undefined;
-}
-
-/** Must be called in a click or a key press, before waiting for anything. Asks only for what is not yet allowed. */
-export async function requestAccess(origins: string[]): Promise<boolean> {
-  if (origins.length === 0) return true;
-  return chrome.permissions.request({ origins }).catch(async (error: unknown) => {
-    if (await chrome.permissions.contains({ origins })) return true;
-    throw error;
+/** Once it is drawn. Of several selectors, the first that matches is used. */
+export function focus(selectors: string): void {
+  setTimeout(() => {
+    const found = selectors.split(",").map((one) => document.querySelector<HTMLElement>(one));
+    const element = found.find((element) => element !== null);
+    element?.focus({ preventScroll: element.localName === "main" });
   });
 }
 
-export function localTime(milliseconds: number): string {
-  return new Date(milliseconds).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-}
-
-/** Once it is drawn. */
-export function focus(selector: string): void {
-  requestAnimationFrame(() => document.querySelector<HTMLElement>(selector)?.focus());
+/** Scrolls to it, once it is drawn. */
+export function reveal(selector: string): void {
+  requestAnimationFrame(() =>
+    document.querySelector(selector)?.scrollIntoView({ block: "nearest" }),
+  );
 }
 
 /** For new content. If the control that led here is gone, the keyboard starts at the top too. */
 export function startAtTop(): void {
   scrollTo(0, 0);
-  if (document.activeElement === document.body) {
-    document.querySelector("main")?.focus({ preventScroll: true });
-  }
+  setTimeout(() => {
+    document.querySelector(".earlier + .now")?.scrollIntoView();
+    if (document.activeElement === document.body) {
+      document.querySelector("main")?.focus({ preventScroll: true });
+    }
+  });
+}
+
+export function readBase64(file: File): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve((reader.result as string).replace(/^data:(.*;base64,)?/, ""));
+    reader.onerror = () => reject(new Error(`${file.name}: ${reader.error?.message}`));
+    reader.readAsDataURL(file);
+  });
 }
 
 export function download(name: string, text: string): void {

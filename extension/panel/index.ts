@@ -1,8 +1,11 @@
 import load, { mount } from "countersign-panel";
+import { followShowingTab } from "./access.ts";
+import { declareLanguage } from "./language.ts";
 
 const [, { id = 0 }] = await Promise.all([
   load({ module_or_path: chrome.runtime.getURL("panel.wasm") }),
   chrome.windows.getCurrent(),
+  followShowingTab(),
 ]);
-document.documentElement.lang = chrome.i18n.getMessage("language");
+declareLanguage();
 mount(id);

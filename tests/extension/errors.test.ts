@@ -29,6 +29,12 @@ test("an unreachable model can be replaced, and the same request tried again", a
   await panel.press("Save");
   await panel.shows("needs a name", ".notice");
   await panel.fill("Model name", MODEL_NAME);
+  await panel.press("Test connection");
+  await panel.shows(broken.origin, ".finding .danger");
+  await panel.fill("Context window", "8k");
+  await panel.press("Save");
+  await panel.shows("whole number of tokens", ".notice");
+  await panel.fill("Context window", "16000");
   await panel.press("Save");
 
   await panel.ask(REQUEST);
@@ -39,10 +45,13 @@ test("an unreachable model can be replaced, and the same request tried again", a
 
   world.script = agent([followPlan(world.site.origin, 1)]);
   await panel.press("Open Settings");
+  assert.equal(await panel.value("Context window"), "16000");
   await panel.choose("Provider", "Scripted server");
   await panel.press("List models");
   await panel.shows("Models found: 1");
   await panel.fill("Model name", MODEL_NAME);
+  await panel.press("Test connection");
+  await panel.shows("The model answered", ".finding");
   await panel.inspect("settings");
   await panel.press("Save");
   await panel.press("Try again");

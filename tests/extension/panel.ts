@@ -17,7 +17,9 @@ export class Panel {
         const all = [...document.querySelectorAll<HTMLElement>(selector)].filter((element) =>
           element.checkVisibility(),
         );
-        const exact = all.filter((element) => element.textContent.trim() === text);
+        const exact = all.filter((element) =>
+          [element.textContent.trim(), element.ariaLabel].includes(text),
+        );
         // These go on with a note, a date or a count.
         const near = all.filter(
           (element) =>
@@ -61,6 +63,13 @@ export class Panel {
 
   async fill(label: string, text: string, nth = 0): Promise<void> {
     const field = await this.field(label, nth);
+    // A date or a time is typed in parts, in an order that depends on the browser's language.
+    if (await field.evaluate((field) => /date|time/.test(field.type))) {
+      return field.evaluate((field, text) => {
+        field.value = text;
+        field.dispatchEvent(new Event("input", { bubbles: true }));
+      }, text);
+    }
     await field.focus();
     await field.evaluate((field) => field.select());
     await this.page.evaluate((text) => document.execCommand("insertText", false, text), text);
@@ -113,7 +122,37 @@ export class Panel {
   }
 
   async openFile(path: string): Promise<void> {
-    await (await this.page.waitForSelector("input[type=file]"))?.uploadFile(path);
+    await (await this.page.waitForSelector(".drop input"))?.uploadFile(path);
+  }
+
+  async attach(...paths: string[]): Promise<void> {
+    await (await this.page.waitForSelector(".attach input"))?.uploadFile(...paths);
+  }
+
+  /** Moves with the Tab key alone to the control that has these words. */
+  async tabTo(text: string): Promise<void> {
+    for (let presses = 0; presses < 80; presses += 1) {
+      await this.page.keyboard.press("Tab");
+      const reached = await this.page.$eval("html", () => {
+        const focused = document.activeElement;
+        const named = focused?.closest("label")?.querySelector("span") ?? focused;
+        return named?.ariaLabel ?? named?.textContent.trim();
+      });
+      if (reached === text) return;
+    }
+    assert.fail(`The Tab key never reached "${text}"`);
+  }
+
+  /** Turns the dark rules on or off, in a way that every browser allows. */
+  private async wear(theme: string): Promise<void> {
+    await this.page.evaluate((theme) => {
+      document.documentElement.style.colorScheme = theme;
+      for (const rule of [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules])) {
+        if (rule instanceof CSSMediaRule && rule.cssText.includes("--page")) {
+          rule.media.mediaText = theme === "dark" ? "all" : "not all";
+        }
+      }
+    }, theme);
   }
 
   async drop(text: string): Promise<void> {
@@ -132,13 +171,13 @@ export class Panel {
 
   /** Checks this state in both themes, and saves pictures if COUNTERSIGN_SCREENSHOTS names a folder. */
   async inspect(name: string): Promise<void> {
-    // Only Chromium lets a test choose the theme.
+    // Each state is checked once, in Chromium.
     if (await this.page.evaluate("location.protocol === 'moz-extension:'")) return;
     const folder = process.env.COUNTERSIGN_SCREENSHOTS;
     await this.page.evaluate(axe.source);
     await this.page.mouse.move(0, 0);
     for (const theme of ["dark", "light"]) {
-      await this.page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: theme }]);
+      await this.wear(theme);
       if (folder) {
         await mkdir(folder, { recursive: true });
         await this.page.screenshot({ path: join(folder, `${name}-${theme}.png`) });

@@ -1,8 +1,7 @@
 /** What a person can do with a proposal before approving it. */
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
+import { download } from "./download.ts";
 import {
   agent,
   done,
@@ -14,11 +13,11 @@ import {
   reply,
   REQUEST,
 } from "./scripts.ts";
-import { until, World } from "./world.ts";
+import { inBothBrowsers, until, World } from "./world.ts";
 
-test("an edit survives closing the panel, and the edited plan is the one enforced", async (t) => {
+inBothBrowsers("an edit survives closing the panel, and is what is enforced", async (world) => {
   const moves = [done("read"), ...follow(0, 3), done("follow"), finish];
-  const world = await World.withModel(t, (origin) => agent([followPlan(origin, 10)], moves));
+  await world.useModel(agent([followPlan(world.site.origin, 10)], moves));
   await world.panel.ask(REQUEST);
   await world.panel.press("Edit");
   await world.panel.fill("What it does", "Follow two people", 1);
@@ -28,6 +27,7 @@ test("an edit survives closing the panel, and the edited plan is the one enforce
   await world.closePanel();
 
   const panel = await world.openPanel();
+  await panel.shows("Edit as Markdown", "button:disabled");
   await panel.press("Save as a new revision");
   await panel.shows("whole number", ".notice");
   await panel.fill("Most times", "2");
@@ -42,22 +42,38 @@ test("an edit survives closing the panel, and the edited plan is the one enforce
   await panel.shows("Follow two people", ".report");
 });
 
-test("steps are added, moved and removed, and a schedule is dropped", async (t) => {
-  const { panel, site } = await World.start(t);
+test("the form changes steps, sites, amounts and memory, and drops a schedule", async (t) => {
+  const { panel } = await World.start(t);
+  const pay = {
+    tool: "type_text",
+    args: { text: { max: 100, total: 250 } },
+    context: { url: { site: "shop.example" } },
+  };
   const steps = ["One", "Two", "Three"].map((action) => ({ id: action, action }));
   const schedule = { kind: "calendar", cron: "0 9 * * MON", zone: "Europe/Lisbon" };
-  await panel.paste({ title: "Count", sites: [site.origin], steps, schedule });
-  await panel.shows("remove the schedule", ".card");
-  await panel.inspect("obstacle");
+  const sites = ["shop.example", "mail.example"];
+  await panel.paste({ title: "Count", sites, steps, allow: [pay], schedule });
   await panel.press("Edit");
   await panel.press("Remove", 0);
   await panel.press("Add a step");
   await panel.fill("What it does", "Four", 2);
   await panel.press("Move up", 2);
-  await panel.press("Keep this schedule");
+  await panel.fill("Sites, one a line", "shop.example");
+  await panel.fill("Only on", "https://shop.example/cart");
+  await panel.fill("Most text at a time", "20");
+  await panel.fill("Most text in total", "40");
+  await panel.fill("Facts to keep", "the order number");
+  await panel.fill("Keep a ledger of this action", "pay");
+  await panel.fill("Items expected", "2");
+  await panel.choose("Runs", "Once, on approval");
+  await panel.inspect("editor-limits");
   await panel.press("Save as a new revision");
   await panel.offers("Approve");
   assert.equal(await panel.text(".steps summary"), "Two\nFour\nThree");
+  const card = await panel.text("article.card");
+  assert.match(card, /shop.example\/cart.*0 to 20, 40 in total/);
+  assert.match(card, /ledger of 2 items: pay[^]*the order number[^]*Runs once/);
+  assert.doesNotMatch(card, /mail.example/);
 });
 
 test("editing as Markdown marks what was widened, and the result can be exported", async (t) => {
@@ -72,26 +88,19 @@ test("editing as Markdown marks what was widened, and the result can be exported
   await panel.press("Save as a new revision");
   await panel.shows(/Allows more[^]*up to 9 times/, ".changes");
 
-  const client = await world.browser.target().createCDPSession();
-  await client.send("Browser.setDownloadBehavior", {
-    behavior: "allow",
-    downloadPath: world.folder,
-  });
   await panel.press("Export");
-  await panel.press("Download");
   const name = "plan-follow-the-first-stargazers.json";
-  await until(() => readdirSync(world.folder).includes(name));
-  assert.match(readFileSync(join(world.folder, name), "utf8"), /"max_calls": 9/);
+  assert.match(await download(world, "Download", name), /"max_calls": 9/);
 });
 
-test("answers and feedback lead to a new proposal, never to approval", async (t) => {
+inBothBrowsers("answers and comments lead to a new proposal, never to approval", async (world) => {
   const questions = [
     { text: "Which end of the list?", options: ["Newest", "Oldest"], recommended: "Newest" },
   ];
-  const world = await World.withModel(t, (origin) =>
-    agent([{ kind: "ask", questions }, followPlan(origin, 10), followPlan(origin, 3)]),
-  );
-  const { panel } = world;
+  const plans = [10, 5, 3].map((count) => followPlan(world.site.origin, count));
+  const moves = [done("read"), ...follow(0, 4), done("follow"), finish];
+  await world.useModel(agent([{ kind: "ask", questions }, ...plans], moves));
+  let { panel } = world;
   const lastPrompt = () => JSON.stringify(world.model.requests.at(-1)?.body.messages);
   await panel.ask(REQUEST);
   await panel.press("Oldest");
@@ -100,29 +109,70 @@ test("answers and feedback lead to a new proposal, never to approval", async (t)
   await panel.reaches("Awaiting your approval");
   assert.match(lastPrompt(), /said: Oldest/);
 
+  await panel.press("Follow each person in turn");
+  await panel.press("Comment on this step");
+  await panel.fill("Your comment", "Half as many");
+  await world.closePanel();
+  panel = await world.openPanel();
+  assert.equal(await panel.value("Your comment"), "Half as many");
+  assert.doesNotMatch(await panel.text(".actions"), /Approve/);
+  await panel.inspect("comment");
+  await panel.press("Ask for changes");
+  await panel.shows("up to 5 times", ".changes");
+  assert.match(lastPrompt(), /follow.{1,80}Half as many/i);
+
   await panel.press("Ask for changes or reject");
   await panel.fill("What should be different?", "Three is enough");
-  assert.doesNotMatch(await panel.text(".actions"), /Approve/);
-  await panel.inspect("feedback");
   await panel.press("Ask for changes");
-  await panel.shows("up to 3 times", ".changes");
+  await panel.shows(/up to 5 times[^]*up to 3 times/, ".changes");
   assert.match(lastPrompt(), /Three is enough/);
+  await panel.choose("Compare with", "Revision 1, by the planner");
+  await panel.shows(/up to 10 times[^]*up to 3 times/, ".changes");
+  await panel.inspect("compared");
+  assert.deepEqual(world.changes, []);
+  await panel.press("Approve");
+  await panel.reaches("Completed");
+  assert.deepEqual(world.changes, follows(3));
+});
+
+test("a rejected plan keeps its record in the history, until it is deleted", async (t) => {
+  const world = await World.start(t);
+  const { panel } = world;
+  await panel.press("Reply to Grace");
+  await panel.offers("Approve");
+  await panel.press("New");
+  await panel.paste(followPlan(world.site.origin, 10));
   await panel.press("Ask for changes or reject");
+  await panel.fill("What should be different?", "Too many");
   await panel.press("Reject");
   await panel.reaches("Rejected");
-  assert.deepEqual(world.changes, []);
+  await panel.press("Revisions (1)");
+  await panel.press("Revision 1, by you");
+  await panel.shows("up to 10 times", ".folds .card");
+  await panel.press("Revision 1, by you");
+  await panel.press("Journal");
+  await panel.shows(/started[^]*rejected[^]*Too many/, ".journal");
+  await panel.inspect("record");
+  await panel.fill("Your follow-up", "Unsent words");
 
   await panel.press("History");
-  await panel.shows("Rejected", ".row");
+  await panel.shows(/Rejected[^]*Reply to Grace/, ".rows");
+  await panel.press("Delete Follow the first stargazers");
   await panel.inspect("history");
-  await panel.press("Follow the first stargazers");
-  await panel.press("Revisions (2)");
-  await panel.press("Revision 1, by the planner");
-  await panel.shows("up to 10 times", ".folds .card");
-  await panel.press("Revision 1, by the planner");
-  await panel.press("Journal");
-  await panel.shows(/started[^]*Three is enough[^]*rejected/, ".journal");
-  await panel.inspect("record");
+  await panel.press("Keep");
+  await panel.fill("Search", "no such thing");
+  await panel.shows("Nothing matches");
+  await panel.fill("Search", "STARGAZERS follow");
+  await panel.shows("Rejected", ".rows");
+  assert.doesNotMatch(await panel.text(".rows"), /Grace/);
+  await panel.press("Delete Follow the first stargazers");
+  await panel.press("Delete");
+  await panel.shows("Nothing matches");
+  const left = (await world.stored("entries")).join();
+  assert.match(left, /Grace/);
+  assert.doesNotMatch(left, /Too many/);
+  assert.doesNotMatch(await panel.page.evaluate(() => JSON.stringify(localStorage)), /Unsent/);
+  assert.deepEqual(world.changes, []);
 });
 
 test("an opened plan is scoped and critiqued, and the advice is drawn as inert text", async (t) => {
@@ -206,4 +256,10 @@ test("a plan of a hundred steps fits the panel, with Approve in reach", async (t
   assert.equal((await panel.page.$$(".steps > li")).length, 100);
   assert.ok(await (await panel.page.$(".actions .primary"))?.isIntersectingViewport());
   await panel.inspect("long");
+  await panel.press("Edit");
+  await panel.press("Step 100");
+  await panel.press("Move up");
+  await panel.inspect("long-editor");
+  await panel.press("Save as a new revision");
+  await panel.shows(/^Look at x{98}$/, ".steps > :last-child summary");
 });

@@ -3,43 +3,40 @@
 use leptos::prelude::*;
 
 use crate::bridge::{start_at_top, t};
-use crate::history::History;
-use crate::home::Home;
-use crate::session::SessionPage;
-use crate::settings::SettingsPage;
 use crate::state::{Panel, Place};
-use crate::widgets::Button;
+use crate::widgets::{announced, button, fresh, group, live, paragraph, parts};
+use crate::{history, home, schedules, session, settings};
 
-#[component]
-pub fn App(window: i32) -> impl IntoView {
+pub(crate) fn app(window: i32) -> AnyView {
     let panel = Panel::new(window);
     let showing = Memo::new(move |_| (panel.place.get(), panel.session.get()));
     Effect::watch(move || showing.track(), |(), _, _| start_at_top(), false);
-    let page = move || match showing.get() {
-        (Place::History, _) => view! { <History panel /> }.into_any(),
-        (Place::Settings, _) => view! { <SettingsPage panel /> }.into_any(),
-        (Place::Work, Some(id)) => view! { <SessionPage panel id /> }.into_any(),
-        (Place::Work, None) => view! { <Home panel /> }.into_any(),
+    let page = live(move || {
+        let (place, session) = showing.get();
+        fresh(move || match (place, session.clone()) {
+            (Place::Schedules, _) => schedules::page(panel),
+            (Place::History, _) => history::page(panel),
+            (Place::Settings, _) => settings::page(panel),
+            (Place::Work, Some(id)) => session::page(panel, id),
+            (Place::Work, None) => home::page(panel),
+        })
+    });
+    let notice = move |text| {
+        group("notice", parts![paragraph("", text), button("dismiss", "link", move || panel.notice.set(None))])
     };
-    let notice = move |text: String| {
-        view! {
-            <div class="notice">
-                <p>{text}</p>
-                <Button label="dismiss" kind="link" act=move || panel.notice.set(None) />
-            </div>
-        }
+    let link = move |(label, place)| {
+        let current = move || (panel.place.get() == place).then_some("page");
+        view! { <button type="button" class="link" aria-current=current on:click=move |_| panel.go(place)>{t(label)}</button> }
     };
+    let places = [("schedules", Place::Schedules), ("history", Place::History), ("settings", Place::Settings)];
     view! {
         <header>
             // The browser draws the name above the panel.
             <h1 class="unseen">{t("name")}</h1>
-            <nav>
-                <Button label="new" kind="link" act=move || panel.open(None) />
-                <Button label="history" kind="link" act=move || panel.go(Place::History) />
-                <Button label="settings" kind="link" act=move || panel.go(Place::Settings) />
-            </nav>
-            <div role="alert">{move || panel.notice.get().map(notice)}</div>
+            <nav>{button("new", "link", move || panel.open(None))}{places.map(link)}</nav>
+            {announced("alert", "", live(move || panel.notice.get().map(notice)))}
         </header>
         <main tabindex="-1">{page}</main>
     }
+    .into_any()
 }

@@ -1,11 +1,16 @@
 //! The way to the background and to the browser. See extension/panel/bridge.ts.
 
+use std::fmt::Display;
+
 use countersign_core::Time;
-use countersign_messages::{Request, Screen, Tab};
+use countersign_messages::{Command, Request, Screen, Tab};
+use js_sys::Promise;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::File;
 
 #[wasm_bindgen(module = "countersign-panel-bridge")]
 extern "C" {
@@ -18,20 +23,24 @@ extern "C" {
     async fn query_tab() -> Result<JsValue, JsValue>;
     #[wasm_bindgen(js_name = originOf)]
     pub(crate) fn origin_of(address: &str) -> Option<String>;
-    #[wasm_bindgen(catch, js_name = requestAccess)]
-    async fn request_origins(origins: Vec<String>) -> Result<JsValue, JsValue>;
+    /// The match pattern for the tab that is showing, known without waiting.
+    #[wasm_bindgen(js_name = showingOrigin)]
+    pub(crate) fn showing_origin() -> Option<String>;
+    #[wasm_bindgen(js_name = requestAccess)]
+    fn request_origins(origins: Vec<String>) -> Promise;
+    #[wasm_bindgen(catch, js_name = readBase64)]
+    async fn read_file(file: &File) -> Result<JsValue, JsValue>;
+    fn message(key: &str, values: Vec<String>) -> String;
+    /// Short names, Monday first.
+    pub(crate) fn weekdays() -> Vec<String>;
+    pub(crate) fn zones() -> Vec<String>;
     #[wasm_bindgen(js_name = localTime)]
     fn format_time(milliseconds: f64) -> String;
     pub(crate) fn download(name: &str, text: &str);
     pub(crate) fn focus(selector: &str);
+    pub(crate) fn reveal(selector: &str);
     #[wasm_bindgen(js_name = startAtTop)]
     pub(crate) fn start_at_top();
-}
-
-#[wasm_bindgen]
-extern "C" {
-    #[wasm_bindgen(js_namespace = ["chrome", "i18n"], js_name = getMessage)]
-    fn message(key: &str, values: Vec<String>) -> String;
 }
 
 /// Text from `_locales`.
@@ -39,9 +48,9 @@ pub(crate) fn t(key: &str) -> String {
     message(key, Vec::new())
 }
 
-/// Text from `_locales`, with its `$1` filled in.
-pub(crate) fn t_with(key: &str, value: impl ToString) -> String {
-    message(key, vec![value.to_string()])
+/// Text from `_locales`, with `$1`, `$2` and so on filled in.
+pub(crate) fn t_with(key: &str, values: &[&dyn Display]) -> String {
+    message(key, values.iter().map(ToString::to_string).collect())
 }
 
 pub(crate) fn local_time(time: Time) -> String {
@@ -49,8 +58,17 @@ pub(crate) fn local_time(time: Time) -> String {
 }
 
 pub(crate) async fn ask<T: DeserializeOwned>(request: Request) -> Result<T, String> {
+    decode(exchange(request).await?)
+}
+
+async fn exchange(request: Request) -> Result<JsValue, String> {
     let request = request.serialize(&Serializer::json_compatible()).map_err(|error| error.to_string())?;
-    decode(send(request).await.map_err(describe)?)
+    send(request).await.map_err(describe)
+}
+
+/// Passes on what the person did to a session.
+pub(crate) async fn command(session: String, command: Command) -> Result<(), String> {
+    ask(Request::Do { session, command, tab: current_tab().await? }).await
 }
 
 pub(crate) fn watch(session: &str, on_screen: impl Fn(Result<Screen, String>) + 'static) {
@@ -62,9 +80,21 @@ pub(crate) async fn current_tab() -> Result<Tab, String> {
     decode(query_tab().await.map_err(describe)?)
 }
 
-/// Whether the person lets the extension reach these match patterns.
-pub(crate) async fn request_access(origins: Vec<String>) -> Result<bool, String> {
-    Ok(request_origins(origins).await.map_err(describe)?.is_truthy())
+/// Whether the person lets the extension reach these match patterns. Call it in the click itself, outside any `async`
+/// block: Firefox refuses a request that comes later.
+pub(crate) fn request_access(origins: Vec<String>) -> impl Future<Output = Result<bool, String>> {
+    let answer = JsFuture::from(request_origins(origins));
+    async { Ok(answer.await.map_err(describe)?.is_truthy()) }
+}
+
+/// The same, with a refusal as an error. `declined` is its key.
+pub(crate) fn require_access(origins: Vec<String>, declined: &'static str) -> impl Future<Output = Result<(), String>> {
+    let allowed = request_access(origins);
+    async move { if allowed.await? { Ok(()) } else { Err(t(declined)) } }
+}
+
+pub(crate) async fn read_base64(file: &File) -> Result<String, String> {
+    decode(read_file(file).await.map_err(describe)?)
 }
 
 pub(crate) fn describe(error: JsValue) -> String {

@@ -4,36 +4,76 @@ use countersign_core::Phase;
 use countersign_messages::{Request, Summary};
 use leptos::prelude::*;
 
-use crate::bridge::{local_time, t};
+use crate::bridge::{ask, focus, local_time, t, t_with};
 use crate::session::phase_badge;
-use crate::state::Panel;
-use crate::widgets::{list, paragraph, section};
+use crate::state::{Panel, forget};
+use crate::widgets::{
+    Field, announced, button, confirmed, fresh, group, heading, icon_button, list, live, paragraph, parts, section,
+    span,
+};
 
-#[component]
-pub fn History(panel: Panel) -> impl IntoView {
+/// How many more rows are drawn at a time.
+const BATCH: usize = 50;
+
+pub(crate) fn page(panel: Panel) -> AnyView {
     let sessions = panel.load::<Vec<Summary>>(Request::History);
-    let shown = move |sessions: Vec<Summary>| {
-        if sessions.is_empty() { paragraph("muted", t("history_empty")) } else { Some(rows(panel, sessions)) }
+    let (search, shown) = (RwSignal::new(String::new()), RwSignal::new(BATCH));
+    let found = Memo::new(move |_| {
+        let search = search.read().to_lowercase();
+        let matches = |session: &Summary| {
+            let text = format!("{} {}", session.title, session.request).to_lowercase();
+            search.split_whitespace().all(|word| text.contains(word))
+        };
+        Some(sessions.get()?.into_iter().filter(matches).collect::<Vec<_>>())
+    });
+    let nothing = move || {
+        let key = if search.read().trim().is_empty() { "history_empty" } else { "nothing_found" };
+        paragraph("empty", t(key)).filter(|_| found.read().as_ref().is_some_and(Vec::is_empty))
     };
-    view! { <h2>{t("history")}</h2>{move || sessions.get().map(shown)} }
+    let rows = move || {
+        let found = found.get()?;
+        let more = (found.len() > shown.get()).then(|| button("show_more", "", move || *shown.write() += BATCH));
+        let row = |session: Summary| fresh(move || deletable(panel, sessions, session.clone()));
+        Some(parts![list("rows", found.into_iter().take(shown.get()).map(row).collect()), more].into_any())
+    };
+    let search = Field::new("search").kind("search").bind(search);
+    parts![heading(t("history")), search, announced("status", "", live(nothing)), live(rows)].into_any()
 }
 
-/// The sessions that have not ended, so that none is forgotten.
+/// The sessions that have not ended, so that none is forgotten. Schedules have their own page.
 pub(crate) fn unfinished(panel: Panel, mut sessions: Vec<Summary>) -> Option<AnyView> {
-    sessions.retain(|session| !session.phase.is_none_or(Phase::is_over));
-    (!sessions.is_empty()).then(|| section("unfinished", "", rows(panel, sessions)))
+    sessions.retain(|session| !session.phase.is_none_or(|phase| phase.is_over() || phase == Phase::Scheduled));
+    let rows: Vec<_> = sessions.into_iter().map(|session| row(panel, session)).collect();
+    (!rows.is_empty()).then(|| section("unfinished", "", vec![list("rows", rows)]))
 }
 
-fn rows(panel: Panel, sessions: Vec<Summary>) -> AnyView {
-    let row = |Summary { id, title, phase, updated }| match phase {
-        None => view! { <p class="callout danger">{title}</p> }.into_any(),
-        Some(phase) => view! {
-            <button type="button" class="row" on:click=move |_| panel.open(Some(String::clone(&id)))>
-                <span class="title">{title}</span>
-                <span class="meta">{phase_badge(phase)}<span>{local_time(updated)}</span></span>
-            </button>
-        }
-        .into_any(),
+/// A wide button that leads to a session.
+pub(crate) fn row_button(content: Vec<AnyView>, act: Box<dyn Fn()>) -> AnyView {
+    view! { <button type="button" class="row" on:click=move |_| act()>{content}</button> }.into_any()
+}
+
+fn row(panel: Panel, Summary { id, title, request, phase, updated }: Summary) -> AnyView {
+    let Some(phase) = phase else { return paragraph("callout danger", title).into_any() };
+    let request = (request != title).then(|| span("muted asked", request));
+    let meta = view! { <span class="meta">{parts![phase_badge(phase), span("", local_time(updated))]}</span> };
+    row_button(parts![span("title", title), request, meta], Box::new(move || panel.open(Some(id.clone()))))
+}
+
+fn deletable(panel: Panel, sessions: RwSignal<Option<Vec<Summary>>>, session: Summary) -> AnyView {
+    let (id, name) = (session.id.clone(), t_with("delete_named", &[&session.title]));
+    let delete = move || {
+        let id = id.clone();
+        panel.attempt(async move {
+            ask::<()>(Request::Delete { session: id.clone() }).await?;
+            forget(&id);
+            sessions.try_update(|all| all.iter_mut().for_each(|all| all.retain(|session| session.id != id)));
+            if panel.session.get_untracked() == Some(id) {
+                panel.session.set(None);
+            }
+            focus("main input");
+            Ok(())
+        });
     };
-    list("rows", sessions.into_iter().map(row).collect())
+    let opener = move |act| icon_button(name.clone(), "icon cross", act);
+    group("deletable", parts![row(panel, session), confirmed("delete_question", "delete", opener, Box::new(delete))])
 }

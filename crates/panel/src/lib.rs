@@ -1,13 +1,12 @@
 //! The side panel. It draws what the background sends and passes on what the person does. It holds no rules.
 
-// `#[component]` makes its function and props public.
-#![allow(unreachable_pub)]
-
 mod app;
 mod bridge;
+mod composer;
 mod history;
 mod home;
 mod markdown;
+mod schedules;
 mod session;
 mod settings;
 mod state;
@@ -16,9 +15,7 @@ mod widgets;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::app::App;
-
 #[wasm_bindgen]
 pub fn mount(window: i32) {
-    mount_to_body(move || view! { <App window /> });
+    mount_to_body(move || app::app(window));
 }

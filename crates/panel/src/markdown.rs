@@ -9,7 +9,7 @@ const MAX_DEPTH: usize = 24;
 
 pub(crate) fn markdown(text: &str) -> Option<AnyView> {
     let content = children(&mut Parser::new_ext(text, Options::ENABLE_TABLES), 0);
-    (!content.is_empty()).then(|| view! { <div class="markdown">{content}</div> }.into_any())
+    (!content.is_empty()).then(|| view! { <div class="markdown" dir="auto">{content}</div> }.into_any())
 }
 
 /// Reads up to the end of the element that is open.

@@ -1,6 +1,9 @@
 //! What every part of the panel shares, and the drafts that outlive it.
 
-use countersign_messages::Request;
+use std::pin::Pin;
+
+use countersign_core::Mode;
+use countersign_messages::{Attachment, Request};
 use gloo_storage::errors::StorageError;
 use gloo_storage::{LocalStorage, Storage};
 use leptos::prelude::*;
@@ -17,6 +20,7 @@ const DRAFT_FORMAT: u32 = 1;
 pub(crate) enum Place {
     /// The open session, or else the request box.
     Work,
+    Schedules,
     History,
     Settings,
 }
@@ -28,6 +32,9 @@ pub(crate) struct Panel {
     pub(crate) session: RwSignal<Option<String>>,
     /// The text in the request box.
     pub(crate) request: RwSignal<String>,
+    pub(crate) mode: RwSignal<Mode>,
+    /// The files that go with the next request. They are too large to outlive the panel.
+    pub(crate) attachments: RwSignal<Vec<Attachment>>,
     /// What went wrong with the last thing that the person did.
     pub(crate) notice: RwSignal<Option<String>>,
     starting: RwSignal<bool>,
@@ -40,6 +47,8 @@ impl Panel {
             place: RwSignal::new(Place::Work),
             session: kept(&format!("window:{window}"), notice),
             request: kept("request", notice),
+            mode: kept("mode", notice),
+            attachments: RwSignal::new(Vec::new()),
             notice,
             starting: RwSignal::new(false),
         }
@@ -58,7 +67,7 @@ impl Panel {
     /// Does what the person asked for, and tells them if it fails.
     pub(crate) fn attempt(self, work: impl Future<Output = Result<(), String>> + 'static) {
         self.notice.set(None);
-        self.report(work);
+        self.report(Box::pin(work));
     }
 
     /// Opens the session that `work` starts. A second click while it starts does nothing.
@@ -78,11 +87,12 @@ impl Panel {
     /// The background's answer, once it comes.
     pub(crate) fn load<T: DeserializeOwned + Send + Sync + 'static>(self, request: Request) -> RwSignal<Option<T>> {
         let answer = RwSignal::new(None);
-        self.report(async move { ask(request).await.map(|value| drop(answer.try_set(Some(value)))) });
+        self.report(Box::pin(async move { ask(request).await.map(|value| drop(answer.try_set(Some(value)))) }));
         answer
     }
 
-    fn report(self, work: impl Future<Output = Result<(), String>> + 'static) {
+    /// Works without clearing the notice, since the person did not ask for it.
+    pub(crate) fn report(self, work: Pin<Box<dyn Future<Output = Result<(), String>>>>) {
         spawn_local(async move {
             if let Err(message) = work.await {
                 self.notice.set(Some(message));
@@ -99,7 +109,7 @@ where
     let key = format!("{DRAFT_FORMAT}:{name}");
     let value = RwSignal::new(LocalStorage::get(&key).unwrap_or_else(|error| {
         if !matches!(error, StorageError::KeyNotFound(_)) {
-            notice.set(Some(t_with("draft_unreadable", error)));
+            notice.set(Some(t_with("draft_unreadable", &[&error])));
         }
         T::default()
     }));
@@ -107,10 +117,16 @@ where
         value.with(|value| match ran_before {
             None => {}
             Some(()) if *value == T::default() => LocalStorage::delete(&key),
-            Some(()) => {
-                LocalStorage::set(&key, value).unwrap_or_else(|error| notice.set(Some(t_with("draft_unsaved", error))))
-            }
+            Some(()) => LocalStorage::set(&key, value)
+                .unwrap_or_else(|error| notice.set(Some(t_with("draft_unsaved", &[&error])))),
         });
     });
     value
+}
+
+/// Drops everything that is [`kept`] under a name that ends in `:` and this session's id.
+pub(crate) fn forget(session: &str) {
+    let (storage, ending) = (LocalStorage::raw(), format!(":{session}"));
+    let keys: Vec<_> = (0..LocalStorage::length()).filter_map(|at| storage.key(at).ok()?).collect();
+    keys.into_iter().filter(|key| key.ends_with(&ending)).for_each(LocalStorage::delete);
 }

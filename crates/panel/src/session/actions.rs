@@ -1,13 +1,16 @@
 //! What the person can do next, at the foot of the panel.
 
 use countersign_core::Phase;
-use countersign_core::review::NoteKind;
-use countersign_messages::{Command, Request, Screen};
+use countersign_core::review::{NoteKind, ScheduleView};
+use countersign_messages::{Command, Format, Request, Screen};
 use leptos::prelude::*;
 
-use super::{Draft, Open};
-use crate::bridge::{ask, current_tab, focus};
-use crate::widgets::{Button, Consent, Field};
+use super::conversation::follow_up;
+use super::record::save_as;
+use super::{Draft, Open, feedback};
+use crate::bridge::{self, ask, focus};
+use crate::schedules::{revoke, run_now_label};
+use crate::widgets::{button, consent, consent_unless, fresh, group, live, parts};
 
 /// What decides the buttons. When any of it changes, they are drawn anew.
 #[derive(Clone, PartialEq)]
@@ -16,93 +19,118 @@ struct Choices {
     revision: Option<String>,
     blocked: bool,
     unscoped: bool,
+    plan_only: bool,
     /// Advice that arrives moves the card, as a new revision would.
     critiqued: bool,
+    schedule: Option<ScheduleView>,
 }
 
-#[component]
-pub(super) fn Actions(open: Open) -> impl IntoView {
-    let choices = open.part(|Screen { view, .. }| Choices {
-        phase: view.phase,
-        revision: view.card.as_ref().map(|card| card.revision.clone()),
-        blocked: view.card.as_ref().is_none_or(|card| !card.obstacles.is_empty()),
-        unscoped: view.card.iter().flat_map(|card| &card.lints).any(|lint| lint.kind == NoteKind::Unscoped),
-        critiqued: view.critique.is_some(),
+pub(super) fn actions(open: Open) -> AnyView {
+    let choices = Memo::new(move |_| {
+        let plan_only = open.is_plan_only();
+        open.screen.with(|Screen { view, .. }| Choices {
+            phase: view.phase,
+            revision: view.card.as_ref().map(|card| card.revision.clone()),
+            blocked: view.card.as_ref().is_none_or(|card| !card.obstacles.is_empty()),
+            unscoped: view.card.iter().flat_map(|card| &card.lints).any(|lint| lint.kind == NoteKind::Unscoped),
+            plan_only,
+            critiqued: view.critique.is_some(),
+            schedule: view.schedule.clone(),
+        })
     });
-    let writing = Memo::new(move |_| matches!(*open.draft.read(), Draft::Feedback(_)));
-    let content = move || {
-        if writing.get() { feedback(open, choices.read().phase) } else { buttons(open, choices.get()).into_any() }
-    };
-    view! { <div class="actions">{content}</div> }
+    let writing = Memo::new(move |_| feedback::is_begun(open) && open.is_revisable());
+    let content = live(move || {
+        let choices = choices.get();
+        if writing.get() {
+            fresh(move || feedback::form(open, choices.phase))
+        } else {
+            untrack(|| buttons(open, choices)).into_any()
+        }
+    });
+    group("actions", vec![content])
 }
 
-fn buttons(open: Open, Choices { phase, revision, blocked, unscoped, .. }: Choices) -> Vec<AnyView> {
-    let button = |label, kind, act: Callback<()>| view! { <Button label kind act /> }.into_any();
-    let sends = move |command: Command| Callback::new(move |()| open.command(command.clone()));
-    let consent = |label, command, blocked| view! { <Consent label blocked act=sends(command) /> }.into_any();
-    let links = |links: Vec<AnyView>| view! { <div class="links">{links}</div> }.into_any();
-    let write = |label| button(label, "link", Callback::new(move |()| open.draft.set(Draft::Feedback(String::new()))));
-    let has_plan = revision.is_some();
-    let edit = || button("edit", "", Callback::new(move |()| begin_edit(open)));
-    let clone = || {
-        button(
-            "clone",
-            "",
-            Callback::new(move |()| open.panel.start(ask(Request::Clone { session: open.id.get_value() }))),
-        )
+fn buttons(open: Open, choices: Choices) -> Vec<AnyView> {
+    let Choices { phase, revision, blocked, unscoped, plan_only, schedule, .. } = choices;
+    let sends = |label, kind, command| button(label, kind, open.sends(command));
+    let agrees = |label, command| consent(label, "primary", open.sends(command));
+    let links = |links| group("links", links);
+    let write = |label| button(label, "link", move || feedback::begin(open));
+    let edit = |kind| button("edit", kind, move || begin_edit(open));
+    let clone =
+        |kind| button("clone", kind, move || open.panel.start(ask(Request::Clone { session: open.id.get_value() })));
+    let cancel = |kind| sends("cancel", kind, Command::Cancel);
+    let pause = || sends("pause", "", Command::Pause);
+    let new = || button("new_request", "link", move || open.panel.open(None));
+    let reword = |kind| button("edit_request", kind, move || edit_request(open));
+    let revoke = |kind| revoke(kind, Box::new(open.sends(Command::Cancel)));
+
+    // Stopping one run of a schedule is not the same as ending the schedule.
+    let in_repeating_run = schedule.as_ref().is_some_and(|schedule| schedule.repeats && schedule.running);
+    let stop = || match &schedule {
+        _ if in_repeating_run => sends("stop_run", "danger", Command::StopRun),
+        Some(schedule) if !schedule.running || schedule.suspended => revoke("danger"),
+        _ => sends("stop", "danger", Command::Cancel),
     };
-    let cancel = || button("cancel", "", sends(Command::Cancel));
-    let stop = || button("stop", "danger", sends(Command::Cancel));
-    let new = |kind| button("new_request", kind, Callback::new(move |()| open.panel.open(None)));
-    let reword = || button("edit_request", "", Callback::new(move |()| edit_request(open)));
+    let end_schedule = || in_repeating_run.then(|| revoke("link danger"));
+    let advise = || {
+        let scope = unscoped.then(|| sends("scope", "link", Command::Scope));
+        parts![write("ask_or_reject"), sends("critique", "link", Command::Critique), scope]
+    };
     match (phase, revision) {
+        (Phase::Proposed, Some(_)) if plan_only => {
+            let save = button("download_plan", "", move || save_as(open, Format::Markdown, None));
+            let run = button("run_plan", "link", move || {
+                open.means_to_run.set(true);
+                focus("main");
+            });
+            parts![save, edit(""), cancel(""), links(parts![advise(), run])]
+        }
         (Phase::Proposed, Some(revision)) => {
-            let mut more = vec![write("ask_or_reject"), button("critique", "link", sends(Command::Critique))];
-            more.extend(unscoped.then(|| button("scope", "link", sends(Command::Scope))));
-            vec![consent("approve", Command::Approve { revision }, blocked), edit(), cancel(), links(more)]
+            let approve = move || {
+                let (start, model) = (open.start.get_untracked(), open.model.get_untracked());
+                open.command(Command::Approve { revision: revision.clone(), start, model });
+            };
+            parts![
+                consent_unless("approve", "primary", blocked, Box::new(approve)),
+                edit(""),
+                cancel(""),
+                links(advise())
+            ]
         }
-        (Phase::Planning, None) => vec![reword(), cancel()],
-        (Phase::Planning | Phase::Proposed, _) | (Phase::Questions, None) => vec![cancel()],
-        (Phase::Questions, _) => vec![edit(), cancel()],
-        (Phase::Stale, _) => vec![clone(), cancel(), links(vec![write("ask_or_reject")])],
-        (Phase::Running | Phase::Waiting, _) => vec![button("pause", "", sends(Command::Pause)), stop()],
+        (Phase::Planning, None) => parts![reword(""), cancel("")],
+        (Phase::Planning | Phase::Proposed, _) | (Phase::Questions, None) => parts![cancel("")],
+        (Phase::Questions, _) => parts![edit(""), cancel("")],
+        (Phase::Stale, _) => parts![clone(""), cancel(""), links(parts![write("ask_or_reject")])],
+        (Phase::Scheduled, _) => {
+            let run = schedule.as_ref().map(|schedule| agrees(run_now_label(schedule), Command::RunNow));
+            parts![run, pause(), stop(), links(parts![end_schedule()])]
+        }
+        (Phase::Running | Phase::Waiting, _) => parts![pause(), stop(), links(parts![end_schedule()])],
         (Phase::Paused | Phase::Stalled, _) => {
-            vec![consent("resume", Command::Resume, false), edit(), stop(), links(vec![write("ask_changes")])]
+            parts![
+                agrees("resume", Command::Resume),
+                edit(""),
+                stop(),
+                links(parts![write("ask_changes"), end_schedule()])
+            ]
         }
-        (Phase::Failed, Some(_)) => vec![
-            consent("retry", Command::Retry, false),
-            edit(),
-            clone(),
-            links(vec![write("ask_changes"), new("link")]),
-        ],
-        _ => vec![new("primary"), if has_plan { clone() } else { reword() }],
+        (Phase::Failed, Some(_)) => {
+            parts![agrees("retry", Command::Retry), edit(""), clone(""), links(parts![write("ask_changes"), new()])]
+        }
+        (_, revision) => {
+            let again = if revision.is_some() { clone("link") } else { reword("link") };
+            parts![fresh(move || follow_up(open)), links(parts![new(), again])]
+        }
     }
-}
-
-fn feedback(open: Open, phase: Phase) -> AnyView {
-    let text = Signal::derive(move || if let Draft::Feedback(text) = open.draft.get() { text } else { String::new() });
-    let blank = Signal::derive(move || text.get().trim().is_empty());
-    focus(".actions textarea");
-    let rejectable = matches!(phase, Phase::Proposed | Phase::Stale);
-    let reject = move || open.command(Command::Reject(text.get_untracked()));
-    view! {
-        <Field label="feedback" kind="lines" value=text set=move |text| open.draft.set(Draft::Feedback(text)) />
-        <Button
-            label="ask_changes"
-            kind="primary"
-            disabled=blank
-            act=move || open.command(Command::AskForChanges(text.get_untracked()))
-        />
-        {rejectable.then(|| view! { <Button label="reject" kind="danger" act=reject /> })}
-        <Button label="discard" act=move || open.draft.set(Draft::None) />
-    }
-    .into_any()
 }
 
 fn begin_edit(open: Open) {
     let request = Request::Outline { session: open.id.get_value() };
-    open.panel
-        .attempt(async move { ask(request).await.map(|outline| drop(open.draft.try_set(Draft::Outline(outline)))) });
+    open.panel.attempt(async move {
+        open.draft.try_set(Draft::Form { outline: ask(request).await?, changed: false });
+        Ok(())
+    });
 }
 
 /// Ends this session, and puts its request back in the box.
@@ -110,7 +138,7 @@ fn edit_request(open: Open) {
     let (panel, view) = (open.panel, open.screen.get_untracked().view);
     panel.attempt(async move {
         if !view.phase.is_over() {
-            ask::<()>(Request::Do { session: view.id, command: Command::Cancel, tab: current_tab().await? }).await?;
+            bridge::command(view.id, Command::Cancel).await?;
         }
         panel.request.set(view.request);
         panel.open(None);

@@ -5,16 +5,18 @@ use countersign_core::{Outcome, Verdict};
 use leptos::prelude::*;
 
 use crate::bridge::{t, t_with};
-use crate::widgets::{fold, lines, list, listed, paragraph, section};
+use crate::widgets::{fold, isolated, lines, list, listed_briefly, paragraph, parts, section, sheet, span};
 
 /// How many of the latest refusals stay in view. The list of calls has the rest.
 const SHOWN_REFUSALS: usize = 3;
+/// How many steps a report lists before it folds the rest.
+const SHOWN_STEPS: usize = 8;
 
 pub(super) fn refusals(calls: &[Activity]) -> Option<AnyView> {
     let refused = calls.iter().rev().filter(|call| call.verdict == Verdict::Deny).take(SHOWN_REFUSALS);
-    let line = |call: &Activity| fold(call.text.clone(), paragraph("muted", call.message.clone()).into_any());
+    let line = |call: &Activity| fold(call.text.clone(), parts![paragraph("muted", call.message.clone())]);
     let refused: Vec<_> = refused.map(line).collect();
-    (!refused.is_empty()).then(|| section("refused", "callout warning refused", list("", refused)))
+    (!refused.is_empty()).then(|| section("refused", "callout warning refused", vec![list("", refused)]))
 }
 
 pub(super) fn activity((calls, earlier): (Vec<Activity>, u32)) -> Option<AnyView> {
@@ -29,29 +31,34 @@ pub(super) fn activity((calls, earlier): (Vec<Activity>, u32)) -> Option<AnyView
             (_, Some(Outcome::Unknown)) => ("call_unknown", "badge warning"),
         };
         let why = paragraph("muted", call.message).filter(|_| !matches!(label, "call_done" | "call_running"));
-        view! { <span class=class>{t(label)}</span>" "{call.text}{why} }.into_any()
+        parts![span(class, t(label)), " ", isolated(call.text), why].into_any()
     };
-    let summary = t_with("calls", calls.len() as u64 + u64::from(earlier));
-    let earlier = paragraph("muted", t_with("earlier_calls", earlier)).filter(|_| earlier > 0);
-    (!calls.is_empty()).then(|| fold(summary, (earlier, list("log", calls.into_iter().map(line).collect())).into_any()))
+    let summary = t_with("calls", &[&(calls.len() as u64 + u64::from(earlier))]);
+    let earlier = paragraph("muted", t_with("earlier_calls", &[&earlier])).filter(|_| earlier > 0);
+    (!calls.is_empty()).then(|| fold(summary, parts![earlier, list("log", calls.into_iter().map(line).collect())]))
 }
 
-pub(super) fn report(Report { done, not_done, changes, failures, unknown, refused }: Report) -> AnyView {
-    let steps = |title, class, steps: Vec<ReportLine>| {
-        let line = |ReportLine { step, evidence, claim }| {
-            let claim = (!String::is_empty(&claim)).then(|| paragraph("muted", t_with("agent_said", claim)));
-            (step, paragraph("muted", evidence), claim).into_any()
-        };
-        (!steps.is_empty()).then(|| section(title, "", list(class, steps.into_iter().map(line).collect())))
-    };
-    let made = t_with("report_changes", changes.len());
-    let parts = vec![
-        listed("report_unknown", "callout warning", unknown),
+pub(super) fn report(Report { done, not_done, changes, failures, unknown, refused, partial }: Report) -> AnyView {
+    let made = t_with("report_changes", &[&changes.len()]);
+    let content = parts![
+        paragraph("callout warning", t("partial_note")).filter(|_| partial),
+        listed_briefly("report_unknown", "callout warning", unknown),
         steps("report_done", "marks done", done),
         steps("report_not_done", "marks", not_done),
-        listed("report_failures", "", failures),
-        lines("bullets", changes).map(|changes| fold(made, changes)),
-        paragraph("muted", t_with("report_refused", refused)).filter(|_| refused > 0),
+        listed_briefly("report_failures", "", failures),
+        lines("bullets", changes).map(|changes| fold(made, vec![changes])),
+        paragraph("muted", t_with("report_refused", &[&refused])).filter(|_| refused > 0),
     ];
-    view! { <section class="card report"><h2>{t("report")}</h2>{parts}</section> }.into_any()
+    sheet("card report", t("report"), content)
+}
+
+fn steps(title: &'static str, class: &'static str, mut steps: Vec<ReportLine>) -> Option<AnyView> {
+    let line = |ReportLine { step, evidence, claim }| {
+        let claim = paragraph("muted", t_with("agent_said", &[&claim])).filter(|_| !String::is_empty(&claim));
+        parts![isolated(step), paragraph("muted", evidence), claim].into_any()
+    };
+    let marks = |steps: Vec<ReportLine>| list(class, steps.into_iter().map(line).collect());
+    let rest = steps.split_off(SHOWN_STEPS.min(steps.len()));
+    let rest = (!rest.is_empty()).then(|| fold(t_with("more_lines", &[&rest.len()]), vec![marks(rest)]));
+    (!steps.is_empty()).then(|| section(title, "", parts![marks(steps), rest]))
 }

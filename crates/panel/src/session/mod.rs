@@ -4,38 +4,43 @@ mod actions;
 mod activity;
 mod card;
 mod changes;
+mod conversation;
 mod editor;
+mod feedback;
+mod memory;
+mod options;
 mod questions;
 mod record;
 mod status;
 mod waiting;
 
 use countersign_core::Phase;
-use countersign_messages::{Command, Outline, Request, Screen};
+use countersign_core::review::{ScheduleView, StepCard};
+use countersign_messages::{Command, Comment, Outline, Screen, Start};
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use self::actions::Actions;
 use self::activity::{activity, refusals, report};
 use self::card::card;
-use self::changes::changes;
-use self::editor::{OutlineEditor, TextEditor};
-use self::questions::Questions;
-use self::record::Record;
-use self::status::Status;
 pub(crate) use self::status::phase_badge;
-use self::waiting::Waiting;
-use crate::bridge::{ask, current_tab, request_access, start_at_top, t, unwatch, watch};
+use crate::bridge::{self, require_access, start_at_top, t, t_with, unwatch, watch};
 use crate::markdown::markdown;
+use crate::schedules::{results, times};
 use crate::state::{Panel, kept};
-use crate::widgets::{listed, paragraph, section};
+use crate::widgets::{consent, fresh, group, listed, live, paragraph, parts, section, sheet};
+
+/// How many of a schedule's results are in view.
+const SHOWN_RESULTS: usize = 3;
 
 /// What the person has begun and not yet sent. While there is one, Approve is not offered.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 enum Draft {
     #[default]
     None,
-    Outline(Outline),
+    Form {
+        outline: Box<Outline>,
+        changed: bool,
+    },
     Text {
         revision: String,
         text: String,
@@ -50,6 +55,12 @@ struct Open {
     id: StoredValue<String>,
     screen: RwSignal<Screen>,
     draft: RwSignal<Draft>,
+    /// They go with [`Draft::Feedback`].
+    comments: RwSignal<Vec<Comment>>,
+    start: RwSignal<Start>,
+    model: RwSignal<Option<String>>,
+    /// The person has chosen to run what they asked for as a plan only.
+    means_to_run: RwSignal<bool>,
 }
 
 impl Open {
@@ -58,95 +69,129 @@ impl Open {
         Memo::new(move |_| self.screen.with(pick))
     }
 
+    /// Whether it is a plan that is only to be looked at.
+    fn is_plan_only(self) -> bool {
+        self.screen.with(|screen| screen.plan_only && screen.view.phase == Phase::Proposed) && !self.means_to_run.get()
+    }
+
+    /// Whether the plan can be replaced. A draft waits out of sight while it cannot, so that Stop is never hidden.
+    fn is_revisable(self) -> bool {
+        use Phase::{Failed, Paused, Proposed, Questions, Stale, Stalled};
+        matches!(self.screen.read().view.phase, Proposed | Questions | Stale | Paused | Stalled | Failed)
+    }
+
+    fn sends(self, command: Command) -> impl Fn() + Send + Sync + 'static {
+        move || self.command(command.clone())
+    }
+
     fn command(self, command: Command) {
-        let acts_on_sites =
-            matches!(command, Command::Approve { .. } | Command::Allow { .. } | Command::Resume | Command::Retry);
-        let sends_draft = matches!(
-            command,
-            Command::EditOutline(_) | Command::EditText { .. } | Command::AskForChanges(_) | Command::Reject(_)
-        );
+        use Command::{Allow, Approve, AskForChanges, EditOutline, EditText, Reject, Resume, Retry, RunNow};
+        let acts_on_sites = matches!(command, Approve { .. } | Allow { .. } | Resume | Retry | RunNow);
+        let sends_draft = matches!(command, EditOutline(_) | EditText { .. } | AskForChanges { .. } | Reject(_));
         let origins = if acts_on_sites { self.screen.read_untracked().origins.clone() } else { Vec::new() };
-        let session = self.id.get_value();
+        let (access, session) = (require_access(origins, "declined_sites"), self.id.get_value());
         self.panel.attempt(async move {
-            if !request_access(origins).await? {
-                return Err(t("declined_sites"));
-            }
-            ask::<()>(Request::Do { session, command, tab: current_tab().await? }).await?;
+            access.await?;
+            bridge::command(session, command).await?;
             if sends_draft {
-                self.draft.try_set(Draft::None);
+                self.discard();
             }
             Ok(())
         });
     }
+
+    fn discard(self) {
+        self.draft.try_set(Draft::None);
+        self.comments.try_set(Vec::new());
+    }
 }
 
-#[component]
-pub fn SessionPage(panel: Panel, id: String) -> impl IntoView {
-    let draft = kept(&format!("draft:{id}"), panel.notice);
-    let open = Open { panel, id: StoredValue::new(id.clone()), screen: RwSignal::default(), draft };
+pub(crate) fn page(panel: Panel, id: String) -> AnyView {
+    let open = Open {
+        panel,
+        id: StoredValue::new(id.clone()),
+        screen: RwSignal::default(),
+        draft: kept(&format!("draft:{id}"), panel.notice),
+        comments: kept(&format!("comments:{id}"), panel.notice),
+        start: RwSignal::default(),
+        model: RwSignal::default(),
+        means_to_run: RwSignal::default(),
+    };
     let arrived = RwSignal::new(None::<Result<(), String>>);
     watch(&id, move |screen| drop(arrived.try_set(Some(screen.map(|screen| drop(open.screen.try_set(screen)))))));
     on_cleanup(unwatch);
 
-    let arrived = Memo::new(move |_| arrived.get());
-    let editor = Memo::new(move |_| {
-        draft.with(|draft| {
-            matches!(draft, Draft::Outline(_) | Draft::Text { .. }).then(|| std::mem::discriminant(draft))
-        })
+    let showing = Memo::new(move |_| {
+        let draft = open.draft.read();
+        let editing = matches!(*draft, Draft::Form { .. } | Draft::Text { .. }) && open.is_revisable();
+        (arrived.get(), editing.then(|| std::mem::discriminant(&*draft)))
     });
     // A new revision is read from its start.
     let revision = open.part(|screen| screen.view.revisions.len());
     Effect::new(move || {
-        editor.track();
+        showing.track();
         revision.track();
         start_at_top();
     });
-    move || {
-        editor.track();
-        match (arrived.get(), draft.get_untracked()) {
-            (None, _) => ().into_any(),
-            (Some(Err(message)), _) => paragraph("callout danger", message).into_any(),
-            (_, Draft::Outline(outline)) => view! { <OutlineEditor open outline /> }.into_any(),
-            (_, Draft::Text { revision, text }) => view! { <TextEditor open revision text /> }.into_any(),
-            (_, Draft::None | Draft::Feedback(_)) => view! { <Overview open /> }.into_any(),
-        }
-    }
+    live(move || match showing.get() {
+        (None, _) => None,
+        (Some(Err(message)), _) => paragraph("callout danger", message),
+        (_, Some(_)) => Some(fresh(move || editor::editor(open))),
+        (_, None) => Some(fresh(move || overview(open))),
+    })
 }
 
-#[component]
-fn Overview(open: Open) -> impl IntoView {
+fn overview(open: Open) -> AnyView {
     let plan = open.part(|screen| (screen.view.card.clone().filter(|_| !screen.unplanned), screen.view.phase));
     let outcome = open.part(|screen| screen.view.report.clone());
+    let schedule = open.part(|screen| screen.view.schedule.clone().filter(|_| !screen.view.phase.is_over()));
+    let past_runs = open.part(|Screen { view, .. }| view.schedule.clone().filter(|_| view.phase.is_over()));
     let calls = open.part(|screen| (screen.view.activity.clone(), screen.view.earlier_calls));
-    let review = open.part(|Screen { view, .. }| {
-        matches!(view.phase, Phase::Proposed | Phase::Stale)
-            .then(|| (view.changes.clone(), view.notes.clone(), view.critique.clone()))
+    let advice = open.part(|Screen { view, .. }| {
+        matches!(view.phase, Phase::Proposed | Phase::Stale).then(|| (view.notes.clone(), view.critique.clone()))
     });
     let plan = move || {
         let (shown, phase) = plan.get();
-        Some(card(shown?, matches!(phase, Phase::Proposed | Phase::Stale | Phase::Questions)))
+        let under_review = matches!(phase, Phase::Proposed | Phase::Stale | Phase::Questions);
+        Some(card(shown?, under_review, &|step| step_controls(open, phase, step)))
     };
-    let review = move || {
-        let (changed, notes, critique) = review.get()?;
+    let advice = move || {
+        let (notes, critique) = advice.get()?;
         let critique = critique.map(|text| {
-            section(
-                "critique_title",
-                "callout info",
-                (markdown(&text), paragraph("muted", t("critique_note"))).into_any(),
-            )
+            section("critique_title", "callout info", parts![markdown(&text), paragraph("muted", t("critique_note"))])
         });
-        Some((changes("changes", changed), listed("import_notes", "callout info", notes), critique))
+        Some(parts![listed("import_notes", "callout info", notes), critique].into_any())
     };
-    view! {
-        <Status open />
-        <Waiting open />
-        <Questions open />
-        {move || refusals(&calls.read().0)}
-        {move || outcome.get().map(report)}
-        {review}
-        {plan}
-        <div class="folds">{move || activity(calls.get())}<Record open /></div>
-        <Actions open />
-    }
+    let standing = |schedule: ScheduleView| {
+        sheet("card standing", t("schedule"), parts![times(&schedule), results(schedule.results, SHOWN_RESULTS)])
+    };
+    parts![
+        conversation::so_far(open),
+        status::status(open),
+        waiting::waiting(open),
+        questions::questions(open),
+        live(move || schedule.get().map(standing)),
+        live(move || refusals(&calls.read().0)),
+        live(move || outcome.get().map(report)),
+        live(move || results(past_runs.get()?.results, SHOWN_RESULTS)),
+        options::routine(open),
+        changes::since_earlier(open),
+        live(advice),
+        live(plan),
+        memory::ledger(open),
+        memory::scratchpad(open),
+        group("folds", parts![options::start(open), live(move || activity(calls.get())), record::record(open)]),
+        actions::actions(open),
+    ]
     .into_any()
+}
+
+fn step_controls(open: Open, phase: Phase, step: &StepCard) -> AnyView {
+    let vouch = step.check.as_ref().filter(|_| step.vouchable).map(|check| {
+        // While the run goes on, the check may yet hold by itself.
+        let class = if matches!(phase, Phase::Running | Phase::Waiting) { "vouch when-open" } else { "vouch" };
+        let vouch = consent("vouch", "", open.sends(Command::Vouch { step: step.id.clone() }));
+        group(class, parts![paragraph("muted", t_with("not_seen", &[check])), vouch])
+    });
+    parts![vouch, untrack(|| open.is_revisable()).then(|| feedback::comment(open, step.id.clone()))].into_any()
 }

@@ -7,61 +7,34 @@ use leptos::prelude::*;
 
 use super::Open;
 use crate::bridge::t;
-use crate::widgets::{Button, Field};
+use crate::widgets::{Field, button_unless, fieldset, live, parts, radio, sheet};
 
-#[component]
-pub(super) fn Questions(open: Open) -> impl IntoView {
+pub(super) fn questions(open: Open) -> AnyView {
     let questions = open.part(|Screen { view, .. }| (view.phase == Phase::Questions).then(|| view.questions.clone()));
-    move || {
+    live(move || {
         let questions = questions.get()?;
         let answers: Vec<_> = questions.iter().map(|_| RwSignal::new(String::new())).collect();
-        let forms = questions
-            .into_iter()
-            .zip(answers.clone())
-            .enumerate()
-            .map(|(at, (asked, answer))| question(at, asked, answer));
-        let forms = forms.collect_view();
+        let forms = questions.into_iter().zip(&answers).enumerate();
+        let forms: Vec<_> = forms.map(|(at, (asked, answer))| question(at, asked, *answer)).collect();
         let answers = Signal::derive(move || answers.iter().map(|answer| answer.get()).collect::<Vec<_>>());
         let incomplete = Signal::derive(move || answers.get().iter().any(|answer| answer.trim().is_empty()));
-        Some(view! {
-            <section class="card waiting">
-                <h2>{t("questions")}</h2>
-                {forms}
-                <Button
-                    label="send_answers"
-                    kind="primary"
-                    disabled=incomplete
-                    act=move || open.command(Command::Answer(answers.get_untracked()))
-                />
-            </section>
-        })
-    }
+        let send = move || open.command(Command::Answer(answers.get_untracked()));
+        Some(sheet(
+            "card waiting",
+            t("questions"),
+            parts![forms, button_unless("send_answers", "primary", incomplete, send)],
+        ))
+    })
 }
 
 fn question(at: usize, Question { text, options, recommended }: Question, answer: RwSignal<String>) -> AnyView {
     let option = |option: String| {
-        let badge = (recommended.as_ref() == Some(&option))
-            .then(|| view! { <span class="badge good">{t("recommended")}</span> });
-        let (shown, value) = (option.clone(), option.clone());
-        view! {
-            <label class="choice">
-                <input
-                    type="radio"
-                    name=format!("question-{at}")
-                    prop:checked=move || *answer.read() == option
-                    on:change=move |_| answer.set(value.clone())
-                />
-                <span>{shown}" "{badge}</span>
-            </label>
-        }
+        let note = (recommended.as_ref() == Some(&option)).then(|| t("recommended"));
+        let value = StoredValue::new(option.clone());
+        let on = Signal::derive(move || answer.get() == value.get_value());
+        radio(&format!("question-{at}"), option, note, on, move || answer.set(value.get_value()))
     };
     let unlisted = recommended.clone().filter(|recommended| !options.contains(recommended));
-    view! {
-        <fieldset>
-            <legend>{text}</legend>
-            {options.into_iter().chain(unlisted).map(option).collect_view()}
-            <Field label="your_answer" value=answer set=move |text| answer.set(text) />
-        </fieldset>
-    }
-    .into_any()
+    let options: Vec<_> = options.into_iter().chain(unlisted).map(option).collect();
+    fieldset(text, parts![options, Field::new("your_answer").bind(answer)])
 }

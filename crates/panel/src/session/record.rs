@@ -10,7 +10,7 @@ use super::Open;
 use super::card::card;
 use super::changes::changes;
 use crate::bridge::{ask, download, local_time, t, t_with};
-use crate::widgets::{Button, Choose, fold, lines, list, listed, paragraph};
+use crate::widgets::{announced, button, choose, fold, group, isolated, lines, list, listed, live, paragraph, parts};
 
 const FORMATS: [(Format, &str); 6] = [
     (Format::Json, "JSON"),
@@ -21,54 +21,61 @@ const FORMATS: [(Format, &str); 6] = [
     (Format::ExecPlan, "Exec plan"),
 ];
 
-#[component]
-pub(super) fn Record(open: Open) -> impl IntoView {
+pub(super) fn record(open: Open) -> AnyView {
     let revisions = open.part(|screen| screen.view.revisions.clone());
     let approval = open.part(|screen| screen.view.approval.clone());
     let tokens = open.part(|screen| screen.view.tokens.clone());
     let has_plan = open.part(|screen| screen.view.card.is_some());
     let revision_list = move || {
         let rows: Vec<_> = revisions.get().into_iter().map(|line| revision(open, line)).collect();
-        let approval = move || approval.get().map(|text| paragraph("muted", text));
-        (!rows.is_empty()).then(|| fold(t_with("revisions", rows.len()), (approval, list("log", rows)).into_any()))
+        let approval = live(move || paragraph("muted", approval.get()?));
+        (!rows.is_empty()).then(|| fold(t_with("revisions", &[&rows.len()]), parts![approval, list("log", rows)]))
     };
     let used = move || lines("facts", tokens.get().into_iter().map(token_line).collect());
-    view! {
-        {revision_list}
-        {on_demand(t("journal"), move || (used, journal(open)).into_any())}
-        {move || has_plan.get().then(|| fold(t("export"), export(open)))}
-    }
+    parts![
+        live(revision_list),
+        on_demand(t("journal"), Box::new(move || parts![live(used), journal(open)].into_any())),
+        live(move || has_plan.get().then(|| fold(t("export"), export(open)))),
+    ]
     .into_any()
 }
 
 /// A fold whose content is fetched each time that it opens.
-fn on_demand(summary: String, content: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
+fn on_demand(summary: String, content: Box<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
     let shown = RwSignal::new(false);
     let toggled = move |event: Event| shown.set(event_target::<Element>(&event).has_attribute("open"));
-    let content = move || shown.get().then(&content);
+    let content = live(move || shown.get().then(&content));
     view! { <details prop:open=shown on:toggle=toggled><summary>{summary}</summary>{content}</details> }.into_any()
 }
 
-fn revision(open: Open, RevisionLine { number, author, at, .. }: RevisionLine) -> AnyView {
-    let by = match author {
+pub(super) fn revision_name(line: &RevisionLine) -> String {
+    let by = match line.author {
         Author::Model => "by_model",
         Author::Person => "by_person",
         Author::Amendment => "by_amendment",
     };
-    on_demand(format!("{} · {}", t_with(by, number), local_time(at)), move || {
-        let past = open
-            .panel
-            .load::<PastRevision>(Request::Revision { session: open.id.get_value(), number: number as usize });
-        (move || past.get().map(|past| (changes("changes_since", past.changes), card(past.card, false)))).into_any()
-    })
+    t_with(by, &[&line.number])
+}
+
+fn revision(open: Open, line: RevisionLine) -> AnyView {
+    let number = line.number as usize;
+    let content = move || {
+        let past = open.panel.load::<PastRevision>(Request::Revision { session: open.id.get_value(), number });
+        live(move || {
+            let past = past.get()?;
+            Some(parts![changes("changes_since", past.changes), card(past.card, false, &|_| ().into_any())].into_any())
+        })
+    };
+    on_demand(format!("{} · {}", revision_name(&line), local_time(line.at)), Box::new(content))
 }
 
 fn journal(open: Open) -> AnyView {
     let entries = open.panel.load::<Vec<JournalLine>>(Request::Journal { session: open.id.get_value() });
     let line = |JournalLine { entry, at, kind, text }| {
-        (format!("{entry}. {kind} · {}", local_time(at)), paragraph("muted", text)).into_any()
+        parts![isolated(format!("{entry}. {kind}")), " · ", isolated(local_time(at)), paragraph("muted", text)]
+            .into_any()
     };
-    (move || entries.get().map(|entries| list("log journal", entries.into_iter().map(line).collect()))).into_any()
+    live(move || entries.get().map(|entries| list("log journal", entries.into_iter().map(line).collect())))
 }
 
 fn token_line(TokenUse { role, input, output }: TokenUse) -> String {
@@ -77,30 +84,27 @@ fn token_line(TokenUse { role, input, output }: TokenUse) -> String {
         ModelRole::Executor => "role_model",
         ModelRole::Reviewer => "role_reviewer",
     };
-    format!("{}: {}, {}", t(role), t_with("tokens_in", input), t_with("tokens_out", output))
+    t_with("tokens_used", &[&t(role), &input, &output])
 }
 
-fn export(open: Open) -> AnyView {
+fn export(open: Open) -> Vec<AnyView> {
     let (chosen, lost) = (RwSignal::new(0), RwSignal::new(Vec::new()));
-    let save = move || {
-        let Some(&(format, _)) = FORMATS.get(chosen.get_untracked()) else { return };
-        let request = Request::Export { session: open.id.get_value(), format };
-        open.panel.attempt(async move {
-            let Export { file_name, text, warnings, .. } = ask(request).await?;
-            download(&file_name, &text);
-            lost.try_set(warnings);
-            Ok(())
-        });
-    };
-    view! {
-        <Choose
-            label="format"
-            options=FORMATS.map(|(_, name)| name.to_owned()).to_vec()
-            chosen
-            set=move |at| chosen.set(at)
-        />
-        <div class="spread"><p class="muted">{t("export_note")}</p><Button label="download" act=save /></div>
-        <div role="status">{move || listed("export_warnings", "callout warning", lost.get())}</div>
-    }
-    .into_any()
+    let save = move || FORMATS.get(chosen.get_untracked()).map_or((), |&(format, _)| save_as(open, format, Some(lost)));
+    let names = FORMATS.map(|(_, name)| name.to_owned()).into();
+    parts![
+        choose("format", names, chosen.into(), Box::new(move |at| chosen.set(at))),
+        group("spread", parts![paragraph("muted", t("export_note")), button("download", "", save)]),
+        announced("status", "", live(move || listed("export_warnings", "callout warning", lost.get()))),
+    ]
+}
+
+/// `lost` is given what the format leaves out. The native formats leave out nothing.
+pub(super) fn save_as(open: Open, format: Format, lost: Option<RwSignal<Vec<String>>>) {
+    let request = Request::Export { session: open.id.get_value(), format };
+    open.panel.attempt(async move {
+        let Export { file_name, text, warnings, .. } = ask(request).await?;
+        download(&file_name, &text);
+        lost.map(|lost| lost.try_set(warnings));
+        Ok(())
+    });
 }

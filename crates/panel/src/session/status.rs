@@ -1,22 +1,34 @@
-//! The request, and where it stands.
+//! Where the request stands.
 
-use countersign_core::Phase;
 use countersign_core::review::StepState;
+use countersign_core::{Mode, Phase};
 use countersign_messages::{Command, Screen};
 use leptos::prelude::*;
 
 use super::Open;
-use crate::bridge::t;
+use crate::bridge::{t, t_with};
 use crate::markdown::markdown;
 use crate::state::Place;
-use crate::widgets::{Button, paragraph};
+use crate::widgets::{announced, button, group, live, paragraph, parts, progress, span};
+
+/// A badge's key and class.
+type Badge = (&'static str, &'static str);
 
 pub(crate) fn phase_badge(phase: Phase) -> AnyView {
-    let (label, class) = match phase {
+    draw_badge(badge_of(phase))
+}
+
+fn draw_badge((label, class): Badge) -> AnyView {
+    span(class, t(label))
+}
+
+fn badge_of(phase: Phase) -> Badge {
+    match phase {
         Phase::Planning => ("phase_planning", "badge info"),
         Phase::Questions => ("phase_questions", "badge warning"),
         Phase::Proposed => ("phase_proposed", "badge warning"),
         Phase::Stale => ("phase_stale", "badge"),
+        Phase::Scheduled => ("phase_scheduled", "badge info"),
         Phase::Running => ("phase_running", "badge info"),
         Phase::Waiting => ("phase_waiting", "badge warning"),
         Phase::Paused => ("phase_paused", "badge warning"),
@@ -26,64 +38,64 @@ pub(crate) fn phase_badge(phase: Phase) -> AnyView {
         Phase::Rejected => ("phase_rejected", "badge"),
         Phase::Cancelled => ("phase_cancelled", "badge"),
         Phase::Answered => ("phase_answered", "badge good"),
-    };
-    view! { <span class=class>{t(label)}</span> }.into_any()
+    }
 }
 
-#[component]
-pub(super) fn Status(open: Open) -> impl IntoView {
-    let request = open.part(|screen| screen.view.request.clone());
+pub(super) fn status(open: Open) -> AnyView {
     let phase = open.part(|screen| screen.view.phase);
+    let plan_only = Memo::new(move |_| open.is_plan_only());
+    let badge = open.part(|Screen { view, trouble, .. }| match view.phase {
+        Phase::Planning if trouble.is_some() => ("planning_stopped", "badge danger"),
+        Phase::Planning if view.mode == Mode::Ask => ("reading", "badge info"),
+        Phase::Completed if view.report.as_ref().is_some_and(|report| report.partial) => ("partial", "badge warning"),
+        phase => badge_of(phase),
+    });
     let busy = open.part(|screen| screen.busy && screen.view.phase != Phase::Running);
     let lacks_model = open.part(|screen| screen.lacks_model && screen.view.phase == Phase::Proposed);
-    let plan_only = open.part(|screen| screen.plan_only && screen.view.phase == Phase::Proposed);
     let trouble = open.part(|screen| screen.trouble.clone().filter(|_| !screen.view.phase.is_over()));
     // A run that pauses on trouble gives the same words as its reason.
     let message = open.part(|Screen { view, trouble, .. }| {
-        if trouble.as_ref() == Some(&view.message) && !view.phase.is_over() {
-            String::new()
-        } else {
-            view.message.clone()
-        }
+        Some(view.message.clone()).filter(|message| trouble.as_ref() != Some(message) || view.phase.is_over())
     });
-    let progress = open.part(|Screen { view, .. }| {
-        let steps = &view
-            .card
-            .as_ref()
-            .filter(|_| matches!(view.phase, Phase::Running | Phase::Waiting | Phase::Paused))?
-            .steps;
-        Some((steps.iter().filter(|step| step.state == StepState::Done).count(), steps.len()))
-    });
+    let steps = open.part(steps_so_far);
 
-    let badge = move || match phase.get() {
-        Phase::Planning if trouble.read().is_some() => {
-            view! { <span class="badge danger">{t("planning_stopped")}</span> }.into_any()
-        }
-        phase => phase_badge(phase),
-    };
-    let tone = move || match phase.get() {
-        Phase::Failed => "callout danger",
-        Phase::Paused | Phase::Stalled | Phase::Stale => "callout warning",
-        _ => "",
-    };
-    let settings = move || view! { <Button label="open_settings" act=move || open.panel.go(Place::Settings) /> };
-    let lacking = move || view! { <div class="callout warning">{paragraph("", t("lacks_model"))}{settings()}</div> };
+    let settings = move || button("open_settings", "", move || open.panel.go(Place::Settings));
+    let lacking = move || group("callout warning", parts![paragraph("", t("lacks_model")), settings()]);
     let trouble_box = move |text| {
         let again = (!matches!(phase.get(), Phase::Paused | Phase::Stalled))
-            .then(|| view! { <Button label="try_again" act=move || open.command(Command::TryAgain) /> });
-        view! { <div class="callout danger trouble"><p>{text}</p><div class="buttons">{again}{settings()}</div></div> }
+            .then(|| button("try_again", "", open.sends(Command::TryAgain)));
+        group("callout danger trouble", parts![paragraph("", text), group("buttons", parts![again, settings()])])
     };
-    view! {
-        <p class="request" dir="auto">{request}</p>
-        <div class="status" role="status">
-            {badge}
-            {move || progress.get().map(|(done, all)| view! { <progress aria-label=t("steps") max=all value=done /> })}
-            {move || busy.get().then(|| view! { <span class="busy">{t("model_busy")}</span> })}
-        </div>
-        <div role="alert">{move || trouble.get().map(trouble_box)}</div>
-        {move || markdown(&message.read()).map(|message| view! { <div class=tone>{message}</div> })}
-        {move || paragraph("callout info", t("plan_only")).filter(|_| plan_only.get())}
-        {move || lacks_model.get().then(lacking)}
-    }
+    let message = move || {
+        let tone = match phase.get() {
+            Phase::Failed => "callout danger",
+            Phase::Paused | Phase::Stalled | Phase::Stale => "callout warning",
+            _ => "reply",
+        };
+        Some(group(tone, vec![markdown(&message.get()?)?]))
+    };
+    let line = parts![
+        live(move || draw_badge(if plan_only.get() { ("plan_only", "badge info") } else { badge.get() })),
+        live(move || steps.get().map(|(done, all, _)| progress("steps", done, all))),
+        live(move || busy.get().then(|| span("busy", t("model_busy")))),
+        live(move || paragraph("current", steps.get()?.2)),
+    ];
+    parts![
+        announced("status", "status", line.into_any()),
+        announced("alert", "", live(move || trouble.get().map(trouble_box))),
+        live(message),
+        live(move || paragraph("callout info", t("plan_only_note")).filter(|_| plan_only.get())),
+        live(move || (lacks_model.get() && !plan_only.get()).then(lacking)),
+    ]
     .into_any()
+}
+
+/// During a run: how many steps are done, of how many, and the one that it is on.
+fn steps_so_far(Screen { view, unplanned, .. }: &Screen) -> Option<(usize, usize, String)> {
+    let between_runs = view.schedule.as_ref().is_some_and(|schedule| !schedule.running);
+    let running = matches!(view.phase, Phase::Running | Phase::Waiting | Phase::Paused) && !between_runs;
+    let steps = &view.card.as_ref().filter(|_| running && !unplanned)?.steps;
+    let current = steps.iter().enumerate().find(|(_, step)| step.state == StepState::Open);
+    let current = current.map(|(at, step)| t_with("current_step", &[&(at + 1), &steps.len(), &step.action]));
+    Some((steps.iter().filter(|step| step.state == StepState::Done).count(), steps.len(), current.unwrap_or_default()))
 }

@@ -1,111 +1,100 @@
 //! The settings form. Nothing takes effect until it is saved.
 
 mod model;
+mod notes;
 
-use std::num::{NonZeroU32, ParseIntError};
+use std::num::NonZeroU32;
 
 use countersign_core::Review;
-use countersign_messages::{ModelSettings, Preset, Request, Settings};
+use countersign_messages::{Preset, Request, Settings};
 use leptos::prelude::*;
 
 use self::model::ModelForm;
-use crate::bridge::{ask, origin_of, request_access, t};
+use self::notes::Notes;
+use crate::bridge::{ask, origin_of, require_access, t};
 use crate::state::{Panel, Place};
-use crate::widgets::{Button, Field, Tick};
+use crate::widgets::{Field, button, fieldset, group, heading, live, paragraph, parts, radio, tick};
 
-#[component]
-pub fn SettingsPage(panel: Panel) -> impl IntoView {
+/// What the browser requires of an extension that takes screenshots.
+const EVERY_SITE: &str = "<all_urls>";
+
+const REVIEWS: [(Review, &str, &str); 3] = [
+    (Review::Always, "review_always", "review_always_note"),
+    (Review::WhenChanging, "review_changing", "review_changing_note"),
+    (Review::Off, "review_off", "review_off_note"),
+];
+
+pub(crate) fn page(panel: Panel) -> AnyView {
     let (saved, presets) = (panel.load::<Settings>(Request::Settings), panel.load::<Vec<Preset>>(Request::Presets));
-    let form = move || saved.get().zip(presets.get()).map(|(saved, presets)| view! { <Form panel saved presets /> });
-    view! { <h2>{t("settings")}</h2>{form} }
+    let form = live(move || saved.get().zip(presets.get()).map(|(saved, all)| untrack(|| form(panel, saved, all))));
+    parts![heading(t("settings")), form].into_any()
 }
 
-#[component]
-fn Form(panel: Panel, saved: Settings, presets: Vec<Preset>) -> impl IntoView {
+fn form(panel: Panel, saved: Settings, presets: Vec<Preset>) -> AnyView {
     let presets = StoredValue::new(presets);
-    let [model, planner, reviewer] = [saved.model, saved.planner, saved.reviewer].map(RwSignal::new);
-    let (compact, review) = (RwSignal::new(saved.compact), RwSignal::new(saved.review));
-    let [stale, stalled] = [saved.stale_days, saved.stalled_minutes]
-        .map(|count| RwSignal::new(count.map(|count| count.to_string()).unwrap_or_default()));
-    let save = move || {
-        let (Ok(stale_days), Ok(stalled_minutes)) = (count(&stale.get_untracked()), count(&stalled.get_untracked()))
-        else {
-            return panel.notice.set(Some(t("bad_time_limit")));
-        };
-        let is_blank =
-            |model: &ModelSettings| [&model.url, &model.name, &model.key].iter().all(|text| text.trim().is_empty());
-        let [model, planner, reviewer] =
-            [model, planner, reviewer].map(|role| role.get_untracked().filter(|model| !is_blank(model)));
-        let origins =
-            [&model, &planner, &reviewer].into_iter().flatten().filter_map(|model| origin_of(&model.url)).collect();
-        let settings = Settings {
-            model,
-            planner,
-            reviewer,
+    let roles = [("role_model", saved.model), ("role_planner", saved.planner), ("role_reviewer", saved.reviewer)];
+    let [model, planner, reviewer] = roles.map(|(role, saved)| ModelForm::new(panel, role, saved, presets));
+    let [compact, screenshots] = [saved.compact, saved.screenshots].map(RwSignal::new);
+    let [stale, stalled] = [saved.stale_days, saved.stalled_minutes].map(typed_count);
+    let (review, notes) = (RwSignal::new(saved.review), Notes::new(saved.notes));
+
+    let read = move || {
+        Ok(Settings {
+            model: model.read()?,
+            planner: planner.read()?,
+            reviewer: reviewer.read()?,
             compact: compact.get_untracked(),
             review: review.get_untracked(),
-            stale_days,
-            stalled_minutes,
-        };
-        panel.attempt(async move {
-            if !request_access(origins).await? {
-                return Err(t("declined_model"));
-            }
-            ask::<()>(Request::SaveSettings(Box::new(settings))).await?;
-            panel.go(Place::Work);
-            Ok(())
-        });
+            stale_days: read_count(stale, "bad_time_limit")?,
+            stalled_minutes: read_count(stalled, "bad_time_limit")?,
+            screenshots: screenshots.get_untracked(),
+            notes: notes.read(),
+        })
     };
-    let other_role = move |role: &'static str, label, model: RwSignal<Option<ModelSettings>>| {
-        let on = Memo::new(move |_| model.read().is_some());
-        view! {
-            <Tick text=t(label) on set=move |on: bool| model.set(on.then(ModelSettings::default)) />
-            {move || on.get().then(|| view! { <ModelForm panel role model presets /> })}
-        }
+    let submit = move || read().map_or_else(|message| panel.notice.set(Some(message)), |chosen| save(panel, chosen));
+    let review_choice = move |(value, label, note)| {
+        radio("review", t(label), Some(t(note)), Signal::derive(move || review.get() == value), move || {
+            review.set(value)
+        })
     };
-    let choice = move |(value, label, note): (Review, &str, &str)| {
-        view! {
-            <label class="choice">
-                <input
-                    type="radio"
-                    name="review"
-                    prop:checked=move || review.get() == value
-                    on:change=move |_| review.set(value)
-                />
-                <span>{t(label)}<small>{t(note)}</small></span>
-            </label>
-        }
-    };
-    let choices = [
-        (Review::Always, "review_always", "review_always_note"),
-        (Review::WhenChanging, "review_changing", "review_changing_note"),
-        (Review::Off, "review_off", "review_off_note"),
+    let more = parts![
+        tick(t("screenshots"), Some(t("screenshots_note")), screenshots.into(), move |on| screenshots.set(on)),
+        tick(t("compact"), None, compact.into(), move |on| compact.set(on)),
+        planner.optional("separate_planner"),
+        reviewer.optional("separate_reviewer"),
+        Field::new("stale_days").kind("count").hint("stale_days_hint").bind(stale),
+        Field::new("stalled_minutes").kind("count").hint("stalled_minutes_hint").bind(stalled),
     ];
-    view! {
-        <ModelForm panel role="role_model" model presets />
-        <fieldset><legend>{t("plan_before_act")}</legend>{choices.map(choice)}</fieldset>
-        <fieldset>
-            <legend>{t("advanced")}</legend>
-            <Tick text=t("compact") on=compact set=move |on| compact.set(on) />
-            {other_role("role_planner", "separate_planner", planner)}
-            {other_role("role_reviewer", "separate_reviewer", reviewer)}
-            <Field label="stale_days" hint="stale_days_hint" value=stale set=move |text| stale.set(text) />
-            <Field
-                label="stalled_minutes"
-                hint="stalled_minutes_hint"
-                value=stalled
-                set=move |text| stalled.set(text)
-            />
-        </fieldset>
-        <div class="actions">
-            <Button label="save" kind="primary" act=save />
-            <Button label="back" act=move || panel.go(Place::Work) />
-        </div>
-    }
+    parts![
+        model.draw(),
+        fieldset(t("plan_before_act"), REVIEWS.map(review_choice).into()),
+        notes.draw(),
+        fieldset(t("advanced"), more),
+        paragraph("muted", t("language_note")),
+        group("actions", parts![button("save", "primary", submit), button("back", "", move || panel.go(Place::Work))]),
+    ]
     .into_any()
 }
 
-/// Blank means the default.
-fn count(typed: &str) -> Result<Option<NonZeroU32>, ParseIntError> {
-    Some(typed.trim()).filter(|typed| !typed.is_empty()).map(str::parse).transpose()
+fn save(panel: Panel, settings: Settings) {
+    let models = [&settings.model, &settings.planner, &settings.reviewer];
+    let mut origins: Vec<_> = models.into_iter().flatten().filter_map(|model| origin_of(&model.url)).collect();
+    origins.extend(settings.screenshots.then(|| EVERY_SITE.to_owned()));
+    let access = require_access(origins, if settings.screenshots { "declined_screenshots" } else { "declined_model" });
+    panel.attempt(async move {
+        access.await?;
+        ask::<()>(Request::SaveSettings(Box::new(settings))).await?;
+        panel.go(Place::Work);
+        Ok(())
+    });
+}
+
+fn typed_count(count: Option<NonZeroU32>) -> RwSignal<String> {
+    RwSignal::new(count.map(|count| count.to_string()).unwrap_or_default())
+}
+
+/// Blank means the default. `fault` is the key of what to say of anything else that is not a count.
+fn read_count(typed: RwSignal<String>, fault: &str) -> Result<Option<NonZeroU32>, String> {
+    let typed = typed.get_untracked();
+    Some(typed.trim()).filter(|typed| !typed.is_empty()).map(str::parse).transpose().map_err(|_| t(fault))
 }
