@@ -17,7 +17,9 @@ interface Rehearsal extends WebAssembly.Exports {
 
 function buildModule(): Buffer {
   const words = [...BUILD.split(" "), "--quiet", "--message-format=json-render-diagnostics"];
-  const messages = execFileSync("cargo", words, { encoding: "utf8", maxBuffer: 2 ** 26 });
+  // `./dev test` builds from a copy of the checkout.
+  const cwd = process.env.COUNTERSIGN_SOURCES;
+  const messages = execFileSync("cargo", words, { cwd, encoding: "utf8", maxBuffer: 2 ** 26 });
   const files = messages
     .trim()
     .split("\n")

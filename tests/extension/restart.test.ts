@@ -1,14 +1,33 @@
 /** The worker or the browser can stop at any moment, and what was stored may be damaged. */
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { agent, done, finish, follow, followPlan, follows, hang, REQUEST } from "./scripts.ts";
+import {
+  agent,
+  call,
+  done,
+  finish,
+  follow,
+  followPlan,
+  follows,
+  hang,
+  REQUEST,
+} from "./scripts.ts";
 import { inBothBrowsers, until, World } from "./world.ts";
 
 inBothBrowsers(
-  "a stopped worker loses neither the card nor the run, and repeats nothing",
+  "a stopped worker loses neither a card nor the run, and repeats nothing",
   async (world) => {
     const stuck = hang();
-    const moves = [done("read"), ...follow(0, 2), stuck, ...follow(2, 5), done("follow"), finish];
+    const amend = call("request_amendment", { reason: "One more" });
+    const moves = [
+      done("read"),
+      ...follow(0, 2),
+      stuck,
+      ...follow(2, 5),
+      amend,
+      done("follow"),
+      finish,
+    ];
     await world.useModel(agent([followPlan(world.site.origin, 4)], moves));
     const { panel } = world;
     await panel.ask(REQUEST);
@@ -17,8 +36,12 @@ inBothBrowsers(
     await panel.press("Approve");
     await until(() => stuck.reached);
     await world.stopWorker();
-    await panel.reaches("Completed");
+    await panel.shows("One more", ".waiting");
     assert.deepEqual(world.changes, follows(4));
+    await world.stopWorker();
+    await panel.press("Allow once");
+    await panel.reaches("Completed");
+    assert.deepEqual(world.changes, follows(5));
   },
 );
 

@@ -1,6 +1,7 @@
 /** What a person can do while a plan runs. */
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { startSite } from "../../examples/site/server.ts";
 import {
   agent,
   call,
@@ -11,10 +12,11 @@ import {
   followPlan,
   follows,
   hang,
+  type Move,
   operate,
   REQUEST,
 } from "./scripts.ts";
-import { inBothBrowsers, until, World } from "./world.ts";
+import { inBothBrowsers, STARGAZERS, until, World } from "./world.ts";
 
 const amend = (reason: string) => call("request_amendment", { reason });
 
@@ -111,6 +113,45 @@ test("a tab holds one run at a time", async (t) => {
   await panel.shows("Another run is using this tab", ".notice");
   await panel.reaches("Awaiting your approval");
   assert.deepEqual(world.changes, []);
+});
+
+inBothBrowsers("two windows and two runs do not mix", async (world, t) => {
+  const other = await startSite(0);
+  t.after(() => other.close());
+  let goOn = (): void => undefined;
+  const bothRun = new Promise<void>((resolve) => (goOn = resolve));
+  const wait: Move = (request) => bothRun.then(() => done("read")(request));
+  const stuck = hang();
+  const firstMoves = [wait, ...follow(0, 2), stuck];
+  const secondMoves = [wait, ...follow(2, 5), done("follow"), finish];
+  const first = agent([{ ...followPlan(world.site.origin, 2), title: "First window" }], firstMoves);
+  const second = agent([{ ...followPlan(other.origin, 3), title: "Second window" }], secondMoves);
+  await world.useModel((request, turn) => {
+    const prompt = JSON.stringify(request.messages);
+    const [isFirst, isSecond] = [prompt.includes(world.site.origin), prompt.includes(other.origin)];
+    assert.notEqual(isFirst, isSecond, "A prompt must name one site");
+    return (isFirst ? first : second)(request, turn);
+  });
+  const firstPanel = await world.approve(REQUEST);
+  await until(() => !firstMoves.includes(wait));
+
+  const tab = await world.browser.newPage({ type: "window" });
+  await tab.goto(other.origin + STARGAZERS);
+  await world.openPanel(tab);
+  const secondPanel = await world.approve(REQUEST);
+  await until(() => !secondMoves.includes(wait));
+  goOn();
+  await until(() => stuck.reached);
+  await firstPanel.press("Stop");
+  await firstPanel.reaches("Cancelled");
+  await secondPanel.reaches("Completed");
+  assert.doesNotMatch(await firstPanel.text(), /Second window/);
+  assert.doesNotMatch(await secondPanel.text(), /First window/);
+  assert.deepEqual(world.changes, follows(2));
+  assert.deepEqual(
+    other.changes.map(({ path }) => path),
+    follows(5).slice(2),
+  );
 });
 
 test("a failed run is retried with its counts spent, and a clone needs its own approval", async (t) => {

@@ -1,9 +1,12 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 
-export async function until(holds: () => unknown): Promise<void> {
-  for (let tries = 0; !(await holds()); tries += 1) {
-    assert.ok(tries < 6000, `This never came true: ${String(holds)}`);
-    await sleep(25);
+const PATIENCE_MS = 120_000;
+
+export async function until(holds: () => unknown, everyMs = 25): Promise<void> {
+  const started = performance.now();
+  while (!(await holds())) {
+    assert.ok(performance.now() - started < PATIENCE_MS, `This never came true: ${String(holds)}`);
+    await sleep(everyMs);
   }
 }

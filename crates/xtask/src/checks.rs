@@ -1,8 +1,9 @@
-//! `./dev test`: the quickest checks first.
+//! `./dev test`: the quickest checks first, and the browsers beside the rest.
 
 use anyhow::{Result, anyhow};
 
 use crate::project::Project;
+use crate::setup::Browser;
 use crate::{extension, program, setup};
 
 /// The crates with no I/O, whose tests need no built component.
@@ -10,35 +11,46 @@ const PURE: [&str; 5] =
     ["countersign-scope", "countersign-core", "countersign-formats", "countersign-models", "countersign-driver"];
 
 pub(crate) fn all(project: &Project) -> Result<()> {
-    setup::chromium(project)?;
+    setup::browser(project, Browser::Chromium)?;
+    setup::browser(project, Browser::Firefox)?;
     setup::program(project, "shellcheck")?;
     setup::program(project, "python3")?;
-    // Optimising WebAssembly keeps only one core busy.
+    // Optimising WebAssembly keeps only one core busy, and so does a browser test.
+    side_by_side(|| without_a_browser(project), || with_browsers(project))
+}
+
+fn side_by_side(first: impl FnOnce() -> Result<()>, second: impl FnOnce() -> Result<()> + Send) -> Result<()> {
     std::thread::scope(|scope| {
-        let extension = scope.spawn(|| extension::build(project, false));
-        without_a_browser(project)?;
-        extension.join().map_err(|_| anyhow!("building the extension crashed"))?
-    })?;
-    project.run("Browser tests", project.command("npm").args(["run", "--silent", "test:browser"]))
+        let second = scope.spawn(second);
+        first().and(second.join().map_err(|_| anyhow!("a check crashed"))?)
+    })
+}
+
+fn with_browsers(project: &Project) -> Result<()> {
+    extension::build(project, false)?;
+    project.npm("Linting the Firefox extension", "lint:firefox")?;
+    side_by_side(
+        || project.npm("Browser tests", "test:browser"),
+        || project.npm("Browser tests that wait for real timers", "test:waiting"),
+    )
 }
 
 fn without_a_browser(project: &Project) -> Result<()> {
-    let cargo = |doing, arguments: &[&str]| project.run(doing, project.command("cargo").args(arguments));
-    let npm = |doing, script| project.run(doing, project.command("npm").args(["run", "--silent", script]));
-
-    cargo("Checking Rust format", &["fmt", "--all", "--check"])?;
+    project.run("Checking Rust format", project.command("cargo").args(["fmt", "--all", "--check"]))?;
     project.run("Linting shell", project.command("shellcheck").args(["dev", ".ci/run"]))?;
-    npm("Linting TypeScript", "lint")?;
-    npm("Checking TypeScript types", "types")?;
+    project.npm("Linting TypeScript", "lint")?;
+    project.npm("Checking TypeScript types", "types")?;
 
-    let mut unit = project.command("cargo");
+    let mut unit = project.cargo();
     unit.args(["test", "--quiet", "--all-features"]).args(PURE.iter().flat_map(|package| ["--package", package]));
     project.run("Unit and property tests", &mut unit)?;
+    project.run("Tests of ./dev", project.command("cargo").args(["test", "--quiet", "--package", "xtask"]))?;
 
     program::build(project, false)?;
-    cargo("Linting Rust", &["clippy", "--workspace", "--all-targets", "--all-features", "--", "--deny", "warnings"])?;
+    let clippy = ["clippy", "--workspace", "--all-targets", "--all-features", "--", "--deny", "warnings"];
+    project.run("Linting Rust", project.cargo().args(clippy))?;
     project.run("Component tests", program::cargo(project, "test").args(["--quiet", "--test", "component"]))?;
-    npm("Terminal tests", "test:terminal")?;
+    project.npm("Terminal tests", "test:terminal")?;
     acceptance_cases(project)
 }
 

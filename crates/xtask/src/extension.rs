@@ -1,4 +1,4 @@
-//! Builds dist/chrome/.
+//! Builds dist/chrome/ and dist/firefox/, which differ only in their manifests.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,12 +7,13 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 use wasm_bindgen_cli_support::Bindgen;
 
+use crate::manifest;
 use crate::project::Project;
+use crate::sources::mirror;
 
 pub(crate) fn build(project: &Project, quick: bool) -> Result<()> {
-    let staged = project.target.join("chrome");
-    replace_folder(&project.root.join("extension/static"), &staged)?;
-    fs::copy(project.root.join("manifest.json"), staged.join("manifest.json"))?;
+    let staged = project.target.join("extension");
+    mirror(&project.root.join("extension/static"), &staged, &|_| false)?;
     fs::write(staged.join("examples.json"), examples(project)?)?;
 
     let mut bundle = project.command(project.root.join("node_modules/.bin/esbuild"));
@@ -37,10 +38,19 @@ pub(crate) fn build(project: &Project, quick: bool) -> Result<()> {
     for (doing, command) in
         [("Bundling the worker and the panel", &mut bundle), ("Bundling the page script", &mut page)]
     {
-        command.args(["--bundle", "--target=chrome120", "--log-level=warning"]).args((!quick).then_some("--minify"));
+        command
+            .args(["--bundle", "--target=chrome120,firefox140", "--log-level=warning"])
+            .args((!quick).then_some("--minify"));
         project.run(doing, command.arg(format!("--outdir={}", staged.display())))?;
     }
-    replace_folder(&staged, &project.dist.join("chrome"))
+    let source = fs::read(project.root.join("manifest.json"))?;
+    let read = || serde_json::from_slice(&source).context("manifest.json is not a JSON object");
+    for (browser, manifest) in [("chrome", manifest::for_chrome(read()?)), ("firefox", manifest::for_firefox(read()?)?)]
+    {
+        fs::write(staged.join("manifest.json"), serde_json::to_vec_pretty(&manifest)?)?;
+        mirror(&staged, &project.dist.join(browser), &|_| false)?;
+    }
+    Ok(())
 }
 
 /// Generates a module's JavaScript bindings. Returns their path, and that of the module that they load.
@@ -69,21 +79,4 @@ fn examples(project: &Project) -> Result<String> {
         plans.extend(plan.get("sites").is_some().then_some(plan));
     }
     Ok(serde_json::to_string(&plans)?)
-}
-
-fn replace_folder(from: &Path, to: &Path) -> Result<()> {
-    if to.exists() {
-        fs::remove_dir_all(to)?;
-    }
-    fs::create_dir_all(to)?;
-    for entry in fs::read_dir(from)? {
-        let entry = entry?;
-        let copy = to.join(entry.file_name());
-        if entry.file_type()?.is_dir() {
-            replace_folder(&entry.path(), &copy)?;
-        } else {
-            fs::copy(entry.path(), copy)?;
-        }
-    }
-    Ok(())
 }

@@ -2,21 +2,30 @@
 
 mod checks;
 mod extension;
+mod manifest;
 mod program;
 mod project;
 mod setup;
+mod sources;
 
-use anyhow::Result;
+use std::fs::File;
+
+use anyhow::{Result, ensure};
 use clap::{Parser, ValueEnum};
 
 use crate::project::Project;
+use crate::setup::Browser;
 
 /// Builds, tests and runs Countersign. Each command first sets up what is missing.
 #[derive(Parser)]
 #[command(name = "./dev", bin_name = "./dev")]
 enum Chore {
     /// Open a browser with the extension and the practice site, or with no display run an example in the terminal
-    Run,
+    Run {
+        /// Open Firefox instead of Chromium
+        #[arg(long)]
+        firefox: bool,
+    },
     /// Check format, lints and types, and run every test
     Test,
     /// Score a real model's plans. Try: ./dev eval --help
@@ -25,7 +34,7 @@ enum Chore {
         #[arg(allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
-    /// Leave dist/countersign, dist/countersign.wasm and dist/chrome/
+    /// Leave dist/countersign, dist/countersign.wasm, dist/chrome/ and dist/firefox/
     Build {
         /// Skip optimising the WebAssembly: larger and slower, but rebuilt in seconds
         #[arg(long)]
@@ -46,10 +55,11 @@ fn main() -> Result<()> {
     let chore = Chore::parse();
     let project = Project::here()?;
     setup::node_packages(&project)?;
+    let lock = sources::take(&project.root, &project.sources)?;
     match chore {
-        Chore::Run => run(&project),
+        Chore::Run { firefox } => run(&project, firefox, lock),
         Chore::Test => checks::all(&project),
-        Chore::Eval { arguments } => eval(&project, &arguments),
+        Chore::Eval { arguments } => eval(&project, &arguments, lock),
         Chore::Build { quick, part } => {
             if part != Some(Part::Extension) {
                 program::build(&project, quick)?;
@@ -62,21 +72,27 @@ fn main() -> Result<()> {
     }
 }
 
-fn eval(project: &Project, arguments: &[String]) -> Result<()> {
+fn eval(project: &Project, arguments: &[String], lock: File) -> Result<()> {
     program::build(project, false)?;
     project.run("Building the evaluation", program::cargo(project, "build").args(["--example", "eval"]))?;
+    drop(lock);
     project.run("Planning each request", project.command(project.target.join("release/examples/eval")).args(arguments))
 }
 
-fn run(project: &Project) -> Result<()> {
+fn run(project: &Project, firefox: bool, lock: File) -> Result<()> {
     let has_display = !cfg!(target_os = "linux")
         || ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some());
     if has_display {
-        setup::chromium(project)?;
+        setup::browser(project, if firefox { Browser::Firefox } else { Browser::Chromium })?;
         extension::build(project, false)?;
-        return project.run("Opening the browser", project.command("npm").args(["run", "--silent", "demo"]));
+        drop(lock);
+        let mut demo = project.command("npm");
+        demo.args(["run", "--silent", "demo", "--"]).args(firefox.then_some("--firefox"));
+        return project.run("Opening the browser", &mut demo);
     }
+    ensure!(!firefox, "Firefox needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set");
     program::build(project, false)?;
+    drop(lock);
     let folder = project.dist.join("demo");
     std::fs::create_dir_all(&folder)?;
     let mut example = project.command(project.dist.join("countersign"));

@@ -6,10 +6,11 @@ use anyhow::Result;
 use wit_component::ComponentEncoder;
 
 use crate::project::Project;
+use crate::sources::write_if_changed;
 
 /// Always the same packages and profile, so that wasmtime is compiled once.
 pub(crate) fn cargo(project: &Project, subcommand: &str) -> Command {
-    let mut cargo = project.command("cargo");
+    let mut cargo = project.cargo();
     cargo.args([subcommand, "--release", "--package", "countersign", "--package", "countersign-host"]);
     cargo
 }
@@ -22,10 +23,8 @@ pub(crate) fn build(project: &Project, quick: bool) -> Result<()> {
         module = shrunk;
     }
     let component = ComponentEncoder::default().module(&std::fs::read(module)?)?.validate(true).encode()?;
-    // An unchanged file keeps its time, and so does not rebuild the program.
-    if std::fs::read(project.component()).ok().as_ref() != Some(&component) {
-        std::fs::write(project.component(), component)?;
-    }
+    write_if_changed(&project.component(), &component)?;
+    std::fs::write(project.dist.join("countersign.wasm"), component)?;
     project.run("Building the program", &mut cargo(project, "build"))?;
     // Renaming, unlike copying over it, works while the old program is running.
     let fresh = project.dist.join("countersign.new");

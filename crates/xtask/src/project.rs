@@ -3,8 +3,9 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::OnceLock;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 pub(crate) const WASM: &str = "wasm32-unknown-unknown";
 
@@ -13,6 +14,9 @@ pub(crate) struct Project {
     pub(crate) dist: PathBuf,
     /// Cargo's build output.
     pub(crate) target: PathBuf,
+    /// The copy of the checkout that cargo builds.
+    pub(crate) sources: PathBuf,
+    failure: OnceLock<String>,
 }
 
 impl Project {
@@ -24,12 +28,14 @@ impl Project {
             std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| root.join("target"), |folder| root.join(folder));
         let dist = root.join("dist");
         std::fs::create_dir_all(&dist)?;
-        Ok(Self { root, dist, target })
+        std::fs::create_dir_all(&target)?;
+        Ok(Self { root, dist, sources: target.join("sources"), target, failure: OnceLock::new() })
     }
 
     pub(crate) fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(&self.root).env("COUNTERSIGN_COMPONENT", self.component());
+        command.env("COUNTERSIGN_SOURCES", &self.sources).env("CARGO_TARGET_DIR", &self.target);
         // `cargo run` sets these for xtask itself. Build scripts that watch them would rerun, and rebuild their crates.
         let inherited = std::env::vars_os().map(|(name, _)| name);
         for name in inherited.filter(|name| {
@@ -40,24 +46,37 @@ impl Project {
         command
     }
 
-    /// Says what it is doing, and fails if the command does.
+    pub(crate) fn cargo(&self) -> Command {
+        let mut cargo = self.command("cargo");
+        cargo.current_dir(&self.sources);
+        cargo
+    }
+
+    pub(crate) fn npm(&self, doing: &str, script: &str) -> Result<()> {
+        self.run(doing, self.command("npm").args(["run", "--silent", script]))
+    }
+
+    /// Says what it is doing, and fails if the command does. After one failure, no thread starts another command.
     pub(crate) fn run(&self, doing: &str, command: &mut Command) -> Result<()> {
+        if let Some(failure) = self.failure.get() {
+            bail!("{failure}");
+        }
         eprintln!("\n== {doing}");
         let program = command.get_program().display().to_string();
         let status =
             command.status().with_context(|| format!("cannot start {program}; install it and put it on PATH"))?;
-        ensure!(status.success(), "{doing}: {program} ended with {status}");
+        ensure!(status.success(), "{}", self.failure.get_or_init(|| format!("{doing}: {program} ended with {status}")));
         Ok(())
     }
 
     pub(crate) fn component(&self) -> PathBuf {
-        self.dist.join("countersign.wasm")
+        self.target.join("countersign.wasm")
     }
 
     /// Builds one package as WebAssembly. Each gets a cargo call of its own, so that their features are not merged.
     pub(crate) fn build_wasm(&self, package: &str, quick: bool) -> Result<PathBuf> {
         let profile = if quick { "wasm-quick" } else { "wasm" };
-        let mut cargo = self.command("cargo");
+        let mut cargo = self.cargo();
         cargo.args(["build", "--package", package, "--target", WASM, "--profile", profile]);
         if !quick {
             // Panic messages would otherwise carry the builder's home folder.

@@ -19,13 +19,23 @@ pub(crate) fn node_packages(project: &Project) -> Result<()> {
     Ok(std::fs::write(installed, lock)?)
 }
 
-pub(crate) fn chromium(project: &Project) -> Result<()> {
-    let found = ["chromium", "chromium-browser", "google-chrome"].into_iter().any(on_path);
-    if found || std::env::var_os("COUNTERSIGN_CHROMIUM").is_some() {
+#[derive(Clone, Copy)]
+pub(crate) enum Browser {
+    Chromium,
+    Firefox,
+}
+
+pub(crate) fn browser(project: &Project, browser: Browser) -> Result<()> {
+    let (variable, package, others): (_, _, &[&str]) = match browser {
+        Browser::Chromium => {
+            ("COUNTERSIGN_CHROMIUM", "chromium", &["chromium-browser", "google-chrome", "google-chrome-stable"])
+        }
+        Browser::Firefox => ("COUNTERSIGN_FIREFOX", "firefox-esr", &["firefox"]),
+    };
+    if others.iter().copied().any(on_path) || std::env::var_os(variable).is_some() {
         return Ok(());
     }
-    system_package(project, "chromium")
-        .map_err(|error| error.context("no browser found; COUNTERSIGN_CHROMIUM can name one"))
+    program(project, package).map_err(|error| error.context(format!("no {package} found; {variable} can name one")))
 }
 
 /// A program whose package has the same name.
