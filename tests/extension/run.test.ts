@@ -12,7 +12,7 @@ import {
   followPlan,
   follows,
   hang,
-  type Move,
+  held,
   operate,
   REQUEST,
 } from "./scripts.ts";
@@ -118,12 +118,10 @@ test("a tab holds one run at a time", async (t) => {
 inBothBrowsers("two windows and two runs do not mix", async (world, t) => {
   const other = await startSite(0);
   t.after(() => other.close());
-  let goOn = (): void => undefined;
-  const bothRun = new Promise<void>((resolve) => (goOn = resolve));
-  const wait: Move = (request) => bothRun.then(() => done("read")(request));
+  const [firstWait, secondWait] = [held(done("read")), held(done("read"))];
   const stuck = hang();
-  const firstMoves = [wait, ...follow(0, 2), stuck];
-  const secondMoves = [wait, ...follow(2, 5), done("follow"), finish];
+  const firstMoves = [firstWait, ...follow(0, 2), stuck];
+  const secondMoves = [secondWait, ...follow(2, 5), done("follow"), finish];
   const first = agent([{ ...followPlan(world.site.origin, 2), title: "First window" }], firstMoves);
   const second = agent([{ ...followPlan(other.origin, 3), title: "Second window" }], secondMoves);
   await world.useModel((request, turn) => {
@@ -133,14 +131,15 @@ inBothBrowsers("two windows and two runs do not mix", async (world, t) => {
     return (isFirst ? first : second)(request, turn);
   });
   const firstPanel = await world.approve(REQUEST);
-  await until(() => !firstMoves.includes(wait));
+  await until(() => firstWait.reached);
 
   const tab = await world.browser.newPage({ type: "window" });
   await tab.goto(other.origin + STARGAZERS);
   await world.openPanel(tab);
   const secondPanel = await world.approve(REQUEST);
-  await until(() => !secondMoves.includes(wait));
-  goOn();
+  await until(() => secondWait.reached);
+  firstWait.release();
+  secondWait.release();
   await until(() => stuck.reached);
   await firstPanel.press("Stop");
   await firstPanel.reaches("Cancelled");

@@ -100,3 +100,16 @@ export function agent(replies: object[], moves: Move[] = []): Handler {
     return move(request);
   };
 }
+
+/** A move that waits to be released, and a flag for when the model has come to it. */
+export function held(move: Move): Move & { reached: boolean; release(): void } {
+  let release = (): void => undefined;
+  const released = new Promise<void>((resolve) => (release = resolve));
+  const wait: Move = async (request) => {
+    waiting.reached = true;
+    await released;
+    return move(request);
+  };
+  const waiting = Object.assign(wait, { reached: false, release });
+  return waiting;
+}

@@ -77,20 +77,16 @@ export class Firefox implements Profile {
     return String(text ?? "");
   }
 
-  /** Answers Firefox's own request for site access, and returns what it asked. */
-  async answerPrompt(allow: boolean): Promise<string> {
-    const prompt = `document.getElementById("addon-webext-permissions-notification")`;
-    await until(() =>
-      this.inWindow(`return PopupNotifications.panel.state === "open" && Boolean(${prompt});`),
-    );
-    const asked = await this.inWindow(`return ${prompt}.textContent;`);
-    // It ignores clicks at first.
+  /** Answers Firefox's own request for site access, once this panel has caused one. */
+  async answerPrompt(panel: Page, allow: boolean): Promise<void> {
+    const holder = await this.holderOf(panel);
     await until(() =>
       this.inWindow(`
-        if (!PopupNotifications.getNotification("addon-webext-permissions")) return true;
-        ${prompt}.${allow ? "button" : "secondaryButton"}.click();`),
+        const prompt = PopupNotifications.getNotification("addon-webext-permissions", ${holder});
+        prompt?.${allow ? "mainAction" : "secondaryActions[0]"}.callback({});
+        prompt?.remove();
+        return Boolean(prompt);`),
     );
-    return String(asked);
   }
 
   /** BiDi cannot operate a sidebar, so the panel's page opens in a tab that is drawn but not selected. */

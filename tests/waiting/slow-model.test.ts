@@ -9,26 +9,24 @@ import {
   follow,
   followPlan,
   follows,
-  type Move,
+  held,
   REQUEST,
 } from "../extension/scripts.ts";
 import { inBothBrowsers, until } from "../extension/world.ts";
 
 describe("with the panel closed", { concurrency: true }, () => {
   inBothBrowsers("a model that takes 90 seconds to its first byte is asked once", async (world) => {
-    let answer = (): void => undefined;
-    const silence = new Promise<void>((resolve) => (answer = resolve));
-    const slow: Move = (request) => silence.then(() => done("read")(request));
+    const slow = held(done("read"));
     const moves = [slow, ...follow(0, 1), done("follow"), finish];
     await world.useModel(agent([followPlan(world.site.origin, 1)], moves));
     await world.approve(REQUEST);
-    await until(() => !moves.includes(slow));
+    await until(() => slow.reached);
     await world.closePanel();
     const asked = world.model.requests.length;
     await sleep(90_000);
     assert.equal(world.model.requests.length, asked, "The request was made again");
     assert.equal(world.model.openRequests(), 1, "The request was abandoned");
-    answer();
+    slow.release();
     await until(() => moves.length === 0);
     assert.deepEqual(world.changes, follows(1));
 
