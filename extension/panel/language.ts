@@ -16,8 +16,15 @@ export function message(key: string, values: string[]): string {
   return chrome.i18n.getMessage(key, values.map(isolate));
 }
 
-export function localTime(milliseconds: number): string {
-  return new Date(milliseconds).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
+export function localTime(milliseconds: number, zoned: boolean): string {
+  return new Date(milliseconds).toLocaleString(locale, {
+    year: "numeric",
+    month: "short",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+    timeZoneName: zoned ? "short" : undefined,
+  });
 }
 
 export function weekdays(): string[] {

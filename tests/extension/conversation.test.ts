@@ -20,8 +20,8 @@ import {
 import { World } from "./world.ts";
 
 test("Ask only reads, and /plan in a follow-up runs nothing until that is chosen", async (t) => {
-  const answer = () => ({ content: "The first is **ada**, from Lisbon." });
-  const world = await World.withModel(t, () => answer);
+  const answer = { kind: "answer", text: "The first is **ada**, from Lisbon." };
+  const world = await World.withModel(t, () => agent([answer]));
   const { panel } = world;
   await panel.press("Ask");
   await panel.shows("It changes nothing");
@@ -64,7 +64,11 @@ test("an attached file reaches the site, and a site's note reaches the model", a
   });
   t.after(() => form.close());
   const allow = [
-    { tool: "upload", args: { file: "any" }, context: { control: { equals: "Receipt" } } },
+    {
+      tool: "upload",
+      args: { file: "any" },
+      context: { control: { equals: "Receipt" }, fields: "any" },
+    },
     { tool: "click", context: { control: { equals: "Send" }, fields: "any" } },
   ];
   const upload = operate("upload", "Receipt", { file: "taxi.txt" });

@@ -33,16 +33,15 @@ test("the ledger is live on every page, a check is vouched for, and the outcome 
   ];
   const world = await World.withModel(t, () => agent([plan], moves));
   const { panel } = world;
-  await panel.ask("Look up everyone, and mind the aardvark");
+  await panel.ask("Look up everyone");
   await panel.press("Model and memory for this run");
   await panel.press("Only the plan and its findings");
   await panel.inspect("start-options");
   await panel.press("Approve");
   await until(() => first.reached);
-  assert.match(
-    (await world.stored("snapshots")).join() + JSON.stringify(world.model.requests.at(-1)?.body),
-    /Note each city/,
-  );
+  const [planning, running] = world.model.requests.map(({ body }) => JSON.stringify(body));
+  assert.match(planning ?? "", /Follow ada/);
+  assert.doesNotMatch(running ?? "Follow ada", /Follow ada/, "A fresh start leaves out the page");
 
   await panel.shows(/first city\s+Lisbon/, ".scratchpad");
   await panel.shows(/55 of 60 settled[^]*person 50\s+Done\s+=1\+1/, ".ledger");
@@ -105,8 +104,11 @@ test("a run is saved as a routine, given a schedule, run, paused and revoked", a
   await panel.shows(/Next run\s+\w+ \d+[^]*Approval ends/, ".standing");
   assert.deepEqual(world.changes, follows(2));
 
-  for (const path of follows(2)) {
-    await fetch(world.site.origin + path.replace("/follow", "/unfollow"), { method: "POST" });
+  for (const name of ["ada", "grace"]) {
+    await Promise.all([
+      world.tab.waitForNavigation(),
+      world.tab.click(`[aria-label="Unfollow ${name}"]`),
+    ]);
   }
   const [changes, asked] = [world.changes.length, world.model.requests.length];
   await panel.press("Run now");

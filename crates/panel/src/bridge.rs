@@ -35,7 +35,7 @@ extern "C" {
     pub(crate) fn weekdays() -> Vec<String>;
     pub(crate) fn zones() -> Vec<String>;
     #[wasm_bindgen(js_name = localTime)]
-    fn format_time(milliseconds: f64) -> String;
+    fn format_time(milliseconds: f64, zoned: bool) -> String;
     pub(crate) fn download(name: &str, text: &str);
     pub(crate) fn focus(selector: &str);
     pub(crate) fn reveal(selector: &str);
@@ -54,7 +54,12 @@ pub(crate) fn t_with(key: &str, values: &[&dyn Display]) -> String {
 }
 
 pub(crate) fn local_time(time: Time) -> String {
-    format_time(time.0 as f64)
+    format_time(time.0 as f64, false)
+}
+
+/// With the browser's zone named, for beside a schedule that may have another.
+pub(crate) fn zoned_time(time: Time) -> String {
+    format_time(time.0 as f64, true)
 }
 
 pub(crate) async fn ask<T: DeserializeOwned>(request: Request) -> Result<T, String> {

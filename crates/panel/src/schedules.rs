@@ -7,7 +7,7 @@ use countersign_core::{PastRun, Phase, RunResult};
 use countersign_messages::{Command, Request, Scheduled};
 use leptos::prelude::*;
 
-use crate::bridge::{self, ask, local_time, t, t_with};
+use crate::bridge::{self, ask, local_time, t, t_with, zoned_time};
 use crate::history::row_button;
 use crate::markdown::markdown;
 use crate::session::phase_badge;
@@ -77,8 +77,8 @@ pub(crate) fn times(schedule: &ScheduleView) -> AnyView {
     let next = if schedule.suspended { "goes_on_at" } else { "next_run" };
     pairs(vec![
         (t("when"), schedule.words.clone()),
-        (t(next), schedule.next.map_or_else(|| t("no_next_run"), local_time)),
-        (t("approved_until"), local_time(schedule.expires)),
+        (t(next), schedule.next.map_or_else(|| t("no_next_run"), zoned_time)),
+        (t("approved_until"), zoned_time(schedule.expires)),
     ])
 }
 

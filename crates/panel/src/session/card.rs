@@ -7,6 +7,8 @@ use crate::bridge::{t, t_with};
 use crate::markdown::markdown;
 use crate::widgets::{fold, heading, isolated, lines, list, listed, listed_briefly, paragraph, parts, section, span};
 
+const ABRIDGED_CHARACTERS: usize = 50;
+
 /// Advice on a plan is shown only `under_review`, when it can still be acted on. `controls` draws what can be
 /// done with a step.
 pub(super) fn card(card: Card, under_review: bool, controls: &dyn Fn(&StepCard) -> AnyView) -> AnyView {
@@ -47,7 +49,11 @@ pub(super) fn card(card: Card, under_review: bool, controls: &dyn Fn(&StepCard) 
         listed("open_questions", "callout warning", questions.into_iter().map(|question| question.text).collect()),
         section("steps", "", parts![view! { <ol class="steps">{steps}</ol> }]),
         grant_list(grants).map(|grants| section("whole_run", "", vec![grants])),
-        listed("memory", "inline", or(memory, "memory_none")),
+        section(
+            "memory",
+            "inline",
+            vec![list("bullets", or(memory, "memory_none").into_iter().map(abridged).collect())]
+        ),
         listed("schedule", "inline", or(schedule, "schedule_none").into_iter().skip(gist.len()).collect()),
         listed("risks", "inline", or(risks, "risks_none")),
         listed("out_of_scope", "inline", out_of_scope),
@@ -56,6 +62,14 @@ pub(super) fn card(card: Card, under_review: bool, controls: &dyn Fn(&StepCard) 
         view! { <p class="small-print">{span("", size)}<span title=revision>{t_with("revision", &[&short])}</span></p> },
     ];
     view! { <article class="card">{content}</article> }.into_any()
+}
+
+/// A ledger can list thousands of items in one line, so a long line is folded under its start.
+fn abridged(text: String) -> AnyView {
+    if text.chars().count() <= 3 * ABRIDGED_CHARACTERS {
+        return isolated(text);
+    }
+    fold(text.chars().take(ABRIDGED_CHARACTERS).chain(['…']).collect(), parts![paragraph("muted", text)])
 }
 
 fn step(controls: AnyView, step: StepCard) -> AnyView {

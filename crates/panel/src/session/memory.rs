@@ -7,7 +7,7 @@ use leptos::prelude::*;
 
 use super::Open;
 use crate::bridge::{ask, download, t, t_with};
-use crate::widgets::{button_unless, group, isolated, live, pairs, paragraph, parts, progress, sheet, span};
+use crate::widgets::{button, button_unless, group, isolated, live, pairs, paragraph, parts, progress, sheet, span};
 
 /// As many as come with the screen.
 const PAGE: usize = 50;
@@ -61,6 +61,7 @@ fn ledger_sheet(open: Open, ledger: Memo<Option<LedgerView>>) -> AnyView {
         let rows = if from.get() == 0 { rows } else { later_rows.get() };
         if total.get() == 0 { paragraph("muted", t("ledger_empty")) } else { Some(table(columns, rows)) }
     });
+    let has_rows = Memo::new(move |_| total.get() > 0);
     let paged = Memo::new(move |_| total.get() > PAGE);
     let pager = move || {
         let (is_first, is_last) = (move || from.get() == 0, move || from.get() + PAGE >= total.get());
@@ -84,7 +85,7 @@ fn ledger_sheet(open: Open, ledger: Memo<Option<LedgerView>>) -> AnyView {
         live(tally),
         view! { <div class="table" role="region" tabindex="0" aria-label=t("ledger")>{rows}</div> },
         live(move || paged.get().then(pager)),
-        button_unless("export_csv", "link", Signal::derive(move || total.get() == 0), export),
+        live(move || has_rows.get().then(|| button("export_csv", "link", export))),
     ];
     sheet("card ledger", t("ledger"), content)
 }

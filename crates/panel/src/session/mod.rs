@@ -126,11 +126,13 @@ pub(crate) fn page(panel: Panel, id: String) -> AnyView {
         let editing = matches!(*draft, Draft::Form { .. } | Draft::Text { .. }) && open.is_revisable();
         (arrived.get(), editing.then(|| std::mem::discriminant(&*draft)))
     });
-    // A new revision is read from its start.
-    let revision = open.part(|screen| screen.view.revisions.len());
+    // A new revision is read from its start, and so is the news that a run has begun or stopped.
+    let stage = open.part(|Screen { view, .. }| {
+        (view.revisions.len(), if view.phase == Phase::Waiting { Phase::Running } else { view.phase })
+    });
     Effect::new(move || {
         showing.track();
-        revision.track();
+        stage.track();
         start_at_top();
     });
     live(move || match showing.get() {
@@ -177,9 +179,9 @@ fn overview(open: Open) -> AnyView {
         options::routine(open),
         changes::since_earlier(open),
         live(advice),
-        live(plan),
         memory::ledger(open),
         memory::scratchpad(open),
+        live(plan),
         group("folds", parts![options::start(open), live(move || activity(calls.get())), record::record(open)]),
         actions::actions(open),
     ]

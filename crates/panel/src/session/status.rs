@@ -53,9 +53,11 @@ pub(super) fn status(open: Open) -> AnyView {
     let busy = open.part(|screen| screen.busy && screen.view.phase != Phase::Running);
     let lacks_model = open.part(|screen| screen.lacks_model && screen.view.phase == Phase::Proposed);
     let trouble = open.part(|screen| screen.trouble.clone().filter(|_| !screen.view.phase.is_over()));
-    // A run that pauses on trouble gives the same words as its reason.
+    // A run that pauses on trouble gives the same words as its reason, and a scheduled one as its result.
     let message = open.part(|Screen { view, trouble, .. }| {
-        Some(view.message.clone()).filter(|message| trouble.as_ref() != Some(message) || view.phase.is_over())
+        let result = view.schedule.as_ref().and_then(|schedule| schedule.results.first()).map(|run| &run.summary);
+        let said = [trouble.as_ref(), result].contains(&Some(&view.message)) && !view.phase.is_over();
+        (!said).then(|| view.message.clone())
     });
     let steps = open.part(steps_so_far);
 

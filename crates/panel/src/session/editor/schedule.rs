@@ -81,13 +81,16 @@ impl Form {
                 self.flag(t("stop_when_met"), None, |form| Some(&mut form.stop_when_met)),
             ]
         });
-        let skip = self.flag(t("skip_missed"), Some(t("skip_missed_note")), |form| Some(&mut form.skip_missed));
+        let more = (repeat != Repeat::Wait).then(|| {
+            let skip = self.flag(t("skip_missed"), Some(t("skip_missed_note")), |form| Some(&mut form.skip_missed));
+            fold(t("advanced"), parts![ending.unwrap_or_default(), skip])
+        });
         parts![
             own,
             self.text(Field::new("zone").list(ZONES), |form| &mut form.zone),
             suggestions(ZONES, zones()),
-            fold(t("advanced"), parts![ending.unwrap_or_default(), skip]),
             self.preview(),
+            more,
         ]
         .into_any()
     }
