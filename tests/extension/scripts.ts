@@ -52,8 +52,13 @@ export function call(tool: string, args: object = {}): Move {
   return () => ({ calls: [{ tool, args }] });
 }
 
+/** Resolves the rows that were acted on first, if the plan keeps a ledger. */
 export function done(step: string): Move {
-  return call("step_done", { step, note: "" });
+  return ({ tools = [] }) => {
+    const keepsLedger = tools.some((tool) => tool.function.name === "update_ledger");
+    const rows = keepsLedger ? [{ tool: "update_ledger", args: { status: "processed" } }] : [];
+    return { calls: [...rows, { tool: "step_done", args: { step, note: "" } }] };
+  };
 }
 
 export const finish = call("finish", { summary: "All **done**." });
@@ -74,7 +79,9 @@ export function click(name: string): Move[] {
 }
 
 export function follow(from: number, to: number): Move[] {
-  return PEOPLE.slice(from, to).flatMap((name) => click(`Follow ${name}`));
+  return PEOPLE.slice(from, to).flatMap((name) =>
+    operate("click", `Follow ${name}`, { ledger_row: name }),
+  );
 }
 
 /** A move that never answers, and a flag for when the model has come to it. */

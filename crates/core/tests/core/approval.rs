@@ -1,6 +1,6 @@
 //! What an approval needs, what it names, and which rules can give one.
 
-use countersign_core::{Catalogue, Effect, Environment, Restart, Review, Session};
+use countersign_core::{Catalogue, Effect, Environment, Mode, Opening, Restart, Review, Session};
 
 use crate::desk::{Desk, START, granting, host};
 
@@ -26,10 +26,17 @@ fn the_plan_must_fit_this_host() {
 }
 
 #[test]
-fn a_plan_with_a_schedule_cannot_be_approved() {
-    Desk::proposed(&format!(r#"{PLAN}, "schedule": {{"kind": "once", "in": "PT1H"}}"#)).play(
-        "approve => invalid-plan: schedule: this version cannot run plans later; remove the schedule to run it now",
-    );
+fn asking_allows_no_plan_and_no_rule_approves_one_that_was_only_asked_for() {
+    let start = |mode, review| {
+        let mut environment = host();
+        environment.policy.review = review;
+        Desk::of(Session::start(Opening { mode, ..Opening::default() }, environment, START))
+    };
+    let reads = r#""steps": [{"id": "1", "action": "Read"}]"#;
+    start(Mode::Ask, Review::Off).play(&format!("rule => no-rule \n propose {reads} => deny wrong-phase \n edit {reads} => wrong-phase \n reply No => allow recorded"));
+    start(Mode::Plan, Review::Off).play("rule => no-rule");
+    start(Mode::Plan, Review::WhenChanging)
+        .play(&format!("propose {reads} => allow recorded \n rule => no-rule \n approve"));
 }
 
 #[test]

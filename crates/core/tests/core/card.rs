@@ -156,9 +156,11 @@ fn a_schedule_shows_its_next_runs_and_phrases_can_be_translated() {
         card.schedule,
         [
             "Every 1 week, from 2027-01-18 09:00",
+            "Next: Mon 2027-01-18 09:00, Mon 2027-01-25 09:00",
             "Time zone: Europe/Lisbon",
             "At most 2 runs",
-            "Next: Mon 2027-01-18 09:00, Mon 2027-01-25 09:00"
+            "If its time is missed, it runs once, late",
+            "Runs without asking again until 2027-02-01, unless you revoke it"
         ]
     );
 }

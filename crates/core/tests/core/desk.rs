@@ -48,12 +48,15 @@ pub(crate) fn granting(grants: &str) -> String {
     format!(r#""sites": ["shop.example"], "steps": [{{"id": "1", "action": "Act", "allow": [{grants}]}}]"#)
 }
 
-/// Reads `tool {args} @ {context}`, where either object may be left out.
+/// Reads `tool {args} @ {context} # row`, where all but the tool may be left out.
 pub(crate) fn call(text: &str) -> Call {
-    let (text, context) = text.split_once(" @ ").unwrap_or((text, ""));
+    let (text, row) = text
+        .rsplit_once("} # ")
+        .map_or((text.to_owned(), None), |(call, row)| (format!("{call}}}"), Some(row.to_owned())));
+    let (text, context) = text.split_once(" @ ").unwrap_or((&text, ""));
     let (tool, args) = text.split_once(' ').unwrap_or((text, ""));
     let [args, context] = [args, context].map(|part| Call::object_from_json("a part", part).unwrap());
-    Call { tool: tool.to_owned(), args, context, row: None }
+    Call { tool: tool.to_owned(), args, context, row }
 }
 
 /// The name that a value has in JSON.
@@ -142,6 +145,15 @@ impl Desk {
                 self.now = self.now.plus_seconds(rest.parse().unwrap());
                 "ok".to_owned()
             }
+            "at" => {
+                self.now = Time::parse(rest).unwrap();
+                "ok".to_owned()
+            }
+            "due" => {
+                self.session.start_due_run(self.now);
+                name(self.session.phase(self.now))
+            }
+            "hand-over" => settled(self.session.hand_over(rest, self.now)),
             "restart" => self.restart(rest),
             "check" => {
                 let begun = self.session.begin_check(rest, self.now).map(|(_, decision)| decision);
@@ -175,6 +187,8 @@ impl Desk {
             "cancel" => HumanCommand::Cancel,
             "pause" => HumanCommand::Pause,
             "resume" => HumanCommand::Resume { by },
+            "run-now" => HumanCommand::RunNow { by },
+            "stop-run" => HumanCommand::StopRun,
             "retry" => HumanCommand::Retry { by },
             "allow" => HumanCommand::Allow { question: question(), by },
             "decline" => HumanCommand::Decline { question: question() },
@@ -240,6 +254,12 @@ fn agent_command(word: &str, rest: &str) -> Option<AgentCommand> {
         "replan" => AgentCommand::Replan { reason: text },
         "finish" => AgentCommand::Finish { summary: text },
         "fail" => AgentCommand::Fail { reason: text },
+        "note" => {
+            rest.split_once('=').map(|(name, value)| AgentCommand::Note { name: name.into(), value: value.into() })?
+        }
+        "rows" => AgentCommand::UpdateRows(serde_json::from_str(rest).unwrap()),
+        "suspend" => AgentCommand::Suspend,
+        "met" => AgentCommand::ConditionMet,
         _ => return None,
     })
 }

@@ -171,7 +171,9 @@ fn about_tools(tools: &Catalogue) -> String {
 }
 
 fn tool_line(tool: &Tool) -> String {
-    let arguments: Vec<_> = tool.arguments().map(|(name, _)| name.as_str()).collect();
+    // The planner calls only the tools that read. Of the others it needs just what a grant must limit.
+    let arguments = tool.arguments().filter(|(name, _)| tool.effect == Effect::Read || !tool.is_free(name));
+    let arguments: Vec<_> = arguments.map(|(name, _)| name.as_str()).collect();
     let effect = match tool.effect {
         Effect::Read => " (reads)",
         Effect::Write => "",

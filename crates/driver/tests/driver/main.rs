@@ -3,6 +3,7 @@
 
 mod executing;
 mod planning;
+mod remembering;
 
 use std::collections::VecDeque;
 

@@ -53,7 +53,10 @@ fn a_draft_becomes_narrow_grants_memory_and_a_schedule() {
         ]
     );
     assert_eq!(card.sites, ["help.example", "shop.example"]);
-    assert_eq!(card.memory, ["Keeps a ledger of 4 items: Empty it", "Keeps a note of: order id"]);
+    assert_eq!(
+        card.memory,
+        ["Keeps a ledger of 4 items: Empty it", "Item by item in step 1", "Keeps a note of: order id"]
+    );
     assert_eq!(card.schedule[0], "Once, at 2027-05-04 08:00");
     assert!(bench.ran.is_empty());
 }

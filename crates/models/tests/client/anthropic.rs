@@ -29,6 +29,20 @@ fn turn(stop_reason: &str) -> Vec<Value> {
 }
 
 #[test]
+fn a_picture_follows_the_results_of_the_last_turn() {
+    let picture = Some("data:image/jpeg;base64,QUJD".to_owned());
+    let messages = vec![Message::ToolResult { id: "a".into(), text: "Taken".into() }];
+    let request = start(Prompt { messages, picture, ..Prompt::default() }).request();
+    let body: Value = serde_json::from_str(&request.body).unwrap();
+    let blocks = &body["messages"][0]["content"];
+    assert_eq!(blocks[0]["type"], "tool_result");
+    assert_eq!(
+        blocks[1],
+        json!({"type": "image", "source": {"type": "base64", "media_type": "image/jpeg", "data": "QUJD"}})
+    );
+}
+
+#[test]
 fn a_turn_with_calls_is_read_and_sent_back() {
     let reply = done(answer(&mut start(with_tools()), 200, &events(&turn("tool_use"))));
     assert_eq!(calls(&reply), [("read", r#"{"path": "a"}"#), ("list", "{}")]);
