@@ -61,6 +61,7 @@ impl Setup {
             compact,
             first_looks: tools.first_looks(),
             brief: None,
+            window: None,
         };
         Ok(Self { environment, settings, tools, flags })
     }
@@ -88,7 +89,7 @@ pub(crate) fn start(mut core: Countersign, run: Run) -> Result<ExitCode> {
             run.brief.map_or_else(|| crate::review::offer_brief(&setup.tools.workspace), |path| Ok(Some(path)))?;
         setup.settings.brief = brief.as_deref().map(files::read).transpose()?;
     }
-    let session = core.start(&Opening { id: None, request, page: None }, &setup.environment)?.map_err(Error::msg)?;
+    let session = core.start(&Opening::of(request), &setup.environment)?.map_err(Error::msg)?;
     if let Some(plan) = plan {
         core.edit(session, plan)?.map_err(|refusal| anyhow!(refusal.message))?;
     }

@@ -55,7 +55,7 @@ pub(crate) fn run(core: &mut Countersign, replay: &Replay) -> Result<()> {
     if let Some(unknown) = replay.guard.iter().find(|name| environment.tools.iter().all(|tool| tool.name != **name)) {
         anyhow::bail!("--guard {unknown}: the catalogue has no such tool");
     }
-    let opening = Opening { id: Some("replay".to_owned()), request: String::new(), page: None };
+    let opening = Opening { id: Some("replay".to_owned()), ..Opening::of("") };
     let session = core.start(&opening, &environment)?.map_err(Error::msg)?;
     if let Some(path) = &replay.plan {
         let plan = files::read_plan(core, path)?;
@@ -145,6 +145,7 @@ fn resolve_links(
         tool: tool.name.clone(),
         args: written.get().to_owned(),
         context: countersign_host::types::Context::none(),
+        row: None,
     };
     if args != original && core.decide(session, &as_written)?.reason != Reason::Malformed {
         line.args = Some(serde_json::value::to_raw_value(&args)?);

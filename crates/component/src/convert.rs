@@ -65,13 +65,18 @@ enums! {
     core::Outcome => types::Outcome { Succeeded Failed NotRun Unknown };
     types::ModelRole => core::ModelRole { Planner Executor Reviewer };
     core::ModelRole => types::ModelRole { Planner Executor Reviewer };
+    types::Mode => core::Mode { Act Ask Plan };
+    core::Mode => types::Mode { Act Ask Plan };
+    types::RowStatus => core::RowStatus { Pending Acted Processed Skipped Failed Unknown };
+    core::RowStatus => types::RowStatus { Pending Acted Processed Skipped Failed Unknown };
+    core::RunResult => shown::RunOutcome { Succeeded Partial Failed Stopped Missed };
     core::Verdict => types::Verdict { Allow Ask Deny };
     core::Reason => types::Reason {
         Read Granted Confirmed Unguarded Recorded
-        ConfirmValue ConfirmFields ConfirmRepeat ConfirmChange ConfirmStep ConfirmAmendment
+        ConfirmValue ConfirmFields ConfirmRepeat ConfirmChange ConfirmStep ConfirmAmendment ConfirmRow
         Malformed UnknownTool Protected NotApproved NotRunning Waiting OutsideScope NoGrant StepNotOpen UnnamedArgument
-        MissingValue OutsideLimit OutsideSites UnnamedControl CallsUsed TotalExceeded UnknownStep CheckNotPassed
-        Unfinished InvalidPlan OpenQuestions NotAmendable AmendmentsUsed WrongPhase NotCurrent Stale NoRule
+        MissingValue OutsideLimit OutsideSites UnnamedControl CallsUsed TotalExceeded RowNeeded RowActed MemoryFull
+        UnknownStep CheckNotPassed Unfinished InvalidPlan OpenQuestions NotAmendable AmendmentsUsed WrongPhase NotCurrent Stale NoRule
     } else Other;
     core::Phase => shown::Phase {
         Planning Questions Proposed Stale Running Waiting Paused Stalled Completed Failed Rejected Cancelled Answered Scheduled
@@ -94,21 +99,32 @@ records! {
         revision title goal sites irreversible warnings lints obstacles grants steps memory schedule risks out_of_scope
         questions context size
     }
-    review::StepCard => shown::StepCard { id action details after tools grants done_when check state }
+    review::StepCard => shown::StepCard { id action details after tools grants done_when check state vouchable }
     review::GrantLine => shown::GrantLine { text content used }
     review::Note => shown::Note { kind place text }
     review::Change => shown::Change { kind subject before after widened }
     review::View => shown::View {
         id request phase message card changes notes critique questions waiting approval activity earlier_calls report
-        revisions tokens
+        revisions tokens mode scratchpad ledger schedule
     }
+    core::Fact => types::Fact { name value }
+    core::Row => shown::Row { item status calls fields }
+    review::LedgerView => shown::Ledger { action expected total resolved columns rows }
+    review::ScheduleView => shown::Schedule { words next expires repeats running suspended results }
     review::Waiting => shown::Waiting { question kind subject values reason }
     review::Activity => shown::Activity { id at text verdict reason message outcome }
-    review::Report => shown::Report { done not_done changes failures unknown refused }
+    review::Report => shown::Report { done not_done changes failures unknown refused partial }
     review::ReportLine => shown::ReportLine { step evidence claim }
     review::RevisionLine => shown::RevisionLine { number revision parent author at }
     review::TokenUse => shown::TokenUse { role input output }
     review::JournalLine => shown::JournalLine { entry at kind text }
+}
+
+impl Convert<shown::PastRun> for core::PastRun {
+    fn convert(self) -> shown::PastRun {
+        let Self { at, result, count, late, manual, condition_met, summary } = self;
+        shown::PastRun { at: at.0, outcome: result.convert(), count, late, manual, condition_met, summary }
+    }
 }
 
 impl Convert<types::Decision> for core::Decision {
@@ -141,7 +157,12 @@ pub(crate) fn catalogue(tools: Vec<types::Tool>) -> Result<Catalogue, String> {
 }
 
 pub(crate) fn call(call: types::Call) -> Result<Call, String> {
-    Ok(Call { args: arguments(&call.args)?, tool: call.tool, context: context(call.context)?, row: None })
+    Ok(Call { args: arguments(&call.args)?, tool: call.tool, context: context(call.context)?, row: call.row })
+}
+
+/// How long it is until then.
+pub(crate) fn milliseconds(from: Time, until: Time) -> u64 {
+    u64::try_from(until.0.saturating_sub(from.0)).unwrap_or_default()
 }
 
 pub(crate) fn arguments(text: &str) -> Result<Map<String, Value>, String> {
@@ -183,6 +204,6 @@ impl Convert<types::Call> for Call {
                 .collect(),
             secret: self.context.contains_key("secret"),
         };
-        types::Call { tool: self.tool, args: Value::from(self.args).to_string(), context }
+        types::Call { tool: self.tool, args: Value::from(self.args).to_string(), context, row: self.row }
     }
 }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use countersign_core::{Call, Time, plan};
-use countersign_driver::{Action, Answer, Driver, Errand, Settings};
+use countersign_driver::{Action, Answer, Driver, Errand, Settings, Start};
 use countersign_models::{Api, HttpRequest, Model, Response};
 use serde_json::Value;
 
@@ -17,6 +17,7 @@ pub(crate) struct HeldDriver(RefCell<Driver>);
 
 enums! {
     wit::Errand => Errand { TryAgain Critique Scope };
+    wit::Start => Start { Kept Compacted Fresh };
 }
 
 records! {
@@ -64,7 +65,7 @@ fn action(action: Action, now: Time) -> wit::Action {
         }),
         Action::RunTool(call) => wit::Action::RunTool(call.convert()),
         Action::LookAtPage => wit::Action::LookAtPage,
-        Action::WakeAt(time) => wit::Action::Sleep(u64::try_from(time.0.saturating_sub(now.0)).unwrap_or_default()),
+        Action::WakeAt(time) => wit::Action::Sleep(convert::milliseconds(now, time)),
         Action::AskPerson => wit::Action::AskPerson,
         Action::Finished => wit::Action::Finished,
     }
@@ -82,6 +83,7 @@ fn settings(given: wit::Settings) -> Result<Settings, String> {
         compact: given.compact,
         first_looks: given.first_looks.into_iter().map(look).collect::<Result<_, String>>()?,
         brief: brief.transpose()?.map(|brief| brief.text),
+        window: given.window,
         ..Settings::default()
     })
 }
@@ -123,8 +125,16 @@ impl wit::GuestDriver for HeldDriver {
         self.0.borrow_mut().answer(&mut session.get::<HeldSession>().0.borrow_mut(), answer.convert(), now());
     }
 
-    fn start(&self, session: SessionBorrow<'_>, errand: wit::Errand) -> Result<(), String> {
+    fn start_errand(&self, session: SessionBorrow<'_>, errand: wit::Errand) -> Result<(), String> {
         self.0.borrow_mut().start(errand.convert(), &session.get::<HeldSession>().0.borrow())
+    }
+
+    fn set_start(&self, start: wit::Start) {
+        self.0.borrow_mut().set_start(start.convert());
+    }
+
+    fn set_settings(&self, given: wit::Settings) -> Result<(), String> {
+        settings(given).map(|settings| self.0.borrow_mut().set_settings(settings))
     }
 
     fn awaits_model(&self) -> bool {

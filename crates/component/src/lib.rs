@@ -1,9 +1,12 @@
 //! Countersign as a WASI 0.2 component. This crate only translates between `wit/` and the core.
 
+mod agent;
 mod convert;
 mod driving;
+mod person;
 mod plans;
 mod sessions;
+mod tooling;
 
 use countersign_core::Time;
 

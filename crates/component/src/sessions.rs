@@ -1,17 +1,16 @@
-//! The `sessions`, `agent` and `person` interfaces.
+//! The `sessions` interface.
 
 use std::cell::RefCell;
 
 use countersign_core::review::{Phrasebook, describe_journal};
-use countersign_core::{self as core, AgentCommand, Call, HumanCommand, Observation, Session};
+use countersign_core::{self as core, Observation, Session};
 
 use crate::bindings::countersign::planner::review;
 use crate::bindings::countersign::planner::types::{self, Decision, Refusal};
-use crate::bindings::exports::countersign::planner::plans::{self, PlanBorrow};
-use crate::bindings::exports::countersign::planner::sessions::{self as wit, SessionBorrow};
-use crate::bindings::exports::countersign::planner::{agent, person};
+use crate::bindings::exports::countersign::planner::plans;
+use crate::bindings::exports::countersign::planner::sessions as wit;
 use crate::convert::{self, Convert, enums, records};
-use crate::plans::{HeldPlan, hold};
+use crate::plans::hold;
 use crate::{Component, new_id, now};
 
 pub(crate) struct HeldSession(pub(crate) RefCell<Session>);
@@ -26,7 +25,7 @@ records! {
     core::JournalHead => wit::JournalHead { entries hash }
 }
 
-fn held(session: Session) -> wit::Session {
+pub(crate) fn held(session: Session) -> wit::Session {
     wit::Session::new(HeldSession(RefCell::new(session)))
 }
 
@@ -75,8 +74,9 @@ impl wit::Guest for Component {
 
 impl wit::GuestSession for HeldSession {
     fn start(opening: wit::Opening, given: wit::Environment) -> Result<wit::Session, String> {
-        let wit::Opening { id, request, page } = opening;
-        let opening = core::Opening { id: id.unwrap_or_else(new_id), request, page, ..Default::default() };
+        let wit::Opening { id, request, page, mode } = opening;
+        let mode = mode.convert();
+        let opening = core::Opening { id: id.unwrap_or_else(new_id), request, page, mode, ..Default::default() };
         Ok(held(Session::start(opening, environment(given)?, now())))
     }
 
@@ -109,6 +109,26 @@ impl wit::GuestSession for HeldSession {
 
     fn view(&self) -> review::View {
         self.0.borrow().view(&Phrasebook::default(), now()).convert()
+    }
+
+    fn needs_person(&self) -> bool {
+        self.0.borrow().needs_person(now())
+    }
+
+    fn rows(&self, skip: u32, count: u32) -> Vec<review::Row> {
+        self.0.borrow().shown_rows(skip as usize, count as usize).convert()
+    }
+
+    fn ledger_csv(&self) -> Option<String> {
+        self.0.borrow().ledger_csv()
+    }
+
+    fn approved_model(&self) -> Option<String> {
+        self.0.borrow().approved_model().map(str::to_owned)
+    }
+
+    fn is_repeatable(&self) -> bool {
+        self.0.borrow().is_repeatable()
     }
 
     fn plan(&self, number: Option<u32>) -> Option<plans::Plan> {
@@ -157,126 +177,24 @@ impl wit::GuestSession for HeldSession {
     fn voided_steps(&self) -> Vec<String> {
         self.0.borrow().voided_steps().into_iter().map(str::to_owned).collect()
     }
-}
 
-fn by_agent(session: &SessionBorrow<'_>, command: AgentCommand) -> Decision {
-    session.get::<HeldSession>().0.borrow_mut().agent(command, now()).convert()
-}
-
-fn call_command(tool: String, call: Result<Call, String>) -> AgentCommand {
-    call.map_or_else(|why| AgentCommand::Unreadable { tool, why }, AgentCommand::Call)
-}
-
-impl agent::Guest for Component {
-    fn call_tool(session: SessionBorrow<'_>, call: types::Call) -> Decision {
-        by_agent(&session, call_command(call.tool.clone(), convert::call(call)))
+    fn hand_over(&self, step: String) -> Result<(), Refusal> {
+        self.0.borrow_mut().hand_over(&step, now()).map_err(Convert::convert)
     }
 
-    fn call_json(session: SessionBorrow<'_>, call: String) -> Decision {
-        by_agent(&session, call_command(String::new(), Call::from_json(&call)))
+    fn interrupt(&self, why: String) -> Result<(), Refusal> {
+        self.observe(Observation::Interrupted { why })
     }
 
-    fn propose(session: SessionBorrow<'_>, plan: PlanBorrow<'_>) -> Decision {
-        by_agent(&session, AgentCommand::Propose(plan.get::<HeldPlan>().plan.clone().into()))
+    fn next_due(&self) -> Option<i64> {
+        self.0.borrow().next_due().convert()
     }
 
-    fn ask(session: SessionBorrow<'_>, questions: Vec<types::Question>) -> Decision {
-        by_agent(&session, AgentCommand::Ask(questions.convert()))
+    fn start_due_run(&self) -> bool {
+        self.0.borrow_mut().start_due_run(now())
     }
 
-    fn reply(session: SessionBorrow<'_>, text: String) -> Decision {
-        by_agent(&session, AgentCommand::Reply(text))
-    }
-
-    fn done(session: SessionBorrow<'_>, step: String, note: String) -> Decision {
-        by_agent(&session, AgentCommand::Done { step, note })
-    }
-
-    fn reopen(session: SessionBorrow<'_>, step: String) -> Decision {
-        by_agent(&session, AgentCommand::Reopen { step })
-    }
-
-    fn amend(session: SessionBorrow<'_>, call: Option<u64>, reason: String) -> Decision {
-        by_agent(&session, AgentCommand::Amend { call, reason })
-    }
-
-    fn replan(session: SessionBorrow<'_>, reason: String) -> Decision {
-        by_agent(&session, AgentCommand::Replan { reason })
-    }
-
-    fn finish(session: SessionBorrow<'_>, summary: String) -> Decision {
-        by_agent(&session, AgentCommand::Finish { summary })
-    }
-
-    fn fail(session: SessionBorrow<'_>, reason: String) -> Decision {
-        by_agent(&session, AgentCommand::Fail { reason })
-    }
-}
-
-fn by_person(session: &SessionBorrow<'_>, command: HumanCommand) -> Result<(), Refusal> {
-    session.get::<HeldSession>().0.borrow_mut().human(command, now()).map_err(Convert::convert)
-}
-
-impl person::Guest for Component {
-    fn approve(
-        session: SessionBorrow<'_>,
-        revision: String,
-        by: String,
-        files: Vec<(String, String)>,
-    ) -> Result<(), Refusal> {
-        by_person(&session, HumanCommand::Approve { revision, by, files: files.into_iter().collect() })
-    }
-
-    fn approve_by_rule(session: SessionBorrow<'_>) -> Result<(), Refusal> {
-        by_person(&session, HumanCommand::ApproveByRule)
-    }
-
-    fn edit(session: SessionBorrow<'_>, plan: PlanBorrow<'_>) -> Result<(), Refusal> {
-        let HeldPlan { plan, notes } = plan.get();
-        by_person(&session, HumanCommand::Edit { plan: plan.clone().into(), notes: notes.clone() })
-    }
-
-    fn ask_for_changes(session: SessionBorrow<'_>, feedback: String) -> Result<(), Refusal> {
-        by_person(&session, HumanCommand::AskForChanges { feedback })
-    }
-
-    fn answer(session: SessionBorrow<'_>, answers: Vec<String>) -> Result<(), Refusal> {
-        by_person(&session, HumanCommand::Answer { answers })
-    }
-
-    fn reject(session: SessionBorrow<'_>, feedback: String) -> Result<(), Refusal> {
-        by_person(&session, HumanCommand::Reject { feedback })
-    }
-
-    fn cancel(session: SessionBorrow<'_>) -> Result<(), Refusal> {
-        by_person(&session, HumanCommand::Cancel)
-    }
-
-    fn pause(session: SessionBorrow<'_>) -> Result<(), Refusal> {
-        by_person(&session, HumanCommand::Pause)
-    }
-
-    fn resume(session: SessionBorrow<'_>, by: String) -> Result<(), Refusal> {
-        by_person(&session, HumanCommand::Resume { by })
-    }
-
-    fn retry(session: SessionBorrow<'_>, by: String) -> Result<(), Refusal> {
-        by_person(&session, HumanCommand::Retry { by })
-    }
-
-    fn allow(session: SessionBorrow<'_>, question: u64, by: String) -> Result<(), Refusal> {
-        by_person(&session, HumanCommand::Allow { question, by })
-    }
-
-    fn decline(session: SessionBorrow<'_>, question: u64) -> Result<(), Refusal> {
-        by_person(&session, HumanCommand::Decline { question })
-    }
-
-    fn confirm_step(session: SessionBorrow<'_>, step: String, by: String) -> Result<(), Refusal> {
-        by_person(&session, HumanCommand::ConfirmStep { step, by })
-    }
-
-    fn clone_session(session: SessionBorrow<'_>) -> Result<wit::Session, Refusal> {
-        session.get::<HeldSession>().0.borrow().clone_as(new_id(), now()).map(held).map_err(Convert::convert)
+    fn runs_started(&self) -> u32 {
+        self.0.borrow().runs_started()
     }
 }

@@ -12,6 +12,7 @@ mod errand;
 mod executor;
 mod planner;
 mod protocol;
+pub mod toolkit;
 mod work;
 
 use countersign_core::{HumanCommand, Phase, Review, Session, Time, json};

@@ -4,7 +4,7 @@ use countersign_core::plan::{Check, Element};
 use countersign_core::{AgentCommand, Call, Decision, Observation, Outcome, Reason, Refusal, Session, Time, Verdict};
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Answer};
+use crate::{Action, Answer, data};
 
 /// A page may still be loading what a check looks for.
 const PAGE_LOOKS: u8 = 8;
@@ -82,6 +82,14 @@ pub(crate) struct Ending {
     pub(crate) refused: Option<u64>,
     /// The person said no.
     pub(crate) declined: bool,
+}
+
+impl Ending {
+    /// `limit` is how many characters of the output a model is given.
+    pub(crate) fn for_model(&self, limit: usize) -> String {
+        let output = self.output.as_deref().map(|output| data::marked(output, limit));
+        format!("{}\n{}", self.message, output.unwrap_or_default()).trim().to_owned()
+    }
 }
 
 impl Step {

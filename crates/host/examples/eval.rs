@@ -113,7 +113,7 @@ fn plan(core: &mut Countersign, case: &Case, arguments: &Arguments) -> Result<At
     let mut clock = humantime::parse_rfc3339(&case.now)?.duration_since(SystemTime::UNIX_EPOCH)?;
     core.set_clock(clock);
     let environment = Environment::with_tools(core.read_tools(TOOLS)?.map_err(Error::msg)?);
-    let opening = Opening { id: None, request: case.request.clone(), page: Some(case.url.clone()) };
+    let opening = Opening { page: Some(case.url.clone()), ..Opening::of(&case.request) };
     let session = core.start(&opening, &environment)?.map_err(Error::msg)?;
     let model = Model {
         api: if arguments.anthropic { Api::Anthropic } else { Api::Openai },
@@ -130,6 +130,7 @@ fn plan(core: &mut Countersign, case: &Case, arguments: &Arguments) -> Result<At
         compact,
         first_looks: Vec::new(),
         brief: None,
+        window: None,
     };
     let driver = core.create_driver(&settings, session, None)?.map_err(Error::msg)?;
     let mut calls = 0;

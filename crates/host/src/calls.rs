@@ -2,12 +2,14 @@
 
 use anyhow::Result;
 
-use crate::driving::{Action, Answer, Errand, Preset, Settings};
+use crate::agent::RowUpdate;
+use crate::driving::{Action, Answer, Errand, Preset, Settings, Start};
 use crate::plans::{Exported, Finding, Format, SourceFile};
-use crate::review::{Card, Change, JournalLine, Phase, View};
+use crate::review::{Card, Change, JournalLine, Phase, Row, View};
 use crate::sessions::{Environment, JournalHead, Opening, Restart};
+use crate::tooling::{self, Definition, Progress};
 use crate::types::{Call, Decision, ModelRole, Outcome, Question, Refusal, Tool};
-use crate::{Countersign, Driver, Plan, Session};
+use crate::{Countersign, Driver, Plan, Session, Toolkit};
 
 /// `method = export(arguments) -> result`, grouped by the interface and resource that export it.
 macro_rules! calls {
@@ -52,6 +54,11 @@ calls! {
         id = call_id(session: Session) -> String;
         phase = call_phase(session: Session) -> Phase;
         view = call_view(session: Session) -> View;
+        needs_person = call_needs_person(session: Session) -> bool;
+        rows = call_rows(session: Session, skip: u32, count: u32) -> Vec<Row>;
+        ledger_csv = call_ledger_csv(session: Session) -> Option<String>;
+        approved_model = call_approved_model(session: Session) -> Option<String>;
+        is_repeatable = call_is_repeatable(session: Session) -> bool;
         plan = call_plan(session: Session, number: Option<u32>) -> Option<Plan>;
         relied_on = call_relied_on(session: Session) -> Vec<String>;
         set_environment = call_set_environment(session: Session, environment: &Environment) -> Result<(), String>;
@@ -62,6 +69,11 @@ calls! {
         report_tokens = call_report_tokens(session: Session, role: ModelRole, input: u64, output: u64) -> Settled;
         begin_check = call_begin_check(session: Session, step: &str) -> Result<(Call, Decision), Refusal>;
         voided_steps = call_voided_steps(session: Session) -> Vec<String>;
+        hand_over = call_hand_over(session: Session, step: &str) -> Settled;
+        interrupt = call_interrupt(session: Session, why: &str) -> Settled;
+        next_due = call_next_due(session: Session) -> Option<i64>;
+        start_due_run = call_start_due_run(session: Session) -> bool;
+        runs_started = call_runs_started(session: Session) -> u32;
     }
     [countersign_planner_agent] {
         call_tool = call_call_tool(session: Session, call: &Call) -> Decision;
@@ -75,6 +87,10 @@ calls! {
         replan = call_replan(session: Session, reason: &str) -> Decision;
         finish = call_finish(session: Session, summary: &str) -> Decision;
         fail = call_fail(session: Session, reason: &str) -> Decision;
+        note = call_note(session: Session, name: &str, value: &str) -> Decision;
+        update_rows = call_update_rows(session: Session, rows: &[RowUpdate]) -> Decision;
+        suspend = call_suspend(session: Session) -> Decision;
+        condition_met = call_condition_met(session: Session) -> Decision;
     }
     [countersign_planner_person] {
         approve = call_approve(session: Session, revision: &str, by: &str, files: &[(String, String)]) -> Settled;
@@ -86,11 +102,27 @@ calls! {
         cancel = call_cancel(session: Session) -> Settled;
         pause = call_pause(session: Session) -> Settled;
         resume = call_resume(session: Session, by: &str) -> Settled;
+        run_now = call_run_now(session: Session, by: &str) -> Settled;
+        stop_run = call_stop_run(session: Session) -> Settled;
         retry = call_retry(session: Session, by: &str) -> Settled;
         allow = call_allow(session: Session, question: u64, by: &str) -> Settled;
         decline = call_decline(session: Session, question: u64) -> Settled;
         confirm_step = call_confirm_step(session: Session, step: &str, by: &str) -> Settled;
         clone_session = call_clone_session(session: Session) -> Result<Session, Refusal>;
+        save_routine = call_save_routine(session: Session, fallback: bool) -> Result<Session, Refusal>;
+    }
+    [countersign_planner_tooling] {
+        guidance = call_guidance() -> String;
+        pinned = call_pinned(session: Session) -> String;
+        status = call_status(session: Session) -> String;
+        read_call = call_read_call(tool: &str, args: &String) -> Call;
+    }
+    [countersign_planner_tooling toolkit] {
+        create_toolkit = call_constructor(zone: Option<&str>) -> Toolkit;
+        definitions = call_definitions(toolkit: Toolkit, tools: &[Tool]) -> Result<Vec<Definition>, String>;
+        offered = call_offered(toolkit: Toolkit, session: Session) -> Vec<Definition>;
+        carry_out = call_carry_out(toolkit: Toolkit, session: Session, tool: &str, args: &String) -> Progress;
+        go_on = call_go_on(toolkit: Toolkit, session: Session, answer: &tooling::Answer) -> Progress;
     }
     [countersign_planner_driving] {
         presets = call_presets() -> Vec<Preset>;
@@ -99,7 +131,9 @@ calls! {
         create_driver = call_create(settings: &Settings, session: Session, snapshot: Option<&str>) -> Result<Driver, String>;
         next_action = call_next(driver: Driver, session: Session) -> Action;
         answer = call_answer(driver: Driver, session: Session, answer: &Answer) -> ();
-        start_errand = call_start(driver: Driver, session: Session, errand: Errand) -> Result<(), String>;
+        start_errand = call_start_errand(driver: Driver, session: Session, errand: Errand) -> Result<(), String>;
+        set_start = call_set_start(driver: Driver, start: Start) -> ();
+        set_settings = call_set_settings(driver: Driver, settings: &Settings) -> Result<(), String>;
         trouble = call_trouble(driver: Driver) -> Option<String>;
         is_plan_only = call_is_plan_only(driver: Driver) -> bool;
         awaits_model = call_awaits_model(driver: Driver) -> bool;

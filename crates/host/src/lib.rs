@@ -14,7 +14,7 @@ use wasmtime::component::{HasSelf, Linker, ResourceAny};
 use wasmtime::{Engine, Store, StoreLimits, StoreLimitsBuilder};
 
 pub use self::bindings::countersign::planner::{review, types};
-pub use self::bindings::exports::countersign::planner::{driving, plans, sessions};
+pub use self::bindings::exports::countersign::planner::{agent, driving, plans, sessions, tooling};
 use self::bindings::wasi::{clocks::wall_clock, random::random};
 
 #[allow(unreachable_pub, clippy::all, clippy::restriction)]
@@ -29,6 +29,7 @@ const MAX_MEMORY: usize = 1 << 30;
 pub type Plan = ResourceAny;
 pub type Session = ResourceAny;
 pub type Driver = ResourceAny;
+pub type Toolkit = ResourceAny;
 
 /// One instance of the component.
 pub struct Countersign {
@@ -84,6 +85,13 @@ impl types::Context {
     /// For a call that is not on a page.
     pub fn none() -> Self {
         Self { url: None, control: None, role: None, link: None, destructive: false, fields: Vec::new(), secret: false }
+    }
+}
+
+impl sessions::Opening {
+    /// A request to act on, made on no page.
+    pub fn of(request: impl Into<String>) -> Self {
+        Self { id: None, request: request.into(), page: None, mode: types::Mode::Act }
     }
 }
 

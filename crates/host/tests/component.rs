@@ -97,8 +97,8 @@ fn recorded_sessions_give_the_same_bytes_as_natively() {
         let opening = &script["opening"];
         let opening = Opening {
             id: text(&opening["id"]),
-            request: text(&opening["request"]).unwrap(),
             page: text(&opening["page"]),
+            ..Opening::of(text(&opening["request"]).unwrap())
         };
         core.set_clock(time(&script["commands"][0]));
         let session = core.start(&opening, &environment).unwrap().unwrap();
@@ -118,7 +118,7 @@ fn recorded_sessions_give_the_same_bytes_as_natively() {
 fn a_host_with_its_own_loop_gates_a_typed_call() {
     let core = &mut load();
     let environment = environment(core, &json!([{"name": "click", "effect": "write", "free": ["ref"]}]));
-    let opening = Opening { id: None, request: "Send it".into(), page: None };
+    let opening = Opening::of("Send it");
     let session = core.start(&opening, &environment).unwrap().unwrap();
     let grant = json!({"tool": "click", "context": {"control": {"equals": "Send"}}});
     let plan = plan(
@@ -132,7 +132,7 @@ fn a_host_with_its_own_loop_gates_a_typed_call() {
         fields: vec![("To".into(), "bo@example.org".into())],
         ..Context::none()
     };
-    let call = Call { tool: "click".into(), args: r#"{"ref": "e1"}"#.into(), context };
+    let call = Call { tool: "click".into(), args: r#"{"ref": "e1"}"#.into(), context, row: None };
 
     core.propose(session, plan).unwrap();
     assert_eq!(core.call_tool(session, &call).unwrap().reason, Reason::NotApproved);

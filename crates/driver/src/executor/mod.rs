@@ -1,7 +1,7 @@
 //! Carrying an approved plan out: exact calls as they are written, and the rest through the model.
 
-mod own;
-mod prompt;
+pub(crate) mod own;
+pub(crate) mod prompt;
 
 use countersign_core::text::shorten;
 use countersign_core::{AgentCommand, Call, Effect, Session, Time};
@@ -115,7 +115,7 @@ impl Driver {
 
     /// Turns one of the model's tool calls into work, or answers it on the spot.
     fn begin(&mut self, call: &ToolCall, session: &mut Session, now: Time) {
-        let mut args = match Call::object_from_json("the arguments", &call.arguments) {
+        let args = match Call::object_from_json("the arguments", &call.arguments) {
             Ok(args) => args,
             Err(why) => {
                 return self.command(call, AgentCommand::Unreadable { tool: call.name.clone(), why }, session, now);
@@ -131,18 +131,12 @@ impl Driver {
                 let doubt = "Not yet: none of this step's granted calls has been made. Make them, or if none is needed, say so again.";
                 return self.answer_at_once(call, doubt.to_owned());
             }
-            ("step_done", _) => Task::Done { step: text("step"), note: text("note") },
-            ("finish", _) => Task::Finish { summary: text("summary"), rechecked: Vec::new() },
             ("request_amendment", Some((refused, call))) => Task::Amend { refused, call, reason: text("reason") },
             // No call has this id, so the session says what an amendment is for.
             ("request_amendment", None) => {
                 return self.command(call, AgentCommand::Amend { call: Some(0), reason: text("reason") }, session, now);
             }
-            (tool, _) => {
-                let row = Some(text(own::ROW)).filter(|row| !row.trim().is_empty());
-                args.remove(own::ROW);
-                Task::Call(Call { tool: tool.to_owned(), args, row, ..Call::default() })
-            }
+            (tool, _) => own::task(tool, &args).unwrap_or_else(|| Task::Call(own::call_with_row(tool, args))),
         };
         self.memory.work = Some(Work::new(task, Some(call.id.clone())));
     }
@@ -179,16 +173,7 @@ impl Driver {
     fn end(&mut self, work: Work, ending: Ending, session: &mut Session, now: Time) {
         let conversation = &mut self.memory.conversation;
         let output = ending.output.as_deref();
-        let for_model = || {
-            let marked = output.map(|output| data::marked(output, self.settings.result_limit()));
-            [Some(ending.message.clone()), marked]
-                .into_iter()
-                .flatten()
-                .collect::<Vec<_>>()
-                .join("\n")
-                .trim()
-                .to_owned()
-        };
+        let for_model = || ending.for_model(self.settings.result_limit());
         match (work.answers, &work.task) {
             (Some(id), _) => conversation.push(Message::ToolResult { id, text: for_model() }),
             (None, _) if ending.succeeded => {}

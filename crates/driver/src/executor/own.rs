@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::fmt::Write as _;
 
-use countersign_core::{AgentCommand, Row, RowStatus, RowUpdate, Session, json};
+use countersign_core::{AgentCommand, Call, Row, RowStatus, RowUpdate, Session, json};
 use countersign_models::ToolSpec;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use crate::data;
+use crate::work::Task;
 
 /// The argument by which a call names its row.
 pub(super) const ROW: &str = "ledger_row";
@@ -17,12 +18,29 @@ const PAGE_ROWS: usize = 40;
 type Args = Map<String, Value>;
 
 /// What the session's plan has a use for. Compact mode leaves out those that a small model can do without.
-pub(super) fn tools(session: &Session, compact: bool) -> Vec<ToolSpec> {
+pub(crate) fn tools(session: &Session, compact: bool) -> Vec<ToolSpec> {
     let Some(plan) = session.plan() else { return Vec::new() };
     let schedule = plan.schedule.as_ref();
     let (waits, watches) =
         schedule.map_or((false, false), |schedule| (schedule.waiting_for.is_some(), schedule.watch_for.is_some()));
     let notes = !compact || !plan.memory.scratchpad.is_empty() || schedule.is_some();
+    chosen(Wanted { waits, watches, notes, ledger: plan.memory.ledger.is_some(), going_back: !compact })
+}
+
+/// Every tool that some plan has a use for.
+pub(crate) fn all_tools(schedules: bool) -> Vec<ToolSpec> {
+    chosen(Wanted { waits: schedules, watches: schedules, notes: true, ledger: true, going_back: true })
+}
+
+struct Wanted {
+    waits: bool,
+    watches: bool,
+    notes: bool,
+    ledger: bool,
+    going_back: bool,
+}
+
+fn chosen(Wanted { waits, watches, notes, ledger, going_back }: Wanted) -> Vec<ToolSpec> {
     let of_text: [(bool, &str, &str, &[&str]); 9] = [
         (true, "step_done", "Report an open step as done, with a note of what you found or did", &["step", "note"]),
         (true, "finish", "End the run when every step is done, with the result for the person", &["summary"]),
@@ -33,8 +51,8 @@ pub(super) fn tools(session: &Session, compact: bool) -> Vec<ToolSpec> {
             "Ask the person to allow the last refused call, only if the task needs it",
             &["reason"],
         ),
-        (!compact, "reopen_step", "Go back to a done step, to mend what a check found", &["step"]),
-        (!compact, "replan", "Ask for a new plan, when this one cannot work", &["reason"]),
+        (going_back, "reopen_step", "Go back to a done step, to mend what a check found", &["step"]),
+        (going_back, "replan", "Ask for a new plan, when this one cannot work", &["reason"]),
         (
             notes,
             "remember",
@@ -50,7 +68,7 @@ pub(super) fn tools(session: &Session, compact: bool) -> Vec<ToolSpec> {
         properties.extend(arguments.iter().map(|name| ((*name).to_owned(), json!({"type": "string"}))));
         tools.push(spec(name, description, properties.into(), arguments));
     }
-    if plan.memory.ledger.is_some() {
+    if ledger {
         let properties = json!({
             "items": {"type": "array", "items": {"type": "string"}},
             "status": {"type": "string", "enum": ["pending", "processed", "skipped", "failed"]},
@@ -68,7 +86,7 @@ fn spec(name: &str, description: &str, properties: Value, required: &[&str]) -> 
     ToolSpec { name: name.to_owned(), description: description.to_owned(), parameters }
 }
 
-pub(super) fn text(args: &Args, name: &str) -> String {
+pub(crate) fn text(args: &Args, name: &str) -> String {
     args.get(name).map(plain).unwrap_or_default()
 }
 
@@ -81,7 +99,7 @@ fn plain(value: &Value) -> String {
 }
 
 /// The command for a tool that the session answers on the spot.
-pub(super) fn command(tool: &str, args: &Args, session: &Session) -> Option<AgentCommand> {
+pub(crate) fn command(tool: &str, args: &Args, session: &Session) -> Option<AgentCommand> {
     Some(match tool {
         "reopen_step" => AgentCommand::Reopen { step: text(args, "step") },
         "replan" => AgentCommand::Replan { reason: text(args, "reason") },
@@ -93,6 +111,22 @@ pub(super) fn command(tool: &str, args: &Args, session: &Session) -> Option<Agen
             .map_or_else(|why| AgentCommand::Unreadable { tool: tool.to_owned(), why }, AgentCommand::UpdateRows),
         _ => return None,
     })
+}
+
+/// The work for a tool that may need a check to be run first.
+pub(crate) fn task(tool: &str, args: &Args) -> Option<Task> {
+    match tool {
+        "step_done" => Some(Task::Done { step: text(args, "step"), note: text(args, "note") }),
+        "finish" => Some(Task::Finish { summary: text(args, "summary"), rechecked: Vec::new() }),
+        _ => None,
+    }
+}
+
+/// A call to one of the host's tools, which knows nothing of rows.
+pub(crate) fn call_with_row(tool: &str, mut args: Args) -> Call {
+    let row = Some(text(&args, ROW)).filter(|row| !row.trim().is_empty());
+    args.remove(ROW);
+    Call { tool: tool.to_owned(), args, row, ..Call::default() }
 }
 
 fn row_updates(args: &Args, session: &Session) -> Result<Vec<RowUpdate>, String> {
@@ -115,7 +149,7 @@ fn row_updates(args: &Args, session: &Session) -> Result<Vec<RowUpdate>, String>
     Ok(items.into_iter().map(|item| RowUpdate { item, status, fields: values.clone() }).collect())
 }
 
-pub(super) fn ledger_page(args: &Args, session: &Session) -> String {
+pub(crate) fn ledger_page(args: &Args, session: &Session) -> String {
     let pages = session.rows().count().div_ceil(PAGE_ROWS).max(1);
     let page = text(args, "page").parse().unwrap_or(1).clamp(1, pages);
     format!("Page {page} of {pages}.\n{}", listed(session.rows().skip((page - 1) * PAGE_ROWS).take(PAGE_ROWS), true))

@@ -3,7 +3,7 @@
 use std::fmt::Write as _;
 
 use countersign_core::review::{GrantLine, LedgerView, Phrasebook, StepState};
-use countersign_core::{Effect, Outcome, Reason, Role, RowStatus, Session, Time, Verdict};
+use countersign_core::{Effect, Outcome, Reason, Role, RowStatus, Session, Time, Tool, Verdict};
 use countersign_models::ToolSpec;
 use serde_json::{Value, json};
 
@@ -23,12 +23,21 @@ const LEDGER: &str = "Name the item in ledger_row when a call acts on one. Then 
 
 /// The read tools, those that open steps grant, and Countersign's own.
 pub(super) fn tools(session: &Session, compact: bool) -> Vec<ToolSpec> {
-    let (granted, per_item) = (session.granted_tools(), session.per_item_tools());
+    let granted = session.granted_tools();
     let offered = session.environment().tools.iter().filter(|tool| {
         let can_read = tool.effect == Effect::Read || (!compact && tool.argument_with(Role::Shell).is_some());
         can_read || granted.contains(&tool.name.as_str())
     });
-    let of_host = offered.map(|tool| {
+    with_rows(offered, session).chain(own::tools(session, compact)).collect()
+}
+
+/// The host's tools, with the argument that names a row where the plan needs it.
+pub(crate) fn with_rows<'a>(
+    tools: impl Iterator<Item = &'a Tool>,
+    session: &'a Session,
+) -> impl Iterator<Item = ToolSpec> {
+    let per_item = session.per_item_tools();
+    tools.map(move |tool| {
         let mut parameters = tool.parameters.clone();
         if let Some(Value::Object(properties)) = parameters.get_mut("properties")
             && per_item.contains(&tool.name.as_str())
@@ -36,13 +45,12 @@ pub(super) fn tools(session: &Session, compact: bool) -> Vec<ToolSpec> {
             properties.insert(own::ROW.to_owned(), json!({"type": "string"}));
         }
         ToolSpec { name: tool.name.clone(), description: tool.description.clone(), parameters }
-    });
-    of_host.chain(own::tools(session, compact)).collect()
+    })
 }
 
 /// The instructions, then the plan and its progress. It is rebuilt from the journal for every turn, so the model can
 /// neither overwrite it nor push it out.
-pub(super) fn system(session: &Session, settings: &Settings, now: Time) -> String {
+pub(crate) fn system(session: &Session, settings: &Settings, now: Time) -> String {
     let view = session.view(&Phrasebook::default(), now);
     let card = view.card.unwrap_or_default();
     let mut text = format!("{INSTRUCTIONS}\n{}\n\nRequest: {}\nPlan: {}\n", data::RULE, view.request, card.title);

@@ -82,7 +82,7 @@ fn object_in(reply: &str, is_answer: &dyn Fn(&Value) -> bool) -> Result<Object, 
     }
 }
 
-fn expand(mut draft: Object, surroundings: &Surroundings) -> Result<Plan, Vec<Problem>> {
+pub(super) fn expand(mut draft: Object, surroundings: &Surroundings) -> Result<Plan, Vec<Problem>> {
     let mut problems = Vec::new();
     draft.retain(|_, value| !value.is_null());
     if let Some(summary) = draft.remove("summary") {

@@ -6,6 +6,7 @@ mod grants;
 mod memory;
 mod prompt;
 mod schema;
+pub(crate) mod tools;
 mod when;
 
 use countersign_core::plan::Plan;

@@ -43,19 +43,8 @@ impl Driver {
             let system = reads.fold(system, |text, tool| text + &tool_line(tool));
             return self.with_repairs(system, self.with_looks(Vec::new(), session, now), answer_schema(may_look));
         }
-        let timing =
-            format!("when: the time to do the work, as {}. Waiting for a page to load is \"now\".", when::FORMS);
-        let has_page = tools.iter().any(Tool::operates_controls);
-        let lines = [
-            Some(KINDS),
-            may_look.then_some(LOOK),
-            Some(&timing),
-            Some(FIELDS),
-            (!compact).then_some(EXTRAS),
-            (!compact && has_role(tools, Role::Shell)).then_some(COMMAND_CHECK),
-            (!compact && has_page).then_some(TEXT_CHECK),
-        ];
-        let system = lines.into_iter().flatten().collect::<Vec<_>>().join("\n") + "\n" + &about_tools(tools);
+        let lines = [Some(KINDS), may_look.then_some(LOOK), Some(&how_to_write(tools, compact, true))];
+        let system = lines.into_iter().flatten().collect::<Vec<_>>().join("\n");
 
         let has = |name| tools.get(name).is_some();
         let examples: &[_] = match (has("click"), has("edit_file") && has("write_file")) {
@@ -140,6 +129,19 @@ impl Driver {
             .map(|output| data::marked(output, self.settings.result_limit() >> self.planning.halvings));
         format!("{} {}", look.message, output.unwrap_or_default()).trim().to_owned()
     }
+}
+
+/// The fields of a draft, and the tools that it may use.
+pub(super) fn how_to_write(tools: &Catalogue, compact: bool, schedules: bool) -> String {
+    let timing = format!("when: the time to do the work, as {}. Waiting for a page to load is \"now\".", when::FORMS);
+    let lines = [
+        schedules.then_some(timing.as_str()),
+        Some(FIELDS),
+        (!compact).then_some(EXTRAS),
+        (!compact && has_role(tools, Role::Shell)).then_some(COMMAND_CHECK),
+        (!compact && tools.iter().any(Tool::operates_controls)).then_some(TEXT_CHECK),
+    ];
+    lines.into_iter().flatten().collect::<Vec<_>>().join("\n") + "\n" + &about_tools(tools)
 }
 
 fn said(text: &str) -> Message {

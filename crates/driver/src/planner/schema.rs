@@ -43,20 +43,35 @@ pub(super) fn scoping_schema(tools: &Catalogue) -> String {
 }
 
 pub(super) fn reply_schema(tools: &Catalogue, compact: bool, may_look: bool) -> String {
-    let (texts, uses, kind) = (list(TEXT, 0, 6), uses_schema(tools), one_of(["act", "plan"]));
+    let plan = plan_after(&[("kind", &one_of(["act", "plan"])), ("when", TEXT)], tools, compact);
+    any_of(vec![plan, answer(), questions_after(&[("kind", &one_of(["ask"]))])], may_look)
+}
+
+/// The arguments of the tool that proposes.
+pub(super) fn proposal_schema(tools: &Catalogue, schedules: bool) -> String {
+    plan_after(if schedules { &[("when", TEXT)] } else { &[] }, tools, false)
+}
+
+fn plan_after(first: &[(&str, &str)], tools: &Catalogue, compact: bool) -> String {
+    let (texts, uses) = (list(TEXT, 0, 6), uses_schema(tools));
     let mut step = vec![("action", TEXT), ("uses", &uses), ("done_when", TEXT)];
     if !compact {
         step.extend([("check", OBJECT), ("id", TEXT)]);
     }
     let steps = list(&object(&step, 3), 1, if compact { 6 } else { 500 });
     let items = r#"{"anyOf":[{"type":"integer"},{"type":"string","enum":["all"]}]}"#;
-    let mut plan = vec![("kind", kind.as_str()), ("when", TEXT), ("items", items), ("title", TEXT), ("steps", &steps)];
+    let mut plan = [first, &[("items", items), ("title", TEXT), ("steps", &steps)]].concat();
     if !compact {
         plan.extend([("goal", TEXT), ("out_of_scope", &texts), ("risks", &texts), ("remember", &texts)]);
     }
-    let question = object(&[("text", TEXT), ("options", &texts), ("recommended", TEXT)], 3);
-    let ask = object(&[("kind", &one_of(["ask"])), ("questions", &list(&question, 1, 5))], 2);
-    any_of(vec![object(&plan, if compact { 5 } else { 8 }), answer(), ask], may_look)
+    // A reply is held to its schema as it is written, but a host may reject a whole call for what it lacks.
+    let in_full = !compact && first.iter().any(|(name, _)| *name == "kind");
+    object(&plan, first.len() + if in_full { 6 } else { 3 })
+}
+
+pub(super) fn questions_after(first: &[(&str, &str)]) -> String {
+    let question = object(&[("text", TEXT), ("options", &list(TEXT, 0, 6)), ("recommended", TEXT)], 3);
+    object(&[first, &[("questions", &list(&question, 1, 5))]].concat(), first.len() + 1)
 }
 
 pub(super) fn answer_schema(may_look: bool) -> String {

@@ -1,0 +1,191 @@
+//! Countersign's own tools and prompts, for a host with its own loop. They are the driver's, and none approves.
+
+mod prompt;
+
+use countersign_core::review::Phrasebook;
+use countersign_core::text::shorten;
+use countersign_core::{AgentCommand, Call, Catalogue, Decision, Mode, Phase, Session, Time, Verdict};
+use countersign_models::ToolSpec;
+use serde_json::{Map, Value};
+
+pub use self::prompt::{GUIDANCE, pinned, status};
+use crate::executor::own;
+use crate::planner::tools as planning;
+use crate::work::{Step, Work};
+use crate::{Action, Answer, Settings, executor};
+
+pub struct Toolkit {
+    /// `None` if the host runs no schedules.
+    zone: Option<String>,
+    /// The call that is under way, with the id of its session.
+    pending: Option<(String, Pending)>,
+}
+
+enum Pending {
+    /// A plan or questions are before the person.
+    Review,
+    /// An amendment for the refused call with this id is.
+    Amendment(u64),
+    /// A step or the run is being reported done, and the host or the person must answer first.
+    Work(Work),
+}
+
+/// Where a model's call stands.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Progress {
+    Reply(Reply),
+    /// Go on with no answer, once the person has had their chance to act.
+    AskPerson,
+    /// Make this call once, and go on with [`Answer::Ran`].
+    RunCheck(Call),
+    /// At this time, go on with [`Answer::Page`] or [`Answer::Unobservable`].
+    LookAtPage(Time),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reply {
+    pub text: String,
+    pub refused: bool,
+    /// The session is over, or waits for the person or a time.
+    pub ends_turn: bool,
+}
+
+/// A model's call to one of the host's tools, with its row taken out of its arguments.
+pub fn read_call(tool: &str, args: &str) -> Result<Call, String> {
+    Call::object_from_json("the arguments", args).map(|args| own::call_with_row(tool, args))
+}
+
+impl Toolkit {
+    pub fn new(zone: Option<String>) -> Self {
+        Self { zone, pending: None }
+    }
+
+    /// All of Countersign's tools. It is an error for the host to have one of their names.
+    pub fn definitions(&self, tools: &Catalogue) -> Result<Vec<ToolSpec>, String> {
+        let schedules = self.zone.is_some();
+        let all: Vec<_> =
+            planning::definitions(tools, schedules).into_iter().chain(own::all_tools(schedules)).collect();
+        match all.iter().find(|own| tools.get(&own.name).is_some()) {
+            Some(own) => Err(format!("{:?} is one of Countersign's own tools; give the host's another name", own.name)),
+            None => Ok(all),
+        }
+    }
+
+    /// The host's tools, and those of Countersign's that are of use now.
+    pub fn offered(&self, session: &Session, now: Time) -> Vec<ToolSpec> {
+        let tools = &session.environment().tools;
+        let own = match session.phase(now) {
+            _ if session.opening().mode == Mode::Ask => Vec::new(),
+            Phase::Planning | Phase::Proposed => planning::definitions(tools, self.zone.is_some()).into(),
+            Phase::Running | Phase::Waiting => own::tools(session, false),
+            _ => Vec::new(),
+        };
+        executor::prompt::with_rows(tools.iter(), session).chain(own).collect()
+    }
+
+    pub fn carry_out(&mut self, session: &mut Session, tool: &str, args: &str, now: Time) -> Progress {
+        if let Some(Pending::Work(mut earlier)) = self.take_pending(session) {
+            earlier.abandon_call(session, now);
+        }
+        Call::object_from_json("the arguments", args)
+            .and_then(|args| self.begin(session, tool, args, now))
+            .unwrap_or_else(|why| reply(format!("Refused: {why}"), true, session, now))
+    }
+
+    /// No answer means that the person has had their chance to act.
+    pub fn go_on(&mut self, session: &mut Session, answer: Option<Answer>, now: Time) -> Progress {
+        let running = session.phase(now) == Phase::Running;
+        let (text, refused) = match self.take_pending(session) {
+            Some(Pending::Work(mut work)) => {
+                answer.into_iter().for_each(|answer| work.take(answer, session, now));
+                work.abandon_call(session, now);
+                if running {
+                    return self.advance(work, session, now);
+                }
+                (status(session, now), true)
+            }
+            Some(Pending::Amendment(call)) if running && session.answer_for(call) == Some(true) => {
+                ("The person allowed it. Make that same call again.".to_owned(), false)
+            }
+            Some(Pending::Amendment(_)) if running => {
+                ("The person said no to this call. Do not try it again.".to_owned(), true)
+            }
+            Some(Pending::Amendment(_) | Pending::Review) => (status(session, now), false),
+            None => (status(session, now), true),
+        };
+        reply(text, refused, session, now)
+    }
+
+    fn begin(
+        &mut self,
+        session: &mut Session,
+        tool: &str,
+        args: Map<String, Value>,
+        now: Time,
+    ) -> Result<Progress, String> {
+        if let Some(task) = own::task(tool, &args) {
+            return Ok(self.advance(Work::new(task, None), session, now));
+        }
+        let (command, pending) = match tool {
+            planning::PROPOSE => (planning::proposal(args, session, self.zone.as_deref(), now)?, Some(Pending::Review)),
+            planning::ASK => (planning::questions(args)?, Some(Pending::Review)),
+            "read_ledger" => return Ok(reply(own::ledger_page(&args, session), false, session, now)),
+            "request_amendment" => {
+                let call = last_refused(session, now);
+                let reason = own::text(&args, "reason");
+                (AgentCommand::Amend { call: Some(call), reason }, Some(Pending::Amendment(call)))
+            }
+            _ => match own::command(tool, &args, session) {
+                Some(AgentCommand::Unreadable { why, .. }) => return Err(why),
+                Some(command) => (command, None),
+                None => return Err(format!("Countersign has no tool {:?}.", shorten(tool, 80))),
+            },
+        };
+        let suspends = command == AgentCommand::Suspend;
+        let Decision { verdict, message, .. } = session.agent(command, now);
+        match (verdict, pending) {
+            (Verdict::Deny, _) => Err(message.into_owned()),
+            (_, Some(pending)) => Ok(self.wait(pending, Progress::AskPerson, session)),
+            // The session's own words are for when the wait is over.
+            _ if suspends => Ok(reply(status(session, now), false, session, now)),
+            _ => Ok(reply(message.into_owned(), false, session, now)),
+        }
+    }
+
+    fn advance(&mut self, mut work: Work, session: &mut Session, now: Time) -> Progress {
+        let progress = loop {
+            match work.advance(session, now) {
+                Step::Again if session.phase(now) == Phase::Waiting => break Progress::AskPerson,
+                Step::Again => {}
+                Step::Act(Action::RunTool(call)) => break Progress::RunCheck(call),
+                Step::Act(Action::WakeAt(time)) => break Progress::LookAtPage(time),
+                Step::Act(_) => break Progress::LookAtPage(now),
+                Step::Over(ending) => {
+                    let text = ending.for_model(Settings::default().result_limit());
+                    return reply(text, !ending.succeeded, session, now);
+                }
+            }
+        };
+        self.wait(Pending::Work(work), progress, session)
+    }
+
+    fn wait(&mut self, pending: Pending, progress: Progress, session: &Session) -> Progress {
+        self.pending = Some((session.opening().id.clone(), pending));
+        progress
+    }
+
+    fn take_pending(&mut self, session: &Session) -> Option<Pending> {
+        self.pending.take().filter(|(id, _)| *id == session.opening().id).map(|(_, pending)| pending)
+    }
+}
+
+fn reply(text: String, refused: bool, session: &Session, now: Time) -> Progress {
+    let ends_turn = !matches!(session.phase(now), Phase::Planning | Phase::Running);
+    Progress::Reply(Reply { text, refused, ends_turn })
+}
+
+/// No call has the id 0, so without one the session says what an amendment is for.
+fn last_refused(session: &Session, now: Time) -> u64 {
+    let calls = session.view(&Phrasebook::default(), now).activity;
+    calls.iter().rfind(|call| call.verdict == Verdict::Deny).map_or(0, |call| call.id)
+}
