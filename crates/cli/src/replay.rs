@@ -106,10 +106,10 @@ fn decide(core: &mut Countersign, session: Session, text: &[u8], tools: &[Tool],
         Err(error) => return Ok(malformed(error.to_string())),
     };
     let decision = match (&line.tool, &line.done, &line.reopen) {
-        (None, Some(step), None) => core.done(session, step, "")?,
-        (None, None, Some(step)) => core.reopen(session, step)?,
+        (None, Some(step), None) => core.done(session, step, ""),
+        (None, None, Some(step)) => core.reopen(session, step),
         (Some(_), None, None) => match resolve_links(core, session, &mut line, tools, workspace) {
-            Ok(()) => core.call_json(session, &serde_json::to_string(&line)?)?,
+            Ok(()) => core.call_json(session, &serde_json::to_string(&line)?),
             Err(error) => return Ok(malformed(format!("{error:#}"))),
         },
         _ => return Ok(malformed("expected one of \"tool\", \"done\" and \"reopen\"".to_owned())),
@@ -147,7 +147,7 @@ fn resolve_links(
         context: countersign_host::types::Context::none(),
         row: None,
     };
-    if args != original && core.decide(session, &as_written)?.reason != Reason::Malformed {
+    if args != original && core.decide(session, &as_written).reason != Reason::Malformed {
         line.args = Some(serde_json::value::to_raw_value(&args)?);
     }
     Ok(())

@@ -112,7 +112,7 @@ impl Agent {
     fn approve(&mut self, revision: &str, by: &str) -> Result<Result<(), Refusal>> {
         let present = |path: String| Some((path.clone(), tools::digest(&self.tools.workspace.join(path)).ok()?));
         let files: Vec<_> = self.core.relied_on(self.session)?.into_iter().filter_map(present).collect();
-        self.core.approve(self.session, revision, by, &files)
+        Ok(self.core.approve(self.session, revision, by, &files)?)
     }
 
     fn answer_questions(&mut self, questions: &[Question]) -> Result<bool> {

@@ -1,4 +1,4 @@
-//! Countersign as a WASI 0.2 component. This crate only translates between `wit/` and the core.
+//! Countersign as a WASI 0.2 component. This crate holds no rule: it translates between `wit/` and the core.
 
 mod agent;
 mod convert;
@@ -6,6 +6,7 @@ mod driving;
 mod person;
 mod plans;
 mod sessions;
+mod text;
 mod tooling;
 
 use countersign_core::Time;

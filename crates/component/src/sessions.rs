@@ -111,6 +111,10 @@ impl wit::GuestSession for HeldSession {
         self.0.borrow().view(&Phrasebook::default(), now()).convert()
     }
 
+    fn review_text(&self) -> String {
+        crate::text::before_the_person(&self.0.borrow().view(&Phrasebook::default(), now()))
+    }
+
     fn needs_person(&self) -> bool {
         self.0.borrow().needs_person(now())
     }

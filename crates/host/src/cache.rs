@@ -1,25 +1,26 @@
-//! Keeps the compiled component between runs.
+//! Keeps the compiled component between runs. It is native code, so only what this user wrote is ever loaded.
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write as _;
 use std::path::Path;
 
-use anyhow::Result;
 use sha2::{Digest, Sha256};
-use wasmtime::Engine;
 use wasmtime::component::Component;
+use wasmtime::{Engine, Result};
+
+const PREFIX: &str = "countersign-";
 
 /// A cache that cannot be used or trusted only costs time, so it is passed over.
 pub(crate) fn compiled(engine: &Engine, wasm: &[u8], folder: Option<&Path>) -> Result<Component> {
-    let Some(folder) = folder.filter(|folder| is_private(folder)) else { return Ok(Component::new(engine, wasm)?) };
+    let Some((folder, user)) = folder.and_then(|folder| Some((folder, sole_owner(folder)?))) else {
+        return Component::new(engine, wasm);
+    };
     let mut settings = DefaultHasher::new();
     engine.precompile_compatibility_hash().hash(&mut settings);
     let digest: String = Sha256::digest(wasm).iter().map(|byte| format!("{byte:02x}")).collect();
-    let path = folder.join(format!("{digest}-{:x}.cwasm", settings.finish()));
-    // SAFETY: the file is native code. Only this user can write to the folder, and `store` puts files there whole.
-    #[allow(unsafe_code)]
-    if let Ok(component) = unsafe { Component::deserialize_file(engine, &path) } {
+    let path = folder.join(format!("{PREFIX}{digest}-{:x}.cwasm", settings.finish()));
+    if let Some(component) = load(engine, &path, user) {
         return Ok(component);
     }
     let component = Component::new(engine, wasm)?;
@@ -33,25 +34,45 @@ fn store(component: &Component, folder: &Path, path: &Path) -> Result<()> {
     file.as_file().sync_all()?;
     file.persist(path)?;
     // Other builds would pile up, at megabytes each.
-    let others = fs::read_dir(folder)?.flatten().map(|entry| entry.path());
-    Ok(others.filter(|other| other != path && other.extension() == path.extension()).try_for_each(fs::remove_file)?)
+    let ours = fs::read_dir(folder)?.flatten().filter(|entry| entry.file_name().to_string_lossy().starts_with(PREFIX));
+    let mut others =
+        ours.map(|entry| entry.path()).filter(|other| other != path && other.extension() == path.extension());
+    Ok(others.try_for_each(fs::remove_file)?)
 }
 
-/// Makes the folder if need be, and says whether it is this user's alone.
+/// Makes the folder if need be, and gives this user's id if the folder is theirs alone.
 #[cfg(unix)]
-fn is_private(folder: &Path) -> bool {
+fn sole_owner(folder: &Path) -> Option<u32> {
     use std::os::unix::fs::{DirBuilderExt, MetadataExt};
-    let check = || {
-        fs::DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
-        let found = fs::symlink_metadata(folder)?;
-        // A file made here has our own user as its owner.
-        let user = tempfile::tempfile_in(folder)?.metadata()?.uid();
-        std::io::Result::Ok(found.is_dir() && found.mode() & 0o077 == 0 && found.uid() == user)
-    };
-    check().unwrap_or(false)
+    fs::DirBuilder::new().recursive(true).mode(0o700).create(folder).ok()?;
+    let found = fs::symlink_metadata(folder).ok()?;
+    // A file made here has our own user as its owner.
+    let user = tempfile::tempfile_in(folder).ok()?.metadata().ok()?.uid();
+    (found.is_dir() && found.mode() & 0o077 == 0 && found.uid() == user).then_some(user)
+}
+
+/// The file that is judged is the one that is mapped, since whoever can write to a folder above could swap ours.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn load(engine: &Engine, path: &Path, user: u32) -> Option<Component> {
+    use std::os::fd::AsRawFd;
+    use std::os::unix::fs::MetadataExt;
+    let named = fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file)?;
+    let file = fs::File::open(path).ok()?;
+    let found = file.metadata().ok()?;
+    if (found.dev(), found.ino()) != (named.dev(), named.ino()) || found.uid() != user || found.mode() & 0o077 != 0 {
+        return None;
+    }
+    // SAFETY: only this user can have written the file, and `store` puts files in place whole and never changes them.
+    unsafe { Component::deserialize_file(engine, format!("/dev/fd/{}", file.as_raw_fd())) }.ok()
 }
 
 #[cfg(not(unix))]
-fn is_private(_: &Path) -> bool {
-    false
+fn sole_owner(_: &Path) -> Option<u32> {
+    None
+}
+
+#[cfg(not(unix))]
+fn load(_: &Engine, _: &Path, _: u32) -> Option<Component> {
+    None
 }

@@ -1,38 +1,49 @@
 //! Each export of the component, as a method.
 
-use anyhow::Result;
-
 use crate::agent::RowUpdate;
 use crate::driving::{Action, Answer, Errand, Preset, Settings, Start};
+use crate::handles::Cast as _;
 use crate::plans::{Exported, Finding, Format, SourceFile};
 use crate::review::{Card, Change, JournalLine, Phase, Row, View};
 use crate::sessions::{Environment, JournalHead, Opening, Restart};
 use crate::tooling::{self, Definition, Progress};
 use crate::types::{Call, Decision, ModelRole, Outcome, Question, Refusal, Tool};
-use crate::{Countersign, Driver, Plan, Session, Toolkit};
+use crate::{Countersign, Driver, Error, Plan, Session, Toolkit};
 
 /// `method = export(arguments) -> result`, grouped by the interface and resource that export it.
+/// A method that `decides` always answers.
 macro_rules! calls {
-    ($($path:tt { $($method:ident = $export:ident($($argument:ident: $kind:ty),*) -> $result:ty;)* })*) => {
-        impl Countersign { $($(
-            pub fn $method(&mut self, $($argument: $kind),*) -> Result<$result> {
-                Ok(exporter!(self.exports, $path).$export(&mut self.store, $($argument),*)?)
-            }
-        )*)* }
-    };
+    ($(#[$doc:meta] $path:tt { $($method:ident = $export:ident $arguments:tt $($decides:ident)? $(-> $result:ty)?;)* })*) => { $(
+        #[$doc]
+        impl Countersign { $(method! { $path $method $export $arguments $($decides)? $(-> $result)? })* }
+    )* };
 }
 
-macro_rules! exporter {
-    ($exports:expr, [$($part:ident)*]) => { $exports$(.$part())* };
+macro_rules! method {
+    ([$($part:ident)*] $method:ident $export:ident ($($argument:ident: $kind:ty),*) -> $result:ty) => {
+        /// As in `wit/`.
+        pub fn $method(&mut self, $($argument: $kind),*) -> Result<$result, Error> {
+            Ok(self.enter(|exports, store| exports$(.$part())*.$export(store, $($argument.cast()),*))?.cast())
+        }
+    };
+    ([$($part:ident)*] $method:ident $export:ident ($($argument:ident: $kind:ty),*) decides) => {
+        /// As in `wit/`. If the component gives no answer, the verdict is `deny`.
+        #[must_use = "it may be a refusal"]
+        pub fn $method(&mut self, $($argument: $kind),*) -> Decision {
+            self.enter(|exports, store| exports$(.$part())*.$export(store, $($argument.cast()),*)).unwrap_or_else(Error::refusal)
+        }
+    };
 }
 
 type Settled = Result<(), Refusal>;
 
 calls! {
+    /// The `plans` interface.
     [countersign_planner_plans] {
         read_tools = call_read_tools(file: &[u8]) -> Result<Vec<Tool>, String>;
         check = call_check(files: &[SourceFile], existing: Option<&[String]>, tools: Option<&[Tool]>) -> Result<Vec<Finding>, String>;
     }
+    /// The `plan` resource.
     [countersign_planner_plans plan] {
         read_plan = call_read(file: &[u8]) -> Result<Plan, String>;
         notes = call_notes(plan: Plan) -> Vec<String>;
@@ -43,9 +54,11 @@ calls! {
         next_runs = call_next_runs(plan: Plan, now: &str, count: u32) -> Result<Vec<String>, String>;
         without_schedule = call_without_schedule(plan: Plan) -> Plan;
     }
+    /// The `sessions` interface.
     [countersign_planner_sessions] {
         read_journal = call_read_journal(entries: &[String], known: Option<&JournalHead>) -> Result<Vec<JournalLine>, String>;
     }
+    /// The `session` resource. Store [`Self::take_entries`] before acting on any answer.
     [countersign_planner_sessions session] {
         start = call_start(opening: &Opening, environment: &Environment) -> Result<Session, String>;
         open = call_open(entries: &[String], known: Option<&JournalHead>, environment: &Environment, restart: Restart) -> Result<Session, String>;
@@ -54,6 +67,7 @@ calls! {
         id = call_id(session: Session) -> String;
         phase = call_phase(session: Session) -> Phase;
         view = call_view(session: Session) -> View;
+        review_text = call_review_text(session: Session) -> String;
         needs_person = call_needs_person(session: Session) -> bool;
         rows = call_rows(session: Session, skip: u32, count: u32) -> Vec<Row>;
         ledger_csv = call_ledger_csv(session: Session) -> Option<String>;
@@ -62,7 +76,7 @@ calls! {
         plan = call_plan(session: Session, number: Option<u32>) -> Option<Plan>;
         relied_on = call_relied_on(session: Session) -> Vec<String>;
         set_environment = call_set_environment(session: Session, environment: &Environment) -> Result<(), String>;
-        decide = call_decide(session: Session, call: &Call) -> Decision;
+        decide = call_decide(session: Session, call: &Call) decides;
         report_outcome = call_report_outcome(session: Session, call: u64, outcome: Outcome, output: &str) -> Settled;
         report_page = call_report_page(session: Session, step: &str, url: &str, text: &str) -> Settled;
         report_file = call_report_file(session: Session, path: &str, digest: &str) -> Settled;
@@ -75,23 +89,24 @@ calls! {
         start_due_run = call_start_due_run(session: Session) -> bool;
         runs_started = call_runs_started(session: Session) -> u32;
     }
+    /// The `agent` interface: what a model may ask for. Nothing here approves.
     [countersign_planner_agent] {
-        call_tool = call_call_tool(session: Session, call: &Call) -> Decision;
-        call_json = call_call_json(session: Session, call: &String) -> Decision;
-        propose = call_propose(session: Session, plan: Plan) -> Decision;
-        ask = call_ask(session: Session, questions: &[Question]) -> Decision;
-        reply = call_reply(session: Session, text: &str) -> Decision;
-        done = call_done(session: Session, step: &str, note: &str) -> Decision;
-        reopen = call_reopen(session: Session, step: &str) -> Decision;
-        amend = call_amend(session: Session, call: Option<u64>, reason: &str) -> Decision;
-        replan = call_replan(session: Session, reason: &str) -> Decision;
-        finish = call_finish(session: Session, summary: &str) -> Decision;
-        fail = call_fail(session: Session, reason: &str) -> Decision;
-        note = call_note(session: Session, name: &str, value: &str) -> Decision;
-        update_rows = call_update_rows(session: Session, rows: &[RowUpdate]) -> Decision;
-        suspend = call_suspend(session: Session) -> Decision;
-        condition_met = call_condition_met(session: Session) -> Decision;
+        call_tool = call_call_tool(session: Session, call: &Call) decides;
+        propose = call_propose(session: Session, plan: Plan) decides;
+        ask = call_ask(session: Session, questions: &[Question]) decides;
+        reply = call_reply(session: Session, text: &str) decides;
+        done = call_done(session: Session, step: &str, note: &str) decides;
+        reopen = call_reopen(session: Session, step: &str) decides;
+        amend = call_amend(session: Session, call: Option<u64>, reason: &str) decides;
+        replan = call_replan(session: Session, reason: &str) decides;
+        finish = call_finish(session: Session, summary: &str) decides;
+        fail = call_fail(session: Session, reason: &str) decides;
+        note = call_note(session: Session, name: &str, value: &str) decides;
+        update_rows = call_update_rows(session: Session, rows: &[RowUpdate]) decides;
+        suspend = call_suspend(session: Session) decides;
+        condition_met = call_condition_met(session: Session) decides;
     }
+    /// The `person` interface. Call these only on that person's own input, and never for a model.
     [countersign_planner_person] {
         approve = call_approve(session: Session, revision: &str, by: &str, files: &[(String, String)]) -> Settled;
         approve_by_rule = call_approve_by_rule(session: Session) -> Settled;
@@ -111,22 +126,24 @@ calls! {
         clone_session = call_clone_session(session: Session) -> Result<Session, Refusal>;
         save_routine = call_save_routine(session: Session, fallback: bool) -> Result<Session, Refusal>;
     }
+    /// The `tooling` interface.
     [countersign_planner_tooling] {
         guidance = call_guidance() -> String;
         pinned = call_pinned(session: Session) -> String;
         status = call_status(session: Session) -> String;
-        read_call = call_read_call(tool: &str, args: &String) -> Call;
     }
+    /// The `toolkit` resource.
     [countersign_planner_tooling toolkit] {
         create_toolkit = call_constructor(zone: Option<&str>) -> Toolkit;
         definitions = call_definitions(toolkit: Toolkit, tools: &[Tool]) -> Result<Vec<Definition>, String>;
         offered = call_offered(toolkit: Toolkit, session: Session) -> Vec<Definition>;
-        carry_out = call_carry_out(toolkit: Toolkit, session: Session, tool: &str, args: &String) -> Progress;
         go_on = call_go_on(toolkit: Toolkit, session: Session, answer: &tooling::Answer) -> Progress;
     }
+    /// The `driving` interface.
     [countersign_planner_driving] {
         presets = call_presets() -> Vec<Preset>;
     }
+    /// The `driver` resource.
     [countersign_planner_driving driver] {
         create_driver = call_create(settings: &Settings, session: Session, snapshot: Option<&str>) -> Result<Driver, String>;
         next_action = call_next(driver: Driver, session: Session) -> Action;
@@ -138,5 +155,30 @@ calls! {
         is_plan_only = call_is_plan_only(driver: Driver) -> bool;
         awaits_model = call_awaits_model(driver: Driver) -> bool;
         snapshot = call_snapshot(driver: Driver, session: Session) -> String;
+    }
+}
+
+// The bindings take JSON as `&String`.
+impl Countersign {
+    /// `agent.call-json` in `wit/`. If the component gives no answer, the verdict is `deny`.
+    #[must_use = "it may be a refusal"]
+    pub fn call_json(&mut self, session: Session, call: &str) -> Decision {
+        self.enter(|exports, store| {
+            exports.countersign_planner_agent().call_call_json(store, session.cast(), &call.into())
+        })
+        .unwrap_or_else(Error::refusal)
+    }
+
+    /// `tooling.read-call` in `wit/`.
+    pub fn read_call(&mut self, tool: &str, args: &str) -> Result<Call, Error> {
+        self.enter(|exports, store| exports.countersign_planner_tooling().call_read_call(store, tool, &args.into()))
+    }
+
+    /// `toolkit.carry-out` in `wit/`.
+    pub fn carry_out(&mut self, toolkit: Toolkit, session: Session, tool: &str, args: &str) -> Result<Progress, Error> {
+        self.enter(|exports, store| {
+            let kit = exports.countersign_planner_tooling().toolkit();
+            kit.call_carry_out(store, toolkit.cast(), session.cast(), tool, &args.into())
+        })
     }
 }

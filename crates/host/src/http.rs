@@ -7,20 +7,21 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use crate::driving::{Answer, HttpHead, HttpRequest, Response};
-use crate::{Countersign, Driver, Session};
+use crate::{Countersign, Driver, Error, Session};
 
 /// How soon a cancellation is noticed.
 const POLL: Duration = Duration::from_millis(100);
 
 impl Countersign {
-    /// Sends a request and gives the driver each part of the response, until its end or until `cancelled` says so.
+    /// Does the driver's `call-model`: sends the request, and gives the driver each part of the response, until its
+    /// end or until `cancelled` says so. A failure of the network goes to the driver too.
     pub fn call_model(
         &mut self,
         driver: Driver,
         session: Session,
         request: HttpRequest,
         cancelled: impl Fn() -> bool,
-    ) -> Result<()> {
+    ) -> Result<(), Error> {
         let patience = Duration::from_secs(request.timeout_seconds.into());
         let parts = in_background(request);
         let mut last_heard = Instant::now();

@@ -1,124 +1,79 @@
-//! Runs the Countersign component under wasmtime. `wit/` documents each call; this crate adds no rule.
+//! Runs the Countersign component under wasmtime. It adds no rule: each method of [`Countersign`] is one function in
+//! `wit/`, whose comments are the contract.
 //!
-//! Every method's outer `Result` is a trap. Treat it as a refusal, and open the session again in a new instance.
+//! The component's bytes are `dist/countersign.wasm`, which `./dev build` leaves. Build it from the same release as
+//! this crate, or a later one, and read it at run time or embed it with `include_bytes!`.
+//!
+//! A method's outer `Result` says whether the component answered, and any inner one is its answer. A method that gives
+//! a [`types::Decision`] has no outer one: if the component does not answer, the verdict is `deny`.
+//!
+//! ```no_run
+#![doc = include_str!("../../../examples/hosts/rust/gate.rs")]
+//! ```
+#![warn(missing_docs)]
 
 mod cache;
 mod calls;
-pub mod http;
+mod conveniences;
+mod error;
+mod handles;
+mod http;
+mod imports;
+mod instance;
 
-use std::path::Path;
-use std::time::{Duration, SystemTime};
+pub use self::conveniences::case_name;
+pub use self::error::Error;
+pub use self::handles::{Driver, Handle, Plan, Session, Toolkit};
+pub use self::instance::Countersign;
 
-use anyhow::Result;
-use wasmtime::component::{HasSelf, Linker, ResourceAny};
-use wasmtime::{Engine, Store, StoreLimits, StoreLimitsBuilder};
-
-pub use self::bindings::countersign::planner::{review, types};
-pub use self::bindings::exports::countersign::planner::{agent, driving, plans, sessions, tooling};
-use self::bindings::wasi::{clocks::wall_clock, random::random};
-
-#[allow(unreachable_pub, clippy::all, clippy::restriction)]
+#[allow(missing_docs, unreachable_pub, clippy::all, clippy::restriction)]
 mod bindings {
     wasmtime::component::bindgen!({ path: "../../wit", world: "countersign", imports: { default: trappable } });
 }
 
-/// The most memory that the component may take.
-const MAX_MEMORY: usize = 1 << 30;
-
-/// Handles to what lives inside an instance. They last as long as it does.
-pub type Plan = ResourceAny;
-pub type Session = ResourceAny;
-pub type Driver = ResourceAny;
-pub type Toolkit = ResourceAny;
-
-/// One instance of the component.
-pub struct Countersign {
-    store: Store<Imports>,
-    exports: bindings::Countersign,
+/// The types of the `types` interface.
+pub mod types {
+    pub use crate::bindings::countersign::planner::types::{
+        Call, Context, Decision, Effect, Fact, Mode, ModelRole, Outcome, Question, Reason, Refusal, Role, RowStatus,
+        Tool, Verdict,
+    };
 }
 
-struct Imports {
-    limits: StoreLimits,
-    /// Since 1970, when the host has set the clock.
-    clock: Option<Duration>,
+/// The types of the `review` interface.
+pub mod review {
+    pub use crate::bindings::countersign::planner::review::{
+        Activity, Author, Card, Change, ChangeKind, GrantLine, JournalLine, Ledger, Note, NoteKind, PastRun, Phase,
+        Report, ReportLine, RevisionLine, Row, RunOutcome, Schedule, StepCard, StepState, TokenUse, View, Waiting,
+        WaitingKind,
+    };
 }
 
-impl Countersign {
-    /// Compiling takes seconds, so with `cache` the result is kept in that folder.
-    pub fn load(component: &[u8], cache: Option<&Path>) -> Result<Self> {
-        let engine = Engine::default();
-        let component = cache::compiled(&engine, component, cache)?;
-        let mut linker = Linker::new(&engine);
-        bindings::Countersign::add_to_linker::<_, HasSelf<_>>(&mut linker, |imports| imports)?;
-        let mut store = Store::new(
-            &engine,
-            Imports { limits: StoreLimitsBuilder::new().memory_size(MAX_MEMORY).build(), clock: None },
-        );
-        store.limiter(|imports| &mut imports.limits);
-        let exports = bindings::Countersign::instantiate(&mut store, &component, &linker)?;
-        Ok(Self { store, exports })
-    }
-
-    /// Stops the component's clock at this long after 1970, as for replaying a recorded session.
-    pub fn set_clock(&mut self, since_1970: Duration) {
-        self.store.data_mut().clock = Some(since_1970);
-    }
+/// The types of the `plans` interface.
+pub mod plans {
+    pub use crate::bindings::exports::countersign::planner::plans::{Exported, Finding, Format, Severity, SourceFile};
 }
 
-impl wall_clock::Host for Imports {
-    fn now(&mut self) -> wasmtime::Result<wall_clock::Datetime> {
-        let now = self.clock.map_or_else(|| SystemTime::now().duration_since(SystemTime::UNIX_EPOCH), Ok)?;
-        Ok(wall_clock::Datetime { seconds: now.as_secs(), nanoseconds: now.subsec_nanos() })
-    }
+/// The types of the `sessions` interface.
+pub mod sessions {
+    pub use crate::bindings::exports::countersign::planner::sessions::{
+        Enforcement, Environment, JournalHead, Opening, Restart, ReviewRule,
+    };
 }
 
-impl random::Host for Imports {
-    fn get_random_u64(&mut self) -> wasmtime::Result<u64> {
-        getrandom::u64().map_err(wasmtime::Error::msg)
-    }
+/// The types of the `agent` interface.
+pub mod agent {
+    pub use crate::bindings::exports::countersign::planner::agent::RowUpdate;
 }
 
-impl types::Host for Imports {}
-impl review::Host for Imports {}
-
-impl types::Context {
-    /// For a call that is not on a page.
-    pub fn none() -> Self {
-        Self { url: None, control: None, role: None, link: None, destructive: false, fields: Vec::new(), secret: false }
-    }
+/// The types of the `tooling` interface.
+pub mod tooling {
+    pub use crate::bindings::exports::countersign::planner::tooling::{Answer, Definition, Page, Progress, Ran, Reply};
 }
 
-impl sessions::Opening {
-    /// A request to act on, made on no page.
-    pub fn of(request: impl Into<String>) -> Self {
-        Self { id: None, request: request.into(), page: None, mode: types::Mode::Act }
-    }
-}
-
-impl sessions::Environment {
-    /// A host with these tools and nothing else, enforcing the plan.
-    pub fn with_tools(tools: Vec<types::Tool>) -> Self {
-        Self {
-            tools,
-            workspace: None,
-            model: None,
-            protected: Vec::new(),
-            enforcement: sessions::Enforcement::Enforce,
-            review: sessions::ReviewRule::Always,
-            read_commands: Vec::new(),
-            stale_after_seconds: None,
-            stalled_after_seconds: None,
-        }
-    }
-}
-
-/// The name that `wit/` gives a case of one of its enums, such as `no-grant`.
-pub fn case_name(case: impl std::fmt::Debug) -> String {
-    let debug = format!("{case:?}");
-    let letters = debug.rsplit("::").next().unwrap_or_default().char_indices();
-    letters
-        .flat_map(|(at, c)| {
-            (at > 0 && c.is_ascii_uppercase()).then_some('-').into_iter().chain([c.to_ascii_lowercase()])
-        })
-        .collect()
+/// The types of the `driving` interface.
+pub mod driving {
+    pub use crate::bindings::exports::countersign::planner::driving::{
+        Action, Answer, Api, Element, Errand, HttpHead, HttpRequest, Model, Observed, Page, Preset, Ran, Response,
+        Settings, Sighting, Start,
+    };
 }

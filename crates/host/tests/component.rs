@@ -50,14 +50,14 @@ fn carry_out(core: &mut Countersign, session: Session, cue: &Value) -> anyhow::R
     Ok(match name {
         "propose" => {
             let plan = plan(core, fields);
-            decided(core.propose(session, plan)?)
+            decided(core.propose(session, plan))
         }
-        "call" => decided(core.call_json(session, &fields.to_string())?),
-        "done" => decided(core.done(session, text("step"), text("note"))?),
-        "reopen" => decided(core.reopen(session, text("step"))?),
-        "amend" => decided(core.amend(session, fields["call"].as_u64(), text("reason"))?),
-        "finish" => decided(core.finish(session, text("summary"))?),
-        "fail" => decided(core.fail(session, text("reason"))?),
+        "call" => decided(core.call_json(session, &fields.to_string())),
+        "done" => decided(core.done(session, text("step"), text("note"))),
+        "reopen" => decided(core.reopen(session, text("step"))),
+        "amend" => decided(core.amend(session, fields["call"].as_u64(), text("reason"))),
+        "finish" => decided(core.finish(session, text("summary"))),
+        "fail" => decided(core.fail(session, text("reason"))),
         "approve" => settled(core.approve(session, text("revision"), text("by"), &[])?),
         "edit" => {
             let plan = plan(core, &fields["plan"]);
@@ -134,20 +134,20 @@ fn a_host_with_its_own_loop_gates_a_typed_call() {
     };
     let call = Call { tool: "click".into(), args: r#"{"ref": "e1"}"#.into(), context, row: None };
 
-    core.propose(session, plan).unwrap();
-    assert_eq!(core.call_tool(session, &call).unwrap().reason, Reason::NotApproved);
+    assert_eq!(core.propose(session, plan).verdict, Verdict::Allow);
+    assert_eq!(core.call_tool(session, &call).reason, Reason::NotApproved);
     let card = core.view(session).unwrap().card.unwrap();
     assert_eq!(card.revision, core.revision(plan).unwrap());
     core.approve(session, &card.revision, "Ada", &[]).unwrap().unwrap();
 
     let twice = Call { args: r#"{"ref": "e1", "ref": "e2"}"#.into(), ..call.clone() };
-    assert_eq!(core.call_tool(session, &twice).unwrap().reason, Reason::Malformed);
-    assert_eq!(core.call_tool(session, &call).unwrap().verdict, Verdict::Ask);
+    assert_eq!(core.call_tool(session, &twice).reason, Reason::Malformed);
+    assert_eq!(core.call_tool(session, &call).verdict, Verdict::Ask);
     let waiting = core.view(session).unwrap().waiting.unwrap();
     assert_eq!(waiting.values, ["To: bo@example.org"]);
     core.allow(session, waiting.question, "Ada").unwrap().unwrap();
-    assert_eq!(core.call_tool(session, &call).unwrap().reason, Reason::Confirmed);
-    assert_eq!(core.call_tool(session, &call).unwrap().reason, Reason::CallsUsed);
+    assert_eq!(core.call_tool(session, &call).reason, Reason::Confirmed);
+    assert_eq!(core.call_tool(session, &call).reason, Reason::CallsUsed);
 
     let (entries, head) = (core.take_entries(session).unwrap(), core.head(session).unwrap());
     let reopened = core.open(&entries, Some(&head), &environment, Restart::Process).unwrap().unwrap();

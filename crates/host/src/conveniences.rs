@@ -1,0 +1,45 @@
+//! The usual values of the larger records.
+
+use crate::{sessions, types};
+
+impl types::Context {
+    /// For a call that is not on a page.
+    pub fn none() -> Self {
+        Self { url: None, control: None, role: None, link: None, destructive: false, fields: Vec::new(), secret: false }
+    }
+}
+
+impl sessions::Opening {
+    /// A request to act on, made on no page.
+    pub fn of(request: impl Into<String>) -> Self {
+        Self { id: None, request: request.into(), page: None, mode: types::Mode::Act }
+    }
+}
+
+impl sessions::Environment {
+    /// A host with these tools and nothing else, enforcing the plan.
+    pub fn with_tools(tools: Vec<types::Tool>) -> Self {
+        Self {
+            tools,
+            workspace: None,
+            model: None,
+            protected: Vec::new(),
+            enforcement: sessions::Enforcement::Enforce,
+            review: sessions::ReviewRule::Always,
+            read_commands: Vec::new(),
+            stale_after_seconds: None,
+            stalled_after_seconds: None,
+        }
+    }
+}
+
+/// The name that `wit/` gives a case of one of its enums, such as `no-grant`.
+pub fn case_name(case: impl std::fmt::Debug) -> String {
+    let debug = format!("{case:?}");
+    let letters = debug.rsplit("::").next().unwrap_or_default().char_indices();
+    letters
+        .flat_map(|(at, c)| {
+            (at > 0 && c.is_ascii_uppercase()).then_some('-').into_iter().chain([c.to_ascii_lowercase()])
+        })
+        .collect()
+}
