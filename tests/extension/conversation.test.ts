@@ -25,7 +25,19 @@ test("Ask only reads, and /plan in a follow-up runs nothing until that is chosen
   const { panel } = world;
   await panel.press("Ask");
   await panel.shows("It changes nothing");
+  // A person who declines, in a browser that asks only during a click, as Firefox does.
+  await panel.page.evaluate(`{
+    const { request } = chrome.permissions;
+    chrome.permissions.request = async ({ origins }) => {
+      chrome.permissions.request = request;
+      window.asked = [window.event?.type, ...origins];
+      return false;
+    };
+  }`);
   await panel.ask("Who is first?");
+  await panel.shows("You declined access to this site", ".notice");
+  assert.deepEqual(await panel.page.evaluate("window.asked"), ["click", "http://127.0.0.1/*"]);
+  await panel.press("Dismiss");
   await panel.reaches("Answered");
   await panel.shows("ada", ".reply strong");
   await panel.inspect("answered");

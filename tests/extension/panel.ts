@@ -191,7 +191,17 @@ export class Panel {
         [],
       );
     }
-    const spill = await this.page.$eval("html", (html) => html.scrollWidth - html.clientWidth);
-    assert.equal(spill, 0, "The panel scrolls sideways");
+    // Firefox's sidebar starts at 240 pixels.
+    for (const width of ["240px", ""]) {
+      const spill = await this.page.$eval(
+        "body",
+        (body, width) => {
+          body.style.width = width;
+          return body.scrollWidth - body.clientWidth;
+        },
+        width,
+      );
+      assert.equal(spill, 0, `The panel scrolls sideways ${width}`);
+    }
   }
 }

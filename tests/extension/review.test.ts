@@ -60,8 +60,8 @@ test("the form changes steps, sites, amounts and memory, and drops a schedule", 
   await panel.press("Move up", 2);
   await panel.fill("Sites, one a line", "shop.example");
   await panel.fill("Only on", "https://shop.example/cart");
-  await panel.fill("Most text at a time", "20");
-  await panel.fill("Most text in total", "40");
+  await panel.fill("Most “text” at a time", "20");
+  await panel.fill("Most “text” in total", "40");
   await panel.fill("Facts to keep", "the order number");
   await panel.fill("Keep a ledger of this action", "pay");
   await panel.fill("Items expected", "2");

@@ -9,7 +9,8 @@ use crate::{history, home, schedules, session, settings};
 
 pub(crate) fn app(window: i32) -> AnyView {
     let panel = Panel::new(window);
-    let showing = Memo::new(move |_| (panel.place.get(), panel.session.get().filter(|_| panel.place.get() == Place::Work)));
+    let showing =
+        Memo::new(move |_| (panel.place.get(), panel.session.get().filter(|_| panel.place.get() == Place::Work)));
     Effect::watch(move || showing.track(), |(), _, _| start_at_top(), false);
     let page = live(move || {
         let (place, session) = showing.get();

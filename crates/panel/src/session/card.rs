@@ -7,6 +7,7 @@ use crate::bridge::{t, t_with};
 use crate::markdown::markdown;
 use crate::widgets::{fold, heading, isolated, lines, list, listed, listed_briefly, paragraph, parts, section, span};
 
+const FEW_STEPS: usize = 8;
 const ABRIDGED_CHARACTERS: usize = 50;
 
 /// Advice on a plan is shown only `under_review`, when it can still be acted on. `controls` draws what can be
@@ -34,6 +35,8 @@ pub(super) fn card(card: Card, under_review: bool, controls: &dyn Fn(&StepCard) 
     } = card;
     let texts = |notes: Vec<Note>| notes.into_iter().map(|note| note.text).collect();
     let or = |texts: Vec<String>, key| if texts.is_empty() { vec![t(key)] } else { texts };
+    // Below a long list, the size would be found too late.
+    let size_of_many = paragraph("muted", size.clone()).filter(|_| steps.len() > FEW_STEPS);
     let steps: Vec<_> = steps.into_iter().map(|shown| step(controls(&shown), shown)).collect();
     let short: String = revision.chars().take(8).collect();
     // Approving a schedule approves more than one run, so its gist belongs at the top.
@@ -47,7 +50,7 @@ pub(super) fn card(card: Card, under_review: bool, controls: &dyn Fn(&StepCard) 
         listed("obstacles", "callout danger", obstacles).filter(|_| under_review),
         listed("warnings", "callout warning", texts(warnings)),
         listed("open_questions", "callout warning", questions.into_iter().map(|question| question.text).collect()),
-        section("steps", "", parts![view! { <ol class="steps">{steps}</ol> }]),
+        section("steps", "", parts![size_of_many, view! { <ol class="steps">{steps}</ol> }]),
         grant_list(grants).map(|grants| section("whole_run", "", vec![grants])),
         section(
             "memory",
