@@ -38,6 +38,12 @@ export function focus(selectors: string): void {
   });
 }
 
+/** When a confirmation closes, the keyboard goes back to the button that opened it. */
+export function focusAgain(): void {
+  const place = document.activeElement?.closest(".confirm")?.parentElement;
+  setTimeout(() => place?.querySelector<HTMLElement>(":scope > button:last-of-type")?.focus());
+}
+
 /** Scrolls to it, once it is drawn. */
 export function reveal(selector: string): void {
   requestAnimationFrame(() =>

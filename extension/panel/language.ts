@@ -12,7 +12,7 @@ export function declareLanguage(): void {
 
 export function message(key: string, values: string[]): string {
   // Otherwise an address or an English name would reorder the words around it.
-  const isolate = (value: string) => (direction === "rtl" ? `\u2068${value}\u2069` : value);
+  const isolate = (value: string): string => (direction === "rtl" ? `\u2068${value}\u2069` : value);
   return chrome.i18n.getMessage(key, values.map(isolate));
 }
 
@@ -29,7 +29,7 @@ export function localTime(milliseconds: number, zoned: boolean): string {
 
 export function weekdays(): string[] {
   // 2024 began on a Monday.
-  const day = (at: number) => new Date(2024, 0, 1 + at);
+  const day = (at: number): Date => new Date(2024, 0, 1 + at);
   return Array.from({ length: 7 }, (_, at) =>
     day(at).toLocaleDateString(locale, { weekday: "short" }),
   );

@@ -41,6 +41,13 @@ test("Ask only reads, and /plan in a follow-up runs nothing until that is chosen
   await panel.reaches("Answered");
   await panel.shows("ada", ".reply strong");
   await panel.inspect("answered");
+  await panel.fill("Your follow-up", "And second?");
+  await panel.press("Send");
+  await panel.shows("And second?", ".now");
+  await panel.reaches("Answered");
+  await panel.press("Edit request");
+  await panel.shows("Who is first?", ".now");
+  assert.equal(await panel.value("Your follow-up"), "And second?");
 
   const moves = [done("read"), ...follow(0, 1), done("follow"), finish];
   world.script = agent([followPlan(world.site.origin, 1)], moves);

@@ -160,6 +160,7 @@ test("a rejected plan keeps its record in the history, until it is deleted", asy
   await panel.press("Delete Follow the first stargazers");
   await panel.inspect("history");
   await panel.press("Keep");
+  await panel.page.waitForSelector(".deletable > .icon:focus");
   await panel.fill("Search", "no such thing");
   await panel.shows("Nothing matches");
   await panel.fill("Search", "STARGAZERS follow");

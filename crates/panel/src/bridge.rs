@@ -38,6 +38,8 @@ extern "C" {
     fn format_time(milliseconds: f64, zoned: bool) -> String;
     pub(crate) fn download(name: &str, text: &str);
     pub(crate) fn focus(selector: &str);
+    #[wasm_bindgen(js_name = focusAgain)]
+    pub(crate) fn focus_again();
     pub(crate) fn reveal(selector: &str);
     #[wasm_bindgen(js_name = startAtTop)]
     pub(crate) fn start_at_top();

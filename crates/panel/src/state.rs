@@ -106,7 +106,7 @@ pub(crate) fn kept<T>(name: &str, notice: RwSignal<Option<String>>) -> RwSignal<
 where
     T: Default + PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static,
 {
-    let key = format!("{DRAFT_FORMAT}:{name}");
+    let key = key_of(name);
     let value = RwSignal::new(LocalStorage::get(&key).unwrap_or_else(|error| {
         if !matches!(error, StorageError::KeyNotFound(_)) {
             notice.set(Some(t_with("draft_unreadable", &[&error])));
@@ -122,6 +122,15 @@ where
         });
     });
     value
+}
+
+/// Leaves a text for whatever next asks for it to be [`kept`].
+pub(crate) fn keep(name: &str, text: &str) -> Result<(), String> {
+    LocalStorage::set(key_of(name), text).map_err(|error| t_with("draft_unsaved", &[&error]))
+}
+
+fn key_of(name: &str) -> String {
+    format!("{DRAFT_FORMAT}:{name}")
 }
 
 /// Drops everything that is [`kept`] under a name that ends in `:` and this session's id.

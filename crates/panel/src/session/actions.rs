@@ -5,10 +5,10 @@ use countersign_core::review::{NoteKind, ScheduleView};
 use countersign_messages::{Command, Format, Request, Screen};
 use leptos::prelude::*;
 
-use super::conversation::follow_up;
+use super::conversation::{edit_request, follow_up};
 use super::record::save_as;
 use super::{Draft, Open, feedback};
-use crate::bridge::{self, ask, focus};
+use crate::bridge::{ask, focus};
 use crate::schedules::{revoke, run_now_label};
 use crate::widgets::{button, consent, consent_unless, fresh, group, live, parts};
 
@@ -129,19 +129,6 @@ fn begin_edit(open: Open) {
     let request = Request::Outline { session: open.id.get_value() };
     open.panel.attempt(async move {
         open.draft.try_set(Draft::Form { outline: ask(request).await?, changed: false });
-        Ok(())
-    });
-}
-
-/// Ends this session, and puts its request back in the box.
-fn edit_request(open: Open) {
-    let (panel, view) = (open.panel, open.screen.get_untracked().view);
-    panel.attempt(async move {
-        if !view.phase.is_over() {
-            bridge::command(view.id, Command::Cancel).await?;
-        }
-        panel.request.set(view.request);
-        panel.open(None);
         Ok(())
     });
 }

@@ -40,11 +40,13 @@ pub(super) fn since_earlier(open: Open) -> AnyView {
 }
 
 fn differences(changes: Vec<Change>) -> AnyView {
+    let mut last_subject = String::new();
     let line = |Change { subject, before, after, widened, .. }| {
+        let goes_on = std::mem::replace(&mut last_subject, String::clone(&subject)) == subject && !widened;
         let widened = widened.then(|| span("badge danger", t("widened")));
         let side = |label, text| parts![span("unseen", t(label)), isolated(text)];
         parts![
-            view! { <p class="subject">{parts![isolated(subject), " ", widened]}</p> },
+            (!goes_on).then(|| view! { <p class="subject">{parts![isolated(subject), " ", widened]}</p> }.into_any()),
             (!before.is_empty()).then(|| view! { <del>{side("before", before)}</del> }.into_any()),
             (!after.is_empty()).then(|| view! { <ins>{side("after", after)}</ins> }.into_any()),
         ]

@@ -1,14 +1,14 @@
 //! What was said before this request, the request itself, and the box for the next.
 
-use countersign_core::Turn;
-use countersign_messages::Screen;
+use countersign_core::{Mode, Turn};
+use countersign_messages::{Command, Screen};
 use leptos::prelude::*;
 
 use super::Open;
-use crate::bridge::t;
+use crate::bridge::{self, t};
 use crate::composer::composer;
 use crate::markdown::markdown;
-use crate::state::kept;
+use crate::state::{keep, kept};
 use crate::widgets::{Field, button, group, lines, live, parts};
 
 pub(super) fn so_far(open: Open) -> AnyView {
@@ -32,6 +32,29 @@ fn bubble(request: String) -> AnyView {
 
 pub(super) fn follow_up(open: Open) -> AnyView {
     let id = open.id.get_value();
-    let text = kept(&format!("follow-up:{id}"), open.panel.notice);
+    let text = kept(&follow_up_name(&id), open.panel.notice);
     composer(open.panel, Field::new("follow_up").hint("follow_up_hint"), text, Some(id))
+}
+
+fn follow_up_name(session: &str) -> String {
+    format!("follow-up:{session}")
+}
+
+/// Ends this session, and puts its request back in the box that it came from.
+pub(super) fn edit_request(open: Open) {
+    let (panel, view) = (open.panel, open.screen.get_untracked().view);
+    panel.attempt(async move {
+        if !view.phase.is_over() {
+            bridge::command(view.id, Command::Cancel).await?;
+        }
+        let request = if view.mode == Mode::Plan { format!("/plan {}", view.request) } else { view.request };
+        let followed = view.earlier.last().map(|turn| turn.session.clone());
+        match &followed {
+            Some(session) => keep(&follow_up_name(session), &request)?,
+            None => panel.request.set(request),
+        }
+        panel.mode.set(if view.mode == Mode::Ask { Mode::Ask } else { Mode::Act });
+        panel.open(followed);
+        if view.attachments.is_empty() { Ok(()) } else { Err(t("attach_again")) }
+    });
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use leptos::prelude::*;
 
 use super::{fresh, group, live, paragraph, parts};
-use crate::bridge::{focus, t};
+use crate::bridge::{focus, focus_again, t};
 
 /// Longer than it takes to stop a click that was meant for what was there before.
 const GUARD: Duration = Duration::from_millis(700);
@@ -67,7 +67,16 @@ pub(crate) fn confirmed(
             act.with_value(|act| act());
             asking.set(false);
         });
-        let answers = group("buttons", parts![yes, button("keep", "keep", move || asking.set(false))]);
+        let answers = group(
+            "buttons",
+            parts![
+                yes,
+                button("keep", "keep", move || {
+                    focus_again();
+                    asking.set(false);
+                })
+            ],
+        );
         group("confirm callout danger", parts![paragraph("", t(question)), answers])
     })
 }
