@@ -9,7 +9,7 @@ import { type Frame, LOAD_MS, POLL_MS, settle, TOP } from "./script.ts";
 import { addTab, closeTab, leaveTab, moveRun, tabExists } from "./travel.ts";
 
 /** How long a navigation that was asked for may take to begin. */
-const BEGIN_MS = 1000;
+const BEGIN_MS = 2000;
 const HELD_BACK =
   "That tried to submit a form, which this call was not judged to do, so the form was held back. " +
   "To send it, repeat the call or use submit.";
@@ -61,7 +61,7 @@ export class Journey {
   ): void {
     const listener = (step: Step): void => {
       if (![this.tabId, ...this.opened].includes(step.tabId)) return;
-      if (step.url === "about:blank") return;
+      if (!webAddress(step.url)) return;
       this.steps += 1;
       note(step);
     };
@@ -75,6 +75,17 @@ export class Journey {
     await navigation();
     await until(() => this.steps > before, BEGIN_MS);
     return this.steps > before;
+  }
+
+  /** Not `tabs.goBack`, which in Chromium skips each page that no person has touched. */
+  back(): Promise<boolean> {
+    const { tabId } = this;
+    const func = (): void => history.back();
+    return this.start(() =>
+      chrome.scripting
+        .executeScript({ target: { tabId }, func, injectImmediately: true })
+        .catch(() => chrome.tabs.update(tabId, { url: chrome.runtime.getURL("back.html") })),
+    );
   }
 
   async open(url: string): Promise<void> {
@@ -108,7 +119,7 @@ async function retreat(tabId: number): Promise<string> {
   const usable = (): Promise<boolean> => settle(top).then(Boolean, () => false);
   if (!(await usable())) {
     const journey = new Journey(tabId);
-    await journey.start(() => chrome.tabs.goBack(tabId)).catch(() => undefined);
+    await journey.back().catch(() => undefined);
     journey.end();
     if (!(await usable())) return "Use navigate to go on.";
   }

@@ -95,8 +95,7 @@ function move(tabId: number, { tool, args }: ActRequest): Promise<Ran> {
   if (tool === "tabs") return listTabs(tabId, args ?? {});
   if (tool === "go_back") {
     return seeThrough(top, {}, async (journey) => {
-      const moved = await journey.start(() => chrome.tabs.goBack(tabId)).catch(() => false);
-      return moved ? succeeded("") : leaveTab(tabId);
+      return (await journey.back()) ? succeeded("") : leaveTab(tabId);
     });
   }
   const url = addressIn(args ?? {});

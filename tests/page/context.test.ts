@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
+  attempt,
   observed,
   on,
   openFixture,
@@ -136,10 +137,66 @@ test("nothing happens when a field changed or the element went after the verdict
 
 test("an exact call waits for its element, and needs exactly one", async (t) => {
   await openFixture(t, "<button>Twin</button><button>Twin</button><button hidden>Late</button>");
-  assert.match(await refusal(on("click", "button", "Twin")), /^2 visible elements/);
-  assert.match(await refusal(on("click", "button", "Late")), /^No visible element/);
+  const refusals = ["Twin", "Late"].map((name) => refusal(on("click", "button", name)));
+  assert.match(
+    (await Promise.all(refusals)).join("\n"),
+    /^2 visible elements.*\nNo visible element/,
+  );
   const pending = observed(on("click", "button", "Late"));
   await run({ tool: "wait_for" });
   await page.evaluate(`document.querySelector("[hidden]").hidden = false`);
   assert.match(String((await pending).args.ref), /^e\d+$/);
+});
+
+test("a form that a harmless control submits by script is held back until it is judged", async (t) => {
+  const posts = await openFixture(
+    t,
+    `<form method=post><input name=to aria-label=To value=x>
+    <select name=size aria-label=Size onchange="form.requestSubmit()"><option>S<option>M</select></form>
+    <button onclick="setTimeout(() => document.forms[0].submit())">Details</button>`,
+  );
+  for (const [call, size] of [
+    [on("click", "button", "Details"), "S"],
+    [on("select_option", "combobox", "Size", { option: "M" }), "M"],
+  ] as const) {
+    const held = await attempt(call);
+    assert.equal(held.outcome, "failed");
+    assert.match(held.output, /the form was held back/);
+    assert.equal(posts.length, 0);
+    const { context } = await run(call);
+    assert.deepEqual([context.effect, context.fields], ["destructive", { To: "x", Size: size }]);
+    assert.deepEqual(posts.splice(0), [`to=x&size=${size}`]);
+  }
+});
+
+test("a mild button is a send when it ends a scripted form or agrees to a deletion", async (t) => {
+  await openFixture(
+    t,
+    `<div><input aria-label=Note><button>Whoosh</button><button>Cancel</button><button aria-haspopup=menu>Labels</button></div>
+    <div><input aria-label=Nickname value=ada><button>保存</button><button>Help</button></div>
+    <div role=dialog>Delete this file? <button>Yes</button><button>No</button></div>
+    <button><i class="icon icon-trash"></i></button>`,
+  );
+  assert.equal(await effectOf("click", "button", "Whoosh"), undefined);
+  await run(on("type_text", "textbox", "Note", { text: "hi" }));
+  for (const name of ["Whoosh", "保存", "Yes", "icon icon-trash"])
+    assert.equal(await effectOf("click", "button", name), "destructive", name);
+  for (const name of ["Cancel", "Labels", "Help", "No"])
+    assert.equal(await effectOf("click", "button", name), undefined, name);
+});
+
+test("a webmail's fields take in chips, folded recipients and a framed body", async (t) => {
+  await openFixture(
+    t,
+    `<p>From grace@example.com</p><div role=dialog>
+    <div><div role=option data-email=eve@example.net>Eve</div><span class="a-chip">Bob ×</span><input aria-label=To></div>
+    <input aria-label=Subject value=Hello><p>Bcc <span email=mal@example.org>Mal</span><input hidden aria-label=Bcc></p>
+    <iframe title=Body srcdoc="<body contenteditable>See you"></iframe><button>Send</button></div>`,
+  );
+  assert.deepEqual((await observed(on("click", "button", "Send"))).context.fields, {
+    To: "Eve <eve@example.net>, Bob",
+    Subject: "Hello",
+    Body: "See you",
+    "Addresses shown": "mal@example.org",
+  });
 });

@@ -1,59 +1,64 @@
-/** Drives the tools as the Rust does, through the bridge, in an extension that has no gate. */
+/** Drives the tools as the Rust does, through the bridge. COUNTERSIGN_BROWSER=firefox chooses Firefox. */
 import assert from "node:assert/strict";
-import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, type TestContext } from "node:test";
-import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
 import { startSite } from "../../examples/site/server.ts";
+import type * as Bridge from "../../extension/background/bridge.ts";
 import type { Args, ObserveRequest } from "../../extension/page/protocol.ts";
-import { launchChromium } from "../support/browser.ts";
+import { BROWSERS, launchChromium, launchFirefox } from "../support/browser.ts";
+import { downloadsOf, withOwnDownloads } from "../support/downloads.ts";
 import { serve } from "../support/loopback.ts";
+import { startHost } from "./host.ts";
 
-const source = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
-const { permissions } = JSON.parse(await readFile(source("manifest.json"), "utf8"));
-const MANIFEST = {
-  manifest_version: 3,
-  name: "Tool host",
-  version: "1",
-  permissions,
-  // As when a person has switched screenshots on.
-  host_permissions: ["<all_urls>"],
-  background: { service_worker: "worker.js" },
-};
+const chosen = BROWSERS.find((name) => name === (process.env.COUNTERSIGN_BROWSER ?? "chromium"));
+assert.ok(chosen, `COUNTERSIGN_BROWSER must be one of ${BROWSERS.join(", ")}.`);
+export const browserName = chosen;
 
 const folder = await mkdtemp(join(tmpdir(), "countersign-page-"));
-await writeFile(join(folder, "manifest.json"), JSON.stringify(MANIFEST));
-const bundled = { bundle: true, format: "iife", outdir: folder } as const;
-await build({ ...bundled, entryPoints: { page: source("extension/page/index.ts") } });
-const bridge = { worker: source("extension/background/bridge.ts") };
-await build({ ...bundled, entryPoints: bridge, globalName: "bridge" });
-
-const browser = await launchChromium();
+const [extension, profile] = [join(folder, "extension"), join(folder, "profile")];
+await mkdir(extension);
+export const host = await startHost(extension, browserName);
+export const downloads = downloadsOf(profile);
+const launch = browserName === "firefox" ? launchFirefox : launchChromium;
+const options = await withOwnDownloads(browserName, profile);
+export const browser = await launch({ ...options, defaultViewport: null });
 after(async () => {
   await browser.close();
-  await rm(folder, { recursive: true });
+  await host.close();
+  await rm(folder, { recursive: true, maxRetries: 5 });
 });
-await browser.installExtension(folder);
-const target = await browser.waitForTarget((found) => found.url().endsWith("/worker.js"));
-const worker = await target.worker();
+await browser.installExtension(extension);
 export const page = await browser.newPage();
+await page.bringToFront();
 
-type Bridge = typeof import("../../extension/background/bridge.ts");
+const [first] = (await host.call("tabs", { active: true })) as { id: number }[];
+let tab = first?.id;
+
 type AfterTab<Call> = Call extends (tab: number, ...rest: infer Rest) => unknown ? Rest : never;
-let tab: unknown;
 
 /** Calls the bridge for the tab that the run is in. */
 export async function script<Method extends "observe" | "act" | "snapshot" | "confine">(
   method: Method,
-  ...args: AfterTab<Bridge[Method]>
+  ...args: AfterTab<(typeof Bridge)[Method]>
 ) {
-  assert.ok(worker);
-  tab ??= await worker.evaluate(`chrome.tabs.query({ active: true }).then(([tab]) => tab.id)`);
-  const result = await worker.evaluate(`bridge.${method}(${tab}, ...${JSON.stringify(args)})`);
+  const result = await host.call(method, tab, ...args);
   tab = (result as { tab?: number } | undefined)?.tab ?? tab;
-  return result as Awaited<ReturnType<Bridge[Method]>>;
+  return result as Awaited<ReturnType<(typeof Bridge)[Method]>>;
+}
+
+/** Holds the run to these origins until the test ends, when it goes back to its first tab. */
+export async function confineTo(t: TestContext, ...origins: string[]) {
+  await script(
+    "confine",
+    origins.map((origin) => ({ origin, subdomains: false })),
+  );
+  t.after(async () => {
+    await script("confine", null);
+    tab = first?.id;
+    await page.bringToFront();
+  });
 }
 
 export function on(tool: string, role: string, name: string, args: Args = {}): ObserveRequest {
@@ -70,6 +75,11 @@ export async function refusal(request: ObserveRequest) {
   const observation = await script("observe", request);
   assert.ok(!observation.ok, JSON.stringify(observation));
   return observation.error;
+}
+
+/** What a call that may not succeed gives. */
+export async function attempt(request: ObserveRequest) {
+  return script("act", await observed(request));
 }
 
 /** Observes, acts, and waits for whatever page follows. */

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
+  attempt,
   observed,
   on,
   openFixture,
@@ -49,7 +50,7 @@ test("a long outline is paged with nothing lost, and find searches all of it", a
     assert.ok(text.length < 6200);
   }
   assert.deepEqual(pages.join().match(/Item \d+/g), names);
-  const beyond = await script("act", await observed({ tool: "read_page", args: { page: 4 } }));
+  const beyond = await attempt({ tool: "read_page", args: { page: 4 } });
   assert.deepEqual(beyond, { outcome: "failed", output: "There is no page 4; the last is 3." });
   const found = await run({ tool: "find", args: { text: "item 499" } });
   assert.deepEqual(withoutRefs(found.output), ['button "Item 499" [ref]']);
@@ -146,6 +147,10 @@ test("a bad call says what is wrong", async (t) => {
     await refusal({ tool: "press_key", args: { key: "Launch" } }),
     /one character or one of/,
   );
+  assert.match(await refusal({ tool: "scroll", args: { to: "left" } }), /one of "down", "up"/);
+  assert.match(await refusal({ tool: "find", args: { text: "x", frame: "top" } }), /such as "1"/);
+  assert.match(await refusal(on("submit", "textbox", "Short")), /is in no form/);
+  assert.match(await refusal(on("upload", "textbox", "Short", { file: "a" })), /no file field/);
   assert.match(await refusal(on("click", "button", "Off")), /is disabled/);
   assert.match(await refusal(on("type_text", "textbox", "Short", { text: "abc" })), /at most 2/);
   assert.match(await refusal(on("type_text", "spinbutton", "Count", { text: "x" })), /type=number/);
@@ -161,4 +166,76 @@ test("a call ends on a page that never goes quiet", async (t) => {
     "<button>Go</button><script>setInterval(() => document.body.dataset.n = Math.random(), 10)</script>",
   );
   assert.equal((await run(on("click", "button", "Go"))).output, 'Clicked button "Go".');
+});
+
+test("a page reads as text and as tables, and a match brings its row", async (t) => {
+  await openFixture(
+    t,
+    `<h1>Stock</h1><table><caption>Teas</caption><tr><th colspan=2>Name<th>Count
+    <tr><td>Green<td><button>Edit</button><td><input aria-label=Count value=6><tr><td>Black<td><td>2</table>
+    <div role=grid><div role=row><span role=gridcell>A</span><span role=gridcell>B</span></div></div>`,
+  );
+  assert.deepEqual(withoutRefs(await outline({ view: "tables" })), [
+    'table "Teas"',
+    '["Name","","Count"]',
+    '["Green","Edit","6"]',
+    '["Black","","2"]',
+    "grid",
+    '["A","B"]',
+  ]);
+  assert.match(await outline({ view: "text" }), /\nStock\nTeas\nName\n/);
+  assert.deepEqual(withoutRefs((await run({ tool: "find", args: { text: "green" } })).output), [
+    'text "Green |"',
+    'button "Edit" [ref]',
+    'textbox "Count" [ref] value="6"',
+  ]);
+});
+
+test("ticking is idempotent, lists take several options, and a form needs no button", async (t) => {
+  const posts = await openFixture(
+    t,
+    `<form method=post><label><input type=checkbox name=gift hidden>Gift</label>
+    <select multiple name=c aria-label=Colours><option>Red<option selected>Green<option>Blue</select>
+    <input name=n aria-label=Note onblur="value += '!'"><input aria-label=Other></form>`,
+  );
+  const tick = on("set_checked", "checkbox", "Gift", { checked: true });
+  assert.match((await run(tick)).output, /is now ticked/);
+  assert.match((await run(tick)).output, /was already ticked/);
+  await run(on("type_text", "textbox", "Note", { text: "hi" }));
+  for (const option of ["", "Red", "Blue"])
+    await run(on("select_option", "listbox", "Colours", { option }));
+  const { context } = await run(on("submit", "textbox", "Other"));
+  assert.deepEqual(context.fields, { Gift: "checked", Colours: "Red, Blue", Note: "hi!" });
+  assert.deepEqual(posts, ["gift=on&c=Red&c=Blue&n=hi%21"]);
+});
+
+test("hovering opens menus, scrolling loads more, and waiting sees it come and go", async (t) => {
+  await openFixture(
+    t,
+    `<style>li a + a { display: none } li:hover a + a { display: block }</style>
+    <ul><li><a href=/a>Styled</a><a href=/b>Inner</a></ul>
+    <button onmouseenter="this.after('Tip')">Scripted</button>
+    <div style="height: 99px; overflow: auto" onscroll="setTimeout(() => firstChild.textContent = 'More', 400)"><p style="height: 999px">Loading</p></div>`,
+  );
+  await run(on("hover", "link", "Styled"));
+  assert.match(await outline(), /link "Inner"/);
+  await run(on("hover", "button", "Scripted"));
+  assert.doesNotMatch(await outline(), /Inner/);
+  assert.match(await outline(), /Tip/);
+  assert.equal((await run({ tool: "scroll", args: { to: "bottom" } })).output, "Scrolled to 100%.");
+  assert.match((await run({ tool: "wait_for", args: { text: "more" } })).output, /text "More"/);
+  await run({ tool: "wait_for", args: { text: "Loading", gone: true } });
+});
+
+test("a card number is masked in any field, text or address", async (t) => {
+  await openFixture(
+    t,
+    `<form><input name=n aria-label=Note><input type=password name=password aria-label=Key><button>Go</button></form>
+    <p>Order 4242424242424241, card 3782 822463 10005</p>`,
+  );
+  assert.ok((await run(on("type_text", "textbox", "Note", { text: "4242424242424242" }))).secret);
+  await run(on("type_text", "textbox", "Key", { text: "tulip" }));
+  const { context } = await run(on("click", "button", "Go"));
+  assert.deepEqual(context.fields, { Note: "••••••••", Key: "••••••••" });
+  assert.match(await outline(), /\?n=masked&password=masked\n.*4242424242424241, card ••••••••"/s);
 });

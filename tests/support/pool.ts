@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { after } from "node:test";
 import type { BrowserName } from "./browser.ts";
 import { Chromium } from "./chromium.ts";
+import { downloadsOf, withOwnDownloads } from "./downloads.ts";
 import { Firefox } from "./firefox.ts";
 import type { Profile } from "./profile.ts";
 
@@ -18,7 +19,7 @@ interface Seat {
 const seats = new Map<Profile, Seat>();
 
 async function launch(seat: Seat): Promise<Profile> {
-  const options = { userDataDir: seat.folder };
+  const options = await withOwnDownloads(seat.name, seat.folder);
   const profile = await (seat.name === "firefox" ? Firefox : Chromium).launch(options);
   seats.set(profile, seat);
   return profile;
@@ -26,6 +27,10 @@ async function launch(seat: Seat): Promise<Profile> {
 
 function seatOf(profile: Profile): Seat {
   return seats.get(profile) ?? assert.fail("This browser was not borrowed");
+}
+
+export function downloadsFolder(profile: Profile): string {
+  return downloadsOf(seatOf(profile).folder);
 }
 
 /** A browser with one blank tab and no extension. */

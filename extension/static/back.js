@@ -1,0 +1,2 @@
+// No script can run in the browser's error page, so a tab that shows one goes back by way of this page.
+history.go(-2);
