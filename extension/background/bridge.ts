@@ -4,7 +4,7 @@ export { dismiss, notify, setWaiting } from "./attention.ts";
 export { recall, remember, setWorking, sleep } from "./lifetime.ts";
 export { isWatched, publish } from "./panels.ts";
 export { confine } from "./run-tabs.ts";
-export { act, navigate, observe, snapshot } from "./tab.ts";
+export { act, observe, snapshot } from "./tab.ts";
 export { closeTab, openTab, tabExists } from "./travel.ts";
 
 export function timeZone(): string {

@@ -130,7 +130,3 @@ export async function act(tabId: number, request: ActRequest): Promise<Ran> {
     return begun ? { outcome: "unknown", output: describe(error) } : notRun(describe(error));
   }
 }
-
-export function navigate(tabId: number, url: string): Promise<Ran> {
-  return act(tabId, { tool: "navigate", args: { url }, context: {} });
-}

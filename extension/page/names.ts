@@ -30,9 +30,9 @@ function fallbackName(element: Element): string {
 /** What the page's code calls a control that has no name, such as "icon icon-trash". */
 function codeName(element: Element): string {
   const classes = [element, element.firstElementChild].map((at) => at?.getAttribute("class") ?? "");
-  // A field's classes change with its state, and a new name would void its ref.
-  const styled = isTextField(element) ? [] : [classes.join(" ")];
-  const names = [element.getAttribute("name"), element.getAttribute("data-testid"), ...styled];
+  // A field's later classes change with its state, and a new name would void its ref.
+  const styled = isTextField(element) ? element.classList.item(0) : classes.join(" ");
+  const names = [element.getAttribute("name"), element.getAttribute("data-testid"), styled];
   const name = names.map((text) => squeeze(text ?? "")).find(Boolean) ?? "";
   return name.length > LONGEST_CODE_NAME ? `${name.slice(0, LONGEST_CODE_NAME)}…` : name;
 }

@@ -74,6 +74,10 @@ export function checkDepth(depth: number): void {
   if (depth > MAX_DEPTH) throw new Error(`The page nests more than ${MAX_DEPTH} elements deep.`);
 }
 
+/** Also drops the marks that only say where a line may break, which nobody would type in a name. */
 export function squeeze(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
+  return text
+    .replace(/[\u00ad\u200b]/g, "")
+    .replace(/\s+/g, " ")
+    .trim();
 }
