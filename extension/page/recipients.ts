@@ -3,7 +3,8 @@ import { isTextField } from "./roles.ts";
 import { visibleText } from "./snapshot.ts";
 import { elementsIn, isVisible, lineage, squeeze } from "./tree.ts";
 
-const CHIP_CLASS = /(^|[\s_-])(chip|token|pill|tag|recipient|multi-?value|choice)($|[\s_-])/i;
+const CHIP_CLASS = /\b(chip|token|pill|tag|recipient|multi value|choice)\b/i;
+const BESIDE_A_CHIP = /\b(add|button|btn|input)\b/i;
 const ADDRESS_ATTRIBUTES = ["email", "data-email", "data-address", "data-hovercard-id", "title"];
 const ADDRESS = /[\p{L}\p{N}._%+'-]{1,64}@[\p{L}\p{N}-]{1,63}(?:\.[\p{L}\p{N}-]{1,63})+/gu;
 /** How many ancestors up from its field a chip's box can be. */
@@ -22,7 +23,9 @@ function isChip(element: Element): boolean {
     "[role=option], [role=listitem], [role=row], [email], [data-email]",
   );
   const holdsField = (): boolean => elementsIn(element).some(isTextField);
-  const styled = CHIP_CLASS.test(element.getAttribute("class") ?? "");
+  const styled = [...element.classList]
+    .map((name) => name.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[_-]+/g, " "))
+    .some((words) => CHIP_CLASS.test(words) && !BESIDE_A_CHIP.test(words));
   return (marked || styled) && isVisible(element) && !holdsField();
 }
 
