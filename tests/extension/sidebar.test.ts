@@ -9,7 +9,6 @@ test("Firefox's toolbar button opens the real sidebar, and its prompt decides si
   const world = await World.start(t, "firefox");
   const { profile: firefox, panel, tab } = world;
   assert.ok(firefox instanceof Firefox);
-  await panel.offers("Use this model");
   await world.stopWorker();
   await firefox.pressButton(tab);
   // The worker lists the examples, and answers only the panel.

@@ -45,6 +45,8 @@ export class World {
     await world.copyExtension();
     world.profile = await borrow(browser);
     await world.install();
+    // It moves what is below it when it appears.
+    await world.panel.offers("Use this model");
     return world;
   }
 
@@ -154,10 +156,13 @@ export class World {
   }
 
   private async end(): Promise<void> {
-    if (this.profile) await giveBack(this.profile);
-    await this.site.close();
-    await rm(this.folder, { recursive: true, maxRetries: 5 });
-    await this.model.close();
+    try {
+      if (this.profile) await giveBack(this.profile);
+    } finally {
+      // An open server would keep the test process from ending.
+      await Promise.all([this.site.close(), this.model.close()]);
+      await rm(this.folder, { recursive: true, maxRetries: 5 });
+    }
     assert.deepEqual(this.panelErrors, []);
   }
 }

@@ -36,7 +36,7 @@ export function downloadsFolder(profile: Profile): string {
 /** A browser with one blank tab and no extension. */
 export async function borrow(name: BrowserName): Promise<Profile> {
   for (const [profile, seat] of seats) {
-    if (seat.free && seat.name === name) {
+    if (seat.free && seat.name === name && profile.browser.connected) {
       seat.free = false;
       return profile;
     }
