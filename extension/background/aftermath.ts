@@ -6,7 +6,7 @@ import { describe } from "./panels.ts";
 import { failed, type Ran } from "./ran.ts";
 import { runIn, updateRun } from "./run-tabs.ts";
 import { type Frame, LOAD_MS, POLL_MS, settle, TOP } from "./script.ts";
-import { addTab, closeTab, leaveTab, moveRun, tabExists } from "./travel.ts";
+import { addTab, leaveTab, moveRun, removeTab, tabExists } from "./travel.ts";
 
 /** How long a navigation that was asked for may take to begin. */
 const BEGIN_MS = 2000;
@@ -167,7 +167,8 @@ async function conclude(frame: Frame, journey: Journey, ran: Ran, places?: Place
     state = await rest({ tabId: id, frameId: TOP });
     const outside = await blockedAt(id);
     if (outside) {
-      await closeTab(id);
+      await removeTab(id);
+      await updateRun(tabId, ({ tabs }) => ({ tabs: tabs.filter((kept) => kept !== id) }));
       notes.push(`${blockedMessage(outside)} Its new tab was closed.`);
     } else if (await tabExists(id)) {
       next = id;

@@ -86,6 +86,9 @@ async function waitFor(frame: Frame, request: ActRequest): Promise<Ran> {
   }
   for (const deadline = Date.now() + WAIT_MS; ; await sleep(WAIT_POLL_MS)) {
     const outcome = await look(frame, "act", request);
+    if (outcome.output.startsWith(NOTHING_DONE)) {
+      return failed("The page went to another address meanwhile. Call again to wait there.");
+    }
     if (!outcome.pending || Date.now() >= deadline) return ranOf(outcome);
   }
 }

@@ -34,8 +34,14 @@ export async function openTab(url: string): Promise<number> {
   return tab.id;
 }
 
-export async function closeTab(tabId: number): Promise<void> {
+export async function removeTab(tabId: number): Promise<void> {
   await chrome.tabs.remove(tabId).catch(() => undefined);
+}
+
+/** Closes a tab from `openTab`, and those that its run went on to open. */
+export async function closeTab(tabId: number): Promise<void> {
+  const run = await runIn(tabId).catch(() => undefined);
+  await Promise.all((run?.tabs ?? [tabId]).map(removeTab));
 }
 
 /** The run's tabs that are still open, oldest first. */
@@ -71,7 +77,7 @@ export async function leaveTab(tabId: number): Promise<Ran> {
   const before = (await openTabsOf(tabId)).findLast(({ id }) => id !== tabId)?.id;
   if (first === tabId || before === undefined) return failed("There is no earlier page.");
   await moveRun(tabId, before);
-  await closeTab(tabId);
+  await removeTab(tabId);
   return { ...succeeded("That tab is closed, and the run is in the one before it."), tab: before };
 }
 
