@@ -78,10 +78,10 @@ function fieldsAround(control: Element): Element[] {
   );
 }
 
-/** Rich editors keep their text in a frame that the page itself wrote. */
+/** Rich editors keep their text in a frame of the page's own origin. */
 function framedText(element: Element): string {
   const inner = isFrame(element) ? element.contentDocument : null;
-  if (!inner?.URL.startsWith("about:")) return "";
+  if (!inner) return "";
   const editor = inner.querySelector<HTMLElement>(
     'textarea, [contenteditable]:not([contenteditable="false"])',
   );

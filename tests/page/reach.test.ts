@@ -172,10 +172,7 @@ test("files are saved from links and buttons, and put in hidden fields", async (
   assert.match(await told("download", "link", "Report"), /^Saved "report.csv" \(3 bytes\)/);
   assert.match(await told("download", "button", "Export"), /^Saved "made.txt"/);
   assert.match((await attempt(on("download", "link", "Missing"))).output, /download failed/);
-  // Firefox does not tell where a download was redirected to.
-  if (browserName === "chromium") {
-    assert.match((await attempt(on("download", "link", "Away"))).output, /was not kept/);
-  }
+  assert.match((await attempt(on("download", "link", "Away"))).output, /was not kept/);
   await until(async () => (await readdir(downloads)).sort().join() === "made.txt,report.csv");
   assert.equal(await readFile(join(downloads, "report.csv"), "utf8"), "a,b");
 
