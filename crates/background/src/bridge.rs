@@ -1,9 +1,7 @@
 //! The browser's extension APIs. See extension/background/bridge.ts.
 
-use std::collections::BTreeMap;
-
 use countersign_core::review::Phrasebook;
-use countersign_core::{Catalogue, Time};
+use countersign_core::{Catalogue, Gather as _, Time};
 use countersign_messages::Screen;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -66,9 +64,7 @@ extern "C" {
 pub(crate) fn phrasebook(tools: &Catalogue) -> Phrasebook {
     let phrases = Phrasebook::english().iter().map(|(key, _)| ((*key).to_owned(), message(&format!("card_{key}"))));
     let verbs = tools.iter().map(|tool| format!("tool_{}", tool.name)).map(|key| (key.clone(), message(&key)));
-    let mut translations = BTreeMap::new();
-    translations.extend(phrases.chain(verbs).filter(|(_, text)| !text.is_empty()));
-    Phrasebook::new(translations)
+    Phrasebook::new(phrases.chain(verbs).filter(|(_, text)| !text.is_empty()).gather())
 }
 
 /// In Firefox it is a window, which has the same methods.

@@ -1,7 +1,7 @@
 //! What is stored, and in which format. Data that is newer or damaged is refused, and never written over.
 
 use countersign_core::text::{shorten, visible, visible_line};
-use countersign_core::{JournalHead, Session, Time};
+use countersign_core::{JournalHead, Session, Time, json};
 use countersign_messages::{Attachment, Settings, Summary};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -138,7 +138,7 @@ fn unpack<T: DeserializeOwned>(text: &str) -> Result<T> {
     let damaged = || "are damaged, and were left alone.".to_owned();
     let mut packed: Value = serde_json::from_str(text).map_err(|_| damaged())?;
     match (packed.get("format").and_then(Value::as_u64), packed.get_mut("data")) {
-        (Some(FORMAT), Some(data)) => serde_json::from_value(data.take()).map_err(|_| damaged()),
+        (Some(FORMAT), Some(data)) => json::decode(data.take()).map_err(|_| damaged()),
         (Some(newer), _) if newer > FORMAT => Err(format!(
             "have format {newer}, and this Countersign reads format {FORMAT}. They were left alone: update Countersign."
         )),

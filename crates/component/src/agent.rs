@@ -1,5 +1,6 @@
 //! The `agent` interface.
 
+use countersign_core::Gather as _;
 use countersign_core::{AgentCommand, Call, RowUpdate};
 
 use crate::bindings::countersign::planner::types::{self, Decision};
@@ -13,7 +14,7 @@ use crate::{Component, now};
 
 impl Convert<RowUpdate> for agent::RowUpdate {
     fn convert(self) -> RowUpdate {
-        let fields = self.fields.into_iter().map(|field| (field.name, field.value)).collect();
+        let fields = self.fields.into_iter().map(|field| (field.name, field.value)).gather();
         RowUpdate { item: self.item, status: self.status.convert(), fields }
     }
 }

@@ -1,5 +1,6 @@
 //! The `person` interface.
 
+use countersign_core::Gather as _;
 use countersign_core::HumanCommand;
 
 use crate::bindings::countersign::planner::types::Refusal;
@@ -22,7 +23,7 @@ impl person::Guest for Component {
         by: String,
         files: Vec<(String, String)>,
     ) -> Result<(), Refusal> {
-        by_person(&session, HumanCommand::Approve { revision, by, files: files.into_iter().collect() })
+        by_person(&session, HumanCommand::Approve { revision, by, files: files.into_iter().gather() })
     }
 
     fn approve_by_rule(session: SessionBorrow<'_>) -> Result<(), Refusal> {

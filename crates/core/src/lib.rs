@@ -30,6 +30,7 @@ mod call;
 mod catalogue;
 mod environment;
 mod gate;
+mod gather;
 pub mod json;
 pub mod plan;
 mod problem;
@@ -44,6 +45,7 @@ pub use call::Call;
 pub use catalogue::{Catalogue, Effect, Role, Tool};
 pub use environment::{Enforcement, Environment, Policy, Review};
 pub use gate::{Decision, Reason, Refusal, Verdict};
+pub use gather::Gather;
 pub use problem::Problem;
 #[cfg(feature = "rehearse")]
 #[doc(hidden)]

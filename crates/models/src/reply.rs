@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use countersign_core::Gather as _;
+
 use crate::draft::{Draft, Ending};
 use crate::quirks::Tools;
 use crate::raw::Fields as _;
@@ -41,7 +43,7 @@ pub(crate) fn from_draft(draft: Draft, prompt: &Prompt, api: Api, tools: Tools) 
 
 /// Gives each call arguments, and an id that is unique in the conversation.
 fn complete_calls(calls: &mut [ToolCall], prompt: &Prompt) {
-    let mut taken: BTreeSet<String> = prompt.past_calls().map(|call| call.id.clone()).collect();
+    let mut taken: BTreeSet<String> = prompt.past_calls().map(|call| call.id.clone()).gather();
     let mut number = taken.len();
     for call in calls {
         while call.id.is_empty() || !taken.insert(call.id.clone()) {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use url::Url;
 
+use crate::Gather as _;
 use crate::plan::{Check, Grant, Order, Plan, Rule, Site, UrlPrefix};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -65,7 +66,7 @@ impl Contract {
             permits.extend(written(&step.allow, Some(number)));
             by_step.push(first..permits.len());
         }
-        let mut sites: BTreeSet<_> = plan.sites.iter().cloned().collect();
+        let mut sites: BTreeSet<_> = plan.sites.iter().cloned().gather();
         let mut prefixes = BTreeSet::new();
         for (_, limit) in permits.iter().flat_map(|permit| permit.grant.limits()) {
             match limit.rule() {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{Limit, Rule};
+use crate::Gather as _;
 
 /// How many destructive calls a grant without `max_calls` allows.
 pub(crate) const DESTRUCTIVE_CALLS: u32 = 1;
@@ -95,8 +96,8 @@ impl ExactCall {
         });
         Grant {
             tool: self.tool.clone(),
-            args: self.args.iter().map(|(key, value)| equals(key, value.clone())).collect(),
-            context: element.chain(self.fields.clone().map(|fields| equals("fields", fields.into()))).collect(),
+            args: self.args.iter().map(|(key, value)| equals(key, value.clone())).gather(),
+            context: element.chain(self.fields.clone().map(|fields| equals("fields", fields.into()))).gather(),
             max_calls: Some(1),
         }
     }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{Amount, Site, UrlPrefix, web_address};
+use crate::Gather as _;
 use crate::json;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -218,7 +219,7 @@ impl From<Limit> for Value {
                 .collect(),
         };
         members.extend(optional.then_some(("optional", true.into())));
-        members.into_iter().collect()
+        Self::Object(members.into_iter().map(|(key, value)| (key.to_owned(), value)).gather())
     }
 }
 

@@ -8,6 +8,7 @@ use super::agent::recorded;
 use super::event::Event;
 use super::mask::{self, MASK};
 use super::{Run, Session, storable};
+use crate::Gather as _;
 use crate::gate::{Attempt, Key, Miss, Source};
 use crate::plan::{Amount, Grant, Limit, Plan, Rule, UrlPrefix};
 use crate::text::shorten;
@@ -128,5 +129,5 @@ fn grant_for(attempt: &Attempt, run: &Run) -> Option<Grant> {
             _ => None,
         };
     }
-    Some(Grant { tool: call.tool.clone(), args: args.collect(), context, max_calls: Some(1) })
+    Some(Grant { tool: call.tool.clone(), args: args.gather(), context, max_calls: Some(1) })
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::event::{Approver, Author, Binding, Event};
 use super::{Matter, Mode, Phase, Session, invalid};
+use crate::Gather as _;
 use crate::gate::{Contract, Key, Permit};
 use crate::plan::{Check, Limit, Plan, Rule, Site, Step, web_address};
 use crate::review::UsersWords;
@@ -129,7 +130,7 @@ impl Session {
 
     fn binding(&self, plan: &Plan) -> Binding {
         let environment = &self.environment;
-        let mut names: BTreeSet<&str> = plan.placed_grants().map(|(_, grant)| grant.tool.as_str()).collect();
+        let mut names: BTreeSet<&str> = plan.placed_grants().map(|(_, grant)| grant.tool.as_str()).gather();
         names.extend(plan.steps.iter().flat_map(|step| &step.calls).map(|call| call.tool.as_str()));
         if plan.steps.iter().any(|step| matches!(step.check, Some(Check::Command(_)))) {
             let shells = environment.tools.iter().filter(|tool| tool.argument_with(Role::Shell).is_some());

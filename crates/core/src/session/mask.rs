@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value};
 
+use crate::Gather as _;
 use crate::{Call, json};
 
 pub(crate) const MASK: &str = "[masked]";
@@ -54,7 +55,7 @@ fn members(members: &Map<String, Value>) -> Map<String, Value> {
         let hidden = is_secret_name(name) && !found.is_null() && !found.is_boolean();
         (name.clone(), if hidden { MASK.into() } else { value(found) })
     };
-    members.iter().map(member).collect()
+    members.iter().map(member).gather()
 }
 
 fn value(found: &Value) -> Value {

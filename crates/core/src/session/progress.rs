@@ -3,6 +3,7 @@
 use super::agent::recorded;
 use super::event::Event;
 use super::{Impact, Run, RunResult, Session, mask};
+use crate::Gather as _;
 use crate::gate::{Source, is_per_item};
 use crate::plan::{Check, ExactCall, Step, web_address};
 use crate::text::shorten;
@@ -92,7 +93,7 @@ impl Session {
         let ((permit, command), (tool, argument)) = check.zip(self.environment.tools.shell()).ok_or_else(|| {
             Refusal::new(Reason::StepNotOpen, format!("Step {step:?} has no check command that can run now."))
         })?;
-        let args = [(argument.to_owned(), command.as_str().into())].into_iter().collect();
+        let args = [(argument.to_owned(), command.as_str().into())].into_iter().gather();
         let call = Call { tool: tool.name.clone(), args, ..Call::default() };
         let decision = self.call(&call, Some(permit), now);
         Ok((call, decision))

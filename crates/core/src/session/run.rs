@@ -8,6 +8,7 @@ use url::Url;
 
 use super::event::{Approver, Binding, Called, Impact, Outcome};
 use super::{Fact, RowStatus, Rows, mask};
+use crate::Gather as _;
 use crate::gate::{Attempt, Contract, Permit, Source, Spend, Spent};
 use crate::plan::{Check, Plan, Site, web_address};
 use crate::{Call, Reason, Time};
@@ -165,7 +166,7 @@ impl Run {
             });
             flight
         };
-        self.in_flight = earlier.in_flight.into_iter().map(|(id, flight)| (id, moved(flight))).collect();
+        self.in_flight = earlier.in_flight.into_iter().map(|(id, flight)| (id, moved(flight))).gather();
         self.failed = earlier.failed.into_iter().map(moved).collect();
         (self.scratchpad, self.rows, self.doubtful) = (earlier.scratchpad, earlier.rows, earlier.doubtful);
         self.rows.lost_mut().for_each(|flight| *flight = moved(flight.clone()));
