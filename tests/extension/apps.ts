@@ -7,6 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { TestContext } from "node:test";
 import { serve } from "../support/loopback.ts";
+import { atEnd } from "../support/pages.ts";
 import { until } from "../support/until.ts";
 
 const installed = createRequire(import.meta.url).resolve;
@@ -20,7 +21,7 @@ export async function startWiki(t: TestContext) {
   const options = [folder, "--listen", "host=127.0.0.1", "port=0"];
   const server = spawn(process.execPath, [installed("tiddlywiki/tiddlywiki.js"), ...options]);
   const ended = once(server, "exit");
-  t.after(async () => {
+  atEnd(t, async () => {
     server.kill();
     await ended;
     await rm(folder, { recursive: true });
@@ -86,6 +87,6 @@ export async function startApiConsole(t: TestContext) {
       response.writeHead(200, { "content-type": "text/html" }).end(page);
     }
   });
-  t.after(() => server.close());
+  atEnd(t, server.close);
   return { origin: server.origin, orders };
 }

@@ -4,6 +4,11 @@ import { serve } from "./loopback.ts";
 /** A page's body, or a redirect, or a file. */
 export type Resource = string | { redirect: string } | { file: string; content: string };
 
+/** Unlike `t.after`, this runs even when an earlier hook has failed. */
+export function atEnd(t: TestContext, cleanUp: () => Promise<void>): void {
+  t.signal.addEventListener("abort", () => void cleanUp(), { once: true });
+}
+
 /** Serves these paths, whatever the method, and keeps each request as `GET /path` or `POST /path body`. */
 export async function servePages(t: TestContext, pages: Record<string, Resource>) {
   const received: string[] = [];
@@ -25,7 +30,7 @@ export async function servePages(t: TestContext, pages: Record<string, Resource>
       response.end(page.content);
     }
   });
-  t.after(() => server.close());
+  atEnd(t, server.close);
   const posts = () => received.filter((line) => line.startsWith("POST"));
   return { origin: server.origin, received, posts };
 }
