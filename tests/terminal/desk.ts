@@ -1,6 +1,6 @@
 /** A scratch workspace and home folder, and the built program in a pseudo-terminal. */
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn, type SpawnOptionsWithoutStdio } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
 import { rm } from "node:fs/promises";
@@ -8,19 +8,42 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { TestContext } from "node:test";
 import { fileURLToPath } from "node:url";
-import { MODEL_NAME, type ModelReply, startModel } from "../support/model.ts";
+import { type Handler, MODEL_NAME, type ModelReply, startModel } from "../support/model.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const PROGRAM = join(ROOT, "dist/countersign");
 /** Shared, so that the component is compiled once. */
 const CACHE = join(ROOT, "node_modules/.cache");
+/** A version manager's shim would add a tenth of a second to every start. */
+const PYTHON = execFileSync("python3", [
+  "-c",
+  "import sys; print(sys.executable, end='')",
+]).toString();
 const IN_A_TERMINAL =
   "import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))";
+const SAYING_ITS_PID = 'echo "pid $$;"; exec "$0" "$@"';
 
 export const planned = (plan: object): ModelReply => ({ content: JSON.stringify(plan) });
 export const calls = (...list: [string, object | string][]): ModelReply => ({
   calls: list.map(([tool, args]) => ({ tool, args })),
 });
+
+export type Call = [string, object];
+export const done = (step = "1"): Call => ["step_done", { step, note: "" }];
+export const FINISH: Call = ["finish", { summary: "All written" }];
+export const shell = (command: string) => ({ tool: "shell", args: { command } });
+
+/** What `--json` prints of a session, as far as the tests look. */
+export interface Session {
+  id: string;
+  phase: string;
+  revision: string;
+  plan: { steps: { calls?: object[]; allow?: object[] }[] };
+  questions: { text: string }[];
+  scratchpad: Record<string, string>;
+  schedule: { next: string | null; results: { outcome: string; summary: string }[] };
+  report: { changes: string[]; unknown: string[]; partial: boolean };
+}
 
 export function openDesk(t: TestContext) {
   const top = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "desk-")));
@@ -40,8 +63,8 @@ export function openDesk(t: TestContext) {
     TZ: "Europe/Lisbon",
   };
 
-  function launch(command: string, args: string[]) {
-    const child = spawn(command, args, { cwd: workspace, env });
+  function launch(command: string, args: string[], where: SpawnOptionsWithoutStdio = {}) {
+    const child = spawn(command, args, { cwd: workspace, env, ...where });
 
     // A program that never reads its input may be gone before that is written.
     child.stdin.on("error", (error: NodeJS.ErrnoException) => assert.equal(error.code, "EPIPE"));
@@ -50,8 +73,9 @@ export function openDesk(t: TestContext) {
       child.kill("SIGKILL");
       return closed;
     });
-    const seen = { all: "", stdout: "", from: 0 };
+    const seen = { all: "", stdout: "", stderr: "", from: 0 };
     child.stdout.setEncoding("utf8").on("data", (text: string) => (seen.stdout += text));
+    child.stderr.setEncoding("utf8").on("data", (text: string) => (seen.stderr += text));
     for (const stream of [child.stdout, child.stderr]) {
       stream.setEncoding("utf8").on("data", (text: string) => (seen.all += text));
     }
@@ -78,7 +102,8 @@ export function openDesk(t: TestContext) {
       },
       async ended() {
         const status = await closed;
-        return { status, stdout: seen.stdout, text: seen.all.replace(/\s+/g, " ") };
+        const { stdout, stderr } = seen;
+        return { status, stdout, stderr, text: seen.all.replace(/\s+/g, " ") };
       },
     };
   }
@@ -89,6 +114,24 @@ export function openDesk(t: TestContext) {
     fs.writeFileSync(file, content);
   }
 
+  function run(args: string[], input = "") {
+    const program = launch(PROGRAM, args);
+    program.child.stdin.end(input);
+    return program.ended();
+  }
+
+  async function json<T = Session>(...args: string[]): Promise<T> {
+    const { stdout, text } = await run([...args, "--json"]);
+    assert.notEqual(stdout, "", text);
+    return JSON.parse(stdout) as T;
+  }
+
+  async function serve(handler: Handler) {
+    const model = await startModel(handler);
+    t.after(() => model.close());
+    return { ...model, flags: ["--url", model.url, "--model", MODEL_NAME] };
+  }
+
   const sessions = join(home, ".local/share/countersign/sessions");
   const id = () => fs.readdirSync(sessions)[0] ?? "";
   return {
@@ -96,7 +139,21 @@ export function openDesk(t: TestContext) {
     env,
     write,
     id,
-    journal: () => join(sessions, id(), "journal.jsonl"),
+    sessions,
+    run,
+    json,
+    serve,
+    journal: (of = id()) => join(sessions, of, "journal.jsonl"),
+    /** Stores a plan, as a proposal. */
+    propose(plan: object, ...flags: string[]) {
+      write("../plan.json", JSON.stringify(plan));
+      return json("plan", "--plan", "../plan.json", ...flags);
+    },
+    /** Starts `run-due` as cron does: in the home folder, and with few variables. */
+    cron(variables: Record<string, string> = {}) {
+      const few = { HOME: home, XDG_CACHE_HOME: CACHE, PATH: "/usr/bin:/bin", ...variables };
+      return launch(PROGRAM, ["run-due"], { cwd: home, env: few });
+    },
     settings(toml: string) {
       write("../home/.config/countersign/settings.toml", toml);
     },
@@ -109,20 +166,16 @@ export function openDesk(t: TestContext) {
       );
     },
     /** Serves the replies in order, and returns the flags that name the server. */
-    async model(...replies: ModelReply[]) {
-      const model = await startModel((_, turn) => {
+    model(...replies: ModelReply[]) {
+      return serve((_, turn) => {
         assert.ok(replies[turn], `no reply is scripted for turn ${turn}`);
         return replies[turn];
       });
-      t.after(() => model.close());
-      return { ...model, flags: ["--url", model.url, "--model", MODEL_NAME] };
     },
-    terminal: (...args: string[]) => launch("python3", ["-c", IN_A_TERMINAL, PROGRAM, ...args]),
+    terminal: (...args: string[]) => launch(PYTHON, ["-Sc", IN_A_TERMINAL, PROGRAM, ...args]),
     headless: (...args: string[]) => launch(PROGRAM, args),
-    run(args: string[], input = "") {
-      const program = launch(PROGRAM, args);
-      program.child.stdin.end(input);
-      return program.ended();
-    },
+    /** In a terminal too, but it first prints `pid N;`. */
+    killable: (...args: string[]) =>
+      launch(PYTHON, ["-Sc", IN_A_TERMINAL, "sh", "-c", SAYING_ITS_PID, PROGRAM, ...args]),
   };
 }

@@ -3,15 +3,14 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
-import { calls, openDesk, planned, ROOT } from "./desk.ts";
+import { until } from "../support/until.ts";
+import { calls, done, FINISH, openDesk, planned, ROOT } from "./desk.ts";
 
 const write = (path: string, content = "hello\n"): [string, object] => [
   "write_file",
   { path, content },
 ];
-const DONE: [string, object] = ["step_done", { step: "1", note: "" }];
-const FINISH: [string, object] = ["finish", { summary: "All written" }];
+const DONE = done();
 const NOTES = {
   kind: "act",
   title: "Write notes",
@@ -175,7 +174,7 @@ test("a file that the planner read must be unchanged at approval", async (t) => 
 
 test("a call lost in a crash is reported and not repeated", async (t) => {
   const desk = openDesk(t);
-  const slow = "echo x >> count; until [ -e go ] || [ ! -e count ]; do sleep 0.1; done";
+  const slow = "echo x >> count; until [ -e go ] || [ ! -e count ]; do python3 -V.1; done";
   const steps = [slow, "echo y > after"].map((command, id) => ({
     id: String(id),
     action: `Command ${id}`,
@@ -185,7 +184,7 @@ test("a call lost in a crash is reported and not repeated", async (t) => {
   const card = await desk.run(["run", "--plan", "../plan.json"]);
   const revision = /Revision ([0-9a-f]{64})/.exec(card.text)?.[1] ?? "";
   const first = desk.headless("resume", desk.id(), "--approve", revision);
-  while (!desk.files().count) await sleep(20);
+  await until(() => desk.files().count);
   assert.match((await desk.run(["resume", desk.id()])).text, /another countersign/);
   first.child.kill("SIGKILL");
   await first.ended();
@@ -211,13 +210,13 @@ test("Ctrl-C pauses a run, and another model voids its approval", async (t) => {
   const model = await desk.model(planned(NOTES), { hang: true });
   const terminal = desk.terminal("run", "Write notes", ...model.flags);
   await terminal.reply("approve");
-  while (model.requests.length < 2) await sleep(20);
+  await until(() => model.requests.length >= 2);
   terminal.child.stdin.write("\x03");
   assert.match(await terminal.reply("leave"), /: paused/);
   await terminal.ended();
   const again = desk.terminal("resume", desk.id(), "--url", model.url, "--model", "other");
   await again.reply("resume");
-  assert.match(await again.reply("leave"), /The model has changed.*approve, edit/);
+  assert.match(await again.reply("leave"), /The model has changed.*approve, view/);
   await again.ended();
 });
 
@@ -248,17 +247,17 @@ test("settings name the model and read commands, and keep the key from commands"
   const desk = openDesk(t);
   const step = { action: "Look around", uses: [{ tool: "shell", target: "env" }] };
   const model = await desk.model(
-    planned({ kind: "look", tool: "shell", args: { command: "sleep 0" } }),
+    planned({ kind: "look", tool: "shell", args: { command: "python3 -V" } }),
     planned({ title: "Look", steps: [step] }),
     calls(["shell", { command: "env" }]),
     calls(DONE, FINISH),
   );
   desk.env.OPENAI_API_KEY = "open-sesame";
   desk.settings(
-    `read_commands = ["sleep"]\n[model]\npreset = "openai"\nurl = "${model.url}"\nname = "m"\n`,
+    `read_commands = ["python3 -V"]\n[model]\npreset = "openai"\nurl = "${model.url}"\nname = "m"\n`,
   );
   const terminal = desk.terminal("run", "Look around");
-  assert.match(await terminal.reply("approve"), /ok run “sleep 0”/);
+  assert.match(await terminal.reply("approve"), /ok run “python3 -V”/);
   assert.equal((await terminal.ended()).status, 0);
   assert.equal(model.requests[0]?.headers.authorization, "Bearer open-sesame");
   assert.match(JSON.stringify(model.requests[3]?.body), /USER=ada/);

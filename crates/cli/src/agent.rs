@@ -1,250 +1,200 @@
 //! The terminal agent: does what the driver asks, and stores each entry first.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, Error, Result, anyhow, ensure};
-use countersign_host::driving::{self, Action, Answer, Errand};
-use countersign_host::review::{Phase, StepState};
-use countersign_host::sessions::{Environment, Opening, Restart};
-use countersign_host::types::Call;
+use anyhow::{Error, Result};
+use countersign_host::driving::{Action, Answer, Errand, Start};
+use countersign_host::review::Phase;
+use countersign_host::types::{Call, Verdict};
 use countersign_host::{Countersign, Driver, Session};
 
-use crate::arguments::{ModelFlags, Run, RunOptions, Stored};
-use crate::settings::Settings;
-use crate::store::{self, Record, Writer};
-use crate::terminal::{self, say};
-use crate::tools::{self, Tools};
-use crate::{draw, files};
+use crate::arguments::Conversation;
+use crate::exec_plan::ReadableCopy;
+use crate::interrupt::{self, Cause};
+use crate::progress::Progress;
+use crate::setup::Setup;
+use crate::store::{self, Place, Writer};
+use crate::stored;
+use crate::terminal::say;
 
-pub(crate) struct Agent {
-    pub(crate) core: Countersign,
+/// Who the agent turns to when it cannot go on alone.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Attendance {
+    /// The person, if there is a terminal.
+    Review,
+    /// The same, but only until there is a plan.
+    PlanOnly,
+    /// Nobody, terminal or not.
+    Unattended,
+}
+
+pub(crate) struct Agent<'a> {
+    pub(crate) core: &'a mut Countersign,
     pub(crate) session: Session,
     pub(crate) driver: Driver,
-    pub(crate) tools: Tools,
-    /// The revision that a program passed with `--approve`, until it is used.
+    pub(crate) setup: Setup,
+    /// The revision that a program passed, until it is used.
     pub(crate) approved_revision: Option<String>,
+    /// Opening it here voided its approval. That is not stored unless the person goes on with it here.
+    pub(crate) is_tentative: bool,
+    /// It was found waiting for a time, and the person has not yet said what they came for.
+    pub(crate) offers_schedule: bool,
+    /// A run was under way at some point in this process.
+    pub(crate) has_run: bool,
+    pub(crate) attendance: Attendance,
     writer: Writer,
-    /// The last call, and the steps, already shown as progress.
-    shown_call: u64,
-    shown_steps: BTreeSet<String>,
+    /// What session.json says, once this process has written it.
+    stored_place: Option<Place>,
+    progress: Progress,
+    copy: ReadableCopy,
 }
 
-/// What a session needs to know of this host.
-struct Setup {
-    environment: Environment,
-    settings: driving::Settings,
-    tools: Tools,
-    flags: ModelFlags,
-}
-
-impl Setup {
-    fn new(core: &mut Countersign, workspace: PathBuf, flags: ModelFlags) -> Result<Self> {
-        let settings = Settings::load()?;
-        let models = settings.models(&flags, &core.presets()?)?;
-        let mut environment = environment(core, &workspace)?;
-        environment.model = models.executor.as_ref().map(|model| format!("{} at {}", model.name, model.url));
-        settings.apply_to(&mut environment);
-        let compact = settings.compact || flags.compact;
-        let tools = Tools { workspace, hidden_variables: models.key_variables, compact };
-        let named_zone = std::env::var("TZ")
-            .ok()
-            .map(|zone| zone.trim_start_matches(':').to_owned())
-            .filter(|zone| !zone.is_empty());
-        let settings = driving::Settings {
-            model: models.executor,
-            planner: models.planner,
-            reviewer: models.reviewer,
-            zone: named_zone.or_else(|| iana_time_zone::get_timezone().ok()).unwrap_or_default(),
-            compact,
-            first_looks: tools.first_looks(),
-            brief: None,
-            window: None,
-        };
-        Ok(Self { environment, settings, tools, flags })
-    }
-}
-
-/// This host's tools in a workspace, without the user's settings.
-pub(crate) fn environment(core: &mut Countersign, workspace: &Path) -> Result<Environment> {
-    let tools = core.read_tools(tools::CATALOGUE)?.map_err(Error::msg)?;
-    let workspace = workspace.to_str().context("the workspace's path is not valid Unicode")?.to_owned();
-    Ok(Environment { workspace: Some(workspace), protected: files::own_places(), ..Environment::with_tools(tools) })
-}
-
-pub(crate) fn start(mut core: Countersign, run: Run) -> Result<ExitCode> {
-    let plan = run.plan.as_deref().map(|path| files::read_plan(&mut core, path)).transpose()?;
-    let request = run.request.or_else(|| Some(format!("Carry out {}", run.plan?.display()))).unwrap_or_default();
-    ensure!(!request.trim().is_empty(), "the request is empty; say what you want done");
-    let mut setup = Setup::new(&mut core, std::env::current_dir()?.canonicalize()?, run.options.model.clone())?;
-    if plan.is_none() {
-        ensure!(
-            setup.settings.model.is_some(),
-            "no model is set. Add --preset ollama --model NAME (or --url), or put the same in {}. A plan of exact calls needs none: --plan FILE",
-            files::settings_file()?.display()
-        );
-        let brief =
-            run.brief.map_or_else(|| crate::review::offer_brief(&setup.tools.workspace), |path| Ok(Some(path)))?;
-        setup.settings.brief = brief.as_deref().map(files::read).transpose()?;
-    }
-    let session = core.start(&Opening::of(request), &setup.environment)?.map_err(Error::msg)?;
-    if let Some(plan) = plan {
-        core.edit(session, plan)?.map_err(|refusal| anyhow!(refusal.message))?;
-    }
-    Agent::new(core, session, setup, None, &run.options)?.run()
-}
-
-pub(crate) fn resume(mut core: Countersign, stored: &Stored) -> Result<ExitCode> {
-    let (writer, record) = Writer::open(&store::find(&stored.id)?)?;
-    let mut setup = Setup::new(&mut core, record.workspace.clone(), stored.options.model.clone().over(&record.flags))?;
-    setup.settings.brief = writer.kept(store::BRIEF)?;
-    let session = open(&mut core, &record, &setup.environment, Restart::Process)?;
-    Agent::new(core, session, setup, Some(writer), &stored.options)?.run()
-}
-
-pub(crate) fn clone(mut core: Countersign, stored: &Stored) -> Result<ExitCode> {
-    let record = Record::read(&store::find(&stored.id)?)?;
-    let setup = Setup::new(
-        &mut core,
-        std::env::current_dir()?.canonicalize()?,
-        stored.options.model.clone().over(&record.flags),
-    )?;
-    let original = open(&mut core, &record, &setup.environment, Restart::Inspect)?;
-    let session = core.clone_session(original)?.map_err(|refusal| anyhow!(refusal.message))?;
-    Agent::new(core, session, setup, None, &stored.options)?.run()
-}
-
-pub(crate) fn open(
-    core: &mut Countersign,
-    record: &Record,
-    environment: &Environment,
-    restart: Restart,
-) -> Result<Session> {
-    core.open(&record.entries, Some(&record.head), environment, restart)?
-        .map_err(Error::msg)
-        .with_context(|| store::damaged(&record.folder))
-}
-
-impl Agent {
-    fn new(
-        mut core: Countersign,
+impl<'a> Agent<'a> {
+    pub(crate) fn new(
+        core: &'a mut Countersign,
         session: Session,
         setup: Setup,
-        writer: Option<Writer>,
-        options: &RunOptions,
+        writer: Writer,
+        attendance: Attendance,
     ) -> Result<Self> {
-        let snapshot = writer.as_ref().map(|writer| writer.kept(store::CONVERSATION)).transpose()?.flatten();
+        let snapshot = store::kept(writer.folder(), store::CONVERSATION)?;
         let snapshot = snapshot.as_deref().map(String::from_utf8_lossy);
-        let driver = core.create_driver(&setup.settings, session, snapshot.as_deref())?.map_err(Error::msg)?;
+        let driver = core.create_driver(&setup.driving, session, snapshot.as_deref())?.map_err(Error::msg)?;
         // Coming back to a session is asking to try again.
         core.start_errand(driver, session, Errand::TryAgain)?.map_err(Error::msg)?;
         let view = core.view(session)?;
-        let mut writer = writer.map_or_else(|| Writer::create(&view.id, &setup.tools.workspace), Ok)?;
-        writer.flags = setup.flags;
-        setup.settings.brief.iter().try_for_each(|brief| writer.keep(store::BRIEF, brief))?;
-        let steps = view.card.into_iter().flat_map(|card| card.steps);
-        Ok(Self {
+        let mut agent = Self {
             core,
             session,
             driver,
-            tools: setup.tools,
-            approved_revision: options.approve.clone(),
+            approved_revision: None,
+            is_tentative: false,
+            offers_schedule: false,
+            has_run: false,
+            attendance,
             writer,
-            shown_call: view.activity.last().map_or(0, |call| call.id),
-            shown_steps: steps.filter(|step| step.state == StepState::Done).map(|step| step.id).collect(),
-        })
+            stored_place: None,
+            progress: Progress::from_here(&view),
+            copy: ReadableCopy::new(&setup.settings),
+            setup,
+        };
+        agent.start_with(agent.setup.place.conversation)?;
+        interrupt::watch(agent.writer.request(), agent.farewell()?)?;
+        Ok(agent)
     }
 
-    fn run(mut self) -> Result<ExitCode> {
-        let farewell = format!("Nothing is lost. To go on: countersign resume {}", self.core.id(self.session)?);
-        terminal::catch_interrupts(farewell.clone())?;
-        let ended = self.drive()?;
-        let phase = self.core.phase(self.session)?;
-        if ended {
-            self.writer.forget(store::CONVERSATION)?;
-            terminal::print(&draw::outcome(&self.core.view(self.session)?))?;
-            return Ok(if matches!(phase, Phase::Completed | Phase::Answered) {
-                ExitCode::SUCCESS
-            } else {
-                terminal::INCOMPLETE.into()
-            });
-        }
-        say(&format!("\n{farewell}"));
-        let only_planned = phase == Phase::Proposed && self.core.is_plan_only(self.driver)?;
-        Ok(if only_planned { ExitCode::SUCCESS } else { terminal::INCOMPLETE.into() })
+    pub(crate) fn farewell(&mut self) -> Result<String> {
+        Ok(format!("Nothing is lost. To go on: countersign resume {}", self.core.id(self.session)?))
     }
 
-    /// Returns whether the session came to its end, rather than being left for later.
-    fn drive(&mut self) -> Result<bool> {
+    pub(crate) fn start_with(&mut self, conversation: Conversation) -> Result<()> {
+        self.setup.place.conversation = conversation;
+        let start = match conversation {
+            Conversation::Kept => Start::Kept,
+            Conversation::Compacted => Start::Compacted,
+            Conversation::Fresh => Start::Fresh,
+        };
+        Ok(self.core.set_start(self.driver, start)?)
+    }
+
+    /// Goes on until the session ends, waits for a time, or waits for a person who is not there or has left.
+    pub(crate) fn drive(&mut self) -> Result<()> {
         let (driver, session) = (self.driver, self.session);
         loop {
-            if terminal::take_interrupt() && self.core.pause(session)?.is_err() {
-                self.save()?;
-                return Ok(false);
+            if !self.heed_interrupt()? {
+                return self.rest();
             }
+            self.has_run |= self.core.phase(session)? == Phase::Running;
             let action = self.core.next_action(driver, session)?;
             self.save()?;
             self.show_progress()?;
             let answer = match action {
                 Action::CallModel(request) => {
-                    if self.core.phase(session)? != Phase::Running {
+                    if self.attendance != Attendance::Unattended && self.core.phase(session)? != Phase::Running {
                         say("Asking the model…");
                     }
-                    self.core.call_model(driver, session, request, terminal::is_interrupted)?;
+                    self.core.call_model(driver, session, request, || interrupt::pending().is_some())?;
                     continue;
                 }
-                Action::Observe(sighting) => self.tools.observe(&sighting),
+                Action::Observe(sighting) => self.setup.tools.observe(&sighting),
                 Action::RunTool(call) => self.run_tool(&call)?,
                 Action::LookAtPage => Answer::Unobservable("The terminal has no page.".to_owned()),
                 Action::Sleep(milliseconds) => {
                     std::thread::sleep(Duration::from_millis(milliseconds.min(200)));
                     continue;
                 }
-                Action::Finished if self.core.phase(session)? != Phase::Failed => return Ok(true),
+                Action::Finished if self.core.phase(session)? != Phase::Failed => {
+                    return self.writer.forget(store::CONVERSATION);
+                }
                 Action::AskPerson | Action::Finished => {
-                    self.writer.keep(store::CONVERSATION, self.core.snapshot(driver, session)?.as_bytes())?;
-                    let goes_on = self.ask_person()?;
-                    self.save()?;
-                    if goes_on { continue } else { return Ok(false) }
+                    self.rest()?;
+                    if self.attendance != Attendance::Unattended && self.ask_person()? {
+                        continue;
+                    }
+                    return self.save();
                 }
             };
             self.core.answer(driver, session, &answer)?;
         }
     }
 
-    fn run_tool(&mut self, call: &Call) -> Result<Answer> {
-        if self.core.phase(self.session)? == Phase::Planning {
-            for (path, digest) in self.tools.files_named_by(call) {
-                self.core.report_file(self.session, &path, &digest)?.map_err(|refusal| anyhow!(refusal.message))?;
-            }
+    pub(crate) fn save(&mut self) -> Result<()> {
+        if self.is_tentative {
+            return Ok(());
         }
-        Ok(Answer::Ran(self.tools.run(call)))
-    }
-
-    fn save(&mut self) -> Result<()> {
         let entries = self.core.take_entries(self.session)?;
-        if entries.is_empty() { Ok(()) } else { self.writer.append(&entries, self.core.head(self.session)?) }
+        let place = &self.setup.place;
+        if entries.is_empty() && self.stored_place.as_ref().is_none_or(|stored| stored == place) {
+            return Ok(());
+        }
+        if self.stored_place.is_none() {
+            self.writer.keep(store::TOOLS, self.setup.tools.catalogue()?.to_string().as_bytes())?;
+            self.setup.driving.brief.iter().try_for_each(|brief| self.writer.keep(store::BRIEF, brief))?;
+        }
+        self.stored_place = Some(place.clone());
+        stored::append(self.core, self.session, &mut self.writer, &entries, place)
     }
 
-    fn show_progress(&mut self) -> Result<()> {
+    pub(crate) fn show_progress(&mut self) -> Result<()> {
         let view = self.core.view(self.session)?;
-        let shown = self.shown_call;
-        for call in view.activity.iter().filter(|call| call.id > shown) {
-            if let Some(line) = draw::activity(call) {
-                say(&line);
-                self.shown_call = call.id;
+        if self.attendance != Attendance::Unattended {
+            self.progress.show(&view);
+        }
+        if !self.is_tentative {
+            self.copy.update(self.core, self.session, &view, self.writer.folder());
+        }
+        Ok(())
+    }
+
+    /// Stores all that a later process needs to go on from here.
+    fn rest(&mut self) -> Result<()> {
+        self.save()?;
+        self.show_progress()?;
+        if self.is_tentative {
+            return Ok(());
+        }
+        self.writer.keep(store::CONVERSATION, self.core.snapshot(self.driver, self.session)?.as_bytes())
+    }
+
+    /// Returns whether to go on, which after Ctrl-C leads to the prompt of a paused run.
+    fn heed_interrupt(&mut self) -> Result<bool> {
+        let Some(cause) = interrupt::pending() else { return Ok(true) };
+        if cause == Cause::Signal && self.attendance == Attendance::Unattended {
+            // A shutdown costs a repeating schedule this run, and not those after it.
+            let _ = self.core.interrupt(self.session, "Countersign was told to stop, as at a shutdown.")?;
+            return Ok(false);
+        }
+        interrupt::forget_signal();
+        Ok(self.core.pause(self.session)?.is_ok() && cause == Cause::Signal)
+    }
+
+    fn run_tool(&mut self, call: &Call) -> Result<Answer> {
+        let (core, session, tools) = (&mut *self.core, self.session, &self.setup.tools);
+        if core.phase(session)? == Phase::Planning {
+            for (path, digest) in tools.files_named_by(call) {
+                core.report_file(session, &path, &digest)??;
             }
         }
-        let done = view.card.into_iter().flat_map(|card| card.steps).filter(|step| step.state == StepState::Done);
-        let announce = |step: countersign_host::review::StepCard| {
-            if !self.shown_steps.contains(&step.id) {
-                say(&draw::step_done(&step.action));
-            }
-            step.id
-        };
-        self.shown_steps = done.map(announce).collect();
-        Ok(())
+        Ok(Answer::Ran(tools.run(call, |other| core.decide(session, other).verdict == Verdict::Allow)))
     }
 }

@@ -10,29 +10,95 @@ use serde::{Deserialize, Serialize};
 #[command(
     name = "countersign",
     version,
-    after_help = "Exit status: 0 success, 1 bad input, 2 bad usage, 3 the run did not complete."
+    after_help = "Exit status: 0 success, 1 bad input, 2 bad usage, 3 the run did not complete or waits for you."
 )]
 pub(crate) enum Command {
     /// Plan a request, review the plan, and carry it out in the current folder
-    Run(Run),
-    /// Go on with a stored session: review it, answer it, resume it or retry it
+    Run {
+        #[command(flatten)]
+        request: Request,
+        #[command(flatten)]
+        options: RunOptions,
+    },
+    /// Plan a request and store the plan, with nothing run
+    Plan {
+        #[command(flatten)]
+        request: Request,
+        #[command(flatten)]
+        model: ModelFlags,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Approve a stored plan, and carry it out or schedule it
+    Approve(Approve),
+    /// Turn a stored plan down
+    Reject {
+        #[command(flatten)]
+        session: Named,
+        /// Why, for the journal
+        #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
+        reason: String,
+    },
+    /// Go on with a stored session: review it, answer it, or lift its pause
     Resume(Stored),
-    /// Propose a stored session's plan afresh, with no approval or progress
+    /// Go on with a failed run, from the step that failed
+    Retry(Stored),
+    /// End a paused or failed run as completed, on your word that its other steps are done
+    Complete(Stored),
+    /// Pause a run or a schedule
+    Pause(Named),
+    /// End a session for good, and revoke its schedule's approval
+    Cancel(Named),
+    /// Propose a stored plan afresh in the current folder, with no approval or progress
     Clone(Stored),
-    /// List the stored sessions
-    List,
-    /// Show a stored session's card and report
-    Show { id: String },
+    /// Store the calls of a finished run as a new plan that needs no model
+    Routine {
+        #[command(flatten)]
+        session: Named,
+        /// Hand a step whose calls no longer fit to the model, within the same grants, rather than stopping
+        #[arg(long)]
+        fallback: bool,
+    },
+    /// Start every scheduled run that is due. For cron or a systemd timer
+    RunDue(Output),
+    /// Start a scheduled run at once, or wake a suspended one
+    RunNow(Stored),
+    /// List the schedules, with their next runs and last results
+    Schedules(Output),
+    /// List the stored sessions, and count those that wait for you
+    List(Output),
+    /// Show a stored session's card, memory and report
+    Show {
+        #[command(flatten)]
+        session: Named,
+        /// Print only the plan, as a Markdown file that `run --plan` reads
+        #[arg(long, conflicts_with = "json")]
+        markdown: bool,
+    },
     /// Show how two revisions of a stored plan differ, and what was widened
     Diff {
-        id: String,
-        /// The earlier revision's number
-        from: u32,
-        /// The later one's [default: the current revision]
+        #[command(flatten)]
+        session: Named,
+        /// The earlier revision's number [default: the later one's parent]
+        from: Option<u32>,
+        /// The later one's [default: the newest]
         to: Option<u32>,
     },
+    /// Print a stored session's ledger as CSV
+    Ledger {
+        /// The session's id, or enough of its start
+        id: String,
+    },
     /// Verify a stored session's journal, and print it
-    Journal { id: String },
+    Journal {
+        #[command(flatten)]
+        session: Named,
+        /// Only verify it
+        #[arg(long)]
+        verify: bool,
+    },
+    /// List the tools that a plan in the current folder can use, and what each counts as
+    Tools(Output),
     /// Print a plan file of any supported format, or a model's reply, as native JSON
     Import {
         /// The file, or - for standard input
@@ -54,10 +120,12 @@ pub(crate) enum Command {
     },
     /// Print the gate's verdict on each of a list of calls, and run none of them
     Replay(Replay),
+    /// Print a script that completes commands and flags in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
-pub(crate) struct Run {
+pub(crate) struct Request {
     /// What you want done
     #[arg(required_unless_present = "plan")]
     pub(crate) request: Option<String>,
@@ -67,8 +135,37 @@ pub(crate) struct Run {
     /// Take the goal and scope from this brief
     #[arg(long, value_name = "FILE", conflicts_with = "plan")]
     pub(crate) brief: Option<PathBuf>,
+}
+
+#[derive(Args, Clone, Copy)]
+pub(crate) struct Output {
+    /// Print the result as JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Named {
+    /// The session's id, or enough of its start
+    pub(crate) id: String,
     #[command(flatten)]
-    pub(crate) options: RunOptions,
+    pub(crate) output: Output,
+}
+
+#[derive(Args)]
+pub(crate) struct Approve {
+    /// The session's id, or enough of its start
+    id: String,
+    /// For a program of yours: the hash on the card. Without it, you are shown the card and asked
+    revision: Option<String>,
+    #[command(flatten)]
+    running: Running,
+}
+
+impl From<Approve> for Stored {
+    fn from(Approve { id, revision, running }: Approve) -> Self {
+        Self { id, options: RunOptions { approve: revision, running } }
+    }
 }
 
 #[derive(Args)]
@@ -81,15 +178,35 @@ pub(crate) struct Stored {
 
 #[derive(Args)]
 pub(crate) struct RunOptions {
-    /// For a program of yours: approve the plan, if this is its revision
+    /// For a program of yours: say yes without a terminal, if this is the hash on the card
     #[arg(long, value_name = "REVISION")]
     pub(crate) approve: Option<String>,
     #[command(flatten)]
+    pub(crate) running: Running,
+}
+
+#[derive(Args)]
+pub(crate) struct Running {
+    /// How much of what the planner read the run starts with [default: compacted]
+    #[arg(long, value_name = "HOW")]
+    pub(crate) conversation: Option<Conversation>,
+    #[command(flatten)]
     pub(crate) model: ModelFlags,
+    #[command(flatten)]
+    pub(crate) output: Output,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Conversation {
+    Kept,
+    #[default]
+    Compacted,
+    Fresh,
 }
 
 /// These are stored with a session, so that it resumes with the same model.
-#[derive(Args, Clone, Default, Serialize, Deserialize)]
+#[derive(Args, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ModelFlags {
     /// The model's name, in place of the settings'
     #[arg(long, value_name = "NAME")]

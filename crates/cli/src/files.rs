@@ -1,7 +1,7 @@
 //! Countersign's own places, and reading the user's files.
 
-use std::fs::File;
-use std::io::Read;
+use std::fs::{self, File};
+use std::io::{ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -33,6 +33,37 @@ pub(crate) fn own_places() -> Vec<String> {
     let places = [data_folder().ok(), settings, cache_folder(), std::env::current_exe().ok()];
     let resolved = places.into_iter().flatten().flat_map(|place| [place.canonicalize().ok(), Some(place)]);
     resolved.flatten().map(|place| place.display().to_string()).collect()
+}
+
+/// The current folder, with links resolved.
+pub(crate) fn workspace() -> Result<PathBuf> {
+    std::env::current_dir().and_then(fs::canonicalize).context("cannot find the current folder")
+}
+
+pub(crate) fn make_private_folder(folder: &Path) -> Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder).with_context(|| format!("cannot make {}", folder.display()))
+}
+
+/// Writes an owner-only file, whole or not at all.
+pub(crate) fn replace_private(path: &Path, content: &[u8]) -> Result<()> {
+    let write = || {
+        let mut fresh = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+        fresh.write_all(content)?;
+        fresh.as_file().sync_data()?;
+        fresh.persist(path).map_err(|failure| failure.error)
+    };
+    write().map(drop).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// A file that is not there is as good as removed.
+pub(crate) fn remove(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        other => other.with_context(|| format!("cannot remove {}", path.display())),
+    }
 }
 
 /// `-` is standard input.

@@ -1,48 +1,69 @@
 //! Looking at stored sessions. Nothing here changes one.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use anyhow::{Context, Error, Result, ensure};
-use countersign_host::sessions::{Environment, Restart};
-use countersign_host::{Countersign, Session, case_name};
+use countersign_host::review::Phase;
+use countersign_host::{Countersign, case_name};
+use serde_json::json;
 
+use crate::arguments::{Named, Output};
 use crate::store::{self, Record};
-use crate::terminal::{print, say};
-use crate::{agent, draw};
+use crate::stored::{self, Opened};
+use crate::terminal::{print, print_json, say};
+use crate::{clock, draw, due, json, review};
 
-fn inspect(core: &mut Countersign, folder: &Path) -> Result<(Session, Environment)> {
-    let record = Record::read(folder)?;
-    let mut environment = agent::environment(core, &record.workspace)?;
-    crate::settings::Settings::load()?.apply_to(&mut environment);
-    Ok((agent::open(core, &record, &environment, Restart::Inspect)?, environment))
-}
-
-pub(crate) fn list(core: &mut Countersign) -> Result<()> {
-    let folders = store::all()?;
-    if folders.is_empty() {
+pub(crate) fn list(core: &mut Countersign, output: Output) -> Result<()> {
+    let (sessions, unusable) = every_session(core)?;
+    let pending = sessions.iter().filter(|(_, opened)| json::is_pending(&opened.view)).count();
+    if output.json {
+        let sessions: Vec<_> = sessions.iter().map(|(_, opened)| json::summary(&opened.view, &opened.place)).collect();
+        print_json(&json!({"pending": pending, "sessions": sessions}))?;
+        return require_all_read(unusable);
+    }
+    for (_, Opened { view, .. }) in &sessions {
+        let title = view.card.as_ref().map_or_else(|| view.request.replace('\n', " "), |card| card.title.clone());
+        print(&format!("{}  {:<10} {title}", view.id, draw::state(view)))?;
+    }
+    if sessions.is_empty() && unusable == 0 {
         say("There are no sessions yet. Start one with: countersign run \"what you want done\"");
+    } else {
+        say(&format!("Waiting for you: {pending}"));
     }
-    let mut unusable = 0;
-    for folder in folders {
-        match inspect(core, &folder) {
-            Ok((session, _)) => {
-                let view = core.view(session)?;
-                let title = view.card.map_or_else(|| view.request.replace('\n', " "), |card| card.title);
-                print(&format!("{}  {:<10} {title}", view.id, case_name(view.phase)))?;
-            }
-            Err(error) => {
-                say(&format!("{error:#}"));
-                unusable += 1;
-            }
-        }
-    }
-    ensure!(unusable == 0, "sessions that could not be read: {unusable}");
-    Ok(())
+    require_all_read(unusable)
 }
 
-pub(crate) fn show(core: &mut Countersign, id: &str) -> Result<()> {
-    let (session, _) = inspect(core, &store::find(id)?)?;
-    let view = core.view(session)?;
+pub(crate) fn schedules(core: &mut Countersign, output: Output) -> Result<()> {
+    let (mut sessions, unusable) = every_session(core)?;
+    sessions.retain(|(_, opened)| opened.view.schedule.is_some() && opened.view.phase != Phase::Cancelled);
+    let next = |opened: &Opened| opened.view.schedule.as_ref().and_then(|schedule| schedule.next);
+    sessions.sort_by_key(|(_, opened)| next(opened).unwrap_or(i64::MAX));
+    if output.json {
+        let sessions: Vec<_> = sessions.iter().map(|(_, opened)| json::summary(&opened.view, &opened.place)).collect();
+        print_json(&json!({ "sessions": sessions }))?;
+        return require_all_read(unusable);
+    }
+    for (folder, Opened { view, place, .. }) in &sessions {
+        let Some(schedule) = &view.schedule else { continue };
+        let obstacle = due::obstacle(folder);
+        print(&format!("{}\n\n", draw::schedule(view, schedule, &place.workspace, obstacle.as_deref())))?;
+    }
+    if sessions.is_empty() {
+        say("No plan is scheduled. Say when in the request: countersign run \"every day at 7, …\"");
+    } else if sessions.iter().any(|(_, opened)| next(opened).is_some()) {
+        due::advice()?.iter().for_each(|advice| say(advice));
+    }
+    require_all_read(unusable)
+}
+
+pub(crate) fn show(core: &mut Countersign, named: &Named, as_markdown: bool) -> Result<()> {
+    let Opened { session, view, place, .. } = stored::inspect(core, &store::find(&named.id)?)?;
+    if as_markdown {
+        return print(&review::markdown(core, session)?);
+    }
+    if named.output.json {
+        return print_json(&json::session(core, session, &view, &place)?);
+    }
     let revisions = view
         .revisions
         .iter()
@@ -50,7 +71,7 @@ pub(crate) fn show(core: &mut Countersign, id: &str) -> Result<()> {
     let revisions =
         if view.revisions.len() > 1 { format!("\nRevisions{}", revisions.collect::<String>()) } else { String::new() };
     let parts = [
-        format!("Request: {}", view.request),
+        draw::request(&view, &place.workspace),
         draw::proposal(&view),
         revisions,
         draw::waiting(&view),
@@ -59,26 +80,63 @@ pub(crate) fn show(core: &mut Countersign, id: &str) -> Result<()> {
     parts.iter().filter(|part| !part.is_empty()).try_for_each(|part| print(part))
 }
 
-pub(crate) fn diff(core: &mut Countersign, id: &str, from: u32, to: Option<u32>) -> Result<()> {
-    let (session, environment) = inspect(core, &store::find(id)?)?;
-    let mut plan = |number| {
-        core.plan(session, number)?
-            .with_context(|| format!("there is no such revision; `countersign show {id}` lists them"))
-    };
-    let (earlier, later) = (plan(Some(from))?, plan(to)?);
+pub(crate) fn diff(core: &mut Countersign, named: &Named, from: Option<u32>, to: Option<u32>) -> Result<()> {
+    let Opened { session, view, environment, .. } = stored::inspect(core, &store::find(&named.id)?)?;
+    let missing = || format!("there is no such revision; the session has {}", view.revisions.len());
+    let later = view.revisions.iter().rfind(|line| to.is_none_or(|to| line.number == to)).with_context(missing)?;
+    let (from, to) = (from.or(later.parent).unwrap_or(later.number), later.number);
+    let earlier = core.plan(session, Some(from))?.with_context(missing)?;
+    let later = core.plan(session, Some(to))?.with_context(missing)?;
     let changes = core.diff(later, earlier, &environment.tools)?.map_err(Error::msg)?;
-    print(&if changes.is_empty() { "They do not differ.".to_owned() } else { draw::changes(&changes) })
+    if named.output.json {
+        return print_json(&json!({"from": from, "to": to, "changes": json::changes(&changes)}));
+    }
+    print(&if changes.is_empty() {
+        format!("Revisions {from} and {to} do not differ.")
+    } else {
+        draw::changes(&changes)
+    })
 }
 
-pub(crate) fn journal(core: &mut Countersign, id: &str) -> Result<()> {
-    let record = Record::read(&store::find(id)?)?;
-    let lines = core
-        .read_journal(&record.entries, Some(&record.head))?
-        .map_err(Error::msg)
-        .with_context(|| store::damaged(&record.folder))?;
-    for line in &lines {
-        print(format!("{:>4}  {}  {}", line.entry, line.kind, line.text).trim_end())?;
+pub(crate) fn ledger(core: &mut Countersign, id: &str) -> Result<()> {
+    let session = stored::inspect(core, &store::find(id)?)?.session;
+    print(&core.ledger_csv(session)?.context("the session has no ledger: its plan has none, or is not yet approved")?)
+}
+
+pub(crate) fn journal(core: &mut Countersign, named: &Named, only_verifies: bool) -> Result<()> {
+    let record = Record::read(&store::find(&named.id)?)?;
+    let lines = core.read_journal(&record.entries, Some(&record.head))?.map_err(Error::msg);
+    let lines = lines.with_context(|| store::damaged(&record.folder))?;
+    let listed = if only_verifies { &[][..] } else { &lines };
+    if named.output.json {
+        return print_json(&json!({"verified": lines.len(), "entries": json::journal(listed)}));
+    }
+    for line in listed {
+        print(format!("{:>4}  {}  {}  {}", line.entry, clock::utc(line.at), line.kind, line.text).trim_end())?;
     }
     say(&format!("Verified: {} entries, none edited or removed.", lines.len()));
+    Ok(())
+}
+
+/// With how many could not be read. Each of those is reported, and hides no other.
+fn every_session(core: &mut Countersign) -> Result<(Vec<(PathBuf, Opened)>, usize)> {
+    let (mut sessions, mut unusable) = (Vec::new(), 0);
+    for folder in store::all()? {
+        match stored::inspect(core, &folder) {
+            Ok(opened) => {
+                core.release(opened.session)?;
+                sessions.push((folder, opened));
+            }
+            Err(error) => {
+                say(&format!("{error:#}"));
+                unusable += 1;
+            }
+        }
+    }
+    Ok((sessions, unusable))
+}
+
+fn require_all_read(unusable: usize) -> Result<()> {
+    ensure!(unusable == 0, "sessions that could not be read: {unusable}");
     Ok(())
 }

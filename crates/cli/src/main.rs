@@ -2,24 +2,35 @@
 
 mod agent;
 mod arguments;
+mod clock;
 mod draw;
+mod due;
+mod exec_plan;
 mod files;
 mod history;
+mod interrupt;
+mod json;
 mod plan_files;
+mod progress;
 mod replay;
 mod review;
+mod runs;
 mod settings;
+mod setup;
 mod store;
+mod stored;
 mod terminal;
 mod tools;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use countersign_host::Countersign;
 
 use crate::arguments::Command;
+use crate::runs::Purpose;
+use crate::stored::Halt;
 
 static COMPONENT: &[u8] = include_bytes!(env!("COUNTERSIGN_COMPONENT", "build the program with ./dev build"));
 
@@ -35,20 +46,39 @@ fn main() -> ExitCode {
 }
 
 fn run(command: Command) -> Result<ExitCode> {
-    let mut core = Countersign::load(COMPONENT, files::cache_folder().as_deref())?;
+    // Completions are made as a shell starts, which must not wait for the component to compile.
+    let core = || anyhow::Ok(Countersign::load(COMPONENT, files::cache_folder().as_deref())?);
     match command {
-        Command::Run(run) => return agent::start(core, run),
-        Command::Resume(stored) => return agent::resume(core, &stored),
-        Command::Clone(stored) => return agent::clone(core, &stored),
-        Command::Check(check) => return plan_files::check(&mut core, &check),
-        Command::List => history::list(&mut core)?,
-        Command::Show { id } => history::show(&mut core, &id)?,
-        Command::Diff { id, from, to } => history::diff(&mut core, &id, from, to)?,
-        Command::Journal { id } => history::journal(&mut core, &id)?,
-        Command::Import { file } => plan_files::import(&mut core, &file)?,
-        Command::Export(export) => plan_files::export(&mut core, &export)?,
-        Command::NextRuns { plan, now, count } => plan_files::next_runs(&mut core, &plan, &now, count)?,
-        Command::Replay(replay) => replay::run(&mut core, &replay)?,
+        Command::Run { request, options } => return runs::run(&mut core()?, request, options),
+        Command::Plan { request, model, output } => return runs::plan(&mut core()?, request, model, output),
+        Command::Approve(approve) => return runs::go_on(&mut core()?, approve.into(), Purpose::Approve),
+        Command::Resume(stored) => return runs::go_on(&mut core()?, stored, Purpose::Resume),
+        Command::Retry(stored) => return runs::go_on(&mut core()?, stored, Purpose::Retry),
+        Command::Complete(stored) => return runs::go_on(&mut core()?, stored, Purpose::Complete),
+        Command::RunNow(stored) => return runs::go_on(&mut core()?, stored, Purpose::RunNow),
+        Command::Clone(stored) => return runs::clone(&mut core()?, stored),
+        Command::Routine { session, fallback } => return runs::routine(&mut core()?, &session, fallback),
+        Command::RunDue(output) => return due::run(&mut core()?, output),
+        Command::Check(check) => return plan_files::check(&mut core()?, &check),
+        Command::Reject { session, reason } => stored::halt(&mut core()?, &session, &Halt::Reject(&reason))?,
+        Command::Pause(session) => stored::halt(&mut core()?, &session, &Halt::Pause)?,
+        Command::Cancel(session) => stored::halt(&mut core()?, &session, &Halt::Cancel)?,
+        Command::List(output) => history::list(&mut core()?, output)?,
+        Command::Schedules(output) => history::schedules(&mut core()?, output)?,
+        Command::Show { session, markdown } => history::show(&mut core()?, &session, markdown)?,
+        Command::Diff { session, from, to } => history::diff(&mut core()?, &session, from, to)?,
+        Command::Ledger { id } => history::ledger(&mut core()?, &id)?,
+        Command::Journal { session, verify } => history::journal(&mut core()?, &session, verify)?,
+        Command::Tools(output) => return setup::list_tools(&mut core()?, output),
+        Command::Import { file } => plan_files::import(&mut core()?, &file)?,
+        Command::Export(export) => plan_files::export(&mut core()?, &export)?,
+        Command::NextRuns { plan, now, count } => plan_files::next_runs(&mut core()?, &plan, &now, count)?,
+        Command::Replay(replay) => replay::run(&mut core()?, &replay)?,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "countersign", &mut script);
+            terminal::print(&String::from_utf8_lossy(&script))?;
+        }
     }
     Ok(ExitCode::SUCCESS)
 }

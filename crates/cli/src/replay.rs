@@ -50,7 +50,7 @@ pub(crate) fn run(core: &mut Countersign, replay: &Replay) -> Result<()> {
         },
         // Calls may come slowly from a pipe.
         stalled_after_seconds: Some(u64::MAX),
-        ..crate::agent::environment(core, &workspace)?
+        ..crate::setup::environment(core, &workspace)?
     };
     if let Some(unknown) = replay.guard.iter().find(|name| environment.tools.iter().all(|tool| tool.name != **name)) {
         anyhow::bail!("--guard {unknown}: the catalogue has no such tool");

@@ -3,36 +3,57 @@
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use countersign_host::sessions::JournalHead;
 use serde::{Deserialize, Serialize};
 
-use crate::arguments::ModelFlags;
+use crate::arguments::{Conversation, ModelFlags};
 use crate::files;
 
 /// The version of session.json's format.
 const FORMAT: u64 = 1;
 const JOURNAL: &str = "journal.jsonl";
 const ANCHOR: &str = "session.json";
-/// The driver's snapshot, while the session waits for its person.
+/// While this file is there, another process is waiting for the lock.
+const REQUEST: &str = "stop";
+/// The driver's snapshot, while the session waits.
 pub(crate) const CONVERSATION: &str = "conversation.json";
 pub(crate) const BRIEF: &str = "brief.md";
+/// The catalogue that the session last had, so that looking at it starts no server.
+pub(crate) const TOOLS: &str = "tools.json";
+/// Longer than a look at the lock takes.
+const LOCK_PATIENCE: Duration = Duration::from_millis(300);
+const TAKE_OVER_PATIENCE: Duration = Duration::from_secs(15);
+
+/// Where a session runs, and with which model.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Place {
+    pub(crate) workspace: PathBuf,
+    pub(crate) flags: ModelFlags,
+    /// As an approval names it.
+    pub(crate) model: Option<String>,
+    #[serde(default)]
+    pub(crate) conversation: Conversation,
+}
 
 #[derive(Serialize, Deserialize)]
 struct Anchor {
     format: u64,
-    workspace: PathBuf,
-    flags: ModelFlags,
+    #[serde(flatten)]
+    place: Place,
     entries: u64,
     hash: String,
+    /// When `run-due` must next open the session. It holds only while the journal is `bytes` long.
+    due: Option<i64>,
+    bytes: Option<u64>,
 }
 
 /// What is stored of one session.
 pub(crate) struct Record {
     pub(crate) folder: PathBuf,
-    pub(crate) workspace: PathBuf,
-    pub(crate) flags: ModelFlags,
+    pub(crate) place: Place,
     pub(crate) entries: Vec<String>,
     pub(crate) head: JournalHead,
     /// The length of the journal without a last line that a crash cut short.
@@ -42,8 +63,8 @@ pub(crate) struct Record {
 /// The right to add to one session's journal. Only one process has it at a time.
 pub(crate) struct Writer {
     folder: PathBuf,
-    workspace: PathBuf,
-    pub(crate) flags: ModelFlags,
+    /// Where a new session's folder goes once it is whole, so that a crash leaves no half of one.
+    destination: Option<PathBuf>,
     journal: File,
     /// Where to cut the journal before the first write, which comes only after it has verified.
     cut_at: Option<u64>,
@@ -75,113 +96,160 @@ pub(crate) fn find(id: &str) -> Result<PathBuf> {
     }
 }
 
-impl Record {
-    pub(crate) fn read(folder: &Path) -> Result<Self> {
-        let read = || {
-            // The anchor is written after the journal, so reading it first never finds it ahead.
-            let anchor: serde_json::Value =
-                serde_json::from_slice(&fs::read(folder.join(ANCHOR)).context(ANCHOR)?).context(ANCHOR)?;
-            let format = anchor.get("format").and_then(serde_json::Value::as_u64).unwrap_or_default();
-            ensure!(
-                format <= FORMAT,
-                "it has format {format}, and this Countersign reads format {FORMAT}; upgrade Countersign"
-            );
-            let Anchor { workspace, flags, entries, hash, .. } = serde_json::from_value(anchor).context(ANCHOR)?;
-            let mut bytes = fs::read(folder.join(JOURNAL)).context(JOURNAL)?;
-            bytes.truncate(bytes.iter().rposition(|byte| *byte == b'\n').map_or(0, |last| last + 1));
-            let whole_bytes = bytes.len() as u64;
-            let lines = String::from_utf8(bytes).context(JOURNAL)?.lines().map(str::to_owned).collect();
-            Ok(Self {
-                folder: folder.to_owned(),
-                workspace,
-                flags,
-                entries: lines,
-                head: JournalHead { entries, hash },
-                whole_bytes,
-            })
-        };
-        read().with_context(|| damaged(folder))
-    }
+/// Whether some process has the session open.
+pub(crate) fn is_open(folder: &Path) -> bool {
+    File::open(folder.join(JOURNAL)).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
+/// False only when it is certain, without reading the journal, that no run is due.
+pub(crate) fn may_be_due(folder: &Path, now: i64) -> bool {
+    let length = fs::metadata(folder.join(JOURNAL)).map(|found| found.len()).ok();
+    let Ok(anchor) = Anchor::read(folder) else { return true };
+    anchor.bytes.is_some_and(|bytes| Some(bytes) != length) || anchor.due.is_some_and(|due| due <= now)
 }
 
 pub(crate) fn damaged(folder: &Path) -> String {
     format!("the session in {} cannot be used, and is left as it is", folder.display())
 }
 
+/// A file beside the journal, if it is there.
+pub(crate) fn kept(folder: &Path, name: &str) -> Result<Option<Vec<u8>>> {
+    let path = folder.join(name);
+    path.exists().then(|| fs::read(&path).with_context(|| format!("cannot read {}", path.display()))).transpose()
+}
+
+impl Anchor {
+    fn read(folder: &Path) -> Result<Self> {
+        let anchor: serde_json::Value = serde_json::from_slice(&fs::read(folder.join(ANCHOR))?)?;
+        let format = anchor.get("format").and_then(serde_json::Value::as_u64).unwrap_or_default();
+        ensure!(
+            format <= FORMAT,
+            "it has format {format}, and this Countersign reads format {FORMAT}; upgrade Countersign"
+        );
+        Ok(serde_json::from_value(anchor)?)
+    }
+}
+
+impl Record {
+    pub(crate) fn read(folder: &Path) -> Result<Self> {
+        let read = || {
+            // The anchor is written after the journal, so reading it first never finds it ahead.
+            let Anchor { place, entries, hash, .. } = Anchor::read(folder).context(ANCHOR)?;
+            let mut bytes = fs::read(folder.join(JOURNAL)).context(JOURNAL)?;
+            bytes.truncate(bytes.iter().rposition(|byte| *byte == b'\n').map_or(0, |last| last + 1));
+            let whole_bytes = bytes.len() as u64;
+            let lines = String::from_utf8(bytes).context(JOURNAL)?.lines().map(str::to_owned).collect();
+            let head = JournalHead { entries, hash };
+            anyhow::Ok(Self { folder: folder.to_owned(), place, entries: lines, head, whole_bytes })
+        };
+        read().with_context(|| damaged(folder))
+    }
+}
+
 impl Writer {
-    pub(crate) fn create(id: &str, workspace: &Path) -> Result<Self> {
-        let folder = files::data_folder()?.join("sessions").join(id);
-        let mut builder = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
-        let journal = lock(&folder, true)?;
-        Ok(Self { folder, workspace: workspace.to_owned(), flags: ModelFlags::default(), journal, cut_at: None })
+    pub(crate) fn create(id: &str) -> Result<Self> {
+        let data = files::data_folder()?;
+        let (folder, sessions) = (data.join("new").join(id), data.join("sessions"));
+        files::make_private_folder(&sessions)?;
+        files::make_private_folder(&folder)?;
+        let journal = lock(&folder, true, LOCK_PATIENCE)?.context("a new session is already locked")?;
+        Ok(Self { folder, destination: Some(sessions.join(id)), journal, cut_at: None })
+    }
+
+    /// `None` if another process has it open.
+    pub(crate) fn try_open(folder: &Path) -> Result<Option<(Self, Record)>> {
+        lock(folder, false, LOCK_PATIENCE)?.map(|journal| Self::with(folder, journal)).transpose()
     }
 
     pub(crate) fn open(folder: &Path) -> Result<(Self, Record)> {
-        let journal = lock(folder, false)?;
+        Self::try_open(folder)?.context("another countersign has this session open; leave it there, or use `pause`")
+    }
+
+    /// Opens the session, asking a process that is running it to pause and leave.
+    pub(crate) fn take_over(folder: &Path) -> Result<(Self, Record)> {
+        if let Some(opened) = Self::try_open(folder)? {
+            return Ok(opened);
+        }
+        let request = folder.join(REQUEST);
+        files::replace_private(&request, b"")?;
+        let journal = lock(folder, false, TAKE_OVER_PATIENCE);
+        files::remove(&request)?;
+        Self::with(folder, journal?.context("another countersign has this session open at a prompt; answer it there")?)
+    }
+
+    fn with(folder: &Path, journal: File) -> Result<(Self, Record)> {
         let record = Record::read(folder)?;
-        Ok((
-            Self {
-                folder: folder.to_owned(),
-                workspace: record.workspace.clone(),
-                flags: record.flags.clone(),
-                journal,
-                cut_at: Some(record.whole_bytes),
-            },
-            record,
-        ))
+        // Whoever asked was asking an earlier process.
+        files::remove(&folder.join(REQUEST))?;
+        Ok((Self { folder: folder.to_owned(), destination: None, journal, cut_at: Some(record.whole_bytes) }, record))
+    }
+
+    /// Where the session is once it has an entry.
+    pub(crate) fn folder(&self) -> &Path {
+        self.destination.as_ref().unwrap_or(&self.folder)
+    }
+
+    /// The file by which another process asks for the session.
+    pub(crate) fn request(&self) -> PathBuf {
+        self.folder().join(REQUEST)
     }
 
     /// Replaces a file beside the journal, whole or not at all.
     pub(crate) fn keep(&self, name: &str, content: &[u8]) -> Result<()> {
-        let mut fresh = tempfile::NamedTempFile::new_in(&self.folder)?;
-        fresh.write_all(content)?;
-        fresh.as_file().sync_data()?;
-        fresh.persist(self.folder.join(name))?;
-        Ok(())
-    }
-
-    pub(crate) fn kept(&self, name: &str) -> Result<Option<Vec<u8>>> {
-        let path = self.folder.join(name);
-        path.exists().then(|| fs::read(&path).with_context(|| format!("cannot read {}", path.display()))).transpose()
+        files::replace_private(&self.folder.join(name), content)
     }
 
     pub(crate) fn forget(&self, name: &str) -> Result<()> {
-        let path = self.folder.join(name);
-        Ok(if path.exists() { fs::remove_file(path) } else { Ok(()) }?)
+        files::remove(&self.folder.join(name))
     }
 
     /// Returns once the entries are on the disk.
-    pub(crate) fn append(&mut self, entries: &[String], head: JournalHead) -> Result<()> {
-        let write = || {
+    pub(crate) fn append(
+        &mut self,
+        entries: &[String],
+        head: JournalHead,
+        place: &Place,
+        due: Option<i64>,
+    ) -> Result<()> {
+        let mut write = || {
             self.cut_at.take().map(|length| self.journal.set_len(length)).transpose()?;
-            self.journal.write_all((entries.join("\n") + "\n").as_bytes())?;
+            self.journal.write_all(entries.iter().flat_map(|entry| [entry, "\n"]).collect::<String>().as_bytes())?;
             self.journal.sync_data()?;
-            let (workspace, flags) = (self.workspace.clone(), self.flags.clone());
-            let anchor = Anchor { format: FORMAT, workspace, flags, entries: head.entries, hash: head.hash };
-            self.keep(ANCHOR, &serde_json::to_vec(&anchor)?)
+            let (bytes, hash) = (Some(self.journal.metadata()?.len()), head.hash.clone());
+            let anchor = Anchor { format: FORMAT, place: place.clone(), entries: head.entries, hash, due, bytes };
+            self.keep(ANCHOR, &serde_json::to_vec(&anchor)?)?;
+            self.destination.take().map_or(Ok(()), |destination| self.move_to(destination))
         };
         write().with_context(|| {
             format!("cannot write to {}, so nothing more was done; make room there and resume", self.folder.display())
         })
     }
+
+    fn move_to(&mut self, destination: PathBuf) -> Result<()> {
+        fs::rename(&self.folder, &destination)?;
+        self.folder = destination;
+        // A file's name reaches the disk with its folder.
+        #[cfg(unix)]
+        self.folder.ancestors().take(3).try_for_each(|folder| File::open(folder)?.sync_all())?;
+        Ok(())
+    }
 }
 
-fn lock(folder: &Path, create: bool) -> Result<File> {
+/// `None` if another process still holds the lock after `patience`.
+fn lock(folder: &Path, create: bool, patience: Duration) -> Result<Option<File>> {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     let path = folder.join(JOURNAL);
-    let journal = options
-        .append(true)
-        .create_new(create)
-        .open(&path)
-        .with_context(|| format!("cannot write to {}", path.display()))?;
-    match journal.try_lock() {
-        Ok(()) => Ok(journal),
-        Err(TryLockError::WouldBlock) => bail!("another countersign has this session open; stop that one first"),
-        Err(TryLockError::Error(error)) => Err(error).with_context(|| format!("cannot lock {}", path.display())),
+    let journal = options.append(true).create_new(create).open(&path);
+    let journal = journal.with_context(|| format!("cannot write to {}", path.display()))?;
+    let started = Instant::now();
+    loop {
+        match journal.try_lock() {
+            Ok(()) => return Ok(Some(journal)),
+            Err(TryLockError::WouldBlock) if started.elapsed() >= patience => return Ok(None),
+            Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(20)),
+            Err(TryLockError::Error(error)) => return Err(error).context(format!("cannot lock {}", path.display())),
+        }
     }
 }

@@ -1,21 +1,20 @@
 //! Talking to the person. Nothing printed here can act on the terminal, and silence is never an answer.
 
 use std::io::{BufRead, IsTerminal, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
+
+use crate::interrupt;
 
 /// The exit status of a run that did not complete.
 pub(crate) const INCOMPLETE: u8 = 3;
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-static AT_PROMPT: AtomicBool = AtomicBool::new(false);
+fn acts(c: char) -> bool {
+    (c.is_control() && !matches!(c, '\n' | '\t')) || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
 
 /// Writes out control and direction-override characters.
 pub(crate) fn inert(text: &str) -> String {
-    let acts = |c: char| {
-        (c.is_control() && !matches!(c, '\n' | '\t')) || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
-    };
     text.chars().map(|c| if acts(c) { format!("<U+{:04X}>", u32::from(c)) } else { c.to_string() }).collect()
 }
 
@@ -31,27 +30,14 @@ pub(crate) fn print(text: &str) -> Result<()> {
     Ok(writeln!(out, "{}", text.strip_suffix('\n').unwrap_or(&text))?)
 }
 
+/// A result for a program. What could act on a terminal is escaped, which changes no value.
+pub(crate) fn print_json(value: &serde_json::Value) -> Result<()> {
+    let escaped = |c: char| if acts(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+    print(&format!("{value:#}").chars().map(escaped).collect::<String>())
+}
+
 pub(crate) fn has_person() -> bool {
     std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
-}
-
-/// From here on, Ctrl-C or a closed terminal pauses the run. At a prompt everything is already stored, so it just leaves.
-pub(crate) fn catch_interrupts(farewell: String) -> Result<()> {
-    Ok(ctrlc::set_handler(move || {
-        INTERRUPTED.store(true, Ordering::SeqCst);
-        if AT_PROMPT.load(Ordering::SeqCst) {
-            say(&format!("\n{farewell}"));
-            std::process::exit(INCOMPLETE.into());
-        }
-    })?)
-}
-
-pub(crate) fn is_interrupted() -> bool {
-    INTERRUPTED.load(Ordering::SeqCst)
-}
-
-pub(crate) fn take_interrupt() -> bool {
-    INTERRUPTED.swap(false, Ordering::SeqCst)
 }
 
 /// A line from the person, or `None` if there is nobody or they close the input.
@@ -62,18 +48,19 @@ pub(crate) fn ask(prompt: &str) -> Result<Option<String>> {
     // What was typed before the question appeared is not an answer to it.
     #[cfg(unix)]
     nix::sys::termios::tcflush(std::io::stdin(), nix::sys::termios::FlushArg::TCIFLUSH)?;
-    AT_PROMPT.store(true, Ordering::SeqCst);
-    write!(std::io::stderr(), "{} ", inert(prompt))?;
     let mut line = Vec::new();
-    let read = std::io::stdin().lock().read_until(b'\n', &mut line);
-    AT_PROMPT.store(false, Ordering::SeqCst);
-    read?;
+    interrupt::at_prompt(|| {
+        write!(std::io::stderr(), "{} ", inert(prompt))?;
+        std::io::stdin().lock().read_until(b'\n', &mut line)
+    })?;
     Ok(line.ends_with(b"\n").then(|| String::from_utf8_lossy(&line).trim().to_owned()))
 }
 
 /// Asks until the person types one of the words. A word's first letters will do, except for one that says yes.
 pub(crate) fn choose<'a>(choices: &[&'a str]) -> Result<Option<&'a str>> {
-    let says_yes = |word: &str| matches!(word, "approve" | "allow" | "confirm" | "vouch" | "resume" | "retry");
+    let says_yes = |word: &str| {
+        matches!(word, "approve" | "allow" | "confirm" | "vouch" | "resume" | "retry" | "run" | "complete")
+    };
     loop {
         let Some(typed) = ask(&format!("\n{}?", choices.join(", ")))? else { return Ok(None) };
         let typed = typed.to_lowercase();

@@ -35,7 +35,7 @@ pub(super) fn list(folder: &Path) -> Result<String> {
 }
 
 /// Each name, with a slash after a folder's, and whether that folder is worth entering.
-fn names_in(folder: &Path) -> Result<Vec<(String, bool)>> {
+pub(super) fn names_in(folder: &Path) -> Result<Vec<(String, bool)>> {
     let named = |entry: fs::DirEntry| {
         let name = entry.file_name().to_string_lossy().into_owned();
         let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
@@ -60,7 +60,7 @@ pub(super) fn read(path: &Path, from_line: u64, compact: bool) -> Result<(String
 }
 
 /// The file is either as it was or as written, never half of each.
-pub(super) fn write(path: &Path, content: &str) -> Result<String> {
+pub(crate) fn write(path: &Path, content: &str) -> Result<String> {
     let folder = path.parent().context("that is not a file's path")?;
     fs::create_dir_all(folder).context("cannot make its folder")?;
     let mut builder = tempfile::Builder::new();
@@ -72,11 +72,13 @@ pub(super) fn write(path: &Path, content: &str) -> Result<String> {
         fresh.as_file().set_permissions(existing.permissions())?;
     }
     fresh.write_all(content.as_bytes())?;
+    fresh.as_file().sync_data()?;
     fresh.persist(path).context("cannot write the file")?;
     Ok(format!("Wrote {} bytes.", content.len()))
 }
 
-pub(super) fn edit(path: &Path, old: &str, new: &str) -> Result<String> {
+/// The file's text after the replacement.
+pub(super) fn edited(path: &Path, old: &str, new: &str) -> Result<String> {
     let text = text_of(path)?;
     ensure!(!old.is_empty(), "old is empty; give the text to replace, or use write_file");
     // A model writes plain line breaks, whatever the file has.
@@ -89,13 +91,13 @@ pub(super) fn edit(path: &Path, old: &str, new: &str) -> Result<String> {
         (as_in_file(old), as_in_file(new))
     };
     match text.matches(&old).count() {
-        1 => write(path, &text.replacen(&old, &new, 1)),
+        1 => Ok(text.replacen(&old, &new, 1)),
         0 => bail!("the old text is not in the file; read it again and copy the text exactly"),
         count => bail!("the old text is in the file {count} times; give more of its surroundings"),
     }
 }
 
-fn text_of(path: &Path) -> Result<String> {
+pub(super) fn text_of(path: &Path) -> Result<String> {
     let found = fs::metadata(path).context("cannot open the file")?;
     ensure!(found.is_file(), "that is not a file");
     ensure!(found.len() <= MAX_FILE_BYTES, "the file is larger than 8 MiB; look at parts of it with the shell");

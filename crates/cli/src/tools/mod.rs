@@ -1,34 +1,80 @@
 //! The terminal agent's tools. They check nothing themselves: the gate has already decided.
 
+mod catalogue;
 mod disk;
 mod links;
+mod mcp;
+mod process;
+mod search;
 mod shell;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use countersign_host::driving::{Answer, Observed, Ran, Sighting};
 use countersign_host::types::{Call, Context as CallContext, Outcome};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
-pub(crate) use self::disk::digest;
+pub(crate) use self::catalogue::BUILT_IN;
+use self::catalogue::Entry;
+pub(crate) use self::disk::{digest, write};
 pub(crate) use self::links::resolve;
-
-pub(crate) const CATALOGUE: &[u8] = include_bytes!("catalogue.json");
+use self::mcp::Server;
+use crate::files;
+use crate::settings::Settings;
 
 pub(crate) struct Tools {
     /// Absolute, with links resolved.
     pub(crate) workspace: PathBuf,
-    /// Environment variables that commands do not get.
-    pub(crate) hidden_variables: Vec<String>,
     /// Files are read in shorter pages, for a small model.
     pub(crate) compact: bool,
+    /// Why a server's tools are missing.
+    pub(crate) problems: Vec<String>,
+    /// Environment variables that commands do not get.
+    hidden_variables: Vec<String>,
+    entries: Vec<Entry>,
+    servers: BTreeMap<String, Server>,
 }
 
+type Arguments = Map<String, Value>;
+
 impl Tools {
+    /// Starts the user's MCP servers. One that fails costs only its own tools.
+    pub(crate) fn start(workspace: PathBuf, settings: &Settings, mut hidden_variables: Vec<String>) -> Result<Self> {
+        hidden_variables.extend(settings.servers.values().flat_map(|server| server.secret_variables()));
+        let mut entries: Vec<Entry> = serde_json::from_slice(BUILT_IN)?;
+        let (mut servers, mut problems) = (BTreeMap::new(), Vec::new());
+        for (name, own) in settings.servers.iter().filter(|(_, server)| !server.disabled) {
+            let (server, tools) = match Server::start(own, &workspace, &hidden_variables) {
+                Ok(started) => started,
+                Err(error) => {
+                    problems.push(format!("The MCP server {name} did not start, so its tools are missing: {error:#}"));
+                    continue;
+                }
+            };
+            servers.insert(name.clone(), server);
+            for entry in tools.into_iter().map(|tool| Entry::from_server(name, own, tool)) {
+                match entry {
+                    Ok(entry) if entries.iter().all(|other| other.name != entry.name) => entries.push(entry),
+                    Ok(entry) => problems.push(format!("A second tool named {} is left out.", entry.name)),
+                    Err(error) => problems.push(format!("A tool is left out: {error}.")),
+                }
+            }
+        }
+        let is_absent = |server: &str| settings.servers.contains_key(server) && !servers.contains_key(server);
+        let place = format!("cannot use [tools] in {}", files::settings_file()?.display());
+        catalogue::class(&mut entries, settings, is_absent).context(place)?;
+        Ok(Self { workspace, compact: false, problems, hidden_variables, entries, servers })
+    }
+
+    pub(crate) fn catalogue(&self) -> Result<Value> {
+        Ok(serde_json::to_value(&self.entries)?)
+    }
+
     /// What the planner reads before it starts.
     pub(crate) fn first_looks(&self) -> Vec<(String, String)> {
-        let look = |tool: &str, path: &str| (tool.to_owned(), serde_json::json!({ "path": path }).to_string());
+        let look = |tool: &str, path: &str| (tool.to_owned(), json!({ "path": path }).to_string());
         let guide = ["AGENTS.md", "README.md"].into_iter().find(|name| self.workspace.join(name).is_file());
         [look("list_files", ".")].into_iter().chain(guide.map(|name| look("read_file", name))).collect()
     }
@@ -39,8 +85,8 @@ impl Tools {
             if sighting.element.is_some() {
                 bail!("this call names an element of a page; open the plan in the browser extension");
             }
-            let mut args: Map<String, Value> = serde_json::from_str(&sighting.args)?;
-            if let Some(Value::String(path)) = args.get_mut("path") {
+            let mut args = serde_json::from_str(&sighting.args)?;
+            for path in self.paths_in(&sighting.tool, &mut args) {
                 *path = resolve(&self.workspace, path)?;
             }
             Ok(Answer::Observed(Observed { args: Value::from(args).to_string(), context: CallContext::none() }))
@@ -48,24 +94,34 @@ impl Tools {
         resolved().unwrap_or_else(|error| Answer::Unobservable(format!("{error:#}")))
     }
 
-    /// The files that a command line names outright, with their digests.
+    /// The files that a command line or a server's tool names outright, with their digests.
     pub(crate) fn files_named_by(&self, call: &Call) -> Vec<(String, String)> {
-        let args: Value = serde_json::from_str(&call.args).unwrap_or_default();
-        let line = args.get("command").and_then(Value::as_str).unwrap_or_default();
-        let words = line.split(|c: char| c.is_whitespace() || "|&;<'\"".contains(c));
-        words.filter_map(|word| Some((word.to_owned(), digest(&self.workspace.join(word)).ok()?))).collect()
+        let mut args: Arguments = serde_json::from_str(&call.args).unwrap_or_default();
+        let names: Vec<String> = match (call.tool.as_str(), args.get("command").and_then(Value::as_str)) {
+            ("read_file", _) => Vec::new(),
+            ("shell", Some(line)) => {
+                line.split(|c: char| c.is_whitespace() || "|&;<'\"".contains(c)).map(str::to_owned).collect()
+            }
+            _ => self.paths_in(&call.tool, &mut args).map(std::mem::take).collect(),
+        };
+        names.into_iter().filter_map(|name| Some((name.clone(), digest(&self.workspace.join(name)).ok()?))).collect()
     }
 
-    pub(crate) fn run(&self, call: &Call) -> Ran {
-        self.try_run(call).unwrap_or_else(|error| Ran {
-            outcome: Outcome::Failed,
-            output: format!("{error:#}"),
-            file: None,
-        })
+    /// `passes` says whether the gate would let another call through.
+    pub(crate) fn run(&self, call: &Call, passes: impl FnMut(&Call) -> bool) -> Ran {
+        let failure = |error| Ran { outcome: Outcome::Failed, output: format!("{error:#}"), file: None };
+        self.try_run(call, passes).unwrap_or_else(failure)
     }
 
-    fn try_run(&self, call: &Call) -> Result<Ran> {
-        let args: Map<String, Value> = serde_json::from_str(&call.args)?;
+    fn try_run(&self, call: &Call, mut passes: impl FnMut(&Call) -> bool) -> Result<Ran> {
+        let mut args: Arguments = serde_json::from_str(&call.args)?;
+        if let Some((server, name)) = self.entry(&call.tool).and_then(|entry| entry.origin.as_ref()) {
+            // A server would take a relative path from a folder of its own, and not from where the gate did.
+            for path in self.paths_in(&call.tool, &mut args) {
+                *path = links::normalised(&self.workspace.join(&path)).display().to_string();
+            }
+            return self.servers.get(server).context("its server is not running")?.call(name, args);
+        }
         let text = |name: &str| {
             args.get(name).and_then(Value::as_str).with_context(|| format!("{} needs {name}, as text", call.tool))
         };
@@ -80,10 +136,32 @@ impl Tools {
                 file = Some((text("path")?.to_owned(), digest));
                 shown
             }
+            "search_files" => search::search(&self.workspace, &path()?, text("pattern")?, |file| {
+                passes(&Call { args: json!({"path": file, "pattern": ""}).to_string(), ..call.clone() })
+            })?,
             "write_file" => disk::write(&path()?, text("content")?)?,
-            "edit_file" => disk::edit(&path()?, text("old")?, text("new")?)?,
+            "edit_file" => match disk::edited(&path()?, text("old")?, text("new")?) {
+                Ok(content) => disk::write(&path()?, &content)?,
+                // Nothing was touched, so no count is spent and a routine may hand the step to its model.
+                Err(error) => return Ok(Ran { outcome: Outcome::NotRun, output: format!("{error:#}"), file: None }),
+            },
             other => bail!("there is no tool {other:?}"),
         };
         Ok(Ran { outcome: Outcome::Succeeded, output, file })
+    }
+
+    fn entry(&self, tool: &str) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.name == tool)
+    }
+
+    /// Each path among the arguments, whether it stands alone or in a list.
+    fn paths_in<'a>(&self, tool: &str, args: &'a mut Arguments) -> impl Iterator<Item = &'a mut String> {
+        let entry = self.entry(tool);
+        let named = args.iter_mut().filter(move |(name, _)| entry.is_some_and(|entry| entry.is_path(name)));
+        let values = named.flat_map(|(_, value)| match value {
+            Value::Array(items) => items.iter_mut(),
+            single => std::slice::from_mut(single).iter_mut(),
+        });
+        values.filter_map(|value| if let Value::String(path) = value { Some(path) } else { None })
     }
 }

@@ -1,59 +1,17 @@
 //! Cards, diffs and reports as text.
 
-use std::io::IsTerminal;
+mod memory;
+mod schedule;
+mod sheet;
+
+use std::path::Path;
 
 use countersign_host::case_name;
-use countersign_host::review::{Activity, Card, Change, GrantLine, Report, ReportLine, StepState, View};
-use countersign_host::types::{Outcome, Verdict};
+use countersign_host::review::{Activity, Card, Change, Phase, Report, ReportLine, StepState, View};
+use countersign_host::types::{Outcome, Tool, Verdict};
 
-const MAX_WIDTH: usize = 100;
-
-/// Every line of a plan's own text is indented, so that none can pass for a heading or a prompt.
-#[derive(Default)]
-struct Sheet(Vec<String>);
-
-impl Sheet {
-    fn item(&mut self, marker: &str, text: &str) {
-        let indent =
-            if marker.ends_with("| ") { marker.to_owned() } else { " ".repeat(textwrap::core::display_width(marker)) };
-        // A file or a pipe has no width, and a wrapped address or command would no longer work.
-        let on_screen = std::io::stdout().is_terminal() || crate::terminal::has_person();
-        let options =
-            textwrap::Options::new(if on_screen { textwrap::termwidth().clamp(40, MAX_WIDTH) } else { usize::MAX });
-        for (at, line) in text.lines().enumerate() {
-            let options =
-                options.clone().initial_indent(if at == 0 { marker } else { &indent }).subsequent_indent(&indent);
-            self.0.push(textwrap::fill(line, options));
-        }
-    }
-
-    fn heading(&mut self, heading: &str) {
-        self.0.extend([String::new(), heading.to_owned()]);
-    }
-
-    fn section<'a>(&mut self, heading: &str, marker: &str, items: impl IntoIterator<Item = &'a String>) {
-        for (at, item) in items.into_iter().filter(|item| !item.is_empty()).enumerate() {
-            if at == 0 {
-                self.heading(heading);
-            }
-            self.item(marker, item);
-        }
-    }
-
-    fn grants(&mut self, marker: &str, grants: &[GrantLine]) {
-        for grant in grants {
-            self.item(
-                marker,
-                &grant.used.as_ref().map_or_else(|| grant.text.clone(), |used| format!("{} ({used})", grant.text)),
-            );
-            grant.content.iter().for_each(|content| self.item(&format!("{}| ", " ".repeat(marker.len())), content));
-        }
-    }
-
-    fn text(self) -> String {
-        self.0.join("\n")
-    }
-}
+pub(crate) use self::schedule::{past_run, schedule};
+use self::sheet::Sheet;
 
 /// The card, with the revision's changes, notes and critique.
 pub(crate) fn proposal(view: &View) -> String {
@@ -165,14 +123,29 @@ pub(crate) fn step_done(action: &str) -> String {
     sheet.text()
 }
 
+/// The phase, in the words that tell a person most.
+pub(crate) fn state(view: &View) -> String {
+    match view.phase {
+        Phase::Completed if view.report.as_ref().is_some_and(|report| report.partial) => "partial".to_owned(),
+        Phase::Scheduled if view.schedule.as_ref().is_some_and(|found| found.suspended) => "suspended".to_owned(),
+        phase => case_name(phase),
+    }
+}
+
 /// How the session stands, and what its run did.
 pub(crate) fn outcome(view: &View) -> String {
     let mut sheet = Sheet::default();
-    sheet.heading(&format!("Session {}: {}", view.id, case_name(view.phase)));
+    sheet.heading(&format!("Session {}: {}", view.id, state(view)));
     sheet.item("  ", &view.message);
+    if let Some(found) = &view.schedule {
+        sheet.heading("Runs");
+        schedule::lines(&mut sheet, found, found.results.len());
+    }
     if let Some(found) = &view.report {
         report(&mut sheet, found);
     }
+    memory::scratchpad(&mut sheet, &view.scratchpad);
+    view.ledger.iter().for_each(|ledger| memory::ledger(&mut sheet, ledger, &view.id));
     let tokens = view
         .tokens
         .iter()
@@ -191,6 +164,9 @@ fn report(sheet: &mut Sheet, report: &Report) {
         };
         steps.iter().map(|line| parts(line).collect::<Vec<_>>().join("\n")).collect()
     };
+    if report.partial {
+        sheet.heading("Only partly done: items of the ledger were skipped, failed or never found");
+    }
     sheet.section("Done", "  [x] ", &lines(&report.done));
     sheet.section("Not done", "  [ ] ", &lines(&report.not_done));
     sheet.section("Changes made", "  - ", &report.changes);
@@ -199,4 +175,26 @@ fn report(sheet: &mut Sheet, report: &Report) {
     if report.refused > 0 {
         sheet.heading(&format!("Calls refused: {}", report.refused));
     }
+}
+
+pub(crate) fn request(view: &View, workspace: &Path) -> String {
+    let mut sheet = Sheet::default();
+    sheet.item("Request: ", &view.request);
+    sheet.item("Workspace: ", &workspace.display().to_string());
+    // With a plan, they are on its card.
+    let questions = view.questions.iter().filter(|_| view.card.is_none());
+    sheet.section("Open questions", "  ? ", questions.map(|question| &question.text));
+    sheet.text()
+}
+
+pub(crate) fn tools(tools: &[Tool]) -> String {
+    let mut sheet = Sheet::default();
+    let width = tools.iter().map(|tool| tool.name.len()).max().unwrap_or(0);
+    for tool in tools {
+        let roles = tool.roles.iter().map(|(name, role)| format!("{name}: {}", case_name(role)));
+        let arguments: Vec<_> = roles.chain(tool.free.iter().map(|name| format!("{name}: free"))).collect();
+        let line = format!("{:<11}  {}", case_name(tool.effect), arguments.join(", "));
+        sheet.item(&format!("{:<width$}  ", tool.name), line.trim_end());
+    }
+    sheet.text()
 }

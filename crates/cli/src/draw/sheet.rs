@@ -1,0 +1,54 @@
+//! Headings and wrapped items.
+
+use std::io::IsTerminal;
+
+use countersign_host::review::GrantLine;
+
+const MAX_WIDTH: usize = 100;
+
+/// Every line of a plan's own text is indented, so that none can pass for a heading or a prompt.
+#[derive(Default)]
+pub(super) struct Sheet(pub(super) Vec<String>);
+
+impl Sheet {
+    pub(super) fn item(&mut self, marker: &str, text: &str) {
+        let indent =
+            if marker.ends_with("| ") { marker.to_owned() } else { " ".repeat(textwrap::core::display_width(marker)) };
+        // A file or a pipe has no width, and a wrapped address or command would no longer work.
+        let on_screen = std::io::stdout().is_terminal() || crate::terminal::has_person();
+        let options =
+            textwrap::Options::new(if on_screen { textwrap::termwidth().clamp(40, MAX_WIDTH) } else { usize::MAX });
+        for (at, line) in text.lines().enumerate() {
+            let options =
+                options.clone().initial_indent(if at == 0 { marker } else { &indent }).subsequent_indent(&indent);
+            self.0.push(textwrap::fill(line, options));
+        }
+    }
+
+    pub(super) fn heading(&mut self, heading: &str) {
+        self.0.extend([String::new(), heading.to_owned()]);
+    }
+
+    pub(super) fn section<'a>(&mut self, heading: &str, marker: &str, items: impl IntoIterator<Item = &'a String>) {
+        for (at, item) in items.into_iter().filter(|item| !item.is_empty()).enumerate() {
+            if at == 0 {
+                self.heading(heading);
+            }
+            self.item(marker, item);
+        }
+    }
+
+    pub(super) fn grants(&mut self, marker: &str, grants: &[GrantLine]) {
+        for grant in grants {
+            self.item(
+                marker,
+                &grant.used.as_ref().map_or_else(|| grant.text.clone(), |used| format!("{} ({used})", grant.text)),
+            );
+            grant.content.iter().for_each(|content| self.item(&format!("{}| ", " ".repeat(marker.len())), content));
+        }
+    }
+
+    pub(super) fn text(self) -> String {
+        self.0.join("\n")
+    }
+}

@@ -1,0 +1,205 @@
+//! `countersign run-due`: the runs that standing approvals allow, with nobody there.
+//!
+//! A run that went well is reported on standard output, and all that needs the person on standard error.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+use countersign_host::Countersign;
+use countersign_host::review::{PastRun, Phase, RunOutcome, View};
+use countersign_host::sessions::Restart;
+use serde_json::Value;
+
+use crate::agent::{Agent, Attendance};
+use crate::arguments::Output;
+use crate::interrupt::{self, Cause};
+use crate::setup::Setup;
+use crate::store::{self, Writer};
+use crate::terminal::{self, print, say};
+use crate::{clock, draw, files, json, runs, stored};
+
+/// Beside a session's journal: why it last could not run.
+const OBSTACLE: &str = "obstacle.txt";
+/// So that cron does not mail the same obstacle every minute.
+const REPEAT_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
+/// A call this recent shows that a timer is set up.
+const TIMER_SEEN_WITHIN: Duration = Duration::from_secs(10 * 60);
+/// A timer does not get these from the person's shell.
+const PLACE_VARIABLES: [&str; 3] = ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"];
+
+struct News {
+    text: String,
+    json: Value,
+    went_well: bool,
+    is_for_the_person: bool,
+}
+
+pub(crate) fn run(core: &mut Countersign, output: Output) -> Result<ExitCode> {
+    if !terminal::has_person() {
+        files::make_private_folder(&files::data_folder()?)?;
+        std::fs::write(timer_mark()?, clock::utc(clock::now())).context("cannot write to the data folder")?;
+    }
+    let (mut changed, mut is_blocked, mut is_incomplete) = (Vec::new(), false, false);
+    for folder in store::all()?.into_iter().rev().filter(|folder| store::may_be_due(folder, clock::now())) {
+        match attend(core, &folder) {
+            Ok(None) => {}
+            Ok(Some(news)) => {
+                is_incomplete |= !news.went_well;
+                if news.is_for_the_person {
+                    say(&news.text);
+                } else if !output.json {
+                    print(&news.text)?;
+                }
+                changed.push(news.json);
+            }
+            Err(error) => {
+                is_blocked = true;
+                report_obstacle(&folder, &error);
+            }
+        }
+        if interrupt::pending() == Some(Cause::Signal) {
+            break;
+        }
+    }
+    if output.json {
+        terminal::print_json(&serde_json::json!({ "sessions": changed }))?;
+    }
+    Ok(ExitCode::from(if is_blocked { 1 } else { u8::from(is_incomplete) * terminal::INCOMPLETE }))
+}
+
+/// How to have schedules run, unless a timer is seen to be doing that.
+pub(crate) fn advice() -> Result<Option<String>> {
+    if is_younger(&timer_mark()?, TIMER_SEEN_WITHIN) {
+        return Ok(None);
+    }
+    let set = |name: &str| Some(format!("{name}={} ", quoted(&std::env::var(name).ok()?)));
+    let variables: String = PLACE_VARIABLES.into_iter().filter_map(set).collect();
+    let program = quoted(&std::env::current_exe()?.display().to_string());
+    Ok(Some(format!(
+        "Scheduled runs start only when something calls `countersign run-due`, and nothing has lately.\n\
+         Add this with `crontab -e`, below lines that set PATH and your model's key:\n\n  \
+         * * * * * {variables}{program} run-due"
+    )))
+}
+
+/// Why the last `run-due` could not start the session's run.
+pub(crate) fn obstacle(folder: &Path) -> Option<String> {
+    let text = std::fs::read_to_string(folder.join(OBSTACLE)).ok();
+    text.filter(|_| store::may_be_due(folder, clock::now()))
+}
+
+/// `None` if nothing happened. After an error nothing is stored, so the run is still due and the approval stands.
+fn attend(core: &mut Countersign, folder: &Path) -> Result<Option<News>> {
+    let Some((mut writer, record)) = Writer::try_open(folder)? else { return Ok(None) };
+    let before = stored::as_left(core, &record, Restart::Inspect)?.view;
+    if before.schedule.is_none() {
+        return Ok(None);
+    }
+    // A trial tells whether a run would start, and only then are servers and keys needed.
+    let mut session = stored::as_left(core, &record, Restart::Process)?.session;
+    let mut notices = Vec::new();
+    let starts = core.start_due_run(session)?;
+    if starts {
+        let mut setup = Setup::new(core, record.place.clone())?;
+        session = stored::open(core, &record, &setup.environment, Restart::Process)?;
+        if core.phase(session)? != Phase::Scheduled {
+            return Err(difference(&mut setup, core.approved_model(session)?));
+        }
+        notices.append(&mut setup.tools.problems);
+        // The session keeps the model that it was left with, even if this run had no need of it.
+        setup.place.clone_from(&record.place);
+        core.start_due_run(session)?;
+        Agent::new(core, session, setup, writer, Attendance::Unattended)?.drive()?;
+    } else {
+        let entries = core.take_entries(session)?;
+        stored::append(core, session, &mut writer, &entries, &record.place)?;
+    }
+    files::remove(&folder.join(OBSTACLE))?;
+    let after = core.view(session)?;
+    let ended = newly_ended(&before, &after);
+    if !starts && ended.is_empty() && after.phase == before.phase {
+        return Ok(None);
+    }
+    let went_well = runs::went_well(&after, false) && ended.iter().all(|run| run.outcome == RunOutcome::Succeeded);
+    Ok(Some(News {
+        text: describe(&after, &ended, went_well, &notices),
+        json: json::session(core, session, &after, &record.place)?,
+        went_well,
+        is_for_the_person: !went_well || !notices.is_empty() || ended.iter().any(|run| run.condition_met),
+    }))
+}
+
+/// What this process lacks of all that the approval names.
+fn difference(setup: &mut Setup, approved: Option<String>) -> anyhow::Error {
+    match (approved.filter(|model| Some(model) != setup.place.model.as_ref()), setup.model_problem.take()) {
+        (Some(_), Some(problem)) => problem,
+        (Some(approved), None) => anyhow!(
+            "it was approved for the model {approved}, but the settings here name {}",
+            setup.place.model.as_deref().unwrap_or("none")
+        ),
+        (None, _) if setup.tools.problems.is_empty() => anyhow!("a tool that it grants has changed since the approval"),
+        (None, _) => anyhow!(setup.tools.problems.join("\n")),
+    }
+}
+
+/// Oldest first.
+fn newly_ended<'a>(before: &View, after: &'a View) -> Vec<&'a PastRun> {
+    let known = before.schedule.as_ref().and_then(|schedule| schedule.results.first());
+    let is_new = |run: &&PastRun| known.is_none_or(|known| (known.at, known.outcome) != (run.at, run.outcome));
+    let mut runs: Vec<_> = after.schedule.iter().flat_map(|schedule| &schedule.results).take_while(is_new).collect();
+    runs.reverse();
+    runs
+}
+
+fn describe(view: &View, ended: &[&PastRun], went_well: bool, notices: &[String]) -> String {
+    let title = view.card.as_ref().map_or(&view.request, |card| &card.title);
+    let mut lines: Vec<_> = ended.iter().map(|run| draw::past_run(run)).chain(notices.iter().cloned()).collect();
+    lines.extend(ended.iter().all(|run| run.summary != view.message).then(|| view.message.clone()));
+    lines.extend(
+        view.schedule.as_ref().and_then(|found| found.next).map(|next| format!("Next: {}", clock::local(next))),
+    );
+    let body: String = lines.iter().flat_map(|text| text.lines()).map(|line| format!("\n  {line}")).collect();
+    let advice = match view.phase {
+        _ if went_well => String::new(),
+        Phase::Scheduled | Phase::Completed => format!("\n  For the report: countersign show {}", view.id),
+        _ => format!("{}\n\nNothing more runs until you act: countersign resume {}", needs(view), view.id),
+    };
+    format!("{}  {:<10} {title}{body}{advice}", view.id, draw::state(view))
+}
+
+fn needs(view: &View) -> String {
+    if view.waiting.is_some() { format!("\n{}", draw::waiting(view)) } else { String::new() }
+}
+
+fn report_obstacle(folder: &Path, error: &anyhow::Error) {
+    let (id, mark) = (folder.file_name().unwrap_or_default().display(), folder.join(OBSTACLE));
+    let text = format!("{error:#}");
+    let was_said = is_younger(&mark, REPEAT_AFTER) && std::fs::read_to_string(&mark).is_ok_and(|said| said == text);
+    if was_said && !std::io::stderr().is_terminal() {
+        return;
+    }
+    say(&format!(
+        "countersign: {id} did not run: {text}\n\
+         A timer does not have your shell's variables, so set what is missing in the crontab or the unit.\n\
+         Each run-due tries again. To approve it anew: countersign resume {id}"
+    ));
+    // If this cannot be written, it is only said more often.
+    let _ = files::replace_private(&mark, text.as_bytes());
+}
+
+fn timer_mark() -> Result<PathBuf> {
+    Ok(files::data_folder()?.join("last-run-due"))
+}
+
+fn is_younger(path: &Path, age: Duration) -> bool {
+    path.metadata().and_then(|found| found.modified()).is_ok_and(|time| time.elapsed().is_ok_and(|since| since < age))
+}
+
+/// As one word of a crontab's command, where `%` would end the line.
+fn quoted(word: &str) -> String {
+    let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''").replace('%', r"'\%'")) }
+}

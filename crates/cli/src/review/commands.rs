@@ -1,0 +1,81 @@
+//! Saying yes by a command rather than at a prompt. It takes a person at a terminal, or the revision's hash.
+
+use anyhow::{Context, Result, bail, ensure};
+use countersign_host::review::{Phase, StepState, View, WaitingKind};
+use countersign_host::types::{Decision, Verdict};
+
+use super::person;
+use crate::agent::Agent;
+use crate::draw;
+use crate::terminal::{self, choose, say};
+
+impl Agent<'_> {
+    pub(crate) fn lift_pause(&mut self, view: &View) -> Result<()> {
+        // The hash is then the amendment's, and goes on to approve it.
+        let is_amendment = view.waiting.as_ref().is_some_and(|waiting| waiting.kind == WaitingKind::Amendment);
+        let amendment = self.approved_revision.clone().filter(|_| is_amendment);
+        let by = self.sayer(view)?;
+        self.approved_revision = amendment;
+        Ok(self.core.resume(self.session, &by)??)
+    }
+
+    pub(crate) fn retry(&mut self, view: &View) -> Result<()> {
+        ensure!(view.phase == Phase::Failed, "only a failed run can be retried, and this is {}", draw::state(view));
+        let by = self.sayer(view)?;
+        Ok(self.core.retry(self.session, &by)??)
+    }
+
+    pub(crate) fn run_now(&mut self, view: &View) -> Result<()> {
+        ensure!(view.schedule.is_some(), "it has no approved schedule; `countersign schedules` lists those that do");
+        let by = self.sayer(view)?;
+        Ok(self.core.run_now(self.session, &by)??)
+    }
+
+    /// Confirms each step that is left, and ends the run. After a refusal none of it is stored.
+    pub(crate) fn complete(&mut self, view: &View) -> Result<()> {
+        let between_runs = view.schedule.as_ref().is_some_and(|schedule| !schedule.running || schedule.suspended);
+        ensure!(
+            view.phase == Phase::Failed || matches!(view.phase, Phase::Paused | Phase::Stalled) && !between_runs,
+            "only a paused or failed run can be completed, and this is {}",
+            draw::state(view)
+        );
+        let is_asked = self.approved_revision.is_none();
+        let (session, by) = (self.session, self.sayer(view)?);
+        if is_asked {
+            say(&format!("{}\n\n\"complete\" records your word that every step is done.", draw::outcome(view)));
+            ensure!(choose(&["complete", "leave"])? == Some("complete"), "it was left as it is");
+        }
+        let core = &mut *self.core;
+        if view.phase == Phase::Failed { core.retry(session, &by) } else { core.resume(session, &by) }??;
+        if let Some(waiting) = core.view(session)?.waiting {
+            core.decline(session, waiting.question)??;
+        }
+        loop {
+            let steps = core.view(session)?.card.context("the session has no plan")?.steps;
+            let Some(step) = steps.into_iter().find(|step| step.state == StepState::Open) else { break };
+            core.confirm_step(session, &step.id, &by)??;
+            allowed(core.done(session, &step.id, ""))?;
+        }
+        for step in core.voided_steps(session)? {
+            core.confirm_step(session, &step, &by)??;
+        }
+        allowed(core.finish(session, &format!("Marked as completed by {by}.")))
+    }
+
+    /// Who is saying yes. A passed revision is used up.
+    fn sayer(&mut self, view: &View) -> Result<String> {
+        match self.approved_revision.take() {
+            Some(passed) if view.card.as_ref().is_some_and(|card| card.revision == passed) => Ok(person(true)),
+            Some(_) => bail!("that is not the current revision; `countersign show {}` gives it", view.id),
+            None if terminal::has_person() => Ok(person(false)),
+            None => {
+                bail!("this needs a person at a terminal, or the revision's hash from `countersign show {}`", view.id)
+            }
+        }
+    }
+}
+
+fn allowed(decision: Decision) -> Result<()> {
+    ensure!(decision.verdict == Verdict::Allow, "it cannot be completed, so resume or cancel it: {}", decision.message);
+    Ok(())
+}

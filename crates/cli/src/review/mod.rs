@@ -1,0 +1,160 @@
+//! The person's side of a run. This module is the only code in the program that says yes.
+
+mod commands;
+mod document;
+mod options;
+mod questions;
+
+use anyhow::{Result, bail};
+use countersign_host::driving::Errand;
+use countersign_host::review::{Phase, View, WaitingKind};
+use countersign_host::types::Refusal;
+
+pub(crate) use self::document::markdown;
+pub(crate) use self::questions::offer_brief;
+use crate::agent::{Agent, Attendance};
+use crate::terminal::{self, ask, choose, say};
+use crate::{draw, tools};
+
+impl Agent<'_> {
+    /// Shows where the session stands and takes one decision. Returns false when the person leaves, or there is none.
+    pub(crate) fn ask_person(&mut self) -> Result<bool> {
+        let view = self.core.view(self.session)?;
+        match view.phase {
+            Phase::Proposed if self.attendance == Attendance::PlanOnly => return Ok(false),
+            Phase::Scheduled if !std::mem::take(&mut self.offers_schedule) => return Ok(false),
+            Phase::Questions if view.card.is_none() => return self.answer_questions(&view.questions),
+            _ => {}
+        }
+        let choices = choices(&view);
+        self.present(&view)?;
+        if let Some(revision) =
+            self.approved_revision.take_if(|_| view.phase == Phase::Proposed || choices.contains(&"approve"))
+        {
+            self.is_tentative &= view.card.as_ref().is_none_or(|card| card.revision != revision);
+            return match self.approve(&revision, &person(true))? {
+                Ok(()) => Ok(true),
+                Err(refusal) => {
+                    self.save()?;
+                    bail!("it was not approved: {}", refusal.message)
+                }
+            };
+        }
+        if choices.contains(&"approve") && !terminal::has_person() {
+            say(&format!("\nApproval needs a person at a terminal, or: countersign approve {} REVISION", view.id));
+        } else if choices.contains(&"approve") && choices.contains(&"allow") {
+            say("\n\"allow\" lets this one call through. \"approve\" makes the change part of the plan.");
+        }
+        loop {
+            match choose(&choices)? {
+                None | Some("leave") => return Ok(false),
+                Some("view") => self.page()?,
+                Some(choice) => {
+                    self.is_tentative = false;
+                    return self.carry_out(choice, &view);
+                }
+            }
+        }
+    }
+
+    fn present(&mut self, view: &View) -> Result<()> {
+        let trouble = self.core.trouble(self.driver)?;
+        let notices = draw::notices(trouble.iter().chain((view.phase == Phase::Proposed).then_some(&view.message)));
+        let parts = match view.phase {
+            // A model can have written a notice, so none comes between the card and its prompt.
+            Phase::Proposed => vec![notices, draw::proposal(view), self.terms()],
+            Phase::Planning => vec![format!("\nYour request: {}", view.request), notices],
+            Phase::Questions => vec![draw::proposal(view), notices],
+            Phase::Waiting => vec![draw::waiting(view), notices],
+            _ => vec![draw::outcome(view), notices],
+        };
+        parts.iter().filter(|part| !part.is_empty()).for_each(|part| say(part));
+        Ok(())
+    }
+
+    fn carry_out(&mut self, choice: &str, view: &View) -> Result<bool> {
+        let (session, by) = (self.session, person(false));
+        let question = view.waiting.as_ref().map_or(0, |waiting| waiting.question);
+        let result = match choice {
+            "approve" => self.approve(view.card.as_ref().map_or("", |card| &card.revision), &by)?,
+            "allow" | "confirm" => self.core.allow(session, question, &by)?,
+            "refuse" => self.core.decline(session, question)?,
+            "resume" => self.core.resume(session, &by)?,
+            "retry" => self.core.retry(session, &by)?,
+            "run" => self.core.run_now(session, &by)?,
+            "pause" => return Ok(self.core.pause(session)?.is_err()),
+            "skip" => self.core.stop_run(session)?,
+            "cancel" => self.core.cancel(session)?,
+            "answer" => return self.answer_questions(&view.questions),
+            "edit" => return self.edit().map(|()| true),
+            "options" => return self.choose_options(),
+            "changes" | "reject" | "vouch" => {
+                let prompt = match choice {
+                    "changes" => "What should change?".to_owned(),
+                    "reject" => "Why?".to_owned(),
+                    _ => format!("The id of the step whose check you vouch for ({}):", vouchable(view).join(", ")),
+                };
+                let Some(text) = ask(&prompt)? else { return Ok(false) };
+                match choice {
+                    "changes" if text.is_empty() && view.phase != Phase::Stale => Ok(()),
+                    "changes" => self.core.ask_for_changes(session, &text)?,
+                    "reject" => self.core.reject(session, &text)?,
+                    _ => self.core.confirm_step(session, &text, &by)?,
+                }
+            }
+            _ => {
+                let errand = match choice {
+                    "scope" => Errand::Scope,
+                    "critique" => Errand::Critique,
+                    _ => Errand::TryAgain,
+                };
+                self.core.start_errand(self.driver, session, errand)?.unwrap_or_else(|message| say(&message));
+                Ok(())
+            }
+        };
+        result.unwrap_or_else(|refusal| say(&refusal.message));
+        Ok(true)
+    }
+
+    fn approve(&mut self, revision: &str, by: &str) -> Result<Result<(), Refusal>> {
+        let workspace = &self.setup.place.workspace;
+        let present = |path: String| Some((path.clone(), tools::digest(&workspace.join(path)).ok()?));
+        let files: Vec<_> = self.core.relied_on(self.session)?.into_iter().filter_map(present).collect();
+        Ok(self.core.approve(self.session, revision, by, &files)?)
+    }
+}
+
+/// The words that make sense where the session stands.
+fn choices(view: &View) -> Vec<&'static str> {
+    let words = match (view.phase, view.waiting.as_ref().map(|waiting| waiting.kind)) {
+        (Phase::Planning, _) => "again cancel",
+        (Phase::Questions, _) => "answer view edit cancel",
+        (Phase::Proposed, _) => "approve view edit changes scope critique options reject cancel",
+        (Phase::Stale, _) => "changes edit reject cancel",
+        (Phase::Waiting, Some(WaitingKind::Amendment)) => "allow approve refuse skip cancel",
+        (Phase::Waiting, Some(WaitingKind::Step)) => "confirm refuse skip cancel",
+        (Phase::Waiting, _) => "allow refuse skip cancel",
+        (Phase::Scheduled, _) => "run pause view edit changes cancel",
+        (Phase::Failed, _) => "retry view edit changes vouch",
+        _ => "resume view edit changes vouch skip cancel",
+    };
+    let applies = |word: &&str| match *word {
+        "approve" | "critique" | "options" if view.phase == Phase::Proposed => {
+            view.card.as_ref().is_some_and(|card| card.obstacles.is_empty())
+        }
+        "vouch" => !vouchable(view).is_empty(),
+        "skip" => view.schedule.as_ref().is_some_and(|schedule| schedule.repeats && schedule.running),
+        _ => true,
+    };
+    words.split(' ').filter(applies).chain(["leave"]).collect()
+}
+
+fn vouchable(view: &View) -> Vec<&str> {
+    view.card.iter().flat_map(|card| &card.steps).filter(|step| step.vouchable).map(|step| step.id.as_str()).collect()
+}
+
+/// Who said yes, for the journal.
+fn person(passed_revision: bool) -> String {
+    let name = std::env::var("USER").or_else(|_| std::env::var("LOGNAME")).unwrap_or_else(|_| "the user".to_owned());
+    if passed_revision { format!("{name} (by the revision's hash)") } else { name }
+}

@@ -1,0 +1,161 @@
+//! The commands that set the agent going, and what they print when it stops.
+
+use std::process::ExitCode;
+
+use anyhow::{Error, Result, bail, ensure};
+use countersign_host::review::{Phase, RunOutcome, View, WaitingKind};
+use countersign_host::sessions::{Opening, Restart};
+use countersign_host::types::Mode;
+use countersign_host::{Countersign, Session};
+
+use crate::agent::{Agent, Attendance};
+use crate::arguments::{ModelFlags, Named, Output, Request, RunOptions, Running, Stored};
+use crate::setup::Setup;
+use crate::store::{self, Place, Record, Writer};
+use crate::terminal::{self, print, say};
+use crate::{draw, due, files, json, review, stored};
+
+/// What a person came back to a session for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Approve,
+    Resume,
+    Retry,
+    Complete,
+    RunNow,
+}
+
+pub(crate) fn run(core: &mut Countersign, request: Request, options: RunOptions) -> Result<ExitCode> {
+    let (session, setup) = start(core, request, here(&options.running)?, Mode::Act)?;
+    let mut agent = new_agent(core, session, setup, Attendance::Review)?;
+    agent.approved_revision = options.approve;
+    finish(agent, options.running.output)
+}
+
+pub(crate) fn plan(core: &mut Countersign, request: Request, model: ModelFlags, output: Output) -> Result<ExitCode> {
+    let (session, setup) = start(core, request, here(&Running { conversation: None, model, output })?, Mode::Plan)?;
+    finish(new_agent(core, session, setup, Attendance::PlanOnly)?, output)
+}
+
+pub(crate) fn clone(core: &mut Countersign, Stored { id, options }: Stored) -> Result<ExitCode> {
+    let record = Record::read(&store::find(&id)?)?;
+    let setup = set_up(core, Place { workspace: files::workspace()?, ..overridden(&record.place, &options.running) })?;
+    let original = stored::open(core, &record, &setup.environment, Restart::Inspect)?;
+    let session = core.clone_session(original)??;
+    let mut agent = new_agent(core, session, setup, Attendance::Review)?;
+    agent.approved_revision = options.approve;
+    finish(agent, options.running.output)
+}
+
+pub(crate) fn routine(core: &mut Countersign, named: &Named, fallback: bool) -> Result<ExitCode> {
+    let record = Record::read(&store::find(&named.id)?)?;
+    let setup = set_up(core, record.place.clone())?;
+    let original = stored::open(core, &record, &setup.environment, Restart::Inspect)?;
+    let session = core.save_routine(original, fallback)??;
+    finish(new_agent(core, session, setup, Attendance::PlanOnly)?, named.output)
+}
+
+pub(crate) fn go_on(core: &mut Countersign, Stored { id, options }: Stored, purpose: Purpose) -> Result<ExitCode> {
+    let (writer, record) = Writer::open(&store::find(&id)?)?;
+    let left = stored::as_left(core, &record, Restart::Process)?;
+    let mut setup = set_up(core, overridden(&record.place, &options.running))?;
+    setup.driving.brief = store::kept(&record.folder, store::BRIEF)?;
+    let session = stored::open(core, &record, &setup.environment, Restart::Process)?;
+    let mut agent = Agent::new(core, session, setup, writer, Attendance::Review)?;
+    let view = agent.core.view(session)?;
+    agent.is_tentative = view.phase != left.view.phase && view.phase == Phase::Proposed;
+    agent.approved_revision = options.approve;
+    let is_amendment = view.waiting.as_ref().is_some_and(|waiting| waiting.kind == WaitingKind::Amendment);
+    match (purpose, view.phase) {
+        (Purpose::Approve | Purpose::Resume, Phase::Proposed) => {}
+        (_, Phase::Proposed) if agent.is_tentative => bail!("{} Nothing was changed.", view.message),
+        (Purpose::Approve, Phase::Stale) => bail!("{} Use: countersign resume {}", view.message, view.id),
+        (Purpose::Approve, _) if is_amendment => agent.lift_pause(&view)?,
+        (Purpose::Approve, _) => bail!("there is nothing to approve: the session is {}", draw::state(&left.view)),
+        (Purpose::Resume, Phase::Paused | Phase::Stalled) if agent.approved_revision.is_some() => {
+            agent.lift_pause(&view)?
+        }
+        (Purpose::Resume, phase) => agent.offers_schedule = phase == Phase::Scheduled && terminal::has_person(),
+        (Purpose::Retry, _) => agent.retry(&view)?,
+        (Purpose::RunNow, _) => agent.run_now(&view)?,
+        (Purpose::Complete, _) => agent.complete(&view)?,
+    }
+    finish(agent, options.running.output)
+}
+
+fn here(running: &Running) -> Result<Place> {
+    let (flags, conversation) = (running.model.clone(), running.conversation.unwrap_or_default());
+    Ok(Place { workspace: files::workspace()?, flags, model: None, conversation })
+}
+
+fn overridden(place: &Place, running: &Running) -> Place {
+    let conversation = running.conversation.unwrap_or(place.conversation);
+    Place { flags: running.model.clone().over(&place.flags), conversation, ..place.clone() }
+}
+
+fn set_up(core: &mut Countersign, place: Place) -> Result<Setup> {
+    let mut setup = Setup::new(core, place)?;
+    setup.require_named_models()?;
+    setup.tools.problems.iter().for_each(|problem| say(problem));
+    Ok(setup)
+}
+
+fn start(core: &mut Countersign, request: Request, place: Place, mode: Mode) -> Result<(Session, Setup)> {
+    let Request { request, plan: file, brief } = request;
+    let plan = file.as_deref().map(|path| files::read_plan(core, path)).transpose()?;
+    let request = request.or_else(|| Some(format!("Carry out {}", file?.display()))).unwrap_or_default();
+    ensure!(!request.trim().is_empty(), "the request is empty; say what you want done");
+    let mut setup = set_up(core, place)?;
+    if plan.is_none() {
+        ensure!(
+            setup.driving.model.is_some(),
+            "no model is set. Add --preset ollama --model NAME (or --url), or put the same in {}. A plan of exact calls needs none: --plan FILE",
+            files::settings_file()?.display()
+        );
+        let brief = brief.map_or_else(|| review::offer_brief(&setup.place.workspace), |path| Ok(Some(path)))?;
+        setup.driving.brief = brief.as_deref().map(files::read).transpose()?;
+    }
+    let session = core.start(&Opening { mode, ..Opening::of(request) }, &setup.environment)?.map_err(Error::msg)?;
+    if let Some(plan) = plan {
+        core.edit(session, plan)??;
+    }
+    Ok((session, setup))
+}
+
+fn new_agent(core: &mut Countersign, session: Session, setup: Setup, attendance: Attendance) -> Result<Agent<'_>> {
+    let writer = Writer::create(&core.id(session)?)?;
+    Agent::new(core, session, setup, writer, attendance)
+}
+
+fn finish(mut agent: Agent, output: Output) -> Result<ExitCode> {
+    agent.drive()?;
+    let view = agent.core.view(agent.session)?;
+    let is_planned = view.phase == Phase::Proposed && agent.attendance == Attendance::PlanOnly;
+    let has_stopped = matches!(view.phase, Phase::Completed | Phase::Answered | Phase::Rejected | Phase::Cancelled);
+    if output.json {
+        terminal::print_json(&json::session(agent.core, agent.session, &view, &agent.setup.place)?)?;
+    } else if is_planned {
+        print(&draw::proposal(&view))?;
+    } else if has_stopped || view.phase == Phase::Scheduled {
+        print(&draw::outcome(&view))?;
+    }
+    if is_planned {
+        say(&format!("\nNothing has been done. To review and run it: countersign approve {}", view.id));
+    } else if view.phase == Phase::Scheduled {
+        due::advice()?.iter().for_each(|advice| say(&format!("\n{advice}")));
+    } else if !has_stopped {
+        say(&format!("\n{}", agent.farewell()?));
+    }
+    let only_planned = is_planned || view.phase == Phase::Proposed && agent.core.is_plan_only(agent.driver)?;
+    Ok(if only_planned || went_well(&view, agent.has_run) { ExitCode::SUCCESS } else { terminal::INCOMPLETE.into() })
+}
+
+pub(crate) fn went_well(view: &View, has_run: bool) -> bool {
+    let ended = view.schedule.as_ref().filter(|schedule| has_run && !schedule.suspended);
+    let last = ended.and_then(|schedule| schedule.results.iter().find(|run| run.outcome != RunOutcome::Missed));
+    match view.phase {
+        Phase::Scheduled => last.is_none_or(|run| run.outcome == RunOutcome::Succeeded),
+        Phase::Completed => !view.report.as_ref().is_some_and(|report| report.partial),
+        phase => phase == Phase::Answered,
+    }
+}

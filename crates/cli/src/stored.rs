@@ -1,0 +1,102 @@
+//! A stored session, opened as it was left: with its own workspace, tools and model, whatever this process has. So
+//! looking at it, pausing it or ending it starts no server, needs no key and voids no approval.
+
+use std::path::Path;
+
+use anyhow::{Context, Error, Result};
+use countersign_host::review::{Phase, View};
+use countersign_host::sessions::{Environment, Restart};
+use countersign_host::{Countersign, Session};
+
+use crate::arguments::Named;
+use crate::exec_plan::ReadableCopy;
+use crate::settings::Settings;
+use crate::store::{self, Place, Record, Writer};
+use crate::{draw, json, setup, terminal, tools};
+
+pub(crate) struct Opened {
+    pub(crate) session: Session,
+    pub(crate) view: View,
+    pub(crate) place: Place,
+    pub(crate) environment: Environment,
+}
+
+pub(crate) enum Halt<'a> {
+    Pause,
+    Cancel,
+    Reject(&'a str),
+}
+
+/// Nothing is stored, so another process may be running it.
+pub(crate) fn inspect(core: &mut Countersign, folder: &Path) -> Result<Opened> {
+    let is_open = store::is_open(folder);
+    let record = Record::read(folder)?;
+    let opened = as_left(core, &record, Restart::Inspect)?;
+    // A run whose process has gone is shown as the next one will find it.
+    if opened.view.phase == Phase::Running && !is_open { as_left(core, &record, Restart::Process) } else { Ok(opened) }
+}
+
+pub(crate) fn halt(core: &mut Countersign, named: &Named, halt: &Halt) -> Result<()> {
+    let folder = store::find(&named.id)?;
+    let (mut writer, record) =
+        if let Halt::Reject(_) = halt { Writer::open(&folder) } else { Writer::take_over(&folder) }?;
+    let Opened { session, view, place, .. } = as_left(core, &record, Restart::Process)?;
+    let settled = match halt {
+        Halt::Pause if view.phase == Phase::Paused => Ok(()),
+        Halt::Pause => core.pause(session)?,
+        Halt::Cancel => core.cancel(session)?,
+        Halt::Reject(reason) => core.reject(session, reason)?,
+    };
+    settled?;
+    let entries = core.take_entries(session)?;
+    append(core, session, &mut writer, &entries, &place)?;
+    if !matches!(halt, Halt::Pause) {
+        writer.forget(store::CONVERSATION)?;
+    }
+    let view = core.view(session)?;
+    ReadableCopy::new(&settings_for(&place)).update(core, session, &view, &folder);
+    if named.output.json {
+        return terminal::print_json(&json::session(core, session, &view, &place)?);
+    }
+    terminal::print(&format!("Session {}: {}", view.id, draw::state(&view)))
+}
+
+pub(crate) fn open(
+    core: &mut Countersign,
+    record: &Record,
+    environment: &Environment,
+    restart: Restart,
+) -> Result<Session> {
+    core.open(&record.entries, Some(&record.head), environment, restart)?
+        .map_err(Error::msg)
+        .with_context(|| store::damaged(&record.folder))
+}
+
+pub(crate) fn as_left(core: &mut Countersign, record: &Record, restart: Restart) -> Result<Opened> {
+    let catalogue = store::kept(&record.folder, store::TOOLS)?;
+    let environment = setup::with_tools(core, &record.place.workspace, catalogue.as_deref().unwrap_or(tools::BUILT_IN));
+    let mut environment = environment.context(store::TOOLS).with_context(|| store::damaged(&record.folder))?;
+    environment.model.clone_from(&record.place.model);
+    settings_for(&record.place).apply_to(&mut environment);
+    let session = open(core, record, &environment, restart)?;
+    Ok(Opened { session, view: core.view(session)?, place: record.place.clone(), environment })
+}
+
+/// Stores entries, with the time at which `run-due` must next look.
+pub(crate) fn append(
+    core: &mut Countersign,
+    session: Session,
+    writer: &mut Writer,
+    entries: &[String],
+    place: &Place,
+) -> Result<()> {
+    // If this process dies in a scheduled run, the next `run-due` should say so.
+    let is_mid_run = core.phase(session)? == Phase::Running && core.runs_started(session)? > 0;
+    let due = if is_mid_run { Some(0) } else { core.next_due(session)? };
+    writer.append(entries, core.head(session)?, place, due)
+}
+
+/// Broken settings must not keep a person from seeing or stopping a plan. Whatever would run one reports them.
+fn settings_for(place: &Place) -> Settings {
+    Settings::load(&place.workspace).unwrap_or_default()
+}

@@ -1,0 +1,93 @@
+/** SIGKILL at random moments of a run, from its first write to its last. */
+import assert from "node:assert/strict";
+import { randomInt } from "node:crypto";
+import * as fs from "node:fs";
+import { test, type TestContext } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { openDesk, shell } from "./desk.ts";
+
+type Desk = ReturnType<typeof openDesk>;
+
+const KILLS = 200;
+const ITEMS = Array.from({ length: 12 }, (_, at) => `item-${at}`);
+const PLAN = {
+  title: "Append each",
+  steps: ITEMS.map((id) => ({ id, action: "Append", calls: [shell(`echo ${id} >> log`)] })),
+};
+/** How Python reports a child that SIGKILL ended. */
+const KILLED = 256 - 9;
+
+const isStored = (desk: Desk) => fs.existsSync(desk.sessions) && desk.id() !== "";
+const itemsIn = (text: string, pattern: RegExp) =>
+  [...text.matchAll(pattern)].map(([, item]) => item);
+
+/** Says yes at every prompt, and kills the program shortly after some line or prompt. */
+async function runUntilKilled(desk: Desk) {
+  const args = isStored(desk) ? ["resume", desk.id()] : ["run", "--plan", "../plan.json"];
+  const terminal = desk.killable(...args);
+  const lastEvent = randomInt(6);
+  let [shown, answered, killing] = ["", 0, undefined as Promise<void> | undefined];
+  terminal.child.stdout.on("data", (text: string) => {
+    shown += text;
+    const prompts = itemsIn(shown, /^(\w+), .*leave\? /gm);
+    while (answered < prompts.length) terminal.child.stdin.write(`${prompts[answered++]}\n`);
+    const pid = /pid (\d+);/.exec(shown)?.[1];
+    if (!pid || prompts.length + itemsIn(shown, /^ {2}(ok)/gm).length < lastEvent) return;
+    killing ??= sleep(randomInt(lastEvent === 0 ? 60 : 12)).then(() => {
+      try {
+        process.kill(Number(pid), "SIGKILL");
+      } catch (error) {
+        assert.equal((error as NodeJS.ErrnoException).code, "ESRCH");
+      }
+    });
+  });
+  const ending = await terminal.ended();
+  await killing;
+  return ending;
+}
+
+/** Takes one plan to its end through as many kills as that takes, and returns their number. */
+async function survive(t: TestContext): Promise<number> {
+  const desk = openDesk(t);
+  desk.write("../plan.json", JSON.stringify(PLAN));
+  const acknowledged: (string | undefined)[] = [];
+  let [kills, stored] = [0, ""];
+  for (;;) {
+    const { status, text } = await runUntilKilled(desk);
+    acknowledged.push(...itemsIn(text, / ok run “echo (\S+)/g));
+    const journal = isStored(desk) ? fs.readFileSync(desk.journal(), "utf8") : "";
+    assert.ok(journal.startsWith(stored), "an entry that was on the disk has gone");
+    stored = journal.slice(0, journal.lastIndexOf("\n") + 1);
+    if (status === 0) break;
+    assert.equal(status, KILLED, text);
+    kills += 1;
+  }
+
+  const { phase, report } = await desk.json("show", desk.id());
+  const [made, unknown] = [report.changes, report.unknown].map((lines) =>
+    itemsIn(lines.join(), /echo (\S+)/g),
+  ) as [string[], string[]];
+  const log = itemsIn(desk.files().log ?? "", /(.+)\n/g);
+  assert.equal(phase, "completed");
+  assert.deepEqual(log, [...new Set(log)], "an action was repeated");
+  assert.deepEqual([...made, ...unknown].sort(), [...ITEMS].sort());
+  for (const item of acknowledged) assert.ok(made.includes(item ?? ""), `${item} was lost`);
+  for (const item of made) assert.ok(log.includes(item), `${item} is reported and was not done`);
+  tally.acknowledged += acknowledged.length;
+  tally.unknown += unknown.length;
+  return kills;
+}
+
+const tally = { kills: 0, acknowledged: 0, unknown: 0 };
+
+test(`${KILLS} kills lose no acknowledged event and repeat no action`, async (t) => {
+  async function lane() {
+    while (tally.kills < KILLS) {
+      const kills = await survive(t);
+      tally.kills += kills;
+    }
+  }
+  await Promise.all([lane(), lane(), lane()]);
+  t.diagnostic(JSON.stringify(tally));
+  assert.ok(tally.acknowledged > 0 && tally.unknown > 0, "no kill came in the middle of a call");
+});
