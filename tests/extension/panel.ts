@@ -174,7 +174,8 @@ export class Panel {
     // Each state is checked once, in Chromium.
     if (await this.page.evaluate("location.protocol === 'moz-extension:'")) return;
     const folder = process.env.COUNTERSIGN_SCREENSHOTS;
-    await this.page.evaluate(axe.source);
+    if (!(await this.page.evaluate("window.axe !== undefined")))
+      await this.page.evaluate(axe.source);
     await this.page.mouse.move(0, 0);
     for (const theme of ["dark", "light"]) {
       await this.wear(theme);
@@ -182,7 +183,10 @@ export class Panel {
         await mkdir(folder, { recursive: true });
         await this.page.screenshot({ path: join(folder, `${name}-${theme}.png`) });
       }
-      const { violations } = (await this.page.evaluate("axe.run()")) as axe.AxeResults;
+      // The themes differ only in colour.
+      const rules = theme === "dark" ? `runOnly: ["color-contrast"]` : "";
+      const run = `axe.run({ resultTypes: ["violations"], ${rules} })`;
+      const { violations } = (await this.page.evaluate(run)) as axe.AxeResults;
       const serious = violations.filter(
         ({ impact }) => impact === "serious" || impact === "critical",
       );
