@@ -54,7 +54,7 @@ pub(crate) fn build(project: &Project, quick: bool) -> Result<()> {
 }
 
 /// Generates a module's JavaScript bindings. Returns their path, and that of the module that they load.
-fn bind(project: &Project, module: &Path, name: &str) -> Result<(PathBuf, PathBuf)> {
+pub(crate) fn bind(project: &Project, module: &Path, name: &str) -> Result<(PathBuf, PathBuf)> {
     let folder = project.target.join("bindings");
     Bindgen::new()
         .input_path(module)

@@ -1,7 +1,9 @@
 //! The chores behind `./dev`.
 
+mod bench;
 mod checks;
 mod extension;
+mod fuzz;
 mod manifest;
 mod program;
 mod project;
@@ -9,6 +11,7 @@ mod setup;
 mod sources;
 
 use std::fs::File;
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::{Parser, ValueEnum};
@@ -28,6 +31,20 @@ enum Chore {
     },
     /// Check format, lints and types, and run every test
     Test,
+    /// Measure speed and size, each beside its baseline and its target
+    Bench,
+    /// Run the fuzz targets, and leave what they find in dist/findings/
+    Fuzz {
+        /// Run only this one
+        #[arg(value_parser = fuzz::TARGETS)]
+        target: Option<String>,
+        /// How long to run each
+        #[arg(long, default_value_t = 600)]
+        seconds: u32,
+    },
+    /// Make a module into a component, for the program's build script
+    #[command(hide = true)]
+    Wrap { module: PathBuf, component: PathBuf },
     /// Score a real model's plans. Try: ./dev eval --help
     #[command(disable_help_flag = true)]
     Eval {
@@ -53,12 +70,18 @@ enum Part {
 
 fn main() -> Result<()> {
     let chore = Chore::parse();
+    if let Chore::Wrap { module, component } = &chore {
+        return Ok(std::fs::write(component, program::wrap(module)?)?);
+    }
     let project = Project::here()?;
     setup::node_packages(&project)?;
     let lock = sources::take(&project.root, &project.sources)?;
     match chore {
         Chore::Run { firefox } => run(&project, firefox, lock),
         Chore::Test => checks::all(&project),
+        Chore::Bench => bench::run(&project),
+        Chore::Fuzz { target, seconds } => fuzz::run(&project, target.as_deref(), seconds),
+        Chore::Wrap { .. } => Ok(()),
         Chore::Eval { arguments } => eval(&project, &arguments, lock),
         Chore::Build { quick, part } => {
             if part != Some(Part::Extension) {

@@ -1,5 +1,6 @@
 //! Builds the component, and the program that embeds it.
 
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
@@ -15,6 +16,10 @@ pub(crate) fn cargo(project: &Project, subcommand: &str) -> Command {
     cargo
 }
 
+pub(crate) fn wrap(module: &Path) -> Result<Vec<u8>> {
+    ComponentEncoder::default().module(&std::fs::read(module)?)?.validate(true).encode()
+}
+
 pub(crate) fn build(project: &Project, quick: bool) -> Result<()> {
     let mut module = project.build_wasm("countersign-component", quick)?;
     if !quick {
@@ -22,7 +27,7 @@ pub(crate) fn build(project: &Project, quick: bool) -> Result<()> {
         project.shrink_wasm(&module, &shrunk)?;
         module = shrunk;
     }
-    let component = ComponentEncoder::default().module(&std::fs::read(module)?)?.validate(true).encode()?;
+    let component = wrap(&module)?;
     write_if_changed(&project.component(), &component)?;
     std::fs::write(project.dist.join("countersign.wasm"), component)?;
     project.run("Building the program", &mut cargo(project, "build"))?;

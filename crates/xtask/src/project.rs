@@ -97,7 +97,7 @@ impl Project {
             std::fs::create_dir_all(&kept)?;
             std::fs::write(&before, [])?;
             let mut shrink = self.command(self.root.join("node_modules/.bin/wasm-opt"));
-            shrink.args(["-Os", "--strip-debug", "--strip-producers"]).arg(input).arg("-o").arg(&after);
+            shrink.args(["-Oz", "--strip-debug", "--strip-producers"]).arg(input).arg("-o").arg(&after);
             shrink.args(
                 ["bulk-memory", "multivalue", "nontrapping-float-to-int", "reference-types", "sign-ext"]
                     .map(|feature| format!("--enable-{feature}")),

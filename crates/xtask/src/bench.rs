@@ -1,0 +1,50 @@
+//! `./dev bench`: builds what is measured and its baselines, then prints the table.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::project::Project;
+use crate::setup::Browser;
+use crate::{extension, program, setup};
+
+pub(crate) fn run(project: &Project) -> Result<()> {
+    setup::browser(project, Browser::Chromium)?;
+    program::build(project, false)?;
+    extension::build(project, false)?;
+    let trivial_panel = trivial_panel(project)?;
+
+    let cedar = project.target.join("cedar");
+    for (doing, task) in
+        [("Linting", &["clippy", "--", "--deny", "warnings"][..]), ("Building", &["build", "--release"])]
+    {
+        let mut cargo = project.cargo();
+        cargo.current_dir(project.sources.join("bench/cedar")).env("CARGO_TARGET_DIR", &cedar).args(task);
+        project.run(&format!("{doing} the Cedar baseline"), &mut cargo)?;
+    }
+    // As optimised as a host that embeds the core would make it, and as Cedar is.
+    let mut build = project.cargo();
+    build.args(["build", "--release", "--package", "countersign-bench"]);
+    project.run("Building the benchmarks", &mut build)?;
+
+    let mut bench = project.command(project.target.join("release/countersign-bench"));
+    bench.arg("all").arg(&project.dist).arg(cedar.join("release/countersign-cedar-baseline")).arg(trivial_panel);
+    project.run("Measuring", &mut bench)
+}
+
+/// The files that turn Countersign's extension into the trivial one. It is built as the real panel is.
+fn trivial_panel(project: &Project) -> Result<PathBuf> {
+    let folder = project.target.join("trivial-panel");
+    fs::create_dir_all(&folder)?;
+    let (script, module) =
+        extension::bind(project, &project.build_wasm("countersign-trivial-panel", false)?, "trivial")?;
+    project.shrink_wasm(&module, &folder.join("trivial.wasm"))?;
+    fs::copy(script, folder.join("trivial.js"))?;
+    let start =
+        "import load, { mount } from './trivial.js';\nawait load({ module_or_path: 'trivial.wasm' });\nmount();\n";
+    fs::write(folder.join("panel.js"), start)?;
+    fs::write(folder.join("panel.css"), "")?;
+    fs::write(folder.join("worker.js"), "chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true });\n")?;
+    Ok(folder)
+}
