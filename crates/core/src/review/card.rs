@@ -211,7 +211,7 @@ impl Card {
                 .collect(),
             grants: grants(None),
             steps: steps.collect(),
-            memory: words.memory(&plan.memory),
+            memory: words.memory(plan),
             schedule: plan.schedule.iter().flat_map(|schedule| words.schedule_from(schedule, now)).collect(),
             risks: lines(&plan.risks),
             out_of_scope: lines(&plan.out_of_scope),

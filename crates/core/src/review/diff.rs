@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::phrases::{Phrase, Phrasebook};
-use super::words::Words;
+use super::words::{Words, step_name};
 use crate::Catalogue;
 use crate::gate::{Contract, Permit, Source};
 use crate::plan::{Plan, Step};
@@ -67,7 +67,7 @@ impl Differ<'_> {
             ids.collect::<Vec<_>>().join(", ")
         };
         self.text(self.name(Phrase::DiffOrder), &shared(before, new), &shared(after, old), false);
-        self.list(Phrase::DiffMemory, &self.words.memory(&before.memory), &self.words.memory(&after.memory));
+        self.list(Phrase::DiffMemory, &self.words.memory(before), &self.words.memory(after));
         let schedule = |plan: &Plan| {
             plan.schedule.iter().flat_map(|found| self.words.schedule(found)).collect::<Vec<_>>().join(". ")
         };
@@ -108,7 +108,7 @@ impl Differ<'_> {
         let (old, new, absent) = (self.old, self.new, Step::default());
         let before = old_at.and_then(|at| old.plan.steps.get(at)).unwrap_or(&absent);
         let after = new_at.and_then(|at| new.plan.steps.get(at)).unwrap_or(&absent);
-        let id = visible(&step.id);
+        let id = step_name(new_at.or(old_at).unwrap_or_default(), step);
         let parts = [
             Phrase::DiffDetails,
             Phrase::DiffTools,

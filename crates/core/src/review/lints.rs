@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::card::{Note, NoteKind};
 use super::phrases::Phrase;
-use super::words::{Words, quote};
+use super::words::{Words, quote, step_name};
 use crate::gate::Contract;
 use crate::plan::{Grant, Plan, Rule, Step};
 use crate::text::visible_line;
@@ -42,7 +42,7 @@ pub(super) fn lints(plan: &Plan, request: &str, words: &Words) -> Vec<Note> {
     let note = |kind, place: String, text| Note { kind, place, text };
     let mut notes = Vec::new();
     for (at, step) in plan.steps.iter().enumerate() {
-        let id = visible_line(&step.id);
+        let id = step_name(at, step);
         if step.check.is_none() && is_vague(&step.done_when) {
             let text = words.say(Phrase::LintVague, &[&id, &quote(&step.done_when)]);
             notes.push(note(NoteKind::VagueDoneWhen, format!("steps[{at}].done_when"), text));

@@ -6,9 +6,11 @@ use serde_json::{Map, Value};
 
 use super::phrases::{Phrase, Phrasebook};
 use crate::gate::{Permit, Source};
-use crate::plan::{Check, Grant, Limit, Memory, OTHER_CALLS, Rule, Site};
+use crate::plan::{Check, Grant, Limit, OTHER_CALLS, Plan, Rule, Site, Step};
 use crate::text::{visible, visible_line};
 use crate::{Call, Catalogue, Effect, Role, Tool, json};
+
+const NAME_CHARACTERS: usize = 40;
 
 pub(crate) struct Words<'a> {
     book: &'a Phrasebook,
@@ -23,6 +25,15 @@ pub(super) fn quoted(value: &Value) -> String {
         Value::String(text) => quote(text),
         other => visible_line(&json::canonical(other)),
     }
+}
+
+/// The panel numbers steps and the terminal shows their ids, so where those differ a step goes by its action.
+pub(super) fn step_name(at: usize, step: &Step) -> String {
+    if step.id == (at + 1).to_string() {
+        return step.id.clone();
+    }
+    let start: String = step.action.chars().take(NAME_CHARACTERS).collect();
+    quote(&if start == step.action { start } else { start + "…" })
 }
 
 pub(super) fn quote(text: &str) -> String {
@@ -156,22 +167,26 @@ impl<'a> Words<'a> {
         }
     }
 
-    pub(super) fn memory(&self, memory: &Memory) -> Vec<String> {
-        let notes = memory.scratchpad.iter().map(|note| self.say(Phrase::Scratchpad, &[&visible_line(note)]));
-        let ledger = memory.ledger.iter().map(|ledger| match ledger.expected {
-            Some(expected) => self.say(Phrase::LedgerExpected, &[&visible_line(&ledger.action), &expected]),
-            None => self.say(Phrase::Ledger, &[&visible_line(&ledger.action)]),
-        });
-        let lists = memory.ledger.iter().flat_map(|ledger| {
+    pub(super) fn memory(&self, plan: &Plan) -> Vec<String> {
+        let mut lines = Vec::new();
+        if let Some(ledger) = &plan.memory.ledger {
+            lines.push(match ledger.expected {
+                Some(expected) => self.say(Phrase::LedgerExpected, &[&visible_line(&ledger.action), &expected]),
+                None => self.say(Phrase::Ledger, &[&visible_line(&ledger.action)]),
+            });
+            let steps = plan.steps.iter().enumerate().filter(|(_, step)| ledger.steps.contains(&step.id));
+            let steps: Vec<_> = steps.map(|(at, step)| step_name(at, step)).collect();
             let lists = [
                 (Phrase::LedgerItems, &ledger.items),
                 (Phrase::LedgerFields, &ledger.fields),
-                (Phrase::LedgerSteps, &ledger.steps),
+                (Phrase::LedgerSteps, &steps),
             ];
-            let said = |(phrase, names): (Phrase, &Vec<String>)| self.say(phrase, &[&visible_line(&names.join(", "))]);
-            lists.into_iter().filter(|(_, names)| !names.is_empty()).map(said)
-        });
-        ledger.chain(lists).chain(notes).collect()
+            for (phrase, names) in lists.into_iter().filter(|(_, names)| !names.is_empty()) {
+                lines.push(self.say(phrase, &[&visible_line(&names.join(", "))]));
+            }
+        }
+        lines.extend(plan.memory.scratchpad.iter().map(|note| self.say(Phrase::Scratchpad, &[&visible_line(note)])));
+        lines
     }
 
     fn either(&self, choices: impl Iterator<Item = String>) -> String {
