@@ -9,7 +9,8 @@ export interface Loopback {
 
 /** Serves on a free loopback port. Closing also drops requests that are still open. */
 export async function serve(listener: RequestListener): Promise<Loopback> {
-  const server = createServer(listener);
+  // A busy client would otherwise reuse a connection just as the server drops it for being idle.
+  const server = createServer({ keepAliveTimeout: 0 }, listener);
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {
     origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
