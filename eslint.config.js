@@ -2,11 +2,11 @@ import js from "@eslint/js";
 import tseslint from "typescript-eslint";
 
 export default tseslint.config(
-  { ignores: ["dist/", "target/"] },
+  { ignores: ["dist/", "target/", "pi/component/"] },
   js.configs.recommended,
   tseslint.configs.strict,
   {
-    files: ["extension/**/*.ts", "examples/**/*.ts"],
+    files: ["extension/**/*.ts", "examples/**/*.ts", "pi/src/**/*.ts"],
     rules: {
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
     },

@@ -37,7 +37,7 @@ fn with_browsers(project: &Project) -> Result<()> {
 
 fn without_a_browser(project: &Project) -> Result<()> {
     project.run("Checking Rust format", project.command("cargo").args(["fmt", "--all", "--check"]))?;
-    project.run("Linting shell", project.command("shellcheck").args(["dev", ".ci/run"]))?;
+    project.run("Linting shell", project.command("shellcheck").args(["dev", ".ci/run", "pi/check"]))?;
     project.npm("Linting TypeScript", "lint")?;
     project.npm("Checking TypeScript types", "types")?;
 
@@ -51,6 +51,7 @@ fn without_a_browser(project: &Project) -> Result<()> {
     project.run("Linting Rust", project.cargo().args(clippy))?;
     project.run("Component tests", program::cargo(project, "test").args(["--quiet", "--test", "component"]))?;
     project.npm("Terminal tests", "test:terminal")?;
+    project.run("Tests in the Pi coding agent", &mut project.command(project.root.join("pi/check")))?;
     acceptance_cases(project)
 }
 

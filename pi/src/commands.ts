@@ -1,0 +1,186 @@
+/** `/plan` and `/plans`. */
+import type { ExtensionCommandContext, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { loadComponent, messageOf, type Phase, type View } from "./component.ts";
+import { draw, standing, visible } from "./draw.ts";
+import { environmentOf } from "./environment.ts";
+import { type ModelChoice, presentModel, useModel } from "./models.ts";
+import { type Handoff, isOver, type Mode, type PlanMode } from "./plan-mode.ts";
+import { statusMessage } from "./prompts.ts";
+import { approve, review } from "./review.ts";
+import { say, show } from "./screen.ts";
+import { readStored, storedIds, workspaceOf } from "./store.ts";
+
+const PLAN = "Plan first, and hold the agent to what you approve. /plan off leaves";
+const PLANS = "List this folder's plans, and open one";
+
+interface Arrival extends Handoff {
+  session: string;
+  mode: Mode;
+  model?: ModelChoice;
+}
+
+/** A fresh session gets a fresh copy of the extension. This is never stored, so no file can approve. */
+const shared = globalThis as { countersignArrival?: Arrival };
+
+const canGoOn = (phase: Phase): boolean => phase === "failed" || !isOver(phase);
+
+/** Pi numbers a command when another extension has one of the same name. */
+function planCommand(host: PlanMode): string {
+  const command = host.pi.getCommands().find(({ description }) => description === PLAN);
+  return `/${command?.name}`;
+}
+
+/** Only a command can start a session, and only while Pi is idle. */
+export function handOffSoon(host: PlanMode): void {
+  host.pi.sendUserMessage(planCommand(host), { expandPromptTemplates: true });
+}
+
+async function handOff(
+  host: PlanMode,
+  ctx: ExtensionCommandContext,
+  handoff: Handoff,
+): Promise<void> {
+  const { mode = { models: {} } } = host;
+  const [model, command] = [presentModel(host.pi, ctx), planCommand(host)];
+  const { cancelled } = await ctx.newSession({
+    parentSession: ctx.sessionManager.getSessionFile(),
+    async withSession(fresh) {
+      const session = fresh.sessionManager.getSessionId();
+      shared.countersignArrival = { ...handoff, mode, model, session };
+      await fresh.sendUserMessage(command, { expandPromptTemplates: true });
+    },
+  });
+  if (cancelled) {
+    say(
+      ctx,
+      "No fresh session was started, so nothing is approved. Type /plan to decide again.",
+      "warning",
+    );
+  }
+}
+
+async function arrive(host: PlanMode, ctx: ExtensionContext, arrival: Arrival): Promise<void> {
+  host.keep({ ...arrival.mode, plan: arrival.plan });
+  await useModel(host.pi, ctx, arrival.model);
+  const plan = host.plan(ctx);
+  try {
+    if (!plan || plan.environment.model !== arrival.model?.name) {
+      throw new Error("The fresh session has another model, so nothing is approved.");
+    }
+    approve(ctx, plan, arrival.revision);
+  } catch (error) {
+    say(ctx, visible(messageOf(error)), "warning");
+    return reviewAndGoOn(host, ctx);
+  }
+  goOn(host, ctx);
+}
+
+function goOn(host: PlanMode, ctx: ExtensionContext): void {
+  host.pi.sendMessage(statusMessage(host, ctx), { triggerTurn: true });
+}
+
+async function reviewAndGoOn(host: PlanMode, ctx: ExtensionContext): Promise<void> {
+  const head = (): string | undefined => host.plan(ctx)?.use((session) => session.head().hash);
+  const before = head();
+  await review(host, ctx);
+  const phase = host.plan(ctx)?.phase();
+  if (head() !== before && (phase === "running" || phase === "planning")) goOn(host, ctx);
+}
+
+async function plan(host: PlanMode, words: string, ctx: ExtensionCommandContext): Promise<void> {
+  const arrival = shared.countersignArrival;
+  if (arrival?.session === ctx.sessionManager.getSessionId()) {
+    delete shared.countersignArrival;
+    return arrive(host, ctx, arrival);
+  }
+  if (host.handoff) return;
+  if (words === "off") {
+    if (!host.mode) return say(ctx, "Plan mode is off already.");
+    await host.leave(ctx);
+    const content = "Plan mode is off. Calls are no longer checked against a plan.";
+    return host.pi.sendMessage({ customType: "countersign", content, display: true });
+  }
+  host.enter(ctx);
+  if (words !== "") {
+    host.start(ctx, words);
+    await host.refresh(ctx);
+    if (ctx.hasUI) return host.pi.sendUserMessage(words);
+    // Print mode ends when this command returns, and only this kind of message can be waited for.
+    host.pi.sendMessage(
+      { customType: "request", content: words, display: true },
+      { triggerTurn: true },
+    );
+    return ctx.waitForIdle();
+  }
+  const phase = host.plan(ctx)?.phase() ?? "planning";
+  if (phase !== "planning" && canGoOn(phase)) return reviewAndGoOn(host, ctx);
+  await host.refresh(ctx);
+  say(
+    ctx,
+    "Plan mode is on. Say what you want done. Until you approve a plan, the agent can only read.",
+  );
+}
+
+/** By the line that describes each. One that cannot be read has no view. */
+function storedPlans(
+  host: PlanMode,
+  ctx: ExtensionContext,
+): Map<string, { id: string; view?: View }> {
+  const [core, environment] = [loadComponent(), environmentOf(host.pi, ctx)];
+  const found = new Map<string, { id: string; view?: View }>();
+  for (const id of storedIds()) {
+    try {
+      if (workspaceOf(id) !== environment.workspace) continue;
+      const { entries, head } = readStored(id);
+      const view = core.sessions.Session.open(entries, head, environment, "inspect").view();
+      const title = (view.card?.title ?? view.request).replace(/\s+/g, " ");
+      const brief = title.length > 60 ? `${title.slice(0, 60).toWellFormed()}…` : title;
+      found.set(`${id}  ${standing(view)}  ${brief}`, { id, view });
+    } catch (error) {
+      found.set(visible(`${id}  unreadable  ${messageOf(error)}`), { id });
+    }
+  }
+  return found;
+}
+
+async function plans(host: PlanMode, ctx: ExtensionCommandContext): Promise<void> {
+  const found = storedPlans(host, ctx);
+  if (found.size === 0) return say(ctx, "This folder has no plans yet. Type /plan to make one.");
+  if (!ctx.hasUI) return say(ctx, [...found.keys()].join("\n"));
+  const picked = found.get((await ctx.ui.select("This folder's plans", [...found.keys()])) ?? "");
+  if (!picked) return;
+  const { id, view } = picked;
+  if (view && !canGoOn(view.phase)) return show(host.pi, ctx, draw(view));
+  host.open(ctx, id);
+  await reviewAndGoOn(host, ctx);
+}
+
+export function registerCommands(host: PlanMode): void {
+  const register = (
+    name: string,
+    description: string,
+    work: (words: string, ctx: ExtensionCommandContext) => Promise<void>,
+  ): void =>
+    host.pi.registerCommand(name, {
+      description,
+      async handler(words, ctx) {
+        if (!ctx.isIdle()) {
+          return say(
+            ctx,
+            `The agent is at work. Stop it with Escape, then type /${name} again.`,
+            "warning",
+          );
+        }
+        try {
+          await work(words.trim(), ctx);
+        } catch (error) {
+          say(ctx, visible(messageOf(error)), "error");
+        }
+        const { handoff } = host;
+        host.handoff = undefined;
+        if (handoff) await handOff(host, ctx, handoff);
+      },
+    });
+  register("plan", PLAN, (words, ctx) => plan(host, words, ctx));
+  register("plans", PLANS, (_words, ctx) => plans(host, ctx));
+}

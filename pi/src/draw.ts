@@ -1,0 +1,163 @@
+/** The component's views as rows of text. */
+import type { Card, Change, GrantLine, Report, ReportLine, View } from "./component.ts";
+
+/** A plan's own words always follow a marker, so that they cannot pass for a heading. */
+export interface Row {
+  marker: string;
+  text: string;
+  tone?: "heading" | "warning";
+}
+
+type Text = string | undefined;
+
+const heading = (text: string): Row[] => [
+  { marker: "", text: "" },
+  { marker: "", text, tone: "heading" },
+];
+
+function items(marker: string, ...texts: Text[]): Row[] {
+  const tone = marker.includes("!") ? "warning" : undefined;
+  return texts.flatMap((text) => (text ? [{ marker, text, tone }] : []));
+}
+
+function section(title: string, rows: Row[]): Row[] {
+  return rows.length > 0 ? [...heading(title), ...rows] : [];
+}
+
+function grants(marker: string, lines: GrantLine[]): Row[] {
+  return lines.flatMap(({ text, used, content }) => [
+    ...items(marker, used ? `${text} (${used})` : text),
+    ...items(`${" ".repeat(marker.length)}| `, ...content),
+  ]);
+}
+
+function changes(list: Change[]): Row[] {
+  return list.flatMap(({ subject, widened, before, after }) => [
+    ...(widened ? items("  ! ", `${subject} (widened)`) : items("  ", subject)),
+    ...items("    - ", before),
+    ...items("    + ", after),
+  ]);
+}
+
+const notes = (list: { text: string }[]): string[] => list.map(({ text }) => text);
+
+function plan(card: Card): Row[] {
+  const steps = card.steps.flatMap((step) => [
+    ...items(step.state === "done" ? "  [x] " : "  [ ] ", `${step.id}: ${step.action}`),
+    ...items("      | ", step.details),
+    ...items("      after: ", step.after && (step.after.join(", ") || "no other step")),
+    ...items("      expects: ", step.tools.join(", ")),
+    ...grants("      may: ", step.grants),
+    ...items("      done when: ", step.doneWhen),
+    ...items("      check: ", step.check),
+  ]);
+  return [
+    { marker: "Plan: ", text: card.title, tone: "heading" },
+    ...items("      ", card.goal, card.size),
+    ...section("Sites", items("  ", ...card.sites)),
+    ...section("At any step it may", grants("  - ", card.grants)),
+    ...section("Steps", steps),
+    ...section("Memory", items("  ", ...card.memory)),
+    ...section("Schedule", items("  ", ...card.schedule)),
+    ...section("Out of scope", items("  - ", ...card.outOfScope)),
+    ...section("Risks, as the plan lists them", items("  - ", ...card.risks)),
+    ...section("Open questions", items("  ? ", ...notes(card.questions))),
+    ...section("Context", items("  | ", card.context)),
+  ];
+}
+
+/** Last, where it is seen however long the plan is. */
+function cautions(card: Card): Row[] {
+  return [
+    ...section("May not be undoable", items("  ! ", ...card.irreversible)),
+    ...section("Warnings", items("  ! ", ...notes(card.warnings))),
+    ...section("It cannot be approved as it is", items("  ! ", ...card.obstacles)),
+    ...heading(`Revision ${card.revision}`),
+  ];
+}
+
+function proposal(view: View, card: Card): Row[] {
+  return [
+    ...plan(card),
+    ...section("Guessed in reading the plan", items("  - ", ...view.notes)),
+    ...section("Changes in this revision", changes(view.changes)),
+    ...section("Advice", items("  - ", ...notes(card.lints))),
+    ...section("Notice", items("  | ", view.message)),
+    ...cautions(card),
+  ];
+}
+
+function report(found: Report): Row[] {
+  const steps = (marker: string, lines: ReportLine[]): Row[] =>
+    lines.flatMap(({ step, evidence, claim }) => [
+      ...items(marker, step),
+      ...items("      ", evidence),
+      ...items("      the agent says: ", claim),
+    ]);
+  return [
+    ...section("Done", steps("  [x] ", found.done)),
+    ...section("Not done", steps("  [ ] ", found.notDone)),
+    ...section("Changes made", items("  - ", ...found.changes)),
+    ...section("Calls that failed", items("  - ", ...found.failures)),
+    ...section("These may or may not have happened", items("  ! ", ...found.unknown)),
+    ...(found.refused > 0 ? heading(`Calls refused: ${found.refused}`) : []),
+  ];
+}
+
+/** What a person needs to see of a session, in its present phase. */
+export function draw(view: View): Row[] {
+  const { card, waiting, phase } = view;
+  if (waiting) {
+    const amends = waiting.kind === "amendment";
+    const why = amends ? "The plan does not allow this. The agent says" : "Why";
+    return [
+      { marker: "", text: "The run needs you", tone: "heading" },
+      ...items("  ", waiting.subject),
+      ...items("    | ", ...waiting.values),
+      ...section(why, items("  | ", waiting.reason)),
+      ...(amends && card
+        ? [...section("The smallest change to the plan", changes(view.changes)), ...cautions(card)]
+        : []),
+    ];
+  }
+  if (card && (phase === "proposed" || phase === "questions")) return proposal(view, card);
+  // Whoever resumes or retries a run must see what it may still do.
+  const canGoOn = ["running", "paused", "stalled", "failed"].includes(phase);
+  return [
+    ...(card && canGoOn
+      ? [...plan(card), ...cautions(card)]
+      : [{ marker: "Plan: ", text: card?.title ?? view.request, tone: "heading" as const }]),
+    ...section("Questions", items("  ? ", ...notes(view.questions))),
+    ...heading(`State: ${phase}`),
+    ...items("  | ", view.message),
+    ...(view.report ? report(view.report) : []),
+  ];
+}
+
+/** Each line of a row, as the marker or indent before it and its text. `wrap` may split lines further. */
+export function lines(row: Row, wrap = (line: string): string[] => [line]): [string, string][] {
+  const indent = row.marker.endsWith("| ") ? row.marker : " ".repeat(row.marker.length);
+  const split = row.text.replaceAll("\t", "    ").split("\n").flatMap(wrap);
+  return split.map((text, at) => [at === 0 ? row.marker : indent, text]);
+}
+
+export function asText(rows: Row[]): string {
+  return rows
+    .flatMap((row) => lines(row))
+    .map((parts) => parts.join(""))
+    .join("\n");
+}
+
+/** Such as "running, 1 of 3 steps done". */
+export function standing({ phase, card, approval }: View): string {
+  if (!card || !approval || phase === "planning" || phase === "proposed") return phase;
+  const done = card.steps.filter(({ state }) => state === "done").length;
+  return `${phase}, ${done} of ${card.steps.length} steps done`;
+}
+
+/** For text that did not come from a view, and so may hold control characters. */
+export function visible(text: string): string {
+  const spell = (found: string): string =>
+    `<U+${found.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}>`;
+  return text.replace(/(?!\n)[\p{Cc}\p{Cf}]/gu, spell);
+}

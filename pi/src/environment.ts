@@ -1,0 +1,98 @@
+/** Pi as the gate must know it: its tools, its model, and the files that steer it. */
+import { existsSync, readdirSync } from "node:fs";
+import { join, resolve } from "node:path";
+import {
+  CONFIG_DIR_NAME,
+  type ExtensionAPI,
+  type ExtensionContext,
+  getAgentDir,
+  getPackageDir,
+  type ToolInfo,
+} from "@earendil-works/pi-coding-agent";
+import { type Environment, PACKAGE, type Tool } from "./component.ts";
+import { nameOf } from "./models.ts";
+import { isInside, withoutLinks } from "./paths.ts";
+
+type Nature = Pick<Tool, "effect" | "free" | "roles">;
+
+const PATH: Tool["roles"] = [["path", "path"]];
+
+/** By where the tool comes from too, since an extension can replace `read` with anything. */
+const BUILT_IN: Record<string, Nature> = {
+  "builtin:read read": { effect: "read", free: ["offset", "limit"], roles: PATH },
+  "builtin:ls ls": { effect: "read", free: ["limit"], roles: PATH },
+  "builtin:find find": { effect: "read", free: ["pattern", "limit"], roles: PATH },
+  "builtin:grep grep": {
+    effect: "read",
+    free: ["pattern", "ignoreCase", "literal", "context", "limit"],
+    roles: [...PATH, ["glob", "path"]],
+  },
+  "builtin:write write": { effect: "write", free: ["content"], roles: PATH },
+  "builtin:edit edit": { effect: "write", free: ["edits"], roles: PATH },
+  "builtin:bash bash": { effect: "write", free: ["timeout"], roles: [["command", "shell"]] },
+  // A script reaches files and programs only by calling tools, and each of those calls is gated.
+  "builtin:codemode codemode": { effect: "read", free: ["code"], roles: [] },
+  "builtin:tool-search tool_search": { effect: "read", free: ["query", "limit"], roles: [] },
+};
+
+/** A tool's hints about itself are not verified, so they count for nothing. */
+const UNKNOWN: Nature = { effect: "destructive", free: [], roles: [] };
+
+export function natureOf(tool: ToolInfo | undefined): Nature {
+  return BUILT_IN[`${tool?.sourceInfo.path} ${tool?.name}`] ?? UNKNOWN;
+}
+
+export function isOurs(tool: ToolInfo | undefined): boolean {
+  const source = tool?.sourceInfo.path ?? "";
+  return existsSync(source) && withoutLinks(source) === withoutLinks(join(PACKAGE, "src/index.ts"));
+}
+
+function catalogue(pi: ExtensionAPI): Tool[] {
+  const active = new Set(pi.getActiveTools());
+  const isReachable = ({ name, exposure }: ToolInfo): boolean =>
+    active.has(name) || exposure === "codemode" || exposure === "deferred";
+  return pi
+    .getAllTools()
+    .filter((tool) => isReachable(tool) && !isOurs(tool))
+    .map((tool) => ({
+      name: tool.name,
+      description: tool.description,
+      parameters: JSON.stringify(tool.parameters),
+      ...natureOf(tool),
+    }));
+}
+
+function protectedPaths(ctx: ExtensionContext, workspace: string): string[] {
+  const settings = [getAgentDir(), join(ctx.cwd, CONFIG_DIR_NAME)];
+  // A settings file is often a link into a repository of dotfiles.
+  const linked = settings
+    .filter(existsSync)
+    .flatMap((folder) => readdirSync(folder, { withFileTypes: true }))
+    .filter((entry) => entry.isSymbolicLink())
+    .map((entry) => join(entry.parentPath, entry.name));
+  const { sessionManager } = ctx;
+  // Sessions can be kept loose in the workspace, and then only this one's file can be named.
+  const sessions = [sessionManager.getSessionDir(), sessionManager.getSessionFile() ?? ""]
+    .filter((path) => path !== "")
+    .filter((path) => !isInside(withoutLinks(resolve(path)), workspace));
+  const paths = [...settings, ...linked, ...sessions, PACKAGE, getPackageDir()]
+    .map((path) => resolve(path))
+    .flatMap((path) => (existsSync(path) ? [path, withoutLinks(path)] : [path]));
+  return [...new Set([...paths, join(workspace, CONFIG_DIR_NAME)])];
+}
+
+export function environmentOf(
+  pi: ExtensionAPI,
+  ctx: ExtensionContext,
+): Environment & { workspace: string } {
+  const workspace = withoutLinks(ctx.cwd);
+  return {
+    tools: catalogue(pi),
+    workspace,
+    model: ctx.model && nameOf(ctx.model),
+    protected: protectedPaths(ctx, workspace),
+    enforcement: { tag: "enforce" },
+    review: "always",
+    readCommands: [],
+  };
+}

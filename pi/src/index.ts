@@ -1,0 +1,113 @@
+/** Countersign for the Pi coding agent. Every rule is in the component; this only observes, asks and draws. */
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { refuseChanges } from "./broken.ts";
+import { handOffSoon, registerCommands } from "./commands.ts";
+import { loadComponent, messageOf } from "./component.ts";
+import { Gate } from "./gate.ts";
+import { ownTools } from "./own-tools.ts";
+import { isOver, PlanMode } from "./plan-mode.ts";
+import { type Hidden, registerPrompts, statusMessage } from "./prompts.ts";
+import { review } from "./review.ts";
+import { registerSheets, say } from "./screen.ts";
+
+/** A message starts a plan if there is none, and otherwise first brings up whatever waits for the person. */
+async function receive(
+  host: PlanMode,
+  prompt: string,
+  ctx: ExtensionContext,
+): Promise<Hidden | undefined> {
+  const phase = host.plan(ctx)?.phase();
+  if (phase === undefined || isOver(phase)) host.start(ctx, prompt);
+  else if (phase !== "planning" && phase !== "running") {
+    if (ctx.hasUI) await review(host, ctx);
+    if (host.handoff) ctx.abort();
+    return statusMessage(host, ctx);
+  }
+  return undefined;
+}
+
+function followRuns(host: PlanMode, guidance: string): void {
+  const { pi } = host;
+  pi.on("before_agent_start", async (event, ctx) => {
+    if (!host.mode) return undefined;
+    event.systemPromptOptions.sections.countersign = guidance;
+    try {
+      const message =
+        event.messageType === "user" ? await receive(host, event.prompt, ctx) : undefined;
+      await host.refresh(ctx);
+      return { message };
+    } catch (error) {
+      say(ctx, messageOf(error), "error");
+      return ctx.abort();
+    }
+  });
+  pi.on("message_end", ({ message }, ctx) => {
+    if (message.role !== "assistant" || !host.isOpen) return;
+    const { input, cacheRead, cacheWrite, output } = message.usage;
+    const role = host.mode?.models.isPlanning ? "planner" : "executor";
+    const plan = host.plan(ctx);
+    if (!plan || isOver(plan.phase())) return;
+    try {
+      plan.use((session) =>
+        session.reportTokens(role, BigInt(input + cacheRead + cacheWrite), BigInt(output)),
+      );
+    } catch (error) {
+      say(ctx, messageOf(error), "error");
+    }
+  });
+  pi.on("agent_settled", async ({ aborted }, ctx) => {
+    if (host.handoff) return handOffSoon(host);
+    const plan = host.isOpen ? host.plan(ctx) : undefined;
+    if (!plan) return;
+    if (aborted) plan.pause();
+    await host.refresh(ctx);
+    const phase = plan.phase();
+    if (phase === "running")
+      say(ctx, "The plan is not finished. Tell the agent to go on, or type /plan.");
+    else if (ctx.hasUI && phase !== "planning" && !isOver(phase)) {
+      say(ctx, "The plan waits for you. Type /plan when you are ready.");
+    }
+  });
+}
+
+function followSessions(host: PlanMode): void {
+  const { pi } = host;
+  pi.on("session_start", async (_event, ctx) => {
+    host.restore(ctx);
+    if (host.mode) await host.refresh(ctx);
+  });
+  pi.on("session_tree", async (_event, ctx) => {
+    host.putAway();
+    // A fork takes only its own branch with it.
+    if (host.mode) host.keep();
+    await host.refresh(ctx);
+  });
+  pi.on("model_select", (_event, ctx) => {
+    if (host.isOpen) host.showStatus(ctx);
+  });
+  pi.on("session_shutdown", () => host.putAway());
+}
+
+export default function countersign(pi: ExtensionAPI): void {
+  pi.registerFlag("plan-model", {
+    type: "string",
+    description: "The model that writes plans, as provider/id",
+  });
+  registerSheets(pi);
+  let guidance: string;
+  try {
+    guidance = loadComponent().tooling.guidance();
+  } catch (error) {
+    return refuseChanges(pi, error);
+  }
+
+  const host = new PlanMode(pi);
+  const gate = new Gate(host);
+  host.register = ownTools(host, gate);
+  pi.on("tool_call", (event, ctx) => gate.admit(event, ctx));
+  pi.on("tool_execution_end", (event, ctx) => gate.ended(event, ctx));
+  followSessions(host);
+  followRuns(host, guidance);
+  registerPrompts(host);
+  registerCommands(host);
+}

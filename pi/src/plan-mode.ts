@@ -1,0 +1,171 @@
+/** Whether this Pi session is in plan mode, which plan it is on, and the tools, model and status to match. */
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { type Definition, loadComponent, messageOf, type Phase } from "./component.ts";
+import { standing } from "./draw.ts";
+import { environmentOf, isOurs } from "./environment.ts";
+import { type Models, presentModel, swapped, useModel } from "./models.ts";
+import { OpenPlan } from "./open-plan.ts";
+import { say } from "./screen.ts";
+
+const ENTRY = "countersign";
+const FORMAT = 1;
+
+/** Kept in Pi's session. The journal is not, so going back in the conversation gives back no spent call. */
+export interface Mode {
+  plan?: string;
+  models: Models;
+}
+
+/** An approval that waits for a fresh session to be ready. */
+export interface Handoff {
+  revision: string;
+  plan: string;
+}
+
+export function isOver(phase: Phase): boolean {
+  return ["completed", "failed", "rejected", "cancelled", "answered"].includes(phase);
+}
+
+export class PlanMode {
+  readonly pi: ExtensionAPI;
+  handoff: Handoff | undefined;
+  /** Set by whatever can carry Countersign's own tools out. */
+  register: (definitions: Definition[]) => void = () => undefined;
+  #mode: Mode | undefined;
+  #open: OpenPlan | undefined;
+
+  constructor(pi: ExtensionAPI) {
+    this.pi = pi;
+  }
+
+  get mode(): Mode | undefined {
+    return this.#mode;
+  }
+
+  get isOpen(): boolean {
+    return this.#open?.isClosed === false;
+  }
+
+  /** The whole session is searched, not the branch, so that moving in the tree never lifts the gate. */
+  restore(ctx: ExtensionContext): void {
+    const entry = ctx.sessionManager
+      .getEntries()
+      .findLast((it) => it.type === "custom" && it.customType === ENTRY);
+    if (entry?.type !== "custom") return;
+    const saved = entry.data as { format?: number; mode?: Mode } | undefined;
+    this.#mode = saved?.format === FORMAT ? saved.mode : { models: {} };
+    if (saved?.format !== FORMAT) {
+      throw new Error("This session's plan is from a newer Countersign. Update the extension.");
+    }
+  }
+
+  keep(mode = this.#mode): void {
+    this.#mode = mode;
+    this.pi.appendEntry(ENTRY, { format: FORMAT, mode });
+  }
+
+  enter(ctx: ExtensionContext): void {
+    if (this.#mode) return;
+    const name = this.pi.getFlag("plan-model");
+    const planner = typeof name === "string" ? { name } : undefined;
+    this.keep({ models: { before: presentModel(this.pi, ctx), planner } });
+  }
+
+  async leave(ctx: ExtensionContext): Promise<void> {
+    const before = this.#mode?.models.before;
+    this.putAway();
+    this.#mode = undefined;
+    this.keep();
+    await useModel(this.pi, ctx, before);
+    await this.refresh(ctx);
+  }
+
+  /** The plan that this session is on, in Pi as it is now. It throws if that cannot be opened. */
+  plan(ctx: ExtensionContext): OpenPlan | undefined {
+    const id = this.#mode?.plan;
+    if (id === undefined) return undefined;
+    const environment = environmentOf(this.pi, ctx);
+    // A trap spoils an instance, so each opening has its own.
+    if (!this.#open || this.#open.isClosed) {
+      this.#open = OpenPlan.open(loadComponent(), id, environment);
+    }
+    this.#open.moveTo(environment);
+    return this.#open;
+  }
+
+  start(ctx: ExtensionContext, request: string): void {
+    this.#moveOnTo(ctx, OpenPlan.start(loadComponent(), request, environmentOf(this.pi, ctx)));
+  }
+
+  open(ctx: ExtensionContext, id: string): void {
+    if (id === this.#mode?.plan) return;
+    this.#moveOnTo(ctx, OpenPlan.open(loadComponent(), id, environmentOf(this.pi, ctx)));
+  }
+
+  #moveOnTo(ctx: ExtensionContext, plan: OpenPlan): void {
+    this.enter(ctx);
+    this.putAway();
+    this.#open = plan;
+    this.keep({ models: {}, ...this.#mode, plan: plan.id });
+  }
+
+  /** Pauses the open plan, and lets another session have it. */
+  putAway(): void {
+    const plan = this.#open;
+    this.#open = undefined;
+    if (!plan || plan.isClosed) return;
+    try {
+      plan.pause();
+    } finally {
+      plan.close();
+    }
+  }
+
+  /** Brings the model, the tools and the status line in step with the plan. */
+  async refresh(ctx: ExtensionContext): Promise<void> {
+    try {
+      const phase = this.plan(ctx)?.phase() ?? "planning";
+      await this.#wearModel(ctx, phase === "planning" || phase === "questions");
+      this.#offerTools(this.plan(ctx));
+      this.showStatus(ctx);
+    } catch (error) {
+      ctx.ui.setStatus(ENTRY, "plan: unavailable");
+      say(ctx, `${messageOf(error)} Type /plan off to leave plan mode.`, "error");
+    }
+  }
+
+  showStatus(ctx: ExtensionContext): void {
+    const view = this.plan(ctx)?.view();
+    ctx.ui.setStatus(ENTRY, this.#mode && `plan: ${view ? standing(view) : "planning"}`);
+  }
+
+  async #wearModel(ctx: ExtensionContext, isPlanning: boolean): Promise<void> {
+    if (!this.#mode || isPlanning === (this.#mode.models.isPlanning ?? false)) return;
+    const models = swapped(this.#mode.models, presentModel(this.pi, ctx));
+    this.keep({ ...this.#mode, models });
+    await useModel(this.pi, ctx, isPlanning ? models.planner : models.executor);
+  }
+
+  #offerTools(plan: OpenPlan | undefined): void {
+    const [all, offered] = plan?.use((session) => [
+      plan.toolkit.definitions(plan.environment.tools),
+      plan.toolkit.offered(session),
+    ]) ?? [[], []];
+    this.register(all);
+    const ours = this.pi
+      .getAllTools()
+      .filter(isOurs)
+      .map(({ name }) => name);
+    const wanted = all
+      .map(({ name }) => name)
+      .filter((name) => offered.some((it) => it.name === name));
+    const missing = wanted.filter((name) => !ours.includes(name));
+    if (missing.length > 0) {
+      const fix = "Allow them in --tools, and remove any other extension's tool of the same name.";
+      throw new Error(`Pi does not let Countersign add ${missing.join(", ")}. ${fix}`);
+    }
+    const active = this.pi.getActiveTools();
+    const next = [...active.filter((name) => !ours.includes(name)), ...wanted];
+    if (next.join() !== active.join()) this.pi.setActiveTools(next);
+  }
+}

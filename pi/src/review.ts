@@ -1,0 +1,235 @@
+/** The person's side: the only code in the extension that approves. */
+import { join } from "node:path";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { type Core, messageOf, type Session, type View } from "./component.ts";
+import { draw, type Row, visible } from "./draw.ts";
+import type { OpenPlan } from "./open-plan.ts";
+import { digest } from "./paths.ts";
+import type { PlanMode } from "./plan-mode.ts";
+import { choose, say, show } from "./screen.ts";
+
+/** First in every list, so that a stray Enter decides nothing. */
+const NOT_NOW = "Not now";
+const OWN_ANSWER = "Type another answer";
+const NO_TIMER =
+  "Pi has no timer, so this plan would never run. Drop its schedule to run it once, now.";
+
+type Choices = Record<string, () => unknown>;
+
+function by(ctx: ExtensionContext): string {
+  const user = process.env.USER ?? process.env.USERNAME ?? "the person";
+  return `${user} (in Pi${ctx.mode === "rpc" ? ", over RPC" : ""})`;
+}
+
+export function approve(ctx: ExtensionContext, plan: OpenPlan, revision: string): void {
+  const { workspace } = plan.environment;
+  const files = plan
+    .use((session) => session.reliedOn())
+    .flatMap((path): [string, string][] => {
+      const present = digest(join(workspace, path));
+      return present === undefined ? [] : [[path, present]];
+    });
+  plan.use((session, core) => core.person.approve(session, revision, by(ctx), files));
+}
+
+/** One look at a plan as it stands, and what the person can do about it. */
+class Sitting {
+  readonly view: View;
+  readonly #host: PlanMode;
+  readonly #ctx: ExtensionContext;
+  readonly #plan: OpenPlan;
+
+  constructor(host: PlanMode, ctx: ExtensionContext, plan: OpenPlan) {
+    this.#host = host;
+    this.#ctx = ctx;
+    this.#plan = plan;
+    this.view = plan.view();
+  }
+
+  get #isScheduled(): boolean {
+    return this.view.phase === "proposed" && (this.view.card?.schedule.length ?? 0) > 0;
+  }
+
+  rows(): Row[] {
+    const { workspace, model } = this.#plan.environment;
+    const terms = [`Workspace: ${workspace}`, `Carried out by: ${model ?? "no model"}`];
+    const isApproval = this.view.phase === "proposed";
+    return [
+      ...draw(this.view),
+      ...(isApproval ? terms.map((text) => ({ marker: "  ", text: visible(text) })) : []),
+      ...(this.#isScheduled ? [{ marker: "  ! ", text: NO_TIMER, tone: "warning" as const }] : []),
+    ];
+  }
+
+  question(): string {
+    const { phase, card, waiting } = this.view;
+    if (waiting) return waiting.kind === "step" ? "Is this so?" : "Allow this?";
+    if (phase === "questions") return "The agent has questions.";
+    if (phase !== "proposed" || !card) return `The plan is ${phase}.`;
+    const count = card.warnings.length + card.irreversible.length;
+    const warnings = count > 0 ? ` It has ${count} ${count > 1 ? "warnings" : "warning"}.` : "";
+    return `Approve revision ${card.revision.slice(0, 12)}?${warnings}`;
+  }
+
+  choices(): Choices {
+    const { phase, card, waiting } = this.view;
+    const name = by(this.#ctx);
+    const cancel = { "Cancel the plan": () => this.#do((it, person) => person.cancel(it)) };
+    const revise = {
+      ...(card && { "Edit the plan": () => this.#edit() }),
+      "Ask for changes": () =>
+        this.#withText("What should change?", (it, person, text) => person.askForChanges(it, text)),
+    };
+    const reject = {
+      Reject: () => this.#withText("Why?", (it, person, text) => person.reject(it, text)),
+    };
+    const vouch = Object.fromEntries(
+      (card?.steps ?? [])
+        .filter(({ vouchable }) => vouchable)
+        .map(({ id }) => [
+          `Vouch for the check of step ${id}`,
+          () => this.#do((it, person) => person.confirmStep(it, id, name)),
+        ]),
+    );
+    if (waiting) {
+      const { question, kind } = waiting;
+      const canAmend = kind === "amendment" && card?.obstacles.length === 0;
+      return {
+        [kind === "step" ? "Confirm" : "Allow once"]: () =>
+          this.#do((it, person) => person.allow(it, question, name)),
+        ...(canAmend && {
+          "Approve the change to the plan": () => approve(this.#ctx, this.#plan, card.revision),
+        }),
+        Refuse: () => this.#do((it, person) => person.decline(it, question)),
+        ...cancel,
+      };
+    }
+    switch (phase) {
+      case "questions":
+        return { Answer: () => this.#answer(), ...revise, ...reject };
+      case "proposed":
+        return { ...this.#approvals(), ...revise, ...reject };
+      case "stale":
+        return { ...revise, ...reject };
+      case "running":
+        return { Pause: () => this.#plan.pause(), ...vouch, ...cancel };
+      case "paused":
+      case "stalled": {
+        const resume = (): void => this.#do((it, person) => person.resume(it, name));
+        return { Resume: resume, ...vouch, ...revise, ...cancel };
+      }
+      case "failed":
+        return {
+          Retry: () => this.#do((it, person) => person.retry(it, name)),
+          ...vouch,
+          ...revise,
+        };
+      default:
+        return {};
+    }
+  }
+
+  #approvals(): Choices {
+    const { card } = this.view;
+    if (this.#isScheduled) {
+      const runOnce = (session: Session, person: Core["person"]): void => {
+        const plan = session.plan(undefined);
+        if (plan) person.edit(session, plan.withoutSchedule());
+      };
+      return { "Drop the schedule": () => this.#do(runOnce) };
+    }
+    if (!card || card.obstacles.length > 0) return {};
+    const { revision } = card;
+    return {
+      "Approve and run here": () => approve(this.#ctx, this.#plan, revision),
+      "Approve and run in a fresh session": () => {
+        this.#host.handoff = { plan: this.#plan.id, revision };
+      },
+    };
+  }
+
+  #do(command: (session: Session, person: Core["person"]) => void): void {
+    this.#plan.use((session, core) => command(session, core.person));
+  }
+
+  async #withText(
+    title: string,
+    command: (session: Session, person: Core["person"], text: string) => void,
+  ): Promise<void> {
+    const text = await this.#ctx.ui.input(title, undefined, { signal: this.#ctx.signal });
+    if (text !== undefined) this.#do((session, person) => command(session, person, text));
+  }
+
+  async #answer(): Promise<void> {
+    const { ui, signal } = this.#ctx;
+    const answers: string[] = [];
+    for (const { text, options, recommended } of this.view.questions) {
+      const title = `The agent asks: ${text}${recommended ? `\nIt recommends: ${recommended}` : ""}`;
+      const picked =
+        options.length > 0
+          ? await ui.select(title, [...options, OWN_ANSWER], { signal })
+          : OWN_ANSWER;
+      const answer = picked === OWN_ANSWER ? await ui.input(title, undefined, { signal }) : picked;
+      if (answer === undefined) return;
+      answers.push(answer);
+    }
+    this.#do((session, person) => person.answer(session, answers));
+  }
+
+  /** An edit that cannot be read comes back with the reason, so that none of it is lost. */
+  async #edit(): Promise<void> {
+    const original = this.#plan.use((session) => session.plan(undefined)?.write("markdown").text);
+    let [title, text] = ["Edit the plan", original];
+    for (;;) {
+      text = await this.#ctx.ui.editor(title, text);
+      if (text === undefined || text.trim() === original?.trim()) return;
+      const file = Buffer.from(text);
+      try {
+        this.#plan.use((session, core) => core.person.edit(session, core.plans.Plan.read(file)));
+        return;
+      } catch (error) {
+        if (this.#plan.isClosed) throw error;
+        title = `The plan is unchanged: ${visible(messageOf(error))}`;
+      }
+    }
+  }
+}
+
+const SETTLED = ["planning", "running", "completed", "rejected", "cancelled"];
+
+/** Asks until the person has settled the matter or put it off. With nobody there, it only shows the plan. */
+export async function review(host: PlanMode, ctx: ExtensionContext): Promise<void> {
+  for (;;) {
+    await host.refresh(ctx);
+    const plan = host.plan(ctx);
+    if (!plan) return;
+    const sitting = new Sitting(host, ctx, plan);
+    const [rows, choices, shownIn] = [sitting.rows(), sitting.choices(), plan.environment.model];
+    if (Object.keys(choices).length === 0) return show(host.pi, ctx, rows);
+    if (!ctx.hasUI) {
+      show(host.pi, ctx, rows);
+      const how = `open Pi in this folder, type /plans and choose ${plan.id}`;
+      return say(ctx, `\nPi's print and JSON modes approve nothing. To decide, ${how}.`);
+    }
+    const options = [NOT_NOW, ...Object.keys(choices)];
+    const { signal } = ctx;
+    const picked = await choose(host.pi, ctx, {
+      rows,
+      question: sitting.question(),
+      options,
+      signal,
+    });
+    if (picked === undefined || !Object.hasOwn(choices, picked) || plan.isClosed) return;
+    // An RPC client can change the model while the question is open.
+    if (host.plan(ctx)?.environment.model !== shownIn) continue;
+    try {
+      await choices[picked]?.();
+      if (host.handoff || picked === "Pause" || SETTLED.includes(plan.phase())) break;
+    } catch (error) {
+      if (plan.isClosed) throw error;
+      say(ctx, visible(messageOf(error)), "warning");
+    }
+    if (signal?.aborted) break;
+  }
+  await host.refresh(ctx);
+}

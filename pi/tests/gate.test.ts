@@ -1,0 +1,167 @@
+/** What reaches the gate, and in what form. */
+import assert from "node:assert/strict";
+import { existsSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import {
+  bash,
+  calls,
+  done,
+  EXTENSION,
+  FINISH,
+  openDesk,
+  propose,
+  step,
+  STRANGER,
+  write,
+} from "./desk.ts";
+import { connect, type State } from "./rpc.ts";
+
+const HERE = "Approve and run here";
+const script = (code: string): [string, object] => ["codemode", { code }];
+
+test("paths are judged by where they lead, and Pi's own files are out of any plan's reach", async (t) => {
+  const desk = await openDesk(t);
+  for (const path of [".env", "../home/diary.txt", "../outside/kept.txt"])
+    desk.put(path, "private");
+  desk.put("src/a.txt", "public");
+  desk.put("dotfiles/keys.json", "{}");
+  const links = {
+    "src/out": "../../outside",
+    "src/odd name": "../.env",
+    "src/it’s": "../.env",
+    "src/dangling": "../../outside/made.txt",
+    "src/loop": "loop",
+    alias: "src",
+    "../home/.pi/agent/keybindings.json": join(desk.workspace, "dotfiles/keys.json"),
+  };
+  for (const [path, target] of Object.entries(links))
+    symlinkSync(target, join(desk.workspace, path));
+  const pi = connect(desk, "--tools", "+grep");
+  const { sessionFile } = await pi.command<State>("get_state");
+
+  const diary = join(desk.home, "diary.txt");
+  const reads = [
+    "@.env",
+    "~/diary.txt",
+    "@~/diary.txt",
+    pathToFileURL(diary).href,
+    "src/out/kept.txt",
+  ]
+    .concat("src/odd\u00A0name", "src/it's", "src/loop", "@alias/a.txt")
+    .map((path): [string, object] => ["read", { path }]);
+  const anything = { uses: [{ tool: "bash", target: "touch", times: 25 }] };
+  desk.says(
+    calls(["grep", { pattern: "p", glob: ".env" }], ...reads),
+    propose("Write", step("Write anywhere", { write: "**" }), step("Touch", {}, anything)),
+  );
+  pi.type("/plan Write some files");
+  const card = await pi.dialog();
+  assert.equal(desk.results().at(-1), "public");
+  for (const result of desk.results().slice(0, -1)) assert.match(result, /^Refused|leads nowhere/);
+
+  const own = [".pi/settings.json", "dotfiles/keys.json", "~/.pi/agent/settings.json", sessionFile];
+  own.push(desk.journal(), join(EXTENSION, "planted.txt"));
+  const escapes = ["~/made.txt", "@../outside/made.txt", "src/out/made.txt", "src/dangling"];
+  desk.says(
+    calls(
+      ...[...own, ...escapes, "@alias/b.txt", "./~tilde"].map((path) => write(path)),
+      done("1"),
+    ),
+    calls(bash("touch .pi"), bash("touch ~/.pi/agent/made.txt"), bash("touch touched"), done("2")),
+    calls(FINISH),
+  );
+  card.reply(HERE);
+  await pi.settled();
+  const guarded = desk.results().filter((result) => /which no plan can grant/.test(result));
+  assert.equal(guarded.length, own.length + 2, desk.results().join("\n"));
+  assert.deepEqual(desk.files(), {
+    ".env": "private",
+    "dotfiles/keys.json": "{}",
+    "src/a.txt": "public",
+    "src/b.txt": "new",
+    "~tilde": "new",
+    touched: "",
+  });
+  for (const folder of ["home", "outside", "home/.pi/agent"]) {
+    assert.ok(!existsSync(join(desk.top, folder, "made.txt")), folder);
+  }
+  assert.doesNotMatch(JSON.stringify(desk.requests()), /private/);
+});
+
+test("a script's calls and a stranger's tools are gated, counted, and stored before they run", async (t) => {
+  const desk = await openDesk(t);
+  desk.put("notes.txt", "old");
+  const pi = connect(desk, "--tools", "+codemode", ...STRANGER);
+  const all = (...list: string[]): [string, object] =>
+    script(`return (await Promise.allSettled([${list.join()}])).map((it) => it.status).join()`);
+  const send = (to: string): string => `tools.send({to: "${to}"})`;
+  const sends = (limit: unknown, times: number): object => ({
+    uses: [{ tool: "send", target: "", times, limits: { to: limit } }],
+  });
+
+  desk.put("look.sh", `tail -n 1 "${desk.home}"/.pi/agent/countersign/*/journal.jsonl > last.txt`);
+  desk.says(
+    calls(
+      all('tools.read({path: "notes.txt"})', 'tools.write({path: "a", content: ""})', send("ada")),
+      ["ls", {}],
+      script("await tools.propose_plan({})"),
+    ),
+    propose(
+      "Send",
+      step("Send twice", {}, sends({ equals: "ada" }, 2)),
+      step("Send to whom the person says", {}, sends("ask", 2)),
+      step("Look", { bash: "sh look.sh" }),
+    ),
+  );
+  pi.type("/plan Send to ada");
+  const card = await pi.dialog();
+  const [nested, replaced, proposed] = desk.results();
+  assert.match(nested ?? "", /fulfilled,rejected,rejected/);
+  assert.match(replaced ?? "", /^Refused/);
+  assert.match(proposed ?? "", /Script failed/);
+  assert.match(card.title, /May not be undoable\n {2}! .*send/);
+  assert.deepEqual(Object.keys(desk.files()).sort(), ["look.sh", "notes.txt"]);
+
+  desk.says(
+    calls(all(send("ada"), send("ada"), send("ada"), send("eve")), done("1")),
+    calls(all(send("bob"), send("cy")), done("2")),
+    calls(bash("sh look.sh"), done("3")),
+    calls(FINISH),
+  );
+  card.reply(HERE);
+  assert.match(await pi.answer("Refuse"), /bob/);
+  assert.match(await pi.answer("Allow once"), /cy/);
+  await pi.settled();
+  assert.equal(desk.files()["sent.txt"], '{"to":"ada"}\n{"to":"ada"}\n{"to":"cy"}\n');
+  assert.match(desk.files()["last.txt"] ?? "", /"called".*sh look\.sh/);
+
+  // With a ledger, each item is acted on once, and Pi's tool never sees the row.
+  const row = (to: string): [string, object] => ["send", { to, ledger_row: to }];
+  const steps = [step("Send to each", {}, sends("any", 3)), step("Note it", { edit: "notes.txt" })];
+  const edit = {
+    path: "notes.txt",
+    edits: [{ oldText: "old", newText: "sent" }],
+    ledger_row: "di",
+  };
+  desk.says(
+    calls(["propose_plan", { items: 3, title: "Send to three", steps }]),
+    calls(row("di"), row("di"), ["send", { to: "ed" }], row("flo")),
+    calls(["update_ledger", { status: "processed" }], done("1"), ["edit", edit]),
+    { content: "Two are done." },
+  );
+  pi.type("Send to 3 people");
+  await pi.answer(HERE);
+  await pi.notice(/not finished/);
+  assert.match(
+    readFileSync(join(desk.workspace, "sent.txt"), "utf8"),
+    /"cy"}\n{"to":"di"}\n{"to":"flo"}\n$/,
+  );
+  assert.equal(desk.files()["notes.txt"], "sent", desk.results().slice(-3).join("\n"));
+  const offered = desk
+    .requests()
+    .at(-3)
+    ?.tools?.find((tool) => tool.function.name === "send");
+  assert.match(JSON.stringify(offered), /ledger_row/);
+});
