@@ -1,6 +1,10 @@
 //! The built component, through its typed interface.
 #![allow(clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
 
+mod limits;
+mod standing;
+mod toolkit;
+
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -12,11 +16,15 @@ use serde_json::{Value, json};
 
 const COMPONENT: &[u8] = include_bytes!(env!("COUNTERSIGN_COMPONENT"));
 
+fn cache() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("compiled")
+}
+
 fn load() -> Countersign {
     // One at a time, so that the first compiles and the rest find its result.
     static TURN: std::sync::Mutex<()> = std::sync::Mutex::new(());
     let _turn = TURN.lock();
-    Countersign::load(COMPONENT, Some(&Path::new(env!("CARGO_TARGET_TMPDIR")).join("compiled"))).unwrap()
+    Countersign::load(COMPONENT, Some(&cache())).unwrap()
 }
 
 fn plan(core: &mut Countersign, written: &Value) -> Plan {
@@ -25,6 +33,30 @@ fn plan(core: &mut Countersign, written: &Value) -> Plan {
 
 fn environment(core: &mut Countersign, tools: &Value) -> Environment {
     Environment::with_tools(core.read_tools(tools.to_string().as_bytes()).unwrap().unwrap())
+}
+
+/// A session whose plan the person wrote, and approved.
+fn approved(core: &mut Countersign, environment: &Environment, written: &Value) -> Session {
+    let session = core.start(&Opening::of("Do it"), environment).unwrap().unwrap();
+    let plan = plan(core, written);
+    core.edit(session, plan).unwrap().unwrap();
+    approve(core, session);
+    session
+}
+
+fn approve(core: &mut Countersign, session: Session) {
+    let revision = core.view(session).unwrap().card.unwrap().revision;
+    core.approve(session, &revision, "Ada", &[]).unwrap().unwrap();
+}
+
+/// A model's call to one of the host's tools, which ends so if it is allowed.
+fn make(core: &mut Countersign, session: Session, tool: &str, args: Value, outcome: Outcome) -> Reason {
+    let call = core.read_call(tool, &args.to_string()).unwrap();
+    let decision = core.call_tool(session, &call);
+    if decision.verdict == Verdict::Allow {
+        core.report_outcome(session, decision.id.unwrap(), outcome, "").unwrap().unwrap();
+    }
+    decision.reason
 }
 
 fn decided(decision: Decision) -> String {
