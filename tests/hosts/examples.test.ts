@@ -78,7 +78,6 @@ for (const [language, host] of Object.entries(HOSTS)) {
     ];
     const typed = "no\nLeave Eve out\ny\nn\n";
     const { printed, requests, sent, journal } = await play(t, host, script, typed);
-    t.diagnostic(printed);
 
     assert.deepEqual(
       sent,

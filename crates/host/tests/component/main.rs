@@ -8,9 +8,10 @@ mod toolkit;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use countersign_host::agent::RowUpdate;
 use countersign_host::review::Phase;
 use countersign_host::sessions::{Environment, Opening, Restart};
-use countersign_host::types::{Call, Context, Decision, Outcome, Reason, Refusal, Verdict};
+use countersign_host::types::{Call, Context, Decision, Outcome, Reason, Refusal, RowStatus, Verdict};
 use countersign_host::{Countersign, Plan, Session, case_name};
 use serde_json::{Value, json};
 
@@ -71,6 +72,12 @@ fn settled(result: Result<(), Refusal>) -> String {
     result.map_or_else(refused, |()| "ok".to_owned())
 }
 
+fn row(written: &Value) -> RowUpdate {
+    let statuses = [RowStatus::Pending, RowStatus::Processed, RowStatus::Skipped, RowStatus::Failed];
+    let status = statuses.into_iter().find(|status| written["status"] == case_name(status));
+    RowUpdate { item: written["item"].as_str().unwrap().to_owned(), status, fields: Vec::new() }
+}
+
 /// Carries out one command of a recorded session, and words its result as the recording does.
 fn carry_out(core: &mut Countersign, session: Session, cue: &Value) -> anyhow::Result<String> {
     let command = ["agent", "human", "observe"].iter().find_map(|side| cue.get(side)).unwrap();
@@ -90,6 +97,13 @@ fn carry_out(core: &mut Countersign, session: Session, cue: &Value) -> anyhow::R
         "amend" => decided(core.amend(session, fields["call"].as_u64(), text("reason"))),
         "finish" => decided(core.finish(session, text("summary"))),
         "fail" => decided(core.fail(session, text("reason"))),
+        "note" => decided(core.note(session, text("name"), text("value"))),
+        "update-rows" => {
+            decided(core.update_rows(session, &fields.as_array().unwrap().iter().map(row).collect::<Vec<_>>()))
+        }
+        "run-now" => settled(core.run_now(session, text("by"))?),
+        "stop-run" => settled(core.stop_run(session)?),
+        "ask-for-changes" => settled(core.ask_for_changes(session, text("feedback"))?),
         "approve" => settled(core.approve(session, text("revision"), text("by"), &[])?),
         "edit" => {
             let plan = plan(core, &fields["plan"]);

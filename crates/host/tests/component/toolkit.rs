@@ -22,10 +22,11 @@ impl Desk {
             let parameters = json!({"type": "object", "properties": {argument: {"type": "string"}}});
             json!({"name": name, "effect": "write", "parameters": parameters, "roles": {argument: role}})
         };
+        let click = json!({"name": "click", "effect": "write", "free": ["ref"]});
         let environment = Environment {
             workspace: Some("/work".into()),
             review: ReviewRule::WhenChanging,
-            ..environment(&mut core, &json!([tool("write", "path", "path"), tool("bash", "command", "shell")]))
+            ..environment(&mut core, &json!([tool("write", "path", "path"), tool("bash", "command", "shell"), click]))
         };
         let opening = Opening { page: Some("https://app.example/".into()), ..Opening::of("Mend it") };
         let session = core.start(&opening, &environment).unwrap().unwrap();
@@ -37,7 +38,8 @@ impl Desk {
     fn running(check: Value) -> Self {
         let mut desk = Self::new(None);
         let step = json!({"action": "Mend", "uses": [{"tool": "write", "target": "src/"}], "check": check});
-        assert!(matches!(desk.call("propose_plan", json!({"title": "Mend it", "steps": [step]})), Progress::AskPerson));
+        let proposed = desk.call("propose_plan", json!({"title": "Mend it", "steps": [step]}));
+        assert!(matches!(proposed, Progress::AskPerson), "{proposed:?}");
         approve(&mut desk.core, desk.session);
         assert!(reply(desk.go_on(Answer::Person)).text.contains("Step \"1\" (OPEN): Mend"));
         desk
@@ -146,7 +148,7 @@ fn no_tool_approves_and_only_a_host_with_a_zone_gets_schedules() {
     let desk = &mut Desk::new(None);
     assert!(reply(desk.call("propose_plan", later.clone())).text.contains("cannot run a plan later"));
     let unusable = json!({"title": "Go", "steps": [{"action": "Go", "uses": ["teleport"]}]});
-    assert!(reply(desk.call("propose_plan", unusable)).text.contains("it has bash, write"));
+    assert!(reply(desk.call("propose_plan", unusable)).text.contains("it has bash, click, write"));
     // The user's rule would approve this one, but only the host may apply it.
     desk.call("propose_plan", json!({"title": "Look", "steps": ["Read the log"]}));
     let own = desk.core.definitions(desk.toolkit, &[]).unwrap().unwrap();
