@@ -117,6 +117,19 @@ for (const [language, host] of Object.entries(HOSTS)) {
     assert.match(during ?? "", /Plan: Greet the team.*1 of 3 used.*"ledger_row":/);
   });
 
+  test(`the ${language} host lets the person confirm each open value`, async (t) => {
+    const uses = [{ tool: "send_message", times: 3, limits: { to: "ask" } }];
+    const script = [
+      calls(["propose_plan", { title: "Greet", steps: [{ action: "Greet them", uses }] }]),
+      calls(send(EVE), send(ADA)),
+      calls(send(BO)),
+    ];
+    const { printed, requests, sent } = await play(t, host, script, "y\nn\ny\n");
+    assert.deepEqual(sent, [{ to: ADA, text: "Olá 👋" }]);
+    assert.match(requests.at(-1)?.messages.at(-2)?.content ?? "", /^The person said no/);
+    assert.match(printed, /To allow\n[^]*to: bo@team\.example\n[^]*\nwaiting\./);
+  });
+
   test(`the ${language} host takes silence for no approval`, async (t) => {
     const script = [
       { calls: [propose(ADA), calls(send(ADA))].flatMap((turn) => turn.calls ?? []) },

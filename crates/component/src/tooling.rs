@@ -50,6 +50,10 @@ impl wit::Guest for Component {
         toolkit::status(&session.get::<HeldSession>().0.borrow(), now())
     }
 
+    fn declined(session: SessionBorrow<'_>, call: u64) -> Option<String> {
+        toolkit::declined(&session.get::<HeldSession>().0.borrow(), call, now())
+    }
+
     fn read_call(tool: String, args: String) -> types::Call {
         match toolkit::read_call(&tool, &args) {
             Ok(call) => call.convert(),

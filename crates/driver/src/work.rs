@@ -9,6 +9,7 @@ use crate::{Action, Answer, data};
 /// A page may still be loading what a check looks for.
 const PAGE_LOOKS: u8 = 8;
 const PAGE_LOOK_MILLISECONDS: i64 = 500;
+pub(crate) const DECLINED: &str = "The person said no to this call. Do not try it again.";
 const LOST: &str =
     "Countersign was stopped during this call, so it may or may not have happened. Look before you repeat it.";
 
@@ -201,7 +202,7 @@ impl Work {
                 }
                 Ok(Step::Again)
             }
-            (_, Stage::Asked(_)) => Ok(Step::declined("The person said no to this call. Do not try it again.")),
+            (_, Stage::Asked(_)) => Ok(Step::declined(DECLINED)),
             (Task::Exact { step, .. }, Stage::Observed(call)) => {
                 session.begin_exact_call(&step, &call, now).map(|decision| self.follow(&decision, Some(call)))
             }

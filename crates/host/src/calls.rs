@@ -131,6 +131,7 @@ calls! {
         guidance = call_guidance() -> String;
         pinned = call_pinned(session: Session) -> String;
         status = call_status(session: Session) -> String;
+        declined = call_declined(session: Session, call: u64) -> Option<String>;
     }
     /// The `toolkit` resource.
     [countersign_planner_tooling toolkit] {

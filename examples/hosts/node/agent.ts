@@ -57,8 +57,10 @@ async function handle(tool: string, args: string): Promise<string> {
   if (own.has(tool)) return carryOut(tool, args);
   const call = tooling.readCall(tool, args);
   let decision = agent.callTool(session, call);
-  if (decision.verdict === "ask") {
+  if (decision.verdict === "ask" && decision.id !== undefined) {
     await askPerson();
+    const text = tooling.declined(session, decision.id);
+    if (text !== undefined) return text;
     decision = agent.callTool(session, call);
   }
   store();

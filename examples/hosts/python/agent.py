@@ -67,6 +67,8 @@ class Host:
         decision = self.gate("agent", "call-tool", self.session, call)
         if decision.verdict == "ask":
             self.ask_person()
+            if text := self.gate("tooling", "declined", self.session, decision.id):
+                return str(text)
             decision = self.gate("agent", "call-tool", self.session, call)
         self.store()
         if decision.verdict != "allow":

@@ -96,8 +96,11 @@ impl Host {
         }
         let call = self.gate.read_call(tool, args)?;
         let mut decision = self.gate.call_tool(self.session, &call);
-        if decision.verdict == Verdict::Ask {
+        if let (Verdict::Ask, Some(id)) = (decision.verdict, decision.id) {
             self.ask_person()?;
+            if let Some(text) = self.gate.declined(self.session, id)? {
+                return Ok(text);
+            }
             decision = self.gate.call_tool(self.session, &call);
         }
         self.store()?;

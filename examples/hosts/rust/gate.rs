@@ -4,7 +4,7 @@ use countersign_host::sessions::{Environment, Opening};
 use countersign_host::types::{Outcome, Verdict};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let mut gate = Countersign::load(&std::fs::read("dist/countersign.wasm")?, None)?;
+    let mut gate = Countersign::load(&std::fs::read("dist/countersign.wasm")?, Some("dist/compiled".as_ref()))?;
     let tools = gate.read_tools(br#"[{"name": "pay", "effect": "destructive"}]"#)??;
     let session = gate.start(&Opening::of("Pay the rent, 900 at most"), &Environment::with_tools(tools))??;
     let plan = gate.read_plan(

@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 pub use self::prompt::{GUIDANCE, pinned, status};
 use crate::executor::own;
 use crate::planner::tools as planning;
-use crate::work::{Step, Work};
+use crate::work::{DECLINED, Step, Work};
 use crate::{Action, Answer, Settings, executor};
 
 pub struct Toolkit {
@@ -53,6 +53,15 @@ pub struct Reply {
 /// A model's call to one of the host's tools, with its row taken out of its arguments.
 pub fn read_call(tool: &str, args: &str) -> Result<Call, String> {
     Call::object_from_json("the arguments", args).map(|args| own::call_with_row(tool, args))
+}
+
+/// What the model is told of a call that was put to the person, unless they allowed it.
+pub fn declined(session: &Session, call: u64, now: Time) -> Option<String> {
+    match session.answer_for(call) {
+        Some(true) => None,
+        Some(false) => Some(DECLINED.to_owned()),
+        None => Some(format!("The person has not allowed this call. {}", status(session, now))),
+    }
 }
 
 impl Toolkit {
@@ -107,9 +116,7 @@ impl Toolkit {
             Some(Pending::Amendment(call)) if running && session.answer_for(call) == Some(true) => {
                 ("The person allowed it. Make that same call again.".to_owned(), false)
             }
-            Some(Pending::Amendment(_)) if running => {
-                ("The person said no to this call. Do not try it again.".to_owned(), true)
-            }
+            Some(Pending::Amendment(_)) if running => (DECLINED.to_owned(), true),
             Some(Pending::Amendment(_) | Pending::Review) => (status(session, now), false),
             None => (status(session, now), true),
         };
