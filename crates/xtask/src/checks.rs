@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow};
 
 use crate::project::Project;
 use crate::setup::Browser;
-use crate::{extension, program, setup};
+use crate::{extension, hosts, program, setup};
 
 /// The crates with no I/O, whose tests need no built component.
 const PURE: [&str; 5] =
@@ -50,6 +50,7 @@ fn without_a_browser(project: &Project) -> Result<()> {
     let clippy = ["clippy", "--workspace", "--all-targets", "--all-features", "--", "--deny", "warnings"];
     project.run("Linting Rust", project.cargo().args(clippy))?;
     project.run("Component tests", program::cargo(project, "test").args(["--quiet", "--test", "component"]))?;
+    hosts::check(project)?;
     project.npm("Terminal tests", "test:terminal")?;
     project.run("Tests in the Pi coding agent", &mut project.command(project.root.join("pi/check")))?;
     acceptance_cases(project)

@@ -4,6 +4,7 @@ mod bench;
 mod checks;
 mod extension;
 mod fuzz;
+mod hosts;
 mod manifest;
 mod program;
 mod project;

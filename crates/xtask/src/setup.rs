@@ -43,7 +43,7 @@ pub(crate) fn program(project: &Project, name: &str) -> Result<()> {
     if on_path(name) { Ok(()) } else { system_package(project, name) }
 }
 
-fn system_package(project: &Project, name: &str) -> Result<()> {
+pub(crate) fn system_package(project: &Project, name: &str) -> Result<()> {
     let is_root = project.command("id").arg("-u").output().is_ok_and(|output| output.stdout.trim_ascii() == b"0");
     if !on_path("apt-get") || !is_root {
         let install = if cfg!(target_os = "macos") { "brew install" } else { "sudo apt-get install" };

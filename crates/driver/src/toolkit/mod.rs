@@ -27,7 +27,7 @@ enum Pending {
     /// An amendment for the refused call with this id is.
     Amendment(u64),
     /// A step or the run is being reported done, and the host or the person must answer first.
-    Work(Work),
+    Work(Box<Work>),
 }
 
 /// Where a model's call stands.
@@ -109,7 +109,7 @@ impl Toolkit {
                 answer.into_iter().for_each(|answer| work.take(answer, session, now));
                 work.abandon_call(session, now);
                 if running {
-                    return self.advance(work, session, now);
+                    return self.advance(*work, session, now);
                 }
                 (status(session, now), true)
             }
@@ -173,7 +173,7 @@ impl Toolkit {
                 }
             }
         };
-        self.wait(Pending::Work(work), progress, session)
+        self.wait(Pending::Work(work.into()), progress, session)
     }
 
     fn wait(&mut self, pending: Pending, progress: Progress, session: &Session) -> Progress {
