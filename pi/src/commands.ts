@@ -3,24 +3,15 @@ import type { ExtensionCommandContext, ExtensionContext } from "@earendil-works/
 import { loadComponent, messageOf, type Phase, type View } from "./component.ts";
 import { draw, standing, visible } from "./draw.ts";
 import { environmentOf } from "./environment.ts";
-import { type ModelChoice, presentModel, useModel } from "./models.ts";
-import { type Handoff, isOver, type Mode, type PlanMode } from "./plan-mode.ts";
+import { arrive, handOff, takeArrival } from "./fresh.ts";
+import { isOver, type PlanMode } from "./plan-mode.ts";
 import { statusMessage } from "./prompts.ts";
-import { approve, review } from "./review.ts";
+import { review } from "./review.ts";
 import { say, show } from "./screen.ts";
 import { readStored, storedIds, workspaceOf } from "./store.ts";
 
 const PLAN = "Plan first, and hold the agent to what you approve. /plan off leaves";
 const PLANS = "List this folder's plans, and open one";
-
-interface Arrival extends Handoff {
-  session: string;
-  mode: Mode;
-  model?: ModelChoice;
-}
-
-/** A fresh session gets a fresh copy of the extension. This is never stored, so no file can approve. */
-const shared = globalThis as { countersignArrival?: Arrival };
 
 const canGoOn = (phase: Phase): boolean => phase === "failed" || !isOver(phase);
 
@@ -33,46 +24,6 @@ function planCommand(host: PlanMode): string {
 /** Only a command can start a session, and only while Pi is idle. */
 export function handOffSoon(host: PlanMode): void {
   host.pi.sendUserMessage(planCommand(host), { expandPromptTemplates: true });
-}
-
-async function handOff(
-  host: PlanMode,
-  ctx: ExtensionCommandContext,
-  handoff: Handoff,
-): Promise<void> {
-  const { mode = { models: {} } } = host;
-  const [model, command] = [presentModel(host.pi, ctx), planCommand(host)];
-  const { cancelled } = await ctx.newSession({
-    parentSession: ctx.sessionManager.getSessionFile(),
-    async withSession(fresh) {
-      const session = fresh.sessionManager.getSessionId();
-      shared.countersignArrival = { ...handoff, mode, model, session };
-      await fresh.sendUserMessage(command, { expandPromptTemplates: true });
-    },
-  });
-  if (cancelled) {
-    say(
-      ctx,
-      "No fresh session was started, so nothing is approved. Type /plan to decide again.",
-      "warning",
-    );
-  }
-}
-
-async function arrive(host: PlanMode, ctx: ExtensionContext, arrival: Arrival): Promise<void> {
-  host.keep({ ...arrival.mode, plan: arrival.plan });
-  await useModel(host.pi, ctx, arrival.model);
-  const plan = host.plan(ctx);
-  try {
-    if (!plan || plan.environment.model !== arrival.model?.name) {
-      throw new Error("The fresh session has another model, so nothing is approved.");
-    }
-    approve(ctx, plan, arrival.revision);
-  } catch (error) {
-    say(ctx, visible(messageOf(error)), "warning");
-    return reviewAndGoOn(host, ctx);
-  }
-  goOn(host, ctx);
 }
 
 function goOn(host: PlanMode, ctx: ExtensionContext): void {
@@ -88,11 +39,17 @@ async function reviewAndGoOn(host: PlanMode, ctx: ExtensionContext): Promise<voi
 }
 
 async function plan(host: PlanMode, words: string, ctx: ExtensionCommandContext): Promise<void> {
-  const arrival = shared.countersignArrival;
-  if (arrival?.session === ctx.sessionManager.getSessionId()) {
-    delete shared.countersignArrival;
-    return arrive(host, ctx, arrival);
+  const arrival = takeArrival(ctx);
+  if (arrival) {
+    try {
+      await arrive(host, ctx, arrival);
+    } catch (error) {
+      say(ctx, visible(messageOf(error)), "warning");
+      return reviewAndGoOn(host, ctx);
+    }
+    return goOn(host, ctx);
   }
+  // The person has chosen a fresh session, which is started once this returns.
   if (host.handoff) return;
   if (words === "off") {
     if (!host.mode) return say(ctx, "Plan mode is off already.");
@@ -178,7 +135,7 @@ export function registerCommands(host: PlanMode): void {
         }
         const { handoff } = host;
         host.handoff = undefined;
-        if (handoff) await handOff(host, ctx, handoff);
+        if (handoff) await handOff(host, ctx, handoff, planCommand(host));
       },
     });
   register("plan", PLAN, (words, ctx) => plan(host, words, ctx));

@@ -41,6 +41,10 @@ function followRuns(host: PlanMode, guidance: string): void {
       return ctx.abort();
     }
   });
+  // Tools can arrive in the middle of a run, and a plan must be able to name them.
+  pi.on("turn_end", async (_event, ctx) => {
+    if (host.isOpen) await host.refresh(ctx);
+  });
   pi.on("message_end", ({ message }, ctx) => {
     if (message.role !== "assistant" || !host.isOpen) return;
     const { input, cacheRead, cacheWrite, output } = message.usage;

@@ -165,3 +165,57 @@ test("a script's calls and a stranger's tools are gated, counted, and stored bef
     ?.tools?.find((tool) => tool.function.name === "send");
   assert.match(JSON.stringify(offered), /ledger_row/);
 });
+
+test("an MCP server's tools are gated, in a fresh session too, through to a retry", async (t) => {
+  const desk = await openDesk(t);
+  const server = join(
+    EXTENSION,
+    "../node_modules/@modelcontextprotocol/server-filesystem/dist/index.js",
+  );
+  const files = { command: process.execPath, args: [server, desk.workspace], exposure: "direct" };
+  desk.put("../home/.pi/agent/mcp.json", { mcpServers: { files } });
+  const tool = "mcp__files__write_file";
+  const put = (path: string): [string, object] => [tool, { path, content: "new" }];
+  const limits = { path: { equals: "a.txt" }, content: "any" };
+  const pi = connect(desk, "--tools", "+codemode");
+
+  desk.says(
+    // A script waits for the server to connect.
+    calls(script(`await tools.${tool}({path: "early.txt", content: ""})`)),
+    calls(["mcp__files__list_directory", { path: "." }]),
+    propose(
+      "Write",
+      step(
+        "Write",
+        {},
+        { uses: [{ tool, target: "", times: 1, limits }], check: { confirm: "It is right" } },
+      ),
+      step("Look", {}, { check: { command: "test -e c.txt" } }),
+    ),
+    calls(put("a.txt"), put("b.txt"), ["request_amendment", { reason: "One more" }]),
+    calls(put("b.txt"), put("c.txt"), done("1")),
+    calls(done("2")),
+    calls(["fail", { reason: "The check fails" }]),
+  );
+  pi.type("/plan Write a.txt");
+  const card = await pi.dialog();
+  for (const result of desk.results()) assert.match(result, /Refused: Not a read/);
+  card.reply("Approve and run in a fresh session");
+  assert.match(
+    await pi.answer("Approve the change to the plan"),
+    /b\.txt.*\(widened\)|widened[^]*b\.txt/,
+  );
+  assert.match(await pi.answer("Confirm"), /It is right/);
+  await pi.notice(/State: failed/);
+  await pi.settled();
+  await pi.settled();
+  assert.match(desk.results().at(-1) ?? "", /is not done until/);
+
+  desk.says(calls(done("2"), FINISH), { content: "Done." });
+  pi.type("/plan");
+  await pi.answer("Vouch for the check of step 2");
+  await pi.answer("Retry");
+  await pi.settled();
+  assert.equal(await pi.status(), "plan: completed, 2 of 2 steps done");
+  assert.deepEqual(desk.files(), { "a.txt": "new", "b.txt": "new" });
+});

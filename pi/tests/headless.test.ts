@@ -57,7 +57,11 @@ test("the tarball works outside the checkout, and refuses changes once its compo
   const installed = join(desk.top, "package");
 
   desk.says(PLAN);
-  const whole = await desk.run(["-p", "/plan Greet the world"], installed);
+  const whole = await desk.run(
+    ["--plan-model", "local/absent", "-p", "/plan Greet the world"],
+    installed,
+  );
+  assert.match(whole.stderr, /no model local\/absent that it can use, so local\/doer stays/);
   assert.match(whole.stderr, /may: write “hello\.txt”/);
 
   writeFileSync(join(installed, "component/countersign.core.wasm"), "not WebAssembly");
