@@ -12,7 +12,8 @@ pub(super) fn action(attempt: &Attempt, run: &Run) -> Result<Option<String>, Ref
     require_item(item)?;
     let call = mask::call(attempt.call);
     // What cannot be undone is the same action whatever it is given.
-    let targets = call.args.iter().filter(|(name, _)| !attempt.is_destructive() && !attempt.tool.is_free(name));
+    let targets = call.args.iter().filter(|_| !attempt.is_destructive());
+    let targets = targets.filter(|(name, value)| !value.is_null() && !attempt.tool.is_free(name));
     let action = json!([call.tool, call.context.get("control"), targets.collect::<Vec<_>>()]);
     let action: String = json::digest(&json::canonical(&action)).chars().take(16).collect();
     let why = match run.rows.get(item) {

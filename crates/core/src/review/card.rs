@@ -10,7 +10,7 @@ use super::words::Words;
 use super::{UsersWords, lints, warnings};
 use crate::gate::{Contract, Permit, Source};
 use crate::plan::{OTHER_CALLS, Plan, Question, Rule};
-use crate::session::Run;
+use crate::session::{Run, Standing};
 use crate::text::{visible, visible_line};
 use crate::{Catalogue, Effect, Enforcement, Session, Time};
 
@@ -120,7 +120,10 @@ impl Card {
         let revision = state.revisions.get(at)?;
         // A revision that is not the approved one shows the progress that it would inherit.
         let in_force = session.standing_in_force().is_some() && state.current == Some(at);
-        let run = if in_force { state.run.as_ref() } else { state.unfinished_run() };
+        let stands = in_force || session.keeps_standing(&revision.plan, now);
+        let starts_afresh = revision.plan.schedule.as_ref().filter(|schedule| schedule.repeats() && !stands);
+        let run =
+            if in_force { state.run.as_ref() } else { state.unfinished_run().filter(|_| starts_afresh.is_none()) };
         let run = run.map(|run| run.preview(at, &revision.plan));
         let contract = run.as_ref().map_or_else(|| Contract::of(revision.plan.clone()), |run| run.contract.clone());
         let words = Words::new(book, &environment.tools).at(contract.places());
@@ -137,7 +140,11 @@ impl Card {
         {
             card.lints.insert(0, note(NoteKind::Unscoped, Phrase::LintUnscoped));
         }
-        match state.standing.as_ref().filter(|_| in_force || session.keeps_standing(&revision.plan, now)) {
+        // A schedule that is approved again keeps its count of runs.
+        let renewed = starts_afresh.and_then(|schedule| {
+            Some(Standing::begin(schedule.clone(), now, schedule.expiry(now).ok()?, state.standing.clone()))
+        });
+        match renewed.as_ref().or(state.standing.as_ref().filter(|_| stands)) {
             Some(standing) if state.phase().is_over() => card.schedule = words.schedule(&standing.schedule),
             Some(standing) => card.schedule = words.standing(standing),
             None => {}

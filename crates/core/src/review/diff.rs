@@ -8,7 +8,7 @@ use super::phrases::{Phrase, Phrasebook};
 use super::words::{Words, step_name};
 use crate::Catalogue;
 use crate::gate::{Contract, Permit, Source};
-use crate::plan::{Plan, Step};
+use crate::plan::{Ledger, Plan, Step};
 use crate::text::visible;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,7 +53,7 @@ impl Differ<'_> {
         let (before, after) = (&*old.plan, &*new.plan);
         self.text(self.name(Phrase::DiffTitle), &before.title, &after.title, false);
         self.text(self.name(Phrase::DiffGoal), &before.goal, &after.goal, false);
-        self.list(Phrase::DiffOutOfScope, &before.out_of_scope, &after.out_of_scope);
+        self.list(Phrase::DiffOutOfScope, &before.out_of_scope, &after.out_of_scope, false);
         self.places();
         self.grants(self.name(Phrase::DiffGrant), Some(None), Some(None));
         for (at, step) in after.steps.iter().enumerate() {
@@ -67,14 +67,14 @@ impl Differ<'_> {
             ids.collect::<Vec<_>>().join(", ")
         };
         self.text(self.name(Phrase::DiffOrder), &shared(before, new), &shared(after, old), false);
-        self.list(Phrase::DiffMemory, &self.words.memory(before), &self.words.memory(after));
+        self.memory(before, after);
         let schedule = |plan: &Plan| {
             plan.schedule.iter().flat_map(|found| self.words.schedule(found)).collect::<Vec<_>>().join(". ")
         };
         let (earlier, later) = (schedule(before), schedule(after));
         // Even dropping a schedule allows something new: running now.
         self.text(self.name(Phrase::DiffSchedule), &earlier, &later, true);
-        self.list(Phrase::DiffRisk, &before.risks, &after.risks);
+        self.list(Phrase::DiffRisk, &before.risks, &after.risks, false);
         let questions = |plan: &Plan| {
             let whole = |question: &crate::plan::Question| {
                 let parts = [&question.text].into_iter().chain(&question.options).chain(&question.recommended);
@@ -82,8 +82,24 @@ impl Differ<'_> {
             };
             plan.questions.iter().map(whole).collect::<Vec<_>>()
         };
-        self.list(Phrase::DiffQuestion, &questions(before), &questions(after));
+        self.list(Phrase::DiffQuestion, &questions(before), &questions(after), false);
         self.text(self.name(Phrase::DiffContext), &before.context, &after.context, false);
+    }
+
+    /// A ledger refuses an action a second time, so one that binds fewer calls allows more.
+    fn memory(&mut self, before: &Plan, after: &Plan) {
+        let binds_as_much = |old: &Ledger| {
+            after.memory.ledger.as_ref().is_some_and(|new| {
+                old.steps.is_empty() == new.steps.is_empty() && old.steps.iter().all(|id| new.steps.contains(id))
+            })
+        };
+        let looser = !before.memory.ledger.as_ref().is_none_or(binds_as_much);
+        let [(old_notes, old_ledger), (notes, ledger)] = [before, after].map(|plan| {
+            let mut lines = self.words.memory(plan);
+            (lines.split_off(lines.len().saturating_sub(plan.memory.scratchpad.len())), lines)
+        });
+        self.list(Phrase::DiffMemory, &old_ledger, &ledger, looser);
+        self.list(Phrase::DiffMemory, &old_notes, &notes, false);
     }
 
     fn places(&mut self) {
@@ -194,15 +210,15 @@ impl Differ<'_> {
         [vec![self.words.permit(permit)], self.words.content(&permit.grant)].concat().join("\n")
     }
 
-    fn list(&mut self, subject: Phrase, before: &[String], after: &[String]) {
+    fn list(&mut self, subject: Phrase, before: &[String], after: &[String], widened: bool) {
         before
             .iter()
             .filter(|item| !after.contains(item))
-            .for_each(|item| self.text(self.name(subject), item, "", false));
+            .for_each(|item| self.text(self.name(subject), item, "", widened));
         after
             .iter()
             .filter(|item| !before.contains(item))
-            .for_each(|item| self.text(self.name(subject), "", item, false));
+            .for_each(|item| self.text(self.name(subject), "", item, widened));
     }
 
     fn text(&mut self, subject: String, before: &str, after: &str, widened: bool) {

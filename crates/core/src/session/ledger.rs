@@ -1,11 +1,12 @@
 //! The ledger of per-item work. The host records the calls on a row, and the agent says how the row ended.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::Fact;
 use super::run::Flight;
+use crate::Gather as _;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -102,6 +103,17 @@ impl Rows {
         columns.iter().for_each(|column| self.add_column(column));
     }
 
+    /// Removes the rows that one revision listed and the next does not, unless work on them has begun.
+    pub(super) fn strike_out(&mut self, listed: &[String], still_listed: &[String]) {
+        let [listed, kept]: [BTreeSet<_>; 2] =
+            [listed, still_listed].map(|items| items.iter().map(|item| key(item)).gather());
+        self.entries.retain(|Entry { row, .. }| {
+            let key = key(&row.item);
+            row.status != RowStatus::Pending || row.calls > 0 || !listed.contains(&key) || kept.contains(&key)
+        });
+        self.by_key = self.entries.iter().enumerate().map(|(at, entry)| (key(&entry.row.item), at)).gather();
+    }
+
     pub(super) fn update(&mut self, RowUpdate { item, status, fields }: RowUpdate) {
         fields.keys().for_each(|column| self.add_column(column));
         self.change(&item, |Entry { row, .. }| {
@@ -121,7 +133,9 @@ impl Rows {
     pub(super) fn undo(&mut self, item: &str, call: u64) {
         self.change(item, |entry| {
             entry.actions.retain(|(_, taken_by)| *taken_by != call);
-            entry.row.status = if entry.actions.is_empty() { RowStatus::Pending } else { RowStatus::Acted };
+            if entry.row.status != RowStatus::Processed && entry.lost.is_none() {
+                entry.row.status = if entry.actions.is_empty() { RowStatus::Pending } else { RowStatus::Acted };
+            }
         });
     }
 
@@ -165,6 +179,6 @@ impl Rows {
 }
 
 /// A model does not always spell an item the same way twice.
-fn key(item: &str) -> String {
+pub(super) fn key(item: &str) -> String {
     item.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }

@@ -185,7 +185,7 @@ impl Session {
     pub fn needs_person(&self, now: Time) -> bool {
         match self.phase(now) {
             Phase::Questions | Phase::Waiting | Phase::Stalled => true,
-            Phase::Proposed => self.state.opening.mode != Mode::Plan,
+            Phase::Proposed => self.state.opening.mode != Mode::Plan || self.state.run.is_some(),
             Phase::Paused => !self.state.word.is_empty(),
             _ => false,
         }

@@ -49,10 +49,14 @@ impl Session {
         }
         let gate = self.gate(now, None);
         let made = self.state.calls.values().filter(|record| record.step.as_deref() == Some(step) && worked(record));
+        let mut charged = run.clone();
         let spends = made.filter_map(|record| {
             let attempt = Attempt::new(&record.called.call, &self.environment.tools).ok()?;
             let whole_run = run.contract.permits_of(None);
-            grants().chain(whole_run).find_map(|(at, permit)| Some(gate.fit(&attempt, run, at, permit).ok()?.spend))
+            let fit =
+                grants().chain(whole_run).find_map(|(at, permit)| gate.fit(&attempt, &charged, at, permit).ok())?;
+            charged.spend(&fit.spend);
+            Some(fit.spend)
         });
         let event = Event::HandedOver { step: step.to_owned(), spends: spends.collect() };
         self.record(event, now);

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use url::Url;
 
 use super::event::{Approver, Binding, Called, Impact, Outcome};
+use super::ledger::key;
 use super::{Fact, RowStatus, Rows, mask};
 use crate::Gather as _;
 use crate::gate::{Attempt, Contract, Permit, Source, Spend, Spent};
@@ -159,6 +160,8 @@ impl Run {
             let same = old
                 .filter(|(old, _)| (&old.action, &old.check, &old.calls) == (&step.action, &step.check, &step.calls));
             *progress = same.map(|(_, progress)| progress.clone()).unwrap_or_default();
+            // The model may since have done what these calls would do.
+            progress.handed_over = old.is_some_and(|(old, progress)| progress.handed_over && old.calls == step.calls);
         }
         let moved = |mut flight: Flight| {
             flight.spend = flight.spend.and_then(|spend| {
@@ -169,6 +172,9 @@ impl Run {
         self.in_flight = earlier.in_flight.into_iter().map(|(id, flight)| (id, moved(flight))).gather();
         self.failed = earlier.failed.into_iter().map(moved).collect();
         (self.scratchpad, self.rows, self.doubtful) = (earlier.scratchpad, earlier.rows, earlier.doubtful);
+        if let (Some(old), Some(new)) = (&earlier.contract.plan.memory.ledger, &self.contract.plan.memory.ledger) {
+            self.rows.strike_out(&old.items, &new.items);
+        }
         self.rows.lost_mut().for_each(|flight| *flight = moved(flight.clone()));
         self.seed_memory();
         self.workspace_changed = earlier.workspace_changed;
@@ -281,7 +287,8 @@ impl Run {
         let same = |earlier: &Call| {
             let mut names = call.args.keys().chain(earlier.args.keys()).filter(|name| !attempt.tool.is_free(name));
             let given = |call: &Call, name: &str| call.args.get(name).filter(|value| !value.is_null()).cloned();
-            let other_item = earlier.row.as_ref().zip(call.row.as_ref()).is_some_and(|(one, other)| one != other);
+            let other_item =
+                earlier.row.as_ref().zip(call.row.as_ref()).is_some_and(|(one, other)| key(one) != key(other));
             !other_item && same_control(earlier, &call) && names.all(|name| given(earlier, name) == given(&call, name))
         };
         self.doubtful.iter().find(|(_, earlier)| same(earlier)).map(|(id, _)| *id)
@@ -425,7 +432,7 @@ impl Run {
         self.steps.get_mut(self.contract.order.position(step)?)
     }
 
-    fn spend(&mut self, spend: &Spend) {
+    pub(super) fn spend(&mut self, spend: &Spend) {
         self.spent.get_mut(spend.permit).into_iter().for_each(|spent| spent.add(spend));
     }
 

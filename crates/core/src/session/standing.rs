@@ -56,9 +56,13 @@ pub(crate) struct Standing {
 }
 
 impl Standing {
-    /// The results outlive an approval, and so does the count of a schedule that is approved again.
-    pub(super) fn begin(schedule: Schedule, at: Time, expires: Time, earlier: Option<Self>) -> Self {
-        let same = |earlier: &&Self| earlier.schedule == schedule && schedule.repeats();
+    /// The results outlive an approval, and so does the count of a schedule that is approved again with runs left.
+    pub(crate) fn begin(schedule: Schedule, at: Time, expires: Time, earlier: Option<Self>) -> Self {
+        let same = |earlier: &&Self| {
+            earlier.schedule == schedule
+                && schedule.repeats()
+                && schedule.max_runs.is_none_or(|most| earlier.used < most)
+        };
         Self {
             used: earlier.as_ref().filter(same).map_or(0, |earlier| earlier.used),
             current: schedule.is_resume().then(|| PastRun { at, count: 1, ..PastRun::default() }),
@@ -85,6 +89,17 @@ impl Standing {
     /// Whether the agent should be at work, rather than waiting for a time.
     pub(crate) fn is_at_work(&self) -> bool {
         self.current.is_some() && self.wake.is_none()
+    }
+
+    /// Whether the next run will start afresh, and none is under way.
+    pub(super) fn is_between_runs(&self) -> bool {
+        self.schedule.repeats() && self.current.is_none()
+    }
+
+    /// The run that failed goes on, and what it saw still counts.
+    pub(super) fn retry(&mut self, at: Time) {
+        let condition_met = self.results.last().is_some_and(|failed| failed.condition_met);
+        self.current = Some(PastRun { at, count: 1, manual: true, condition_met, ..PastRun::default() });
     }
 
     pub(super) fn start(&mut self, at: Time, due: Option<Time>, late: bool, manual: bool) {

@@ -9,7 +9,7 @@ use super::event::{Approver, Author, Binding, Called, Event, ModelRole, Opening,
 use super::run::{Evidence, Pass, Run};
 use super::{Fact, RunResult, Standing};
 use crate::gate::Contract;
-use crate::plan::{Plan, Question};
+use crate::plan::{Plan, Question, Schedule};
 use crate::{Time, Verdict};
 
 /// Where a session is in the life of its plan.
@@ -147,9 +147,10 @@ impl State {
         }
     }
 
-    /// The run whose progress and spent counts a new revision would inherit.
+    /// The run whose progress and spent counts a new revision would inherit. Only a schedule that repeats has
+    /// more runs than one.
     pub(crate) fn unfinished_run(&self) -> Option<&Run> {
-        self.run.as_ref().filter(|_| self.standing.as_ref().is_none_or(|standing| standing.current.is_some()))
+        self.run.as_ref().filter(|_| !self.standing.as_ref().is_some_and(Standing::is_between_runs))
     }
 
     pub(super) fn apply(&mut self, entry: u64, at: Time, event: Event) {
@@ -195,7 +196,7 @@ impl State {
             }
             Event::Approved { by, binding, expires, .. } => self.approve(by, binding, expires),
             Event::Voided { why } => self.enter(Phase::Proposed, &why),
-            Event::Rejected { feedback } => self.enter(Phase::Rejected, &feedback),
+            Event::Rejected { feedback } => self.end(RunResult::Stopped, Phase::Rejected, &feedback),
             Event::Called(called) => {
                 match (called.verdict, &mut self.run) {
                     (Verdict::Allow, Some(run)) => run.take_off(entry, &called),
@@ -255,7 +256,7 @@ impl State {
             }
             Event::Retried { .. } => {
                 self.with_run(|run| run.retry(false));
-                self.with_standing(|standing| standing.start(at, None, false, true));
+                self.with_standing(|standing| standing.retry(at));
                 self.enter(Phase::Running, "");
             }
             Event::TokensUsed { role, input, output } => {
@@ -276,9 +277,11 @@ impl State {
             Event::RowsUpdated { rows } => self.with_run(|run| rows.into_iter().for_each(|row| run.rows.update(row))),
             Event::HandedOver { step, spends } => self.with_run(|run| run.hand_over(&step, &spends)),
             Event::RunStarted { due, late, by } => {
+                if self.unfinished_run().is_none() {
+                    self.run = self.run.take().map(Run::afresh);
+                    (self.calls, self.amendments) = Default::default();
+                }
                 self.with_standing(|standing| standing.start(at, due, late, by.is_some()));
-                self.run = self.run.take().map(Run::afresh);
-                (self.calls, self.amendments) = Default::default();
                 self.runs_started = self.runs_started.saturating_add(1);
                 self.enter(Phase::Running, "");
             }
@@ -315,7 +318,13 @@ impl State {
         let goes_on = self.unfinished_run().is_some();
         self.run = Some(match self.run.take() {
             Some(earlier) if goes_on => run.continuing(earlier),
-            Some(earlier) => run.remembering(earlier),
+            Some(earlier) => {
+                // A schedule that repeats shows its last run's calls until the next one starts.
+                if !plan.schedule.as_ref().is_some_and(Schedule::repeats) {
+                    (self.calls, self.amendments) = Default::default();
+                }
+                run.remembering(earlier)
+            }
             None => run,
         });
         self.standing = match (plan.schedule.clone(), expires, self.standing.take()) {

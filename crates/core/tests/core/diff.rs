@@ -132,3 +132,12 @@ fn each_change_is_named_and_nothing_else() {
         ]
     );
 }
+
+#[test]
+fn a_ledger_that_holds_less_back_allows_more() {
+    assert_order(
+        r#"null > {"action": "mail"}
+           {"action": "mail"} <> {"action": "mail", "steps": ["1"]}"#,
+        &|ledger| format!(r#"{}, "memory": {{"ledger": {ledger}}}"#, granting(r#"{"tool": "send_email"}"#)),
+    );
+}

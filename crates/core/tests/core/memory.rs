@@ -193,3 +193,50 @@ fn a_cell_of_the_csv_stays_text() {
          \"b\",\"pending\",\"0\",\"\",\"\"\r\n"
     );
 }
+
+#[test]
+fn an_item_that_the_person_strikes_out_leaves_the_ledger_unless_it_was_begun() {
+    let mut desk = mailing(r#""items": ["a", "b", "c"]"#);
+    desk.play(&format!(
+        r#"send_email {{"to": "a"}} # a => allow granted
+        rows [{{"item": "found"}}] => allow recorded
+        pause
+        edit {}, "memory": {{"ledger": {{"action": "mail", "items": ["C"]}}}}
+        approve
+        send_email {{"to": "c"}} # c => allow granted"#,
+        MAIL.replace('\n', " ")
+    ));
+    assert_eq!(statuses(&desk), [("a", Acted), ("c", Acted), ("found", Pending)]);
+}
+
+fn writing() -> Desk {
+    Desk::running(
+        r#""memory": {"ledger": {"action": "write"}},
+        "steps": [{"id": "1", "action": "Write", "allow": [{"tool": "write_file", "args": {"path": {"path": "*"}}}]}]"#,
+    )
+}
+
+#[test]
+fn a_null_argument_does_not_make_another_action() {
+    writing().play(
+        r#"write_file {"path": "a"} # a => allow granted
+        write_file {"path": "a", "mode": null} # a => deny row-acted"#,
+    );
+}
+
+#[test]
+fn a_retry_leaves_processed_and_lost_rows_as_they_are() {
+    let mut desk = writing();
+    desk.play(
+        r#"failing write_file {"path": "a"} # a => allow granted
+        write_file {"path": "a"} # a => allow granted
+        failing write_file {"path": "b"} # b => allow granted
+        begin write_file {"path": "b"} # b => allow granted
+        end 1 unknown
+        failing write_file {"path": "c"} # c => allow granted
+        rows [{"item": "a", "status": "processed"}, {"item": "c", "status": "failed"}] => allow recorded
+        fail no => allow recorded
+        retry"#,
+    );
+    assert_eq!(statuses(&desk), [("a", Processed), ("b", Unknown), ("c", Pending)]);
+}

@@ -1,9 +1,9 @@
 //! Saving a run as exact calls, and handing one of their steps back to a model.
 
-use countersign_core::RowStatus;
+use countersign_core::{HumanCommand, RowStatus};
 use serde_json::json;
 
-use crate::desk::Desk;
+use crate::desk::{Desk, START};
 
 const PLAN: &str = r#""sites": ["shop.example"], "memory": {"ledger": {"action": "like"}}, "steps": [
     {"id": "look", "action": "Look"},
@@ -86,4 +86,32 @@ fn a_run_that_used_a_secret_cannot_be_a_routine() {
         finish => allow recorded"#,
     );
     assert!(desk.session.routine_as("s2".into(), false, desk.now).unwrap_err().message.contains("password"));
+}
+
+#[test]
+fn rewording_a_step_that_was_handed_over_does_not_bring_its_calls_back() {
+    let mut desk = routine(true);
+    desk.play(&format!("approve \n {GO} \n end 1 succeeded \n hand-over like \n {} => allow granted", like("a")));
+    let mut plan = desk.session.plan().unwrap().clone();
+    plan.steps[0].action = "Like each".to_owned();
+    let edit = HumanCommand::Edit { plan: plan.into(), notes: Vec::new() };
+    desk.play("pause").session.human(edit, START).unwrap();
+    assert_eq!(desk.play("approve").session.scripted_step(), None);
+}
+
+#[test]
+fn each_call_made_before_a_hand_over_uses_up_room_of_its_own() {
+    let (exact, grant) =
+        (r#"{"tool": "send_email", "args": {"to": "a"}}"#, r#"{"tool": "send_email", "args": {"to": "any"}}"#);
+    Desk::running(&format!(
+        r#""steps": [{{"id": "1", "action": "Mail", "calls": [{exact}, {exact}], "allow": [{grant}, {grant}]}}]"#
+    ))
+    .play(
+        r#"exact 1 send_email {"to": "a"} => allow granted
+        end 1 succeeded
+        exact 1 send_email {"to": "a"} => allow granted
+        end 2 succeeded
+        hand-over 1
+        send_email {"to": "b"} => deny calls-used"#,
+    );
 }

@@ -2,9 +2,9 @@
 
 use countersign_core::RunResult::{self, Failed, Missed, Stopped, Succeeded};
 use countersign_core::plan::{Days, Schedule};
-use countersign_core::{Review, Time};
+use countersign_core::{Mode, Opening, Review, Session, Time};
 
-use crate::desk::{Desk, host};
+use crate::desk::{Desk, START, host};
 
 const STEPS: &str =
     r#""steps": [{"id": "1", "action": "Report", "allow": [{"tool": "send_email", "args": {"to": "any"}}]}]"#;
@@ -227,4 +227,80 @@ fn a_plain_calendar_is_said_without_cron() {
         scheduled(&DAILY.replace("* * *", "* * sat,0")).view().schedule.unwrap().words,
         "Every Sat, Sun at 09:00"
     );
+}
+
+#[test]
+fn a_run_that_is_put_off_or_edited_after_failing_goes_on_where_it_was() {
+    let later = members(r#""kind": "once", "in": "PT1H""#);
+    let waits = members(r#""kind": "resume", "waiting_for": "a reply", "in": "PT1H""#);
+    for (first, stop, second) in [(STEPS, "pause", &later), (&later, "fail no", &later), (&waits, "fail no", &waits)] {
+        let mut desk = Desk::running(first);
+        desk.answer("run-now");
+        desk.play(&format!("{SEND} => allow granted")).answer(stop);
+        desk.play(&format!("edit {second}"));
+        assert_eq!(desk.card().steps[0].grants[0].used.as_deref(), Some("1 of 1 used"), "{first}");
+        desk.play("approve").answer("run-now");
+        desk.play(&format!("{SEND} => deny calls-used"));
+    }
+}
+
+#[test]
+fn the_card_of_a_new_repeating_schedule_shows_fresh_counts() {
+    let mut desk = Desk::running(STEPS);
+    desk.play(&format!("{SEND} => allow granted \n pause \n edit {}", members(DAILY)));
+    assert_eq!(desk.card().steps[0].grants[0].used, None);
+    desk.play(&format!("approve \n run-now \n {SEND} => allow granted"));
+}
+
+#[test]
+fn a_plan_that_loses_its_schedule_starts_without_the_calls_of_the_last_run() {
+    let mut desk = scheduled(DAILY);
+    let run = format!("{SEND} => allow granted \n {FINISH}");
+    desk.play(&format!("run-now \n {run} \n edit {STEPS} \n approve \n {run}"));
+    let routine = desk.session.routine_as("s2".into(), false, desk.now).unwrap();
+    assert_eq!(routine.plan().unwrap().steps[0].calls.len(), 1);
+}
+
+#[test]
+fn a_schedule_that_is_approved_again_has_the_runs_that_its_card_lists() {
+    let twice = members(&format!(r#"{DAILY}, "max_runs": 2"#));
+    let mut desk = Desk::running(&twice);
+    desk.play(&format!("at 2027-01-15T09:00:00Z \n due => running \n {FINISH}"));
+    for day in [16, 17] {
+        let shown = desk.play(&format!("edit {twice}")).card().schedule;
+        assert_eq!(desk.play("approve").card().schedule, shown);
+        desk.play(&format!("at 2027-01-{day}T09:00:00Z \n due => running \n fail no => allow recorded"));
+    }
+}
+
+#[test]
+fn a_plan_that_was_only_asked_for_needs_the_person_once_its_approval_ends() {
+    let opening = Opening { mode: Mode::Plan, ..Opening::default() };
+    let mut desk = Desk::of(Session::start(opening, host(), START));
+    desk.play(&format!("propose {} => allow recorded", members(DAILY)));
+    assert!(!desk.session.needs_person(desk.now));
+    desk.play("approve \n at 2027-05-01T00:00:00Z \n due => proposed");
+    assert!(desk.session.needs_person(desk.now));
+}
+
+#[test]
+fn a_retry_does_not_forget_that_a_monitor_is_to_stop() {
+    scheduled(&format!(r#"{DAILY}, "watch_for": "in stock", "when_met": "stop""#)).play(&format!(
+        "run-now \n met => allow recorded \n fail no => allow recorded \n retry \n {FINISH} \n phase => completed"
+    ));
+}
+
+#[test]
+fn rejecting_a_new_plan_ends_the_run_that_asked_for_it() {
+    let mut desk = scheduled(DAILY);
+    desk.play(&format!("run-now \n replan Stuck => allow recorded \n propose {STEPS} => allow recorded \n reject"));
+    assert_eq!((desk.session.is_mid_run(), results(&desk)), (false, vec![(Stopped, 1, false)]));
+}
+
+#[test]
+fn a_lost_item_is_known_in_the_next_run_however_it_is_spelt() {
+    Desk::running(&format!(r#"{}, "memory": {{"ledger": {{"action": "mail"}}}}"#, members(DAILY))).play(&format!(
+        "run-now \n begin {SEND} # Ada => allow granted \n restart process => scheduled
+         run-now \n {SEND} # ada => ask confirm-repeat"
+    ));
 }

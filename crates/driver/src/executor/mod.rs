@@ -126,7 +126,9 @@ impl Driver {
         }
         let text = |name| own::text(&args, name);
         let task = match (call.name.as_str(), self.memory.conversation.refused.clone()) {
-            ("read_ledger", _) => return self.answer_at_once(call, own::ledger_page(&args, session)),
+            ("read_ledger", _) => {
+                return self.answer_at_once(call, own::ledger_page(&args, session, self.settings.result_limit()));
+            }
             ("step_done", _) if self.doubts(&text("step"), session) => {
                 let doubt = "Not yet: none of this step's granted calls has been made. Make them, or if none is needed, say so again.";
                 return self.answer_at_once(call, doubt.to_owned());
@@ -148,8 +150,8 @@ impl Driver {
         let conversation = &mut self.memory.conversation;
         conversation.reopenings += u32::from(reopens);
         conversation.setbacks += u32::from(reopens || !decision.is_allowed());
-        // Work that only reads gets further by resolving rows.
-        if resolved(session) > before {
+        // Work that only reads gets further by resolving rows, and waits have a count of their own.
+        if resolved(session) > before || session.is_suspended() {
             conversation.idle_calls = 0;
         }
         self.answer_at_once(call, decision.message.into_owned());

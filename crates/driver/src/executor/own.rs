@@ -149,21 +149,30 @@ fn row_updates(args: &Args, session: &Session) -> Result<Vec<RowUpdate>, String>
     Ok(items.into_iter().map(|item| RowUpdate { item, status, fields: values.clone() }).collect())
 }
 
-pub(crate) fn ledger_page(args: &Args, session: &Session) -> String {
-    let pages = session.rows().count().div_ceil(PAGE_ROWS).max(1);
-    let page = text(args, "page").parse().unwrap_or(1).clamp(1, pages);
-    format!("Page {page} of {pages}.\n{}", listed(session.rows().skip((page - 1) * PAGE_ROWS).take(PAGE_ROWS), true))
+/// A page ends early rather than outgrow `limit` characters, and always has a row.
+pub(crate) fn ledger_page(args: &Args, session: &Session, limit: usize) -> String {
+    let mut pages: Vec<String> = Vec::new();
+    for line in session.rows().map(|row| line(row, true)) {
+        match pages.last_mut().filter(|page| page.len() + line.len() <= limit && page.lines().count() < PAGE_ROWS) {
+            Some(page) => *page += &line,
+            None => pages.push(line),
+        }
+    }
+    let count = pages.len().max(1);
+    let number = text(args, "page").parse().unwrap_or(1).clamp(1, count);
+    let page = pages.get(number - 1).map_or("", |page| page.trim_end());
+    format!("Page {number} of {count}.\n{}", data::marked(page, limit))
 }
 
 /// Items are named from pages and files, so they are data.
-pub(super) fn listed<'a>(rows: impl Iterator<Item = &'a Row>, with_fields: bool) -> String {
-    let mut text = String::new();
-    for row in rows {
-        let _ = write!(text, "{:?} {}", row.item, row.status.name());
-        for field in row.fields.iter().filter(|_| with_fields) {
-            let _ = write!(text, ", {}: {:?}", field.name, field.value);
-        }
-        text.push('\n');
+pub(super) fn listed<'a>(rows: impl Iterator<Item = &'a Row>) -> String {
+    data::marked(rows.map(|row| line(row, false)).collect::<String>().trim_end(), usize::MAX)
+}
+
+fn line(row: &Row, with_fields: bool) -> String {
+    let mut text = format!("{:?} {}", row.item, row.status.name());
+    for field in row.fields.iter().filter(|_| with_fields) {
+        let _ = write!(text, ", {}: {:?}", field.name, field.value);
     }
-    data::marked(text.trim_end(), usize::MAX)
+    text + "\n"
 }

@@ -126,8 +126,10 @@ fn ledger_state(
     let to_do = |status| matches!(status, RowStatus::Pending | RowStatus::Acted);
     let last: Vec<_> = session.rows().rev().filter(|row| !to_do(row.status)).take(LISTED_ROWS).collect();
     let next = session.rows().filter(|row| to_do(row.status)).take(LISTED_ROWS);
-    text.extend((*total > 0).then(|| {
-        format!(" The last done, and the next to do:\n{}", own::listed(last.into_iter().rev().chain(next), false))
-    }));
+    text.extend(
+        (*total > 0).then(|| {
+            format!(" The last done, and the next to do:\n{}", own::listed(last.into_iter().rev().chain(next)))
+        }),
+    );
     text
 }

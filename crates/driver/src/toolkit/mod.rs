@@ -136,7 +136,10 @@ impl Toolkit {
         let (command, pending) = match tool {
             planning::PROPOSE => (planning::proposal(args, session, self.zone.as_deref(), now)?, Some(Pending::Review)),
             planning::ASK => (planning::questions(args)?, Some(Pending::Review)),
-            "read_ledger" => return Ok(reply(own::ledger_page(&args, session), false, session, now)),
+            "read_ledger" => {
+                let page = own::ledger_page(&args, session, Settings::default().result_limit());
+                return Ok(reply(page, false, session, now));
+            }
             "request_amendment" => {
                 let call = last_refused(session, now);
                 let reason = own::text(&args, "reason");

@@ -200,3 +200,30 @@ fn a_picture_is_shown_for_one_turn_and_never_stored() {
         .collect();
     assert_eq!(shown, [false, true, false]);
 }
+
+fn reading(more: (&str, Value)) -> Value {
+    json!({"title": "Watch", "sites": ["shop.example"], "steps": [{"id": "1", "action": "Look"}], more.0: more.1})
+}
+
+#[test]
+fn waiting_as_often_as_the_plan_allows_is_not_being_stuck() {
+    let schedule = json!({"kind": "resume", "waiting_for": "the parcel", "in": "PT10M", "max_runs": 60});
+    let mut bench = approved(Bench::plain(), reading(("schedule", schedule)));
+    for _ in 0..60 {
+        assert_eq!(bench.play([calls(&[("read_page", json!({})), ("suspend", json!({}))])]).phase, Phase::Scheduled);
+        bench.now = bench.session.next_due().unwrap();
+        assert!(bench.session.start_due_run(bench.now));
+    }
+}
+
+#[test]
+fn a_page_of_the_ledger_is_no_longer_than_any_other_result() {
+    let bench = Bench::new(|settings, _| settings.window = Some(8_000));
+    let mut bench = approved(bench, reading(("memory", json!({"ledger": {"action": "note"}}))));
+    let items: Vec<_> = (0..40).map(|at| format!("item {at}")).collect();
+    let fill = json!({"items": items, "status": "processed", "fields": {"note": "word ".repeat(200)}});
+    let read = calls(&[("read_ledger", json!({}))]);
+    bench.play([calls(&[("update_ledger", fill)]), read, calls(&[("fail", json!({"reason": "Enough"}))])]);
+    let page = *bench.sent().last().unwrap();
+    assert!(page.len() <= 8_000 && page.starts_with("Page 1 of 6.") && page.contains("item 6"), "{page}");
+}
