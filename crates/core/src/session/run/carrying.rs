@@ -1,0 +1,72 @@
+//! What a run hands on to the next revision, or to the next run of its schedule.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::{Flight, Run};
+use crate::Gather as _;
+use crate::gate::{Contract, Spend};
+use crate::plan::Plan;
+
+impl Run {
+    /// The next run of a schedule.
+    pub(in crate::session) fn afresh(self) -> Self {
+        Self::begin(self.contract.clone(), self.revision, self.approver.clone(), self.binding.clone(), self.approved_at)
+            .remembering(self)
+    }
+
+    /// From a run that has ended, only its notes carry over, and its doubts: a lost call is never repeated unasked.
+    pub(in crate::session) fn remembering(mut self, earlier: Self) -> Self {
+        (self.scratchpad, self.doubtful) = (earlier.scratchpad, earlier.doubtful);
+        self.doubtful
+            .extend(earlier.in_flight.into_values().filter(Flight::changes).map(|flight| (flight.id, flight.call)));
+        self.seed_memory();
+        self
+    }
+
+    /// Carries progress and spent counts over from the run under an earlier revision.
+    pub(in crate::session) fn continuing(mut self, earlier: Self) -> Self {
+        let predecessors = self.contract.predecessors(&earlier.contract);
+        for (spent, old) in self.spent.iter_mut().zip(&predecessors) {
+            *spent = old.map(|old| earlier.spent(old).clone()).unwrap_or_default();
+        }
+        for (progress, step) in self.steps.iter_mut().zip(&self.contract.plan.steps) {
+            let old = earlier.contract.order.position(&step.id);
+            let old = old.and_then(|at| earlier.contract.plan.steps.get(at).zip(earlier.steps.get(at)));
+            // An id that now means other work does not inherit its tick.
+            let same = old
+                .filter(|(old, _)| (&old.action, &old.check, &old.calls) == (&step.action, &step.check, &step.calls));
+            *progress = same.map(|(_, progress)| progress.clone()).unwrap_or_default();
+            // The model may since have done what these calls would do.
+            progress.handed_over = old.is_some_and(|(old, progress)| progress.handed_over && old.calls == step.calls);
+        }
+        let moved = |mut flight: Flight| {
+            flight.spend = flight.spend.and_then(|spend| {
+                Some(Spend { permit: predecessors.iter().position(|old| *old == Some(spend.permit))?, ..spend })
+            });
+            flight
+        };
+        self.in_flight = earlier.in_flight.into_iter().map(|(id, flight)| (id, moved(flight))).gather();
+        self.failed = earlier.failed.into_iter().map(moved).collect();
+        (self.scratchpad, self.rows, self.doubtful) = (earlier.scratchpad, earlier.rows, earlier.doubtful);
+        if let (Some(old), Some(new)) = (&earlier.contract.plan.memory.ledger, &self.contract.plan.memory.ledger) {
+            self.rows.strike_out(&old.items, &new.items);
+        }
+        self.rows.lost_mut().for_each(|flight| *flight = moved(flight.clone()));
+        self.seed_memory();
+        self.workspace_changed = earlier.workspace_changed;
+        self.anything_changed = earlier.anything_changed;
+        self.find_open();
+        self
+    }
+
+    /// This run as it would be under the revision at `at`.
+    pub(crate) fn preview(&self, at: usize, plan: &Arc<Plan>) -> Cow<'_, Self> {
+        if at == self.revision {
+            return Cow::Borrowed(self);
+        }
+        let next =
+            Self::begin(Contract::of(plan.clone()), at, self.approver.clone(), self.binding.clone(), self.approved_at);
+        Cow::Owned(next.continuing(self.clone()))
+    }
+}

@@ -1,0 +1,244 @@
+//! Progress under an approval: open steps, spent counts and evidence.
+
+mod carrying;
+mod flights;
+
+use std::collections::BTreeMap;
+
+use url::Url;
+
+pub(crate) use self::flights::Flight;
+use super::event::{Approver, Binding, Called};
+use super::{Fact, RowStatus, Rows};
+use crate::gate::{Contract, Permit, Source, Spend, Spent};
+use crate::plan::{Check, Site};
+use crate::{Call, Time};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Run {
+    pub(crate) contract: Contract,
+    /// The approved revision's place in the session's list.
+    pub(crate) revision: usize,
+    pub(crate) approver: Approver,
+    pub(crate) approved_at: Time,
+    pub(crate) binding: Binding,
+    pub(crate) steps: Vec<Progress>,
+    pub(crate) open: Vec<usize>,
+    spent: Vec<Spent>,
+    pub(crate) scratchpad: Vec<Fact>,
+    pub(crate) rows: Rows,
+    pub(crate) pass: Option<Pass>,
+    /// There is no plan to speak of, so what no grant covers is put to the person.
+    pub(crate) confirms_each: bool,
+    /// Sites that the person let such a run go to.
+    confirmed_sites: Vec<Site>,
+    /// Allowed calls with no outcome yet, by entry.
+    pub(crate) in_flight: BTreeMap<u64, Flight>,
+    /// Calls that failed, and exact calls that were lost, which a retry gives back.
+    pub(crate) failed: Vec<Flight>,
+    /// Calls that may have had their effect, masked, by entry.
+    doubtful: BTreeMap<u64, Call>,
+    /// The last entry at which files may have changed.
+    workspace_changed: u64,
+    /// The last entry at which anything may have changed.
+    anything_changed: u64,
+}
+
+/// Leave for the one call that the person has just allowed.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Pass {
+    /// The call's digest.
+    pub(crate) call: String,
+    /// They allowed it knowing that no grant does. Otherwise it still needs its grant, and room in it.
+    pub(crate) beyond_plan: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Progress {
+    pub(crate) done: bool,
+    /// What the agent said when it reported the step done.
+    pub(crate) note: String,
+    pub(crate) evidence: Option<Evidence>,
+    /// Its exact calls stopped matching, so its grants hold in their place.
+    handed_over: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Evidence {
+    pub(crate) passed: bool,
+    /// The entry at which the looking began.
+    pub(crate) since: u64,
+    /// Who confirmed it, when the host did not observe it.
+    pub(crate) person: Option<String>,
+}
+
+impl Run {
+    pub(super) fn begin(contract: Contract, revision: usize, approver: Approver, binding: Binding, at: Time) -> Self {
+        let mut run = Self {
+            steps: vec![Progress::default(); contract.plan.steps.len()],
+            spent: vec![Spent::default(); contract.permits.len()],
+            confirms_each: approver == Approver::ReviewOff,
+            contract,
+            revision,
+            approver,
+            approved_at: at,
+            binding,
+            open: Vec::new(),
+            scratchpad: Vec::new(),
+            rows: Rows::default(),
+            pass: None,
+            confirmed_sites: Vec::new(),
+            in_flight: BTreeMap::new(),
+            failed: Vec::new(),
+            doubtful: BTreeMap::new(),
+            workspace_changed: 0,
+            anything_changed: 0,
+        };
+        run.seed_memory();
+        run.find_open();
+        run
+    }
+
+    fn seed_memory(&mut self) {
+        let memory = &self.contract.plan.memory;
+        for name in &memory.scratchpad {
+            if !self.scratchpad.iter().any(|fact| fact.name == *name) {
+                self.scratchpad.push(Fact { name: name.clone(), value: String::new() });
+            }
+        }
+        match &memory.ledger {
+            Some(ledger) => self.rows.seed(&ledger.items, &ledger.fields),
+            None => self.rows = Rows::default(),
+        }
+    }
+
+    pub(crate) fn spent(&self, permit: usize) -> &Spent {
+        static NOTHING: Spent = Spent { calls: 0, destructive: 0, totals: BTreeMap::new() };
+        self.spent.get(permit).unwrap_or(&NOTHING)
+    }
+
+    /// The permits of the open steps, then the plan's own.
+    pub(crate) fn live_permits(&self) -> impl Iterator<Item = (usize, &Permit)> {
+        let holders = self.open.iter().copied().map(Some).chain([None]);
+        holders.flat_map(|step| {
+            let scripted = step.is_some_and(|step| self.is_scripted(step));
+            self.contract.permits_of(step).filter(move |(_, permit)| match permit.source {
+                Source::Exact(_) => scripted,
+                Source::Written(_) => !scripted,
+                Source::Check(_) => true,
+            })
+        })
+    }
+
+    /// Whether the step is carried out by its exact calls.
+    pub(crate) fn is_scripted(&self, step: usize) -> bool {
+        self.contract.plan.steps.get(step).is_some_and(|step| !step.calls.is_empty())
+            && self.steps.get(step).is_some_and(|progress| !progress.handed_over)
+    }
+
+    pub(crate) fn is_untouched(&self, step: usize) -> bool {
+        let grants =
+            || self.contract.permits_of(Some(step)).filter(|(_, permit)| !matches!(permit.source, Source::Check(_)));
+        grants().next().is_some() && grants().all(|(permit, _)| self.spent(permit).calls == 0)
+    }
+
+    /// Whether items were skipped, failed or never found.
+    pub(crate) fn is_partial(&self) -> bool {
+        let plan = &self.contract.plan;
+        let expected = plan.memory.ledger.as_ref().and_then(|ledger| ledger.expected).filter(|_| plan.needs_model());
+        expected.is_some_and(|expected| self.rows.iter().len() < expected as usize)
+            || self.rows.iter().any(|row| matches!(row.status, RowStatus::Skipped | RowStatus::Failed))
+    }
+
+    /// The step whose grant a call used, or else the first that is open.
+    pub(super) fn step_of(&self, called: &Called) -> Option<&str> {
+        let granted = called.spend.as_ref().and_then(|spend| self.contract.permits.get(spend.permit)?.step);
+        Some(self.contract.step_id(granted.or(self.open.first().copied())?))
+    }
+
+    pub(crate) fn reaches(&self, url: &Url) -> bool {
+        self.contract.reaches(url) || self.confirmed_sites.iter().any(|site| site.contains(url))
+    }
+
+    pub(crate) fn is_done(&self, step: usize) -> bool {
+        self.steps.get(step).is_some_and(|progress| progress.done)
+    }
+
+    pub(crate) fn check(&self, step: usize) -> Option<&Check> {
+        self.contract.plan.steps.get(step)?.check.as_ref()
+    }
+
+    /// Whether the step's check, if it has one, passed and nothing has voided the pass.
+    pub(crate) fn check_holds(&self, step: usize) -> bool {
+        let evidence = self.steps.get(step).and_then(|progress| progress.evidence.as_ref());
+        let voided_at = match self.check(step) {
+            None => return true,
+            Some(Check::Command(_)) if self.is_done(step) => self.workspace_changed,
+            // The run is meant to leave the page, or the moment, that such a check saw.
+            Some(_) if self.is_done(step) => 0,
+            Some(_)
+                if self
+                    .in_flight
+                    .values()
+                    .any(|flight| flight.changes() || flight.checks(self.contract.step_id(step))) =>
+            {
+                return false;
+            }
+            Some(_) => self.anything_changed,
+        };
+        evidence.is_some_and(|evidence| evidence.passed && evidence.since > voided_at)
+    }
+
+    /// The first exact call of a step that is not yet made, as its permit and its place in the step.
+    pub(crate) fn next_exact(&self, step: usize) -> Option<(usize, usize)> {
+        self.contract.permits_of(Some(step)).find_map(|(at, permit)| match permit.source {
+            Source::Exact(index) if self.spent(at).calls == 0 => Some((at, index)),
+            _ => None,
+        })
+    }
+
+    pub(super) fn hand_over(&mut self, step: &str, spends: &[Spend]) {
+        spends.iter().for_each(|spend| self.spend(spend));
+        self.progress_of(step).into_iter().for_each(|progress| progress.handed_over = true);
+    }
+
+    /// A failure always counts. A pass counts only if it is from a later look than any that has come back.
+    pub(super) fn witness(&mut self, step: &str, evidence: Evidence) {
+        let Some(progress) = self.progress_of(step) else { return };
+        let latest = progress.evidence.as_ref().map_or(0, |held| held.since);
+        if evidence.since > latest || !evidence.passed {
+            progress.evidence = Some(Evidence { since: evidence.since.max(latest), ..evidence });
+        }
+    }
+
+    pub(super) fn finish_step(&mut self, step: &str, note: &str) {
+        if let Some(progress) = self.progress_of(step) {
+            (progress.done, progress.note) = (true, note.to_owned());
+        }
+        self.find_open();
+    }
+
+    pub(super) fn reopen(&mut self, step: &str) {
+        let Some(first) = self.contract.order.position(step) else { return };
+        let affected = self.steps.iter_mut().zip(self.contract.order.downstream_of(first));
+        for (progress, _) in affected.filter(|(_, downstream)| *downstream) {
+            *progress = Progress { handed_over: progress.handed_over, ..Progress::default() };
+        }
+        self.find_open();
+    }
+
+    fn progress_of(&mut self, step: &str) -> Option<&mut Progress> {
+        self.steps.get_mut(self.contract.order.position(step)?)
+    }
+
+    pub(super) fn spend(&mut self, spend: &Spend) {
+        self.spent.get_mut(spend.permit).into_iter().for_each(|spent| spent.add(spend));
+    }
+
+    fn find_open(&mut self) {
+        let opens = |&step: &usize| {
+            !self.is_done(step) && self.contract.order.after(step).iter().all(|&earlier| self.is_done(earlier))
+        };
+        self.open = (0..self.steps.len()).filter(opens).collect();
+    }
+}

@@ -1,0 +1,116 @@
+//! A session's state, which is a fold over its events and depends on nothing else.
+
+mod fold;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::event::{Author, Called, ModelRole, Opening, Outcome};
+use super::{Phase, Run, Standing};
+use crate::Time;
+use crate::plan::{Plan, Question};
+
+/// Something said after the request, which the planner must take into account.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Remark {
+    Answer {
+        question: String,
+        answer: String,
+    },
+    /// The person asked for changes.
+    Feedback(String),
+    /// The agent asked to replan.
+    Stuck(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Revision {
+    pub(crate) hash: String,
+    pub(crate) parent: Option<usize>,
+    pub(crate) author: Author,
+    pub(crate) at: Time,
+    pub(crate) plan: Arc<Plan>,
+    /// What an importer or planner had to guess.
+    pub(crate) notes: Vec<String>,
+    pub(crate) critique: Option<String>,
+}
+
+/// What is before the person during a run.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Matter {
+    Call(u64),
+    Step(String),
+    /// Whether this exact call, whose outcome was lost, took effect.
+    Lost(u64),
+    Amendment {
+        call: u64,
+        reason: String,
+        revision: usize,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct CallRecord {
+    pub(crate) at: Time,
+    /// The approved revision at the time.
+    pub(crate) revision: Option<usize>,
+    /// The id of the step that it was made for.
+    pub(crate) step: Option<String>,
+    pub(crate) called: Called,
+    pub(crate) outcome: Option<(Outcome, String)>,
+    /// The person's answer, if the call was put to them.
+    pub(crate) allowed: Option<bool>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct State {
+    pub(crate) opening: Opening,
+    /// Never `Waiting`: see [`State::phase`].
+    stage: Phase,
+    /// When the stage was entered.
+    pub(crate) since: Time,
+    pub(crate) last_at: Time,
+    pub(crate) revisions: Vec<Revision>,
+    pub(crate) current: Option<usize>,
+    pub(crate) questions: Vec<Question>,
+    pub(crate) remarks: Vec<Remark>,
+    /// The files that the planner read, with their digests.
+    pub(crate) relied_on: BTreeMap<String, String>,
+    pub(crate) changed_files: Vec<String>,
+    pub(crate) run: Option<Run>,
+    pub(crate) standing: Option<Standing>,
+    pub(crate) runs_started: u32,
+    /// With the entry that raised it.
+    pub(crate) matter: Option<(u64, Matter)>,
+    /// Amendments and replans that the agent asked for.
+    pub(crate) amendments: u32,
+    pub(crate) calls: BTreeMap<u64, CallRecord>,
+    /// Input and output tokens.
+    pub(crate) tokens: BTreeMap<ModelRole, (u64, u64)>,
+    /// What was said on entering the stage: a reply, a summary, a reason.
+    pub(crate) word: String,
+}
+
+impl State {
+    pub(crate) fn phase(&self) -> Phase {
+        if self.stage == Phase::Running && self.matter.is_some() { Phase::Waiting } else { self.stage }
+    }
+
+    pub(crate) fn revision(&self) -> Option<&Revision> {
+        self.revisions.get(self.current?)
+    }
+
+    /// The amendment before the person, or else the current revision.
+    pub(crate) fn under_review(&self) -> Option<usize> {
+        match &self.matter {
+            Some((_, Matter::Amendment { revision, .. })) => Some(*revision),
+            _ => self.current,
+        }
+    }
+
+    /// The run whose progress and spent counts a new revision would inherit. Only a schedule that repeats has
+    /// more runs than one.
+    pub(crate) fn unfinished_run(&self) -> Option<&Run> {
+        self.run.as_ref().filter(|_| !self.standing.as_ref().is_some_and(Standing::is_between_runs))
+    }
+}
