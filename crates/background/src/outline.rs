@@ -82,8 +82,6 @@ pub(crate) fn apply(outline: &Outline, base: &Plan) -> Result<Plan> {
         ledger.expected = count("The number of items", &outline.ledger_expected)?;
         ledger.steps.retain(|id| steps.iter().any(|step| step.id == *id));
     }
-    // The form cannot hold every schedule, so one that the person left alone stays as it was written.
-    let untouched = outline.schedule == schedule_form::of(base.schedule.as_ref());
     Ok(Plan {
         title: outline.title.clone(),
         goal: outline.goal.clone(),
@@ -96,7 +94,7 @@ pub(crate) fn apply(outline: &Outline, base: &Plan) -> Result<Plan> {
         allow: kept_grants(&base.allow, &outline.grants)?,
         steps,
         memory: Memory { scratchpad: outline.scratchpad.iter().filter_map(|fact| filled(fact)).collect(), ledger },
-        schedule: if untouched { base.schedule.clone() } else { schedule_form::read(&outline.schedule)? },
+        schedule: schedule_form::apply(&outline.schedule, base.schedule.as_ref())?,
         ..base.clone()
     })
 }

@@ -67,6 +67,22 @@ pub(crate) fn of(schedule: Option<&Schedule>) -> ScheduleForm {
     }
 }
 
+/// The form cannot hold every schedule, nor the time of day in `until`, so what the person left alone stays as written.
+pub(crate) fn apply(form: &ScheduleForm, base: Option<&Schedule>) -> Result<Option<Schedule>> {
+    let shown = of(base);
+    if *form == shown {
+        return Ok(base.cloned());
+    }
+    let mut edited = read(form)?;
+    if let Some((edited, base)) = edited.as_mut().zip(base)
+        && edited.until.is_some()
+        && form.until == shown.until
+    {
+        edited.until.clone_from(&base.until);
+    }
+    Ok(edited)
+}
+
 pub(crate) fn read(form: &ScheduleForm) -> Result<Option<Schedule>> {
     let duration = || {
         let amount = count("The length of time", &form.amount)?.ok_or("Say how long, as a whole number from 1.")?;
