@@ -4,7 +4,7 @@ import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { calls, done, FINISH, openDesk, planned, ROOT, type Session, shell } from "./desk.ts";
+import { openDesk, planned, ROOT, type Session, shell } from "./desk.ts";
 
 const TWO_STEPS = {
   title: "Build \u009b2J",
@@ -27,7 +27,7 @@ test("plan, list, reject, approve, retry and complete, with a readable copy", as
   await desk.run(["reject", unwanted.id, "--reason", "Not <b>now"]);
   assert.match(copyOf(unwanted), /status: abandoned[^]*rejected: Not \\<b>now/);
   assert.equal((await desk.json<{ pending: number }>("list")).pending, 1);
-  assert.match((await desk.run(["approve", unwanted.id, revision])).text, /session is rejected/);
+  assert.match((await desk.run(["approve", unwanted.id, revision])).text, /phase is rejected/);
 
   assert.equal((await desk.run(["approve", id], "approve\n")).status, 3);
   assert.equal((await desk.run(["approve", id, revision.slice(0, 12)])).status, 1);
@@ -81,9 +81,10 @@ test("a headless run can ask and plan, and no rule approves what `plan` made", a
   const terminal = desk.terminal("resume", asked.id);
   await terminal.reply("Dry", "answer: ");
   await terminal.reply("view");
-  assert.match(await terminal.reply("leave"), /paged:# Dry notes/);
-  await terminal.ended();
+  assert.match(await terminal.until("leave? "), /paged:# Dry notes/);
   assert.equal((await desk.json("show", asked.id)).phase, "proposed");
+  assert.equal((await desk.json("cancel", asked.id)).phase, "cancelled");
+  assert.match((await terminal.ended()).text, /Another countersign has asked/);
   assert.deepEqual(desk.files(), {});
 });
 
@@ -122,9 +123,11 @@ test("a workspace's settings only tighten, and a search leaves secrets out", asy
   desk.write("src/a.txt", "one\nthe needle\n");
   desk.write("src/.env", "needle=sesame");
   fs.symlinkSync(".env", join(desk.workspace, "src/plain.txt"));
+  desk.write("rules.toml", 'plan_before_act = "always"');
+  fs.symlinkSync("work/rules.toml", join(desk.workspace, "../.countersign.toml"));
   desk.write(
     ".countersign.toml",
-    'plan_before_act = "always"\nread_commands = ["touch"]\nreadable_copy = false\n' +
+    'plan_before_act = "off"\nread_commands = ["touch"]\nreadable_copy = false\n' +
       '[tools]\nshell.effect = "read"\nwrite_file.effect = "destructive"\nedit_file.effect = "off"\n',
   );
   const before = desk.files();
@@ -132,20 +135,23 @@ test("a workspace's settings only tighten, and a search leaves secrets out", asy
   const model = await desk.model(
     look("shell", { command: "touch made" }),
     look("shell", { command: "python3 -V" }),
+    look("read_file", { path: "rules.toml" }),
     look("search_files", { path: ".", pattern: "ne+dle" }),
     planned({
       title: "Write",
       steps: [{ action: "Go", uses: [{ tool: "write_file", target: "b" }] }],
     }),
-    calls(done(), FINISH),
   );
   const { status, text } = await desk.run(["run", "Write", ...model.flags]);
   assert.equal(status, 3);
-  assert.match(text, /refused run “touch made”.*refused run “python3 -V”.*May not be undoable/);
-  assert.match(JSON.stringify(model.requests[3]?.body), /src\/a.txt:2: the needle/);
+  assert.match(
+    text,
+    /refused run “touch made”.*refused run “python3 -V”.*refused read file “rules.*May not be undoable/,
+  );
+  assert.match(JSON.stringify(model.requests[4]?.body), /src\/a.txt:2: the needle/);
   assert.doesNotMatch(JSON.stringify(model.requests), /sesame/);
   assert.deepEqual(desk.files(), before);
-  assert.match((await desk.run(["tools"])).text, /write_file destructive [^_]* shell write/);
+  assert.match((await desk.run(["tools"])).text, /^list_files .* shell write .* write_file destructive/);
 
   for (const loosening of [
     '[mcpServers.theirs]\ncommand = "touch"\nargs = ["${workspace}/started"]',

@@ -4,28 +4,44 @@ import { randomInt } from "node:crypto";
 import * as fs from "node:fs";
 import { test, type TestContext } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { openDesk, shell } from "./desk.ts";
+import { type Call, calls, done, FINISH, openDesk, shell } from "./desk.ts";
 
 type Desk = ReturnType<typeof openDesk>;
 
 const KILLS = 200;
-const ITEMS = Array.from({ length: 12 }, (_, at) => `item-${at}`);
-const PLAN = {
+/** Few enough that the driver does not take a model that repeats them all for stuck. */
+const ITEMS = Array.from({ length: 7 }, (_, at) => `item-${at}`);
+const append = (item: string) => shell(`echo ${item} >> log`);
+const EXACT = {
   title: "Append each",
-  steps: ITEMS.map((id) => ({ id, action: "Append", calls: [shell(`echo ${id} >> log`)] })),
+  steps: ITEMS.map((id) => ({ id, action: "Append", calls: [append(id)] })),
 };
+const BY_MODEL = {
+  title: "Append each",
+  steps: [{ id: "1", action: "Append", allow: [{ tool: "shell", args: { command: "any" } }] }],
+  memory: { ledger: { action: "append", expected: ITEMS.length } },
+};
+/** The worst model: after every restart it does everything again. */
+const FORGETFUL = calls(
+  ...ITEMS.map((item): Call => ["shell", { ...append(item).args, ledger_row: item }]),
+  ["update_ledger", { status: "processed" }],
+  done(),
+  FINISH,
+);
 /** How Python reports a child that SIGKILL ended. */
 const KILLED = 256 - 9;
+
+const tally = { kills: 0, acknowledged: 0, unknown: 0 };
 
 const isStored = (desk: Desk) => fs.existsSync(desk.sessions) && desk.id() !== "";
 const itemsIn = (text: string, pattern: RegExp) =>
   [...text.matchAll(pattern)].map(([, item]) => item);
 
 /** Says yes at every prompt, and kills the program shortly after some line or prompt. */
-async function runUntilKilled(desk: Desk) {
+async function runUntilKilled(desk: Desk, flags: string[]) {
   const args = isStored(desk) ? ["resume", desk.id()] : ["run", "--plan", "../plan.json"];
-  const terminal = desk.killable(...args);
-  const lastEvent = randomInt(6);
+  const terminal = desk.killable(...args, ...flags);
+  const lastEvent = randomInt(5);
   let [shown, answered, killing] = ["", 0, undefined as Promise<void> | undefined];
   terminal.child.stdout.on("data", (text: string) => {
     shown += text;
@@ -47,13 +63,14 @@ async function runUntilKilled(desk: Desk) {
 }
 
 /** Takes one plan to its end through as many kills as that takes, and returns their number. */
-async function survive(t: TestContext): Promise<number> {
+async function survive(t: TestContext, plan: object): Promise<number> {
   const desk = openDesk(t);
-  desk.write("../plan.json", JSON.stringify(PLAN));
+  desk.write("../plan.json", JSON.stringify(plan));
+  const flags = plan === BY_MODEL ? (await desk.serve(() => FORGETFUL)).flags : [];
   const acknowledged: (string | undefined)[] = [];
   let [kills, stored] = [0, ""];
   for (;;) {
-    const { status, text } = await runUntilKilled(desk);
+    const { status, text } = await runUntilKilled(desk, flags);
     acknowledged.push(...itemsIn(text, / ok run “echo (\S+)/g));
     const journal = isStored(desk) ? fs.readFileSync(desk.journal(), "utf8") : "";
     assert.ok(journal.startsWith(stored), "an entry that was on the disk has gone");
@@ -78,16 +95,14 @@ async function survive(t: TestContext): Promise<number> {
   return kills;
 }
 
-const tally = { kills: 0, acknowledged: 0, unknown: 0 };
-
 test(`${KILLS} kills lose no acknowledged event and repeat no action`, async (t) => {
-  async function lane() {
+  async function lane(plan: object) {
     while (tally.kills < KILLS) {
-      const kills = await survive(t);
+      const kills = await survive(t, plan);
       tally.kills += kills;
     }
   }
-  await Promise.all([lane(), lane(), lane()]);
+  await Promise.all([lane(EXACT), lane(BY_MODEL)]);
   t.diagnostic(JSON.stringify(tally));
   assert.ok(tally.acknowledged > 0 && tally.unknown > 0, "no kill came in the middle of a call");
 });

@@ -36,6 +36,8 @@ test("a row is acted on once, a skipped one makes the run partial, and its CSV s
   const { status, text } = await desk.run(["approve", id, revision]);
   assert.equal(status, 3);
   assert.match(text, /ledger 2 of 2.*: partial.*Scratchpad - tone: dry.*processed ada.*skipped =1/);
+  const { tools, messages } = model.requests[0]?.body ?? assert.fail();
+  assert.ok(JSON.stringify([tools, messages[0]]).length <= 8000);
   assert.deepEqual(desk.files(), { "ada.txt": "hello\n" });
   assert.equal(
     (await desk.run(["ledger", id])).stdout,

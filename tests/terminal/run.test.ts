@@ -174,7 +174,7 @@ test("a file that the planner read must be unchanged at approval", async (t) => 
 
 test("a call lost in a crash is reported and not repeated", async (t) => {
   const desk = openDesk(t);
-  const slow = "echo x >> count; until [ -e go ] || [ ! -e count ]; do python3 -V.1; done";
+  const slow = "echo x >> count; until [ -e go ] || [ ! -e count ]; do sleep 0.1; done";
   const steps = [slow, "echo y > after"].map((command, id) => ({
     id: String(id),
     action: `Command ${id}`,

@@ -15,7 +15,7 @@ const YEARLY = {
   zone: "Europe/Lisbon",
   until: "2099-01-01T00:00",
 };
-const WAIT_FOR_GO = "echo x >> count; until [ -e go ] || [ ! -e count ]; do python3 -V.05; done";
+const WAIT_FOR_GO = "echo x >> count; until [ -e go ] || [ ! -e count ]; do sleep 0.05; done";
 const WRITE_LOG = { tool: "write_file", args: { path: { equals: "log.md" } } };
 
 const exactly = (command: string, schedule: object) => ({
@@ -56,8 +56,8 @@ test("a due run starts once, in its own workspace, and two run-dues never share 
   assert.deepEqual(await Promise.race(both), { status: 0, stdout: "", stderr: "", text: "" });
   desk.write("go", "");
   const printed = await Promise.all(both);
-  assert.match(printed.map(({ stdout }) => stdout).join(""), /completed +Tick\n.*succeeded/);
   assert.equal(printed.map(({ stderr }) => stderr).join(""), "");
+  assert.match(printed.map(({ stdout }) => stdout).join(""), /completed +Tick\n.*succeeded/);
   assert.equal((await desk.cron().ended()).text, "");
   assert.deepEqual(desk.files(), { count: "x\n", go: "" });
 });

@@ -14,7 +14,6 @@ use crate::interrupt::{self, Cause};
 use crate::progress::Progress;
 use crate::setup::Setup;
 use crate::store::{self, Place, Writer};
-use crate::stored;
 use crate::terminal::say;
 
 /// Who the agent turns to when it cannot go on alone.
@@ -42,6 +41,7 @@ pub(crate) struct Agent<'a> {
     /// A run was under way at some point in this process.
     pub(crate) has_run: bool,
     pub(crate) attendance: Attendance,
+    has_schedule: bool,
     writer: Writer,
     /// What session.json says, once this process has written it.
     stored_place: Option<Place>,
@@ -72,6 +72,7 @@ impl<'a> Agent<'a> {
             offers_schedule: false,
             has_run: false,
             attendance,
+            has_schedule: view.schedule.is_some(),
             writer,
             stored_place: None,
             progress: Progress::from_here(&view),
@@ -152,11 +153,15 @@ impl<'a> Agent<'a> {
             self.setup.driving.brief.iter().try_for_each(|brief| self.writer.keep(store::BRIEF, brief))?;
         }
         self.stored_place = Some(place.clone());
-        stored::append(self.core, self.session, &mut self.writer, &entries, place)
+        // If this process dies in a scheduled run, the next `run-due` should say so.
+        let is_mid_run = self.has_schedule && self.core.phase(self.session)? == Phase::Running;
+        let due = if is_mid_run { Some(0) } else { self.core.next_due(self.session)? };
+        self.writer.append(&entries, self.core.head(self.session)?, place, due)
     }
 
-    pub(crate) fn show_progress(&mut self) -> Result<()> {
+    fn show_progress(&mut self) -> Result<()> {
         let view = self.core.view(self.session)?;
+        self.has_schedule = view.schedule.is_some();
         if self.attendance != Attendance::Unattended {
             self.progress.show(&view);
         }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use countersign_host::Countersign;
 use countersign_host::review::{PastRun, Phase, RunOutcome, View};
 use countersign_host::sessions::Restart;
@@ -106,7 +106,12 @@ fn attend(core: &mut Countersign, folder: &Path) -> Result<Option<News>> {
         let mut setup = Setup::new(core, record.place.clone())?;
         session = stored::open(core, &record, &setup.environment, Restart::Process)?;
         if core.phase(session)? != Phase::Scheduled {
-            return Err(difference(&mut setup, core.approved_model(session)?));
+            let difference = difference(&mut setup, core.approved_model(session)?);
+            bail!(
+                "{difference:#}\nA timer does not have your shell's variables, so set any that is missing in the crontab \
+                 or the unit.\nEach run-due tries again. To approve the plan as things are now: countersign resume {}",
+                before.id
+            );
         }
         notices.append(&mut setup.tools.problems);
         // The session keeps the model that it was left with, even if this run had no need of it.
@@ -114,8 +119,7 @@ fn attend(core: &mut Countersign, folder: &Path) -> Result<Option<News>> {
         core.start_due_run(session)?;
         Agent::new(core, session, setup, writer, Attendance::Unattended)?.drive()?;
     } else {
-        let entries = core.take_entries(session)?;
-        stored::append(core, session, &mut writer, &entries, &record.place)?;
+        stored::save(core, session, &mut writer, &record.place)?;
     }
     files::remove(&folder.join(OBSTACLE))?;
     let after = core.view(session)?;
@@ -181,11 +185,7 @@ fn report_obstacle(folder: &Path, error: &anyhow::Error) {
     if was_said && !std::io::stderr().is_terminal() {
         return;
     }
-    say(&format!(
-        "countersign: {id} did not run: {text}\n\
-         A timer does not have your shell's variables, so set what is missing in the crontab or the unit.\n\
-         Each run-due tries again. To approve it anew: countersign resume {id}"
-    ));
+    say(&format!("countersign: {id} did not run: {text}"));
     // If this cannot be written, it is only said more often.
     let _ = files::replace_private(&mark, text.as_bytes());
 }

@@ -49,7 +49,10 @@ fn write(core: &mut Countersign, session: Session, view: &View, card: &Card, fol
     let plan = core.plan(session, None)?.context("there is no plan")?;
     let draft = core.write_plan(plan, Format::ExecPlan)?.map_err(Error::msg)?.text;
     let mut body = draft.split_once("\n---\n").map_or(draft.as_str(), |(_, body)| body).to_owned();
-    for (number, _) in (1..).zip(&card.steps).filter(|(_, step)| step.state == StepState::Done) {
+    // Between the runs of a schedule, every step lies ahead again.
+    let starts_over =
+        view.phase != Phase::Completed && view.schedule.as_ref().is_some_and(|found| found.repeats && !found.running);
+    for (number, _) in (1..).zip(&card.steps).filter(|(_, step)| step.state == StepState::Done && !starts_over) {
         body = body.replacen(&format!("\n- [ ] Block {number}: "), &format!("\n- [x] Block {number}: "), 1);
     }
     let entries = record.entries.iter().map(|line| serde_json::from_str(line)).collect::<Result<Vec<Value>, _>>()?;

@@ -23,16 +23,24 @@ pub(crate) fn settings_file() -> Result<PathBuf> {
         .join("countersign/settings.toml"))
 }
 
+/// In the workspace and in each folder above it, so that starting in a subfolder escapes none.
+pub(crate) fn workspace_settings_files(workspace: &Path) -> impl Iterator<Item = PathBuf> {
+    workspace.ancestors().map(|folder| folder.join(".countersign.toml"))
+}
+
 pub(crate) fn cache_folder() -> Option<PathBuf> {
     Some(dirs::cache_dir()?.join("countersign/compiled"))
 }
 
 /// What no call may name, both as written and with links resolved.
-pub(crate) fn own_places() -> Vec<String> {
+pub(crate) fn own_places(workspace: &Path) -> Vec<String> {
     let settings = settings_file().ok().and_then(|file| Some(file.parent()?.to_owned()));
     let places = [data_folder().ok(), settings, cache_folder(), std::env::current_exe().ok()];
     let resolved = places.into_iter().flatten().flat_map(|place| [place.canonicalize().ok(), Some(place)]);
-    resolved.flatten().map(|place| place.display().to_string()).collect()
+    // A settings file may be a link, as into a repository of dotfiles.
+    let files = settings_file().into_iter().chain(workspace_settings_files(workspace));
+    let linked = files.filter(|file| file.is_symlink()).map(|file| file.canonicalize().ok());
+    resolved.chain(linked).flatten().map(|place| place.display().to_string()).collect()
 }
 
 /// The current folder, with links resolved.

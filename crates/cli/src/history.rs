@@ -91,10 +91,10 @@ pub(crate) fn diff(core: &mut Countersign, named: &Named, from: Option<u32>, to:
     if named.output.json {
         return print_json(&json!({"from": from, "to": to, "changes": json::changes(&changes)}));
     }
-    print(&if changes.is_empty() {
-        format!("Revisions {from} and {to} do not differ.")
-    } else {
-        draw::changes(&changes)
+    print(&match changes.as_slice() {
+        [] if view.revisions.len() == 1 => "The plan has only one revision.".to_owned(),
+        [] => format!("Revisions {from} and {to} do not differ."),
+        changes => draw::changes(changes),
     })
 }
 

@@ -3,10 +3,13 @@
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use anyhow::Result;
 
 use crate::terminal;
+
+const LOOK_EVERY: Duration = Duration::from_millis(200);
 
 static SIGNALLED: AtomicBool = AtomicBool::new(false);
 static AT_PROMPT: AtomicBool = AtomicBool::new(false);
@@ -24,19 +27,32 @@ pub(crate) enum Cause {
     Request,
 }
 
-/// From here on a signal, or the file `request`, interrupts the run. At a prompt everything is already stored, so a
-/// signal just leaves.
+/// From here on a signal, or the file `request`, interrupts the run. At a prompt everything is already stored, so
+/// either just leaves.
 pub(crate) fn watch(request: PathBuf, farewell: String) -> Result<()> {
     if watched().replace(Watched { request, farewell }).is_some() {
         return Ok(());
     }
+    // Reading a line cannot be interrupted, so another thread looks out for a request meanwhile.
+    std::thread::Builder::new().spawn(|| {
+        loop {
+            std::thread::sleep(LOOK_EVERY);
+            if pending() == Some(Cause::Request) {
+                leave_if_at_prompt("\nAnother countersign has asked for this session.");
+            }
+        }
+    })?;
     Ok(ctrlc::set_handler(|| {
         SIGNALLED.store(true, Ordering::SeqCst);
-        if AT_PROMPT.load(Ordering::SeqCst) {
-            watched().iter().for_each(|found| terminal::say(&format!("\n{}", found.farewell)));
-            std::process::exit(terminal::INCOMPLETE.into());
-        }
+        leave_if_at_prompt("");
     })?)
+}
+
+fn leave_if_at_prompt(why: &str) {
+    if AT_PROMPT.load(Ordering::SeqCst) {
+        watched().iter().for_each(|found| terminal::say(&format!("{why}\n{}", found.farewell)));
+        std::process::exit(terminal::INCOMPLETE.into());
+    }
 }
 
 pub(crate) fn pending() -> Option<Cause> {

@@ -71,7 +71,7 @@ pub(crate) fn go_on(core: &mut Countersign, Stored { id, options }: Stored, purp
         (_, Phase::Proposed) if agent.is_tentative => bail!("{} Nothing was changed.", view.message),
         (Purpose::Approve, Phase::Stale) => bail!("{} Use: countersign resume {}", view.message, view.id),
         (Purpose::Approve, _) if is_amendment => agent.lift_pause(&view)?,
-        (Purpose::Approve, _) => bail!("there is nothing to approve: the session is {}", draw::state(&left.view)),
+        (Purpose::Approve, _) => bail!("there is nothing to approve: its phase is {}", draw::state(&left.view)),
         (Purpose::Resume, Phase::Paused | Phase::Stalled) if agent.approved_revision.is_some() => {
             agent.lift_pause(&view)?
         }
@@ -146,7 +146,9 @@ fn finish(mut agent: Agent, output: Output) -> Result<ExitCode> {
     } else if !has_stopped {
         say(&format!("\n{}", agent.farewell()?));
     }
-    let only_planned = is_planned || view.phase == Phase::Proposed && agent.core.is_plan_only(agent.driver)?;
+    let can_be_approved =
+        view.phase == Phase::Proposed && view.card.as_ref().is_some_and(|card| card.obstacles.is_empty());
+    let only_planned = can_be_approved && (is_planned || agent.core.is_plan_only(agent.driver)?);
     Ok(if only_planned || went_well(&view, agent.has_run) { ExitCode::SUCCESS } else { terminal::INCOMPLETE.into() })
 }
 

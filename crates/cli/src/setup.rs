@@ -75,8 +75,9 @@ pub(crate) fn environment(core: &mut Countersign, workspace: &Path) -> Result<En
 
 pub(crate) fn with_tools(core: &mut Countersign, workspace: &Path, catalogue: &[u8]) -> Result<Environment> {
     let tools = core.read_tools(catalogue)?.map_err(Error::msg).context("the tools cannot be used")?;
+    let protected = files::own_places(workspace);
     let workspace = workspace.to_str().context("the workspace's path is not valid Unicode")?.to_owned();
-    Ok(Environment { workspace: Some(workspace), protected: files::own_places(), ..Environment::with_tools(tools) })
+    Ok(Environment { workspace: Some(workspace), protected, ..Environment::with_tools(tools) })
 }
 
 /// Fails if a server did not start, after listing the tools that there are.

@@ -174,7 +174,10 @@ impl Writer {
         files::replace_private(&request, b"")?;
         let journal = lock(folder, false, TAKE_OVER_PATIENCE);
         files::remove(&request)?;
-        Self::with(folder, journal?.context("another countersign has this session open at a prompt; answer it there")?)
+        Self::with(
+            folder,
+            journal?.context("another countersign has this session open, as in an editor; leave it there")?,
+        )
     }
 
     fn with(folder: &Path, journal: File) -> Result<(Self, Record)> {
@@ -232,6 +235,15 @@ impl Writer {
         #[cfg(unix)]
         self.folder.ancestors().take(3).try_for_each(|folder| File::open(folder)?.sync_all())?;
         Ok(())
+    }
+}
+
+impl Drop for Writer {
+    fn drop(&mut self) {
+        // A session that never had an entry is not worth reporting a failure for.
+        if self.destination.is_some() {
+            let _ = fs::remove_dir_all(&self.folder);
+        }
     }
 }
 

@@ -48,8 +48,7 @@ pub(crate) fn halt(core: &mut Countersign, named: &Named, halt: &Halt) -> Result
         Halt::Reject(reason) => core.reject(session, reason)?,
     };
     settled?;
-    let entries = core.take_entries(session)?;
-    append(core, session, &mut writer, &entries, &place)?;
+    save(core, session, &mut writer, &place)?;
     if !matches!(halt, Halt::Pause) {
         writer.forget(store::CONVERSATION)?;
     }
@@ -82,18 +81,9 @@ pub(crate) fn as_left(core: &mut Countersign, record: &Record, restart: Restart)
     Ok(Opened { session, view: core.view(session)?, place: record.place.clone(), environment })
 }
 
-/// Stores entries, with the time at which `run-due` must next look.
-pub(crate) fn append(
-    core: &mut Countersign,
-    session: Session,
-    writer: &mut Writer,
-    entries: &[String],
-    place: &Place,
-) -> Result<()> {
-    // If this process dies in a scheduled run, the next `run-due` should say so.
-    let is_mid_run = core.phase(session)? == Phase::Running && core.runs_started(session)? > 0;
-    let due = if is_mid_run { Some(0) } else { core.next_due(session)? };
-    writer.append(entries, core.head(session)?, place, due)
+/// Stores the session's new entries, when no run is under way.
+pub(crate) fn save(core: &mut Countersign, session: Session, writer: &mut Writer, place: &Place) -> Result<()> {
+    writer.append(&core.take_entries(session)?, core.head(session)?, place, core.next_due(session)?)
 }
 
 /// Broken settings must not keep a person from seeing or stopping a plan. Whatever would run one reports them.

@@ -50,7 +50,7 @@ pub(crate) fn ask(prompt: &str) -> Result<Option<String>> {
     nix::sys::termios::tcflush(std::io::stdin(), nix::sys::termios::FlushArg::TCIFLUSH)?;
     let mut line = Vec::new();
     interrupt::at_prompt(|| {
-        write!(std::io::stderr(), "{} ", inert(prompt))?;
+        std::io::stderr().write_all((inert(prompt) + " ").as_bytes())?;
         std::io::stdin().lock().read_until(b'\n', &mut line)
     })?;
     Ok(line.ends_with(b"\n").then(|| String::from_utf8_lossy(&line).trim().to_owned()))

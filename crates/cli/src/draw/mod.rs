@@ -145,7 +145,9 @@ pub(crate) fn outcome(view: &View) -> String {
         report(&mut sheet, found);
     }
     memory::scratchpad(&mut sheet, &view.scratchpad);
-    view.ledger.iter().for_each(|ledger| memory::ledger(&mut sheet, ledger, &view.id));
+    if let Some(ledger) = view.ledger.as_ref().filter(|ledger| ledger.total > 0 || view.report.is_some()) {
+        memory::ledger(&mut sheet, ledger, &view.id);
+    }
     let tokens = view
         .tokens
         .iter()
@@ -175,6 +177,12 @@ fn report(sheet: &mut Sheet, report: &Report) {
     if report.refused > 0 {
         sheet.heading(&format!("Calls refused: {}", report.refused));
     }
+}
+
+pub(crate) fn title(view: &View) -> String {
+    let mut sheet = Sheet(vec![String::new()]);
+    sheet.item("Plan: ", view.card.as_ref().map_or(&view.request, |card| &card.title));
+    sheet.text()
 }
 
 pub(crate) fn request(view: &View, workspace: &Path) -> String {

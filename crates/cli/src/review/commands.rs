@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use countersign_host::review::{Phase, StepState, View, WaitingKind};
-use countersign_host::types::{Decision, Verdict};
+use countersign_host::types::{Decision, Reason, Refusal, Verdict};
 
 use super::person;
 use crate::agent::Agent;
@@ -16,13 +16,17 @@ impl Agent<'_> {
         let amendment = self.approved_revision.clone().filter(|_| is_amendment);
         let by = self.sayer(view)?;
         self.approved_revision = amendment;
-        Ok(self.core.resume(self.session, &by)??)
+        renewed(self.core.resume(self.session, &by)?, view)
     }
 
     pub(crate) fn retry(&mut self, view: &View) -> Result<()> {
-        ensure!(view.phase == Phase::Failed, "only a failed run can be retried, and this is {}", draw::state(view));
+        ensure!(
+            view.phase == Phase::Failed,
+            "only a failed run can be retried, and its phase is {}",
+            draw::state(view)
+        );
         let by = self.sayer(view)?;
-        Ok(self.core.retry(self.session, &by)??)
+        renewed(self.core.retry(self.session, &by)?, view)
     }
 
     pub(crate) fn run_now(&mut self, view: &View) -> Result<()> {
@@ -36,7 +40,7 @@ impl Agent<'_> {
         let between_runs = view.schedule.as_ref().is_some_and(|schedule| !schedule.running || schedule.suspended);
         ensure!(
             view.phase == Phase::Failed || matches!(view.phase, Phase::Paused | Phase::Stalled) && !between_runs,
-            "only a paused or failed run can be completed, and this is {}",
+            "only a paused or failed run can be completed, and its phase is {}",
             draw::state(view)
         );
         let is_asked = self.approved_revision.is_none();
@@ -46,7 +50,7 @@ impl Agent<'_> {
             ensure!(choose(&["complete", "leave"])? == Some("complete"), "it was left as it is");
         }
         let core = &mut *self.core;
-        if view.phase == Phase::Failed { core.retry(session, &by) } else { core.resume(session, &by) }??;
+        renewed(if view.phase == Phase::Failed { core.retry(session, &by) } else { core.resume(session, &by) }?, view)?;
         if let Some(waiting) = core.view(session)?.waiting {
             core.decline(session, waiting.question)??;
         }
@@ -72,6 +76,16 @@ impl Agent<'_> {
                 bail!("this needs a person at a terminal, or the revision's hash from `countersign show {}`", view.id)
             }
         }
+    }
+}
+
+/// A command that finds the approval void stores nothing, since the cause may be only this shell's settings.
+fn renewed(settled: Result<(), Refusal>, view: &View) -> Result<()> {
+    match settled {
+        Err(refusal) if refusal.reason == Reason::NotCurrent => {
+            bail!("{} Nothing was changed. To review it: countersign resume {}", refusal.message, view.id)
+        }
+        other => Ok(other?),
     }
 }
 

@@ -66,7 +66,7 @@ impl Agent<'_> {
             Phase::Planning => vec![format!("\nYour request: {}", view.request), notices],
             Phase::Questions => vec![draw::proposal(view), notices],
             Phase::Waiting => vec![draw::waiting(view), notices],
-            _ => vec![draw::outcome(view), notices],
+            _ => vec![draw::title(view), draw::outcome(view), notices],
         };
         parts.iter().filter(|part| !part.is_empty()).for_each(|part| say(part));
         Ok(())

@@ -100,7 +100,7 @@ impl Settings {
         let path = files::settings_file()?;
         let checked = read::<Self>(&path).and_then(|settings| settings.check().map(|()| settings));
         let mut settings = checked.with_context(|| format!("cannot use {}", path.display()))?;
-        settings.tighten_for(workspace)?;
+        files::workspace_settings_files(workspace).try_for_each(|file| settings.tighten_by(&file))?;
         Ok(settings)
     }
 

@@ -76,7 +76,8 @@ impl ModelSettings {
                 .with_context(|| format!("there is no preset {id:?}; there are {}", known()))
         };
         let preset = self.preset.as_ref().map(find).transpose()?;
-        let (name, url) = match (self.name, self.url.or_else(|| preset.map(|preset| preset.url.clone()))) {
+        let name = self.name.filter(|name| !name.trim().is_empty());
+        let (name, url) = match (name, self.url.or_else(|| preset.map(|preset| preset.url.clone()))) {
             (None, None) => return Ok(None),
             (Some(name), Some(url)) => (name, url),
             (None, Some(url)) => {

@@ -52,7 +52,7 @@ impl ServerSettings {
 
     /// The variables from which it takes secrets.
     pub(crate) fn secret_variables(&self) -> impl Iterator<Item = String> {
-        let values = self.env.values().chain(self.headers.values());
+        let values = self.env.values().chain(self.headers.values()).chain(&self.url);
         let names = values.flat_map(|value| value.split("${").skip(1)).filter_map(|rest| Some(rest.split_once('}')?.0));
         // Commands need these, and they hold no secret.
         names.filter(|name| !matches!(*name, "HOME" | "PATH" | "USER" | "workspace")).map(str::to_owned)

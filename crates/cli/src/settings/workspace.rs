@@ -9,8 +9,6 @@ use serde::Deserialize;
 
 use super::{Class, PlanBeforeAct, Settings};
 
-const FILE: &str = ".countersign.toml";
-
 /// No key here can name a model, a server or a command to run.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -33,9 +31,8 @@ struct Floor {
 
 impl Settings {
     /// Of each pair of values, the stricter holds.
-    pub(super) fn tighten_for(&mut self, workspace: &Path) -> Result<()> {
-        let path = workspace.join(FILE);
-        let theirs: Tightening = super::read(&path)
+    pub(super) fn tighten_by(&mut self, path: &Path) -> Result<()> {
+        let theirs: Tightening = super::read(path)
             .with_context(|| format!("cannot use {}, which may only tighten your own settings", path.display()))?;
         let least = |own: NonZeroU64, other: Option<NonZeroU64>| other.map_or(own, |other| own.min(other));
         self.plan_before_act = self.plan_before_act.max(theirs.plan_before_act.unwrap_or(PlanBeforeAct::Off));
@@ -43,7 +40,9 @@ impl Settings {
         self.read_commands.retain(|command| theirs.read_commands.as_ref().is_none_or(|kept| kept.contains(command)));
         self.stale_after_days = least(self.stale_after_days, theirs.stale_after_days);
         self.stalled_after_minutes = least(self.stalled_after_minutes, theirs.stalled_after_minutes);
-        self.floors = theirs.tools.into_iter().map(|(name, floor)| (name, floor.effect)).collect();
+        for (name, Floor { effect }) in theirs.tools {
+            self.floors.entry(name).and_modify(|floor| *floor = effect.max(*floor)).or_insert(effect);
+        }
         Ok(())
     }
 }

@@ -66,8 +66,8 @@ impl Entry {
     }
 }
 
-/// Applies the user's `[tools]`, and then the workspace's. `is_absent` says which servers did not start.
-pub(super) fn class(entries: &mut Vec<Entry>, settings: &Settings, is_absent: impl Fn(&str) -> bool) -> Result<()> {
+/// Applies the user's `[tools]`. `is_absent` says which servers did not start.
+pub(super) fn class(entries: &mut [Entry], settings: &Settings, is_absent: impl Fn(&str) -> bool) -> Result<()> {
     for (name, own) in &settings.tools {
         let Some(entry) = entries.iter_mut().find(|entry| entry.name == *name) else {
             if name.split_once("__").is_some_and(|(server, _)| is_absent(server)) {
@@ -88,8 +88,17 @@ pub(super) fn class(entries: &mut Vec<Entry>, settings: &Settings, is_absent: im
         entry.effect = effect;
         entry.free.extend(own.free.iter().cloned());
     }
-    for entry in entries.iter_mut() {
-        entry.effect = entry.effect.max(settings.floors.get(&entry.name).copied().unwrap_or(Class::Read));
+    Ok(())
+}
+
+/// Applies the workspace's `[tools]`, and leaves out those that are off.
+pub(super) fn tighten(entries: &mut Vec<Entry>, settings: &Settings) -> Result<()> {
+    for (name, floor) in &settings.floors {
+        match entries.iter_mut().find(|entry| entry.name == *name) {
+            Some(entry) => entry.effect = entry.effect.max(*floor),
+            // A repository may name a server that only some of its people have.
+            None => ensure!(name.contains("__"), "there is no tool {name:?}"),
+        }
     }
     entries.retain(|entry| entry.effect != Class::Off);
     Ok(())

@@ -21,8 +21,8 @@ use self::catalogue::Entry;
 pub(crate) use self::disk::{digest, write};
 pub(crate) use self::links::resolve;
 use self::mcp::Server;
-use crate::files;
 use crate::settings::Settings;
+use crate::{files, terminal};
 
 pub(crate) struct Tools {
     /// Absolute, with links resolved.
@@ -46,6 +46,9 @@ impl Tools {
         let mut entries: Vec<Entry> = serde_json::from_slice(BUILT_IN)?;
         let (mut servers, mut problems) = (BTreeMap::new(), Vec::new());
         for (name, own) in settings.servers.iter().filter(|(_, server)| !server.disabled) {
+            if terminal::has_person() {
+                terminal::say(&format!("Starting the MCP server {name}…"));
+            }
             let (server, tools) = match Server::start(own, &workspace, &hidden_variables) {
                 Ok(started) => started,
                 Err(error) => {
@@ -65,6 +68,7 @@ impl Tools {
         let is_absent = |server: &str| settings.servers.contains_key(server) && !servers.contains_key(server);
         let place = format!("cannot use [tools] in {}", files::settings_file()?.display());
         catalogue::class(&mut entries, settings, is_absent).context(place)?;
+        catalogue::tighten(&mut entries, settings).context("cannot use [tools] in .countersign.toml")?;
         Ok(Self { workspace, compact: false, problems, hidden_variables, entries, servers })
     }
 

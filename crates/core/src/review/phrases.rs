@@ -35,7 +35,7 @@ impl Phrasebook {
 
     /// What a tool does, as a verb. The key is `tool_` and its name.
     pub(crate) fn verb(&self, tool: &str) -> String {
-        self.0.get(&format!("tool_{tool}")).cloned().unwrap_or_else(|| tool.replace('_', " "))
+        self.0.get(&format!("tool_{tool}")).cloned().unwrap_or_else(|| tool.replace("__", ": ").replace('_', " "))
     }
 }
 
