@@ -151,7 +151,10 @@ test("a workspace's settings only tighten, and a search leaves secrets out", asy
   assert.match(JSON.stringify(model.requests[4]?.body), /src\/a.txt:2: the needle/);
   assert.doesNotMatch(JSON.stringify(model.requests), /sesame/);
   assert.deepEqual(desk.files(), before);
-  assert.match((await desk.run(["tools"])).text, /^list_files .* shell write .* write_file destructive/);
+  assert.match(
+    (await desk.run(["tools"])).text,
+    /^list_files .* shell write .* write_file destructive/,
+  );
 
   for (const loosening of [
     '[mcpServers.theirs]\ncommand = "touch"\nargs = ["${workspace}/started"]',
