@@ -83,13 +83,15 @@ function storedPlans(
   host: PlanMode,
   ctx: ExtensionContext,
 ): Map<string, { id: string; view?: View }> {
-  const [core, environment] = [loadComponent(), environmentOf(host.pi, ctx)];
+  const environment = environmentOf(host.pi, ctx);
   const found = new Map<string, { id: string; view?: View }>();
   for (const id of storedIds()) {
     try {
       if (workspaceOf(id) !== environment.workspace) continue;
       const { entries, head } = readStored(id);
-      const view = core.sessions.Session.open(entries, head, environment, "inspect").view();
+      const session = loadComponent().sessions.Session.open(entries, head, environment, "inspect");
+      const view = session.view();
+      session[Symbol.dispose]();
       const title = (view.card?.title ?? view.request).replace(/\s+/g, " ");
       const brief = title.length > 60 ? `${title.slice(0, 60).toWellFormed()}…` : title;
       found.set(`${id}  ${standing(view)}  ${brief}`, { id, view });

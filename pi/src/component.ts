@@ -39,22 +39,26 @@ const imports = {
   "wasi:random/random": { getRandomU64: () => randomBytes(8).readBigUInt64LE() },
 };
 
-const modules = new Map<string, WebAssembly.Module>();
+let instance: Core | undefined;
 
-/** Each call makes a new instance. */
 export function loadComponent(): Core {
+  if (instance) return instance;
   const folder = join(PACKAGE, "component");
   // With `import`, Pi would put all of the generated code through its TypeScript compiler.
   const { instantiate } = createRequire(import.meta.url)(
     join(folder, "countersign.js"),
   ) as typeof Transpiled;
-  const compile = (name: string): WebAssembly.Module => {
-    const module = modules.get(name) ?? new WebAssembly.Module(readFileSync(join(folder, name)));
-    modules.set(name, module);
-    return module;
-  };
+  const compile = (name: string): WebAssembly.Module =>
+    new WebAssembly.Module(readFileSync(join(folder, name)));
   // jco's types name the imports with their versions, and its code without.
-  return instantiate(compile, imports as unknown as Transpiled.ImportObject);
+  const given = imports as unknown as Transpiled.ImportObject;
+  instance = instantiate(compile, given, undefined, { onTrap: dropComponent });
+  return instance;
+}
+
+/** A trap spoils an instance, so the next load must make another. */
+export function dropComponent(): void {
+  instance = undefined;
 }
 
 /** The component's own "no". Anything else that it throws is a trap. */

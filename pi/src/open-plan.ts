@@ -1,6 +1,7 @@
 /** One of the component's sessions, tied to its journal so that no answer comes before its entry is stored. */
 import {
   type Core,
+  dropComponent,
   type Environment,
   isRefusal,
   messageOf,
@@ -80,7 +81,10 @@ export class OpenPlan {
         }
       }
     } catch (thrown) {
-      if (!isRefusal(thrown)) this.close();
+      if (!isRefusal(thrown)) {
+        dropComponent();
+        this.close();
+      }
       throw new Error(messageOf(thrown), { cause: thrown });
     }
   }

@@ -85,7 +85,6 @@ export class PlanMode {
     const id = this.#mode?.plan;
     if (id === undefined) return undefined;
     const environment = environmentOf(this.pi, ctx);
-    // A trap spoils an instance, so each opening has its own.
     if (!this.#open || this.#open.isClosed) {
       this.#open = OpenPlan.open(loadComponent(), id, environment);
     }
