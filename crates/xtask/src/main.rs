@@ -5,7 +5,9 @@ mod checks;
 mod extension;
 mod fuzz;
 mod hosts;
+mod licences;
 mod manifest;
+mod package;
 mod program;
 mod project;
 mod setup;
@@ -34,6 +36,8 @@ enum Chore {
     Test,
     /// Measure speed and size, each beside its baseline and its target
     Bench,
+    /// Leave the program's archive, both browsers' zips and Pi's tarball in dist/packages/
+    Package,
     /// Run the fuzz targets, and leave what they find in dist/findings/
     Fuzz {
         /// Run only this one
@@ -80,6 +84,7 @@ fn main() -> Result<()> {
     match chore {
         Chore::Run { firefox } => run(&project, firefox, lock),
         Chore::Test => checks::all(&project),
+        Chore::Package => package::all(&project),
         Chore::Bench => bench::run(&project),
         Chore::Fuzz { target, seconds } => fuzz::run(&project, target.as_deref(), seconds),
         Chore::Wrap { .. } => Ok(()),

@@ -1,0 +1,78 @@
+//! `./dev package`: what a release ships, in dist/packages/.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::Result;
+
+use crate::project::{Project, WASM};
+use crate::sources::mirror;
+use crate::{extension, licences, program};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+pub(crate) fn all(project: &Project) -> Result<()> {
+    program::build(project, false)?;
+    extension::build(project, false)?;
+    let (out, staging) = (project.dist.join("packages"), project.target.join("packages"));
+    for folder in [&out, &staging] {
+        if folder.exists() {
+            fs::remove_dir_all(folder)?;
+        }
+        fs::create_dir_all(folder)?;
+    }
+    archive(project, &staging, &out)?;
+    zips(project, &staging, &out)?;
+    pi(project, &staging.join("pi"), &out)
+}
+
+fn archive(project: &Project, staging: &Path, out: &Path) -> Result<()> {
+    let name = format!("countersign-{VERSION}-{}-{}", std::env::consts::ARCH, std::env::consts::OS);
+    let folder = staging.join(&name);
+    for part in ["wit", "docs"] {
+        mirror(&project.root.join(part), &folder.join(part), &|_| false)?;
+    }
+    for (from, file) in
+        [(&project.dist, "countersign"), (&project.dist, "countersign.wasm"), (&project.root, "README.md")]
+    {
+        fs::copy(from.join(file), folder.join(file))?;
+    }
+    let mut libraries = licences::linked_into(project, "countersign", None)?;
+    libraries.extend(licences::linked_into(project, "countersign-component", Some(WASM))?);
+    licences::write(project, &folder, libraries)?;
+    let mut tar = project.command("tar");
+    tar.arg("-czf").arg(out.join(format!("{name}.tar.gz"))).arg("-C").arg(staging).arg(name);
+    project.run("Packing the program", &mut tar)
+}
+
+fn zips(project: &Project, staging: &Path, out: &Path) -> Result<()> {
+    let in_the_page = "dom-accessibility-api";
+    let mut libraries =
+        vec![(in_the_page.to_owned(), licences::texts_in(&project.root.join("node_modules").join(in_the_page))?)];
+    for package in ["countersign-background", "countersign-panel"] {
+        libraries.extend(licences::linked_into(project, package, Some(WASM))?);
+    }
+    for browser in ["chrome", "firefox"] {
+        let folder = staging.join(browser);
+        mirror(&project.dist.join(browser), &folder, &|_| false)?;
+        licences::write(project, &folder, libraries.clone())?;
+        let mut zip = project.command(project.root.join("node_modules/.bin/web-ext"));
+        zip.args(["build", "--no-config-discovery", "--filename", &format!("countersign-{VERSION}-{browser}.zip")]);
+        zip.arg("--source-dir").arg(folder).arg("--artifacts-dir").arg(out).env("NO_UPDATE_NOTIFIER", "1");
+        project.run(&format!("Packing the extension for {browser}"), &mut zip)?;
+    }
+    Ok(())
+}
+
+fn pi(project: &Project, folder: &Path, out: &Path) -> Result<()> {
+    project.run(
+        "Transpiling the component",
+        project.command(project.root.join("node_modules/.bin/tsx")).arg("pi/build.ts"),
+    )?;
+    mirror(&project.root.join("pi"), folder, &|path| path.ends_with("node_modules"))?;
+    fs::copy(project.root.join("docs/pi.md"), folder.join("README.md"))?;
+    licences::write(project, folder, licences::linked_into(project, "countersign-component", Some(WASM))?)?;
+    let mut pack = project.command("npm");
+    pack.current_dir(folder).args(["pack", "--ignore-scripts", "--silent", "--pack-destination"]).arg(out);
+    project.run("Packing the Pi extension", &mut pack)
+}
