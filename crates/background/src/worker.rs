@@ -39,7 +39,8 @@ impl Worker {
         for record in self.store.records().await? {
             let at_work = match record.outlook.phase {
                 Phase::Running | Phase::Waiting => true,
-                Phase::Planning => Seat::recall(&record.id).await?.is_some(),
+                // A run that was replanning has no alarm, and may be holding its schedule up.
+                Phase::Planning => record.model.is_some() || Seat::recall(&record.id).await?.is_some(),
                 _ => false,
             };
             if at_work && let Err(message) = self.session(&record.id).await {

@@ -6,7 +6,7 @@ use super::event::{Approver, Author, Binding, Event};
 use super::{Matter, Mode, Phase, Session, invalid};
 use crate::Gather as _;
 use crate::gate::{Contract, Key, Permit};
-use crate::plan::{Check, Limit, Plan, Rule, Site, Step, web_address};
+use crate::plan::{Check, Limit, Plan, Rule, Schedule, Site, Step, web_address};
 use crate::review::UsersWords;
 use crate::{Effect, Problem, Reason, Refusal, Review, Role, Time, json};
 
@@ -105,6 +105,13 @@ impl Session {
             // The run that is under way may be the schedule's last.
             let spent = plan.schedule.as_ref().and_then(|schedule| schedule.problem_from(now));
             obstacles.retain(|problem| Some(problem) != spent.as_ref());
+        } else if plan.schedule.is_some() && self.state.last_at > now.plus_seconds(Schedule::ON_TIME_SECONDS) {
+            // The journal's time never goes back, so the runs until then would not start.
+            let message = format!(
+                "the clock is behind this session's record, which has reached {}; set it right, or clone the plan",
+                self.state.last_at
+            );
+            obstacles.push(Problem::new("schedule", message));
         }
         obstacles
     }
