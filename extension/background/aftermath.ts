@@ -17,8 +17,8 @@ const HELD_BACK =
 type Step = Frame & { url: string };
 
 async function until(holds: () => boolean, milliseconds: number): Promise<void> {
-  const deadline = Date.now() + milliseconds;
-  while (!holds() && Date.now() < deadline) await sleep(POLL_MS);
+  const deadline = performance.now() + milliseconds;
+  while (!holds() && performance.now() < deadline) await sleep(POLL_MS);
 }
 
 function blockedMessage(address: string): string {

@@ -24,7 +24,11 @@ async function discard(id: number): Promise<void> {
 }
 
 async function finished(id: number, places: Place[]): Promise<Ran> {
-  for (const deadline = Date.now() + FINISH_MS; Date.now() < deadline; await sleep(POLL_MS)) {
+  for (
+    const deadline = performance.now() + FINISH_MS;
+    performance.now() < deadline;
+    await sleep(POLL_MS)
+  ) {
     const [item] = await chrome.downloads.search({ id });
     if (!item) return failed("The download was removed.");
     const source = webAddress(sourceOf(item.finalUrl || item.url));
@@ -99,8 +103,8 @@ export async function saveFrom(press: () => Promise<Ran>, places: Place[]): Prom
   try {
     const ran = await press();
     if (ran.outcome !== "succeeded") return ran;
-    const deadline = Date.now() + BEGIN_MS;
-    while (id === undefined && Date.now() < deadline) await sleep(POLL_MS);
+    const deadline = performance.now() + BEGIN_MS;
+    while (id === undefined && performance.now() < deadline) await sleep(POLL_MS);
     if (id !== undefined) return { ...ran, ...(await finished(id, places)) };
     const hint = "The browser may be asking whether this site may download files.";
     return { ...ran, ...failed(`${ran.output} No download was seen to begin. ${hint}`) };

@@ -73,7 +73,7 @@ export async function refByName(tabId: number, element: ElementName): Promise<st
   const mayHoldIt = ({ url }: Inner): boolean =>
     !places || !webAddress(url) || isWithin(places, url);
   await loaded(tabId);
-  const deadline = Date.now() + ELEMENT_MS;
+  const deadline = performance.now() + ELEMENT_MS;
   for (;;) {
     const outer = await look({ tabId, frameId: TOP }, "refsNamed", element);
     const frames = (await innerFrames(tabId)).filter(mayHoldIt);
@@ -81,7 +81,7 @@ export async function refByName(tabId: number, element: ElementName): Promise<st
     const refs = [...outer, ...inner.flatMap((found) => found ?? [])];
     const [first] = refs;
     if (first && refs.length === 1) return first;
-    if (Date.now() >= deadline) {
+    if (performance.now() >= deadline) {
       const wanted = `the role ${element.role} and the name ${JSON.stringify(element.name)}`;
       throw new Error(
         first

@@ -84,12 +84,12 @@ async function waitFor(frame: Frame, request: ActRequest): Promise<Ran> {
     const { busy } = await settle(frame, true);
     return busy ? failed("The page is still changing.") : succeeded("The page is quiet.");
   }
-  for (const deadline = Date.now() + WAIT_MS; ; await sleep(WAIT_POLL_MS)) {
+  for (const deadline = performance.now() + WAIT_MS; ; await sleep(WAIT_POLL_MS)) {
     const outcome = await look(frame, "act", request);
     if (outcome.output.startsWith(NOTHING_DONE)) {
       return failed("The page went to another address meanwhile. Call again to wait there.");
     }
-    if (!outcome.pending || Date.now() >= deadline) return ranOf(outcome);
+    if (!outcome.pending || performance.now() >= deadline) return ranOf(outcome);
   }
 }
 

@@ -1,5 +1,7 @@
 //! One question to a model, from the request to the reply.
 
+use std::ops::Range;
+
 use countersign_core::{ModelRole, Observation, Phase, Session, Time};
 use countersign_models::{Exchange, ModelError, ModelErrorKind, Progress, Prompt, Reply, Response};
 
@@ -17,7 +19,8 @@ pub(crate) struct Consultation {
     pub(crate) purpose: Purpose,
     server: String,
     exchange: Exchange,
-    not_before: Time,
+    /// The wait before a retry. A clock set back to before its start ends it too.
+    wait: Range<Time>,
 }
 
 impl Purpose {
@@ -41,7 +44,11 @@ impl Purpose {
 
 impl Consultation {
     pub(crate) fn action(&mut self, now: Time) -> Action {
-        if now < self.not_before { Action::WakeAt(self.not_before) } else { Action::CallModel(self.exchange.request()) }
+        if self.wait.contains(&now) {
+            Action::WakeAt(self.wait.end)
+        } else {
+            Action::CallModel(self.exchange.request())
+        }
     }
 }
 
@@ -60,7 +67,7 @@ impl Driver {
         };
         let server = format!("{} {}", model.url, model.name);
         match Exchange::new(model, prompt, self.memory.quirks.get(&server).cloned().unwrap_or_default()) {
-            Ok(exchange) => self.consultation = Some(Consultation { purpose, server, exchange, not_before: now }),
+            Ok(exchange) => self.consultation = Some(Consultation { purpose, server, exchange, wait: now..now }),
             Err(error) => self.give_up(purpose, error.message, session, now),
         }
     }
@@ -71,7 +78,7 @@ impl Driver {
         let Some(consultation) = &mut self.consultation else { return };
         let result = match consultation.exchange.receive(part, now) {
             Progress::More => return,
-            Progress::RetryAt(time) => return consultation.not_before = time,
+            Progress::RetryAt(time) => return consultation.wait = now..time,
             Progress::Done(reply) => Ok(reply),
             Progress::Failed(error) => Err(error),
         };

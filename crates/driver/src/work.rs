@@ -263,7 +263,9 @@ impl Work {
             (Some(Check::Url(_) | Check::Text(_)), Stage::Fresh) => return Ok(Step::Act(Action::LookAtPage)),
             (Some(Check::Url(_) | Check::Text(_)), Stage::Looked { times, again_at }) if times < PAGE_LOOKS => {
                 self.stage = Stage::Looked { times, again_at };
-                return Ok(Step::Act(if now < again_at { Action::WakeAt(again_at) } else { Action::LookAtPage }));
+                // A longer wait means that the clock was set back.
+                let waits = (1..=PAGE_LOOK_MILLISECONDS).contains(&again_at.0.saturating_sub(now.0));
+                return Ok(Step::Act(if waits { Action::WakeAt(again_at) } else { Action::LookAtPage }));
             }
             (Some(Check::Confirm(_)), Stage::Asked(_)) => {
                 return Ok(Step::declined("The person says that this step is not done."));
