@@ -24,7 +24,7 @@ import { roleOf } from "./roles.ts";
 import { DIRECTIONS, scroll } from "./scroll.ts";
 import { address, echoMasker } from "./secrets.ts";
 import { watchForLeaving } from "./settle.ts";
-import { focusedElement } from "./tree.ts";
+import { checkSize, focusedElement } from "./tree.ts";
 import { selectOption, typeText } from "./typing.ts";
 
 const MAX_TEXT = 100_000;
@@ -38,6 +38,7 @@ function focusedControl(): Element {
 }
 
 function prepare(tool: string, args: Args): Operation {
+  checkSize();
   const text = (name: string): string => textArgument(args, name, MAX_NAME);
   const target = (): Element => elementFor(text("ref"));
   const given = (name: string): boolean => args[name] != null && args[name] !== "";

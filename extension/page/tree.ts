@@ -69,6 +69,15 @@ export function focusedElement(): Element {
 }
 
 const MAX_DEPTH = 1000;
+const MAX_ELEMENTS = 100_000;
+
+export function checkSize(): void {
+  if (document.getElementsByTagName("*").length > MAX_ELEMENTS) {
+    throw new Error(
+      `The page has more than ${MAX_ELEMENTS.toLocaleString("en")} elements, which is too many to read. Open a shorter one.`,
+    );
+  }
+}
 
 export function checkDepth(depth: number): void {
   if (depth > MAX_DEPTH) throw new Error(`The page nests more than ${MAX_DEPTH} elements deep.`);
