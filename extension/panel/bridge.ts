@@ -3,12 +3,17 @@
 export { localTime, message, weekdays, zones } from "./language.ts";
 export { currentTab, originOf, requestAccess, showingOrigin } from "./access.ts";
 
+type Reply = { value?: unknown; error?: string };
+
 const RECONNECT_MS = 250;
 
 let watched: chrome.runtime.Port | undefined;
 
 export async function send(request: unknown): Promise<unknown> {
-  const reply: { value?: unknown; error?: string } = await chrome.runtime.sendMessage(request);
+  const sending = chrome.runtime.sendMessage<unknown, Reply | undefined>(request);
+  // It is not sent again, since a worker that stopped may have acted on it.
+  const reply = await sending.catch(() => undefined);
+  if (!reply) throw new Error(chrome.i18n.getMessage("no_answer"));
   if (reply.error !== undefined) throw new Error(reply.error);
   return reply.value;
 }
