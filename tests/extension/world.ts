@@ -33,8 +33,12 @@ export class World {
     readonly browserName: BrowserName,
   ) {}
 
-  /** Opens the panel beside the stargazers. No model is set yet. */
-  static async start(t: TestContext, browser: BrowserName = "chromium"): Promise<World> {
+  /** Opens the panel beside the stargazers. No model is set yet. `hosts` are granted at install. */
+  static async start(
+    t: TestContext,
+    browser: BrowserName = "chromium",
+    hosts: string[] = [],
+  ): Promise<World> {
     const world = new World(
       await mkdtemp(join(tmpdir(), "countersign-")),
       await startSite(0),
@@ -42,7 +46,7 @@ export class World {
     );
     world.model = await startModel((request, turn) => world.script(request, turn));
     t.after(() => world.end());
-    await world.copyExtension();
+    await world.copyExtension(hosts);
     world.profile = await borrow(browser);
     await world.install();
     // It moves what is below it when it appears.
@@ -73,9 +77,13 @@ export class World {
   }
 
   /** The presets and the examples name only this test's own servers. */
-  private async copyExtension(): Promise<void> {
+  private async copyExtension(hosts: string[]): Promise<void> {
     const copy = join(this.folder, "extension");
     await cp(builtExtension(this.browserName), copy, { recursive: true });
+    const manifest = await readFile(join(copy, "manifest.json"), "utf8");
+    const granted = JSON.parse(manifest) as { host_permissions: string[] };
+    granted.host_permissions.push(...hosts);
+    await writeFile(join(copy, "manifest.json"), JSON.stringify(granted));
     const presets = [
       { label: "Hosted", api: "openai", url: `${this.site.origin}/hosted/v1`, local: false },
       { label: "Not a model server", api: "openai", url: `${this.site.origin}/v1`, local: true },

@@ -17,9 +17,12 @@ export interface Answer {
   content?: string;
   /** `args` given as text is sent as it is, so it can be broken JSON. */
   calls?: { tool: string; args: object | string }[];
+  /** A stream gives all but its ending, and then its connection breaks or goes silent. */
+  cut?: "break" | "silence";
 }
 
-export type ModelReply = Answer | { status: number; body: string } | { hang: true };
+export type ModelReply =
+  Answer | { status: number; body: string; headers?: Record<string, string> } | { hang: true };
 
 /** `turn` counts the chat requests before this one. */
 export type Handler = (request: ChatRequest, turn: number) => ModelReply | Promise<ModelReply>;
@@ -55,7 +58,7 @@ function sendAnswer(response: ServerResponse, request: ChatRequest, answer: Answ
   const finish_reason = calls.length > 0 ? "tool_calls" : "stop";
   const head = { id: `chatcmpl-${turn}`, created: 0, model: request.model };
 
-  if (request.stream !== true) {
+  if (request.stream !== true && !answer.cut) {
     const tool_calls = calls.length > 0 ? calls : undefined;
     const message = { role: "assistant", content: answer.content ?? null, tool_calls };
     const choices = [{ index: 0, message, finish_reason }];
@@ -78,11 +81,12 @@ function sendAnswer(response: ServerResponse, request: ChatRequest, answer: Answ
     { choices: [{ index: 0, delta: {}, finish_reason }], usage: USAGE },
   ];
   response.writeHead(200, { "content-type": "text/event-stream" });
-  for (const chunk of chunks) {
+  for (const chunk of answer.cut ? chunks.slice(0, -1) : chunks) {
     const event = { ...head, object: "chat.completion.chunk", ...chunk };
     response.write(`data: ${JSON.stringify(event)}\n\n`);
   }
-  response.end("data: [DONE]\n\n");
+  if (answer.cut === "break") response.write("", () => response.destroy());
+  else if (!answer.cut) response.end("data: [DONE]\n\n");
 }
 
 export async function startModel(handler: Handler): Promise<Model> {
@@ -94,7 +98,7 @@ export async function startModel(handler: Handler): Promise<Model> {
     const body = (await json(request)) as ChatRequest;
     const turn = requests.push({ headers: request.headers, body }) - 1;
     const reply = await handler(body, turn);
-    if ("status" in reply) response.writeHead(reply.status).end(reply.body);
+    if ("status" in reply) response.writeHead(reply.status, reply.headers).end(reply.body);
     else if (!("hang" in reply)) sendAnswer(response, body, reply, turn);
   }
 

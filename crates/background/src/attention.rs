@@ -42,6 +42,10 @@ impl Outlook {
         }
     }
 
+    pub(crate) fn is_at_work(self) -> bool {
+        matches!(self.phase, Phase::Running | Phase::Waiting)
+    }
+
     /// The key in `_locales` of what to say on coming to this from `before`.
     fn news(self, before: Self) -> Option<&'static str> {
         let run = self.last_run.filter(|_| self.last_run != before.last_run);

@@ -103,6 +103,6 @@ pub(crate) fn decode<T: DeserializeOwned>(value: JsValue) -> Result<T> {
 }
 
 pub(crate) fn describe(error: JsValue) -> String {
-    let message = js_sys::Reflect::get(&error, &"message".into()).ok().and_then(|message| message.as_string());
-    message.filter(|message| !message.is_empty()).unwrap_or_else(|| format!("{error:?}"))
+    let part = |key: &str| js_sys::Reflect::get(&error, &key.into()).ok()?.as_string().filter(|text| !text.is_empty());
+    part("message").or_else(|| part("name")).unwrap_or_else(|| format!("{error:?}"))
 }

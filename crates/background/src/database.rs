@@ -130,8 +130,11 @@ impl Database {
             JsFuture::from(done).await.map(drop).map_err(|_| JsValue::from(transaction.error()))
         };
         written.await.map_err(|error| {
-            let (why, fix) = (describe(error), "Free some disk space, then open the panel again.");
-            format!("Countersign could not store its record, so it stopped: {why}. {fix}")
+            format!(
+                "Countersign could not store its record, so it stopped ({}). What it stored before is safe. \
+                 Free some disk space or delete old sessions, then try again. To resume a run, open it from History.",
+                describe(error)
+            )
         })
     }
 

@@ -138,6 +138,13 @@ impl Live {
                 self.outlook.set(None);
                 *slot = Err(message.clone());
                 bridge::publish(&self.id, &Err(message.clone()));
+                if before.is_at_work() && !bridge::is_watched(&self.id) {
+                    bridge::notify(&self.id, &record.title, &message);
+                }
+                // A loop may have a call under way, and does this itself when it ends.
+                if !self.pumping.get() {
+                    self.abandon_tab().await;
+                }
                 // The next worker must not take the lease as live either. If this fails too, nothing is left to try.
                 drop(bridge::remember(&self.id, JsValue::NULL).await);
                 return Err(message);

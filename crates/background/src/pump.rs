@@ -39,6 +39,7 @@ impl Live {
         spawn_local(async move {
             if let Err(message) = live.pump().await {
                 bridge::publish(&live.id, &Err(message));
+                live.abandon_tab().await;
             }
             live.pumping.set(false);
             PUMPS.set(PUMPS.get() - 1);
@@ -93,8 +94,10 @@ impl Live {
     }
 }
 
+/// Also ends if the clock is set back, so that the driver can think again.
 async fn wait_until(time: Time, interrupt: &AbortController) {
-    while now() < time && !interrupt.signal().aborted() {
+    let wait = now()..time;
+    while wait.contains(&now()) && !interrupt.signal().aborted() {
         bridge::sleep(NAP_MILLISECONDS).await;
     }
 }

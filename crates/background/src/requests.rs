@@ -58,7 +58,7 @@ pub(crate) async fn answer(worker: &Worker, request: Request) -> Result<JsValue>
         Request::Journal { session } => {
             encode(&describe_journal(&worker.store.load(&session).await?.lines).map_err(|problem| problem.to_string())?)
         }
-        Request::History => encode(&worker.store.summaries().await?),
+        Request::History => encode(&worker.history().await?),
         Request::Schedules => encode(&worker.schedules().await?),
         Request::Settings => encode(&worker.store.settings().await?),
         Request::SaveSettings(chosen) => encode(&worker.save_settings(&chosen).await?),

@@ -87,6 +87,14 @@ impl Live {
         }
     }
 
+    /// A session that could not be stored has forgotten its seat, so nothing later would lift its fence.
+    pub(crate) async fn abandon_tab(&self) {
+        if let (Seat { tab: Some(tab), fenced: true, .. }, None) = (self.seat.get(), self.phase()) {
+            self.seat.take();
+            drop(bridge::confine(tab, wasm_bindgen::JsValue::NULL).await);
+        }
+    }
+
     /// Once the lease is gone the tab is the person's again. A run's own stays open only while it may be wanted.
     pub(crate) async fn leave(&self) -> Result<()> {
         let (Seat { tab: Some(tab), own, fenced }, Some(phase)) = (self.seat.get(), self.phase()) else {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use countersign_core::{Environment, Phase, Restart, Session, Time};
 use countersign_driver::{Driver, Errand};
-use countersign_messages::{Attachment, Scheduled, Settings};
+use countersign_messages::{Attachment, Scheduled, Settings, Summary};
 use futures_util::lock::Mutex;
 
 use crate::bridge::{self, now};
@@ -111,7 +111,7 @@ impl Worker {
         let readable = self.session(id).await.is_ok();
         let mut open = self.open.lock().await;
         let outlook = self.store.record(id).await?.outlook;
-        if readable && (outlook.standing || matches!(outlook.phase, Phase::Running | Phase::Waiting)) {
+        if readable && (outlook.standing || outlook.is_at_work()) {
             return Err("This plan is running or scheduled. Stop it first.".to_owned());
         }
         if let Some(live) = open.remove(id) {
@@ -120,6 +120,18 @@ impl Worker {
         self.store.delete(id).await?;
         bridge::dismiss(id);
         attention::refresh(&self.store).await
+    }
+
+    /// A run that could not be stored has stopped, whatever its record says.
+    pub(crate) async fn history(&self) -> Result<Vec<Summary>> {
+        let (mut summaries, open) = (self.store.summaries().await?, self.open.lock().await);
+        for summary in &mut summaries {
+            let stopped = open.get(&summary.id).is_some_and(|live| live.phase().is_none());
+            if stopped && matches!(summary.phase, Some(Phase::Running | Phase::Waiting)) {
+                summary.phase = Some(Phase::Paused);
+            }
+        }
+        Ok(summaries)
     }
 
     /// Those that are due soonest first.
