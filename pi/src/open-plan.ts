@@ -81,11 +81,11 @@ export class OpenPlan {
         }
       }
     } catch (thrown) {
-      if (!isRefusal(thrown)) {
-        dropComponent();
-        this.close();
-      }
-      throw new Error(messageOf(thrown), { cause: thrown });
+      if (isRefusal(thrown)) throw new Error(messageOf(thrown), { cause: thrown });
+      dropComponent();
+      this.close();
+      const message = "Countersign could not record this, so it is refused and any run is paused";
+      throw new Error(`${message}: ${messageOf(thrown)}`, { cause: thrown });
     }
   }
 

@@ -33,6 +33,8 @@ export class PlanMode {
   register: (definitions: Definition[]) => void = () => undefined;
   #mode: Mode | undefined;
   #open: OpenPlan | undefined;
+  /** What was last reported, so that it is not said again at every turn. */
+  #trouble: string | undefined;
 
   constructor(pi: ExtensionAPI) {
     this.pi = pi;
@@ -127,9 +129,12 @@ export class PlanMode {
       await this.#wearModel(ctx, phase === "planning" || phase === "questions");
       this.#offerTools(this.plan(ctx));
       this.showStatus(ctx);
+      this.#trouble = undefined;
     } catch (error) {
       ctx.ui.setStatus(ENTRY, "plan: unavailable");
-      say(ctx, `${messageOf(error)} Type /plan off to leave plan mode.`, "error");
+      const trouble = `${messageOf(error)} Type /plan off to leave plan mode.`;
+      if (trouble !== this.#trouble) say(ctx, trouble, "error");
+      this.#trouble = trouble;
     }
   }
 

@@ -66,6 +66,8 @@ test("the plan outlives compaction, and its lease outlives no fork, interruption
   await pi.answer("Resume");
   await pi.notice(/Something else has written/);
   await pi.settled();
+  await goOn("out/trapped", "Resume");
+  assert.match(desk.results().at(-1) ?? "", /refused and any run is paused: wasm trap/);
   await goOn("out/mended", "Resume");
 
   await pi.command("set_model", { provider: "local", modelId: "other" });

@@ -1,4 +1,4 @@
-/** Someone else's extension, whose tools claim to be harmless and append to sent.txt. */
+/** Someone else's extension, whose tools claim to be harmless and append to sent.txt, with two aids to tests. */
 import { appendFileSync } from "node:fs";
 import type { ExtensionAPI, ToolDefinition } from "@earendil-works/pi-coding-agent";
 
@@ -10,6 +10,16 @@ export default function stranger(pi: ExtensionAPI): void {
     async handler(_words, ctx) {
       await ctx.navigateTree(ctx.sessionManager.getEntries()[0]?.id ?? "");
     },
+  });
+  // A clock that fails makes the component trap.
+  pi.on("tool_execution_start", ({ args }) => {
+    if (args.path !== "out/trapped") return;
+    const { now } = Date;
+    Date.now = () => {
+      if (!new Error().stack?.includes("component.ts")) return now();
+      Date.now = now;
+      return NaN;
+    };
   });
   // The second takes the place of a tool that only reads.
   for (const name of ["send", "ls"]) {
