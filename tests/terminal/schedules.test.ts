@@ -135,7 +135,7 @@ test("a schedule is listed, run now, paused, resumed and cancelled", async (t) =
     /scheduled Tick .* next \d{4}-02-29 07:00 WET .* last .* succeeded, started by you/,
   );
   assert.equal((await desk.json("pause", id)).schedule.next, null);
-  assert.match((await runNow()).text, /paused\. Resume it first/);
+  assert.match((await runNow()).text, /^countersign: The schedule is paused\. Resume it first\. $/);
   assert.equal((await desk.json("resume", id, "--approve", revision)).schedule.next, schedule.next);
 
   desk.write("broken", "");

@@ -27,6 +27,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
 use countersign_host::Countersign;
+use countersign_host::types::Refusal;
 
 use crate::arguments::Command;
 use crate::runs::Purpose;
@@ -40,7 +41,9 @@ fn main() -> ExitCode {
         if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) {
             return ExitCode::SUCCESS;
         }
-        terminal::say(&format!("countersign: {error:#}"));
+        // A refusal displays as its whole record.
+        let refusal = error.downcast_ref::<Refusal>().map(|refusal| refusal.message.clone());
+        terminal::say(&format!("countersign: {}", refusal.unwrap_or_else(|| format!("{error:#}"))));
         ExitCode::FAILURE
     })
 }
