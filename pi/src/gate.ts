@@ -78,17 +78,14 @@ export class Gate {
     let { call, path } = observe();
     const ask = (): Decision => plan.use((session, core) => core.agent.callTool(session, call));
     let decision = ask();
-    if (decision.verdict === "ask") {
+    while (decision.verdict === "ask" && decision.id !== undefined) {
+      const { id } = decision;
       await review(this.#host, ctx);
-      if (plan.phase() !== "running") {
-        const reason = plan.use((session, core) => core.tooling.status(session));
-        return { block: true, reason, terminate: true };
-      }
+      const reason = plan.use((session, core) => core.tooling.declined(session, id));
+      if (reason !== undefined)
+        return { block: true, reason, terminate: plan.phase() !== "running" };
       // A link may have changed while the person read.
       ({ call, path } = observe());
-      if (plan.use((session) => session.decide(call)).verdict === "ask") {
-        return { block: true, reason: "Refused: the person did not allow this call." };
-      }
       decision = ask();
     }
     if (decision.verdict !== "allow" || decision.id === undefined) {
