@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { test } from "node:test";
 import { serve } from "../support/loopback.ts";
+import { atEnd } from "../support/pages.ts";
 import type { Panel } from "./panel.ts";
 import {
   agent,
@@ -72,7 +73,7 @@ inBothBrowsers(
         )
         .finally(() => response.end());
     });
-    t.after(() => listener.close());
+    atEnd(t, listener.close);
     const other = join(world.folder, "other");
     const background =
       world.browserName === "firefox"
@@ -146,7 +147,7 @@ inBothBrowsers(
         .writeHead(200, { "content-type": "text/html" })
         .end('<label>Passphrase <input type="password"></label>');
     });
-    t.after(() => form.close());
+    atEnd(t, form.close);
     const allow = [{ tool: "type_text", context: { control: { equals: "Passphrase" } } }];
     const moves = [
       ...operate("type_text", "Passphrase", { text: "tulip-ladder" }),
@@ -187,7 +188,7 @@ inBothBrowsers(
 
 test("even an unlimited grant opens only web pages, and reads only the plan's sites", async (t) => {
   const elsewhere = await serve((_, response) => void response.end("Private words"));
-  t.after(() => elsewhere.close());
+  atEnd(t, elsewhere.close);
   const moves = [
     call("navigate", { url: "data:text/html,Hello" }),
     call("navigate", { url: elsewhere.origin }),
@@ -216,7 +217,7 @@ inBothBrowsers(
     const elsewhere = await serve(
       ({ url }, response) => void response.end(String(visits.push(url))),
     );
-    t.after(() => elsewhere.close());
+    atEnd(t, elsewhere.close);
     await world.tab.$eval(
       "main",
       (main, text) => main.prepend(text),

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { serve } from "../support/loopback.ts";
 import { MODEL_NAME } from "../support/model.ts";
+import { atEnd } from "../support/pages.ts";
 import { agent, done, finish, follow, followPlan, follows, REQUEST } from "./scripts.ts";
 import { World } from "./world.ts";
 
@@ -23,7 +24,7 @@ test("an unreachable model can be replaced, and the same request tried again", a
   const world = await World.start(t);
   const { panel } = world;
   const broken = await serve((request) => request.socket.destroy());
-  t.after(() => broken.close());
+  atEnd(t, broken.close);
   await panel.press("Settings");
   await panel.fill("Address", `${broken.origin}/v1`);
   await panel.press("Save");

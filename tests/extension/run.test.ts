@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { startSite } from "../../examples/site/server.ts";
+import { atEnd } from "../support/pages.ts";
 import {
   agent,
   call,
@@ -117,7 +118,7 @@ test("a tab holds one run at a time", async (t) => {
 
 inBothBrowsers("two windows and two runs do not mix", async (world, t) => {
   const other = await startSite(0);
-  t.after(() => other.close());
+  atEnd(t, other.close);
   const [firstWait, secondWait] = [held(done("read")), held(done("read"))];
   const stuck = hang();
   const firstMoves = [firstWait, ...follow(0, 2), stuck];

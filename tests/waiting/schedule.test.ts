@@ -4,6 +4,7 @@ import { describe } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { inBothBrowsers, until } from "../extension/world.ts";
 import { serve } from "../support/loopback.ts";
+import { atEnd } from "../support/pages.ts";
 
 const MINUTE = 60_000;
 const PAGE = `<title>Garden</title><button onclick="fetch('/', { method: 'POST' })">Water</button>`;
@@ -15,7 +16,7 @@ describe("a schedule", { concurrency: true }, () => {
       if (method === "POST") watered.push(Date.now());
       response.writeHead(200, { "content-type": "text/html" }).end(PAGE);
     });
-    t.after(() => garden.close());
+    atEnd(t, garden.close);
     await world.tab.evaluate("window.untouched = true");
 
     const start = new Date(Date.now() + 40_000).toISOString().slice(0, 19);
