@@ -58,10 +58,12 @@ test("with storage exhausted no call is made, and the run goes on once there is 
   await setQuota(1);
   // Chromium remembers how much room there was, until a write needs more.
   assert.equal(await panel.page.evaluate(writeBytes, ROOM), "QuotaExceededError");
+  await panel.press("History");
+  await panel.shows("Running", ".rows");
   unrecorded.release();
-  await panel.shows(/could not store.*\(QuotaExceededError\).*disk space/, ".callout");
-  await panel.inspect("storage-full");
-  assert.deepEqual(world.changes, follows(1));
+  await until(() =>
+    panel.page.evaluate(async () => Object.keys(await chrome.notifications.getAll()).length === 1),
+  );
   // The tab is the person's again.
   await until(() =>
     panel.page.evaluate(
@@ -69,7 +71,12 @@ test("with storage exhausted no call is made, and the run goes on once there is 
     ),
   );
   await panel.press("New");
-  await panel.shows(/Follow the first stargazers[^]*Paused/, ".rows");
+  await panel.shows("Paused", ".rows");
+  await panel.press("Follow the first stargazers");
+  await panel.shows(/could not store.*\(QuotaExceededError\).*disk space/, ".callout");
+  await panel.inspect("storage-full");
+  assert.deepEqual(world.changes, follows(1));
+  await panel.press("New");
   await panel.ask(REQUEST);
   await panel.shows(/could not store.*\(QuotaExceededError\).*disk space/, ".notice");
   assert.equal(await panel.value("Your request"), REQUEST);
