@@ -59,6 +59,10 @@ impl Tool {
         self.free.iter().any(|free| free == argument)
     }
 
+    pub fn is_shell(&self) -> bool {
+        self.argument_with(Role::Shell).is_some()
+    }
+
     /// Whether a call names an element of a page, by the convention of a `ref` argument.
     pub fn operates_controls(&self) -> bool {
         self.is_free("ref")

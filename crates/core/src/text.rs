@@ -21,6 +21,11 @@ pub fn shorten(text: &str, limit: usize) -> String {
     }
 }
 
+/// The words, with one space between them and none around.
+pub fn squeeze(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 fn hides(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{AD}' | '\u{34F}' | '\u{61C}' | '\u{115F}' | '\u{1160}' | '\u{FFA0}'

@@ -67,7 +67,7 @@ enum Stage {
     },
 }
 
-pub(crate) enum Step {
+pub(crate) enum Move {
     Act(Action),
     Again,
     Over(Ending),
@@ -93,7 +93,7 @@ impl Ending {
     }
 }
 
-impl Step {
+impl Move {
     fn over(succeeded: bool, message: impl Into<String>, output: Option<String>) -> Self {
         Self::Over(Ending { succeeded, message: message.into(), output, refused: None, declined: false })
     }
@@ -184,13 +184,13 @@ impl Work {
         Stage::Ran { succeeded: matches!(self.task, Task::Exact { .. }), output: LOST.to_owned() }
     }
 
-    pub(crate) fn advance(&mut self, session: &mut Session, now: Time) -> Step {
+    pub(crate) fn advance(&mut self, session: &mut Session, now: Time) -> Move {
         let stage = std::mem::take(&mut self.stage);
-        let step = match (self.task.clone(), stage) {
+        let next = match (self.task.clone(), stage) {
             (Task::Done { step, note }, stage) => self.report_done(step, note, stage, session, now),
             (Task::Finish { summary, rechecked }, stage) => self.finish(summary, rechecked, stage, session, now),
             (_, Stage::Ran { succeeded, output }) => {
-                Ok(Step::over(succeeded, if succeeded { "" } else { "It failed." }, Some(output)))
+                Ok(Move::over(succeeded, if succeeded { "" } else { "It failed." }, Some(output)))
             }
             (Task::Amend { refused, reason, .. }, Stage::Fresh) => {
                 let decision = session.agent(AgentCommand::Amend { call: Some(refused), reason }, now);
@@ -200,43 +200,43 @@ impl Work {
                 if let Task::Amend { call, .. } = task {
                     self.task = Task::Call(call);
                 }
-                Ok(Step::Again)
+                Ok(Move::Again)
             }
-            (_, Stage::Asked(_)) => Ok(Step::declined(DECLINED)),
+            (_, Stage::Asked(_)) => Ok(Move::declined(DECLINED)),
             (Task::Exact { step, .. }, Stage::Observed(call)) => {
                 session.begin_exact_call(&step, &call, now).map(|decision| self.follow(&decision, Some(call)))
             }
             (_, Stage::Observed(call)) => {
                 Ok(self.follow(&session.agent(AgentCommand::Call(call.clone()), now), Some(call)))
             }
-            (Task::Exact { call, element, .. }, _) => Ok(Step::Act(Action::Observe { call, element })),
+            (Task::Exact { call, element, .. }, _) => Ok(Move::Act(Action::Observe { call, element })),
             (Task::Look(call) | Task::Call(call) | Task::Amend { call, .. }, _) => {
                 // The host is not asked about a tool that it does not have; the gate refuses it.
                 if session.environment().tools.get(&call.tool).is_some() {
-                    return Step::Act(Action::Observe { call, element: None });
+                    return Move::Act(Action::Observe { call, element: None });
                 }
                 self.stage = Stage::Observed(call);
-                Ok(Step::Again)
+                Ok(Move::Again)
             }
         };
-        step.unwrap_or_else(|refusal| Step::decided(&refusal.into(), None))
+        next.unwrap_or_else(|refusal| Move::decided(&refusal.into(), None))
     }
 
-    fn follow(&mut self, decision: &Decision, call: Option<Call>) -> Step {
+    fn follow(&mut self, decision: &Decision, call: Option<Call>) -> Move {
         match (decision.verdict, decision.id, call) {
             (Verdict::Allow, Some(id), Some(call)) => {
                 self.stage = Stage::Running(id);
-                Step::Act(Action::RunTool(call))
+                Move::Act(Action::RunTool(call))
             }
             // Once the row is settled, the work starts over.
-            (Verdict::Ask, ..) if decision.reason == Reason::ConfirmRow => Step::Again,
+            (Verdict::Ask, ..) if decision.reason == Reason::ConfirmRow => Move::Again,
             (Verdict::Ask, Some(id), _) => {
                 self.stage = Stage::Asked(id);
-                Step::Again
+                Move::Again
             }
             (_, id, call) => {
                 let refused = id.filter(|_| call.is_some() && decision.reason != Reason::Waiting);
-                Step::Over(Ending {
+                Move::Over(Ending {
                     succeeded: false,
                     message: format!("Refused: {}", decision.message),
                     output: None,
@@ -254,21 +254,21 @@ impl Work {
         stage: Stage,
         session: &mut Session,
         now: Time,
-    ) -> Result<Step, Refusal> {
+    ) -> Result<Move, Refusal> {
         let output = match (session.pending_check(&step), stage) {
             (Some(Check::Command(_)), Stage::Fresh) if session.open_steps().iter().any(|open| open.id == step) => {
                 let (call, decision) = session.begin_check(&step, now)?;
                 return Ok(self.follow(&decision, Some(call)));
             }
-            (Some(Check::Url(_) | Check::Text(_)), Stage::Fresh) => return Ok(Step::Act(Action::LookAtPage)),
+            (Some(Check::Url(_) | Check::Text(_)), Stage::Fresh) => return Ok(Move::Act(Action::LookAtPage)),
             (Some(Check::Url(_) | Check::Text(_)), Stage::Looked { times, again_at }) if times < PAGE_LOOKS => {
                 self.stage = Stage::Looked { times, again_at };
                 // A longer wait means that the clock was set back.
                 let waits = (1..=PAGE_LOOK_MILLISECONDS).contains(&again_at.0.saturating_sub(now.0));
-                return Ok(Step::Act(if waits { Action::WakeAt(again_at) } else { Action::LookAtPage }));
+                return Ok(Move::Act(if waits { Action::WakeAt(again_at) } else { Action::LookAtPage }));
             }
             (Some(Check::Confirm(_)), Stage::Asked(_)) => {
-                return Ok(Step::declined("The person says that this step is not done."));
+                return Ok(Move::declined("The person says that this step is not done."));
             }
             (Some(_), Stage::Ran { output, .. }) => Some(output),
             _ => None,
@@ -277,7 +277,7 @@ impl Work {
         Ok(if decision.verdict == Verdict::Ask {
             self.follow(&decision, None)
         } else {
-            Step::decided(&decision, output)
+            Move::decided(&decision, output)
         })
     }
 
@@ -288,7 +288,7 @@ impl Work {
         stage: Stage,
         session: &mut Session,
         now: Time,
-    ) -> Result<Step, Refusal> {
+    ) -> Result<Move, Refusal> {
         let failure = if let Stage::Ran { succeeded: false, output } = stage { Some(output) } else { None };
         let voided = session
             .voided_steps()
@@ -302,6 +302,6 @@ impl Work {
             return Ok(self.follow(&decision, Some(call)));
         }
         let decision = session.agent(AgentCommand::Finish { summary }, now);
-        Ok(if decision.verdict == Verdict::Ask { Step::Again } else { Step::decided(&decision, failure) })
+        Ok(if decision.verdict == Verdict::Ask { Move::Again } else { Move::decided(&decision, failure) })
     }
 }

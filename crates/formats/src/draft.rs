@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use countersign_core::Gather as _;
 use countersign_core::plan::{Plan, Step};
 use countersign_core::text::shorten;
 
@@ -11,7 +12,6 @@ use crate::markdown::label::unit_named;
 use crate::markdown::outline::Tick;
 use crate::markdown::vocabulary::says_nothing;
 use crate::places::Places;
-use crate::sets::IntoSet as _;
 
 #[derive(Default)]
 pub(crate) struct Draft {
@@ -87,7 +87,7 @@ impl Draft {
     }
 
     fn make_ids_unique(&mut self) {
-        let written = self.steps.iter().map(|draft| draft.step.id.clone()).into_set();
+        let written = self.steps.iter().map(|draft| draft.step.id.clone()).gather::<BTreeSet<_>>();
         let mut given = BTreeSet::new();
         let mut renamed = Vec::new();
         for (position, draft) in (1_usize..).zip(&mut self.steps) {
@@ -107,11 +107,11 @@ impl Draft {
     }
 
     fn order(&mut self) {
-        let mut ids = BTreeMap::new();
-        ids.extend(self.steps.iter().map(|draft| (draft.step.id.to_lowercase(), draft.step.id.clone())));
+        let ids: BTreeMap<_, _> =
+            self.steps.iter().map(|draft| (draft.step.id.to_lowercase(), draft.step.id.clone())).gather();
         for draft in self.steps.iter_mut().filter(|draft| !draft.depends_on.is_empty()) {
             let named: Option<Vec<_>> = draft.depends_on.iter().map(|text| dependencies(text, &ids)).collect();
-            let named = named.map(|named| named.into_iter().flatten().into_set());
+            let named = named.map(|named| named.into_iter().flatten().gather::<BTreeSet<_>>());
             draft.step.after =
                 named.filter(|named| !named.contains(&draft.step.id)).map(|named| named.into_iter().cloned().collect());
             if draft.step.after.is_none() {

@@ -15,7 +15,6 @@ mod markdown;
 mod native;
 mod places;
 mod reply;
-mod sets;
 
 pub use brief::{Brief, read_brief};
 pub use check::{Finding, Severity, SourceFile, check};

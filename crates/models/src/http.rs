@@ -117,7 +117,6 @@ impl Server {
     /// Makes the words of a server or a network library fit for an error message.
     pub(crate) fn quote(&self, said: &str) -> String {
         let said = if self.model.key.is_empty() { said.to_owned() } else { said.replace(&self.model.key, "[key]") };
-        let line = said.split_whitespace().collect::<Vec<_>>().join(" ");
-        text::visible_line(&text::shorten(&line, MAX_QUOTED_CHARACTERS))
+        text::visible_line(&text::shorten(&text::squeeze(&said), MAX_QUOTED_CHARACTERS))
     }
 }

@@ -52,12 +52,6 @@ impl Scope {
         self.locate("", path).is_ok_and(|inside| glob::matches(glob, &inside))
     }
 
-    /// The normalised path from the workspace, which is `.` for the workspace itself, or `None` when outside.
-    pub fn relative(&self, path: &str) -> Option<String> {
-        let inside = self.locate("", path).ok()?;
-        Some(if inside.is_empty() { ".".to_owned() } else { inside.into_owned() })
-    }
-
     /// Checks that the shell line provably only reads inside the workspace.
     pub fn reads_only(&self, line: &str) -> Result<(), Objection> {
         shell::check(self, None, line)

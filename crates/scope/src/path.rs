@@ -6,7 +6,7 @@ use crate::Scope;
 use crate::objection::{Checked, Objection, refuse};
 use crate::secret::is_secret;
 
-pub(crate) const MAX_PATH_BYTES: usize = 4096;
+const MAX_PATH_BYTES: usize = 4096;
 
 /// The segments of `path` that lead somewhere.
 pub(crate) fn segments(path: &str) -> impl Iterator<Item = &str> {

@@ -19,11 +19,11 @@ fn reads_stay_in_the_workspace() {
         "|..|a/../..|/|/project2/a|~|~/a|a\\b|a\0|C:/a|.env|a/.ssh/config",
         |path| scope().readable(path).is_ok(),
     );
-    assert_eq!(scope().relative("/project/a/./b/../c").as_deref(), Some("a/c"));
-    assert_eq!(scope().relative("a/..").as_deref(), Some("."));
-    assert_eq!(scope().relative("../a"), None);
-    assert_eq!(Scope::new(None, &[], &[]).relative("a"), None);
-    assert_eq!(Scope::new(Some("/"), &[], &[]).relative("/a").as_deref(), Some("a"));
+    assert!(scope().matches("a/c", "/project/a/./b/../c"));
+    assert!(scope().readable("a/..").is_ok() && !scope().matches("a", "a/.."));
+    assert!(scope().readable("../a").is_err());
+    assert!(Scope::new(None, &[], &[]).readable("a").is_err());
+    assert!(Scope::new(Some("/"), &[], &[]).matches("a", "/a"));
 }
 
 #[test]

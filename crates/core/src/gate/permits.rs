@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{Attempt, Gate, Permit, Reason, Source};
 use crate::Call;
-use crate::plan::{Amount, DESTRUCTIVE_CALLS, Grant, Limit, OTHER_CALLS, Range, Rule, web_address};
+use crate::plan::{Amount, DEFAULT_CALLS, DESTRUCTIVE_CALLS, Grant, Limit, Range, Rule, web_address};
 use crate::session::Run;
 
 /// What one allowed call uses up.
@@ -107,7 +107,7 @@ impl Spent {
     pub(crate) fn has_room(&self, grant: &Grant, destructive: bool) -> bool {
         match grant.max_calls {
             Some(most) => self.calls < most,
-            None => self.calls < OTHER_CALLS && (!destructive || self.destructive < DESTRUCTIVE_CALLS),
+            None => self.calls < DEFAULT_CALLS && (!destructive || self.destructive < DESTRUCTIVE_CALLS),
         }
     }
 }

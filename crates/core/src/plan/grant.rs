@@ -11,7 +11,7 @@ use crate::Gather as _;
 /// How many destructive calls a grant without `max_calls` allows.
 pub(crate) const DESTRUCTIVE_CALLS: u32 = 1;
 /// How many calls in all a grant without `max_calls` allows.
-pub(crate) const OTHER_CALLS: u32 = 25;
+pub const DEFAULT_CALLS: u32 = 25;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -75,7 +75,7 @@ impl Grant {
         let lifts_default = |key: &str| matches!(key, "url" | "link" | "fields");
         let counts = match (self.max_calls, other.max_calls) {
             (None, None) => true,
-            (own, inner) => own.unwrap_or(DESTRUCTIVE_CALLS) >= inner.unwrap_or(OTHER_CALLS),
+            (own, inner) => own.unwrap_or(DESTRUCTIVE_CALLS) >= inner.unwrap_or(DEFAULT_CALLS),
         };
         self.tool == other.tool
             && counts

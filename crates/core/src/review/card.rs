@@ -9,7 +9,7 @@ use super::phrases::{Phrase, Phrasebook};
 use super::words::Words;
 use super::{UsersWords, lints, warnings};
 use crate::gate::{Contract, Permit, Source};
-use crate::plan::{OTHER_CALLS, Plan, Question, Rule};
+use crate::plan::{DEFAULT_CALLS, DESTRUCTIVE_CALLS, Plan, Question, Rule};
 use crate::session::{Run, Standing};
 use crate::text::{visible, visible_line};
 use crate::{Catalogue, Effect, Enforcement, Session, Time};
@@ -244,11 +244,7 @@ fn is_destructive(permit: &Permit, words: &Words) -> bool {
 }
 
 fn most_calls(permit: &Permit, words: &Words) -> u32 {
-    permit.grant.max_calls.unwrap_or(if is_destructive(permit, words) {
-        crate::plan::DESTRUCTIVE_CALLS
-    } else {
-        OTHER_CALLS
-    })
+    permit.grant.max_calls.unwrap_or(if is_destructive(permit, words) { DESTRUCTIVE_CALLS } else { DEFAULT_CALLS })
 }
 
 /// A named control may turn out to send, pay or delete, unless it is a field. Only the live page can tell.

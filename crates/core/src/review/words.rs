@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::phrases::{Phrase, Phrasebook};
 use crate::gate::{Permit, Source};
-use crate::plan::{Check, Grant, Limit, OTHER_CALLS, Plan, Rule, Site, Step};
+use crate::plan::{Check, DEFAULT_CALLS, Grant, Limit, Plan, Rule, Site, Step};
 use crate::text::{visible, visible_line};
 use crate::{Call, Catalogue, Effect, Role, Tool, json};
 
@@ -54,7 +54,7 @@ impl<'a> Words<'a> {
     }
 
     pub(super) fn verb(&self, tool: &str) -> String {
-        let runs = self.tools.get(tool).is_some_and(|tool| tool.argument_with(Role::Shell).is_some());
+        let runs = self.tools.get(tool).is_some_and(Tool::is_shell);
         if runs { self.say(Phrase::Run, &[]) } else { visible_line(&self.book.verb(tool)) }
     }
 
@@ -117,8 +117,8 @@ impl<'a> Words<'a> {
             Some(1) => self.say(Phrase::Once, &[&text]),
             Some(most) => self.say(Phrase::Times, &[&text, &most]),
             None if tool.is_none_or(|tool| tool.effect == Effect::Destructive) => self.say(Phrase::Once, &[&text]),
-            None if grant.names_control() => self.say(Phrase::TimesOrOnce, &[&text, &OTHER_CALLS]),
-            None => self.say(Phrase::Times, &[&text, &OTHER_CALLS]),
+            None if grant.names_control() => self.say(Phrase::TimesOrOnce, &[&text, &DEFAULT_CALLS]),
+            None => self.say(Phrase::Times, &[&text, &DEFAULT_CALLS]),
         }
     }
 

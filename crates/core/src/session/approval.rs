@@ -140,7 +140,7 @@ impl Session {
         let mut names: BTreeSet<&str> = plan.placed_grants().map(|(_, grant)| grant.tool.as_str()).gather();
         names.extend(plan.steps.iter().flat_map(|step| &step.calls).map(|call| call.tool.as_str()));
         if plan.steps.iter().any(|step| matches!(step.check, Some(Check::Command(_)))) {
-            let shells = environment.tools.iter().filter(|tool| tool.argument_with(Role::Shell).is_some());
+            let shells = environment.tools.iter().filter(|tool| tool.is_shell());
             names.extend(shells.map(|tool| tool.name.as_str()));
         }
         let definitions: Vec<_> = names.into_iter().map(|name| environment.tools.get(name)).collect();

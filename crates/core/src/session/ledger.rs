@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Fact;
 use super::run::Flight;
 use crate::Gather as _;
+use crate::text::squeeze;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -180,5 +181,5 @@ impl Rows {
 
 /// A model does not always spell an item the same way twice.
 pub(super) fn key(item: &str) -> String {
-    item.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+    squeeze(item).to_lowercase()
 }

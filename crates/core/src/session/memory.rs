@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::agent::recorded;
 use super::event::Event;
 use super::{Row, RowStatus, RowUpdate, Run, Session, mask};
+use crate::Gather as _;
 use crate::plan::{Ledger, Memory};
 use crate::text::shorten;
 use crate::{Decision, Reason, Refusal, Time, Verdict};
@@ -69,8 +70,7 @@ impl Session {
         if run.contract.plan.memory.ledger.is_none() {
             return malformed("This plan has no ledger. Use the scratchpad.".to_owned());
         }
-        let mut columns = BTreeSet::new();
-        columns.extend(&run.rows.columns);
+        let mut columns = run.rows.columns.iter().gather::<BTreeSet<_>>();
         for RowUpdate { item, status, fields } in &rows {
             require_item(item)?;
             if matches!(status, Some(RowStatus::Acted | RowStatus::Unknown)) {

@@ -43,7 +43,7 @@ pub use self::state::Remark;
 pub(crate) use self::state::{CallRecord, Matter, State};
 use crate::gate::Gate;
 use crate::plan::Plan;
-use crate::{Call, Decision, Environment, Problem, Reason, Refusal, Time, Verdict, json};
+use crate::{Call, Decision, Environment, Problem, Reason, Refusal, Time, json};
 
 /// The largest revision, in its canonical form. An import can outgrow its file.
 const MAX_REVISION_BYTES: usize = 4 * Plan::MAX_BYTES;
@@ -286,12 +286,6 @@ impl Session {
         }
         let plan = storable(plan)?;
         Ok(self.record(Event::Proposed { revision: plan.revision(), author, plan, notes }, now))
-    }
-}
-
-impl CallRecord {
-    pub(crate) fn is_in_flight(&self) -> bool {
-        self.called.verdict == Verdict::Allow && self.outcome.is_none()
     }
 }
 

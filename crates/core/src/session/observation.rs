@@ -6,7 +6,7 @@ use super::event::{Event, ModelRole, Outcome};
 use super::progress::position;
 use super::{CallRecord, Phase, Session, check_size, mask};
 use crate::plan::{Check, web_address};
-use crate::text::shorten;
+use crate::text::{shorten, squeeze};
 use crate::{Reason, Refusal, Time};
 
 /// How much of a tool's output the journal keeps.
@@ -66,11 +66,11 @@ impl Session {
             Observation::Page { step, url, text } => {
                 let run = self.lease()?;
                 let page = web_address(&url);
-                let squeeze = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+                let fold = |text: &str| squeeze(text).to_lowercase();
                 let passed = match run.check(position(run, &step)?) {
                     Some(Check::Url(prefix)) => page.is_some_and(|page| prefix.contains(&page)),
                     Some(Check::Text(wanted)) => {
-                        page.is_some_and(|page| run.reaches(&page)) && squeeze(&text).contains(&squeeze(wanted))
+                        page.is_some_and(|page| run.reaches(&page)) && fold(&text).contains(&fold(wanted))
                     }
                     _ => return Err(Refusal::new(Reason::Malformed, format!("Step {step:?} has no check on a page."))),
                 };

@@ -8,7 +8,7 @@ use countersign_core::{AgentCommand, Call, Effect, Session, Time};
 use countersign_models::{Message, Prompt, Reply, ToolCall};
 
 use crate::consult::Purpose;
-use crate::work::{Ending, Step, Task, Work};
+use crate::work::{Ending, Move, Task, Work};
 use crate::{Action, Driver, Start, briefing, data};
 
 /// A model that has this many refusals, failures or empty turns in a row is stuck.
@@ -22,13 +22,13 @@ const COMPACTED_START_CHARACTERS: usize = 2_000;
 impl Driver {
     pub(crate) fn execute(&mut self, session: &mut Session, now: Time) -> Option<Action> {
         if let Some(mut work) = self.memory.work.take() {
-            let step = work.advance(session, now);
-            if let Step::Over(ending) = step {
+            let next = work.advance(session, now);
+            if let Move::Over(ending) = next {
                 self.end(work, ending, session, now);
                 return None;
             }
             self.memory.work = Some(work);
-            return if let Step::Act(action) = step { Some(action) } else { None };
+            return if let Move::Act(action) = next { Some(action) } else { None };
         }
         let conversation = &mut self.memory.conversation;
         if conversation.setbacks >= MAX_SETBACKS
@@ -202,21 +202,17 @@ impl Driver {
         }
         let mut moved_on = ending.succeeded;
         if let Task::Call(call) = work.task {
+            // A shell call may be a read, and reads have no count that would end a loop.
             moved_on &= session
                 .environment()
                 .tools
                 .get(&call.tool)
-                .is_some_and(|tool| tool.effect != Effect::Read && !is_shell(tool));
+                .is_some_and(|tool| tool.effect != Effect::Read && !tool.is_shell());
             conversation.refused = ending.refused.map(|id| (id, call)).or(conversation.refused.take());
         }
         conversation.setbacks = if ending.succeeded { 0 } else { conversation.setbacks + 1 };
         conversation.idle_calls = if moved_on { 0 } else { conversation.idle_calls + 1 };
     }
-}
-
-/// A shell call may be a read, and reads have no count that would end a loop.
-fn is_shell(tool: &countersign_core::Tool) -> bool {
-    tool.argument_with(countersign_core::Role::Shell).is_some()
 }
 
 /// What the host does next with no model. `Some(None)` means that the run has just stopped.

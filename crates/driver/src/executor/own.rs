@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write as _;
 
+use countersign_core::Gather as _;
 use countersign_core::{AgentCommand, Call, Row, RowStatus, RowUpdate, Session, json};
 use countersign_models::ToolSpec;
 use serde::Deserialize;
@@ -64,8 +65,7 @@ fn chosen(Wanted { waits, watches, notes, ledger, going_back }: Wanted) -> Vec<T
     ];
     let mut tools = Vec::new();
     for (_, name, description, arguments) in of_text.into_iter().filter(|(offered, ..)| *offered) {
-        let mut properties = Map::new();
-        properties.extend(arguments.iter().map(|name| ((*name).to_owned(), json!({"type": "string"}))));
+        let properties: Args = arguments.iter().map(|name| ((*name).to_owned(), json!({"type": "string"}))).gather();
         tools.push(spec(name, description, properties.into(), arguments));
     }
     if ledger {
@@ -142,8 +142,7 @@ fn row_updates(args: &Args, session: &Session) -> Result<Vec<RowUpdate>, String>
     if items.is_empty() {
         items.extend(session.rows().filter(|row| row.status == RowStatus::Acted).map(|row| row.item.clone()));
     }
-    let mut values = BTreeMap::new();
-    values.extend(fields.iter().flatten().map(|(name, value)| (name.clone(), plain(value))));
+    let values: BTreeMap<_, _> = fields.iter().flatten().map(|(name, value)| (name.clone(), plain(value))).gather();
     // Listing a page's items again must not undo the work done on some of them.
     let status = status.filter(|status| *status != RowStatus::Pending);
     Ok(items.into_iter().map(|item| RowUpdate { item, status, fields: values.clone() }).collect())

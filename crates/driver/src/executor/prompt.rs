@@ -3,7 +3,7 @@
 use std::fmt::Write as _;
 
 use countersign_core::review::{GrantLine, LedgerView, Phrasebook, StepState};
-use countersign_core::{Effect, Outcome, Reason, Role, RowStatus, Session, Time, Tool, Verdict};
+use countersign_core::{Effect, Outcome, Reason, RowStatus, Session, Time, Tool, Verdict};
 use countersign_models::ToolSpec;
 use serde_json::{Value, json};
 
@@ -25,7 +25,7 @@ const LEDGER: &str = "Name the item in ledger_row when a call acts on one. Then 
 pub(super) fn tools(session: &Session, compact: bool) -> Vec<ToolSpec> {
     let granted = session.granted_tools();
     let offered = session.environment().tools.iter().filter(|tool| {
-        let can_read = tool.effect == Effect::Read || (!compact && tool.argument_with(Role::Shell).is_some());
+        let can_read = tool.effect == Effect::Read || (!compact && tool.is_shell());
         can_read || granted.contains(&tool.name.as_str())
     });
     with_rows(offered, session).chain(own::tools(session, compact)).collect()

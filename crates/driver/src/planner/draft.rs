@@ -43,7 +43,9 @@ pub(super) fn read(reply: &str, surroundings: &Surroundings) -> Result<Draft, St
             Value::String(text) if !text.trim().is_empty() => Ok(Draft::Answer(text)),
             _ => Err("text: expected the answer, found none".to_owned()),
         },
-        Some("ask") => json::decode(take("questions")).map(Draft::Ask).map_err(|problem| format!("questions{problem}")),
+        Some("ask") => {
+            json::decode(take("questions")).map(Draft::Ask).map_err(|problem| format!("questions: {problem}"))
+        }
         Some("look") => {
             Call::from_json(&json!({"tool": take("tool"), "args": take("args")}).to_string()).map(Draft::Look)
         }

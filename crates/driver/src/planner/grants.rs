@@ -1,14 +1,12 @@
 //! Turns `{"tool", "target", "times"}` into the narrowest grant that does not rest on a guess.
 
-use countersign_core::plan::Site;
+use countersign_core::plan::{DEFAULT_CALLS, Site};
 use countersign_core::{Effect, Problem, Role, Tool};
 use serde_json::{Map, Value, json};
 use url::Url;
 
 use super::draft::Surroundings;
 
-/// How many calls a grant allows when it names no count.
-const DEFAULT_CALLS: u64 = 25;
 const ROLES: [&str; 10] =
     ["link", "button", "textbox", "searchbox", "combobox", "checkbox", "radio", "tab", "menuitem", "option"];
 
@@ -75,7 +73,7 @@ fn grant(usage: &Value, sites: &mut Vec<Site>, surroundings: &Surroundings) -> R
     let times = usage.get("times").and_then(Value::as_u64).filter(|times| *times > 0);
     // A count matters for what cannot be undone. For the rest, a low guess would only stop the run.
     let counted = tool.effect == Effect::Destructive || context.get("control").is_some();
-    let max_calls = if counted { times.or(Some(1)) } else { times.filter(|times| *times > DEFAULT_CALLS) };
+    let max_calls = if counted { times.or(Some(1)) } else { times.filter(|times| *times > u64::from(DEFAULT_CALLS)) };
     Ok(json!({"tool": name, "args": args, "context": context, "max_calls": max_calls}))
 }
 

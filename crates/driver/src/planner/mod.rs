@@ -10,15 +10,15 @@ pub(crate) mod tools;
 mod when;
 
 use countersign_core::plan::Plan;
-use countersign_core::text::shorten;
+use countersign_core::text::{shorten, squeeze};
 use countersign_core::{AgentCommand, Call, HumanCommand, Mode, Remark, Session, Time};
 use countersign_models::Reply;
 use serde_json::Value;
 
 use self::draft::{Draft, Surroundings};
 use crate::consult::Purpose;
-use crate::work::{Step, Task, Work};
-use crate::{Action, Driver};
+use crate::work::{Move, Task, Work};
+use crate::{Action, Driver, data};
 
 /// How often the planner may mend a reply.
 const MAX_REPAIRS: usize = 2;
@@ -60,8 +60,17 @@ pub(crate) fn remark(remark: &Remark) -> String {
     match remark {
         Remark::Answer { question, answer } => format!("Asked {question:?}, the user said: {answer}"),
         Remark::Feedback(feedback) => format!("The user asked for changes: {feedback}"),
-        Remark::Stuck(reason) => format!("The agent got stuck: {}", crate::data::marked(reason, usize::MAX)),
+        Remark::Stuck(reason) => format!("The agent got stuck: {}", data::marked(reason, usize::MAX)),
     }
+}
+
+/// The plan so far and what was said since the request, each on a new line. It is empty in the first round.
+pub(crate) fn what_to_revise(session: &Session) -> String {
+    let plan = session.plan().map(|plan| {
+        let plan = data::marked(&one_line(plan), usize::MAX);
+        format!("\nRevise this plan. Keep the id and the action of each step that stays:\n{plan}")
+    });
+    plan.into_iter().chain(session.remarks().iter().map(|found| format!("\n{}", remark(found)))).collect()
 }
 
 impl Planning {
@@ -83,9 +92,9 @@ impl Driver {
     pub(crate) fn plan(&mut self, session: &mut Session, now: Time) -> Option<Action> {
         if let Some(work) = &mut self.memory.work {
             match work.advance(session, now) {
-                Step::Act(action) => return Some(action),
-                Step::Again => {}
-                Step::Over(ending) => {
+                Move::Act(action) => return Some(action),
+                Move::Again => {}
+                Move::Over(ending) => {
                     let asked_by_model = work.answers.is_some();
                     if let (Task::Look(call), true) = (work.task.clone(), ending.succeeded || asked_by_model) {
                         self.planning.looks.push(Look {
@@ -140,7 +149,7 @@ impl Driver {
                      choose a stronger model.\n{}\nIt said: {}",
                     MAX_REPAIRS + 1,
                     shorten(&problems, 1_500),
-                    shorten(&text.split_whitespace().collect::<Vec<_>>().join(" "), 300)
+                    shorten(&squeeze(text), 300)
                 );
                 self.give_up(purpose, why, session, now);
             }

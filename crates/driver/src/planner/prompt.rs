@@ -9,7 +9,7 @@ use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 
 use super::schema::{answer_schema, reply_schema, scoping_schema};
-use super::{Look, examples, one_line, remark, when};
+use super::{Look, examples, one_line, what_to_revise, when};
 use crate::{Driver, briefing, data};
 
 const KINDS: &str = r#"You plan work for an agent. A person approves the plan, and the agent can then do only what its steps use. Reply with one JSON object, of one kind:
@@ -114,12 +114,7 @@ impl Driver {
         text += &briefing::earlier_turns(session, self.settings.result_limit() >> self.planning.halvings);
         text += &briefing::attachments(session);
         let _ = write!(text, "Request: {}", session.opening().request);
-        if let Some(plan) = session.plan() {
-            let plan = data::marked(&one_line(plan), usize::MAX);
-            let _ = write!(text, "\nRevise this plan. Keep the id and the action of each step that stays:\n{plan}");
-        }
-        text.extend(session.remarks().iter().map(|found| format!("\n{}", remark(found))));
-        text
+        text + &what_to_revise(session)
     }
 
     fn shown(&self, look: &Look) -> String {

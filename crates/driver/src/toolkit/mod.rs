@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 pub use self::prompt::{GUIDANCE, pinned, status};
 use crate::executor::own;
 use crate::planner::tools as planning;
-use crate::work::{DECLINED, Step, Work};
+use crate::work::{DECLINED, Move, Work};
 use crate::{Action, Answer, Settings, executor};
 
 pub struct Toolkit {
@@ -165,12 +165,12 @@ impl Toolkit {
     fn advance(&mut self, mut work: Work, session: &mut Session, now: Time) -> Progress {
         let progress = loop {
             match work.advance(session, now) {
-                Step::Again if session.phase(now) == Phase::Waiting => break Progress::AskPerson,
-                Step::Again => {}
-                Step::Act(Action::RunTool(call)) => break Progress::RunCheck(call),
-                Step::Act(Action::WakeAt(time)) => break Progress::LookAtPage(time),
-                Step::Act(_) => break Progress::LookAtPage(now),
-                Step::Over(ending) => {
+                Move::Again if session.phase(now) == Phase::Waiting => break Progress::AskPerson,
+                Move::Again => {}
+                Move::Act(Action::RunTool(call)) => break Progress::RunCheck(call),
+                Move::Act(Action::WakeAt(time)) => break Progress::LookAtPage(time),
+                Move::Act(_) => break Progress::LookAtPage(now),
+                Move::Over(ending) => {
                     let text = ending.for_model(Settings::default().result_limit());
                     return reply(text, !ending.succeeded, session, now);
                 }

@@ -4,7 +4,7 @@ use countersign_core::review::{Phrasebook, WaitingKind};
 use countersign_core::{Mode, Phase, Session, Time};
 
 use crate::planner::{self, tools::PROPOSE};
-use crate::{Settings, data, executor};
+use crate::{Settings, executor};
 
 /// For the system prompt.
 pub const GUIDANCE: &str = "A gate checks every tool call. Reading needs no plan, so answer questions and look around \
@@ -49,11 +49,5 @@ pub fn status(session: &Session, now: Time) -> String {
 }
 
 fn planning(session: &Session) -> String {
-    let mut text = format!("No plan is approved. Before you change anything, call {PROPOSE}.");
-    if let Some(plan) = session.plan() {
-        let plan = data::marked(&planner::one_line(plan), usize::MAX);
-        text += &format!("\nRevise this plan. Keep the id and the action of each step that stays:\n{plan}");
-    }
-    text.extend(session.remarks().iter().map(|remark| format!("\n{}", planner::remark(remark))));
-    text
+    format!("No plan is approved. Before you change anything, call {PROPOSE}.{}", planner::what_to_revise(session))
 }

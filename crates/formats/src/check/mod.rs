@@ -4,6 +4,7 @@ mod links;
 
 use std::collections::BTreeSet;
 
+use countersign_core::Gather as _;
 use countersign_core::review::{Card, Phrasebook};
 use countersign_core::text::{shorten, visible_line};
 use countersign_core::{Catalogue, Time};
@@ -12,7 +13,6 @@ use serde::Serialize;
 use crate::import::{self, Source};
 use crate::markdown::outline::{Outline, Tick};
 use crate::markdown::vocabulary::words;
-use crate::sets::IntoSet as _;
 use crate::{ImportError, decode_text};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,7 +43,8 @@ pub struct Finding {
 /// `existing` makes it a check of a folder. It lists every path in the project, so that links can be judged; statuses
 /// are compared with ticks, and a file that is not a plan is no error. With `tools`, plans must be able to run on them.
 pub fn check(files: &[SourceFile], existing: Option<&[String]>, tools: Option<&Catalogue>, now: Time) -> Vec<Finding> {
-    let existing = existing.map(|paths| paths.iter().filter_map(|path| links::resolve("", path)).into_set());
+    let existing =
+        existing.map(|paths| paths.iter().filter_map(|path| links::resolve("", path)).gather::<BTreeSet<_>>());
     let mut findings = Vec::new();
     for file in files {
         let mut report = Report { file, findings: Vec::new() };

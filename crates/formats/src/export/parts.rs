@@ -1,10 +1,12 @@
 //! The parts of a plan that another format may have no field for.
 
+use std::collections::BTreeSet;
+
+use countersign_core::Gather as _;
 use countersign_core::plan::{Plan, Step};
 
 use super::text::line;
 use crate::native::inline_json;
-use crate::sets::IntoSet as _;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Part {
@@ -96,7 +98,7 @@ impl Part {
 
 /// These steps by position, as "Block 1, Block 3".
 pub(super) fn numbered(plan: &Plan, ids: &[String], word: &str) -> String {
-    let wanted = ids.iter().into_set();
+    let wanted = ids.iter().gather::<BTreeSet<_>>();
     let named = (1..).zip(&plan.steps).filter(|(_, step)| wanted.contains(&step.id));
     named.map(|(number, _)| format!("{word} {number}")).collect::<Vec<_>>().join(", ")
 }
@@ -129,4 +131,11 @@ pub(super) fn warn_of_plain_steps(plan: &Plan, prefix: &str, warnings: &mut Vec<
     if plan.title.contains('\n') || plan.steps.iter().any(|step| step.action.contains('\n')) {
         warnings.push("Line breaks in the title and in actions became spaces.".to_owned());
     }
+}
+
+/// Every tool that the step names, once each, in order.
+pub(super) fn tools(step: &Step) -> Vec<&String> {
+    let granted = step.allow.iter().map(|grant| &grant.tool).chain(step.calls.iter().map(|call| &call.tool));
+    let mut seen = BTreeSet::new();
+    step.tools.iter().chain(granted).filter(|tool| seen.insert(*tool)).collect()
 }

@@ -1,12 +1,12 @@
 //! A plan's text, written so that it stays text in another tool's file.
 
-use countersign_core::text::visible;
+use countersign_core::text::{squeeze, visible};
 
 use crate::native::escape_hidden;
 
 /// One line with no hidden characters.
 pub(super) fn line(text: &str) -> String {
-    visible(&text.split_whitespace().collect::<Vec<_>>().join(" "))
+    visible(&squeeze(text))
 }
 
 /// As [`line`], for the start of a list item, where a bracket would be a tick and a hash a heading.

@@ -1,9 +1,9 @@
 //! WebBrain's JSON.
 
-use countersign_core::plan::{Plan, ScheduleKind, Step};
+use countersign_core::plan::{Plan, ScheduleKind};
 use serde_json::{Value, json};
 
-use super::parts::{Part, left_out};
+use super::parts::{Part, left_out, tools};
 use super::{Exported, text};
 use crate::native::inline_json;
 
@@ -36,11 +36,4 @@ pub(super) fn write(plan: &Plan) -> Exported {
         "mode": "act",
     });
     Exported { text: text::json_file(format!("{file:#}")), warnings }
-}
-
-/// Every tool that the step names, once each, in order.
-pub(super) fn tools(step: &Step) -> Vec<&String> {
-    let granted = step.allow.iter().map(|grant| &grant.tool).chain(step.calls.iter().map(|call| &call.tool));
-    let mut seen = std::collections::BTreeSet::new();
-    step.tools.iter().chain(granted).filter(|tool| seen.insert(*tool)).collect()
 }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use super::event::{Author, Called, ModelRole, Opening, Outcome};
 use super::{Phase, Run, Standing};
-use crate::Time;
 use crate::plan::{Plan, Question};
+use crate::{Time, Verdict};
 
 /// Something said after the request, which the planner must take into account.
 #[derive(Clone, Debug, PartialEq)]
@@ -89,6 +89,12 @@ pub(crate) struct State {
     pub(crate) tokens: BTreeMap<ModelRole, (u64, u64)>,
     /// What was said on entering the stage: a reply, a summary, a reason.
     pub(crate) word: String,
+}
+
+impl CallRecord {
+    pub(crate) fn is_in_flight(&self) -> bool {
+        self.called.verdict == Verdict::Allow && self.outcome.is_none()
+    }
 }
 
 impl State {
