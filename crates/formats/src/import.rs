@@ -61,6 +61,8 @@ fn read_reply(text: &str) -> Result<Source, ImportError> {
     let is_document = is_document(text, blanked.as_ref().is_ok_and(|answer| answer != text));
     let answer = match blanked {
         Err(_) if is_document => text.to_owned(),
+        // A stray closing tag would blank the start of its line, and JSON quoted after it would pass for the plan.
+        Ok(answer) if is_document && answer != text && markdown::has_a_tools_layout(text) => text.to_owned(),
         answer => answer?,
     };
     let body = unfenced(if is_document { text } else { &answer })?;

@@ -23,6 +23,12 @@ use self::vocabulary::{Role, says_nothing};
 use crate::ImportError;
 use crate::draft::{Draft, append, within_step_limit};
 
+/// Whether it has front matter or Planroom's sections, which a model's reasoning does not.
+pub(crate) fn has_a_tools_layout(text: &str) -> bool {
+    let outline = Outline::of_start(text);
+    !outline.front_matter.is_empty() || Planroom::of(&outline).is_some()
+}
+
 pub(crate) fn read(outline: &Outline) -> Result<Draft, ImportError> {
     let mut reader =
         Reader { outline, draft: Draft::default(), used: vec![false; outline.lines.len()], used_entries: Vec::new() };
