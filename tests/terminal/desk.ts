@@ -45,6 +45,11 @@ export interface Session {
   report: { changes: string[]; unknown: string[]; partial: boolean };
 }
 
+export type Desk = ReturnType<typeof openDesk>;
+
+/** For `under`. `-f` limits each file that is written and `-d` the memory, both in KiB. */
+export const ulimit = (limit: string) => ["bash", "-c", `ulimit ${limit} && exec "$0" "$@"`];
+
 export function openDesk(t: TestContext) {
   const top = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "desk-")));
   const [workspace, home] = [join(top, "work"), join(top, "home")];
@@ -149,6 +154,11 @@ export function openDesk(t: TestContext) {
       write("../plan.json", JSON.stringify(plan));
       return json("plan", "--plan", "../plan.json", ...flags);
     },
+    /** Settings that name the scripted MCP server, which then behaves as `script` says. */
+    mcpServer(name: string, script: string) {
+      const [command, args] = [PYTHON, ["-S", join(ROOT, "tests/terminal/mcp-server.py"), script]];
+      return `[mcpServers.${name}]\ncommand = ${JSON.stringify(command)}\nargs = ${JSON.stringify(args)}\n`;
+    },
     /** Starts `run-due` as cron does: in the home folder, and with few variables. */
     cron(variables: Record<string, string> = {}) {
       const few = { HOME: home, XDG_CACHE_HOME: CACHE, PATH: "/usr/bin:/bin", ...variables };
@@ -173,6 +183,12 @@ export function openDesk(t: TestContext) {
       });
     },
     terminal: (...args: string[]) => launch(PYTHON, ["-Sc", IN_A_TERMINAL, PROGRAM, ...args]),
+    /** Under a command that limits it, such as `prlimit`. */
+    under([command = "", ...flags]: string[], ...args: string[]) {
+      const program = launch(command, [...flags, PROGRAM, ...args]);
+      program.child.stdin.end();
+      return program.ended();
+    },
     headless: (...args: string[]) => launch(PROGRAM, args),
     /** In a terminal too, but it first prints `pid N;`. */
     killable: (...args: string[]) =>

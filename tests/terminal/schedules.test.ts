@@ -4,9 +4,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { until } from "../support/until.ts";
-import { calls, done, FINISH, openDesk, type Session, shell } from "./desk.ts";
-
-type Desk = ReturnType<typeof openDesk>;
+import { calls, type Desk, done, FINISH, openDesk, type Session, shell } from "./desk.ts";
 
 const SOON = { kind: "once", in: "PT1S" };
 const YEARLY = {
@@ -172,4 +170,20 @@ test("a suspended run goes on later, with its memory", async (t) => {
   assert.match((await desk.cron().ended()).stdout, /completed/);
   assert.match(JSON.stringify(model.requests[1]?.body), /T-4711.*"name":"suspend"/);
   assert.deepEqual(desk.files(), { "log.md": "built" });
+});
+
+test("run-now says when a monitor's condition is met, and only then", async (t) => {
+  const desk = openDesk(t);
+  const model = await desk.model(
+    calls(done(), FINISH),
+    calls(["condition_met", {}], done(), FINISH),
+  );
+  const plan = logging({ ...YEARLY, watch_for: "the build is red", when_met: "stop" });
+  const { id, revision } = await approved(desk, plan, ...model.flags);
+  const runNow = () => desk.run(["run-now", id, "--approve", revision]);
+  const [quiet, met] = [await runNow(), await runNow()];
+  assert.deepEqual([quiet.status, met.status], [0, 0], met.text);
+  assert.doesNotMatch(quiet.text, /CONDITION MET/);
+  assert.match(met.stdout, /CONDITION MET/);
+  assert.equal((await desk.json("show", id)).phase, "completed");
 });

@@ -39,8 +39,7 @@ struct News {
 
 pub(crate) fn run(core: &mut Countersign, output: Output) -> Result<ExitCode> {
     if !terminal::has_person() {
-        files::make_private_folder(&files::data_folder()?)?;
-        std::fs::write(timer_mark()?, clock::utc(clock::now())).context("cannot write to the data folder")?;
+        note_timer().with_context(|| store::unwritable(None))?;
     }
     let (mut changed, mut is_blocked, mut is_incomplete) = (Vec::new(), false, false);
     for folder in store::all()?.into_iter().rev().filter(|folder| store::may_be_due(folder, clock::now())) {
@@ -118,6 +117,8 @@ fn attend(core: &mut Countersign, folder: &Path) -> Result<Option<News>> {
         setup.place.clone_from(&record.place);
         core.start_due_run(session)?;
         Agent::new(core, session, setup, writer, Attendance::Unattended)?.drive()?;
+    } else if let Some(problem) = record.clock_problem().filter(|_| before.phase == Phase::Scheduled) {
+        bail!(problem);
     } else {
         stored::save(core, session, &mut writer, &record.place)?;
     }
@@ -188,6 +189,11 @@ fn report_obstacle(folder: &Path, error: &anyhow::Error) {
     say(&format!("countersign: {id} did not run: {text}"));
     // If this cannot be written, it is only said more often.
     let _ = files::replace_private(&mark, text.as_bytes());
+}
+
+fn note_timer() -> Result<()> {
+    files::make_private_folder(&files::data_folder()?)?;
+    Ok(std::fs::write(timer_mark()?, clock::utc(clock::now()))?)
 }
 
 fn timer_mark() -> Result<PathBuf> {

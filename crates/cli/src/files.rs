@@ -8,8 +8,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use countersign_host::types::Tool;
 use countersign_host::{Countersign, Plan};
 
-/// Above the 1 MiB that a plan may hold even as UTF-16, so that the component words that refusal.
-const MAX_FILE_BYTES: u64 = 16 << 20;
+/// The most that the component reads as one file.
+pub(crate) const MAX_FILE_BYTES: u64 = 1 << 20;
 
 pub(crate) fn data_folder() -> Result<PathBuf> {
     Ok(dirs::data_dir()
@@ -82,15 +82,22 @@ pub(crate) fn open(path: &Path) -> Result<Box<dyn Read>> {
     Ok(Box::new(File::open(path).with_context(|| format!("cannot open {}", path.display()))?))
 }
 
-pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+/// The whole file, or enough of it to show that it is too large and whether it is a plan.
+pub(crate) fn read_start(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     open(path)?
-        .take(MAX_FILE_BYTES + 1)
+        .take(4 * MAX_FILE_BYTES)
         .read_to_end(&mut bytes)
         .with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(bytes)
+}
+
+/// A plan, a brief or a catalogue.
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    let bytes = read_start(path)?;
     ensure!(
         bytes.len() as u64 <= MAX_FILE_BYTES,
-        "{} is too large: a plan may hold 1 MiB, and a catalogue 16 MiB",
+        "{} is larger than the limit of 1 MiB; shorten it or split it",
         path.display()
     );
     Ok(bytes)

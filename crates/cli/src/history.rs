@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::arguments::{Named, Output};
 use crate::store::{self, Record};
 use crate::stored::{self, Opened};
-use crate::terminal::{print, print_json, say};
+use crate::terminal::{print, print_document, print_json, say};
 use crate::{clock, draw, due, json, review};
 
 pub(crate) fn list(core: &mut Countersign, output: Output) -> Result<()> {
@@ -59,7 +59,7 @@ pub(crate) fn schedules(core: &mut Countersign, output: Output) -> Result<()> {
 pub(crate) fn show(core: &mut Countersign, named: &Named, as_markdown: bool) -> Result<()> {
     let Opened { session, view, place, .. } = stored::inspect(core, &store::find(&named.id)?)?;
     if as_markdown {
-        return print(&review::markdown(core, session)?);
+        return print_document(&review::markdown(core, session)?);
     }
     if named.output.json {
         return print_json(&json::session(core, session, &view, &place)?);
@@ -100,7 +100,9 @@ pub(crate) fn diff(core: &mut Countersign, named: &Named, from: Option<u32>, to:
 
 pub(crate) fn ledger(core: &mut Countersign, id: &str) -> Result<()> {
     let session = stored::inspect(core, &store::find(id)?)?.session;
-    print(&core.ledger_csv(session)?.context("the session has no ledger: its plan has none, or is not yet approved")?)
+    print_document(
+        &core.ledger_csv(session)?.context("the session has no ledger: its plan has none, or is not yet approved")?,
+    )
 }
 
 pub(crate) fn journal(core: &mut Countersign, named: &Named, only_verifies: bool) -> Result<()> {

@@ -36,6 +36,9 @@ use crate::stored::Halt;
 static COMPONENT: &[u8] = include_bytes!(env!("COUNTERSIGN_COMPONENT", "build the program with ./dev build"));
 
 fn main() -> ExitCode {
+    // At a limit on file size the write should fail, as on a full disk, and not end the program without a word.
+    #[cfg(unix)]
+    let _ = nix::sys::signal::SigSet::from(nix::sys::signal::SIGXFSZ).thread_block();
     run(Command::parse()).unwrap_or_else(|error| {
         // A reader such as `head` that has seen enough is no fault.
         if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) {

@@ -10,15 +10,17 @@ use countersign_host::plans::{Format, Severity, SourceFile};
 use countersign_host::{Countersign, case_name};
 
 use crate::arguments::{self, Check, Export};
-use crate::files;
-use crate::terminal::{print, say};
+use crate::terminal::{print, print_document, print_json_text, say};
+use crate::{files, tools};
 
 /// The most files that a check looks through.
 const MAX_PATHS: usize = 200_000;
+/// The most that it reads of them.
+const MAX_SOURCE_BYTES: usize = 128 << 20;
 const UNSEARCHED: [&str; 4] = [".git", "node_modules", "target", ".venv"];
 
 pub(crate) fn import(core: &mut Countersign, file: &Path) -> Result<()> {
-    print(&convert(core, file, Format::Json)?)
+    print_json_text(&convert(core, file, Format::Json)?)
 }
 
 pub(crate) fn export(core: &mut Countersign, export: &Export) -> Result<()> {
@@ -31,11 +33,23 @@ pub(crate) fn export(core: &mut Countersign, export: &Export) -> Result<()> {
         arguments::Format::ExecPlan => Format::ExecPlan,
     };
     let text = convert(core, &export.file, format)?;
-    let Some(output) = &export.output else { return print(&text) };
+    let Some(output) = &export.output else { return print_document(&text) };
     ensure!(export.force || !output.exists(), "{} exists; add --force to replace it", output.display());
-    let file = fs::OpenOptions::new().write(true).create(true).truncate(true).create_new(!export.force).open(output);
-    file.and_then(|mut file| file.write_all(text.as_bytes()))
-        .with_context(|| format!("cannot write {}", output.display()))
+    write_whole(output, &text, export.force).with_context(|| format!("cannot write {}", output.display()))
+}
+
+/// A write that fails leaves what was there, which may be the plan's only copy.
+fn write_whole(path: &Path, text: &str, replaces: bool) -> Result<()> {
+    if replaces && path.is_file() {
+        return tools::write(&path.canonicalize()?, text).map(drop);
+    }
+    let is_new = !replaces || !path.exists() && !path.is_symlink();
+    let mut file = fs::OpenOptions::new().write(true).create(true).truncate(true).create_new(is_new).open(path)?;
+    let written = file.write_all(text.as_bytes());
+    if written.is_err() && is_new {
+        files::remove(path)?;
+    }
+    Ok(written?)
 }
 
 fn convert(core: &mut Countersign, file: &Path, format: Format) -> Result<String> {
@@ -68,7 +82,7 @@ pub(crate) fn check(core: &mut Countersign, check: &Check) -> Result<ExitCode> {
                     && root.join(file).is_file()
                     && file.extension().is_some_and(|ending| ending == "md" || ending == "json")
             };
-            let sources = existing.iter().filter(may_be_plan).map(|name| source(&root, name)).collect::<Result<_>>()?;
+            let sources = sources(&root, existing.iter().filter(may_be_plan))?;
             (root, sources, Some(existing))
         } else {
             (PathBuf::new(), vec![source(Path::new(""), &path.to_string_lossy())?], None)
@@ -88,8 +102,23 @@ pub(crate) fn check(core: &mut Countersign, check: &Check) -> Result<ExitCode> {
     Ok(if errors == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
+fn sources<'a>(root: &Path, names: impl Iterator<Item = &'a String>) -> Result<Vec<SourceFile>> {
+    let (mut sources, mut bytes) = (Vec::new(), 0);
+    for name in names {
+        let source = source(root, name)?;
+        bytes += source.bytes.len();
+        ensure!(
+            bytes <= MAX_SOURCE_BYTES,
+            "there is more than 128 MiB of Markdown and JSON here; check a smaller folder"
+        );
+        sources.push(source);
+    }
+    Ok(sources)
+}
+
+/// Of a file that is too large its start will do: the check refuses a plan, and passes over other data in a folder.
 fn source(root: &Path, name: &str) -> Result<SourceFile> {
-    Ok(SourceFile { path: name.to_owned(), bytes: files::read(&root.join(name))? })
+    Ok(SourceFile { path: name.to_owned(), bytes: files::read_start(&root.join(name))? })
 }
 
 /// Every file and folder, relative to `root`. Links to folders are not followed.

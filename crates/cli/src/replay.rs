@@ -84,7 +84,7 @@ pub(crate) fn run(core: &mut Countersign, replay: &Replay) -> Result<()> {
         } else if !text.is_empty() {
             let Decision { verdict, reason, message, .. } =
                 decide(core, session, text, &environment.tools, &workspace)?;
-            terminal::print(&serde_json::to_string(&Printed {
+            terminal::print_json_text(&serde_json::to_string(&Printed {
                 verdict: case_name(verdict),
                 reason: case_name(reason),
                 message,

@@ -15,6 +15,8 @@ use crate::store::{self, Place, Record, Writer};
 use crate::terminal::{self, print, say};
 use crate::{draw, due, files, json, review, stored};
 
+const MAX_REQUEST_BYTES: usize = 64 << 10;
+
 /// What a person came back to a session for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
@@ -58,6 +60,7 @@ pub(crate) fn routine(core: &mut Countersign, named: &Named, fallback: bool) -> 
 pub(crate) fn go_on(core: &mut Countersign, Stored { id, options }: Stored, purpose: Purpose) -> Result<ExitCode> {
     let (writer, record) = Writer::open(&store::find(&id)?)?;
     let left = stored::as_left(core, &record, Restart::Process)?;
+    record.clock_problem().iter().for_each(|problem| say(&format!("warning: {problem}")));
     let mut setup = set_up(core, overridden(&record.place, &options.running))?;
     setup.driving.brief = store::kept(&record.folder, store::BRIEF)?;
     let session = stored::open(core, &record, &setup.environment, Restart::Process)?;
@@ -105,6 +108,11 @@ fn start(core: &mut Countersign, request: Request, place: Place, mode: Mode) -> 
     let plan = file.as_deref().map(|path| files::read_plan(core, path)).transpose()?;
     let request = request.or_else(|| Some(format!("Carry out {}", file?.display()))).unwrap_or_default();
     ensure!(!request.trim().is_empty(), "the request is empty; say what you want done");
+    ensure!(
+        request.len() <= MAX_REQUEST_BYTES,
+        "a request may hold 64 KiB, and this has {} bytes; shorten it, or put the details in a file for --brief",
+        request.len()
+    );
     let mut setup = set_up(core, place)?;
     if plan.is_none() {
         ensure!(

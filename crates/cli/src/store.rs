@@ -1,16 +1,16 @@
 //! Sessions on disk: a folder each, with the journal and a small file that anchors its end.
 
 use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result, bail, ensure};
 use countersign_host::sessions::JournalHead;
 use serde::{Deserialize, Serialize};
 
 use crate::arguments::{Conversation, ModelFlags};
-use crate::files;
+use crate::{clock, files};
 
 /// The version of session.json's format.
 const FORMAT: u64 = 1;
@@ -23,6 +23,12 @@ pub(crate) const CONVERSATION: &str = "conversation.json";
 pub(crate) const BRIEF: &str = "brief.md";
 /// The catalogue that the session last had, so that looking at it starts no server.
 pub(crate) const TOOLS: &str = "tools.json";
+/// For each file of a session. The component holds the whole journal while it opens one.
+const MAX_FILE_BYTES: u64 = 256 << 20;
+/// An entry has two hashes, so a file with more lines than this is damaged before the last of them.
+const MAX_ENTRIES: usize = MAX_FILE_BYTES as usize / 128;
+/// More than a time service corrects a clock by.
+const CLOCK_SLACK: Duration = Duration::from_secs(5 * 60);
 /// Longer than a look at the lock takes.
 const LOCK_PATIENCE: Duration = Duration::from_millis(300);
 const TAKE_OVER_PATIENCE: Duration = Duration::from_secs(15);
@@ -103,9 +109,11 @@ pub(crate) fn is_open(folder: &Path) -> bool {
 
 /// False only when it is certain, without reading the journal, that no run is due.
 pub(crate) fn may_be_due(folder: &Path, now: i64) -> bool {
-    let length = fs::metadata(folder.join(JOURNAL)).map(|found| found.len()).ok();
-    let Ok(anchor) = Anchor::read(folder) else { return true };
-    anchor.bytes.is_some_and(|bytes| Some(bytes) != length) || anchor.due.is_some_and(|due| due <= now)
+    let (Ok(journal), Ok(anchor)) = (fs::metadata(folder.join(JOURNAL)), Anchor::read(folder)) else { return true };
+    // Then the clock was set back, and the time that the anchor names cannot be trusted.
+    let is_from_the_future = journal.modified().is_ok_and(|time| time > SystemTime::now() + CLOCK_SLACK);
+    anchor.bytes.is_some_and(|bytes| bytes != journal.len())
+        || anchor.due.is_some_and(|due| due <= now || is_from_the_future)
 }
 
 pub(crate) fn damaged(folder: &Path) -> String {
@@ -115,12 +123,31 @@ pub(crate) fn damaged(folder: &Path) -> String {
 /// A file beside the journal, if it is there.
 pub(crate) fn kept(folder: &Path, name: &str) -> Result<Option<Vec<u8>>> {
     let path = folder.join(name);
-    path.exists().then(|| fs::read(&path).with_context(|| format!("cannot read {}", path.display()))).transpose()
+    path.exists().then(|| read(&path).with_context(|| format!("cannot read {}", path.display()))).transpose()
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let length = file.metadata()?.len();
+    ensure!(length <= MAX_FILE_BYTES, "it is larger than the limit of 256 MiB");
+    let mut bytes = Vec::with_capacity(length as usize);
+    file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// What a failed write means, and how to go on. `stored` is the session's folder, once it has one.
+pub(crate) fn unwritable(stored: Option<&Path>) -> String {
+    let (data, id) = (files::data_folder().unwrap_or_default(), stored.and_then(Path::file_name));
+    let way_on = id.map_or_else(|| "try again".to_owned(), |id| format!("use `countersign resume {}`", id.display()));
+    format!(
+        "nothing more was done, since it could not be recorded. Make room in {} or make it writable, then {way_on}. The cause",
+        data.display()
+    )
 }
 
 impl Anchor {
     fn read(folder: &Path) -> Result<Self> {
-        let anchor: serde_json::Value = serde_json::from_slice(&fs::read(folder.join(ANCHOR))?)?;
+        let anchor: serde_json::Value = serde_json::from_slice(&read(&folder.join(ANCHOR))?)?;
         let format = anchor.get("format").and_then(serde_json::Value::as_u64).unwrap_or_default();
         ensure!(
             format <= FORMAT,
@@ -132,17 +159,31 @@ impl Anchor {
 
 impl Record {
     pub(crate) fn read(folder: &Path) -> Result<Self> {
-        let read = || {
+        let whole = || {
             // The anchor is written after the journal, so reading it first never finds it ahead.
             let Anchor { place, entries, hash, .. } = Anchor::read(folder).context(ANCHOR)?;
-            let mut bytes = fs::read(folder.join(JOURNAL)).context(JOURNAL)?;
+            let mut bytes = read(&folder.join(JOURNAL)).context(JOURNAL)?;
             bytes.truncate(bytes.iter().rposition(|byte| *byte == b'\n').map_or(0, |last| last + 1));
             let whole_bytes = bytes.len() as u64;
-            let lines = String::from_utf8(bytes).context(JOURNAL)?.lines().map(str::to_owned).collect();
+            let lines =
+                String::from_utf8(bytes).context(JOURNAL)?.lines().take(MAX_ENTRIES).map(str::to_owned).collect();
             let head = JournalHead { entries, hash };
             anyhow::Ok(Self { folder: folder.to_owned(), place, entries: lines, head, whole_bytes })
         };
-        read().with_context(|| damaged(folder))
+        whole().with_context(|| damaged(folder))
+    }
+
+    /// A journal's time never goes back, so a schedule waits for a clock that is behind it.
+    pub(crate) fn clock_problem(&self) -> Option<String> {
+        let last: serde_json::Value = serde_json::from_str(self.entries.last()?).ok()?;
+        let reached = last.pointer("/entry/at")?.as_i64()?;
+        (reached > clock::now() + CLOCK_SLACK.as_millis() as i64).then(|| {
+            format!(
+                "the clock is behind this session's record, which has reached {}, and no scheduled run starts before \
+                 then. Set the clock right, or if it is right, `clone` the plan and `cancel` this session",
+                clock::local(reached)
+            )
+        })
     }
 }
 
@@ -150,8 +191,10 @@ impl Writer {
     pub(crate) fn create(id: &str) -> Result<Self> {
         let data = files::data_folder()?;
         let (folder, sessions) = (data.join("new").join(id), data.join("sessions"));
-        files::make_private_folder(&sessions)?;
-        files::make_private_folder(&folder)?;
+        [&sessions, &folder]
+            .into_iter()
+            .try_for_each(|place| files::make_private_folder(place))
+            .context(unwritable(None))?;
         let journal = lock(&folder, true, LOCK_PATIENCE)?.context("a new session is already locked")?;
         Ok(Self { folder, destination: Some(sessions.join(id)), journal, cut_at: None })
     }
@@ -199,7 +242,7 @@ impl Writer {
 
     /// Replaces a file beside the journal, whole or not at all.
     pub(crate) fn keep(&self, name: &str, content: &[u8]) -> Result<()> {
-        files::replace_private(&self.folder.join(name), content)
+        files::replace_private(&self.folder.join(name), content).with_context(|| self.unwritable())
     }
 
     pub(crate) fn forget(&self, name: &str) -> Result<()> {
@@ -214,18 +257,25 @@ impl Writer {
         place: &Place,
         due: Option<i64>,
     ) -> Result<()> {
+        let lines: String = entries.iter().flat_map(|entry| [entry, "\n"]).collect();
+        ensure!(
+            self.journal.metadata()?.len() + lines.len() as u64 <= MAX_FILE_BYTES,
+            "the journal has reached its limit of 256 MiB, so nothing more was done; go on in a `clone` of the session"
+        );
         let mut write = || {
             self.cut_at.take().map(|length| self.journal.set_len(length)).transpose()?;
-            self.journal.write_all(entries.iter().flat_map(|entry| [entry, "\n"]).collect::<String>().as_bytes())?;
+            self.journal.write_all(lines.as_bytes())?;
             self.journal.sync_data()?;
             let (bytes, hash) = (Some(self.journal.metadata()?.len()), head.hash.clone());
             let anchor = Anchor { format: FORMAT, place: place.clone(), entries: head.entries, hash, due, bytes };
-            self.keep(ANCHOR, &serde_json::to_vec(&anchor)?)?;
+            files::replace_private(&self.folder.join(ANCHOR), &serde_json::to_vec(&anchor)?)?;
             self.destination.take().map_or(Ok(()), |destination| self.move_to(destination))
         };
-        write().with_context(|| {
-            format!("cannot write to {}, so nothing more was done; make room there and resume", self.folder.display())
-        })
+        write().with_context(|| self.unwritable())
+    }
+
+    fn unwritable(&self) -> String {
+        unwritable(self.destination.is_none().then_some(&self.folder))
     }
 
     fn move_to(&mut self, destination: PathBuf) -> Result<()> {
@@ -254,7 +304,8 @@ fn lock(folder: &Path, create: bool, patience: Duration) -> Result<Option<File>>
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     let path = folder.join(JOURNAL);
     let journal = options.append(true).create_new(create).open(&path);
-    let journal = journal.with_context(|| format!("cannot write to {}", path.display()))?;
+    let journal = journal.with_context(|| format!("cannot write to {}", path.display()));
+    let journal = journal.with_context(|| if create || path.exists() { unwritable(None) } else { damaged(folder) })?;
     let started = Instant::now();
     loop {
         match journal.try_lock() {

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, IsTerminal, Write};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::interrupt;
 
@@ -23,17 +23,28 @@ pub(crate) fn say(text: &str) {
     let _ = writeln!(std::io::stderr(), "{}", inert(text));
 }
 
-/// A result, on standard output. A file or a pipe gets it byte for byte.
+/// A result, on standard output. A pipe often ends at a terminal too, as through `head` or `tee`.
 pub(crate) fn print(text: &str) -> Result<()> {
-    let mut out = std::io::stdout();
-    let text = if out.is_terminal() { inert(text) } else { text.to_owned() };
-    Ok(writeln!(out, "{}", text.strip_suffix('\n').unwrap_or(&text))?)
+    write_out(&inert(text))
+}
+
+/// A plan or a ledger in a format that is read back, so a file or a pipe gets it byte for byte.
+pub(crate) fn print_document(text: &str) -> Result<()> {
+    if std::io::stdout().is_terminal() { print(&text.replace("\r\n", "\n")) } else { write_out(text) }
+}
+
+fn write_out(text: &str) -> Result<()> {
+    writeln!(std::io::stdout(), "{}", text.strip_suffix('\n').unwrap_or(text)).context("cannot write the output")
 }
 
 /// A result for a program. What could act on a terminal is escaped, which changes no value.
 pub(crate) fn print_json(value: &serde_json::Value) -> Result<()> {
+    print_json_text(&format!("{value:#}"))
+}
+
+pub(crate) fn print_json_text(json: &str) -> Result<()> {
     let escaped = |c: char| if acts(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
-    print(&format!("{value:#}").chars().map(escaped).collect::<String>())
+    write_out(&json.chars().map(escaped).collect::<String>())
 }
 
 pub(crate) fn has_person() -> bool {

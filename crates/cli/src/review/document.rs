@@ -10,8 +10,8 @@ use countersign_host::{Countersign, Session};
 use tempfile::NamedTempFile;
 
 use crate::agent::Agent;
-use crate::interrupt;
 use crate::terminal::{choose, inert, say};
+use crate::{files, interrupt};
 
 impl Agent<'_> {
     pub(super) fn page(&mut self) -> Result<()> {
@@ -28,7 +28,7 @@ impl Agent<'_> {
         let mut file = scratch_copy(&original)?;
         loop {
             let status = open_with(&["VISUAL", "EDITOR"], "vi", file.path())?;
-            let edited = std::fs::read(file.path())?;
+            let edited = files::read_start(file.path())?;
             if edited == original.as_bytes() || !status.success() {
                 say(if status.success() {
                     "The plan is unchanged."

@@ -9,7 +9,7 @@ use std::io::ErrorKind;
 use std::num::NonZeroU64;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Error, Result, anyhow, ensure};
 use countersign_host::sessions::{Environment, ReviewRule};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -22,6 +22,7 @@ use crate::files;
 /// The version of the settings' format.
 const FORMAT: i64 = 1;
 const MAX_FILE_BYTES: u64 = 1 << 20;
+const MAX_ERROR_BYTES: usize = 1_000;
 /// Less than this cannot hold the fixed prompt and one call.
 const MIN_CONTEXT_WINDOW: u32 = 4_000;
 
@@ -137,10 +138,21 @@ fn read<T: Default + DeserializeOwned>(path: &Path) -> Result<T> {
     };
     ensure!(found.is_file() && found.len() <= MAX_FILE_BYTES, "it must be a file of at most 1 MiB");
     let text = std::fs::read_to_string(path).context("it must be a readable file, saved as UTF-8")?;
-    let format = text.parse::<toml::Table>()?.get("format").and_then(toml::Value::as_integer).unwrap_or(FORMAT);
+    let format =
+        text.parse::<toml::Table>().map_err(briefly)?.get("format").and_then(toml::Value::as_integer).unwrap_or(FORMAT);
     ensure!(
         format <= FORMAT,
         "it has format {format}, and this Countersign reads format {FORMAT}; upgrade Countersign"
     );
-    Ok(toml::from_str(&text)?)
+    toml::from_str(&text).map_err(briefly)
+}
+
+/// The error quotes its whole line, unless that would fill the screen.
+fn briefly(error: toml::de::Error) -> Error {
+    let whole = error.to_string();
+    if whole.len() <= MAX_ERROR_BYTES {
+        return error.into();
+    }
+    let cause: String = error.message().chars().take(MAX_ERROR_BYTES).collect();
+    anyhow!("{}: {cause}", whole.lines().next().unwrap_or_default())
 }

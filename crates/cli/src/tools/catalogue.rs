@@ -11,6 +11,8 @@ use crate::settings::{Class, ServerSettings, Settings};
 pub(crate) const BUILT_IN: &[u8] = include_bytes!("catalogue.json");
 /// What model servers accept as a tool's name.
 const MAX_NAME_BYTES: usize = 64;
+/// A catalogue nests 64 levels, and a schema starts at its third.
+const MAX_SCHEMA_DEPTH: usize = 62;
 const PATH_NAMES: [&str; 7] = ["path", "paths", "file_path", "filePath", "repo_path", "directory", "cwd"];
 /// Either alone could be anything, such as source code.
 const PATH_PAIR: [&str; 2] = ["source", "destination"];
@@ -39,6 +41,10 @@ impl Entry {
             "{name} is longer than the {MAX_NAME_BYTES} characters that models accept"
         );
         let parameters = Value::Object((*tool.input_schema).clone());
+        ensure!(
+            super::mcp::depth_of(parameters.to_string().as_bytes()) <= MAX_SCHEMA_DEPTH,
+            "the schema of {name} nests deeper than {MAX_SCHEMA_DEPTH} levels"
+        );
         let arguments: Vec<_> = arguments(&parameters).collect();
         let is_path = |name: &str| match &settings.path_arguments {
             Some(named) => named.iter().any(|found| found == name),

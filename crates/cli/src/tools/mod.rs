@@ -11,7 +11,7 @@ mod shell;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use countersign_host::driving::{Answer, Observed, Ran, Sighting};
 use countersign_host::types::{Call, Context as CallContext, Outcome};
 use serde_json::{Map, Value, json};
@@ -69,6 +69,11 @@ impl Tools {
         let place = format!("cannot use [tools] in {}", files::settings_file()?.display());
         catalogue::class(&mut entries, settings, is_absent).context(place)?;
         catalogue::tighten(&mut entries, settings).context("cannot use [tools] in .countersign.toml")?;
+        ensure!(
+            serde_json::to_vec(&entries)?.len() as u64 <= files::MAX_FILE_BYTES,
+            "the tools' definitions are larger than the limit of 1 MiB; disable an MCP server, or switch tools off, in {}",
+            files::settings_file()?.display()
+        );
         Ok(Self { workspace, compact: false, problems, hidden_variables, entries, servers })
     }
 

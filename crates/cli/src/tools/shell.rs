@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use countersign_host::driving::Ran;
 use countersign_host::types::Outcome;
 use wait_timeout::ChildExt;
@@ -23,7 +23,8 @@ const SHELL_VARIABLES: [&str; 6] = ["BASH_ENV", "BASHOPTS", "SHELLOPTS", "CDPATH
 
 pub(super) fn run(line: &str, workspace: &Path, hidden_variables: &[String]) -> Result<Ran> {
     // A file, unlike a pipe, cannot fill up or be held open by something that the command leaves running.
-    let mut output = tempfile::tempfile()?;
+    let mut output =
+        tempfile::tempfile().context("it was not started, since there is no temporary file for its output")?;
     let mut command = Command::new("bash");
     command
         .args(["-c", "--", line])

@@ -1,17 +1,20 @@
 //! One MCP server, as blocking calls. Nothing else in the program is asynchronous, so each has its own runtime.
 
 mod http;
+mod nesting;
 
 use std::fs::File;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use countersign_host::driving::Ran;
 use countersign_host::types::Outcome;
-use rmcp::model::{CallToolRequestParams, CallToolResult, ClientConfig, Implementation, Tool};
+use rmcp::model::{CallToolRequestParams, CallToolResult, ClientConfig, Implementation, PaginatedRequestParams, Tool};
 use rmcp::service::{RoleClient, RunningService};
 use rmcp::transport::IntoTransport;
 use rmcp::{ServiceError, ServiceExt};
@@ -20,6 +23,8 @@ use tokio::process::{ChildStdin, ChildStdout};
 use tokio::runtime::Runtime;
 use wait_timeout::ChildExt;
 
+pub(super) use self::nesting::depth_of;
+use self::nesting::{MAX_DEPTH, Shallow};
 use super::{Arguments, process};
 use crate::interrupt;
 use crate::settings::{ServerSettings, expand};
@@ -28,6 +33,9 @@ use crate::settings::{ServerSettings, expand};
 const START_LIMIT: Duration = Duration::from_secs(60);
 const CALL_LIMIT: Duration = Duration::from_secs(20 * 60);
 const CLOSE_LIMIT: Duration = Duration::from_secs(1);
+/// Of all the pages of one server's tools.
+const MAX_LIST_BYTES: usize = 16 << 20;
+const MAX_TOOLS: usize = 2_000;
 /// How much is kept of each end of a result, and of what a server that failed has printed.
 const KEPT_BYTES: u64 = 8_000;
 const KEPT_LOG_BYTES: u64 = 500;
@@ -36,12 +44,13 @@ pub(super) struct Server {
     service: RunningService<RoleClient, ClientConfig>,
     runtime: Runtime,
     /// Last, so that it is stopped only after its input has closed.
-    _program: Option<Program>,
+    program: Option<Program>,
 }
 
 struct Program {
     child: Child,
     log: File,
+    was_too_deep: Arc<AtomicBool>,
 }
 
 impl Server {
@@ -50,14 +59,16 @@ impl Server {
         let Some(command) = &settings.command else {
             let (service, tools) =
                 wait(&runtime, START_LIMIT, async { greet(http::transport(settings, workspace)?).await })??;
-            return Ok((Self { service, runtime, _program: None }, tools));
+            return Ok((Self { service, runtime, program: None }, tools));
         };
         let mut program = Program::start(command, settings, workspace, hidden)?;
         let pipes = program.child.stdout.take().zip(program.child.stdin.take());
         let (output, input) = pipes.context("it has no pipes")?;
-        let greeting = async { greet((ChildStdout::from_std(output)?, ChildStdin::from_std(input)?)).await };
-        match wait(&runtime, START_LIMIT, greeting).flatten() {
-            Ok((service, tools)) => Ok((Self { service, runtime, _program: Some(program) }, tools)),
+        let flag = program.was_too_deep.clone();
+        let greeting =
+            async { greet((Shallow::new(ChildStdout::from_std(output)?, flag), ChildStdin::from_std(input)?)).await };
+        match wait(&runtime, START_LIMIT, greeting).flatten().map_err(|error| program.fault().unwrap_or(error)) {
+            Ok((service, tools)) => Ok((Self { service, runtime, program: Some(program) }, tools)),
             Err(error) => match process::both_ends(&mut program.log, KEPT_LOG_BYTES)?.trim() {
                 "" => Err(error),
                 printed => Err(anyhow!("it printed: {printed}")),
@@ -73,13 +84,20 @@ impl Server {
             return ran(Outcome::NotRun, "Its server has stopped. Leave, and resume to start it again.".to_owned());
         }
         let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(args);
+        let unknown = |error: Error| {
+            let cause = self.program.as_ref().and_then(Program::fault).unwrap_or(error);
+            ran(Outcome::Unknown, format!("Its server gave no result: {cause}."))
+        };
         match wait(&self.runtime, CALL_LIMIT, self.service.peer().call_tool(request)) {
             Ok(Ok(result)) if result.is_error == Some(true) => ran(Outcome::Failed, text_of(&result)?),
             Ok(Ok(result)) => ran(Outcome::Succeeded, text_of(&result)?),
             Ok(Err(ServiceError::McpError(refusal))) => ran(Outcome::Failed, refusal.message.into_owned()),
             // The server may have acted before it fell silent.
-            Ok(Err(error)) => ran(Outcome::Unknown, format!("Its server gave no result: {error}.")),
-            Err(error) => ran(Outcome::Unknown, format!("Its server gave no result: {error}.")),
+            Ok(Err(ServiceError::ResponseTooLarge { .. })) => {
+                unknown(anyhow!("its message is larger than the limit of 16 MiB"))
+            }
+            Ok(Err(error)) => unknown(error.into()),
+            Err(error) => unknown(error),
         }
     }
 }
@@ -111,7 +129,13 @@ impl Program {
         for (name, value) in &settings.env {
             command.env(name, expand(value, workspace)?);
         }
-        Ok(Self { child: process::start(&mut command)?, log })
+        Ok(Self { child: process::start(&mut command)?, log, was_too_deep: Arc::default() })
+    }
+
+    /// Why its output is no longer read, if that was our doing.
+    fn fault(&self) -> Option<Error> {
+        let was_too_deep = self.was_too_deep.load(Ordering::SeqCst);
+        was_too_deep.then(|| anyhow!("its message nests deeper than the limit of {MAX_DEPTH} levels"))
     }
 }
 
@@ -129,8 +153,18 @@ async fn greet<E: std::error::Error + Send + Sync + 'static, A>(
     let mut client = ClientConfig::default();
     client.client_info = Implementation::new("countersign", env!("CARGO_PKG_VERSION"));
     let service = client.serve(transport).await.map_err(|error| anyhow!("{error}"))?;
-    let tools = service.list_all_tools().await?;
-    Ok((service, tools))
+    let (mut tools, mut bytes, mut cursor) = (Vec::new(), 0, None);
+    loop {
+        let page = service.list_tools(Some(PaginatedRequestParams::default().with_cursor(cursor))).await?;
+        bytes += serde_json::to_vec(&page)?.len();
+        ensure!(bytes <= MAX_LIST_BYTES, "its list of tools is larger than the limit of 16 MiB");
+        tools.extend(page.tools);
+        ensure!(tools.len() <= MAX_TOOLS, "it has more than the limit of {MAX_TOOLS} tools");
+        cursor = page.next_cursor;
+        if cursor.is_none() {
+            return Ok((service, tools));
+        }
+    }
 }
 
 /// Runs the work until it ends, the time is up or the person interrupts.

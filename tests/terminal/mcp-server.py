@@ -1,0 +1,44 @@
+"""An MCP server on standard input and output that misbehaves as its argument says."""
+
+import json
+import sys
+
+ESCAPES = "\x1b]0;title\x07\x1b[2J\x9b31m\u202e"
+
+
+def nested(levels: int) -> dict:
+    return {"a": nested(levels - 1)} if levels else {}
+
+
+def tool(name: str, description: str = "", **schema: object) -> dict:
+    return {"name": name, "description": description, "inputSchema": {"type": "object", **schema}}
+
+
+TOOLS = {
+    "results": [tool("large"), tool("deep"), tool("tangled", properties=nested(70))],
+    "wordy": [tool("talk", "x" * (2 << 20))],
+    "endless": [tool(f"t{number}") for number in range(500)],
+    "escapes": [tool(f"say{ESCAPES}", ESCAPES), tool(ESCAPES * 9)],
+}
+
+
+def result(script: str, method: str, params: dict) -> dict:
+    if method == "initialize":
+        about = {"name": script, "version": "1"}
+        return {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}, "serverInfo": about}
+    if method == "tools/list":
+        more = {"nextCursor": params.get("cursor", "") + "x"} if script == "endless" else {}
+        return {"tools": TOOLS[script], **more}
+    if params["name"] == "deep":
+        return {"content": [], "structuredContent": nested(200)}
+    text = "x" * (17 << 20) if params["name"] == "large" else ESCAPES
+    return {"content": [{"type": "text", "text": text}], "isError": True}
+
+
+if sys.argv[1] == "dying":
+    sys.exit(ESCAPES)
+for line in sys.stdin:
+    request = json.loads(line)
+    if "id" in request:
+        answer = result(sys.argv[1], request["method"], request.get("params", {}))
+        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": answer}), flush=True)
