@@ -8,6 +8,7 @@ import { calls, done, FINISH, openDesk, shell, ulimit } from "./desk.ts";
 const MIB = 1 << 20;
 const CAPPED = ulimit(`-d ${256 * 1024}`);
 const DEEP = "[".repeat(100_000);
+const CLOSING = "]".repeat(DEEP.length);
 const oneStep = (step: object) => ({ title: "Try", steps: [{ id: "1", action: "Try", ...step }] });
 
 async function cappedDesk(t: TestContext) {
@@ -37,7 +38,7 @@ test("requests, plans, briefs, catalogues, calls and settings", async (t) => {
   desk.write("deep.json", `{"title": "Deep", "steps": ${DEEP}`);
   desk.write("long.md", `# Brief\n${"a\n".repeat(60_000)}`);
   desk.write("tools.json", '[{"name": "pay"}]');
-  desk.write("deep.jsonl", `{"tool": "pay", "args": {"a": ${DEEP}${"]".repeat(DEEP.length)}}}`);
+  desk.write("deep.jsonl", `{"tool": "pay", "args": {"a": ${DEEP}${CLOSING}}}`);
   const replay = (tools: string, input: string) => ["replay", "--tools", tools, input];
 
   await desk.refuses(["run", "x".repeat(65_537), ...flags], /a request may hold 64 KiB.*--brief/);
@@ -89,7 +90,7 @@ test("a model's replies, and what its tools read and print", async (t) => {
       ["read_file", `{"path": ${"[".repeat(100)}${"]".repeat(100)}}`],
     ),
     { status: 200, headers, body: `{"choices": "${"x".repeat(5 * MIB)}"}` },
-    { status: 200, headers, body: `{"choices": ${DEEP}` },
+    { status: 200, headers, body: `{"choices": ${DEEP}${CLOSING}}` },
     calls(["write_file", { path: "a.md", content: "" }], done(), FINISH),
   );
   const allow = [{ tool: "write_file", args: { path: { path: "*.md" } } }];
@@ -99,7 +100,7 @@ test("a model's replies, and what its tools read and print", async (t) => {
   const told = JSON.stringify(model.requests[1]?.body);
   assert.ok(told.length < 200_000, `the model was sent ${told.length} characters`);
   assert.match(told, /larger than 8 MiB.*not a regular expression.*bytes left out.* 64 /);
-  await desk.refuses(resume, /paused.*Nothing is lost/, 3);
+  await desk.refuses(resume, /paused The model server.*Nothing is lost/, 3);
   await desk.refuses(resume, /completed/, 0);
 });
 
