@@ -1,5 +1,8 @@
 //! What is stored, and in which format. Data that is newer or damaged is refused, and never written over.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use countersign_core::text::{shorten, visible, visible_line};
 use countersign_core::{JournalHead, Session, Time, json};
 use countersign_messages::{Attachment, Settings, Summary};
@@ -18,7 +21,7 @@ const TITLE_CHARACTERS: usize = 120;
 const REQUEST_CHARACTERS: usize = 500;
 
 /// What is kept beside a journal.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Record {
     pub(crate) id: String,
     pub(crate) title: String,
@@ -53,15 +56,19 @@ impl Record {
 }
 
 #[derive(Clone)]
-pub(crate) struct Store(Database);
+pub(crate) struct Store {
+    database: Database,
+    /// Every readable record, once read. The badge and the alarm need them all at each change of phase.
+    records: Rc<RefCell<Option<Vec<Rc<Record>>>>>,
+}
 
 impl Store {
     pub(crate) async fn open() -> Result<Self> {
-        Database::open().await.map(Self)
+        Database::open().await.map(|database| Self { database, records: Rc::default() })
     }
 
     pub(crate) async fn settings(&self) -> Result<Settings> {
-        let stored = self.0.get(Table::Settings, SETTINGS).await?;
+        let stored = self.database.get(Table::Settings, SETTINGS).await?;
         let fix = "To start afresh, remove the extension and add it again.";
         stored.map_or(Ok(Settings::default()), |text| {
             unpack(&text).map_err(|why| format!("The stored settings {why} {fix}"))
@@ -70,43 +77,63 @@ impl Store {
 
     pub(crate) async fn save_settings(&self, settings: &Settings) -> Result<()> {
         self.settings().await?;
-        self.0.write(SETTINGS, &[(Table::Settings, &pack(settings))], &[]).await
+        self.database.write(SETTINGS, &[(Table::Settings, &pack(settings))], &[]).await
     }
 
     /// Stores the session's new entries, its head and the driver's snapshot, all or none.
     pub(crate) async fn save(&self, record: &Record, entries: &[String], snapshot: &str) -> Result<()> {
         let first = record.head.entries + 1 - entries.len() as u64;
         let entries: Vec<_> = (first..).zip(entries.iter().map(String::as_str)).collect();
-        self.0.write(&record.id, &[(Table::Sessions, &pack(record)), (Table::Snapshots, snapshot)], &entries).await
+        self.database
+            .write(&record.id, &[(Table::Sessions, &pack(record)), (Table::Snapshots, snapshot)], &entries)
+            .await?;
+        self.replace(&record.id, Some(record));
+        Ok(())
     }
 
     pub(crate) async fn load(&self, id: &str) -> Result<Stored> {
         let record = self.record(id).await?;
-        let snapshot = self.0.get(Table::Snapshots, id).await?.unwrap_or_default();
-        Ok(Stored { record, lines: self.0.entries(id).await?, snapshot })
+        let snapshot = self.database.get(Table::Snapshots, id).await?.unwrap_or_default();
+        Ok(Stored { record, lines: self.database.entries(id).await?, snapshot })
     }
 
     pub(crate) async fn record(&self, id: &str) -> Result<Record> {
-        let stored = self.0.get(Table::Sessions, id).await?;
+        let stored = self.database.get(Table::Sessions, id).await?;
         read_record(&stored.ok_or("That session is not stored here. Choose New to start one.")?)
     }
 
     pub(crate) async fn delete(&self, id: &str) -> Result<()> {
-        self.0.delete(id).await
+        self.database.delete(id).await.map(|()| self.replace(id, None))
     }
 
     pub(crate) async fn attach(&self, id: &str, files: &[Attachment]) -> Result<()> {
-        if files.is_empty() { Ok(()) } else { self.0.write(id, &[(Table::Attachments, &pack(&files))], &[]).await }
+        if files.is_empty() {
+            Ok(())
+        } else {
+            self.database.write(id, &[(Table::Attachments, &pack(&files))], &[]).await
+        }
     }
 
     pub(crate) async fn attachments(&self, id: &str) -> Result<Vec<Attachment>> {
-        let stored = self.0.get(Table::Attachments, id).await?;
+        let stored = self.database.get(Table::Attachments, id).await?;
         stored.map_or(Ok(Vec::new()), |text| unpack(&text).map_err(|why| format!("The attached files {why}")))
     }
 
     /// Those that can be read. History shows the others.
-    pub(crate) async fn records(&self) -> Result<Vec<Record>> {
-        Ok(self.0.all(Table::Sessions).await?.iter().filter_map(|text| read_record(text).ok()).collect())
+    pub(crate) async fn records(&self) -> Result<Vec<Rc<Record>>> {
+        if let Some(records) = self.records.borrow().clone() {
+            return Ok(records);
+        }
+        let stored = self.database.all(Table::Sessions).await?;
+        let read = || stored.iter().filter_map(|text| read_record(text).ok()).map(Rc::new).collect();
+        Ok(self.records.borrow_mut().get_or_insert_with(read).clone())
+    }
+
+    fn replace(&self, id: &str, with: Option<&Record>) {
+        if let Some(records) = &mut *self.records.borrow_mut() {
+            records.retain(|record| record.id != id);
+            records.extend(with.cloned().map(Rc::new));
+        }
     }
 
     /// Newest first.
@@ -119,7 +146,7 @@ impl Store {
                 Summary { id: String::new(), title, request: String::new(), phase: None, updated: Time::default() }
             }
         };
-        let mut summaries: Vec<_> = self.0.all(Table::Sessions).await?.iter().map(summary).collect();
+        let mut summaries: Vec<_> = self.database.all(Table::Sessions).await?.iter().map(summary).collect();
         summaries.sort_unstable_by_key(|summary| std::cmp::Reverse(summary.updated));
         Ok(summaries)
     }

@@ -143,7 +143,7 @@ impl Worker {
             let view =
                 live.with(|state, now| state.session.view(&bridge::phrasebook(&Default::default()), now)).await?;
             let message = if view.phase == Phase::Paused { view.message } else { String::new() };
-            let (id, title, phase) = (record.id, record.title, view.phase);
+            let (id, title, phase) = (record.id.clone(), record.title.clone(), view.phase);
             if let Some(schedule) = view.schedule {
                 let due = |next: Option<Time>| next.unwrap_or(Time(i64::MAX));
                 let at = found.partition_point(|other: &Scheduled| due(other.schedule.next) <= due(schedule.next));

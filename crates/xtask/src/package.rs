@@ -32,9 +32,12 @@ fn archive(project: &Project, staging: &Path, out: &Path) -> Result<()> {
     for part in ["wit", "docs"] {
         mirror(&project.root.join(part), &folder.join(part), &|_| false)?;
     }
-    for (from, file) in
-        [(&project.dist, "countersign"), (&project.dist, "countersign.wasm"), (&project.root, "README.md")]
-    {
+    for (from, file) in [
+        (&project.dist, "countersign"),
+        (&project.dist, "countersign.wasm"),
+        (&project.root, "README.md"),
+        (&project.root, "ARCHITECTURE.md"),
+    ] {
         fs::copy(from.join(file), folder.join(file))?;
     }
     let mut libraries = licences::linked_into(project, "countersign", None)?;
@@ -70,7 +73,6 @@ fn pi(project: &Project, folder: &Path, out: &Path) -> Result<()> {
         project.command(project.root.join("node_modules/.bin/tsx")).arg("pi/build.ts"),
     )?;
     mirror(&project.root.join("pi"), folder, &|path| path.ends_with("node_modules"))?;
-    fs::copy(project.root.join("docs/pi.md"), folder.join("README.md"))?;
     licences::write(project, folder, licences::linked_into(project, "countersign-component", Some(WASM))?)?;
     let mut pack = project.command("npm");
     pack.current_dir(folder).args(["pack", "--ignore-scripts", "--silent", "--pack-destination"]).arg(out);

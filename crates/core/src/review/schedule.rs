@@ -46,8 +46,12 @@ impl Session {
         let standing = self.standing_in_force()?;
         let phase = self.state.phase();
         let shown = |run: &PastRun| PastRun { summary: visible(&shorten(&run.summary, SUMMARY_CHARACTERS)), ..*run };
+        let timing = Words::new(book, &self.environment.tools).timing(&standing.schedule);
         Some(ScheduleView {
-            words: Words::new(book, &self.environment.tools).timing(&standing.schedule),
+            words: match &standing.schedule.zone {
+                Some(zone) => format!("{timing} ({})", visible_line(zone)),
+                None => timing,
+            },
             next: standing.next().filter(|_| phase == Phase::Scheduled || phase.has_lease()),
             expires: standing.expires,
             repeats: standing.schedule.repeats(),

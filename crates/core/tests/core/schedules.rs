@@ -237,7 +237,7 @@ fn a_plain_calendar_is_said_without_cron() {
     }
     assert_eq!(
         scheduled(&DAILY.replace("* * *", "* * sat,0")).view().schedule.unwrap().words,
-        "Every Sat, Sun at 09:00"
+        "Every Sat, Sun at 09:00 (UTC)"
     );
 }
 
