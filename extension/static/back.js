@@ -1,2 +1,2 @@
 // No script can run in the browser's error page, so a tab that shows one goes back by way of this page.
-history.go(-2);
+globalThis.history.go(-2);

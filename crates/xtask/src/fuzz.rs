@@ -27,7 +27,15 @@ pub(crate) fn run(project: &Project, only: Option<&str>, seconds: u32) -> Result
         // No code here is unsafe, so no sanitizer is needed, and with that no nightly compiler.
         let mut fuzz = project.command(&program);
         fuzz.current_dir(&project.sources).args(["run", "--sanitizer=none", "--codegen-units=16", target]).arg(corpus);
-        fuzz.args(["--", "-timeout=30", "-rss_limit_mb=1024", "-max_len=8192", "-verbosity=0", "-print_final_stats=1"]);
+        fuzz.args([
+            "--",
+            "-timeout=30",
+            "-rss_limit_mb=1024",
+            "-max_len=8192",
+            "-verbosity=0",
+            "-print_funcs=0",
+            "-print_final_stats=1",
+        ]);
         fuzz.args([format!("-max_total_time={seconds}"), format!("-artifact_prefix={}/{target}-", findings.display())]);
         project.run(&format!("Fuzzing {target}"), &mut fuzz)?;
     }
