@@ -21,7 +21,11 @@ export class Firefox implements Profile {
 
   static async launch(options: LaunchOptions): Promise<Firefox> {
     const args = ["--remote-allow-system-access"];
-    return new Firefox(await launchFirefox({ defaultViewport: null, args, ...options }));
+    // With no desktop to show it, a system notification closes at once.
+    const extraPrefsFirefox = { "alerts.useSystemBackend": false, ...options.extraPrefsFirefox };
+    return new Firefox(
+      await launchFirefox({ defaultViewport: null, args, ...options, extraPrefsFirefox }),
+    );
   }
 
   /** Runs the body of an async function in a browser window, where `extension` is Countersign. */

@@ -78,7 +78,9 @@ fn only_cached_code_that_no_one_else_could_have_written_is_run() {
     use std::path::Path;
 
     const EMPTY: &[u8] = b"\0asm\x0d\0\x01\0";
-    let only_file = |folder: &Path| fs::read_dir(folder).unwrap().next().unwrap().unwrap().path();
+    // The shared cache can also hold a file that another test is still writing.
+    let is_ours = |entry: &fs::DirEntry| entry.file_name().to_string_lossy().starts_with("countersign-");
+    let only_file = |folder: &Path| fs::read_dir(folder).unwrap().flatten().find(is_ours).unwrap().path();
     let set_mode = |path: &Path, mode| fs::set_permissions(path, Permissions::from_mode(mode)).unwrap();
     let top = tempfile::tempdir().unwrap();
     let folder = top.path().join("cache");
