@@ -110,6 +110,8 @@ export async function startModel(handler: Handler): Promise<Model> {
       sendJson(response, 200, { object: "list", data: [{ id: MODEL_NAME, object: "model" }] });
     } else if (route === "POST /v1/chat/completions") {
       chat(request, response).catch((error: unknown) => {
+        // A client that is killed while it sends leaves half a request, which no handler saw.
+        if (!request.complete) return;
         failures.push(error);
         sendJson(response, 500, { error: { message: String(error) } });
       });
