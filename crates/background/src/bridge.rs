@@ -1,10 +1,11 @@
 //! The browser's extension APIs. See extension/background/bridge.ts.
 
 use countersign_core::review::Phrasebook;
-use countersign_core::{Catalogue, Gather as _, Time};
+use countersign_core::{Catalogue, Gather as _, Time, json};
 use countersign_messages::Screen;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 use web_sys::WorkerGlobalScope;
@@ -89,7 +90,7 @@ pub(crate) fn publish(session: &str, screen: &Result<Screen>) {
 /// A JSON file in the extension's folder.
 pub(crate) async fn packaged<T: DeserializeOwned>(path: &str) -> Result<T> {
     let text = packaged_text(path).await.map_err(describe).map(|text| text.as_string().unwrap_or_default());
-    let parsed = text.and_then(|text| serde_json::from_str(&text).map_err(|error| error.to_string()));
+    let parsed = text.and_then(|text| serde_json::from_str(&text).map_err(|error| error.to_string())).and_then(typed);
     parsed
         .map_err(|why| format!("The extension's {path} cannot be read: {why}. Mend it, or build the extension again."))
 }
@@ -99,7 +100,12 @@ pub(crate) fn encode(value: &impl Serialize) -> Result<JsValue> {
 }
 
 pub(crate) fn decode<T: DeserializeOwned>(value: JsValue) -> Result<T> {
-    serde_wasm_bindgen::from_value(value).map_err(|error| error.to_string())
+    typed(serde_wasm_bindgen::from_value(value).map_err(|error| error.to_string())?)
+}
+
+/// With the core's decoder, since each other one would bring its own copy of every type's reader.
+fn typed<T: DeserializeOwned>(value: Value) -> Result<T> {
+    json::decode(value).map_err(|problem| problem.to_string())
 }
 
 pub(crate) fn describe(error: JsValue) -> String {

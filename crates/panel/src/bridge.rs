@@ -69,8 +69,7 @@ pub(crate) async fn ask<T: DeserializeOwned>(request: Request) -> Result<T, Stri
 }
 
 async fn exchange(request: Request) -> Result<JsValue, String> {
-    let request = request.serialize(&Serializer::json_compatible()).map_err(|error| error.to_string())?;
-    send(request).await.map_err(describe)
+    send(encode(&request)?).await.map_err(describe)
 }
 
 /// Passes on what the person did to a session.
@@ -108,6 +107,10 @@ pub(crate) fn describe(error: JsValue) -> String {
     js_sys::Error::unchecked_from_js(error).message().into()
 }
 
-fn decode<T: DeserializeOwned>(value: JsValue) -> Result<T, String> {
+pub(crate) fn encode(value: &impl Serialize) -> Result<JsValue, String> {
+    value.serialize(&Serializer::json_compatible()).map_err(|error| error.to_string())
+}
+
+pub(crate) fn decode<T: DeserializeOwned>(value: JsValue) -> Result<T, String> {
     serde_wasm_bindgen::from_value(value).map_err(|error| error.to_string())
 }

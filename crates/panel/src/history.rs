@@ -5,8 +5,9 @@ use countersign_messages::{Request, Summary};
 use leptos::prelude::*;
 
 use crate::bridge::{ask, focus, local_time, t, t_with};
+use crate::drafts::forget;
 use crate::session::phase_badge;
-use crate::state::{Panel, forget};
+use crate::state::Panel;
 use crate::widgets::{
     Field, announced, button, confirmed, fresh, group, heading, icon_button, list, live, paragraph, parts, section,
     span,

@@ -3,6 +3,7 @@
 mod app;
 mod bridge;
 mod composer;
+mod drafts;
 mod history;
 mod home;
 mod markdown;

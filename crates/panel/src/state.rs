@@ -1,20 +1,15 @@
-//! What every part of the panel shares, and the drafts that outlive it.
+//! What every part of the panel shares.
 
 use std::pin::Pin;
 
 use countersign_core::Mode;
 use countersign_messages::{Attachment, Request};
-use gloo_storage::errors::StorageError;
-use gloo_storage::{LocalStorage, Storage};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::bridge::{ask, t_with};
-
-/// Part of each key, so that another version's drafts are left alone.
-const DRAFT_FORMAT: u32 = 1;
+use crate::bridge::ask;
+use crate::drafts::kept;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Place {
@@ -99,43 +94,4 @@ impl Panel {
             }
         });
     }
-}
-
-/// A value that survives closing the panel. One that cannot be read is reported, and stays until it is replaced.
-pub(crate) fn kept<T>(name: &str, notice: RwSignal<Option<String>>) -> RwSignal<T>
-where
-    T: Default + PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static,
-{
-    let key = key_of(name);
-    let value = RwSignal::new(LocalStorage::get(&key).unwrap_or_else(|error| {
-        if !matches!(error, StorageError::KeyNotFound(_)) {
-            notice.set(Some(t_with("draft_unreadable", &[&error])));
-        }
-        T::default()
-    }));
-    Effect::new(move |ran_before: Option<()>| {
-        value.with(|value| match ran_before {
-            None => {}
-            Some(()) if *value == T::default() => LocalStorage::delete(&key),
-            Some(()) => LocalStorage::set(&key, value)
-                .unwrap_or_else(|error| notice.set(Some(t_with("draft_unsaved", &[&error])))),
-        });
-    });
-    value
-}
-
-/// Leaves a text for whatever next asks for it to be [`kept`].
-pub(crate) fn keep(name: &str, text: &str) -> Result<(), String> {
-    LocalStorage::set(key_of(name), text).map_err(|error| t_with("draft_unsaved", &[&error]))
-}
-
-fn key_of(name: &str) -> String {
-    format!("{DRAFT_FORMAT}:{name}")
-}
-
-/// Drops everything that is [`kept`] under a name that ends in `:` and this session's id.
-pub(crate) fn forget(session: &str) {
-    let (storage, ending) = (LocalStorage::raw(), format!(":{session}"));
-    let keys: Vec<_> = (0..LocalStorage::length()).filter_map(|at| storage.key(at).ok()?).collect();
-    keys.into_iter().filter(|key| key.ends_with(&ending)).for_each(LocalStorage::delete);
 }

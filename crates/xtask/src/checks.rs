@@ -7,8 +7,14 @@ use crate::setup::Browser;
 use crate::{extension, hosts, program, setup};
 
 /// The crates with no I/O, whose tests need no built component.
-const PURE: [&str; 5] =
-    ["countersign-scope", "countersign-core", "countersign-formats", "countersign-models", "countersign-driver"];
+const PURE: [&str; 6] = [
+    "countersign-scope",
+    "countersign-zones",
+    "countersign-core",
+    "countersign-formats",
+    "countersign-models",
+    "countersign-driver",
+];
 
 pub(crate) fn all(project: &Project) -> Result<()> {
     setup::browser(project, Browser::Chromium)?;

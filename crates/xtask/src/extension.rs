@@ -15,6 +15,9 @@ pub(crate) fn build(project: &Project, quick: bool) -> Result<()> {
     let staged = project.target.join("extension");
     mirror(&project.root.join("extension/static"), &staged, &|_| false)?;
     fs::write(staged.join("examples.json"), examples(project)?)?;
+    for language in fs::read_dir(staged.join("_locales"))? {
+        minify(&language?.path().join("messages.json"))?;
+    }
 
     let mut bundle = project.command(project.root.join("node_modules/.bin/esbuild"));
     bundle.args(["worker=extension/background/index.ts", "panel=extension/panel/index.ts", "--format=esm"]);
@@ -66,6 +69,11 @@ pub(crate) fn bind(project: &Project, module: &Path, name: &str) -> Result<(Path
         .generate(&folder)
         .with_context(|| format!("cannot generate the bindings of {}", module.display()))?;
     Ok((folder.join(format!("{name}.js")), folder.join(format!("{name}_bg.wasm"))))
+}
+
+fn minify(path: &Path) -> Result<()> {
+    let value: Value = serde_json::from_slice(&fs::read(path)?).with_context(|| path.display().to_string())?;
+    Ok(fs::write(path, value.to_string())?)
 }
 
 /// The example plans that work on a site, as one JSON array. The others are for the terminal.

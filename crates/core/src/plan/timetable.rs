@@ -55,7 +55,7 @@ impl Schedule {
             }
         };
         let zone = match &self.zone {
-            Some(name) => TimeZone::get(name).ok().filter(|zone| !zone.is_unknown()),
+            Some(name) => countersign_zones::named(name),
             None => (matches!(pattern, Pattern::In(_)) && self.until.is_none()).then_some(TimeZone::UTC),
         };
         let zone = zone

@@ -97,7 +97,7 @@ impl Driver {
 
     /// What changes from request to request comes last, so that a server can reuse its work on the rest.
     fn situation(&self, session: &Session, now: Time) -> String {
-        let zone = TimeZone::get(&self.settings.zone).unwrap_or(TimeZone::UTC);
+        let zone = countersign_zones::named(&self.settings.zone).unwrap_or(TimeZone::UTC);
         let local = zone.to_datetime(Timestamp::from_millisecond(now.0).unwrap_or_default());
         let (day, name) = (local.weekday(), zone.iana_name().unwrap_or("UTC"));
         let mut text = format!("(It is {day:?} {} {:02}:{:02} in {name}.", local.date(), local.hour(), local.minute());

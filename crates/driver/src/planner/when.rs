@@ -3,7 +3,6 @@
 use countersign_core::Time;
 use countersign_core::plan::{Schedule, ScheduleKind, WhenMet};
 use jiff::civil::{Date, DateTime, Time as Clock};
-use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp};
 
 pub(super) const FORMS: &str = "\"now\", \"tomorrow 14:00\", \"friday 09:30\", \"2027-06-01 08:00\", \"in 20 minutes\", \
@@ -49,9 +48,10 @@ pub(super) fn schedule(phrase: &str, zone: &str, now: Time) -> Result<Option<Sch
         }));
     }
     let unknown_zone =
-        |_| format!("the time zone {zone:?} is unknown; the user must set an IANA name such as Europe/Lisbon");
-    let local =
-        TimeZone::get(zone).map_err(unknown_zone)?.to_datetime(Timestamp::from_millisecond(now.0).unwrap_or_default());
+        || format!("the time zone {zone:?} is unknown; the user must set an IANA name such as Europe/Lisbon");
+    let local = countersign_zones::named(zone)
+        .ok_or_else(unknown_zone)?
+        .to_datetime(Timestamp::from_millisecond(now.0).unwrap_or_default());
     let timed = Parts::read(&lower, local.date()).and_then(|parts| parts.schedule(local));
     if let Some(schedule) = timed {
         return Ok(Some(Schedule { zone: schedule.delay.is_none().then(|| zone.to_owned()), ..schedule }));

@@ -8,7 +8,8 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::File;
 
 use crate::bridge::{ask, current_tab, describe, t, t_with};
-use crate::state::{Panel, kept};
+use crate::drafts::kept;
+use crate::state::Panel;
 use crate::widgets::{Field, button, file_picker, fold, group, paragraph, parts, section};
 
 pub(super) fn own_plan(panel: Panel) -> AnyView {

@@ -7,8 +7,8 @@ use leptos::prelude::*;
 use super::Open;
 use crate::bridge::{self, t};
 use crate::composer::composer;
+use crate::drafts::{keep, kept};
 use crate::markdown::markdown;
-use crate::state::{keep, kept};
 use crate::widgets::{Field, button, group, lines, live, parts};
 
 pub(super) fn so_far(open: Open) -> AnyView {

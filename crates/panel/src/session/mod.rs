@@ -24,9 +24,10 @@ use self::activity::{activity, refusals, report};
 use self::card::card;
 pub(crate) use self::status::phase_badge;
 use crate::bridge::{self, require_access, start_at_top, t, t_with, unwatch, watch};
+use crate::drafts::kept;
 use crate::markdown::markdown;
 use crate::schedules::{results, times};
-use crate::state::{Panel, kept};
+use crate::state::Panel;
 use crate::widgets::{consent, fresh, group, listed, live, paragraph, parts, section, sheet};
 
 /// How many of a schedule's results are in view.
