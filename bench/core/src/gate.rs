@@ -10,7 +10,7 @@ use countersign_core::{AgentCommand, Call, Observation, Outcome, Session};
 use countersign_host::{Countersign, sessions, types};
 
 use crate::table::{Unit, beside, row};
-use crate::timing::each;
+use crate::timing::{each, in_turn};
 use crate::workload::{self, NOW};
 
 const STEPS: usize = 20;
@@ -18,18 +18,18 @@ const STEPS: usize = 20;
 pub(crate) fn measure(dist: &Path, cedar: &Path, folder: &Path) -> Result<()> {
     let calls = workload::calls();
     let (verdicts, baseline) = in_cedar(cedar, folder, &calls)?;
-    let natively = |session: &Session| {
-        let decide = |call: &String| Call::from_json(call).is_ok_and(|call| session.decide(&call, NOW).is_allowed());
-        require_same(&verdicts, calls.iter().map(decide)).map(|()| each(&calls, decide))
+    let mut sessions = [workload::approved(STEPS)?, workload::approved(500)?, workload::approved(STEPS)?];
+    let line = journal(&mut sessions[2], 100_000)?.pop().unwrap_or_default();
+    let decide = |(session, call): &(&Session, &String)| {
+        Call::from_json(call).is_ok_and(|call| session.decide(&call, NOW).is_allowed())
     };
-    let mut session = workload::approved(STEPS)?;
-    let small = natively(&session)?;
+    let sets = sessions.each_ref().map(|session| calls.iter().map(|call| (session, call)).collect::<Vec<_>>());
+    sets.iter().try_for_each(|set| require_same(&verdicts, set.iter().map(decide)))?;
+    let [small, long_plan, long_journal] = in_turn(sets.each_ref().map(Vec::as_slice), decide);
     row("A gate decision, natively, against Cedar", Unit::Time, small, baseline, 0.1);
     row("The same through the component", Unit::Time, in_the_component(dist, &calls, &verdicts)?, baseline, 0.33);
-    row("A decision on 500 steps, against 20", Unit::Time, natively(&workload::approved(500)?)?, small, 2.0);
-
-    let line = journal(&mut session, 100_000)?.pop().unwrap_or_default();
-    row("A decision after 100,000 events, against none", Unit::Time, natively(&session)?, small, 2.0);
+    row("A decision on 500 steps, against 20", Unit::Time, long_plan, small, 2.0);
+    row("A decision after 100,000 events, against none", Unit::Time, long_journal, small, 2.0);
 
     let mut session = workload::approved(STEPS)?;
     let recorded = each(&calls, |call| {

@@ -11,7 +11,7 @@ use countersign_core::{Restart, Session};
 use nix::sys::resource::{UsageWho, getrusage};
 
 use crate::table::{Unit, row, within};
-use crate::timing::each;
+use crate::timing::{each, in_turn};
 use crate::{gate, workload};
 
 type Reader = fn(&Path) -> Result<()>;
@@ -39,19 +39,15 @@ pub(crate) fn scaling(folder: &Path) -> Result<()> {
     ];
     let own = |arguments: [&std::ffi::OsStr; 2]| peak_of(Command::new(std::env::current_exe()?).args(arguments));
     for (what, task, read, texts) in inputs {
-        let measure = |text: &String| {
-            let path = folder.join("input");
-            fs::write(&path, text)?;
-            read(&path)?;
-            anyhow::Ok((
-                each(&[()], |()| read(&path)),
-                own([task.as_ref(), path.as_ref()])? - own(["idle".as_ref(); 2])?,
-            ))
-        };
-        let [small, large] = texts.each_ref().map(measure);
-        let (small, large) = (small?, large?);
-        row(&format!("{what}: time"), Unit::Time, large.0, small.0, 12.0);
-        row(&format!("{what}: memory"), Unit::Bytes, large.1, small.1, 12.0);
+        let [small, large] = ["small", "large"].map(|name| folder.join(name));
+        for (path, text) in [&small, &large].into_iter().zip(texts) {
+            fs::write(path, text)?;
+            read(path)?;
+        }
+        let [small_time, large_time] = in_turn([&[&small], &[&large]], |path| read(path));
+        row(&format!("{what}: time"), Unit::Time, large_time, small_time, 12.0);
+        let memory = |path: &Path| anyhow::Ok(own([task.as_ref(), path.as_ref()])? - own(["idle".as_ref(); 2])?);
+        row(&format!("{what}: memory"), Unit::Bytes, memory(&large)?, memory(&small)?, 12.0);
     }
     Ok(())
 }
