@@ -32,11 +32,13 @@ fn archive(project: &Project, staging: &Path, out: &Path) -> Result<()> {
     for part in ["wit", "docs"] {
         mirror(&project.root.join(part), &folder.join(part), &|_| false)?;
     }
+    fs::create_dir(folder.join("examples"))?;
     for (from, file) in [
         (&project.dist, "countersign"),
         (&project.dist, "countersign.wasm"),
         (&project.root, "README.md"),
         (&project.root, "ARCHITECTURE.md"),
+        (&project.root, "examples/notes.json"),
     ] {
         fs::copy(from.join(file), folder.join(file))?;
     }
