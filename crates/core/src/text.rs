@@ -15,7 +15,8 @@ pub fn visible_line(text: &str) -> String {
 
 /// At most `limit` characters, and a note of how many were left out.
 pub fn shorten(text: &str, limit: usize) -> String {
-    match text.char_indices().nth(limit).and_then(|(end, _)| text.split_at_checked(end)) {
+    let end = if text.len() > limit { text.char_indices().nth(limit) } else { None };
+    match end.and_then(|(end, _)| text.split_at_checked(end)) {
         Some((kept, rest)) => format!("{kept}… ({} more characters)", rest.chars().count()),
         None => text.to_owned(),
     }

@@ -113,8 +113,11 @@ impl Gate<'_> {
         let expected = |key| limit(key).map(|limit| shorten(&words.limit(limit), 300)).unwrap_or_default();
         // The message goes into the journal, where a value cut off from its name could no longer be told for a secret.
         let found = |key: Key| {
-            key.value_in(&mask::call(call))
-                .map_or_else(|| "(unnamed)".to_owned(), |value| shorten(&json::canonical(value), 200))
+            let masked = key.value_in(call).map(|value| match key {
+                Key::Argument(name) => mask::argument(call, name, value),
+                Key::Context(name) => mask::member(name, value),
+            });
+            masked.map_or_else(|| "(unnamed)".to_owned(), |value| shorten(&json::canonical(&value), 200))
         };
         match miss {
             Miss::OtherTool => {

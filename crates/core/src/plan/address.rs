@@ -9,7 +9,8 @@ use url::Url;
 /// An http or https address. One with a user name is refused, since it reads as another site. So is one with a control
 /// character, or a backslash before its query, which a browser and another client would read differently.
 pub(crate) fn web_address(text: &str) -> Option<Url> {
-    if text.contains(|c: char| c.is_ascii_control()) || text.split(['?', '#']).next()?.contains('\\') {
+    let mut before_query = text.bytes().take_while(|byte| !matches!(byte, b'?' | b'#'));
+    if text.bytes().any(|byte| byte.is_ascii_control()) || before_query.any(|byte| byte == b'\\') {
         return None;
     }
     let plain = |url: &Url| url.username().is_empty() && url.password().is_none();

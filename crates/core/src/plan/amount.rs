@@ -8,6 +8,7 @@ use serde_json::Value;
 use crate::json;
 
 const DECIMALS: usize = 18;
+const ONE: i128 = 10_i128.pow(DECIMALS as u32);
 
 /// A number below 10²⁰ with up to 18 decimals. It is stored as text, which no reader rounds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -17,7 +18,10 @@ pub struct Amount(i128);
 impl Amount {
     /// `None` for anything but a JSON number that fits exactly.
     pub fn from_json(value: &Value) -> Option<Self> {
-        json::plain_number(value.as_number()?).try_into().ok()
+        match value.as_i64() {
+            Some(whole) => Some(Self(i128::from(whole) * ONE)),
+            None => json::plain_number(value.as_number()?).try_into().ok(),
+        }
     }
 
     /// `None` when JSON cannot hold it exactly, which only a sum can cause.
@@ -72,6 +76,13 @@ mod tests {
 
     fn amount(text: &str) -> Option<Amount> {
         Amount::from_json(&json::parse(text).unwrap())
+    }
+
+    #[test]
+    fn a_whole_number_equals_its_text() {
+        for whole in [i64::MIN, -1, 0, 7, i64::MAX].map(|whole| whole.to_string()) {
+            assert_eq!(amount(&whole), Some(whole.try_into().unwrap()));
+        }
     }
 
     #[test]

@@ -38,11 +38,12 @@ const KEY_PREFIXES: [&str; 13] = [
 ];
 
 pub(crate) fn call(call: &Call) -> Call {
-    let mut args = members(&call.args);
-    if fills_a_secret(call) {
-        args.values_mut().for_each(|value| *value = MASK.into());
-    }
+    let args = call.args.iter().map(|(name, found)| (name.clone(), argument(call, name, found))).gather();
     Call { tool: text(&call.tool), args, context: members(&call.context), row: call.row.as_deref().map(text) }
+}
+
+pub(crate) fn argument(call: &Call, name: &str, found: &Value) -> Value {
+    if fills_a_secret(call) { MASK.into() } else { member(name, found) }
 }
 
 /// Whether the host saw that the element is a password or card field.
@@ -51,11 +52,12 @@ pub(super) fn fills_a_secret(call: &Call) -> bool {
 }
 
 fn members(members: &Map<String, Value>) -> Map<String, Value> {
-    let member = |(name, found): (&String, &Value)| {
-        let hidden = is_secret_name(name) && !found.is_null() && !found.is_boolean();
-        (name.clone(), if hidden { MASK.into() } else { value(found) })
-    };
-    members.iter().map(member).gather()
+    members.iter().map(|(name, found)| (name.clone(), member(name, found))).gather()
+}
+
+pub(crate) fn member(name: &str, found: &Value) -> Value {
+    let hidden = is_secret_name(name) && !found.is_null() && !found.is_boolean();
+    if hidden { MASK.into() } else { value(found) }
 }
 
 fn value(found: &Value) -> Value {
