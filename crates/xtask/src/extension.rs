@@ -16,7 +16,9 @@ pub(crate) fn build(project: &Project, quick: bool) -> Result<()> {
     mirror(&project.root.join("extension/static"), &staged, &|_| false)?;
     fs::write(staged.join("examples.json"), examples(project)?)?;
     for language in fs::read_dir(staged.join("_locales"))? {
-        minify(&language?.path().join("messages.json"))?;
+        // Written back without its white space.
+        let messages = language?.path().join("messages.json");
+        fs::write(&messages, read_json(&messages)?.to_string())?;
     }
 
     let mut bundle = project.command(project.root.join("node_modules/.bin/esbuild"));
@@ -71,9 +73,8 @@ pub(crate) fn bind(project: &Project, module: &Path, name: &str) -> Result<(Path
     Ok((folder.join(format!("{name}.js")), folder.join(format!("{name}_bg.wasm"))))
 }
 
-fn minify(path: &Path) -> Result<()> {
-    let value: Value = serde_json::from_slice(&fs::read(path)?).with_context(|| path.display().to_string())?;
-    Ok(fs::write(path, value.to_string())?)
+fn read_json(path: &Path) -> Result<Value> {
+    serde_json::from_slice(&fs::read(path)?).with_context(|| path.display().to_string())
 }
 
 /// The example plans that work on a site, as one JSON array. The others are for the terminal.
@@ -83,7 +84,7 @@ fn examples(project: &Project) -> Result<String> {
     paths.sort();
     let mut plans = Vec::new();
     for path in paths.iter().filter(|path| path.extension().is_some_and(|extension| extension == "json")) {
-        let plan: Value = serde_json::from_slice(&fs::read(path)?).with_context(|| path.display().to_string())?;
+        let plan = read_json(path)?;
         plans.extend(plan.get("sites").is_some().then_some(plan));
     }
     Ok(serde_json::to_string(&plans)?)
