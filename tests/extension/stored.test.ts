@@ -116,3 +116,29 @@ test("everything stored in format 1 opens whole, and its paused run goes on", as
   );
   assert.equal(await panel.text(".notice"), "");
 });
+
+test("a draft that cannot be read or saved is reported, and is not lost", async (t) => {
+  const world = await World.start(t);
+  const [box, damaged] = ["Your request", '"Half a dra'];
+  await world.panel.page.evaluate((text) => localStorage.setItem("1:request", text), damaged);
+  await world.closePanel();
+  const panel = await world.openPanel();
+  const stored = () => panel.page.evaluate(() => localStorage.getItem("1:request"));
+  await panel.shows(/A saved draft cannot be read \(.*JSON/);
+  assert.equal(await stored(), damaged);
+
+  await panel.page.evaluate(() => {
+    for (let size = 1 << 24; size > 0; size >>= 1) {
+      try {
+        localStorage.setItem("ballast", (localStorage.getItem("ballast") ?? "") + "x".repeat(size));
+      } catch {
+        // Too much for the room that is left, so half is tried.
+      }
+    }
+  });
+  const request = "More words than there is room for";
+  await panel.fill(box, request);
+  await panel.shows(/Your draft cannot be saved \(.*quota/);
+  assert.equal(await panel.value(box), request);
+  await panel.inspect("draft-unsaved");
+});
