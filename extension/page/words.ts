@@ -1,4 +1,4 @@
-import words from "./words.json";
+import words from "../../crates/core/src/effect/words.json";
 
 interface Vocabulary {
   whole: Record<string, string[]>;
