@@ -1,5 +1,6 @@
 /** Finds the frame that a call is about. Each frame is read, operated and judged on its own. */
-import type { Args, ElementName } from "../page/protocol.ts";
+import type { ElementName } from "../page/messages.ts";
+import type { Args } from "../page/protocol.ts";
 import { isWithin, webAddress } from "./fence.ts";
 import { sleep } from "./lifetime.ts";
 import { runIn } from "./run-tabs.ts";
@@ -82,7 +83,8 @@ export async function refByName(tabId: number, element: ElementName): Promise<st
     const [first] = refs;
     if (first && refs.length === 1) return first;
     if (performance.now() >= deadline) {
-      const wanted = `the role ${element.role} and the name ${JSON.stringify(element.name)}`;
+      const record = element.record ? ` in the record ${JSON.stringify(element.record)}` : "";
+      const wanted = `the role ${element.role} and the name ${JSON.stringify(element.name)}${record}`;
       throw new Error(
         first
           ? `${refs.length} visible elements have ${wanted}. The call must name exactly one.`
@@ -90,5 +92,39 @@ export async function refByName(tabId: number, element: ElementName): Promise<st
       );
     }
     await sleep(POLL_MS);
+  }
+}
+
+async function ownerOf(tabId: number, ref: string): Promise<Frame | undefined> {
+  const frames = [{ tabId, frameId: TOP }, ...(await innerFrames(tabId))];
+  const owned = await askEach(frames, (frame) => ask(frame, "owns", ref));
+  return frames[owned.indexOf(true)];
+}
+
+/** The frame of `tabId` that stands for `frame`, which is in another tab at the same address. */
+async function sameFrameIn(tabId: number, frame: Frame): Promise<Frame | undefined> {
+  if (frame.frameId === TOP) return { tabId, frameId: TOP };
+  const source = (await innerFrames(frame.tabId)).find(({ frameId }) => frameId === frame.frameId);
+  const [same, twin] = (await innerFrames(tabId)).filter(({ url }) => url === source?.url);
+  return same && !twin ? { tabId, frameId: same.frameId } : undefined;
+}
+
+/**
+ * Translates a ref that was read in `fromTab` for `toTab`, which is at the same address, by role,
+ * name and position. A ref that `fromTab` did not give out comes back as it is.
+ */
+export async function refInOtherTab(fromTab: number, toTab: number, ref: string): Promise<string> {
+  await loaded(toTab);
+  if (await ownerOf(toTab, ref)) return ref;
+  const source = await ownerOf(fromTab, ref);
+  const position = source && (await ask(source, "locate", ref));
+  if (!source || !position) return ref;
+  for (const deadline = performance.now() + ELEMENT_MS; ; await sleep(POLL_MS)) {
+    const frame = await sameFrameIn(toTab, source);
+    const found = frame && (await look(frame, "refsNamed", position))[position.nth];
+    if (found) return found;
+    if (performance.now() >= deadline) {
+      throw new Error(`This tab does not show the element ${ref}. Call read_page for its refs.`);
+    }
   }
 }

@@ -1,49 +1,24 @@
 /** What crosses between the background and the page script. All of it is plain JSON. */
+import type {
+  ActRequest,
+  Context,
+  ElementName,
+  ObserveRequest,
+  Signs,
+  Traffic,
+} from "./messages.ts";
 
 export type Args = Record<string, unknown>;
 
-/** How a plan's exact call names an element. */
-export interface ElementName {
-  role: string;
-  name: string;
+/** What the background adds to a request from the core. */
+export interface PageExtras {
+  /** Every address that the agent gave to `navigate` in this run. */
+  written?: string[];
+  /** The number that the background gives each call that operates something. */
+  action?: number;
 }
 
-/** What the gate is told about a call, read from the live page. */
-export interface Context {
-  /** Of the frame that is read or operated. A call that only moves between pages has none. */
-  url?: string;
-  control?: string;
-  role?: string;
-  effect?: "destructive";
-  fields?: Record<string, string>;
-  link?: string;
-}
-
-export interface ObserveRequest {
-  tool: string;
-  args?: Args | null;
-  element?: ElementName | null;
-}
-
-/** With `secret`, `args` holds a password or card value: `act` needs it, the journal must not. */
-export type Observation =
-  { ok: true; args: Args; context: Context; secret?: true } | { ok: false; error: string };
-
-export interface Attachment {
-  name: string;
-  media_type: string;
-  base64: string;
-}
-
-export interface ActRequest {
-  tool: string;
-  args?: Args | null;
-  context: Context;
-  attachment?: Attachment | null;
-}
-
-/** How the output of an `act` begins when it refused the call and left the page alone. */
-export const NOTHING_DONE = "Nothing was done.";
+export type Observation = { ok: true; args: Args; context: Context } | { ok: false; error: string };
 
 /** Left, top, right and bottom, as shares of the window's width and height. */
 export type Box = [number, number, number, number];
@@ -60,8 +35,9 @@ export interface Sequel {
   pending?: true;
 }
 
-export interface Outcome extends Sequel {
-  ok: boolean;
+export interface PageOutcome extends Sequel {
+  /** With `not-run`, the page was left alone. */
+  outcome: "succeeded" | "failed" | "not-run";
   output: string;
 }
 
@@ -79,22 +55,50 @@ export interface Snapshot {
 export interface Settled {
   /** The document is being replaced: wait for the tab to load, then inject the script again. */
   navigating: boolean;
-  /** The page tried to submit a form, in a call that was not judged as one that does. */
-  heldBack?: true;
   /** The page was still changing when time ran out. */
   busy?: true;
 }
 
+/** A page as it was before an action. Only the page script reads it. */
+export interface Mark {
+  /** Tells this document from the one that replaces it. */
+  document: string;
+  url: string;
+  login: boolean;
+  complaints: string[];
+}
+
+export type Aftermath = Pick<Traffic, "opened" | "unchanged" | "complaints" | "login">;
+
+/** `nth` counts from 0 among the visible elements with this role and name. */
+export type ElementPosition = ElementName & { nth: number };
+
+/**
+ * An `act` that operates something dispatches "countersign-action" on the window just before, with
+ * the JSON of `{action, may_send}` as its detail, and "countersign-action-end" just after.
+ */
 export interface PageScript {
   /** Describes a call without changing the page. */
-  observe(request: ObserveRequest): Observation;
+  observe(request: ObserveRequest & PageExtras): Observation;
   /** Performs a call, only if its context still holds. */
-  act(request: ActRequest): Outcome;
+  act(request: ActRequest & PageExtras): PageOutcome;
+  /** The earlier actions in this document that this call's grant vouches for. Ask before `act`. */
+  vouchedActions(request: ActRequest & PageExtras): number[];
+  /** Call just before `act`. */
+  mark(): Mark;
+  /** Call once the page has settled, in whichever document the frame has by then. */
+  aftermath(before: Mark): Aftermath;
+  /** The server accepted this action's change. Says whether the action was made in this document. */
+  noteSent(action: number): boolean;
+  /** What this page shows about an address that `navigate` is to open. */
+  describeAddress(url: string): Signs;
   snapshot(): Snapshot;
   settle(request: { patient: boolean }): Promise<Settled>;
   /** Whether this document gave out the ref. */
   owns(ref: string): boolean;
-  /** A ref for each visible element with this role and name. */
+  /** How to find a ref's element in another copy of this page. */
+  locate(ref: string): ElementPosition | false;
+  /** A ref for each visible element with this role and name, and in this record if one is given. */
   refsNamed(element: ElementName): string[];
   /** The frame with this number in the outline. */
   frameSlot(number: number): FrameSlot | false;
