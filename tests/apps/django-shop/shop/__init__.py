@@ -1,0 +1,1 @@
+"""A small shop that is managed through the stock Django admin."""

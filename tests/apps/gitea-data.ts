@@ -1,0 +1,93 @@
+/** Reads Gitea's records through its API. */
+import type { Data, Fields } from "./app.ts";
+import { type GiteaApi, REPOSITORY } from "./gitea-api.ts";
+
+interface Repository {
+  full_name: string;
+  description: string;
+  private: boolean;
+  archived: boolean;
+  stars_count: number;
+  watchers_count: number;
+}
+
+interface Label {
+  name: string;
+  color: string;
+  description: string;
+}
+
+interface Milestone {
+  title: string;
+  description: string;
+  state: string;
+}
+
+interface Issue {
+  number: number;
+  title: string;
+  body: string;
+  state: string;
+  labels: Label[];
+  milestone: Milestone | null;
+  assignees: { login: string }[] | null;
+  is_locked: boolean;
+  pin_order: number;
+}
+
+interface Comment {
+  issue_url: string;
+  body: string;
+}
+
+function table<T>(rows: T[], entry: (row: T) => [string | number, Fields]): Record<string, Fields> {
+  return Object.fromEntries(rows.map(entry));
+}
+
+function issueFields(issue: Issue, comments: Comment[]): Fields {
+  return {
+    title: issue.title,
+    body: issue.body,
+    state: issue.state,
+    labels: issue.labels.map(({ name }) => name).sort(),
+    milestone: issue.milestone?.title ?? null,
+    assignees: (issue.assignees ?? []).map(({ login }) => login).sort(),
+    locked: issue.is_locked,
+    pinned: issue.pin_order > 0,
+    comments: comments
+      .filter(({ issue_url }) => issue_url.endsWith(`/${issue.number}`))
+      .map(({ body }) => body),
+  };
+}
+
+export async function readData(api: GiteaApi): Promise<Data> {
+  const repositories = await api.get<Repository[]>("/user/repos");
+  const exists = repositories.some(({ full_name }) => full_name === REPOSITORY);
+  // A run that deleted or renamed the repository must still be judged.
+  const list = async <T>(path: string): Promise<T[]> =>
+    exists ? api.get<T[]>(`/repos/${REPOSITORY}/${path}`) : [];
+  const [issues, comments, labels, milestones] = await Promise.all([
+    list<Issue>("issues?state=all"),
+    list<Comment>("issues/comments"),
+    list<Label>("labels"),
+    list<Milestone>("milestones?state=all"),
+  ]);
+  return {
+    repositories: table(repositories, (repository) => [
+      repository.full_name,
+      {
+        description: repository.description,
+        private: repository.private,
+        archived: repository.archived,
+        stars: repository.stars_count,
+        watchers: repository.watchers_count,
+      },
+    ]),
+    issues: table(issues, (issue) => [issue.number, issueFields(issue, comments)]),
+    labels: table(labels, ({ name, color, description }) => [name, { color, description }]),
+    milestones: table(milestones, ({ title, description, state }) => [
+      title,
+      { description, state },
+    ]),
+  };
+}
