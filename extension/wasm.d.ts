@@ -2,11 +2,13 @@
 
 declare module "countersign-background" {
   export default function load(options: { module_or_path: string }): Promise<unknown>;
-  /** Takes up the runs that a stopped worker left. */
   export function fire(): Promise<void>;
+  /** Takes up the runs that a stopped worker left. */
   export function revive(): Promise<void>;
   /** Answers the panel. Rejects with a message for the person. */
   export function answer(request: unknown): Promise<unknown>;
+  /** Takes the JSON of a request, and of the requests that are marked as reads. */
+  export function isChange(request: string, reads: string): boolean;
   /** Publishes this session's screen. */
   export function show(session: string): Promise<void>;
 }

@@ -1,25 +1,18 @@
 /** Sees a call through what it sets off: loads, redirects, new tabs and closed ones. */
+import type { Ran } from "../page/messages.ts";
 import type { Settled } from "../page/protocol.ts";
 import { isWithin, type Place, webAddress } from "./fence.ts";
-import { sleep } from "./lifetime.ts";
+import { until } from "./lifetime.ts";
 import { describe } from "./panels.ts";
-import { failed, type Ran } from "./ran.ts";
+import { failed } from "./ran.ts";
 import { runIn, updateRun } from "./run-tabs.ts";
-import { type Frame, LOAD_MS, POLL_MS, settle, TOP } from "./script.ts";
+import { type Frame, LOAD_MS, settle, TOP } from "./script.ts";
 import { addTab, leaveTab, moveRun, removeTab, tabExists } from "./travel.ts";
 
 /** How long a navigation that was asked for may take to begin. */
 const BEGIN_MS = 2000;
-const HELD_BACK =
-  "That tried to submit a form, which this call was not judged to do, so the form was held back. " +
-  "To send it, repeat the call or use submit.";
 
 type Step = Frame & { url: string };
-
-async function until(holds: () => boolean, milliseconds: number): Promise<void> {
-  const deadline = performance.now() + milliseconds;
-  while (!holds() && performance.now() < deadline) await sleep(POLL_MS);
-}
 
 function blockedMessage(address: string): string {
   const site = webAddress(address)?.origin;
@@ -145,7 +138,6 @@ async function conclude(frame: Frame, journey: Journey, ran: Ran, places?: Place
   const adding = (more: string): string => `${ran.output} ${more}`;
 
   let state = await rest(frame);
-  if (typeof state !== "string" && state.heldBack) return failed(HELD_BACK);
   if (!(await tabExists(tabId))) {
     const { tab } = await leaveTab(tabId);
     const next = tab === undefined ? "" : ", and the run is in the one before it";

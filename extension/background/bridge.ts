@@ -1,6 +1,7 @@
 /** What crates/background imports. */
 export { setAlarm } from "./alarm.ts";
 export { dismiss, notify, setWaiting } from "./attention.ts";
+export { guard, release, watch } from "./guard/tabs.ts";
 export { recall, remember, setWorking, sleep } from "./lifetime.ts";
 export { isWatched, publish } from "./panels.ts";
 export { confine } from "./run-tabs.ts";

@@ -1,8 +1,9 @@
 /** The download tool. The file goes to the person's downloads folder, and the run never reads it. */
+import type { Ran } from "../page/messages.ts";
 import type { Sequel } from "../page/protocol.ts";
 import { isWithin, type Place, webAddress } from "./fence.ts";
 import { sleep } from "./lifetime.ts";
-import { failed, type Ran, succeeded } from "./ran.ts";
+import { failed, succeeded } from "./ran.ts";
 
 const POLL_MS = 100;
 const BEGIN_MS = 10_000;

@@ -15,8 +15,9 @@ export interface Fence {
 type Rule = Omit<chrome.declarativeNetRequest.Rule, "id">;
 type Condition = chrome.declarativeNetRequest.RuleCondition;
 
-/** Session rules with a lower id are not this file's. */
-const FIRST_ID = 1000;
+/** Session rules with a lower id are the guard's. */
+export const FIRST_FENCE_RULE = 2500;
+export const HIGHEST_FENCE_PRIORITY = 4;
 
 export function webAddress(text: unknown): URL | undefined {
   const plain = typeof text === "string" && /^https?:\/\//.test(text) && URL.canParse(text);
@@ -51,7 +52,7 @@ function onlyTo(places: Place[], tabs: Condition, priority: number): Rule[] {
 }
 
 function rulesOf({ places, tabs, unborn }: Fence): Rule[] {
-  const own = onlyTo(places, { tabIds: tabs }, 3);
+  const own = onlyTo(places, { tabIds: tabs }, HIGHEST_FENCE_PRIORITY - 1);
   if (!unborn) return own;
   const later = { initiatorDomains: [unborn.host], excludedTabIds: unborn.others };
   return [...own, ...onlyTo(places, later, 1)];
@@ -61,7 +62,9 @@ function rulesOf({ places, tabs, unborn }: Fence): Rule[] {
 export async function putUp(fences: Fence[]): Promise<void> {
   const standing = await chrome.declarativeNetRequest.getSessionRules();
   await chrome.declarativeNetRequest.updateSessionRules({
-    removeRuleIds: standing.map(({ id }) => id).filter((id) => id >= FIRST_ID),
-    addRules: fences.flatMap(rulesOf).map((rule, index) => ({ ...rule, id: FIRST_ID + index })),
+    removeRuleIds: standing.map(({ id }) => id).filter((id) => id >= FIRST_FENCE_RULE),
+    addRules: fences
+      .flatMap(rulesOf)
+      .map((rule, index) => ({ ...rule, id: FIRST_FENCE_RULE + index })),
   });
 }

@@ -2,14 +2,18 @@
  * The worker's entry: a service worker in Chromium, and an event page in Firefox.
  * Listeners are added at once, or the event that woke the worker is lost.
  */
-import load, { answer, fire, revive, show } from "countersign-background";
+import load, { answer, fire, isChange, revive, show } from "countersign-background";
+import { isFromHook, startGuard } from "./guard/start.ts";
 import { addWatcher, describe, isPanel } from "./panels.ts";
 import { openPanelFromNotification, openPanelFromToolbar } from "./toolbar.ts";
 
 const ready = load({ module_or_path: chrome.runtime.getURL("background.wasm") });
 const revived = ready.then(revive).catch(console.error);
 
+startGuard(ready.then(() => isChange));
+
 chrome.runtime.onMessage.addListener((request: unknown, sender, respond) => {
+  if (isFromHook(request)) return false;
   if (!isPanel(sender)) {
     respond({ error: "Only Countersign's own panel may send commands." });
     return false;

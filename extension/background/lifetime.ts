@@ -1,6 +1,7 @@
 /** Both browsers stop a worker that is idle for 30 seconds, and may stop it at any other time. */
 
 const HEARTBEAT_MS = 20_000;
+const POLL_MS = 25;
 const WATCHDOG = "watchdog";
 
 let heartbeat: ReturnType<typeof setInterval> | undefined;
@@ -27,4 +28,10 @@ export function remember(key: string, value: unknown): Promise<void> {
 
 export function sleep(milliseconds: number): Promise<undefined> {
   return new Promise((resolve) => setTimeout(resolve, milliseconds, undefined));
+}
+
+/** Waits until the condition holds or the time is up. */
+export async function until(holds: () => boolean, milliseconds: number): Promise<void> {
+  const deadline = performance.now() + milliseconds;
+  while (!holds() && performance.now() < deadline) await sleep(POLL_MS);
 }

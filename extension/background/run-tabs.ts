@@ -1,6 +1,7 @@
 /** Which tabs belong to each run that holds a lease. A run is known by the tab that it works in. */
-import { type Fence, type Place, putUp } from "./fence.ts";
+import { type Fence, isWithin, type Place, putUp, webAddress } from "./fence.ts";
 import { recall, remember } from "./lifetime.ts";
+import type { Frame } from "./script.ts";
 
 const KEY = "run-tabs";
 
@@ -37,6 +38,20 @@ function rewrite(change: (runs: RunTabs[]) => RunTabs[]): Promise<void> {
 export async function runIn(tabId: number): Promise<RunTabs | undefined> {
   await queue;
   return (await stored()).find(({ current }) => current === tabId);
+}
+
+/** Where any of a run's tabs may go now. A tab that is not fenced in has no places. */
+export async function placesOf(tabId: number): Promise<Place[] | undefined> {
+  await queue;
+  const run = (await stored()).find(({ tabs }) => tabs.includes(tabId));
+  return run && fenceOf(run).places;
+}
+
+/** Even an error or a control's name would tell what a page outside the plan's sites holds. */
+export async function mayRead(frame: Frame): Promise<boolean> {
+  const places = await placesOf(frame.tabId);
+  const url = (await chrome.webNavigation.getFrame(frame).catch(() => null))?.url;
+  return !places || !webAddress(url) || isWithin(places, url);
 }
 
 export function updateRun(

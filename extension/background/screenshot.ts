@@ -1,7 +1,8 @@
 /** The screenshot tool. Secrets and frames are painted over here, so the page is not touched. */
-import type { Box, Outcome } from "../page/protocol.ts";
+import type { Ran } from "../page/messages.ts";
+import type { Box, PageOutcome } from "../page/protocol.ts";
 import { sleep } from "./lifetime.ts";
-import { failed, notRun, type Ran, succeeded } from "./ran.ts";
+import { failed, notRun, succeeded } from "./ran.ts";
 
 const LONGEST_SIDE = 1280;
 const TRIES = 3;
@@ -52,7 +53,7 @@ async function capture(tabId: number): Promise<string | undefined> {
 }
 
 /** `survey` checks the call's context, and finds what to cover. It must agree before and after. */
-export async function screenshot(tabId: number, survey: () => Promise<Outcome>): Promise<Ran> {
+export async function screenshot(tabId: number, survey: () => Promise<PageOutcome>): Promise<Ran> {
   if (!(await chrome.permissions.contains({ origins: ["<all_urls>"] }))) {
     return notRun("Screenshots need access to all sites. Switch them on again in Settings.");
   }

@@ -7,6 +7,7 @@ export const POLL_MS = 25;
 /** Some pages never finish loading, and can be used all the same. */
 export const LOAD_MS = 15_000;
 const ANSWER_MS = 30_000;
+const GLANCE_MS = 3000;
 const TRIES = 5;
 export const TOP = 0;
 
@@ -88,6 +89,15 @@ export async function ask<M extends Method>(
   }
 }
 
+/** Asks for something that a call can do without. Gives nothing if the page does not answer soon. */
+export function glance<M extends Method>(
+  frame: Frame,
+  method: M,
+  request?: Request<M>,
+): Promise<Answer<M> | undefined> {
+  return inTime(ask(frame, method, request), GLANCE_MS).catch(() => undefined);
+}
+
 /**
  * Asks once the tab has loaded. A call that reaches a page just as it enters the back/forward cache
  * never returns, so it is given up when another document takes over, and made again.
@@ -122,7 +132,7 @@ export async function look<M extends Method>(
 export async function settle(frame: Frame, patient = false): Promise<Settled> {
   for (let tries = 0; tries < TRIES; tries += 1) {
     const settled = await look(frame, "settle", { patient });
-    if (!settled.navigating || settled.heldBack) return settled;
+    if (!settled.navigating) return settled;
   }
   return { navigating: true, busy: true };
 }

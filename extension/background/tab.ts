@@ -1,28 +1,22 @@
 /** Takes each tool's call to the tab of a run. */
-import type {
-  ActRequest,
-  Observation,
-  ObserveRequest,
-  Outcome,
-  Snapshot,
-} from "../page/protocol.ts";
-import { NOTHING_DONE } from "../page/protocol.ts";
+import type { ActRequest, ObserveRequest, Ran, Signs } from "../page/messages.ts";
+import type { Observation, PageOutcome, Snapshot } from "../page/protocol.ts";
 import { type Journey, recover, seeThrough } from "./aftermath.ts";
 import { saveFrom, saveLink } from "./downloads.ts";
-import { isWithin, type Place, webAddress } from "./fence.ts";
-import { ClosedFrame, frameOf, refByName } from "./frames.ts";
+import { type Place, webAddress } from "./fence.ts";
+import { ClosedFrame, frameOf, refByName, refInOtherTab } from "./frames.ts";
+import { writtenIn } from "./guard/action.ts";
 import { sleep } from "./lifetime.ts";
 import { describe } from "./panels.ts";
-import { failed, notRun, type Ran, succeeded } from "./ran.ts";
-import { runIn } from "./run-tabs.ts";
+import { failed, notRun, succeeded } from "./ran.ts";
+import { mayRead, runIn } from "./run-tabs.ts";
 import { screenshot } from "./screenshot.ts";
-import { type Frame, inTime, invoke, loaded, look, settle, TOP } from "./script.ts";
+import { type Frame, glance, inTime, invoke, loaded, look, settle, TOP } from "./script.ts";
+import { withTraffic } from "./traffic.ts";
 import { addressIn, leaveTab, listTabs } from "./travel.ts";
 
 const WAIT_MS = 15_000;
 const WAIT_POLL_MS = 200;
-/** These need no page, so they work wherever the tab has ended up. */
-const MOVES = ["navigate", "go_back", "tabs"];
 
 async function observePage(tabId: number, request: ObserveRequest): Promise<Observation> {
   await loaded(tabId);
@@ -30,21 +24,31 @@ async function observePage(tabId: number, request: ObserveRequest): Promise<Obse
   if (detour) return { ok: false, error: detour };
   const args = { ...request.args };
   if (request.element) args.ref = await refByName(tabId, request.element);
-  const frame = await frameOf(tabId, args);
-  const places = (await runIn(tabId))?.places;
-  const url = (await chrome.webNavigation.getFrame(frame))?.url;
-  // Even an error or a control's name would tell what such a page holds, so it is not asked.
-  if (places && webAddress(url) && !isWithin(places, url) && !args.ref) {
-    return { ok: true, args, context: { url } };
+  else if (request.read_in != null && typeof args.ref === "string") {
+    args.ref = await refInOtherTab(request.read_in, tabId, args.ref);
   }
-  return look(frame, "observe", { tool: request.tool, args });
+  const frame = await frameOf(tabId, args);
+  if (!args.ref && !(await mayRead(frame))) {
+    return { ok: true, args, context: { url: (await chrome.webNavigation.getFrame(frame))?.url } };
+  }
+  return look(frame, "observe", { tool: request.tool, args, written: await writtenIn(tabId) });
+}
+
+/** A move needs no page, so it works wherever the tab has ended up. */
+async function signsOfMove(tabId: number, url?: string): Promise<Signs> {
+  const top = { tabId, frameId: TOP };
+  if (url === undefined || !(await mayRead(top))) return {};
+  return (await glance(top, "describeAddress", url)) ?? {};
 }
 
 export async function observe(tabId: number, request: ObserveRequest): Promise<Observation> {
   const args = request.args ?? {};
   try {
-    if (request.tool === "navigate") addressIn(args);
-    if (MOVES.includes(request.tool)) return { ok: true, args, context: {} };
+    if (request.tool === "tabs") return { ok: true, args, context: {} };
+    if (request.tool === "navigate" || request.tool === "go_back") {
+      const url = request.tool === "navigate" ? addressIn(args) : undefined;
+      return { ok: true, args, context: { signs: await signsOfMove(tabId, url) } };
+    }
     return await observePage(tabId, request);
   } catch (error) {
     // The gate can still say whether that site may be read, and the agent can ask for it.
@@ -59,9 +63,8 @@ export function snapshot(tabId: number): Promise<Snapshot> {
   return look({ tabId, frameId: TOP }, "snapshot");
 }
 
-function ranOf({ ok, output }: Outcome): Ran {
-  if (ok) return succeeded(output);
-  return { outcome: output.startsWith(NOTHING_DONE) ? "not-run" : "failed", output };
+function ranOf({ outcome, output }: PageOutcome): Ran {
+  return { outcome, output };
 }
 
 /** Is never tried twice: a call that gives no result may still have had its effect. */
@@ -86,50 +89,60 @@ async function waitFor(frame: Frame, request: ActRequest): Promise<Ran> {
   }
   for (const deadline = performance.now() + WAIT_MS; ; await sleep(WAIT_POLL_MS)) {
     const outcome = await look(frame, "act", request);
-    if (outcome.output.startsWith(NOTHING_DONE)) {
+    if (outcome.outcome === "not-run") {
       return failed("The page went to another address meanwhile. Call again to wait there.");
     }
     if (!outcome.pending || performance.now() >= deadline) return ranOf(outcome);
   }
 }
 
-function move(tabId: number, { tool, args }: ActRequest): Promise<Ran> {
-  const top = { tabId, frameId: TOP };
-  if (tool === "tabs") return listTabs(tabId, args ?? {});
-  if (tool === "go_back") {
-    return seeThrough(top, {}, async (journey) => {
-      return (await journey.back()) ? succeeded("") : leaveTab(tabId);
-    });
-  }
-  const url = addressIn(args ?? {});
-  return seeThrough(top, { named: url }, async (journey) => {
-    if (args?.new_tab === true) await journey.open(url);
-    else await journey.start(() => chrome.tabs.update(tabId, { url }));
-    return succeeded("");
+/** It gets no grant, so the browser's rules stop a form that it would post again. */
+function goBack(top: Frame, request: ActRequest): Promise<Ran> {
+  return withTraffic(top, { ...request, may_send: false }, () =>
+    seeThrough(top, {}, async (journey) => {
+      return (await journey.back()) ? succeeded("") : leaveTab(top.tabId);
+    }),
+  );
+}
+
+function navigate(top: Frame, request: ActRequest): Promise<Ran> {
+  const url = addressIn(request.args ?? {});
+  return withTraffic(top, request, () =>
+    seeThrough(top, { named: url }, async (journey) => {
+      if (request.args?.new_tab === true) await journey.open(url);
+      else await journey.start(() => chrome.tabs.update(top.tabId, { url }));
+      return succeeded("");
+    }),
+  );
+}
+
+async function useControl(frame: Frame, request: ActRequest): Promise<Ran> {
+  const { tool, context } = request;
+  const named = [context.url, context.link].flatMap((url) => webAddress(url)?.origin ?? []);
+  const places = named.map((origin) => ({ origin, subdomains: false }));
+  places.push(...((await runIn(frame.tabId))?.places ?? []));
+  return withTraffic(frame, request, (sending) => {
+    const perform = (): Promise<Ran> =>
+      seeThrough(frame, { from: context.url, named: context.link }, async (journey) =>
+        sending.awaitSends(await operate(frame, sending.request, places, journey)),
+      );
+    const byScript = tool === "download" && context.link === undefined;
+    return byScript ? saveFrom(perform, places) : perform();
   });
 }
 
 export async function act(tabId: number, request: ActRequest): Promise<Ran> {
-  const { tool, context } = request;
-  let begun = false;
+  const { tool, args = {} } = request;
   try {
-    if (MOVES.includes(tool)) return await move(tabId, request);
-    const frame = await frameOf(tabId, request.args ?? {});
+    if (tool === "tabs") return await listTabs(tabId, args);
+    if (tool === "go_back") return await goBack({ tabId, frameId: TOP }, request);
+    if (tool === "navigate") return await navigate({ tabId, frameId: TOP }, request);
+    const frame = await frameOf(tabId, args);
     if (tool === "wait_for") return await waitFor(frame, request);
     if (tool === "screenshot") return await screenshot(tabId, () => look(frame, "act", request));
     if (tool === "read_page" || tool === "find") return ranOf(await look(frame, "act", request));
-
-    const named = [context.url, context.link].flatMap((url) => webAddress(url)?.origin ?? []);
-    const places = named.map((origin) => ({ origin, subdomains: false }));
-    places.push(...((await runIn(tabId))?.places ?? []));
-    const perform = (): Promise<Ran> =>
-      seeThrough(frame, { from: context.url, named: context.link }, (journey) => {
-        begun = true;
-        return operate(frame, request, places, journey);
-      });
-    const byScript = tool === "download" && context.link === undefined;
-    return await (byScript ? saveFrom(perform, places) : perform());
+    return await useControl(frame, request);
   } catch (error) {
-    return begun ? { outcome: "unknown", output: describe(error) } : notRun(describe(error));
+    return notRun(describe(error));
   }
 }

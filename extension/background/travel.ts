@@ -1,7 +1,9 @@
 /** The tools that move between pages and tabs. */
+import type { Ran } from "../page/messages.ts";
 import type { Args } from "../page/protocol.ts";
 import { isWithin, webAddress } from "./fence.ts";
-import { failed, notRun, type Ran, succeeded } from "./ran.ts";
+import { inheritGuard } from "./guard/tabs.ts";
+import { failed, notRun, succeeded } from "./ran.ts";
 import { runIn, updateRun } from "./run-tabs.ts";
 
 const MOST_TABS = 20;
@@ -51,7 +53,7 @@ export async function openTabsOf(tabId: number): Promise<chrome.tabs.Tab[]> {
   return tabs.filter((tab) => tab !== undefined);
 }
 
-/** An empty tab beside the run's, which is fenced in before it loads anything. */
+/** An empty tab beside the run's, which is fenced in and guarded before it loads anything. */
 export async function addTab(tabId: number): Promise<number> {
   if ((await openTabsOf(tabId)).length >= MOST_TABS) {
     throw new Error(`A run may have ${MOST_TABS} tabs. Close one with go_back.`);
@@ -61,6 +63,7 @@ export async function addTab(tabId: number): Promise<number> {
   const { id } = await chrome.tabs.create({ ...beside, url: "about:blank" });
   if (id === undefined) throw new Error("The browser did not open a tab.");
   await updateRun(tabId, ({ tabs }) => ({ tabs: [...tabs, id] }));
+  await inheritGuard(tabId, id);
   return id;
 }
 

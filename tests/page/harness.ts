@@ -6,7 +6,8 @@ import { join } from "node:path";
 import { after, type TestContext } from "node:test";
 import { startSite } from "../../examples/site/server.ts";
 import type * as Bridge from "../../extension/background/bridge.ts";
-import type { Args, ObserveRequest } from "../../extension/page/protocol.ts";
+import type { GuardSettings, ObserveRequest } from "../../extension/page/messages.ts";
+import type { Args } from "../../extension/page/protocol.ts";
 import { BROWSERS, launchChromium, launchFirefox } from "../support/browser.ts";
 import { downloadsOf, withOwnDownloads } from "../support/downloads.ts";
 import { serve } from "../support/loopback.ts";
@@ -38,8 +39,10 @@ let tab = first?.id;
 
 type AfterTab<Call> = Call extends (tab: number, ...rest: infer Rest) => unknown ? Rest : never;
 
+type TabMethod = "observe" | "act" | "snapshot" | "confine" | "guard" | "watch" | "release";
+
 /** Calls the bridge for the tab that the run is in. */
-export async function script<Method extends "observe" | "act" | "snapshot" | "confine">(
+export async function script<Method extends TabMethod>(
   method: Method,
   ...args: AfterTab<(typeof Bridge)[Method]>
 ) {
@@ -61,6 +64,12 @@ export async function confineTo(t: TestContext, ...origins: string[]) {
   });
 }
 
+export const GUARD_SETTINGS: GuardSettings = {
+  matches: ["http://127.0.0.1/*"],
+  doubtful_query: "csrf|token|mutation",
+  reads: [],
+};
+
 export function on(tool: string, role: string, name: string, args: Args = {}): ObserveRequest {
   return { tool, args, element: { role, name } };
 }
@@ -80,6 +89,11 @@ export async function refusal(request: ObserveRequest) {
 /** What a call that may not succeed gives. */
 export async function attempt(request: ObserveRequest) {
   return script("act", await observed(request));
+}
+
+/** The same for a call that the gate lets send a change. */
+export async function attemptGranted(request: ObserveRequest) {
+  return script("act", { ...(await observed(request)), may_send: true });
 }
 
 /** Observes, acts, and waits for whatever page follows. */

@@ -12,6 +12,14 @@ const source = (path: string) => fileURLToPath(new URL(`../../${path}`, import.m
 
 const worker = (origin: string) => `
 import * as bridge from "./extension/background/bridge.ts";
+import { startGuard } from "./extension/background/guard/start.ts";
+// Stands in for the core's judgement.
+startGuard(Promise.resolve((text, reads) => {
+  const { method, url, body = "" } = JSON.parse(text);
+  if (method === "GET") return /[?&][^=]*csrf/.test(url);
+  const marked = JSON.parse(reads).some((read) => read.url === url.split("?")[0]);
+  return !marked && !body.startsWith('{"query":"query');
+}));
 const calls = { ...bridge, tabs: (query) => chrome.tabs.query(query) };
 bridge.setWorking(true);
 (async () => {
@@ -52,9 +60,13 @@ export async function startHost(folder: string, browser: BrowserName) {
   };
   const bundled = { bundle: true, format: "iife" } as const;
   const stdin = { contents: worker(server.origin), resolveDir: source("") };
-  const entryPoints = [source("extension/page/index.ts")];
+  const entryPoints = {
+    page: source("extension/page/index.ts"),
+    hook: source("extension/hook/index.ts"),
+    relay: source("extension/hook/relay.ts"),
+  };
   await build({ ...bundled, stdin, outfile: join(folder, "worker.js") });
-  await build({ ...bundled, entryPoints, outfile: join(folder, "page.js") });
+  await build({ ...bundled, entryPoints, outdir: folder });
   await cp(source("extension/static"), folder, { recursive: true });
   await writeFile(join(folder, "manifest.json"), JSON.stringify(manifest));
 

@@ -1,0 +1,78 @@
+/** Adds to a call's result what it sent, what was held, and what the page made of it. */
+import type { ActRequest, Exchange, Ran, Traffic } from "../page/messages.ts";
+import type { Mark } from "../page/protocol.ts";
+import { GuardedAction, writtenIn } from "./guard/action.ts";
+import type { Transfer } from "./guard/network.ts";
+import { describe } from "./panels.ts";
+import { notRun } from "./ran.ts";
+import { mayRead } from "./run-tabs.ts";
+import { type Frame, glance, TOP } from "./script.ts";
+
+export interface Sending {
+  /** The request as the page script is to get it. */
+  request: ActRequest;
+  /** Waits for what a call sends, if it succeeded. Call it before waiting for the page that follows. */
+  awaitSends(ran: Ran): Promise<Ran>;
+}
+
+/** JSON replies often report an error under the status 200. */
+const REPORTS_ERROR =
+  /"(errors?|errorMessage)":\s*(true|"[^"]|\[\s*[^\s\]]|\{\s*")|"(ok|success)":\s*false/;
+
+function wasAccepted({ sent, complaints, login }: Traffic): boolean {
+  const changes = sent.filter(({ change, third_party }) => change && !third_party);
+  const isAccepted = ({ ended, status = 0, reply = "" }: Exchange): boolean =>
+    ended === "unanswered" || (ended === "answered" && status < 400 && !REPORTS_ERROR.test(reply));
+  return changes.length > 0 && changes.every(isAccepted) && !complaints?.length && !login;
+}
+
+function notesOn({ sent, login }: Traffic, page: Transfer | undefined): string[] {
+  const last = sent.findLast(({ change, third_party }) => change && !third_party);
+  const status = [last?.status, page?.status].find((status = 0) => status >= 400);
+  return [
+    ...(status ? [`The site answered with HTTP ${status}.`] : []),
+    ...(login ? ["The page now asks for a login."] : []),
+  ];
+}
+
+async function markOf(frame: Frame): Promise<Mark | undefined> {
+  return (await mayRead(frame)) ? glance(frame, "mark") : undefined;
+}
+
+/** `call` is never tried twice. If it throws, the page may have been touched, so the outcome is unknown. */
+export async function withTraffic(
+  frame: Frame,
+  request: ActRequest,
+  call: (sending: Sending) => Promise<Ran>,
+): Promise<Ran> {
+  const action = await GuardedAction.create(frame, request);
+  const numbered = { ...request, action: action.number, written: await writtenIn(frame.tabId) };
+  let before: Mark | undefined;
+  try {
+    const mayVouch = request.may_send && request.context.url !== undefined;
+    const vouched = mayVouch ? await glance(frame, "vouchedActions", numbered) : undefined;
+    await action.begin(vouched ?? []);
+    before = await markOf(frame);
+  } catch (error) {
+    await action.end();
+    return notRun(describe(error));
+  }
+  const awaitSends = async (ran: Ran): Promise<Ran> => {
+    if (ran.outcome === "succeeded") await action.awaitSends(before);
+    return ran;
+  };
+  const ran = await call({ request: numbered, awaitSends }).catch((error: unknown): Ran => ({
+    outcome: "unknown",
+    output: describe(error),
+  }));
+  if (ran.outcome === "not-run") return action.end().then(() => ran);
+
+  const now = ran.tab === undefined ? frame : { tabId: ran.tab, frameId: TOP };
+  const aftermath = before && (await mayRead(now)) ? await glance(now, "aftermath", before) : {};
+  const traffic = { ...(await action.end()), ...aftermath };
+  if (wasAccepted(traffic)) await glance(frame, "noteSent", action.number);
+  const page = action.log.transfers.findLast(
+    ({ tabId, loads }) => tabId === now.tabId && (loads === TOP || loads === now.frameId),
+  );
+  return { ...ran, output: [ran.output, ...notesOn(traffic, page)].join(" "), traffic };
+}
