@@ -1,26 +1,19 @@
 /** `observe` and `act` prepare a call the same way, so what was judged is what is done. */
+import { asAction, vouchedBy, wasHeld } from "./actions.ts";
+import { differingKeys } from "./compare.ts";
+import { contextOf } from "./context.ts";
 import { covers } from "./covers.ts";
-import { fieldsSentBy } from "./fields.ts";
+import { noteWritten } from "./edits.ts";
 import { download, upload } from "./files.ts";
 import { isFrame } from "./frames.ts";
-import { caughtSubmitting, guardAgainstSubmits, liftGuard } from "./guard.ts";
 import { pressKey } from "./keys.ts";
-import { nameOf } from "./names.ts";
+import type { ActRequest, ObserveRequest } from "./messages.ts";
 import { divertingNewTab } from "./new-tab.ts";
-import { choiceArgument, type Operation, pageArgument, textArgument } from "./operation.ts";
+import { choiceArgument, NotRun, type Operation, pageArgument, textArgument } from "./operation.ts";
 import { click, hover, setChecked, submit } from "./pointer.ts";
-import type {
-  ActRequest,
-  Args,
-  Context,
-  Observation,
-  ObserveRequest,
-  Outcome,
-} from "./protocol.ts";
-import { NOTHING_DONE } from "./protocol.ts";
+import type { Args, Observation, PageExtras, PageOutcome } from "./protocol.ts";
 import { find, lookFor, readPage, VIEWS } from "./reading.ts";
 import { elementFor } from "./refs.ts";
-import { roleOf } from "./roles.ts";
 import { DIRECTIONS, scroll } from "./scroll.ts";
 import { address, echoMasker } from "./secrets.ts";
 import { watchForLeaving } from "./settle.ts";
@@ -29,7 +22,6 @@ import { selectOption, typeText } from "./typing.ts";
 
 const MAX_TEXT = 100_000;
 const MAX_NAME = 1000;
-const CONTEXT_KEYS = ["url", "control", "role", "effect", "fields", "link"] as const;
 
 function focusedControl(): Element {
   const focused = focusedElement();
@@ -37,8 +29,9 @@ function focusedControl(): Element {
   return focused;
 }
 
-function prepare(tool: string, args: Args): Operation {
+function prepare({ tool, args = {}, written }: ObserveRequest & PageExtras): Operation {
   checkSize();
+  noteWritten(written ?? []);
   const text = (name: string): string => textArgument(args, name, MAX_NAME);
   const target = (): Element => elementFor(text("ref"));
   const given = (name: string): boolean => args[name] != null && args[name] !== "";
@@ -49,20 +42,20 @@ function prepare(tool: string, args: Args): Operation {
         choiceArgument(args, "view", [...VIEWS], "outline"),
         pageArgument(args),
       ];
-      return { perform: () => readPage(view, page, frame) };
+      return { kind: "read", perform: () => readPage(view, page, frame) };
     }
     case "find": {
       const [query, page] = [text("text"), pageArgument(args)];
-      return { perform: () => find(query, page, frame) };
+      return { kind: "read", perform: () => find(query, page, frame) };
     }
     case "wait_for": {
       const query = given("text") ? text("text") : "";
       const gone = choiceArgument(args, "gone", [true, false], false);
-      return { perform: () => lookFor(query, gone, frame) };
+      return { kind: "watch", perform: () => lookFor(query, gone, frame) };
     }
     case "screenshot": {
       const output = "Black boxes cover passwords, card details and frames.";
-      return { perform: () => ({ output, covers: covers() }) };
+      return { kind: "watch", perform: () => ({ output, covers: covers() }) };
     }
     case "click":
       return click(target());
@@ -92,66 +85,57 @@ function prepare(tool: string, args: Args): Operation {
   }
 }
 
-function sends(tool: string, { control, effect }: Operation): boolean {
-  return (
-    effect === "sends" || (control !== undefined && caughtSubmitting(tool, control) !== undefined)
-  );
-}
+const onlyLooks = ({ kind }: Operation): boolean => kind === "read" || kind === "watch";
 
-function contextOf(tool: string, operation: Operation): Context {
-  const { control, effect, link } = operation;
-  const context: Context = { url: address() };
-  if (!control) return context;
-  const hide = echoMasker();
-  context.control = hide(nameOf(control));
-  context.role = roleOf(control);
-  if (link !== undefined) context.link = link;
-  const sending = sends(tool, operation);
-  if (sending || effect === "secret") context.effect = "destructive";
-  const sender = caughtSubmitting(tool, control)?.form ?? control;
-  const fields = [...(sending ? fieldsSentBy(sender) : []), ...(operation.fields ?? [])];
-  if (fields.length > 0) {
-    context.fields = Object.fromEntries(fields.map(([label, value]) => [hide(label), hide(value)]));
-  }
-  return context;
-}
-
-function perform({ tool, attachment }: ActRequest, operation: Operation): Outcome {
+function perform(request: ActRequest & PageExtras, operation: Operation): PageOutcome {
   const { control, link } = operation;
-  const run = (): Outcome => {
-    const result = operation.perform(attachment);
+  const again = request.may_send === true && control !== undefined && wasHeld(control);
+  const run = (): PageOutcome => {
+    const result = operation.perform({ attachment: request.attachment, again });
     const told = typeof result === "string" ? { output: result } : result;
-    return { ok: !told.pending, ...told };
+    return { outcome: told.pending ? "failed" : "succeeded", ...told };
   };
-  if (!control) return run();
+  if (onlyLooks(operation)) return run();
   const hide = echoMasker();
-  liftGuard();
-  if (!sends(tool, operation)) guardAgainstSubmits(tool, control);
   watchForLeaving();
-  const [outcome, opens] = link?.startsWith("http")
-    ? divertingNewTab(control, run)
-    : [run(), false];
+  const [outcome, opens] = asAction(request, operation, (): [PageOutcome, boolean] =>
+    control && link?.startsWith("http") ? divertingNewTab(control, run) : [run(), false],
+  );
   return { ...outcome, output: hide(outcome.output), ...(opens ? { opens: link } : {}) };
-}
-
-/** Key order does not survive the trip through the background. */
-function canonical(value: Context[keyof Context]): string {
-  if (typeof value !== "object" || value === null) return JSON.stringify(value ?? null);
-  return JSON.stringify(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
 function messageOf(error: unknown): string {
   return echoMasker()(error instanceof Error ? error.message : String(error));
 }
 
-export function observe(request: ObserveRequest): Observation {
+export function observe(request: ObserveRequest & PageExtras): Observation {
   try {
-    const args = { ...request.args };
-    const operation = prepare(request.tool, args);
-    const observation = { ok: true, args, context: contextOf(request.tool, operation) } as const;
-    return operation.effect === "secret" ? { ...observation, secret: true } : observation;
+    const args: Args = { ...request.args };
+    return { ok: true, args, context: contextOf(prepare({ ...request, args })) };
   } catch (error) {
     return { ok: false, error: messageOf(error) };
+  }
+}
+
+/** Throws unless the call is still what was judged. */
+function prepareAsJudged(request: ActRequest & PageExtras): Operation {
+  const operation = prepare({ ...request, args: { ...request.args } });
+  // A read is judged by its address, and must work on a page that is still changing.
+  const changed = onlyLooks(operation)
+    ? differingKeys({ url: address() }, { url: request.context.url })
+    : differingKeys(contextOf(operation), request.context);
+  if (changed.length > 0) {
+    throw new Error(`The page has changed since the verdict (${changed.join(", ")}).`);
+  }
+  return operation;
+}
+
+export function vouchedActions(request: ActRequest & PageExtras): number[] {
+  try {
+    return vouchedBy(prepareAsJudged(request), request.context);
+  } catch {
+    // `act` will say what is wrong.
+    return [];
   }
 }
 
@@ -159,23 +143,16 @@ export function observe(request: ObserveRequest): Observation {
  * Synchronous on purpose: the page cannot run between the check and the action, and the result is
  * on its way before a navigation that the action starts can replace the document.
  */
-export function act(request: ActRequest): Outcome {
+export function act(request: ActRequest & PageExtras): PageOutcome {
   let operation: Operation;
   try {
-    operation = prepare(request.tool, { ...request.args });
-    const now = contextOf(request.tool, operation);
-    const changed = CONTEXT_KEYS.filter(
-      (key) => canonical(now[key]) !== canonical(request.context[key]),
-    );
-    if (changed.length > 0) {
-      throw new Error(`The page has changed since the verdict (${changed.join(", ")}).`);
-    }
+    operation = prepareAsJudged(request);
   } catch (error) {
-    return { ok: false, output: `${NOTHING_DONE} ${messageOf(error)}` };
+    return { outcome: "not-run", output: messageOf(error) };
   }
   try {
     return perform(request, operation);
   } catch (error) {
-    return { ok: false, output: messageOf(error) };
+    return { outcome: error instanceof NotRun ? "not-run" : "failed", output: messageOf(error) };
   }
 }

@@ -2,6 +2,7 @@
 import { isFrame } from "./frames.ts";
 import { nameOf } from "./names.ts";
 import { addressesIn, chipsOf } from "./recipients.ts";
+import { DIALOG } from "./regions.ts";
 import { formOf, isEditor, isFileInput, isTextField, labelsOf, roleOf } from "./roles.ts";
 import { isSecret, MASK } from "./secrets.ts";
 import { visibleText } from "./snapshot.ts";
@@ -10,18 +11,12 @@ import { soundsSearching } from "./words.ts";
 
 const MAX_CHARACTERS = 200_000;
 const SEARCH_NAMES = /^(q|query|search|keywords?)$/i;
-export const DIALOG = "dialog, [role=dialog], [role=alertdialog]";
-const SCRIPTED_FORM = `${DIALOG}, [role=form]`;
+export const SCRIPTED_FORM = `${DIALOG}, [role=form]`;
 const OTHER_ADDRESSES = "Addresses shown";
 
-const edited = new WeakSet<Element>();
-
-export function noteEdit(field: Element): void {
-  edited.add(field);
-}
-
-export function wasEdited(field: Element): boolean {
-  return edited.has(field);
+/** A field that takes a value, which a tick does not. */
+export function isEntry(element: Element): boolean {
+  return isTextField(element) || isFileInput(element) || element instanceof HTMLSelectElement;
 }
 
 export function isChecked(element: Element): boolean {
@@ -29,7 +24,7 @@ export function isChecked(element: Element): boolean {
   return element.getAttribute("aria-checked") === "true";
 }
 
-function rawValueOf(element: Element): string {
+export function rawValueOf(element: Element): string {
   if (element instanceof HTMLSelectElement) {
     return [...element.selectedOptions].map((option) => option.label).join(", ");
   }
@@ -61,7 +56,7 @@ export function membersOf(form: HTMLFormElement): Element[] {
   return elementsIn().filter((at) => formOf(at) === form || closest(at, "form") === form);
 }
 
-function formAround(control: Element): HTMLFormElement | undefined {
+export function formAround(control: Element): HTMLFormElement | undefined {
   const form = formOf(control) ?? closest(control, "form");
   return form instanceof HTMLFormElement ? form : undefined;
 }
@@ -79,7 +74,7 @@ function fieldsAround(control: Element): Element[] {
 }
 
 /** Rich editors keep their text in a frame of the page's own origin. */
-function framedText(element: Element): string {
+export function framedText(element: Element): string {
   const inner = isFrame(element) ? element.contentDocument : null;
   if (!inner) return "";
   const editor = inner.querySelector<HTMLElement>(
@@ -92,9 +87,9 @@ function framedText(element: Element): string {
 
 /** The filled fields of the form or dialog that holds `control`, or else its nearest ones. */
 export function filledFieldsBeside(control: Element): Element[] {
-  const isEntry = (at: Element): boolean =>
+  const isTyped = (at: Element): boolean =>
     (isTextField(at) || isFileInput(at)) && !isSearchField(at) && !soundsSearching(nameOf(at));
-  const entries = fieldsAround(control).filter((at) => isEntry(at) || framedText(at) !== "");
+  const entries = fieldsAround(control).filter((at) => isTyped(at) || framedText(at) !== "");
   const holders = new Set(entries.flatMap(lineage));
   const group =
     formAround(control) ??
@@ -107,7 +102,7 @@ export function filledFieldsBeside(control: Element): Element[] {
 }
 
 /** Styled checkboxes and file fields hide the input, and show only its label or a button. */
-function isShown(field: Element): boolean {
+export function isShown(field: Element): boolean {
   return isFileInput(field) || [field, ...labelsOf(field)].some(isVisible);
 }
 

@@ -1,11 +1,10 @@
 /** The page's half of upload and download. */
-import { controlOf } from "./effects.ts";
-import { noteEdit } from "./fields.ts";
+import { controlOf } from "./controls.ts";
 import { requireEnabled } from "./focus.ts";
+import type { Attachment } from "./messages.ts";
 import { describe, nameOf } from "./names.ts";
-import type { Operation } from "./operation.ts";
+import { NotRun, type Operation } from "./operation.ts";
 import { click } from "./pointer.ts";
-import { type Attachment, NOTHING_DONE } from "./protocol.ts";
 import { isFileInput } from "./roles.ts";
 import { closest, elementsIn, lineage } from "./tree.ts";
 import { announceChange } from "./typing.ts";
@@ -41,24 +40,23 @@ export function upload(element: Element, file: string): Operation {
   const field = fileFieldOf(element);
   requireEnabled(field);
   const target = describe(field);
+  const kept = field.multiple ? [...(field.files ?? [])] : [];
   return {
+    kind: "fill",
     control: field,
-    effect: "plain",
+    fill: { field, value: [...kept.map(({ name }) => name), file].join(", ") },
     // Many pages send a file as soon as it is chosen.
     fields: [[nameOf(field) || "File", file]],
-    perform(attachment) {
-      if (!attachment) throw new Error(`${NOTHING_DONE} The user attached no such file.`);
+    perform({ attachment }) {
+      if (!attachment) throw new NotRun("The user attached no such file.");
       if (!accepts(field, attachment)) {
-        throw new Error(
-          `${NOTHING_DONE} The ${target} takes only ${JSON.stringify(field.accept)}.`,
-        );
+        throw new NotRun(`The ${target} takes only ${JSON.stringify(field.accept)}.`);
       }
       const bytes = Uint8Array.from(atob(attachment.base64), (byte) => byte.charCodeAt(0));
       const chosen = new DataTransfer();
-      for (const kept of field.multiple ? (field.files ?? []) : []) chosen.items.add(kept);
+      for (const earlier of kept) chosen.items.add(earlier);
       chosen.items.add(new File([bytes], attachment.name, { type: attachment.media_type }));
       field.files = chosen.files;
-      noteEdit(field);
       announceChange(field, new Event("input", { bubbles: true, composed: true }));
       return `Put ${JSON.stringify(attachment.name)} in ${target}.`;
     },

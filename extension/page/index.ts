@@ -1,11 +1,59 @@
-import { act, observe } from "./calls.ts";
+import { noteSent } from "./actions.ts";
+import { aftermath, mark } from "./aftermath.ts";
+import { act, observe, vouchedActions } from "./calls.ts";
+import { tidied } from "./context.ts";
+import { endPress, followRedrawnFields } from "./edits.ts";
 import { frameIndex, frameSlot } from "./frames.ts";
-import { owns, refsNamed } from "./refs.ts";
+import { locate, refsNamed } from "./locating.ts";
+import { forgetAnswers } from "./memo.ts";
+import { forgetOpenersOnPersonsClick, noteOpened } from "./popups.ts";
+import type { Settled } from "./protocol.ts";
+import { owns } from "./refs.ts";
 import { settle } from "./settle.ts";
+import { addressSigns } from "./signs.ts";
 import { snapshot } from "./snapshot.ts";
+
+/** The page has run since the script was last called. */
+function catchUp(): void {
+  forgetAnswers();
+  noteOpened();
+  endPress();
+  followRedrawnFields();
+}
+
+function caughtUp<Given extends unknown[], Answer>(
+  call: (...given: Given) => Answer,
+): (...given: Given) => Answer {
+  return (...given) => {
+    catchUp();
+    return call(...given);
+  };
+}
+
+/** What the site changes after it has settled is not put down to the agent's press. */
+async function settleAndCatchUp(request: { patient: boolean }): Promise<Settled> {
+  const settled = await settle(request);
+  if (!settled.navigating) catchUp();
+  return settled;
+}
 
 // A second injection keeps the first one's refs.
 if (!Object.hasOwn(globalThis, "countersignPage")) {
-  const calls = { observe, act, snapshot, settle };
-  globalThis.countersignPage = { ...calls, owns, refsNamed, frameSlot, frameIndex };
+  forgetOpenersOnPersonsClick();
+  globalThis.countersignPage = {
+    observe: caughtUp(observe),
+    act: caughtUp(act),
+    vouchedActions: caughtUp(vouchedActions),
+    mark: caughtUp(mark),
+    aftermath: caughtUp(aftermath),
+    noteSent: caughtUp(noteSent),
+    describeAddress: (url) => tidied(addressSigns(url)),
+    locate: caughtUp(locate),
+    refsNamed: caughtUp(refsNamed),
+    settle: settleAndCatchUp,
+    snapshot,
+    owns,
+    frameSlot,
+    frameIndex,
+  };
 }

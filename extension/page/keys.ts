@@ -1,10 +1,9 @@
 /** The press_key tool. A synthetic key has no default action, so the common ones are emulated. */
-import type { Effect } from "./effects.ts";
-import { clickEffect, controlOf, defaultSubmitter, linkOf, submitEffect } from "./effects.ts";
-import { isSearchField, noteEdit } from "./fields.ts";
+import { controlOf, defaultSubmitter, linkOf, submissionBy } from "./controls.ts";
 import { focus, requireEnabled } from "./focus.ts";
+import type { KeyKind } from "./messages.ts";
 import { describe } from "./names.ts";
-import type { Operation } from "./operation.ts";
+import type { Operation, Submission } from "./operation.ts";
 import { formOf, hasControlRole, isButtonInput, isTextField } from "./roles.ts";
 import { isSecret } from "./secrets.ts";
 import { closest, elementsIn, focusedElement, isExposed, reachableRoot } from "./tree.ts";
@@ -59,20 +58,17 @@ function formEnteredFrom(control: Element): HTMLFormElement | null {
   return control instanceof HTMLInputElement && !isButtonInput(control) ? formOf(control) : null;
 }
 
-function keyEffect(control: Element, key: Key): Effect {
-  // What a shortcut does is the page's own business: it may well send or delete.
-  if (isShortcut(key)) return "sends";
-  const typing = isTextField(control);
-  if (key.key === "Enter") {
-    const form = formEnteredFrom(control);
-    if (form) return submitEffect(form, defaultSubmitter(form));
-    // Chat boxes and scripted forms send on Enter.
-    if (typing) return isSearchField(control) ? "plain" : "sends";
-    return hasControlRole(control) ? clickEffect(control) : "sends";
-  }
-  if (!isCharacter(key) && !erases(key)) return "plain";
-  if (typing) return isSecret(control) ? "secret" : "plain";
-  return key.key === " " && hasControlRole(control) ? clickEffect(control) : "sends";
+function kindOfKey(control: Element, key: Key): KeyKind {
+  if (isShortcut(key)) return "shortcut";
+  const presses = key.key === " " && hasControlRole(control) && !isTextField(control);
+  if (key.key === "Enter" || presses) return "enter";
+  return isCharacter(key) || erases(key) ? "character" : "other";
+}
+
+function submissionByKey(control: Element, key: Key): Submission | undefined {
+  if (kindOfKey(control, key) !== "enter") return undefined;
+  const form = key.key === "Enter" ? formEnteredFrom(control) : null;
+  return form ? { form, submitter: defaultSubmitter(form) } : submissionBy(control);
 }
 
 function moveFocus(from: Element, step: number): void {
@@ -103,7 +99,6 @@ function emulateDefault(control: Element, key: Key): void {
   } else if (isTextField(control)) {
     // Editing commands go to whatever has the focus, and the page may have moved it.
     if (focusedElement() !== control) return;
-    if (isCharacter(key)) noteEdit(control);
     if (isCharacter(key)) document.execCommand("insertText", false, key.key);
     if (erases(key)) document.execCommand(key.key === "Delete" ? "forwardDelete" : "delete");
     if (key.key === "Enter" && control.localName !== "input") {
@@ -120,11 +115,15 @@ export function pressKey(element: Element, text: string): Operation {
   const key = parseKey(text);
   const control = controlOf(element);
   requireEnabled(control);
-  const effect = keyEffect(control, key);
-  const done = `Pressed ${effect === "secret" ? "a key" : text} on ${describe(control)}.`;
+  const kind = kindOfKey(control, key);
+  const secret = kind === "character" && isSecret(control);
+  const done = `Pressed ${secret ? "a key" : text} on ${describe(control)}.`;
   return {
+    kind: "press",
     control,
-    effect,
+    secret,
+    key: kind,
+    submits: submissionByKey(control, key),
     link: linkOf(control),
     perform() {
       const init = { ...key, bubbles: true, cancelable: true, composed: true };

@@ -1,4 +1,5 @@
 import { computeAccessibleName } from "dom-accessibility-api";
+import { MENU } from "./regions.ts";
 import { hasControlRole, isTextField, labelsOf, looksClickable, roleOf } from "./roles.ts";
 import { mask, secretsIn } from "./secrets.ts";
 import { visibleText } from "./snapshot.ts";
@@ -20,11 +21,22 @@ function fallbackName(element: Element): string {
   const operable = hasControlRole(element) || looksClickable(element);
   if (!operable) return "";
   // The label of a field that the page hides, and draws in its own style.
-  const label = squeeze(labelsOf(element).map(visibleText).join(" "));
+  const label = squeeze(
+    labelsOf(element)
+      .map((at) => visibleText(at))
+      .join(" "),
+  );
   const isField = isTextField(element) || element instanceof HTMLSelectElement;
   const shown = isField ? attribute("placeholder") || attribute("aria-placeholder") : "";
   const namedByText = element.localName === "summary" || !hasControlRole(element);
-  return label || shown || (namedByText && squeeze(visibleText(element))) || codeName(element);
+  const face = !isField && roleOf(element) === "combobox" ? faceOf(element) : "";
+  const text = namedByText ? squeeze(visibleText(element)) : face;
+  return label || shown || text || codeName(element);
+}
+
+/** What a styled list shows while it is closed. */
+export function faceOf(list: Element): string {
+  return squeeze(visibleText(list, (at) => at !== list && at.matches(`${MENU}, [role=option]`)));
 }
 
 /** What the page's code calls a control that has no name, such as "icon icon-trash". */

@@ -1,16 +1,38 @@
-import type { Effect } from "./effects.ts";
-import type { Args, Attachment, Sequel } from "./protocol.ts";
+import type { Fill } from "./inputs.ts";
+import type { Attachment, KeyKind } from "./messages.ts";
+import type { Args, Sequel } from "./protocol.ts";
+import type { Submitter } from "./roles.ts";
 
 /** A call that has been checked against the page and has changed nothing yet. */
 export interface Operation {
+  /** `read` reports on the page's content, and `watch` only waits for it or takes a picture. */
+  kind: "read" | "watch" | "point" | "fill" | "press";
   control?: Element;
-  effect?: Effect;
   link?: string | undefined;
+  /** Its arguments hold a password or card value. */
+  secret?: boolean;
+  fill?: Fill;
+  key?: KeyKind;
+  submits?: Submission | undefined;
   /** What it sends, where that is not the fields around its control. */
   fields?: [string, string][];
   /** Does it, and says what was done. */
-  perform(attachment?: Attachment | null): string | ({ output: string } & Sequel);
+  perform(options: PerformOptions): string | ({ output: string } & Sequel);
 }
+
+export interface Submission {
+  form: HTMLFormElement;
+  submitter?: Submitter | undefined;
+}
+
+export interface PerformOptions {
+  attachment?: Attachment | undefined;
+  /** An earlier try was not allowed to send, so the control may show a value that the site lacks. */
+  again?: boolean;
+}
+
+/** Thrown by `perform` before it has touched the page. */
+export class NotRun extends Error {}
 
 export function textArgument(args: Args, name: string, limit: number): string {
   const value = args[name];

@@ -7,11 +7,13 @@ import {
   hasControlRole,
   isFileInput,
   isOperable,
+  isPlainLink,
   isTextField,
   looksClickable,
   roleOf,
 } from "./roles.ts";
-import { echoMasker, isSecret } from "./secrets.ts";
+import { isListed } from "./rows.ts";
+import { echoMasker, isSecret, masked } from "./secrets.ts";
 import * as tree from "./tree.ts";
 
 export interface Line {
@@ -26,9 +28,19 @@ const LANDMARKS = new Set(
 /** Worth a line only when they have a name. */
 const NAMED = new Set("article figure form group heading img radiogroup region".split(" "));
 
+function shortAddress(link: HTMLAnchorElement): string {
+  const address = masked(link.href);
+  return address.startsWith(`${location.origin}/`)
+    ? address.slice(location.origin.length)
+    : address;
+}
+
 function controlLine(element: Element, hide: (text: string) => string): string {
   const description = describe(element);
   const parts = [hide(description), `[${refFor(element, description)}]`];
+  if (isPlainLink(element) && isListed(element)) {
+    parts.push(`href=${JSON.stringify(hide(shortAddress(element)))}`);
+  }
   const value = valueOf(element);
   if (value !== "") parts.push(`value=${JSON.stringify(hide(value))}`);
   if (element instanceof HTMLSelectElement && !isSecret(element)) {

@@ -1,13 +1,14 @@
 /** The tools that a person would use a mouse for. */
-import { clickEffect, controlOf, defaultSubmitter, linkOf, submitEffect } from "./effects.ts";
+import { controlOf, defaultSubmitter, linkOf, submissionBy } from "./controls.ts";
 import { isChecked } from "./fields.ts";
 import { BUBBLING, focus, requireEnabled, reveal } from "./focus.ts";
-import { describe } from "./names.ts";
+import type { Fill } from "./inputs.ts";
+import { describe, nameOf } from "./names.ts";
 import type { Operation } from "./operation.ts";
-import { formOf, isFileInput, isSubmitter, roleOf } from "./roles.ts";
+import { formOf, isFileInput, isSubmitter, isTick, roleOf } from "./roles.ts";
 import { closest, lineage } from "./tree.ts";
+import { currentValue, fieldOf, kindOf, tickValue } from "./values.ts";
 
-const TICKED_ROLES = ["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"];
 const HOVERED = "data-countersign-hover";
 
 let hovered: Element[] = [];
@@ -25,14 +26,21 @@ function point(element: Element, action: string, init: PointerEventInit): boolea
   return element.dispatchEvent(new MouseEvent(`mouse${action}`, init));
 }
 
+function ticking(tick: Element, checked: boolean): Fill {
+  const chosen = checked ? nameOf(tick) : currentValue(fieldOf(tick));
+  return { field: fieldOf(tick), value: kindOf(tick) === "choice" ? chosen : tickValue(checked) };
+}
+
 export function click(element: Element): Operation {
   const control = controlOf(element);
   requireEnabled(control);
   if (isFileInput(control)) throw new Error(`The ${describe(control)} takes a file. Use upload.`);
   const done = `Clicked ${describe(control)}.`;
   return {
+    kind: "press",
     control,
-    effect: clickEffect(control),
+    submits: submissionBy(control),
+    fill: isTick(control) ? ticking(control, !isChecked(control)) : undefined,
     link: linkOf(control),
     perform() {
       const at = { ...pointerAt(element), detail: 1 };
@@ -47,16 +55,26 @@ export function click(element: Element): Operation {
 export function setChecked(element: Element, wanted: boolean): Operation {
   const control = controlOf(element);
   const [name, role, state] = [describe(control), roleOf(control), wanted ? "ticked" : "clear"];
-  if (!TICKED_ROLES.includes(role)) throw new Error(`The ${name} cannot be ticked. Use click.`);
+  if (!isTick(control)) throw new Error(`The ${name} cannot be ticked. Use click.`);
   if (role.endsWith("radio") && !wanted && isChecked(control)) {
     throw new Error(`The ${name} is cleared by ticking another of its group.`);
   }
   const clicking = click(control);
   return {
     ...clicking,
-    perform() {
-      if (isChecked(control) === wanted) return `The ${name} was already ${state}.`;
-      clicking.perform();
+    kind: "fill",
+    fill: ticking(control, wanted),
+    perform({ again }) {
+      if (isChecked(control) === wanted) {
+        if (!again || (role.endsWith("radio") && !wanted))
+          return `The ${name} was already ${state}.`;
+        if (!(control instanceof HTMLInputElement)) {
+          return `The ${name} was already ${state}. If the site has not saved that, load the page again and repeat this call.`;
+        }
+        // Put back without an event, so that the page sees only the change that was allowed.
+        control.checked = !wanted;
+      }
+      clicking.perform({});
       return isChecked(control) === wanted
         ? `The ${name} is now ${state}.`
         : `Clicked ${name}. Read the page to see whether it is ${state}.`;
@@ -75,8 +93,9 @@ export function submit(element: Element): Operation {
   if (submitter) return click(submitter);
   const done = `Submitted the form of ${describe(control)}.`;
   return {
+    kind: "press",
     control,
-    effect: submitEffect(form, undefined),
+    submits: { form },
     perform() {
       HTMLFormElement.prototype.requestSubmit.call(form);
       return done;
@@ -113,8 +132,8 @@ export function hover(element: Element): Operation {
   const control = controlOf(element);
   const done = `Pointed at ${describe(control)}.`;
   return {
+    kind: "point",
     control,
-    effect: "plain",
     perform() {
       const [init, line] = [pointerAt(element), lineage(element)];
       const alone = { ...init, bubbles: false };

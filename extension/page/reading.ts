@@ -4,6 +4,7 @@ import { frameElements } from "./frames.ts";
 import { describe } from "./names.ts";
 import { type Line, outline } from "./outline.ts";
 import type { Sequel } from "./protocol.ts";
+import { pageRecords } from "./records.ts";
 import { roleOf } from "./roles.ts";
 import { address, echoMasker } from "./secrets.ts";
 import { visibleText } from "./snapshot.ts";
@@ -65,10 +66,16 @@ function tables(): string[] {
   return lines.length > 0 ? lines : ["There is no table."];
 }
 
+function recordLines(): string[] {
+  return pageRecords().map(
+    ({ names }) => `record: ${names.map((name) => JSON.stringify(name)).join(", ")}`,
+  );
+}
+
 export function readPage(view: (typeof VIEWS)[number], page: number, frame: string): string {
   const hide = echoMasker();
   const lines = {
-    outline: () => outline(frame).map(({ text }) => text),
+    outline: () => [...recordLines().map(hide), ...outline(frame).map(({ text }) => text)],
     text: () => hide(visibleText(reachableRoot())).split("\n"),
     tables,
   }[view]();
@@ -80,7 +87,7 @@ function matching(lines: Line[], query: string): Line[] {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   if (words.length === 0) throw new Error('The argument "text" must hold a word to look for.');
   return lines.filter(({ text }) => {
-    const searched = text.replace(/ \[e\d+\]/, "").toLowerCase();
+    const searched = text.replace(/ \[e\d+\]( href="[^"]*")?/, "").toLowerCase();
     return words.every((word) => searched.includes(word));
   });
 }

@@ -1,8 +1,7 @@
 /** A ref stands for one element, under one name, at one address, in one document. */
-import { describe, nameOf } from "./names.ts";
-import type { ElementName } from "./protocol.ts";
-import { isOperable, roleOf } from "./roles.ts";
-import { elementsIn, lineage, reachableRoot, squeeze } from "./tree.ts";
+import { describe } from "./names.ts";
+import { isOperable } from "./roles.ts";
+import { lineage, reachableRoot } from "./tree.ts";
 
 interface Entry {
   element: WeakRef<Element>;
@@ -50,10 +49,4 @@ export function elementFor(ref: string): Element {
 
 export function owns(ref: string): boolean {
   return entries.has(ref);
-}
-
-export function refsNamed({ role, name }: ElementName): string[] {
-  return elementsIn(reachableRoot())
-    .filter((at) => roleOf(at) === role && isOperable(at) && nameOf(at) === squeeze(name))
-    .map((element) => refFor(element));
 }

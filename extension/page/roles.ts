@@ -5,6 +5,7 @@ const CONTROL_ROLES = new Set(
   `button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option radio
    searchbox slider spinbutton switch tab textbox treeitem`.split(/\s+/),
 );
+const TICK_ROLES = new Set(["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"]);
 const BUTTON_TYPES = new Set(["button", "image", "reset", "submit"]);
 const UNTYPABLE_TYPES = new Set([...BUTTON_TYPES, "checkbox", "file", "hidden", "radio"]);
 
@@ -12,6 +13,16 @@ export type Submitter = HTMLButtonElement | HTMLInputElement;
 
 export function isButtonInput(element: Element): element is HTMLInputElement {
   return element instanceof HTMLInputElement && BUTTON_TYPES.has(element.type);
+}
+
+/** A link to another address, and not a button that is written as a link. */
+export function isPlainLink(element: Element): element is HTMLAnchorElement {
+  const scripted = '[href=""], [href^="#"], [href^="javascript:" i], [role]:not([role=link])';
+  return element instanceof HTMLAnchorElement && element.matches(`[href]:not(${scripted})`);
+}
+
+export function isTick(element: Element): boolean {
+  return TICK_ROLES.has(roleOf(element));
 }
 
 export function isEditor(element: Element): boolean {

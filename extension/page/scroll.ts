@@ -1,5 +1,5 @@
 /** The scroll tool. Reads take in the whole page, so this is for what loads as it comes into view. */
-import { controlOf } from "./effects.ts";
+import { controlOf } from "./controls.ts";
 import type { Operation } from "./operation.ts";
 import { elementsIn, isVisible, lineage, reachableRoot } from "./tree.ts";
 
@@ -25,8 +25,8 @@ function mainPane(): Element | undefined {
 
 export function scroll(element: Element | undefined, to: (typeof DIRECTIONS)[number]): Operation {
   return {
+    kind: "point",
     control: element && controlOf(element),
-    effect: "plain",
     perform() {
       const pane = element ? lineage(element).find(scrolls) : mainPane();
       if (!pane) return "There is nothing to scroll.";

@@ -75,12 +75,18 @@ export function echoMasker(): (text: string) => string {
   return (text) => maskCardNumbers(mask(text, secrets));
 }
 
-/** This frame's address. A form that is sent by GET puts its secrets there. */
-export function address(): string {
-  const url = new URL(frameAddress());
+/** A form that is sent by GET puts its secrets in the address. */
+export function masked(address: string): string {
+  if (!URL.canParse(address)) return address;
+  const url = new URL(address);
   url.search = url.search.replace(/([^?&=]+)=([^&]+)/g, (pair, name: string) => {
     const [[label = "", value = ""] = []] = new URLSearchParams(pair);
     return soundsSecret(spaced(label)) || holdsCardNumber(value) ? `${name}=masked` : pair;
   });
-  return url.search === new URL(frameAddress()).search ? frameAddress() : url.href;
+  return url.search === new URL(address).search ? address : url.href;
+}
+
+/** This frame's address. */
+export function address(): string {
+  return masked(frameAddress());
 }

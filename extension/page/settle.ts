@@ -1,4 +1,3 @@
-import { liftGuard } from "./guard.ts";
 import type { Settled } from "./protocol.ts";
 import { elementsIn, isVisible } from "./tree.ts";
 
@@ -17,6 +16,13 @@ function noteLeaving(): void {
 export function watchForLeaving(): void {
   leaving = false;
   addEventListener("beforeunload", noteLeaving, { once: true });
+}
+
+export function observeChanges(observer: MutationObserver): void {
+  observer.observe(document, EVERY_CHANGE);
+  for (const { shadowRoot } of elementsIn()) {
+    if (shadowRoot) observer.observe(shadowRoot, EVERY_CHANGE);
+  }
 }
 
 function saysItIsBusy(): boolean {
@@ -51,13 +57,10 @@ export function settle({ patient }: { patient: boolean }): Promise<Settled> {
       // A download starts like a navigation and leaves the page in place.
       removeEventListener("beforeunload", noteLeaving);
       leaving = false;
-      resolve(liftGuard() ? { ...settled, heldBack: true } : settled);
+      resolve(settled);
     }
 
-    changes.observe(document, EVERY_CHANGE);
-    for (const { shadowRoot } of elementsIn()) {
-      if (shadowRoot) changes.observe(shadowRoot, EVERY_CHANGE);
-    }
+    observeChanges(changes);
     if (patient) requests.observe({ type: "resource" });
     addEventListener("beforeunload", leave);
     if (leaving) leave();

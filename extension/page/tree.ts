@@ -10,6 +10,10 @@ export function childrenOf(element: Element): Node[] {
   return folded ? children.filter((child) => child.nodeName === "SUMMARY") : children;
 }
 
+export function childElements(element: Element): Element[] {
+  return childrenOf(element).filter((child) => child instanceof Element);
+}
+
 function parentOf(element: Element): Element | null {
   const parent = element.assignedSlot ?? element.parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
@@ -89,4 +93,9 @@ export function squeeze(text: string): string {
     .replace(/[\u00ad\u200b]/g, "")
     .replace(/\s+/g, " ")
     .trim();
+}
+
+/** Cuts between characters, since half of one is not valid JSON for the core. */
+export function startOf(text: string, length: number): string {
+  return text.slice(0, length).replace(/[\ud800-\udbff]$/, "");
 }

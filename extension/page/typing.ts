@@ -1,12 +1,10 @@
 /** The tools that fill in a field. */
-import { noteEdit } from "./fields.ts";
 import { BUBBLING, focus, requireEnabled } from "./focus.ts";
 import { describe } from "./names.ts";
 import type { Operation } from "./operation.ts";
 import { isTextField } from "./roles.ts";
 import { holdsCardNumber, isSecret, keepSecret } from "./secrets.ts";
 import { focusedElement, squeeze } from "./tree.ts";
-import { soundsConsequential } from "./words.ts";
 
 export function announceChange(field: Element, input: Event): void {
   field.dispatchEvent(input);
@@ -48,11 +46,12 @@ export function typeText(field: Element, text: string): Operation {
   const sendKey = (type: string): boolean =>
     field.dispatchEvent(new KeyboardEvent(type, { ...BUBBLING, key: "Unidentified" }));
   return {
+    kind: "fill",
     control: field,
-    effect: isSecret(field) || holdsCardNumber(text) ? "secret" : "plain",
+    secret: isSecret(field) || holdsCardNumber(text),
+    fill: { field, value: native ? text.replace(/\r\n?/g, "\n") : text.trim() },
     perform() {
       if (isSecret(field)) keepSecret(text);
-      noteEdit(field);
       focus(field);
       sendKey("keydown");
       if (native) {
@@ -81,15 +80,19 @@ export function selectOption(select: Element, wanted: string): Operation {
   const [chosen] = matches;
   const clears = select.multiple && wanted === "" && !chosen;
   if (!clears && matches.length !== 1) {
-    const labels = JSON.stringify(options.map((option) => option.label));
+    const offered = JSON.stringify(options.map((option) => option.label));
     const count = chosen ? "several such options" : "no such option";
-    throw new Error(`The ${describe(select)} has ${count}. Its options are ${labels}.`);
+    throw new Error(`The ${describe(select)} has ${count}. Its options are ${offered}.`);
   }
   const done = `${clears ? "Cleared" : "Chose the option in"} ${describe(select)}.`;
-  const named = soundsConsequential(chosen?.label ?? "") ? "sends" : "plain";
+  const willBeChosen = (option: HTMLOptionElement): boolean =>
+    option === chosen || (select.multiple && !clears && option.selected);
+  const labels = [...select.options].filter(willBeChosen).map((option) => option.label);
   return {
+    kind: "fill",
     control: select,
-    effect: isSecret(select) ? "secret" : named,
+    secret: isSecret(select),
+    fill: { field: select, value: labels.join(", ") },
     perform() {
       focus(select);
       if (chosen) chosen.selected = true;

@@ -35,12 +35,10 @@ export const soundsSecret = matcher(words.secret);
 /** Whether a button's name is a mild way to say yes, as "OK" and "Save" are. */
 export const soundsAgreeing = matcher(words.agreeing);
 
-const DECLINING = new Set(Object.values(words.declining).flat().map(fold));
-
-/** Whether a button's whole name backs out: "Cancel", but not "Save and close". */
-export function soundsDeclining(name: string): boolean {
-  return DECLINING.has(fold(name));
-}
-
 /** Whether a field's name says that it searches or filters. */
 export const soundsSearching = matcher(words.searching);
+
+/** Each class of an element as words: "IssueCard" and "issue-card" are both "issue card". */
+export function classWords(element: Element): string[] {
+  return [...element.classList].map((name) => fold(name.replace(/([a-z])([A-Z])/g, "$1 $2")));
+}

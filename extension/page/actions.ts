@@ -1,0 +1,94 @@
+/** The actions made in this document, and how later ones relate to them. */
+import { isSame } from "./compare.ts";
+import { acceptValues, noteFill, watchPress } from "./edits.ts";
+import { fieldsWith, type Fill } from "./inputs.ts";
+import type { ActRequest, Context } from "./messages.ts";
+import type { Operation } from "./operation.ts";
+import { watchForPopups } from "./popups.ts";
+import type { PageExtras } from "./protocol.ts";
+import { asOpener } from "./records.ts";
+import { rememberRow } from "./rows.ts";
+import { currentValue, fieldOf, isField } from "./values.ts";
+
+interface Action {
+  number: number | undefined;
+  maySend: boolean;
+  control: Element;
+  context: Context;
+  /** The field that it filled in, if it was a fill. */
+  filled: Element | undefined;
+  /** The fields that went with it, and their values. */
+  values: Map<Element, string>;
+}
+
+/** A page that retries a request does so long before this many more actions. */
+const MOST_KEPT = 500;
+
+const actions: Action[] = [];
+
+function filledBy({ control, kind }: Operation): Element | undefined {
+  return control && kind !== "point" && isField(control) ? fieldOf(control) : undefined;
+}
+
+function valuesWith(control: Element, fill: Fill | undefined): Map<Element, string> {
+  const values = new Map(fieldsWith(control).map((field) => [field, currentValue(field)]));
+  return fill ? values.set(fill.field, fill.value) : values;
+}
+
+/** Notes what the page is like, tells the network guard, and runs `perform`. */
+export function asAction<T>(
+  request: ActRequest & PageExtras,
+  operation: Operation,
+  perform: () => T,
+): T {
+  const { control, kind, fill } = operation;
+  const [filled, maySend] = [filledBy(operation), request.may_send === true];
+  if (control) {
+    const values = valuesWith(control, fill);
+    const { action: number, context } = request;
+    actions.push({ number, maySend, control, context, filled: fill?.field, values });
+    actions.splice(0, actions.length - MOST_KEPT);
+    watchForPopups(asOpener(control));
+    rememberRow(control);
+    if (filled) noteFill(filled);
+    else if (kind === "press") watchPress(control);
+  }
+  const detail = JSON.stringify({ action: request.action, may_send: maySend });
+  dispatchEvent(new CustomEvent("countersign-action", { detail }));
+  try {
+    return perform();
+  } finally {
+    dispatchEvent(new CustomEvent("countersign-action-end"));
+  }
+}
+
+/** Whether the last action on the control was not allowed to send. */
+export function wasHeld(control: Element): boolean {
+  return actions.findLast((action) => action.control === control)?.maySend === false;
+}
+
+/** One dialog's button serves many records, so being the same control is not enough. */
+export function vouchedBy({ control, fill }: Operation, context: Context): number[] {
+  if (!control) return [];
+  const values = valuesWith(control, fill);
+  const stillHas = (earlier: Action, field: Element): boolean =>
+    values.has(field) && values.get(field) === earlier.values.get(field);
+  const isVouched = (earlier: Action): boolean => {
+    if (earlier.filled && values.has(earlier.filled)) return stillHas(earlier, earlier.filled);
+    return (
+      earlier.control === control &&
+      isSame(earlier.context.record, context.record) &&
+      [...earlier.values.keys()].every((field) => stillHas(earlier, field))
+    );
+  };
+  return actions.filter(isVouched).flatMap(({ number }) => number ?? []);
+}
+
+export function noteSent(number: number): boolean {
+  const index = actions.findIndex((action) => action.number === number);
+  const action = actions[index];
+  if (!action) return false;
+  const later = actions.slice(index + 1);
+  acceptValues(action.values, new Set(later.flatMap(({ filled }) => filled ?? [])), action.control);
+  return true;
+}

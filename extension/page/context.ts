@@ -1,0 +1,64 @@
+/** Puts together what is observed about a call. */
+import { alsoListed } from "./confirmation.ts";
+import { fieldsSentBy } from "./fields.ts";
+import { fieldsWith, inputsOf, pageFields } from "./inputs.ts";
+import type { Context } from "./messages.ts";
+import { nameOf } from "./names.ts";
+import type { Operation } from "./operation.ts";
+import { pageRecords, recordsOf } from "./records.ts";
+import { isPlainLink, roleOf } from "./roles.ts";
+import { address, echoMasker } from "./secrets.ts";
+import { dialogOf, signsOf } from "./signs.ts";
+
+/** These hold addresses, or words of our own. */
+const NEVER_MASKED = new Set(["url", "link", "role", "kind", "element", "key", "method"]);
+
+/** Masks secrets, and leaves out what is false or empty, as the core does. */
+export function tidied<T extends object>(facts: T): T {
+  const hide = echoMasker();
+  function tidy(value: unknown, key: string): unknown {
+    if (typeof value === "string") return NEVER_MASKED.has(key) ? value : hide(value);
+    if (Array.isArray(value)) return value.map((item) => tidy(item, ""));
+    if (typeof value !== "object" || value === null) return value;
+    if (key === "fields") {
+      return Object.fromEntries(Object.entries(value).map((pair) => pair.map(hide)));
+    }
+    const kept = Object.entries(value).filter(([name, member]) => {
+      if (Array.isArray(member)) return member.length > 0;
+      return member === "" ? ["value", "given", "control"].includes(name) : Boolean(member);
+    });
+    return Object.fromEntries(kept.map(([name, member]) => [name, tidy(member, name)]));
+  }
+  return tidy(facts, "") as T;
+}
+
+function pageContext(): Context {
+  return { record: pageRecords(), inputs: inputsOf(pageFields()), also: alsoListed(undefined) };
+}
+
+function controlContext(control: Element, operation: Operation): Context {
+  const { kind, link, secret, fill } = operation;
+  const signs = signsOf(control, operation);
+  const onlyMoves = kind === "point" || (isPlainLink(control) && !signs.request);
+  const sent = kind === "press" && !onlyMoves ? fieldsSentBy(control) : [];
+  const fields = [...sent, ...(operation.fields ?? [])];
+  return {
+    control: nameOf(control),
+    role: roleOf(control),
+    link,
+    fields: fields.length > 0 ? Object.fromEntries(fields) : undefined,
+    secret,
+    record: recordsOf(control),
+    inputs: onlyMoves ? [] : inputsOf(fieldsWith(control), control, fill),
+    also: kind === "point" ? [] : alsoListed(dialogOf(control)),
+    signs,
+  };
+}
+
+export function contextOf(operation: Operation): Context {
+  const { control, kind } = operation;
+  const url = address();
+  if (control) return tidied({ url, ...controlContext(control, operation) });
+  if (kind === "read") return tidied({ url, ...pageContext() });
+  return kind === "point" ? { url, signs: {} } : { url };
+}

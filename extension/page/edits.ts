@@ -1,0 +1,138 @@
+/** Remembers what the site gave for each field that the agent has changed. */
+import { formAround, isShown, SCRIPTED_FORM } from "./fields.ts";
+import type { InputKind } from "./messages.ts";
+import { cameFromAddress, valueBeforeRestoring, writtenParameters } from "./prefilled.ts";
+import { choosesRows } from "./row-ticks.ts";
+import { isSecret } from "./secrets.ts";
+import { closest, elementsIn, isVisible, lineage } from "./tree.ts";
+import { currentValue, fieldOf, isField, isHiddenInput, kindOf, labelOf } from "./values.ts";
+
+const FORM_TOKEN = /csrf|xsrf|token|nonce|captcha/i;
+
+/** It keeps enough to report a field that the page has removed. */
+export interface Edit {
+  /** Unknown for a value that came from the address. */
+  given: string | undefined;
+  label: string;
+  kind: InputKind;
+  secret: boolean;
+  group: Element | undefined;
+  path: string;
+  /** The control that changed it. */
+  by: Element;
+}
+
+interface Before {
+  value: string;
+  shown: boolean;
+}
+
+const edits = new Map<Element, Edit>();
+/** Fields whose value the site has accepted, wherever it came from. */
+const accepted = new WeakSet<Element>();
+let parameters: [string, string][] = [];
+let press: { control: Element; path: string; before: Map<Element, Before> } | undefined;
+
+/** With the route of an app that keeps it in the fragment. */
+const currentPath = (): string =>
+  location.pathname + (/^#!?\/[^?]*/.exec(location.hash)?.[0] ?? "");
+
+export function noteWritten(written: string[]): void {
+  parameters = writtenParameters(written);
+}
+
+/** The form or dialog that holds the element. */
+export function groupOf(element: Element): Element | undefined {
+  return formAround(element) ?? closest(element, SCRIPTED_FORM);
+}
+
+export function givenValue(field: Element, value = currentValue(field)): string | undefined {
+  const edit = edits.get(field);
+  if (edit) return edit.given;
+  if (accepted.has(field) || isHiddenInput(field)) return value;
+  return cameFromAddress(field, parameters) ? undefined : (valueBeforeRestoring(field) ?? value);
+}
+
+function record(field: Element, by: Element, value: string): void {
+  edits.set(field, {
+    given: givenValue(field, value),
+    label: labelOf(field),
+    kind: kindOf(field),
+    secret: isSecret(field),
+    group: groupOf(field),
+    path: currentPath(),
+    by,
+  });
+}
+
+/** Call before the agent fills in the control. */
+export function noteFill(control: Element): void {
+  const field = fieldOf(control);
+  if (!choosesRows(field)) record(field, control, currentValue(field));
+}
+
+function isInView(field: Element): boolean {
+  const parent = lineage(field)[1];
+  return isHiddenInput(field) ? !!parent && isVisible(groupOf(field) ?? parent) : isShown(field);
+}
+
+/** Call before the agent presses the control, which may set any field. */
+export function watchPress(control: Element): void {
+  const fields = elementsIn()
+    .filter((at) => (isHiddenInput(at) ? !FORM_TOKEN.test(at.name) : isField(at)))
+    .map(fieldOf);
+  const stateOf = (at: Element): Before => ({ value: currentValue(at), shown: isInView(at) });
+  press = { control, path: currentPath(), before: new Map(fields.map((at) => [at, stateOf(at)])) };
+}
+
+/** Call once the page has had time to answer the press. */
+export function endPress(): void {
+  if (!press) return;
+  const { control, path, before } = press;
+  press = undefined;
+  for (const [field, { value, shown }] of before) {
+    if (currentValue(field) === value || !field.isConnected || choosesRows(field)) continue;
+    // A form that has just opened, or is now for another record, was filled in by the site.
+    if (path !== currentPath() || (!shown && isInView(field))) edits.delete(field);
+    else if (shown || (!isHiddenInput(field) && isStandIn(field))) record(field, control, value);
+  }
+}
+
+/** A styled list keeps its value in a native one, which it hides. */
+function isStandIn(field: Element): boolean {
+  const parent = lineage(field)[1];
+  return field instanceof HTMLSelectElement && !!parent && isVisible(parent);
+}
+
+/** Hands the edit of a field that the page has drawn anew to its successor. */
+export function followRedrawnFields(): void {
+  for (const [field, edit] of edits) {
+    if (field.isConnected) continue;
+    const isSuccessor = (at: Element): boolean =>
+      (isField(at) || isHiddenInput(at)) && !edits.has(at) && labelOf(at) === edit.label;
+    const alike = elementsIn(edit.group?.isConnected ? edit.group : undefined).filter(isSuccessor);
+    const successor = alike.find((at) => currentValue(at) === currentValue(field));
+    if (successor) edits.set(successor, { ...edit, group: groupOf(successor) });
+    if (successor || alike.length === 1 || edit.path !== currentPath()) edits.delete(field);
+  }
+}
+
+export function allEdits(): ReadonlyMap<Element, Edit> {
+  return edits;
+}
+
+/** The site now has these values, and what `sender` did to other fields is the site's own doing. */
+export function acceptValues(
+  sent: Map<Element, string>,
+  filledSince: Set<Element>,
+  sender: Element,
+): void {
+  for (const [field, edit] of edits)
+    if (edit.by === sender && !filledSince.has(field)) edits.delete(field);
+  for (const [field, value] of sent) {
+    const edit = edits.get(field);
+    accepted.add(field);
+    if (edit && filledSince.has(field)) edit.given = value;
+    else edits.delete(field);
+  }
+}

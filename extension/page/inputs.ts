@@ -1,0 +1,122 @@
+/** The fields that go with a control, and which of them the agent changed. */
+import { allEdits, givenValue, groupOf } from "./edits.ts";
+import { isEntry, isSearchField, isShown, membersOf } from "./fields.ts";
+import type { Input } from "./messages.ts";
+import { nameOf } from "./names.ts";
+import { type Opener, popupOf } from "./popups.ts";
+import { chipsOf } from "./recipients.ts";
+import { choosesRows } from "./row-ticks.ts";
+import { rowOf } from "./rows.ts";
+import { isSecret, MASK } from "./secrets.ts";
+import { elementsIn, lineage, reachableRoot } from "./tree.ts";
+import { currentValue, fieldOf, isField, isHiddenInput, kindOf, labelOf } from "./values.ts";
+import { soundsSearching } from "./words.ts";
+
+/** A field and the value that a call is about to give it. */
+export interface Fill {
+  field: Element;
+  value: string;
+}
+
+export function isEdited(field: Element, value = currentValue(field)): boolean {
+  return givenValue(field) !== value;
+}
+
+function onlySearches(field: Element): boolean {
+  return (
+    isSearchField(field) ||
+    (field.localName === "input" && isEntry(field) && soundsSearching(nameOf(field)))
+  );
+}
+
+function isOffered(element: Element): boolean {
+  return (
+    isField(element) && isShown(element) && !element.matches(":disabled") && !choosesRows(element)
+  );
+}
+
+/** The fields of a form or dialog, or else those of the page that are in neither. */
+function fieldsOf(group: Element | undefined): Element[] {
+  const isForm = group instanceof HTMLFormElement;
+  const all = isForm ? membersOf(group) : elementsIn(group);
+  const holds = (at: Element, own: Element | undefined): boolean =>
+    own === group || (!!group && lineage(at).includes(group));
+  const shown = all.filter((at) => isOffered(at) && (isForm || holds(at, groupOf(at))));
+  const edited = [...allEdits()]
+    .filter(([field, edit]) => holds(field, edit.group) && isEdited(field))
+    .map(([field]) => field);
+  const fields = [...new Set([...shown.map(fieldOf), ...edited])];
+  return fields.filter((at) => isForm || !onlySearches(at));
+}
+
+/** A dialog that only asks "Are you sure?" sends the form whose button opened it. */
+function fieldsBehind(opener: Opener | undefined, all: boolean): Element[] {
+  if (!opener) return [];
+  const fields = fieldsNear(opener.control).filter((at) => all || isEdited(at));
+  return [...fields, ...fieldsBehind(opener.parent, all && fields.length === 0)];
+}
+
+function fieldsNear(control: Element): Element[] {
+  const [group, row] = [groupOf(control), rowOf(control)];
+  const fields = fieldsOf(group);
+  const isInOwnRow = (field: Element): boolean => !!row && lineage(field).includes(row);
+  // A button in one row sends other rows only when one form holds them all.
+  const sendsOtherRows = !row || group instanceof HTMLFormElement;
+  const editedRows = new Set(sendsOtherRows ? fields.filter((at) => isEdited(at)).map(rowOf) : []);
+  const keepsAllRows = !row && hasOwnEntries(fields);
+  return fields.filter(
+    (at) => !rowOf(at) || keepsAllRows || isInOwnRow(at) || editedRows.has(rowOf(at)),
+  );
+}
+
+/** Whether a form is about one thing, and any rows in it are parts of that. */
+export function hasOwnEntries(fields: Element[]): boolean {
+  return fields.some(
+    (at) => isEntry(at) && at.localName !== "select" && !rowOf(at) && !onlySearches(at),
+  );
+}
+
+export function fieldsWith(control: Element): Element[] {
+  const own = isField(control) && !choosesRows(control) ? [fieldOf(control)] : [];
+  const near = fieldsNear(control);
+  const behind = fieldsBehind(popupOf(control)?.openers[0], near.length === 0);
+  // A button that sets a hidden field as it sends is only saying which button it is.
+  const isButtonsOwn = (at: Element): boolean =>
+    isHiddenInput(at) && allEdits().get(at)?.by === control;
+  return [...new Set([...near, ...behind, ...own])].filter((at) => !isButtonsOwn(at));
+}
+
+export function pageFields(): Element[] {
+  const shown = elementsIn(reachableRoot()).filter((at) => isOffered(at) && !onlySearches(at));
+  const fields = [...new Set(shown.map(fieldOf))];
+  return hasOwnEntries(fields) ? fields : fields.filter((at) => !rowOf(at));
+}
+
+function inputOf(field: Element, value: string, control: Element | undefined): Input {
+  const removed = field.isConnected ? undefined : allEdits().get(field);
+  const secret = removed?.secret ?? isSecret(field);
+  const show = (text: string): string => (secret && text !== "" ? MASK : text);
+  const chips = control && !removed ? chipsOf(field, control) : [];
+  const input: Input = {
+    label: removed?.label ?? labelOf(field),
+    value: [...chips, show(value)].filter(Boolean).join(", "),
+    kind: removed?.kind ?? kindOf(field),
+  };
+  if (!isEdited(field, value)) return input;
+  const given = givenValue(field);
+  return { ...input, edited: true, ...(given === undefined ? {} : { given: show(given) }) };
+}
+
+/** Fields that share a label are numbered, unless each is the same column of another record. */
+export function inputsOf(fields: Element[], control?: Element, fill?: Fill): Input[] {
+  const rowsAreRecords = !hasOwnEntries(fields);
+  const counts = new Map<Element | undefined, Map<string, number>>();
+  return fields.map((field) => {
+    const input = inputOf(field, fill?.field === field ? fill.value : currentValue(field), control);
+    const row = rowsAreRecords ? rowOf(field) : undefined;
+    const labels = counts.get(row) ?? new Map<string, number>();
+    const count = (labels.get(input.label) ?? 0) + 1;
+    counts.set(row, labels.set(input.label, count));
+    return count === 1 ? input : { ...input, label: `${input.label} (${count})` };
+  });
+}
