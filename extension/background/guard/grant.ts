@@ -3,7 +3,7 @@ import type { Attempt, Ending } from "../../hook/protocol.ts";
 import type { Ended, Exchange, Request } from "../../page/messages.ts";
 import { type Frame, TOP } from "../script.ts";
 import { isChange } from "./judge.ts";
-import type { NetworkLog, Transfer } from "./network.ts";
+import { isSame, type NetworkLog, type Transfer } from "./network.ts";
 import { isThirdParty } from "./sites.ts";
 import { type Refusal, state, type TabGroup } from "./state.ts";
 
@@ -44,10 +44,6 @@ function endOf({ attempt, at, ending, orphaned }: Hooked, transfer?: Transfer): 
 function transferEnd({ done, status }: Transfer): Ended {
   if (!done) return "pending";
   return status === undefined ? "broken" : "answered";
-}
-
-function isSame(one: Request, other: Request): boolean {
-  return one.method === other.method && one.url === other.url;
 }
 
 export class OpenGrant {

@@ -1,15 +1,20 @@
 /** Keeps account of held requests: to hold their retries, and to tell the core. */
 import { addressOf, fingerprintOf, repeatedBy } from "../../hook/matching.ts";
-import { type Attempt, SAFE_METHODS, TOKEN_QUERY } from "../../hook/protocol.ts";
+import type { Attempt } from "../../hook/protocol.ts";
 import type { HeldRequest, Request } from "../../page/messages.ts";
 import { webAddress } from "../fence.ts";
 import { isChange } from "./judge.ts";
-import { belongsTo, EVERY_REQUEST, initiatorOf, isFromSite, wasBlocked } from "./network.ts";
+import {
+  belongsTo,
+  EVERY_REQUEST,
+  initiatorOf,
+  isFromSite,
+  isStoppable,
+  wasBlocked,
+} from "./network.ts";
 import { isThirdParty } from "./sites.ts";
 import { type Action, appended, guardedGroups, save, state, type TabGroup } from "./state.ts";
 import { isHeartbeat } from "./verdict.ts";
-
-const tokenQuery = new RegExp(TOKEN_QUERY, "i");
 
 function report(group: TabGroup, { method, url }: Request, origin?: string, key?: string): void {
   if (group.mode !== "guarded") return;
@@ -33,12 +38,11 @@ export function noteHeld(attempt: Attempt, group: TabGroup, origin: string | und
 }
 
 function onError(details: chrome.webRequest.OnErrorOccurredDetails): void {
-  const { method, url, type } = details;
-  const hasToken = type !== "main_frame" && tokenQuery.test(url);
-  if (!wasBlocked(details) || (SAFE_METHODS.includes(method) && !hasToken)) return;
+  if (!wasBlocked(details) || !isStoppable(details)) return;
+  const { method, url } = details;
   const group = guardedGroups().find((one) => belongsTo(details, one) && isFromSite(details, one));
   const origin = webAddress(initiatorOf(details))?.origin;
-  if (!group || !origin || type === "csp_report" || !isChange({ method, url }, group)) return;
+  if (!group || !origin || !isChange({ method, url }, group)) return;
   const address = addressOf(url);
   const key = group.actions.at(-1)?.key;
   const earlier = state.refusals.find((refusal) => refusal.unread && refusal.address === address);

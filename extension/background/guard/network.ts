@@ -1,6 +1,6 @@
 /** What the browser itself sees of a tab's requests: statuses, redirects and broken connections. */
 import { LONGEST_BODY } from "../../hook/bodies.ts";
-import { SAFE_METHODS } from "../../hook/protocol.ts";
+import { SAFE_METHODS, TOKEN_QUERY } from "../../hook/protocol.ts";
 import type { Request } from "../../page/messages.ts";
 import { hostOf } from "./sites.ts";
 import type { TabGroup } from "./state.ts";
@@ -14,6 +14,7 @@ const BLOCKED = ["net::ERR_BLOCKED_BY_CLIENT", "NS_ERROR_ABORT"];
 /** After these the request is sent again, so it has yet to be answered. */
 const RESENDING = [307, 308];
 const DOCUMENTS = ["main_frame", "sub_frame"];
+const tokenQuery = new RegExp(TOKEN_QUERY, "i");
 
 /** Firefox gives `originUrl` for `initiator`. */
 type Details = { tabId: number; initiator?: string; originUrl?: string };
@@ -43,8 +44,18 @@ export function belongsTo(details: Details, group: TabGroup): boolean {
   return details.tabId === NO_TAB ? isFromSite(details, group) : group.tabs.includes(details.tabId);
 }
 
+/** The guard's rules would stop it. The browser's own reports are stopped too, but are nobody's change. */
+export function isStoppable({ method, url, type }: Started | Failed): boolean {
+  const hasToken = type !== "main_frame" && tokenQuery.test(url);
+  return type !== "csp_report" && (hasToken || !SAFE_METHODS.includes(method));
+}
+
 export function wasBlocked({ error }: Failed): boolean {
   return BLOCKED.includes(error);
+}
+
+export function isSame(one: Request, other: Request): boolean {
+  return one.method === other.method && one.url === other.url;
 }
 
 function bodyOf({ requestBody }: Started): string | undefined {
@@ -65,7 +76,7 @@ export class NetworkLog {
   }
 
   get transfers(): Transfer[] {
-    return [...this.byId.values()];
+    return [...new Set(this.byId.values())];
   }
 
   end(): void {
@@ -80,11 +91,16 @@ export class NetworkLog {
     const { requestId, method, url, type, tabId, frameId } = details;
     if (this.byId.has(requestId) || !belongsTo(details, this.group)) return;
     const loads = DOCUMENTS.includes(type) ? frameId : undefined;
-    const isAsset =
-      loads === undefined && type !== "xmlhttprequest" && SAFE_METHODS.includes(method);
-    if (isAsset || method === "OPTIONS" || type === "csp_report") return;
+    const isWanted = loads !== undefined || type === "xmlhttprequest" || isStoppable(details);
+    if (!isWanted || method === "OPTIONS") return;
     const request = { method, url: url.replace(/#.*/s, ""), body: bodyOf(details) };
-    this.byId.set(requestId, { request, tabId, loads });
+    // Firefox shows a request twice if a service worker passes it on, and ends only the second.
+    const isPassedOn = (earlier: Transfer): boolean =>
+      tabId === NO_TAB &&
+      earlier.tabId !== NO_TAB &&
+      !earlier.done &&
+      isSame(earlier.request, request);
+    this.byId.set(requestId, this.transfers.find(isPassedOn) ?? { request, tabId, loads });
   };
 
   private readonly onRedirect = (details: chrome.webRequest.OnBeforeRedirectDetails): void => {

@@ -83,6 +83,7 @@ export async function forgetTab(tabId: number): Promise<void> {
   const group = groupOf(tabId);
   if (!group) return;
   group.tabs = group.tabs.filter((id) => id !== tabId);
+  group.presses = group.presses.filter((press) => press.tabId !== tabId);
   state.groups = state.groups.filter(({ tabs }) => tabs.length > 0);
   await applyState();
 }
