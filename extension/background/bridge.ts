@@ -6,7 +6,7 @@ export { recall, remember, setWorking, sleep } from "./lifetime.ts";
 export { isWatched, publish } from "./panels.ts";
 export { confine } from "./run-tabs.ts";
 export { act, observe, snapshot } from "./tab.ts";
-export { closeTab, openTab, tabExists } from "./travel.ts";
+export { closeRunTabs, closeTab, openTab, tabExists } from "./travel.ts";
 
 export function timeZone(): string {
   return Intl.DateTimeFormat().resolvedOptions().timeZone;

@@ -4,7 +4,7 @@ import type { Args } from "../page/protocol.ts";
 import { isWithin, webAddress } from "./fence.ts";
 import { inheritGuard } from "./guard/tabs.ts";
 import { failed, notRun, succeeded } from "./ran.ts";
-import { runIn, updateRun } from "./run-tabs.ts";
+import { confine, runIn, updateRun } from "./run-tabs.ts";
 
 const MOST_TABS = 20;
 
@@ -22,6 +22,12 @@ export function addressIn(args: Args): string {
   throw new Error(
     'The argument "url" must be a whole address that starts with http:// or https://.',
   );
+}
+
+/** Closes this tab and those that it opened, and takes down their fence. */
+export async function closeRunTabs(tabId: number): Promise<void> {
+  await Promise.all(((await runIn(tabId))?.tabs ?? [tabId]).map(closeTab));
+  await confine(tabId, null).catch(() => undefined);
 }
 
 /** A tab in the background, in a window of its own if none is open. */

@@ -24,6 +24,9 @@ pub(crate) struct Outlook {
     pub(crate) due: Option<Time>,
     /// It has a standing approval.
     pub(crate) standing: bool,
+    /// It ended with work left undone.
+    #[serde(default)]
+    pub(crate) partial: bool,
     /// When the last scheduled run began, how it ended, and whether it met the condition that it watches for.
     last_run: Option<(Time, RunResult, bool)>,
 }
@@ -38,6 +41,7 @@ impl Outlook {
             needs_person: in_trouble || session.needs_person(now),
             due: session.next_due(),
             standing: schedule.is_some() && !phase.is_over(),
+            partial: phase == Phase::Completed && session.is_partial(),
             last_run: last_run.map(|run| (run.at, run.result, run.condition_met)),
         }
     }
@@ -55,6 +59,7 @@ impl Outlook {
             (_, Some((_, RunResult::Failed, _))) => Some("notify_failed"),
             _ if self.needs_person && !before.needs_person => Some("notify_needs_you"),
             (phase, _) if phase == before.phase => None,
+            (Phase::Completed, _) if self.partial => Some("notify_partial"),
             (Phase::Completed, _) => Some("notify_completed"),
             (Phase::Failed, _) => Some("notify_failed"),
             _ => None,

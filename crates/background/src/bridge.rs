@@ -35,10 +35,18 @@ extern "C" {
     pub(crate) async fn act(tab: i32, request: JsValue) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(catch)]
     pub(crate) async fn confine(tab: i32, origins: JsValue) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch)]
+    pub(crate) async fn guard(tab: i32, settings: JsValue) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch)]
+    pub(crate) async fn watch(tab: i32, settings: JsValue) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch)]
+    pub(crate) async fn release(tab: i32) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(catch, js_name = openTab)]
     pub(crate) async fn open_tab(url: &str) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(js_name = closeTab)]
     pub(crate) async fn close_tab(tab: i32);
+    #[wasm_bindgen(js_name = closeRunTabs)]
+    pub(crate) async fn close_run_tabs(tab: i32);
     #[wasm_bindgen(catch)]
     pub(crate) async fn snapshot(tab: i32) -> Result<JsValue, JsValue>;
 

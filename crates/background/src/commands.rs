@@ -54,13 +54,13 @@ fn apply(state: &mut State, command: Command, settings: &Settings, now: Time) ->
         Command::TryAgain => return driver.start(Errand::TryAgain, session),
         Command::Critique => return driver.start(Errand::Critique, session),
         Command::Scope => return driver.start(Errand::Scope, session),
-        Command::Approve { revision, start, .. } => {
+        Command::Approve { revision, start, edits, .. } => {
             driver.set_start(match start {
                 Start::Kept => countersign_driver::Start::Kept,
                 Start::Compacted => countersign_driver::Start::Compacted,
                 Start::Fresh => countersign_driver::Start::Fresh,
             });
-            HumanCommand::Approve { revision, by, files: BTreeMap::new() }
+            HumanCommand::ApproveEdited { revision, by, files: BTreeMap::new(), edits }
         }
         Command::EditOutline(form) => {
             let plan = outline::apply(&form, edited_from(session, &form.revision)?)?;
@@ -85,6 +85,7 @@ fn apply(state: &mut State, command: Command, settings: &Settings, now: Time) ->
         Command::RunNow => HumanCommand::RunNow { by },
         Command::StopRun => HumanCommand::StopRun,
         Command::Allow { question } => HumanCommand::Allow { question, by },
+        Command::ConfirmValues { question, edits } => HumanCommand::ConfirmValues { question, by, edits },
         Command::Decline { question } => HumanCommand::Decline { question },
         Command::Vouch { step } => HumanCommand::ConfirmStep { step, by },
     };

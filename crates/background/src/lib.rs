@@ -8,6 +8,7 @@ mod commands;
 mod database;
 mod http;
 mod live;
+mod look_tab;
 mod opening;
 mod origins;
 mod outline;
@@ -20,6 +21,8 @@ mod store;
 mod tools;
 mod worker;
 
+use countersign_core::observed::Request;
+use countersign_core::{effect, json};
 use wasm_bindgen::prelude::*;
 
 use crate::worker::Worker;
@@ -53,4 +56,13 @@ pub async fn show(session: String) {
     if let Err(message) = shown.await {
         bridge::publish(&session, &Err(message));
     }
+}
+
+/// Whether a request changes something, given those that the person marked as reads. Both are JSON. What cannot be
+/// read is taken for a change.
+#[wasm_bindgen(js_name = isChange)]
+pub fn is_change(request: &str, reads: &str) -> bool {
+    let request = json::parse(request).ok().and_then(|value| json::decode::<Request>(value).ok());
+    let reads = json::parse(reads).ok().and_then(|value| json::decode::<Vec<Request>>(value).ok());
+    request.is_none_or(|request| effect::is_change(&request, &reads.unwrap_or_default()))
 }

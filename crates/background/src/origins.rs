@@ -1,5 +1,7 @@
 //! A plan's sites in the browser's terms: the access to ask for, and the fence around a run's tab.
 
+use countersign_core::{Session, effect};
+use countersign_messages::page::GuardSettings;
 use serde::Serialize;
 use url::{Host, Url};
 
@@ -22,6 +24,11 @@ pub(crate) fn patterns(places: &[String]) -> Vec<String> {
         patterns.extend((!patterns.contains(&pattern)).then_some(pattern));
     }
     patterns
+}
+
+pub(crate) fn guard_settings(places: &[String], session: &Session) -> GuardSettings {
+    let reads = session.environment().policy.read_requests.clone();
+    GuardSettings { matches: patterns(places), doubtful_query: effect::doubtful_query(), reads }
 }
 
 pub(crate) fn fence(places: &[String]) -> Vec<Origin> {

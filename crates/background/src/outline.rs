@@ -41,8 +41,8 @@ fn grant_forms(lines: Vec<GrantLine>, exact_calls: usize, grants: &[Grant]) -> V
 
 fn limit_forms(grant: &Grant) -> Vec<OutlineLimit> {
     let mut forms = Vec::new();
-    for (name, limit) in grant.args.iter().chain(&grant.context) {
-        let mut add = |kind, value| forms.push(OutlineLimit { kind, name: name.clone(), value });
+    for (key, limit) in grant.limits() {
+        let mut add = |kind, value| forms.push(OutlineLimit { kind, name: key.name().to_owned(), value });
         match limit.rule() {
             Some(Rule::Site(site)) => add(LimitKind::Place, site.to_string()),
             Some(Rule::UrlPrefix(prefix)) => add(LimitKind::Place, prefix.to_string()),
@@ -105,7 +105,7 @@ fn kept_grants(grants: &[Grant], forms: &[OutlineGrant]) -> Result<Vec<Grant>> {
             .map_err(|why| why + " To allow none, untick the grant.")?;
         let (mut grant, mut values) = (Grant { max_calls, ..grant.clone() }, form.limits.iter());
         let mut next = || values.next().map(|limit| limit.value.trim()).ok_or("A limit is missing from the form.");
-        for limit in grant.args.values_mut().chain(grant.context.values_mut()) {
+        for (_, limit) in grant.limits_mut() {
             match limit {
                 Limit::Rule { rule: rule @ (Rule::Site(_) | Rule::UrlPrefix(_)), .. } => *rule = place(next()?, rule)?,
                 Limit::Rule { rule: Rule::Range(range), .. } => {

@@ -62,7 +62,7 @@ impl Live {
             match asking.await? {
                 Action::CallModel(request) => self.call_model(&request, interrupt).await?,
                 Action::Observe { call, element } => answers.push(self.observe(call, element).await),
-                Action::RunTool(call) => answers = self.run(call).await?,
+                Action::RunTool { call, may_send } => answers = self.run(call, may_send).await?,
                 Action::LookAtPage => answers.push(self.look().await),
                 Action::WakeAt(time) => wait_until(time, &interrupt).await,
                 Action::AskPerson | Action::Finished => {

@@ -36,6 +36,7 @@ pub(crate) async fn answer(worker: &Worker, request: Request) -> Result<JsValue>
         Request::ExportLedger { session } => {
             encode(&read(worker, &session, |session, plan, _| export_ledger(session, plan)).await?)
         }
+        Request::ExportTable { session } => encode(&read(worker, &session, export_table).await?),
         Request::Rows { session, from, count } => {
             encode(&read(worker, &session, |session, _, _| Ok(session.shown_rows(from, count))).await?)
         }
@@ -62,6 +63,11 @@ pub(crate) async fn answer(worker: &Worker, request: Request) -> Result<JsValue>
         Request::Schedules => encode(&worker.schedules().await?),
         Request::Settings => encode(&worker.store.settings().await?),
         Request::SaveSettings(chosen) => encode(&worker.save_settings(&chosen).await?),
+        Request::MarkAsRead(request) => {
+            let mut chosen = worker.store.settings().await?;
+            chosen.reads.extend(request.as_mark().filter(|mark| !chosen.reads.contains(mark)));
+            encode(&worker.save_settings(&chosen).await?)
+        }
         Request::Presets => encode(&settings::presets().await?),
         Request::Discover => encode(&settings::discover().await?),
         Request::ListModels(model) => encode(&settings::list_models(&model, None).await?),
@@ -100,6 +106,12 @@ fn export(plan: &Plan, format: Format, now: Time) -> Result<Export> {
 fn export_ledger(session: &Session, plan: &Plan) -> Result<Export> {
     let text = session.ledger_csv().ok_or("This run keeps no ledger.")?;
     Ok(Export { revision: plan.revision(), file_name: file_name("ledger", plan, "csv"), text, warnings: Vec::new() })
+}
+
+fn export_table(session: &Session, plan: &Plan, now: Time) -> Result<Export> {
+    let table = session.table(&phrasebook(&session.environment().tools), now).ok_or("This plan has no table.")?;
+    let (text, file_name) = (table.to_csv(), file_name("changes", plan, "csv"));
+    Ok(Export { revision: plan.revision(), file_name, text, warnings: Vec::new() })
 }
 
 fn file_name(kind: &str, plan: &Plan, extension: &str) -> String {

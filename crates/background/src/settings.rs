@@ -36,6 +36,7 @@ pub(crate) fn environment(settings: &Settings, executor: Option<&str>) -> Result
         model: executing(settings, executor).map(|settings| model(settings).name),
         policy: Policy {
             review: settings.review,
+            read_requests: settings.reads.clone(),
             stale_after_seconds: seconds(settings.stale_days, 24 * 60 * 60).unwrap_or(usual.stale_after_seconds),
             stalled_after_seconds: seconds(settings.stalled_minutes, 60).unwrap_or(usual.stalled_after_seconds),
             ..usual

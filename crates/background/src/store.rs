@@ -140,11 +140,16 @@ impl Store {
     pub(crate) async fn summaries(&self) -> Result<Vec<Summary>> {
         let summary = |text: &String| match read_record(text) {
             Ok(Record { id, title, request, updated, outlook, .. }) => {
-                Summary { id, title, request, phase: Some(outlook.phase), updated }
+                Summary { id, title, request, phase: Some(outlook.phase), partial: outlook.partial, updated }
             }
-            Err(title) => {
-                Summary { id: String::new(), title, request: String::new(), phase: None, updated: Time::default() }
-            }
+            Err(title) => Summary {
+                id: String::new(),
+                title,
+                request: String::new(),
+                phase: None,
+                partial: false,
+                updated: Time::default(),
+            },
         };
         let mut summaries: Vec<_> = self.database.all(Table::Sessions).await?.iter().map(summary).collect();
         summaries.sort_unstable_by_key(|summary| std::cmp::Reverse(summary.updated));

@@ -1,12 +1,14 @@
 //! The browser's tools, in the tab of one run.
 
+use countersign_core::observed::Context;
 use countersign_core::plan::Element;
-use countersign_core::{Call, Outcome};
+use countersign_core::{Call, Outcome, Phase};
 use countersign_driver::Answer;
 use countersign_messages::Attachment;
+use countersign_messages::page::{ActRequest, ObserveRequest, Ran};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 use wasm_bindgen::JsValue;
 
 use crate::Result;
@@ -14,8 +16,6 @@ use crate::bridge::{self, decode, describe, encode};
 use crate::live::Live;
 
 const UPLOAD: &str = "upload";
-/// Tells the journal to mask a call's values. The page script does not know it as context.
-const SECRET: &str = "secret";
 
 #[derive(Deserialize)]
 struct Observation {
@@ -23,18 +23,7 @@ struct Observation {
     #[serde(default)]
     args: Map<String, Value>,
     #[serde(default)]
-    context: Map<String, Value>,
-    #[serde(default)]
-    secret: bool,
-}
-
-#[derive(Deserialize)]
-struct Ran {
-    outcome: Outcome,
-    output: String,
-    /// The tab that the run has gone on to.
-    tab: Option<i32>,
-    image: Option<String>,
+    context: Context,
 }
 
 #[derive(Deserialize)]
@@ -47,32 +36,36 @@ impl Live {
     pub(crate) async fn observe(&self, call: Call, element: Option<Element>) -> Answer {
         let observed = async {
             self.attachment(&call).await?;
-            let request = encode(&json!({"tool": call.tool, "args": call.args, "element": element}))?;
-            let Observation { error, args, mut context, secret } =
-                read(bridge::observe(self.ready_tab().await?, request).await)?;
-            context.extend(secret.then(|| (SECRET.to_owned(), true.into())));
-            error.map_or(Ok(Answer::Observed { args, context }), Err)
+            let mut read_in = None;
+            if self.phase() == Some(Phase::Planning) {
+                read_in = self.prepare_to_look(&call).await?;
+            }
+            let request = encode(&ObserveRequest { tool: call.tool, args: call.args, element, read_in })?;
+            let Observation { error, args, context } = read(bridge::observe(self.ready_tab().await?, request).await)?;
+            error.map_or(Ok(Answer::Observed { args, context: context.into() }), Err)
         };
         observed.await.unwrap_or_else(Answer::Unobservable)
     }
 
-    pub(crate) async fn run(&self, mut call: Call) -> Result<Vec<Answer>> {
-        call.context.remove(SECRET);
+    pub(crate) async fn run(&self, call: Call, may_send: bool) -> Result<Vec<Answer>> {
         let started = async {
             let attachment = self.attachment(&call).await?;
-            let request =
-                json!({"tool": call.tool, "args": call.args, "context": call.context, "attachment": attachment});
+            let request = ActRequest { tool: call.tool, args: call.args, context: call.context, attachment, may_send };
             Ok(bridge::act(self.present_tab()?, encode(&request)?).await)
         };
-        let ended = |outcome, output| Ran { outcome, output, tab: None, image: None };
-        let Ran { outcome, output, tab, image } = match started.await {
+        let ended = |outcome, output| Ran { outcome, output, tab: None, image: None, traffic: None };
+        let Ran { outcome, output, tab, image, traffic } = match started.await {
             Ok(result) => read(result).unwrap_or_else(|output| ended(Outcome::Unknown, output)),
             Err(output) => ended(Outcome::NotRun, output),
         };
         if let Some(tab) = tab {
             self.follow(tab).await?;
         }
-        Ok(image.map(Answer::Picture).into_iter().chain([Answer::Ran { outcome, output, file: None }]).collect())
+        let answer = match traffic {
+            Some(traffic) => Answer::Acted { outcome, output, traffic },
+            None => Answer::Ran { outcome, output, file: None },
+        };
+        Ok(image.map(Answer::Picture).into_iter().chain([answer]).collect())
     }
 
     pub(crate) async fn look(&self) -> Answer {
@@ -85,7 +78,7 @@ impl Live {
     }
 
     fn present_tab(&self) -> Result<i32> {
-        self.tab().ok_or_else(|| "This run has no tab.".to_owned())
+        self.seat.get().look_tab.or(self.tab()).ok_or_else(|| "This run has no tab.".to_owned())
     }
 
     /// Only a file that the person attached to this request can be uploaded.

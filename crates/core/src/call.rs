@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::json;
+use crate::observed::Context;
 
 /// The most text that one call may hold.
 const MAX_CALL_BYTES: usize = 8 << 20;
@@ -14,9 +15,9 @@ pub struct Call {
     pub tool: String,
     #[serde(default)]
     pub args: Map<String, Value>,
-    #[serde(default, skip_serializing_if = "Map::is_empty")]
-    pub context: Map<String, Value>,
-    /// The item that the call is for, as the model names it in the ledger.
+    #[serde(default, skip_serializing_if = "Context::is_empty")]
+    pub context: Context,
+    /// The item that the call is for, in the ledger. Where the host observes a record, that counts instead.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub row: Option<String>,
 }
@@ -34,7 +35,7 @@ impl Call {
             Some(_) => return Err("\"row\" must be text".to_owned()),
         };
         let mut part = |name| members.remove(name).map_or(Ok(Map::new()), |value| object(name, value));
-        let call = Self { tool, args: part("args")?, context: part("context")?, row };
+        let call = Self { tool, args: part("args")?, context: part("context")?.into(), row };
         match members.keys().next() {
             Some(key) => Err(format!("a call has \"tool\", \"args\", \"context\" and \"row\", found {key:?}")),
             None => Ok(call),
@@ -54,17 +55,13 @@ impl Call {
 
     /// Whether the journal can hold this call. One that was built in code has met no limit yet.
     pub(crate) fn check_size(&self) -> Result<(), String> {
-        let [args, context] = [&self.args, &self.context].map(|part| json::size_of_members(part, json::MAX_DEPTH));
+        let (args, context) = (json::size_of_members(&self.args, json::MAX_DEPTH), self.context.size());
         let names = self.tool.len() + self.row.as_ref().map_or(0, String::len);
         match args.zip(context).map(|(args, context)| names + args + context) {
             None => Err(format!("a call may nest {} levels deep, found more", json::MAX_DEPTH)),
             Some(size) if size > MAX_CALL_BYTES => Err(format!("a call may hold 8 MiB, found {size} bytes")),
             Some(_) => Ok(()),
         }
-    }
-
-    pub(crate) fn context_text(&self, key: &str) -> Option<&str> {
-        self.context.get(key).and_then(Value::as_str)
     }
 
     /// Names this exact call within one session.

@@ -27,6 +27,22 @@ pub enum Role {
     Shell,
 }
 
+/// What a tool does on a page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ToolKind {
+    /// It goes to another page.
+    Navigate,
+    /// It presses a control or a key.
+    Press,
+    /// It gives a field a value.
+    Fill,
+    /// It scrolls or hovers.
+    Point,
+    /// It downloads or uploads a file, which always needs a grant.
+    Transfer,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Tool {
@@ -43,6 +59,10 @@ pub struct Tool {
     pub free: Vec<String>,
     #[serde(default)]
     pub roles: BTreeMap<String, Role>,
+    /// A host declares this only if it holds back the requests of a look. It is no part of what an approval names,
+    /// since it grants nothing that changes anything.
+    #[serde(default, skip_serializing)]
+    pub kind: Option<ToolKind>,
 }
 
 impl Tool {
@@ -63,9 +83,24 @@ impl Tool {
         self.argument_with(Role::Shell).is_some()
     }
 
-    /// Whether a call names an element of a page, by the convention of a `ref` argument.
+    /// The declared kind. Without one, a tool with a free `ref` presses, or fills if it takes content as well.
+    pub fn kind(&self) -> Option<ToolKind> {
+        match (self.kind, self.is_free("ref")) {
+            (Some(kind), _) => Some(kind),
+            (None, true) if self.free.len() == 1 => Some(ToolKind::Press),
+            (None, true) => Some(ToolKind::Fill),
+            (None, false) => None,
+        }
+    }
+
+    /// Whether a call names an element of a page.
     pub fn operates_controls(&self) -> bool {
-        self.is_free("ref")
+        self.kind().is_some_and(|kind| kind != ToolKind::Navigate)
+    }
+
+    /// Whether some of its calls are looks, which need no grant.
+    pub fn can_look(&self) -> bool {
+        self.effect != Effect::Destructive && self.kind.is_some_and(|kind| kind != ToolKind::Transfer)
     }
 
     /// The single targets in an argument: its elements where the schema declares a list of paths or addresses.

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Catalogue;
+use crate::observed::Request;
 
 #[derive(Clone, Debug, Default)]
 pub struct Environment {
@@ -23,6 +24,9 @@ pub struct Policy {
     pub review: Review,
     /// Commands that the user counts as reads, such as `cargo tree`.
     pub read_commands: Vec<String>,
+    /// Requests that the user marked as only reading, such as a search by POST: see [`Request::as_mark`].
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub read_requests: Vec<Request>,
     /// A proposal this old can no longer be approved.
     pub stale_after_seconds: u64,
     /// A run this long without an event loses its lease.
@@ -37,6 +41,7 @@ impl Default for Policy {
             enforcement: Enforcement::default(),
             review: Review::default(),
             read_commands: Vec::new(),
+            read_requests: Vec::new(),
             stale_after_seconds: 30 * 24 * 60 * 60,
             stalled_after_seconds: 30 * 60,
             max_amendments: 3,

@@ -28,10 +28,12 @@
 
 mod call;
 mod catalogue;
+pub mod effect;
 mod environment;
 mod gate;
 mod gather;
 pub mod json;
+pub mod observed;
 pub mod plan;
 mod problem;
 #[cfg(feature = "rehearse")]
@@ -42,7 +44,7 @@ pub mod text;
 mod time;
 
 pub use call::Call;
-pub use catalogue::{Catalogue, Effect, Role, Tool};
+pub use catalogue::{Catalogue, Effect, Role, Tool, ToolKind};
 pub use environment::{Enforcement, Environment, Policy, Review};
 pub use gate::{Decision, Reason, Refusal, Verdict};
 pub use gather::Gather;
@@ -52,6 +54,6 @@ pub use problem::Problem;
 pub use rehearse::rehearse;
 pub use session::{
     AgentCommand, Author, Fact, HumanCommand, JournalHead, Mode, ModelRole, Observation, Opening, Outcome, PastRun,
-    Phase, Remark, Restart, Row, RowStatus, RowUpdate, RunResult, Session, Turn, verify_journal,
+    Phase, Remark, Restart, Row, RowStatus, RowUpdate, RowValues, RunResult, Session, Turn, verify_journal,
 };
 pub use time::Time;

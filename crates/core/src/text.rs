@@ -27,7 +27,24 @@ pub fn squeeze(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-fn hides(c: char) -> bool {
+/// Whether two names are equal, letter case, spacing and the shape of an apostrophe aside.
+pub fn same_name(one: &str, other: &str) -> bool {
+    fn letters(text: &str) -> impl Iterator<Item = char> {
+        let spaced = text.split_whitespace().flat_map(|word| word.chars().chain([' ']));
+        spaced.flat_map(char::to_lowercase).map(|c| if c == '’' { '\'' } else { c })
+    }
+    letters(one).eq(letters(other))
+}
+
+/// As [`same_name`], where a trailing colon or asterisk does not count either.
+pub fn same_label(one: &str, other: &str) -> bool {
+    fn bare(label: &str) -> &str {
+        label.trim_end_matches(|c: char| matches!(c, ':' | '*' | '：') || c.is_whitespace())
+    }
+    same_name(bare(one), bare(other))
+}
+
+pub(crate) fn hides(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{AD}' | '\u{34F}' | '\u{61C}' | '\u{115F}' | '\u{1160}' | '\u{FFA0}'
             | '\u{180E}' | '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}'

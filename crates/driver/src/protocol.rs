@@ -1,5 +1,6 @@
 //! What the driver asks of its host, and how the host answers.
 
+use countersign_core::observed::{Context, Traffic};
 use countersign_core::plan::{Element, Site};
 use countersign_core::{Call, Outcome, Time};
 use countersign_models::{HttpRequest, Model, Response};
@@ -46,8 +47,9 @@ pub enum Action {
     /// Work out a call's context, and change nothing: find the element, resolve links in paths.
     /// Answer with [`Answer::Observed`] or [`Answer::Unobservable`].
     Observe { call: Call, element: Option<Element> },
-    /// The gate allowed this call. Make it once, and answer with [`Answer::Ran`].
-    RunTool(Call),
+    /// The gate allowed this call. Make it once, and answer with [`Answer::Ran`] or [`Answer::Acted`].
+    /// Unless `may_send` is set, a host that gives `signs` holds back every change that the call would send.
+    RunTool { call: Call, may_send: bool },
     /// Answer with [`Answer::Page`] or [`Answer::Unobservable`].
     LookAtPage,
     /// Ask again at this time.
@@ -63,7 +65,7 @@ pub enum Answer {
     Model(Response),
     Observed {
         args: Map<String, Value>,
-        context: Map<String, Value>,
+        context: Box<Context>,
     },
     /// Why not, for the model.
     Unobservable(String),
@@ -72,6 +74,12 @@ pub enum Answer {
         outcome: Outcome,
         output: String,
         file: Option<(String, String)>,
+    },
+    /// In place of [`Self::Ran`], from a host that sees a page's requests.
+    Acted {
+        outcome: Outcome,
+        output: String,
+        traffic: Traffic,
     },
     /// Before [`Self::Ran`]: a picture that the call took, as a `data:` address. The model sees it for one turn.
     Picture(String),

@@ -1,7 +1,10 @@
 //! One piece of work, taken through the gate: observe, ask leave, run, record.
 
+use countersign_core::observed::Context;
 use countersign_core::plan::{Check, Element};
-use countersign_core::{AgentCommand, Call, Decision, Observation, Outcome, Reason, Refusal, Session, Time, Verdict};
+use countersign_core::{
+    AgentCommand, Call, Decision, Observation, Outcome, Reason, Refusal, RowValues, Session, Time, Verdict,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{Action, Answer, data};
@@ -19,6 +22,11 @@ pub(crate) struct Work {
     /// The model's tool call that this answers, if the model asked for it.
     pub(crate) answers: Option<String>,
     stage: Stage,
+    /// What the host observed about the call.
+    #[serde(skip)]
+    pub(crate) observed: Option<Context>,
+    #[serde(default)]
+    is_page_look: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -37,6 +45,8 @@ pub(crate) enum Task {
         call: Call,
         reason: String,
     },
+    /// Put the values that the plan left open before the person.
+    Values(Vec<RowValues>),
     Done {
         step: String,
         note: String,
@@ -52,11 +62,16 @@ pub(crate) enum Task {
 enum Stage {
     #[default]
     Fresh,
-    Observed(Call),
+    Observed(Box<Call>),
     Running(u64),
     /// The host's output, or its reason for not observing the call.
     Ran {
         succeeded: bool,
+        output: String,
+    },
+    /// An action on a page has ended, and the session has judged what it sent.
+    Judged {
+        call: u64,
         output: String,
     },
     /// The person was asked about the call, or the step, with this id.
@@ -73,8 +88,13 @@ pub(crate) enum Move {
     Over(Ending),
 }
 
+#[derive(Default)]
 pub(crate) struct Ending {
     pub(crate) succeeded: bool,
+    /// It was a look, or sent nothing, so it used up nothing.
+    pub(crate) changed_nothing: bool,
+    /// The host made it, and it failed or its outcome is not known.
+    pub(crate) undelivered: bool,
     /// Countersign's own words.
     pub(crate) message: String,
     /// What a tool printed, which is data.
@@ -95,17 +115,11 @@ impl Ending {
 
 impl Move {
     fn over(succeeded: bool, message: impl Into<String>, output: Option<String>) -> Self {
-        Self::Over(Ending { succeeded, message: message.into(), output, refused: None, declined: false })
+        Self::Over(Ending { succeeded, message: message.into(), output, ..Ending::default() })
     }
 
     fn declined(message: &str) -> Self {
-        Self::Over(Ending {
-            succeeded: false,
-            message: message.to_owned(),
-            output: None,
-            refused: None,
-            declined: true,
-        })
+        Self::Over(Ending { message: message.to_owned(), declined: true, ..Ending::default() })
     }
 
     fn decided(decision: &Decision, output: Option<String>) -> Self {
@@ -116,7 +130,7 @@ impl Move {
 
 impl Work {
     pub(crate) fn new(task: Task, answers: Option<String>) -> Self {
-        Self { task, answers, stage: Stage::Fresh }
+        Self { task, answers, stage: Stage::Fresh, observed: None, is_page_look: false }
     }
 
     pub(crate) fn is_look(&self) -> bool {
@@ -160,12 +174,18 @@ impl Work {
                     Stage::Ran { succeeded: outcome == Outcome::Succeeded, output }
                 };
             }
+            (Answer::Acted { outcome, output, traffic }, &Stage::Running(call), _) => {
+                let _ = session.observe(Observation::Acted { call, outcome, output: output.clone(), traffic }, now);
+                self.stage = Stage::Judged { call, output };
+            }
             (
                 Answer::Observed { args, context },
                 Stage::Fresh,
                 Task::Look(call) | Task::Call(call) | Task::Exact { call, .. },
             ) => {
-                self.stage = Stage::Observed(Call { tool: call.tool.clone(), args, context, row: call.row.clone() });
+                self.observed = Some(Context::clone(&context));
+                let call = Call { tool: call.tool.clone(), args, context: *context, row: call.row.clone() };
+                self.stage = Stage::Observed(call.into());
             }
             (Answer::Page { url, text }, Stage::Fresh | Stage::Looked { .. }, Task::Done { step, .. }) => {
                 let _ = session.observe(Observation::Page { step: step.clone(), url, text }, now);
@@ -189,9 +209,18 @@ impl Work {
         let next = match (self.task.clone(), stage) {
             (Task::Done { step, note }, stage) => self.report_done(step, note, stage, session, now),
             (Task::Finish { summary, rechecked }, stage) => self.finish(summary, rechecked, stage, session, now),
-            (_, Stage::Ran { succeeded, output }) => {
-                Ok(Move::over(succeeded, if succeeded { "" } else { "It failed." }, Some(output)))
+            (Task::Values(rows), Stage::Fresh) => {
+                Ok(self.follow(&session.agent(AgentCommand::ProposeValues(rows), now), None))
             }
+            (Task::Values(rows), _) => Ok(confirmed(&rows, session)),
+            (_, Stage::Ran { succeeded, output }) => Ok(Move::Over(Ending {
+                succeeded,
+                changed_nothing: self.is_page_look,
+                message: if succeeded { String::new() } else { "It failed.".to_owned() },
+                output: Some(output),
+                ..Ending::default()
+            })),
+            (_, Stage::Judged { call, output }) => Ok(self.judged(call, output, session, now)),
             (Task::Amend { refused, reason, .. }, Stage::Fresh) => {
                 let decision = session.agent(AgentCommand::Amend { call: Some(refused), reason }, now);
                 Ok(self.follow(&Decision { id: Some(refused), ..decision }, None))
@@ -204,10 +233,10 @@ impl Work {
             }
             (_, Stage::Asked(_)) => Ok(Move::declined(DECLINED)),
             (Task::Exact { step, .. }, Stage::Observed(call)) => {
-                session.begin_exact_call(&step, &call, now).map(|decision| self.follow(&decision, Some(call)))
+                session.begin_exact_call(&step, &call, now).map(|decision| self.follow(&decision, Some(*call)))
             }
             (_, Stage::Observed(call)) => {
-                Ok(self.follow(&session.agent(AgentCommand::Call(call.clone()), now), Some(call)))
+                Ok(self.follow(&session.agent(AgentCommand::Call(Call::clone(&call)), now), Some(*call)))
             }
             (Task::Exact { call, element, .. }, _) => Ok(Move::Act(Action::Observe { call, element })),
             (Task::Look(call) | Task::Call(call) | Task::Amend { call, .. }, _) => {
@@ -215,18 +244,36 @@ impl Work {
                 if session.environment().tools.get(&call.tool).is_some() {
                     return Move::Act(Action::Observe { call, element: None });
                 }
-                self.stage = Stage::Observed(call);
+                self.stage = Stage::Observed(call.into());
                 Ok(Move::Again)
             }
         };
         next.unwrap_or_else(|refusal| Move::decided(&refusal.into(), None))
     }
 
+    fn judged(&self, call: u64, output: String, session: &Session, now: Time) -> Move {
+        let outcome = session.outcome_of(call).unwrap_or(Outcome::Unknown);
+        let (succeeded, otherwise) = match outcome {
+            Outcome::Succeeded | Outcome::NothingSent => (true, ""),
+            Outcome::Unknown => (matches!(self.task, Task::Exact { .. }), "It may or may not have happened."),
+            Outcome::Failed | Outcome::NotRun | Outcome::Held => (false, "It failed."),
+        };
+        Move::Over(Ending {
+            succeeded,
+            changed_nothing: self.is_page_look || outcome == Outcome::NothingSent,
+            undelivered: matches!(outcome, Outcome::Failed | Outcome::Unknown),
+            message: session.account_of(call, now).unwrap_or_else(|| otherwise.to_owned()),
+            output: Some(output),
+            refused: (outcome == Outcome::Held && self.is_page_look).then_some(call),
+            declined: false,
+        })
+    }
+
     fn follow(&mut self, decision: &Decision, call: Option<Call>) -> Move {
         match (decision.verdict, decision.id, call) {
             (Verdict::Allow, Some(id), Some(call)) => {
-                self.stage = Stage::Running(id);
-                Move::Act(Action::RunTool(call))
+                (self.stage, self.is_page_look) = (Stage::Running(id), decision.reason == Reason::Look);
+                Move::Act(Action::RunTool { call, may_send: decision.may_send })
             }
             // Once the row is settled, the work starts over.
             (Verdict::Ask, ..) if decision.reason == Reason::ConfirmRow => Move::Again,
@@ -236,13 +283,7 @@ impl Work {
             }
             (_, id, call) => {
                 let refused = id.filter(|_| call.is_some() && decision.reason != Reason::Waiting);
-                Move::Over(Ending {
-                    succeeded: false,
-                    message: format!("Refused: {}", decision.message),
-                    output: None,
-                    refused,
-                    declined: false,
-                })
+                Move::Over(Ending { message: format!("Refused: {}", decision.message), refused, ..Ending::default() })
             }
         }
     }
@@ -304,4 +345,20 @@ impl Work {
         let decision = session.agent(AgentCommand::Finish { summary }, now);
         Ok(if decision.verdict == Verdict::Ask { Move::Again } else { Move::decided(&decision, failure) })
     }
+}
+
+/// The person may have edited the values, so the model is given them back.
+fn confirmed(proposed: &[RowValues], session: &Session) -> Move {
+    let kept = proposed
+        .iter()
+        .filter_map(|RowValues { row, .. }| Some(format!("{row:?}: {:?}", session.confirmed_values(row)?)));
+    let kept: Vec<_> = kept.collect();
+    if kept.is_empty() {
+        return Move::declined("The person confirmed none of these rows. Leave them alone.");
+    }
+    Move::over(
+        true,
+        "The person confirmed these. Enter just these values, and leave the other rows alone.",
+        Some(kept.join("\n")),
+    )
 }

@@ -1,8 +1,11 @@
 //! What the extension's panel and background say to each other. Types only: both ship in one build.
 
 mod outline;
+pub mod page;
 mod settings;
 
+use countersign_core::observed;
+use countersign_core::plan::RowEdit;
 use countersign_core::review::{Card, Change, ScheduleView, View};
 use countersign_core::{Mode, Phase, Time};
 use serde::{Deserialize, Serialize};
@@ -36,6 +39,8 @@ pub enum Request {
     Export { session: String, format: Format },
     /// The whole ledger as CSV: [`Export`].
     ExportLedger { session: String },
+    /// The table of changes as CSV: [`Export`].
+    ExportTable { session: String },
     /// Up to `count` rows, after skipping `from`: `Vec<Row>`.
     Rows { session: String, from: usize, count: usize },
     /// [`Outline`].
@@ -54,6 +59,8 @@ pub enum Request {
     Settings,
     /// `()`.
     SaveSettings(Box<Settings>),
+    /// `()`. Adds one of [`View::held`] to [`Settings::reads`].
+    MarkAsRead(observed::Request),
     /// `Vec<Preset>`.
     Presets,
     /// `Vec<LocalServer>`.
@@ -73,6 +80,7 @@ pub struct Tab {
 
 /// A file that the person lets the agent upload.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Attachment {
     pub name: String,
     /// Such as `image/png`. May be empty.
@@ -90,11 +98,13 @@ pub enum Source {
 /// What the person did. An edit names the revision that it started from.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Command {
-    /// `model` is one of [`Screen::models`], or `None` for the first.
+    /// `model` is one of [`Screen::models`], or `None` for the first. `edits` are the person's changes to the table.
     Approve {
         revision: String,
         start: Start,
         model: Option<String>,
+        #[serde(default)]
+        edits: Vec<RowEdit>,
     },
     EditOutline(Box<Outline>),
     EditText {
@@ -119,6 +129,10 @@ pub enum Command {
     StopRun,
     Allow {
         question: u64,
+    },
+    ConfirmValues {
+        question: u64,
+        edits: Vec<RowEdit>,
     },
     Decline {
         question: u64,
@@ -205,6 +219,8 @@ pub struct Summary {
     pub request: String,
     /// None when the stored session cannot be read. `title` then says why.
     pub phase: Option<Phase>,
+    /// It ended with work left undone, or not known to be done.
+    pub partial: bool,
     pub updated: Time,
 }
 

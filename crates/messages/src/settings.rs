@@ -3,6 +3,7 @@
 use std::num::NonZeroU32;
 
 use countersign_core::Review;
+use countersign_core::observed::Request;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,6 +22,9 @@ pub struct Settings {
     pub screenshots: bool,
     #[serde(default)]
     pub notes: Vec<SiteNote>,
+    /// The requests that the person marked as only reading.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reads: Vec<Request>,
 }
 
 /// What the planner and the agent are told when they work on a site.

@@ -1,46 +1,83 @@
 //! A call, read against its tool.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use serde_json::Value;
 use url::Url;
 
 use super::{Reason, Refusal, explain};
-use crate::plan::web_address;
+use crate::effect::PageEffect;
+use crate::observed::PageRecord;
+use crate::plan::{Amount, Key, web_address};
 use crate::text::shorten;
-use crate::{Call, Catalogue, Effect, Role, Tool};
+use crate::{Call, Effect, Environment, Role, Tool};
 
+#[derive(Clone)]
 pub(crate) struct Attempt<'a> {
     pub(crate) call: &'a Call,
     pub(crate) tool: &'a Tool,
-    /// The host saw that this call is destructive, whatever its tool is.
+    /// What the host saw makes this call destructive, whatever its tool is.
     pub(crate) raised: bool,
     pub(crate) effect: Effect,
+    pub(crate) on_page: Option<PageEffect>,
+    /// The call's records, or one of them when each is matched to a grant of its own.
+    pub(crate) records: &'a [PageRecord],
     page: OnceCell<Option<Url>>,
 }
 
 impl<'a> Attempt<'a> {
-    pub(crate) fn new(call: &'a Call, tools: &'a Catalogue) -> Result<Self, Refusal> {
+    pub(crate) fn new(call: &'a Call, environment: &'a Environment) -> Result<Self, Refusal> {
         call.check_size().map_err(|why| explain::unreadable(&why))?;
+        let tools = &environment.tools;
         let tool = tools.get(&call.tool).ok_or_else(|| {
             let message = format!("There is no tool {:?}. The tools are: {}.", shorten(&call.tool, 80), tools.names());
             Refusal::new(Reason::UnknownTool, message)
         })?;
-        let malformed =
-            |key: &str, expected: &str| Refusal::new(Reason::Malformed, format!("context.{key} must be {expected}."));
-        let mut observed = Effect::Read;
-        for (key, value) in call.context.iter().filter(|(_, value)| !value.is_null()) {
-            match (key.as_str(), value.as_str()) {
-                ("effect", Some("read")) => {}
-                ("effect", Some("write")) => observed = Effect::Write,
-                ("effect", Some("destructive")) => observed = Effect::Destructive,
-                ("effect", _) => return Err(malformed(key, "\"read\", \"write\" or \"destructive\"")),
-                ("url" | "link" | "control" | "role", None) => return Err(malformed(key, "text")),
-                _ => {}
-            }
+        if let Some((key, expected)) = call.context.misfit() {
+            return Err(Refusal::new(Reason::Malformed, format!("context.{key} must be {expected}.")));
         }
-        let raised = observed == Effect::Destructive;
-        Ok(Self { call, tool, raised, effect: tool.effect.max(observed), page: OnceCell::new() })
+        let on_page = PageEffect::of(call, tool, &environment.policy.read_requests);
+        let observed = match on_page {
+            Some(PageEffect::Change(_)) => Effect::Destructive,
+            Some(PageEffect::Look(_)) | None => call.context.effect.unwrap_or(Effect::Read),
+        };
+        Ok(Self {
+            call,
+            tool,
+            raised: observed == Effect::Destructive,
+            effect: tool.effect.max(observed),
+            on_page,
+            records: &call.context.record,
+            page: OnceCell::new(),
+        })
+    }
+
+    /// The same call, as far as it concerns one of its records.
+    pub(crate) fn for_record(&self, record: &'a PageRecord) -> Self {
+        Self { records: std::slice::from_ref(record), ..self.clone() }
+    }
+
+    /// The same call, now that it is known to send something.
+    pub(crate) fn as_change(&self) -> Self {
+        Self { raised: true, effect: Effect::Destructive, ..self.clone() }
+    }
+
+    /// The value of an argument, or of something observed. A field's is in the context's `inputs`.
+    pub(crate) fn value(&self, key: Key) -> Option<Cow<'a, Value>> {
+        match key {
+            Key::Argument(name) => self.call.args.get(name).map(Cow::Borrowed),
+            Key::Context(subject) => self.call.context.value(subject).map(Cow::Owned),
+            Key::Field(_) => None,
+        }
+    }
+
+    /// The number that counts towards a total.
+    pub(crate) fn amount(&self, key: Key) -> Option<Amount> {
+        match key {
+            Key::Field(label) => self.call.context.input(label)?.value.trim().to_owned().try_into().ok(),
+            Key::Argument(_) | Key::Context(_) => Amount::from_json(self.value(key)?.as_ref()),
+        }
     }
 
     pub(crate) fn is_destructive(&self) -> bool {
@@ -49,13 +86,13 @@ impl<'a> Attempt<'a> {
 
     /// `context.url`, if it is there and is a web address.
     pub(crate) fn page(&self) -> Option<&Url> {
-        self.page.get_or_init(|| web_address(self.call.context_text("url")?)).as_ref()
+        self.page.get_or_init(|| web_address(self.call.context.url.as_deref()?)).as_ref()
     }
 
     /// `context.link`, if following it would open a web page. Other links, such as `mailto:`, lead to no site.
     pub(crate) fn web_link(&self) -> Option<&'a str> {
         let on_the_web = |link: &&str| Url::parse(link).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
-        self.call.context_text("link").filter(on_the_web)
+        self.call.context.link.as_deref().filter(on_the_web)
     }
 
     /// The arguments that say what is acted on: those that are neither null nor free.

@@ -88,6 +88,12 @@ impl Contract {
         self.checked_by.get(command).map_or(&[], Vec::as_slice)
     }
 
+    /// The ledger rows that grants stand for.
+    pub(crate) fn planned_rows(&self) -> Vec<String> {
+        let permits = self.permits.iter().filter(|_| self.plan.memory.ledger.is_some());
+        permits.filter_map(|permit| permit.grant.row.clone()).collect()
+    }
+
     pub(crate) fn step_id(&self, step: usize) -> &str {
         self.plan.steps.get(step).map_or("", |step| &step.id)
     }
@@ -131,6 +137,8 @@ impl Permit {
     fn continues(&self, earlier: &Self, likeness: Likeness) -> bool {
         let (old, new) = (&earlier.grant, &self.grant);
         match (&earlier.source, &self.source) {
+            // What was spent on one row says nothing of another.
+            _ if old.row != new.row => false,
             (Source::Written(_), Source::Written(_)) => match likeness {
                 Likeness::Whole => old == new,
                 Likeness::Limits => (&old.tool, &old.args, &old.context) == (&new.tool, &new.args, &new.context),

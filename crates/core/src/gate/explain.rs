@@ -1,10 +1,8 @@
 //! Refusals that tell the model what it may do instead.
 
-use serde_json::Value;
-
 use super::reads::Reading;
-use super::{Attempt, Gate, Key, Miss, Permit, Reason, Refusal};
-use crate::plan::{Limit, Rule};
+use super::{Attempt, Closest, Gate, Miss, Permit, Reason, Refusal};
+use crate::plan::{Key, Limit, Rule, Subject};
 use crate::review::{Phrasebook, Words};
 use crate::session::{Phase, Run, mask};
 use crate::text::shorten;
@@ -12,6 +10,7 @@ use crate::{Effect, json};
 
 /// How many grants a refusal lists.
 const LISTED_GRANTS: usize = 4;
+const LISTED_RECORDS: usize = 10;
 
 pub(crate) fn not_running(phase: Phase) -> Refusal {
     let message = match phase {
@@ -35,7 +34,16 @@ pub(super) fn waiting() -> Refusal {
     Refusal::new(Reason::Waiting, "The person has a question to answer first. Until then you may only read.")
 }
 
-pub(super) fn not_approved(reading: &Reading) -> Refusal {
+pub(super) fn not_plain_look() -> Refusal {
+    let message = "Until a plan is approved you may only follow links, search, and open menus, tabs and dialogs. This \
+                   might change something, so put it in the plan.";
+    Refusal::new(Reason::NotApproved, message)
+}
+
+pub(super) fn not_approved(attempt: &Attempt, reading: &Reading) -> Refusal {
+    if attempt.on_page.is_some() {
+        return not_plain_look();
+    }
     let instead = "Until a plan is approved you may only read the workspace and the user's page. Put this in the plan.";
     match reading {
         Reading::Outside(what) => Refusal::new(Reason::OutsideScope, format!("Not readable: {what}. {instead}")),
@@ -49,22 +57,43 @@ pub(super) fn question(reason: Reason) -> &'static str {
         Reason::ConfirmValue => "The plan leaves a value open, so the person confirms it.",
         Reason::ConfirmFields => "This sends values that the plan does not fix, so the person confirms them.",
         Reason::ConfirmRepeat => "The same call was made before and may have had its effect, so the person decides.",
+        Reason::ConfirmAlso => {
+            "The site says that more goes with this change than the plan lists, so the person decides."
+        }
         _ => "There is no plan, so the person confirms each change.",
     }
 }
 
 impl Gate<'_> {
-    pub(super) fn explain(&self, attempt: &Attempt, reading: &Reading, run: &Run, closest: (Miss, usize)) -> Refusal {
-        let book = Phrasebook::default();
-        let words = Words::new(&book, &self.environment.tools);
-        let (reason, cause) = match (closest, reading) {
-            ((Miss::OtherTool, _), Reading::Outside(what)) => (Reason::OutsideScope, format!("Not readable: {what}.")),
-            ((miss @ (Miss::Total(_) | Miss::CallsUsed), at), _) => self.cause(attempt, reading, run, miss, at, &words),
-            ((miss, at), _) => match self.closed_step_granting(attempt, run) {
+    pub(super) fn explain(&self, attempt: &Attempt, reading: &Reading, run: &Run, closest: Closest) -> Refusal {
+        let (reason, cause) = match (closest.miss, reading) {
+            (Miss::OtherTool, Reading::Outside(what)) => (Reason::OutsideScope, format!("Not readable: {what}.")),
+            (Miss::Total(_) | Miss::CallsUsed, _) if !closest.aim.record => self.cause(attempt, reading, run, closest),
+            _ => match self.closed_step_granting(attempt, run) {
                 Some(cause) => (Reason::StepNotOpen, cause),
-                None => self.cause(attempt, reading, run, miss, at, &words),
+                None => self.cause(attempt, reading, run, closest),
             },
         };
+        if !reason.is_amendable() {
+            return Refusal::new(reason, cause);
+        }
+        Refusal::new(reason, format!("{cause} {}", self.what_remains(run)))
+    }
+
+    /// Why a look that turned out to send something had no leave to.
+    pub(crate) fn explain_held(&self, attempt: &Attempt, run: &Run) -> String {
+        let cause = match self.best_permits(&attempt.as_change(), run, &|_| true) {
+            Err(closest) if closest.aim.control && !matches!(closest.miss, Miss::MissingField(_)) => {
+                self.cause(attempt, &Reading::No(None), run, closest).1
+            }
+            _ => "No grant names this control with these values.".to_owned(),
+        };
+        format!("{cause} {}", self.what_remains(run))
+    }
+
+    fn what_remains(&self, run: &Run) -> String {
+        let book = Phrasebook::default();
+        let words = Words::new(&book, &self.environment.tools);
         let always_destructive = |permit: &Permit| {
             let tool = self.environment.tools.get(&permit.grant.tool);
             tool.is_some_and(|tool| tool.effect == Effect::Destructive)
@@ -77,10 +106,7 @@ impl Gate<'_> {
         let more = if usable.next().is_some() { "; and more, as the plan says" } else { "" };
         let instead =
             if listed.is_empty() { "only read".to_owned() } else { format!("read, and: {}{more}", listed.join("; ")) };
-        Refusal::new(
-            reason,
-            format!("{cause} For now you may {instead}. If the task needs this call, ask for an amendment."),
-        )
+        format!("For now you may {instead}. If the task needs this call, ask for an amendment.")
     }
 
     /// Only neighbours of the open steps are searched, so that a refusal costs the same in a plan of any length.
@@ -98,25 +124,20 @@ impl Gate<'_> {
         Some(format!("That belongs to step {:?}, which {state}.", run.contract.step_id(step)))
     }
 
-    fn cause(
-        &self,
-        attempt: &Attempt,
-        reading: &Reading,
-        run: &Run,
-        miss: Miss,
-        at: usize,
-        words: &Words,
-    ) -> (Reason, String) {
-        let call = attempt.call;
+    fn cause(&self, attempt: &Attempt, reading: &Reading, run: &Run, closest: Closest) -> (Reason, String) {
+        let (call, Closest { miss, permit: at, .. }) = (attempt.call, closest);
+        let control = Key::Context(&Subject::Control);
         let grant = run.contract.permits.get(at).map(|permit| &permit.grant);
-        let limit = |key: Key| grant?.keyed_limits().find(|(found, _)| *found == key).map(|(_, limit)| limit);
-        let expected = |key| limit(key).map(|limit| shorten(&words.limit(limit), 300)).unwrap_or_default();
+        let limit = |key: Key| grant?.limits().find(|(found, _)| *found == key).map(|(_, limit)| limit);
+        let book = Phrasebook::default();
+        let expected = |key| limit(key).map(|limit| shorten(&limit.describe(&book), 300)).unwrap_or_default();
         // The message goes into the journal, where a value cut off from its name could no longer be told for a secret.
         let found = |key: Key| {
-            let masked = key.value_in(call).map(|value| match key {
-                Key::Argument(name) => mask::argument(call, name, value),
-                Key::Context(name) => mask::member(name, value),
-            });
+            let masked = match key {
+                Key::Argument(name) => attempt.value(key).map(|value| mask::argument(call, name, &value)),
+                Key::Context(subject) => attempt.value(key).map(|value| mask::member(subject.name(), &value)),
+                Key::Field(label) => call.context.input(label).map(|input| mask::input(call, input).value.into()),
+            };
             masked.map_or_else(|| "(unnamed)".to_owned(), |value| shorten(&json::canonical(&value), 200))
         };
         match miss {
@@ -132,10 +153,12 @@ impl Gate<'_> {
                 (Reason::MissingValue, format!("Expected {} to be {}, found none.", key.name(), expected(key)))
             }
             Miss::Outside(key) => {
-                let objection = match (limit(key).and_then(Limit::rule), key.value_in(call).and_then(Value::as_str)) {
-                    (Some(Rule::Command(start)), Some(line)) => self.scope.runs_only(start, line).err(),
-                    _ => None,
-                };
+                let value = attempt.value(key);
+                let objection =
+                    match (limit(key).and_then(Limit::rule), value.as_ref().and_then(|value| value.as_str())) {
+                        (Some(Rule::Command(start)), Some(line)) => self.scope.runs_only(start, line).err(),
+                        _ => None,
+                    };
                 let why = objection.map(|objection| format!(": {objection}")).unwrap_or_default();
                 (
                     Reason::OutsideLimit,
@@ -151,8 +174,49 @@ impl Gate<'_> {
             }
             Miss::UnnamedControl => (
                 Reason::UnnamedControl,
-                format!("The control {} cannot be undone, so a grant must name it.", found(Key::Context("control"))),
+                format!("The control {} cannot be undone, so a grant must name it.", found(control)),
             ),
+            Miss::OtherRecord => {
+                let names: Vec<_> = attempt.records.iter().take(LISTED_RECORDS).map(|record| &record.names).collect();
+                let names = shorten(&mask::text(&json::canonical(&json::encode(&names))), 400);
+                let message = format!("No open grant for this control covers its records, which are named {names}.");
+                (Reason::OtherRecord, message)
+            }
+            Miss::MissingField(label) => {
+                let labels: Vec<_> = call.context.inputs.iter().map(|input| &input.label).collect();
+                let labels = shorten(&format!("{labels:?}"), 400);
+                (Reason::MissingValue, format!("The grant enters {label:?}, but this control's fields are {labels}."))
+            }
+            Miss::SetByAddress(label) => {
+                (Reason::OutsideLimit, format!("Open the form without a value for {label:?} in its address."))
+            }
+            Miss::ValueChanged(label) => {
+                let earlier = grant.and_then(|grant| grant.from.get(label)).map(|value| shorten(value, 200));
+                let message = format!(
+                    "The field {label:?} no longer holds {:?}, as it did when the plan was made. This record is left \
+                     alone, and the person is told. Go on to the next.",
+                    earlier.unwrap_or_default()
+                );
+                (Reason::ValueChanged, message)
+            }
+            Miss::ValuesNeeded => {
+                let message = "The person has not confirmed this row's open values. Prepare those of all rows, and \
+                               propose them together.";
+                (Reason::ValuesNeeded, message.to_owned())
+            }
+            Miss::OtherValue(label) => {
+                let confirmed = grant.and_then(|grant| run.confirmed_value(grant, attempt.records, label));
+                let expected = confirmed.map_or_else(|| expected(Key::Field(label)), |value| format!("{value:?}"));
+                let found = found(Key::Field(label));
+                (Reason::OutsideLimit, format!("Expected the field {label:?} to be {expected}, found {found}."))
+            }
+            Miss::UnnamedEdit(label) => {
+                let message = format!(
+                    "You changed the field {:?}, which the grant does not name. Put it back, or open the form afresh.",
+                    shorten(label, 80)
+                );
+                (Reason::UnnamedField, message)
+            }
             Miss::Total(key) => {
                 let (name, so_far) = (key.name(), run.spent(at).total(&key.tally()));
                 (

@@ -2,23 +2,30 @@
 
 mod attempt;
 mod contract;
+mod entered;
 mod explain;
+mod looks;
 mod own;
 mod permits;
 mod reads;
 mod rows;
+mod spending;
 mod verdict;
 
 use countersign_scope::Scope;
 
 pub(crate) use self::attempt::Attempt;
 pub(crate) use self::contract::{Contract, Permit, Source};
+pub(crate) use self::entered::same_value;
 pub(crate) use self::explain::{not_running, unreadable};
-pub(crate) use self::permits::{Fit, Key, Miss, Spend, Spent};
+pub(crate) use self::permits::{Closest, Fit, Miss};
 use self::reads::Reading;
 pub(crate) use self::rows::is_per_item;
+pub(crate) use self::spending::{Share, Spend, Spent};
 pub use self::verdict::{Decision, Reason, Refusal, Verdict};
+use crate::effect::PageEffect;
 use crate::session::{Phase, Run, State};
+use crate::text::same_name;
 use crate::{Call, Enforcement, Environment};
 
 pub(crate) struct Gate<'a> {
@@ -34,11 +41,13 @@ pub(crate) struct Gate<'a> {
 /// A decision, and what the journal must know if the call goes ahead.
 pub(crate) struct Ruling {
     pub(crate) decision: Decision,
-    pub(crate) spend: Option<Spend>,
+    /// The grants that it uses, and its rows. A refusal has the row that it leaves alone.
+    pub(crate) shares: Vec<Share>,
+    pub(crate) on_page: Option<PageEffect>,
     /// The call may change something.
     pub(crate) changes: bool,
     pub(crate) repeats: Option<u64>,
-    /// What it does to the row that it names.
+    /// What it does to its rows.
     pub(crate) action: Option<String>,
 }
 
@@ -50,17 +59,21 @@ impl Gate<'_> {
                            Carry on without it.";
             return Ruling::refused(Refusal::new(Reason::Protected, message));
         }
-        let ruling =
-            Attempt::new(call, tools).and_then(|attempt| self.enforce(&attempt)).unwrap_or_else(Ruling::refused);
+        let ruling = match Attempt::new(call, self.environment) {
+            Ok(attempt) => {
+                Ruling { on_page: attempt.on_page, ..self.enforce(&attempt).unwrap_or_else(Ruling::refused) }
+            }
+            Err(refusal) => Ruling::refused(refusal),
+        };
         match &self.environment.policy.enforcement {
             _ if ruling.decision.is_allowed() => ruling,
             Enforcement::Log => {
                 let (reason, message) = (ruling.decision.reason, &ruling.decision.message);
                 let message = format!("Logged only. Enforcing, this would not pass: {message}");
-                Ruling { decision: Decision::new(Verdict::Allow, reason, message), ..ruling }
+                Ruling { decision: Decision::new(Verdict::Allow, reason, message).sending(true), ..ruling }
             }
             Enforcement::Only(guarded) if !guarded.contains(&call.tool) => Ruling {
-                decision: Decision::new(Verdict::Allow, Reason::Unguarded, "This tool is not guarded."),
+                decision: Decision::new(Verdict::Allow, Reason::Unguarded, "This tool is not guarded.").sending(true),
                 ..ruling
             },
             Enforcement::Enforce | Enforcement::Only(_) => ruling,
@@ -74,11 +87,10 @@ impl Gate<'_> {
             (phase, _) => return Err(explain::not_running(phase)),
         };
         match (self.reading(attempt, lease), lease) {
-            (Reading::Inside, _) => {
-                let decision = Decision::new(Verdict::Allow, Reason::Read, "It only reads.");
-                Ok(Ruling { decision, spend: None, changes: false, repeats: None, action: None })
+            (Reading::Inside, _) => Ok(Ruling::harmless(Reason::Read, "It only reads.")),
+            (reading, None) => {
+                self.look_before_approval(attempt).unwrap_or_else(|| Err(explain::not_approved(attempt, &reading)))
             }
-            (reading, None) => Err(explain::not_approved(&reading)),
             (_, Some(_)) if self.phase == Phase::Waiting => Err(explain::waiting()),
             (reading, Some(run)) => self.under_lease(attempt, &reading, run),
         }
@@ -87,35 +99,77 @@ impl Gate<'_> {
     fn under_lease(&self, attempt: &Attempt, reading: &Reading, run: &Run) -> Result<Ruling, Refusal> {
         let changes = !matches!(reading, Reading::Outside(_));
         let pass = run.pass.as_ref().filter(|pass| pass.call == attempt.call.digest(&self.state.opening.id));
+        let is_look = pass.is_none() && self.own_permit.is_none() && looks::is_look_within(attempt, run);
+        // A look uses a grant only to be able to send.
+        let wanted = |permit: &Permit| !is_look || permits::lets_send(attempt, &permit.grant);
+        let (question, spends) = match self.best_permits(attempt, run, &wanted) {
+            Ok(fits) => {
+                let question = fits.iter().find_map(|fit| fit.question).or_else(|| takes_more(attempt, run, &fits));
+                (question, fits.into_iter().map(|fit| fit.spend).collect())
+            }
+            Err(closest) if is_look && !looks::is_misuse_of_grant(attempt, &closest) => return Ok(Ruling::look()),
+            Err(_) if pass.is_some_and(|pass| pass.beyond_plan) || run.confirms_each => {
+                (Some(Reason::ConfirmChange), Vec::new())
+            }
+            Err(closest) => return Ok(self.refuse(attempt, reading, run, closest)),
+        };
+        if is_look && question.is_some() && !looks::is_unclear(attempt) {
+            return Ok(Ruling::look());
+        }
+        let grant = spends.first().and_then(|spend: &Spend| run.contract.permits.get(spend.permit));
+        let may_send = pass.is_some() || grant.is_some_and(|permit| permits::lets_send(attempt, &permit.grant));
+        let shares = rows::shares(attempt, run, spends);
         // An exact call is its own count, so its row only records it.
-        let action = match rows::action(attempt, run) {
+        let action = match rows::action(attempt, run, &shares) {
             Err(_) if self.own_permit.is_some() => Some(String::new()),
             action => action?.filter(|_| changes),
         };
-        let (question, spend) = match self.best_permit(attempt, run) {
-            Ok(Fit { question, spend }) => (question, Some(spend)),
-            Err(_) if pass.is_some_and(|pass| pass.beyond_plan) || run.confirms_each => {
-                (Some(Reason::ConfirmChange), None)
-            }
-            Err(closest) => return Err(self.explain(attempt, reading, run, closest)),
-        };
-        if let Some(permit) =
-            spend.as_ref().and_then(|spend| run.contract.permits.get(spend.permit)).filter(|_| changes)
-        {
-            rows::require_named(attempt, run, permit)?;
+        if let Some(share) = shares.first().filter(|_| changes) {
+            rows::require_named(attempt, run, share)?;
         }
-        let repeats = run.repeated_by(attempt).filter(|_| changes);
+        let repeats = run.repeated_by(attempt, &shares).filter(|_| changes);
         let decision = match repeats.map(|_| Reason::ConfirmRepeat).or(question) {
-            None => Decision::new(Verdict::Allow, Reason::Granted, "The plan grants it."),
-            Some(_) if pass.is_some() => Decision::new(Verdict::Allow, Reason::Confirmed, "The person allowed it."),
+            None => Decision::new(Verdict::Allow, Reason::Granted, "The plan grants it.").sending(may_send),
+            Some(_) if pass.is_some() => {
+                Decision::new(Verdict::Allow, Reason::Confirmed, "The person allowed it.").sending(may_send)
+            }
             Some(reason) => Decision::new(Verdict::Ask, reason, explain::question(reason)),
         };
-        Ok(Ruling { decision, spend, changes, repeats, action })
+        Ok(Ruling { decision, shares, on_page: None, changes, repeats, action })
     }
+
+    fn refuse(&self, attempt: &Attempt, reading: &Reading, run: &Run, closest: Closest) -> Ruling {
+        let mut ruling = Ruling::refused(self.explain(attempt, reading, run, closest));
+        if ruling.decision.reason == Reason::ValueChanged {
+            let row = run.contract.permits.get(closest.permit).and_then(|permit| permit.grant.row.clone());
+            ruling.shares.push(Share { spend: None, row });
+        }
+        ruling
+    }
+}
+
+/// Whether the site now says that something goes with a planned row which the card did not list.
+fn takes_more(attempt: &Attempt, run: &Run, fits: &[Fit]) -> Option<Reason> {
+    let permits = fits.iter().filter_map(|fit| run.contract.permits.get(fit.spend.permit));
+    let rows: Vec<_> = permits.filter(|permit| permit.grant.row.is_some()).map(|permit| &permit.grant).collect();
+    let was_shown = |item: &String| {
+        rows.iter().flat_map(|grant| &grant.also).any(|shown| same_name(shown, item))
+            || attempt.records.iter().any(|record| record.is_listed_as(item))
+    };
+    (!rows.is_empty() && !attempt.call.context.also.iter().all(was_shown)).then_some(Reason::ConfirmAlso)
 }
 
 impl Ruling {
     fn refused(refusal: Refusal) -> Self {
-        Self { decision: refusal.into(), spend: None, changes: true, repeats: None, action: None }
+        Self { decision: refusal.into(), shares: Vec::new(), on_page: None, changes: true, repeats: None, action: None }
+    }
+
+    fn look() -> Self {
+        Self::harmless(Reason::Look, "It only looks, and nothing that it sends will leave.")
+    }
+
+    fn harmless(reason: Reason, message: &'static str) -> Self {
+        let decision = Decision::new(Verdict::Allow, reason, message);
+        Self { decision, shares: Vec::new(), on_page: None, changes: false, repeats: None, action: None }
     }
 }

@@ -19,7 +19,7 @@ pub(super) fn names_own(call: &Call, tool: Option<&Tool>, scope: &Scope) -> bool
         Some((tool, None)) => !tool.is_free(name) && any_text(value, &|text| scope.text_names_own(text)),
         None => any_text(value, &|text| [Role::Path, Role::Shell, Role::Url].iter().any(|role| named_as(*role, text))),
     };
-    let mut addresses = ["url", "link"].into_iter().filter_map(|key| call.context_text(key));
+    let mut addresses = call.context.url.iter().chain(&call.context.link);
     call.args.iter().any(by_argument) || addresses.any(|address| named_as(Role::Url, address))
 }
 

@@ -1,44 +1,19 @@
 //! Whether a call satisfies a grant whole.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Attempt, Gate, Permit, Reason, Source};
-use crate::Call;
-use crate::plan::{Amount, DEFAULT_CALLS, DESTRUCTIVE_CALLS, Grant, Limit, Range, Rule, web_address};
+use super::{Attempt, Gate, Permit, Reason, Source, Spend};
+use crate::effect::confirmed_control;
+use crate::plan::{Amount, Grant, Key, Limit, Range, Rule, Subject, web_address};
 use crate::session::Run;
-
-/// What one allowed call uses up.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Spend {
-    pub(crate) permit: usize,
-    pub(crate) destructive: bool,
-    /// The numbers that count towards a total, by [`Key::tally`].
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub(crate) amounts: BTreeMap<String, Amount>,
-}
-
-/// What a grant's calls have used up.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Spent {
-    pub(crate) calls: u32,
-    pub(crate) destructive: u32,
-    pub(crate) totals: BTreeMap<String, Amount>,
-}
+use crate::{Role, ToolKind};
 
 /// The call satisfies a grant, perhaps once the person has answered.
 pub(crate) struct Fit {
     pub(crate) question: Option<Reason>,
     pub(crate) spend: Spend,
-}
-
-/// The argument or context value that a limit is on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Key<'a> {
-    Argument(&'a str),
-    Context(&'a str),
 }
 
 /// Why a call does not satisfy a grant. A later variant came closer.
@@ -50,80 +25,89 @@ pub(crate) enum Miss<'a> {
     Unnamed(&'a str),
     OutsideSites(&'a str),
     UnnamedControl,
+    OtherRecord,
+    MissingField(&'a str),
+    /// The field's earlier value cannot be checked, since the agent gave it one in the address.
+    SetByAddress(&'a str),
+    ValueChanged(&'a str),
+    ValuesNeeded,
+    OtherValue(&'a str),
+    UnnamedEdit(&'a str),
     Total(Key<'a>),
     CallsUsed,
 }
 
-impl<'a> Key<'a> {
-    pub(crate) fn name(self) -> &'a str {
-        let (Self::Argument(name) | Self::Context(name)) = self;
-        name
-    }
-
-    pub(crate) fn value_in(self, call: &Call) -> Option<&Value> {
-        match self {
-            Self::Argument(name) => call.args.get(name),
-            Self::Context(name) => call.context.get(name),
-        }
-    }
-
-    /// The name that its total is kept under.
-    pub(crate) fn tally(self) -> String {
-        match self {
-            Self::Argument(name) => format!("args.{name}"),
-            Self::Context(name) => format!("context.{name}"),
-        }
-    }
+/// The grant that a call came closest to.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Closest<'a> {
+    pub(crate) aim: Aim,
+    pub(crate) miss: Miss<'a>,
+    pub(crate) permit: usize,
 }
 
-impl Grant {
-    pub(crate) fn keyed_limits(&self) -> impl Iterator<Item = (Key<'_>, &Limit)> {
-        let arguments = self.args.iter().map(|(name, limit)| (Key::Argument(name), limit));
-        arguments.chain(self.context.iter().map(|(name, limit)| (Key::Context(name), limit)))
-    }
-}
-
-impl Spent {
-    pub(crate) fn add(&mut self, spend: &Spend) {
-        self.calls = self.calls.saturating_add(1);
-        self.destructive = self.destructive.saturating_add(spend.destructive.into());
-        for (name, amount) in &spend.amounts {
-            self.totals.insert(name.clone(), self.total(name).plus(*amount));
-        }
-    }
-
-    pub(crate) fn refund(&mut self, spend: &Spend) {
-        self.calls = self.calls.saturating_sub(1);
-        self.destructive = self.destructive.saturating_sub(spend.destructive.into());
-        for (name, amount) in &spend.amounts {
-            self.totals.insert(name.clone(), self.total(name).minus(*amount));
-        }
-    }
-
-    pub(crate) fn total(&self, name: &str) -> Amount {
-        self.totals.get(name).copied().unwrap_or_default()
-    }
-
-    pub(crate) fn has_room(&self, grant: &Grant, destructive: bool) -> bool {
-        match grant.max_calls {
-            Some(most) => self.calls < most,
-            None => self.calls < DEFAULT_CALLS && (!destructive || self.destructive < DESTRUCTIVE_CALLS),
-        }
-    }
+/// Whether a grant names the call's control and its record.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Aim {
+    pub(crate) control: bool,
+    pub(crate) record: bool,
 }
 
 impl Gate<'_> {
+    /// The grants that a call uses: one, or for a bulk action on planned rows one for each record.
+    pub(crate) fn best_permits<'a>(
+        &self,
+        attempt: &Attempt<'a>,
+        run: &'a Run,
+        wanted: &dyn Fn(&Permit) -> bool,
+    ) -> Result<Vec<Fit>, Closest<'a>> {
+        let closest = match self.best_permit(attempt, run, &|_, permit| wanted(permit)) {
+            Ok(fit) => return Ok(vec![fit]),
+            Err(closest) => closest,
+        };
+        let has_rows = run.live_permits().any(|(_, permit)| permit.grant.row.is_some());
+        if attempt.records.len() < 2 || !has_rows || self.own_permit.is_some() {
+            return Err(closest);
+        }
+        let mut taken = BTreeSet::new();
+        let mut fits = Vec::new();
+        for record in attempt.records {
+            let is_free_row = |at, permit: &Permit| {
+                permit.grant.row.is_some() && !permit.grant.record_names().is_empty() && !taken.contains(&at)
+            };
+            let fit = self.best_permit(&attempt.for_record(record), run, &is_free_row)?;
+            taken.insert(fit.spend.permit);
+            fits.push(fit);
+        }
+        Ok(fits)
+    }
+
     /// A live grant that the call satisfies, one that needs no question if there is one, or else the closest miss.
     /// Steps' grants are spent before the plan's own, since they end sooner.
-    pub(crate) fn best_permit<'a>(&self, attempt: &Attempt<'a>, run: &'a Run) -> Result<Fit, (Miss<'a>, usize)> {
+    fn best_permit<'a>(
+        &self,
+        attempt: &Attempt<'a>,
+        run: &'a Run,
+        wanted: &dyn Fn(usize, &Permit) -> bool,
+    ) -> Result<Fit, Closest<'a>> {
         let own = self.own_permit.and_then(|at| Some((at, run.contract.permits.get(at)?)));
-        let live = run.live_permits().filter(|_| self.own_permit.is_none());
-        let mut best = Err((Miss::OtherTool, 0));
+        let live = run.live_permits().filter(|(at, permit)| self.own_permit.is_none() && wanted(*at, permit));
+        let mut best = Err(Closest { aim: Aim::default(), miss: Miss::OtherTool, permit: 0 });
         for (at, permit) in own.into_iter().chain(live) {
             match (self.fit(attempt, run, at, permit), &best) {
                 (Ok(fit), _) if fit.question.is_none() => return Ok(fit),
                 (Ok(fit), Err(_)) => best = Ok(fit),
-                (Err(miss), Err((closest, _))) if miss > *closest => best = Err((miss, at)),
+                (Err(miss), Err(closest)) if miss != Miss::OtherTool => {
+                    let aim = self.aim(attempt, &permit.grant);
+                    // Of two rows for one record, the one that is still to do says more.
+                    let is_to_do = |at, grant: &Grant| grant.row.is_some() && run.spent(at).calls == 0;
+                    let earlier = run.contract.permits.get(closest.permit);
+                    let was_to_do = earlier.is_some_and(|earlier| is_to_do(closest.permit, &earlier.grant));
+                    if closest.miss == Miss::OtherTool
+                        || (aim, is_to_do(at, &permit.grant), miss) > (closest.aim, was_to_do, closest.miss)
+                    {
+                        best = Err(Closest { aim, miss, permit: at });
+                    }
+                }
                 _ => {}
             }
         }
@@ -152,20 +136,28 @@ impl Gate<'_> {
             _ => return Err(Miss::OtherTool),
         }
 
-        let page = call.context_text("url").filter(|_| !grant.context.contains_key("url"));
+        let page = call.context.url.as_deref().filter(|_| !grant.limits_context(&Subject::Url));
         if let Some(address) = page.filter(|_| !attempt.page().is_some_and(|page| run.reaches(page))) {
             return Err(Miss::OutsideSites(address));
         }
-        let link = attempt.web_link().filter(|_| !grant.context.contains_key("link"));
+        let link = attempt.web_link().filter(|_| !grant.limits_context(&Subject::Link));
         if let Some(link) = link.filter(|link| !web_address(link).is_some_and(|url| run.reaches(&url))) {
             return Err(Miss::OutsideSites(link));
         }
-        if attempt.raised && !(grant.names_control() && call.context_text("control").is_some()) {
+        if attempt.raised && !lets_send(attempt, grant) {
             return Err(Miss::UnnamedControl);
         }
-
+        if !self.holds_for_records(attempt, grant) {
+            return Err(Miss::OtherRecord);
+        }
         let spent = run.spent(at);
-        for (key, limit) in grant.keyed_limits() {
+        // A row that is done no longer has its earlier values, and that is no news.
+        if grant.row.is_some() && spent.calls > 0 {
+            return Err(Miss::CallsUsed);
+        }
+        self.check_entered(attempt, run, grant, &mut fit)?;
+
+        for (key, limit) in grant.limits() {
             if let Some(Rule::Range(Range { total: Some(total), .. })) = limit.rule()
                 && let Some(amount) = fit.spend.amounts.get(&key.tally())
                 && spent.total(&key.tally()).plus(*amount) > *total
@@ -176,40 +168,98 @@ impl Gate<'_> {
         if !spent.has_room(grant, fit.spend.destructive) {
             return Err(Miss::CallsUsed);
         }
-
-        let sends = |fields: &Value| !fields.is_null() && fields.as_object().is_none_or(|fields| !fields.is_empty());
-        if attempt.is_destructive()
-            && call.context.get("fields").is_some_and(sends)
-            && !grant.context.contains_key("fields")
-        {
+        if sends_unseen_values(attempt, grant) {
             fit.question = Some(Reason::ConfirmFields);
         }
         Ok(fit)
     }
 
     fn within_limits<'a>(&self, attempt: &Attempt, grant: &'a Grant, fit: &mut Fit) -> Result<(), Miss<'a>> {
-        for (key, limit) in grant.keyed_limits() {
-            match (limit.rule(), key.value_in(attempt.call)) {
-                (Some(rule), Some(Value::Null)) if rule.holds(&Value::Null, self.scope) => {}
-                (_, None | Some(Value::Null)) if limit.may_be_absent() => {}
-                (_, None | Some(Value::Null)) => return Err(Miss::Missing(key)),
-                (None, Some(_)) if *limit == Limit::Ask => fit.question = Some(Reason::ConfirmValue),
-                (None, Some(_)) => {}
-                (Some(rule), Some(value)) => {
-                    let each_holds = || {
-                        let targets = attempt.tool.targets(key.name(), value);
-                        !targets.is_empty() && targets.iter().all(|one| rule.holds(one, self.scope))
-                    };
-                    if !rule.holds(value, self.scope) && !each_holds() {
-                        return Err(Miss::Outside(key));
-                    }
-                    if let Rule::Range(_) = rule {
-                        let amount = Amount::from_json(value).ok_or(Miss::Outside(key))?;
-                        fit.spend.amounts.insert(key.tally(), amount);
-                    }
+        for (key, limit) in grant.limits() {
+            match key {
+                Key::Field(_) => continue,
+                Key::Context(Subject::Record) if *limit == Limit::Ask => fit.question = Some(Reason::ConfirmValue),
+                Key::Context(Subject::Record) => {}
+                Key::Context(Subject::Control) if self.confirms_named_control(attempt, limit) => {}
+                Key::Argument(_) | Key::Context(_) => self.within_limit(attempt, key, limit, fit)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn within_limit<'a>(&self, attempt: &Attempt, key: Key<'a>, limit: &Limit, fit: &mut Fit) -> Result<(), Miss<'a>> {
+        match (limit.rule(), attempt.value(key).as_deref()) {
+            (Some(rule), Some(Value::Null)) if rule.holds(&Value::Null, self.scope) => {}
+            (_, None | Some(Value::Null)) if limit.may_be_absent() => {}
+            (_, None | Some(Value::Null)) => return Err(Miss::Missing(key)),
+            (None, Some(_)) if *limit == Limit::Ask => fit.question = Some(Reason::ConfirmValue),
+            (None, Some(_)) => {}
+            (Some(rule), Some(value)) => {
+                let each_holds = || {
+                    let targets = attempt.tool.targets(key.name(), value);
+                    !targets.is_empty() && targets.iter().all(|one| rule.holds(one, self.scope))
+                };
+                if !rule.holds(value, self.scope) && !each_holds() {
+                    return Err(Miss::Outside(key));
+                }
+                if let Rule::Range(_) = rule {
+                    let amount = Amount::from_json(value).ok_or(Miss::Outside(key))?;
+                    fit.spend.amounts.insert(key.tally(), amount);
                 }
             }
         }
         Ok(())
     }
+
+    fn confirms_named_control(&self, attempt: &Attempt, limit: &Limit) -> bool {
+        let opener = confirmed_control(&attempt.call.context);
+        limit.rule().zip(opener).is_some_and(|(rule, opener)| rule.holds_for_text(opener, self.scope))
+    }
+
+    pub(super) fn holds_for_records(&self, attempt: &Attempt, grant: &Grant) -> bool {
+        if grant.row.is_some() && attempt.records.len() > 1 && grant.record_names().len() < 2 {
+            return false;
+        }
+        let Some(limit) = grant.context.get(&Subject::Record) else { return true };
+        if attempt.records.is_empty() {
+            return limit.may_be_absent();
+        }
+        let has_allowed_name = |names: &[String]| {
+            limit.rule().is_none_or(|rule| names.iter().any(|name| rule.holds_for_text(name, self.scope)))
+        };
+        attempt.records.iter().all(|record| has_allowed_name(&record.names))
+    }
+
+    fn aim(&self, attempt: &Attempt, grant: &Grant) -> Aim {
+        let is_named = |limit: &Limit| {
+            let control = attempt.call.context.control.as_deref();
+            limit.rule().zip(control).is_some_and(|(rule, name)| rule.holds_for_text(name, self.scope))
+                || self.confirms_named_control(attempt, limit)
+        };
+        Aim {
+            control: grant.context.get(&Subject::Control).is_some_and(is_named),
+            record: grant.limits_context(&Subject::Record) && self.holds_for_records(attempt, grant),
+        }
+    }
+}
+
+/// Only a grant that names the control, or the whole address, lets a change be sent.
+pub(super) fn lets_send(attempt: &Attempt, grant: &Grant) -> bool {
+    if attempt.tool.kind() == Some(ToolKind::Navigate) {
+        let address = attempt.tool.argument_with(Role::Url).and_then(|name| grant.args.get(name)?.rule());
+        return attempt.raised && matches!(address, Some(Rule::Equals(_)));
+    }
+    grant.names_control() && attempt.call.context.control.is_some()
+}
+
+fn sends_unseen_values(attempt: &Attempt, grant: &Grant) -> bool {
+    let context = &attempt.call.context;
+    // A host that lists no inputs cannot say which fields the agent changed.
+    let edits_are_known = context.signs.is_some() || !context.inputs.is_empty();
+    if grant.limits_context(&Subject::Fields) || (grant.enters.is_some() && edits_are_known) {
+        return false;
+    }
+    let presses_after_edits =
+        attempt.tool.kind() == Some(ToolKind::Press) && lets_send(attempt, grant) && context.edits().next().is_some();
+    presses_after_edits || (attempt.is_destructive() && context.has_fields())
 }

@@ -5,6 +5,7 @@ use url::Url;
 
 use super::{Attempt, Gate};
 use crate::plan::web_address;
+use crate::review::named_sites;
 use crate::session::Run;
 use crate::text::shorten;
 use crate::{Effect, Role};
@@ -24,7 +25,7 @@ impl Gate<'_> {
             return Reading::No(why);
         }
         let outside = attempt.with_roles().find_map(|(role, value)| self.beyond_scope(role, value, lease));
-        match (outside, attempt.call.context_text("url")) {
+        match (outside, attempt.call.context.url.as_deref()) {
             (Some(what), _) => Reading::Outside(what),
             (None, Some(address)) if !attempt.page().is_some_and(|page| self.may_read_page(page, lease)) => {
                 Reading::Outside(format!("the page {} is outside the sites that may be read", shorten(address, 200)))
@@ -64,8 +65,14 @@ impl Gate<'_> {
             return run.reaches(page);
         }
         // A host that named no page at the start vouches for the one in the call.
-        let users_page = self.state.opening.page.as_deref();
-        let same_origin = |address| web_address(address).is_some_and(|url| url.origin() == page.origin());
-        users_page.is_none_or(same_origin) || self.state.run.as_ref().is_some_and(|earlier| earlier.reaches(page))
+        self.state.opening.page.is_none() || self.may_visit_unapproved(page)
+    }
+
+    /// Before approval: the site that the person is on, those that they named, and those of an earlier approval.
+    pub(super) fn may_visit_unapproved(&self, page: &Url) -> bool {
+        let users_page = self.state.opening.page.as_deref().and_then(web_address);
+        users_page.is_some_and(|url| url.origin() == page.origin())
+            || self.state.run.as_ref().is_some_and(|earlier| earlier.reaches(page))
+            || named_sites(self.state).iter().any(|site| site.contains(page))
     }
 }

@@ -21,6 +21,8 @@ pub enum Verdict {
 pub enum Reason {
     /// A read inside the read scope.
     Read,
+    /// An action on a page that needs no grant, since the host holds back whatever it would send.
+    Look,
     Granted,
     /// The person allowed this one call.
     Confirmed,
@@ -43,6 +45,10 @@ pub enum Reason {
     ConfirmAmendment,
     /// The outcome of a row's call was lost.
     ConfirmRow,
+    /// The site says that more goes with a change than the card listed.
+    ConfirmAlso,
+    /// The agent has prepared the values that the plan left open.
+    ConfirmValues,
 
     Malformed,
     UnknownTool,
@@ -64,6 +70,14 @@ pub enum Reason {
     OutsideSites,
     /// A destructive control needs a grant that names it.
     UnnamedControl,
+    /// The control belongs to a record that no grant names.
+    OtherRecord,
+    /// The agent changed a field that the grant does not name.
+    UnnamedField,
+    /// A field no longer holds what it did when the plan was made.
+    ValueChanged,
+    /// The person has yet to confirm the values that the plan left open.
+    ValuesNeeded,
     CallsUsed,
     TotalExceeded,
     /// A call for per-item work must name its row.
@@ -103,6 +117,8 @@ impl Reason {
                 | Self::OutsideLimit
                 | Self::OutsideSites
                 | Self::UnnamedControl
+                | Self::OtherRecord
+                | Self::UnnamedField
                 | Self::CallsUsed
                 | Self::TotalExceeded
         )
@@ -119,11 +135,18 @@ pub struct Decision {
     /// The journal entry of a call or a question, by which its outcome or answer is given.
     #[serde(skip)]
     pub id: Option<u64>,
+    /// The requests that this call causes may leave. Without this, a host that gives `signs` must hold them.
+    #[serde(skip)]
+    pub may_send: bool,
 }
 
 impl Decision {
     pub(crate) fn new(verdict: Verdict, reason: Reason, message: impl Into<Cow<'static, str>>) -> Self {
-        Self { verdict, reason, message: message.into(), id: None }
+        Self { verdict, reason, message: message.into(), id: None, may_send: false }
+    }
+
+    pub(super) fn sending(self, may_send: bool) -> Self {
+        Self { may_send, ..self }
     }
 
     pub fn is_allowed(&self) -> bool {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Limit, Rule};
+use super::{Key, Limit, Rule, Subject};
 use crate::Gather as _;
 
 /// How many destructive calls a grant without `max_calls` allows.
@@ -21,9 +21,22 @@ pub struct Grant {
     /// Limits on what the model writes. An argument that is not named here is refused, unless it is free.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub args: BTreeMap<String, Limit>,
-    /// Limits on what the host observes: `url`, `control`, `role`, `fields` and `link`.
+    /// Limits on what the host observes: `url`, `control`, `role`, `record`, `fields` and `link`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub context: BTreeMap<String, Limit>,
+    pub context: BTreeMap<Subject, Limit>,
+    /// A limit for each field that the change enters, by label. Any other field must be as the site gave it.
+    /// Left out, the person confirms the values.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub enters: Option<BTreeMap<String, Limit>>,
+    /// What those fields held when the plan was made. If one holds something else by now, the change is not made.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub from: BTreeMap<String, String>,
+    /// What the site said will go with a row's change. If it lists more by now, the person is asked.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also: Vec<String>,
+    /// The ledger row that this grant is. It is then for one change to one record, and `max_calls` is 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub row: Option<String>,
     /// Left out, it is 1 for destructive calls and 25 otherwise.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_calls: Option<u32>,
@@ -39,9 +52,12 @@ pub struct ExactCall {
     pub element: Option<Element>,
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     pub args: Map<String, Value>,
-    /// The values that the call will send, by label. Left out, the person confirms them.
+    /// All the values that the call will send, by label. With neither this nor `enters`, the person confirms them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fields: Option<Map<String, Value>>,
+    /// The values that earlier calls entered for it, by label. Any other field must be as the site gave it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub enters: Option<BTreeMap<String, String>>,
     /// The item that it is for, in the ledger. The row is processed when the call succeeds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub row: Option<String>,
@@ -50,54 +66,110 @@ pub struct ExactCall {
 /// An element of a page, by role and accessible name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "ElementName"))]
 #[serde(deny_unknown_fields)]
 pub struct Element {
     pub role: String,
     pub name: String,
+    /// Each record of the element must have one of these names.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub record: Vec<String>,
 }
 
 impl Grant {
-    pub(crate) fn limits(&self) -> impl Iterator<Item = (&String, &Limit)> {
-        self.args.iter().chain(&self.context)
+    /// Every limit, with what it is on.
+    pub fn limits(&self) -> impl Iterator<Item = (Key<'_>, &Limit)> {
+        let arguments = self.args.iter().map(|(name, limit)| (Key::Argument(name), limit));
+        let context = self.context.iter().map(|(subject, limit)| (Key::Context(subject), limit));
+        arguments.chain(context).chain(self.entered().map(|(label, limit)| (Key::Field(label), limit)))
     }
 
-    /// Only a grant that says which control it means can operate a destructive one.
+    pub fn limits_mut(&mut self) -> impl Iterator<Item = (Key<'_>, &mut Limit)> {
+        let arguments = self.args.iter_mut().map(|(name, limit)| (Key::Argument(name), limit));
+        let context = self.context.iter_mut().map(|(subject, limit)| (Key::Context(subject), limit));
+        let fields = self.enters.iter_mut().flatten().map(|(label, limit)| (Key::Field(label), limit));
+        arguments.chain(context).chain(fields)
+    }
+
+    pub(crate) fn entered(&self) -> impl Iterator<Item = (&String, &Limit)> {
+        self.enters.iter().flatten()
+    }
+
+    pub(crate) fn limits_context(&self, subject: &Subject) -> bool {
+        self.context.contains_key(subject)
+    }
+
+    /// Only a grant that says which control it means lets a change be sent.
     pub(crate) fn names_control(&self) -> bool {
-        self.context.get("control").is_some_and(|limit| *limit != Limit::Any)
+        self.context.get(&Subject::Control).is_some_and(|limit| *limit != Limit::Any)
+    }
+
+    /// The names of its records, if it lists them.
+    pub(crate) fn record_names(&self) -> &[String] {
+        match self.context.get(&Subject::Record) {
+            Some(Limit::Rule { rule: Rule::Named(names), optional: false }) => names,
+            _ => &[],
+        }
     }
 
     /// Whether this allows all that `other` does. When unsure it says no.
     pub(crate) fn covers(&self, other: &Self, is_free: impl Fn(&str) -> bool) -> bool {
-        let kept = |own: &BTreeMap<String, Limit>, others: &BTreeMap<String, Limit>| {
+        fn kept<K: Ord>(own: &BTreeMap<K, Limit>, others: &BTreeMap<K, Limit>) -> bool {
             own.iter().all(|(key, limit)| others.get(key).map_or(*limit == Limit::Any, |inner| limit.covers(inner)))
-        };
-        // Limiting these lifts a default: the plan's sites, or asking before a form is sent.
-        let lifts_default = |key: &str| matches!(key, "url" | "link" | "fields");
-        let counts = match (self.max_calls, other.max_calls) {
+        }
+        // No `..`, so that a new part of a grant cannot be passed over.
+        let Self { tool, args, context, enters, from, also, row, max_calls } = self;
+        let counts = match (max_calls, other.max_calls) {
             (None, None) => true,
             (own, inner) => own.unwrap_or(DESTRUCTIVE_CALLS) >= inner.unwrap_or(DEFAULT_CALLS),
         };
-        self.tool == other.tool
+        // With `enters` nobody is asked, and without it the person may allow any field.
+        let fields = match (enters, &other.enters) {
+            (None, None) => true,
+            (Some(own), Some(inner)) => own.keys().eq(inner.keys()) && kept(own, inner),
+            _ => false,
+        };
+        *tool == other.tool
             && counts
-            && kept(&self.args, &other.args)
-            && kept(&self.context, &other.context)
-            && other.args.keys().all(|key| self.args.contains_key(key) || is_free(key))
-            && other.context.keys().all(|key| self.context.contains_key(key) || !lifts_default(key))
+            && fields
+            && kept(args, &other.args)
+            && kept(context, &other.context)
+            && other.args.keys().all(|key| args.contains_key(key) || is_free(key))
+            && other.context.keys().all(|subject| context.contains_key(subject) || !subject.lifts_default())
             && (self.names_control() || !other.names_control())
+            && from.iter().all(|(label, value)| other.from.get(label) == Some(value))
+            && other.also.iter().all(|item| also.contains(item))
+            && (row.is_none() || *row == other.row)
     }
 }
 
 impl ExactCall {
     /// Leave to make this call once.
     pub(crate) fn grant(&self) -> Grant {
-        let equals = |key: &str, value: Value| (key.to_owned(), Rule::Equals(value).into());
-        let element = self.element.iter().flat_map(|element| {
-            [equals("control", element.name.as_str().into()), equals("role", element.role.as_str().into())]
-        });
+        let Self { tool, element, args, fields, enters, row } = self;
+        let equals = |value: Value| Limit::from(Rule::Equals(value));
+        let mut context = BTreeMap::new();
+        if let Some(Element { role, name, record }) = element {
+            context.insert(Subject::Control, equals(name.as_str().into()));
+            context.insert(Subject::Role, equals(role.as_str().into()));
+            if !record.is_empty() {
+                context.insert(Subject::Record, Rule::Named(record.clone()).into());
+            }
+        }
+        if let Some(fields) = fields {
+            context.insert(Subject::Fields, equals(fields.clone().into()));
+        }
+        let entered = |values: &BTreeMap<String, String>| {
+            values.iter().map(|(label, value)| (label.clone(), equals(value.as_str().into()))).gather()
+        };
         Grant {
-            tool: self.tool.clone(),
-            args: self.args.iter().map(|(key, value)| equals(key, value.clone())).gather(),
-            context: element.chain(self.fields.clone().map(|fields| equals("fields", fields.into()))).gather(),
+            tool: tool.clone(),
+            args: args.iter().map(|(key, value)| (key.clone(), equals(value.clone()))).gather(),
+            row: row.clone().filter(|_| context.contains_key(&Subject::Record)),
+            context,
+            enters: enters.as_ref().map(entered),
+            from: BTreeMap::new(),
+            also: Vec::new(),
             max_calls: Some(1),
         }
     }

@@ -2,10 +2,12 @@
 
 mod address;
 mod amount;
+mod edits;
 mod grant;
 mod limit;
 mod order;
 mod schedule;
+mod subject;
 mod timetable;
 mod validate;
 
@@ -15,11 +17,14 @@ use serde_json::Value;
 pub(crate) use self::address::web_address;
 pub use self::address::{Site, UrlPrefix};
 pub use self::amount::Amount;
+pub use self::edits::RowEdit;
+pub(crate) use self::edits::RowPlace;
 pub(crate) use self::grant::DESTRUCTIVE_CALLS;
 pub use self::grant::{DEFAULT_CALLS, Element, ExactCall, Grant};
 pub use self::limit::{Limit, Range, Rule};
 pub(crate) use self::order::Order;
 pub use self::schedule::{Days, Missed, Schedule, ScheduleKind, WhenMet};
+pub use self::subject::{Key, Subject};
 use crate::{Problem, json};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

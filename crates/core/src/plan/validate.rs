@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Check, Ledger, Order, Plan};
-use crate::text::shorten;
+use crate::text::{shorten, squeeze};
 use crate::{Catalogue, Problem, Time};
 
 /// The most grants and exact calls in one plan.
@@ -39,6 +39,7 @@ impl Plan {
                 .push(Problem::new("", format!("a plan has at most {MAX_GRANTS} grants and calls, found {grants}")));
         }
         problems.extend(self.order_problems());
+        problems.extend(self.row_problems());
         problems.extend(self.memory.ledger.as_ref().and_then(|ledger| self.ledger_problem(ledger)));
         problems.extend(self.schedule.as_ref().and_then(super::Schedule::problem));
         problems
@@ -76,6 +77,31 @@ impl Plan {
             let message =
                 "only a model can tell when to wait or whether a condition is met; add a step with no exact calls";
             problems.push(Problem::new("schedule", message));
+        }
+        problems
+    }
+
+    fn row_problems(&self) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        let mut seen = BTreeSet::new();
+        for (place, grant) in self.placed_grants() {
+            let is_entered = |label: &&String| grant.entered().any(|(entered, _)| entered == *label);
+            if let Some(label) = grant.from.keys().find(|label| !is_entered(label)) {
+                problems.push(Problem::new(format!("{place}.from"), format!("\"enters\" has no field {label:?}")));
+            }
+            let Some(row) = &grant.row else { continue };
+            let message = if self.memory.ledger.is_none() {
+                "a row needs a ledger; add memory.ledger".to_owned()
+            } else if grant.max_calls != Some(1) || grant.record_names().len() > 1 {
+                "a row is one change to one record; set max_calls to 1, and name one record".to_owned()
+            } else if row.trim().is_empty() || row.chars().count() > Ledger::MAX_ITEM_CHARACTERS {
+                format!("a row has 1 to {} characters, found {:?}", Ledger::MAX_ITEM_CHARACTERS, shorten(row, 40))
+            } else if !seen.insert(squeeze(row).to_lowercase()) {
+                format!("an earlier grant has the row {row:?} too; give each its own")
+            } else {
+                continue;
+            };
+            problems.push(Problem::new(format!("{place}.row"), message));
         }
         problems
     }

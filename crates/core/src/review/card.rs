@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::phrases::{Phrase, Phrasebook};
 use super::words::Words;
-use super::{UsersWords, lints, warnings};
+use super::{Table, UsersWords, lints, table, warnings};
 use crate::gate::{Contract, Permit, Source};
-use crate::plan::{DEFAULT_CALLS, DESTRUCTIVE_CALLS, Plan, Question, Rule};
+use crate::plan::{DEFAULT_CALLS, DESTRUCTIVE_CALLS, Plan, Question, Rule, Subject};
 use crate::session::{Run, Standing};
 use crate::text::{visible, visible_line};
 use crate::{Catalogue, Effect, Enforcement, Session, Time};
@@ -20,10 +20,14 @@ pub struct Card {
     pub revision: String,
     pub title: String,
     pub goal: String,
+    /// The changes that it names record by record. A host draws this first.
+    pub table: Option<Table>,
     /// Where it may read and act.
     pub sites: Vec<String>,
     /// The grants that may do what cannot be undone.
     pub irreversible: Vec<String>,
+    /// Those of them that the table does not say all of.
+    pub irreversible_beyond_table: Vec<String>,
     pub warnings: Vec<Note>,
     pub lints: Vec<Note>,
     /// Why it cannot be approved here and now. Empty when it can.
@@ -75,6 +79,8 @@ pub struct GrantLine {
     pub content: Vec<String>,
     /// Such as "3 of 10 used", once any is.
     pub used: Option<String>,
+    /// The table says all of this, so a host that draws the table leaves it out.
+    pub in_table: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -111,8 +117,18 @@ impl Card {
         Self {
             warnings: warnings::warnings(&contract, &words, &Scope::new(Some("/workspace"), &[], &[]), None),
             lints: lints::lints(plan, "", &words),
+            table: Table::of(&contract, None, &words),
             ..Self::bare(&contract, None, &words, plan.revision(), now)
         }
+    }
+
+    /// The card for a host that draws the table: it loses the sentences that the table repeats.
+    pub fn without_table_rows(mut self) -> Self {
+        self.irreversible = std::mem::take(&mut self.irreversible_beyond_table);
+        for grants in self.steps.iter_mut().map(|step| &mut step.grants).chain([&mut self.grants]) {
+            grants.retain(|grant| !grant.in_table);
+        }
+        self
     }
 
     pub(super) fn in_session(session: &Session, at: usize, book: &Phrasebook, now: Time) -> Option<Self> {
@@ -128,6 +144,7 @@ impl Card {
         let contract = run.as_ref().map_or_else(|| Contract::of(revision.plan.clone()), |run| run.contract.clone());
         let words = Words::new(book, &environment.tools).at(contract.places());
         let mut card = Self::bare(&contract, run.as_deref(), &words, revision.hash.clone(), now);
+        card.table = Table::of(&contract, run.as_deref().map(|run| (state, run)), &words);
         card.warnings = warnings::warnings(&contract, &words, &session.scope, Some(&UsersWords::of(state)));
         let note = |kind, phrase| Note { kind, place: String::new(), text: words.say(phrase, &[]) };
         if environment.policy.enforcement != Enforcement::Enforce {
@@ -170,6 +187,7 @@ impl Card {
             let line = |(at, permit): (usize, &Permit)| GrantLine {
                 text: text(permit),
                 content: words.content(&permit.grant),
+                in_table: table::says_all_of(permit, contract),
                 used: run
                     .map(|run| run.spent(at).calls)
                     .filter(|used| *used > 0)
@@ -205,15 +223,15 @@ impl Card {
             (_, 0) => Phrase::SizeChanges,
             _ => Phrase::SizeChecks,
         };
+        let irreversible = || contract.permits.iter().filter(|permit| may_be_irreversible(permit, words));
         Self {
             revision,
             title: visible_line(&plan.title),
             goal: visible(&plan.goal),
             sites: contract.places(),
-            irreversible: contract
-                .permits
-                .iter()
-                .filter(|permit| may_be_irreversible(permit, words))
+            irreversible: irreversible().map(text).collect(),
+            irreversible_beyond_table: irreversible()
+                .filter(|permit| !table::says_all_of(permit, contract))
                 .map(text)
                 .collect(),
             grants: grants(None),
@@ -250,7 +268,7 @@ fn most_calls(permit: &Permit, words: &Words) -> u32 {
 /// A named control may turn out to send, pay or delete, unless it is a field. Only the live page can tell.
 fn may_be_irreversible(permit: &Permit, words: &Words) -> bool {
     let is_field = |rule: &Rule| matches!(rule, Rule::Equals(role) if matches!(role.as_str(), Some("textbox" | "searchbox" | "combobox")));
-    let fills_a_field = permit.grant.context.get("role").and_then(|limit| limit.rule()).is_some_and(is_field)
-        && !permit.grant.context.contains_key("fields");
+    let fills_a_field = permit.grant.context.get(&Subject::Role).and_then(|limit| limit.rule()).is_some_and(is_field)
+        && !permit.grant.context.contains_key(&Subject::Fields);
     is_destructive(permit, words) || (permit.grant.names_control() && !fills_a_field)
 }

@@ -31,7 +31,7 @@ fn describe(event: &Event) -> (String, String) {
     let Some((kind, fields)) = value.as_object().and_then(|tagged| tagged.iter().next()) else {
         return (value.as_str().unwrap_or_default().to_owned(), String::new());
     };
-    let bookkeeping = |name: &str| matches!(name, "plan" | "digest" | "spend" | "impact" | "binding");
+    let bookkeeping = |name: &str| matches!(name, "plan" | "digest" | "spend" | "more" | "impact" | "binding");
     let fields =
         fields.as_object().into_iter().flatten().filter(|(name, field)| !bookkeeping(name) && !field.is_null());
     let fields: Vec<_> =

@@ -7,7 +7,7 @@ use super::card::{Note, NoteKind};
 use super::phrases::Phrase;
 use super::words::{Words, quote, step_name};
 use crate::gate::Contract;
-use crate::plan::{Grant, Plan, Rule, Step};
+use crate::plan::{Grant, Plan, Rule, Step, Subject};
 use crate::text::visible_line;
 use crate::{Catalogue, Problem, Tool};
 
@@ -107,7 +107,8 @@ impl Plan {
         let mut problems = Vec::new();
         for (place, grant) in self.placed_grants() {
             let mut report = |message: String| problems.push(Problem::new(&place, message));
-            for (name, limit) in grant.limits() {
+            for (key, limit) in grant.limits() {
+                let name = key.name();
                 let objection = match limit.rule() {
                     Some(Rule::Path(glob)) => check_glob(glob).err().map(|objection| objection.to_string()),
                     Some(Rule::Command(start)) => check_words(start).err().map(|objection| objection.to_string()),
@@ -146,7 +147,7 @@ fn misfits(grant: &Grant, tool: &Tool, has_sites: bool) -> Vec<String> {
         tool.parameters.get("required").and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str);
     let unnamed = required.filter(|name| !tool.is_free(name) && !grant.args.contains_key(*name));
     found.extend(unnamed.map(|name| format!("{} needs the argument {name:?}, so the grant must limit it", tool.name)));
-    if tool.operates_controls() && !has_sites && !grant.context.contains_key("url") {
+    if tool.operates_controls() && !has_sites && !grant.context.contains_key(&Subject::Url) {
         found.push(format!("{} acts on a page, but the plan names no site", tool.name));
     }
     found

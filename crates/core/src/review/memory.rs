@@ -19,6 +19,8 @@ pub struct LedgerView {
     pub columns: Vec<String>,
     /// The first 50. [`Session::shown_rows`] gives the others.
     pub rows: Vec<Row>,
+    /// The card's table says all of this.
+    pub in_table: bool,
 }
 
 impl Session {
@@ -52,6 +54,9 @@ impl Session {
             resolved: number(run.rows.iter().filter(|row| row.status.is_resolved()).count()),
             columns: run.rows.columns.iter().map(|name| visible_line(name)).collect(),
             rows: self.shown_rows(0, LISTED_ROWS),
+            in_table: run.rows.iter().len() > 0
+                && run.rows.columns.is_empty()
+                && run.rows.iter().all(|row| run.rows.is_planned(&row.item)),
         })
     }
 }
@@ -61,7 +66,7 @@ pub(super) fn shown_facts(facts: &[Fact]) -> Vec<Fact> {
 }
 
 /// A spreadsheet would run a cell that starts like a formula, so an apostrophe goes in front of it.
-fn csv_line<'a>(cells: impl Iterator<Item = &'a str>) -> String {
+pub(super) fn csv_line<'a>(cells: impl Iterator<Item = &'a str>) -> String {
     let cell = |text: &str| {
         let text = visible(text);
         let runs =

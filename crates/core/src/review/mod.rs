@@ -2,6 +2,7 @@
 //!
 //! Every string in these types has its hidden characters made visible. It is still untrusted text.
 
+mod answers;
 mod card;
 mod diff;
 mod history;
@@ -11,6 +12,7 @@ mod phrases;
 mod provenance;
 mod report;
 mod schedule;
+mod table;
 mod view;
 mod warnings;
 mod words;
@@ -19,9 +21,11 @@ pub use self::card::{Card, GrantLine, Note, NoteKind, StepCard, StepState};
 pub use self::diff::{Change, ChangeKind, diff};
 pub use self::history::{JournalLine, describe_journal};
 pub use self::memory::LedgerView;
+pub(crate) use self::phrases::Phrase;
 pub use self::phrases::Phrasebook;
-pub(crate) use self::provenance::UsersWords;
+pub(crate) use self::provenance::{UsersWords, named_sites};
 pub use self::report::{Report, ReportLine};
 pub use self::schedule::ScheduleView;
+pub use self::table::{Cell, Table, TableRow};
 pub use self::view::{Activity, RevisionLine, TokenUse, View, Waiting, WaitingKind};
-pub(crate) use self::words::Words;
+pub(crate) use self::words::{Words, quote, quoted};

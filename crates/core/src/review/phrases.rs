@@ -33,6 +33,15 @@ impl Phrasebook {
         text
     }
 
+    /// Such as: a, b or c.
+    pub(crate) fn either(&self, mut choices: Vec<String>) -> String {
+        match choices.pop() {
+            None => self.say(Phrase::Nothing, &[]),
+            Some(only) if choices.is_empty() => only,
+            Some(last) => self.say(Phrase::Or, &[&choices.join(", "), &last]),
+        }
+    }
+
     /// What a tool does, as a verb. The key is `tool_` and its name.
     pub(crate) fn verb(&self, tool: &str) -> String {
         self.0.get(&format!("tool_{tool}")).cloned().unwrap_or_else(|| tool.replace("__", ": ").replace('_', " "))
@@ -70,6 +79,7 @@ phrases! {
     Matching = "{0} matching {1}",
     On = "{0} on {1}",
     With = "{0} with {1}",
+    ForRecord = "{0} for {1}",
     AnySite = "any site (unlimited)",
     AnyControl = "any ordinary control",
     AnyRole = "any ordinary {0}",
@@ -79,6 +89,39 @@ phrases! {
     TimesOrOnce = "{0}, up to {1} times (once if it cannot be undone)",
     AsCheck = "run {0} as the check",
     Used = "{0} of {1} used",
+
+    EntersNothing = "No field is changed",
+    EnteredFrom = "{0}: {1}, from {2}",
+    GoesWithIt = "Goes with it: {0}",
+    AnyRecord = "Any record",
+    UpTo = "{0} (up to {1} times)",
+
+    AnswerAccepted = "Accepted",
+    AnswerSent = "Sent. This kind of request has no answer",
+    AnswerNoRequest = "The page changed, but no request was seen. Check the record",
+    AnswerRejected = "The server rejected it",
+    AnswerLoginNeeded = "Your login has expired. Log in again",
+    AnswerGone = "The record is gone",
+    AnswerServerError = "The server failed",
+    AnswerLost = "No answer came, so it may or may not have been made. Check the record",
+    AnswerMixed = "Some of its requests were accepted and some were not. Check the record",
+    AnswerHeld = "It tried to send a change that the plan does not grant. Nothing left the browser",
+    AnswerNothingSent = "Nothing was sent",
+    AnswerStatus = "{0} (HTTP {1})",
+    AnswerValueChanged = "Left alone: {0} has changed to {1} since the plan was made",
+    AnswerNotConfirmed = "Left out by you",
+    AnswerAgent = "The agent says: {0}",
+
+    LookMoves = "A look: it moves about",
+    LookSearches = "A look: it searches",
+    LookOpens = "A look: it opens something",
+    LookFills = "A look: it fills in a field",
+    LookUnclear = "Nothing on the page says whether it sends a change",
+    ChangeForm = "A change: it submits a form",
+    ChangeName = "A change, by its name",
+    ChangeAddress = "A change, by its address",
+    ChangeKey = "A change: this key may send",
+    ChangeSecret = "A change: it types a password or card value",
 
     CheckCommand = "{0} succeeds",
     CheckUrl = "The page's address starts with {0}",
@@ -176,6 +219,8 @@ phrases! {
     EvidenceObserved = "Observed: {0}",
     EvidenceConfirmed = "Confirmed by {0}",
     EvidenceCalls = "Observed: its exact calls succeeded",
+    EvidenceRows = "Observed: each of its changes was made",
+    EvidenceRowsLeft = "Observed: not all of its changes are known to be made",
     EvidenceClaimed = "Reported by the agent, not observed",
     EvidenceUnused = "Reported by the agent, not observed. None of its granted calls was made",
     AskLost = "The result of this call was lost. Look, and confirm only if it took effect. Otherwise the run stops, and you can retry it.",
@@ -183,6 +228,8 @@ phrases! {
     AskValue = "The plan left a value open for you to confirm.",
     AskFields = "This sends values that the plan does not fix. Check them before they go.",
     AskRepeat = "The same call was made before, and may have had its effect.",
+    AskAlso = "The site says that more goes with this change than the plan lists.",
+    AskValues = "These values could not be known when planning. Check them before they go.",
     AskChange = "Plan before Act is off, so you confirm each change.",
     EvidenceVoid = "No longer holds: {0}",
     EvidenceFailed = "Did not pass: {0}",

@@ -60,3 +60,32 @@ impl UsersWords {
         self.page.as_ref().is_some_and(is_page) || self.mention(bare) || self.mention(&format!("www.{bare}"))
     }
 }
+
+/// The sites whose address the user wrote out. "ada@shop.example" and "notes.md" name none.
+pub(crate) fn named_sites(state: &State) -> Vec<Site> {
+    /// Top-level domains that are likelier to be the end of a file's name, and other common endings.
+    const FILE_ENDINGS: [&str; 28] = [
+        "md", "py", "rs", "sh", "pl", "ps", "so", "cc", "zip", "mov", "txt", "csv", "json", "pdf", "html", "js", "ts",
+        "png", "jpg", "doc", "docx", "xls", "xlsx", "xml", "yml", "yaml", "toml", "log",
+    ];
+    let remarks = state.remarks.iter().filter_map(|remark| match remark {
+        Remark::Answer { answer: said, .. } | Remark::Feedback(said) => Some(said),
+        Remark::Stuck(_) => None,
+    });
+    let site = |word: &str| {
+        let word = word.trim_matches(|c: char| !c.is_alphanumeric());
+        if word.contains("://") {
+            return Site::of(word);
+        }
+        let host = word.split(['/', ':']).next()?.to_lowercase();
+        if host == "localhost" || host.parse::<std::net::Ipv4Addr>().is_ok() {
+            return Site::of(&format!("http://{word}"));
+        }
+        let (_, ending) = host.rsplit_once('.')?;
+        let is_domain = ending.len() > 1 && ending.chars().all(char::is_alphabetic);
+        let is_file = FILE_ENDINGS.contains(&ending) && !host.starts_with("www.");
+        Site::of(&format!("https://{word}")).filter(|_| is_domain && !is_file)
+    };
+    let said = [&state.opening.request].into_iter().chain(remarks);
+    said.flat_map(|text| text.split_whitespace()).filter_map(site).collect()
+}

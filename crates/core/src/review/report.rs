@@ -4,10 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::phrases::Phrase;
 use super::words::Words;
+use crate::effect::Response;
 use crate::gate::Source;
 use crate::session::{CallRecord, Impact, Run, State};
 use crate::text::{visible, visible_line};
-use crate::{Outcome, Verdict};
+use crate::{Outcome, RowStatus, Verdict};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Report {
@@ -43,7 +44,11 @@ impl Report {
             let changes = matches!(called.impact, Impact::Workspace | Impact::World);
             let outcome = record.outcome.as_ref().map(|(outcome, _)| *outcome);
             match (called.verdict, outcome) {
-                (Verdict::Deny, _) => report.refused = report.refused.saturating_add(1),
+                _ if record.was_stopped() => report.refused = report.refused.saturating_add(1),
+                // Its row says the same.
+                (Verdict::Allow, Some(Outcome::Succeeded)) if changes && is_unseen(record, run) => {
+                    report.unknown.push(words.call(&called.call))
+                }
                 (Verdict::Allow, Some(Outcome::Succeeded)) if changes => report.changes.push(words.call(&called.call)),
                 (Verdict::Allow, Some(Outcome::Failed)) if changes => report.failures.push(failure(record, words)),
                 (Verdict::Allow, Some(Outcome::Unknown) | None) if changes => {
@@ -55,7 +60,7 @@ impl Report {
             let permit =
                 called.spend.as_ref().filter(|_| record.revision == Some(run.revision)).map(|spend| spend.permit);
             if let Some(mark) = permit.and_then(|permit| succeeded.get_mut(permit)) {
-                *mark = outcome == Some(Outcome::Succeeded);
+                *mark = matches!(outcome, Some(Outcome::Succeeded | Outcome::NothingSent));
             }
         }
         for (at, (step, progress)) in run.contract.plan.steps.iter().zip(&run.steps).enumerate() {
@@ -71,17 +76,35 @@ impl Report {
                     None => words.say(Phrase::EvidenceObserved, &[&check.unwrap_or_default()]),
                 },
                 (None, _) if !progress.done => String::new(),
+                (None, _) if are_rows_done(run, at) => words.say(Phrase::EvidenceRows, &[]),
+                (None, _) if has_rows(run, at) => words.say(Phrase::EvidenceRowsLeft, &[]),
                 (None, _) if run.is_untouched(at) => words.say(Phrase::EvidenceUnused, &[]),
                 (None, _) => words.say(if calls_seen { Phrase::EvidenceCalls } else { Phrase::EvidenceClaimed }, &[]),
             };
             let line = ReportLine { step: visible(&step.action), evidence, claim: visible(&progress.note) };
-            if progress.done && run.check_holds(at) { report.done.push(line) } else { report.not_done.push(line) }
+            if progress.done && run.check_holds(at) && (are_rows_done(run, at) || !has_rows(run, at)) {
+                report.done.push(line)
+            } else {
+                report.not_done.push(line)
+            }
         }
         report
     }
 }
 
+fn has_rows(run: &Run, step: usize) -> bool {
+    run.planned_rows(step).next().is_some()
+}
+
+fn are_rows_done(run: &Run, step: usize) -> bool {
+    has_rows(run, step) && run.planned_rows(step).all(|row| row.status == RowStatus::Processed)
+}
+
+fn is_unseen(record: &CallRecord, run: &Run) -> bool {
+    let sent_nothing = record.delivery.as_ref().is_some_and(|delivery| delivery.response == Some(Response::NoRequest));
+    sent_nothing && record.called.call.row.as_ref().is_some_and(|item| run.rows.is_planned(item))
+}
+
 fn failure(record: &CallRecord, words: &Words) -> String {
-    let summary = record.outcome.as_ref().map_or("", |(_, summary)| summary);
-    format!("{}: {}", words.call(&record.called.call), visible(summary))
+    format!("{}: {}", words.call(&record.called.call), words.answer(record))
 }

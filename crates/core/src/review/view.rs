@@ -6,7 +6,8 @@ use super::card::shown_question;
 use super::memory::shown_facts;
 use super::phrases::{Phrase, Phrasebook};
 use super::words::Words;
-use super::{Card, Change, LedgerView, Report, ScheduleView, diff};
+use super::{Card, Change, LedgerView, Report, ScheduleView, Table, diff};
+use crate::observed::Request;
 use crate::plan::Question;
 use crate::session::{Approver, CallRecord, Matter, Run};
 use crate::text::{visible, visible_line};
@@ -49,6 +50,8 @@ pub struct View {
     pub scratchpad: Vec<Fact>,
     pub ledger: Option<LedgerView>,
     pub schedule: Option<ScheduleView>,
+    /// Requests that were stopped, and that the person may mark as only reading.
+    pub held: Vec<Request>,
 }
 
 /// What the run needs the person for.
@@ -63,6 +66,8 @@ pub struct Waiting {
     pub values: Vec<String>,
     /// For an amendment, the agent's own words. Otherwise the gate's.
     pub reason: String,
+    /// The values to confirm, when that is the question.
+    pub table: Option<Table>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -74,6 +79,8 @@ pub enum WaitingKind {
     Step,
     /// Allow the call once, approve the card's revision, or decline.
     Amendment,
+    /// Confirm the table's values, edited or not, or decline.
+    Values,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -86,6 +93,8 @@ pub struct Activity {
     /// Why it was refused or put to the person, or how it failed.
     pub message: String,
     pub outcome: Option<Outcome>,
+    /// For an action on a page, whether it was taken for a look or a change, and why.
+    pub effect: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -163,6 +172,7 @@ impl Session {
             scratchpad: shown_facts(self.scratchpad()),
             ledger: self.ledger_view(),
             schedule: self.schedule_view(book),
+            held: self.markable_requests(),
         }
     }
 
@@ -174,6 +184,23 @@ impl Session {
             Matter::Call(call) => (WaitingKind::Call, call, None),
             Matter::Amendment { call, reason, .. } => (WaitingKind::Amendment, call, Some(reason)),
             Matter::Lost(call) => (WaitingKind::Step, call, Some(&lost)),
+            Matter::Values(rows) => {
+                let table = Table::of_values(rows, self.state.run.as_ref()?, words);
+                let lines = |row: &super::TableRow| {
+                    let line = |cell: &super::Cell| {
+                        format!("{}, {}: {}", row.record, cell.field, cell.to.replace('\n', "\n    "))
+                    };
+                    row.cells.iter().map(line).collect::<Vec<_>>()
+                };
+                return Some(Waiting {
+                    question: *question,
+                    kind: WaitingKind::Values,
+                    subject: visible_line(&self.plan()?.title),
+                    values: table.rows.iter().flat_map(lines).collect(),
+                    reason: words.say(Phrase::AskValues, &[]),
+                    table: Some(table),
+                });
+            }
             Matter::Step(id) => {
                 let step = self.plan()?.steps.iter().find(|step| step.id == *id)?;
                 let subject = words.check(step.check.as_ref()?);
@@ -183,6 +210,7 @@ impl Session {
                     subject,
                     values: Vec::new(),
                     reason: visible(&step.action),
+                    table: None,
                 });
             }
         };
@@ -193,9 +221,17 @@ impl Session {
             (None, Reason::ConfirmValue) => words.say(Phrase::AskValue, &[]),
             (None, Reason::ConfirmFields) => words.say(Phrase::AskFields, &[]),
             (None, Reason::ConfirmRepeat) => words.say(Phrase::AskRepeat, &[]),
+            (None, Reason::ConfirmAlso) => words.say(Phrase::AskAlso, &[]),
             (None, _) => words.say(Phrase::AskChange, &[]),
         };
-        Some(Waiting { question: *question, kind, subject: words.call(call), values: words.call_values(call), reason })
+        Some(Waiting {
+            question: *question,
+            kind,
+            subject: words.call(call),
+            values: words.call_values(call),
+            reason,
+            table: None,
+        })
     }
 }
 
@@ -211,8 +247,8 @@ fn approval(run: &Run, words: &Words) -> String {
 fn activity(id: u64, record: &CallRecord, words: &Words) -> Activity {
     let called = &record.called;
     let message = match &record.outcome {
-        Some((outcome, summary)) if *outcome != Outcome::Succeeded => summary,
-        _ => &called.message,
+        Some((outcome, _)) if *outcome != Outcome::Succeeded => words.answer(record),
+        _ => visible(&called.message),
     };
     Activity {
         id,
@@ -220,7 +256,8 @@ fn activity(id: u64, record: &CallRecord, words: &Words) -> Activity {
         text: crate::text::shorten(&words.call(&called.call), 300),
         verdict: called.verdict,
         reason: called.reason,
-        message: visible(message),
+        message,
+        effect: called.on_page.map(|effect| words.effect(effect)),
         outcome: record.outcome.as_ref().map(|(outcome, _)| *outcome),
     }
 }

@@ -10,7 +10,7 @@ use super::card::{Note, NoteKind};
 use super::phrases::Phrase;
 use super::words::{Words, quote};
 use crate::gate::{Contract, Permit, Source};
-use crate::plan::{Limit, Range, Rule, Site};
+use crate::plan::{Key, Limit, Range, Rule, Site};
 use crate::text::visible_line;
 use crate::{Effect, Role, Tool};
 
@@ -27,12 +27,12 @@ pub(super) fn warnings(contract: &Contract, words: &Words, scope: &Scope, said: 
         for path in paths.flat_map(|(_, limit)| guarded_paths(limit, scope)) {
             found.insert((NoteKind::BeyondWorkspace, words.say(Phrase::WarnBeyondWorkspace, &[&quote(path)])));
         }
-        let unlimited = |(key, limit): &(&String, &Limit)| {
+        let unlimited = |(key, limit): &(Key, &Limit)| {
             let boundless = matches!(limit.rule(), Some(Rule::Range(Range { max: None, total: None, .. })));
-            (**limit == Limit::Any || boundless) && !tool.is_free(key) && !matches!(key.as_str(), "control" | "role")
+            (**limit == Limit::Any || boundless) && is_target(*key, tool)
         };
         for (key, _) in permit.grant.limits().filter(unlimited) {
-            found.insert((NoteKind::Unlimited, words.say(Phrase::WarnUnlimited, &[&name, &visible_line(key)])));
+            found.insert((NoteKind::Unlimited, words.say(Phrase::WarnUnlimited, &[&name, &visible_line(key.name())])));
         }
     }
 
@@ -48,12 +48,8 @@ pub(super) fn warnings(contract: &Contract, words: &Words, scope: &Scope, said: 
     if let Some(said) = said {
         let mut values = Vec::new();
         for (permit, tool) in granted().filter(|(_, tool)| tool.effect != Effect::Read) {
-            for (key, limit) in permit
-                .grant
-                .limits()
-                .filter(|(key, _)| !matches!(key.as_str(), "control" | "role") && !tool.is_free(key))
-            {
-                let every_value = tool.effect == Effect::Destructive && !tool.roles.contains_key(key);
+            for (key, limit) in permit.grant.limits().filter(|(key, _)| is_target(*key, tool)) {
+                let every_value = tool.effect == Effect::Destructive && !tool.roles.contains_key(key.name());
                 notable_values(limit, every_value, &mut values);
             }
         }
@@ -68,6 +64,15 @@ pub(super) fn warnings(contract: &Contract, words: &Words, scope: &Scope, said: 
         );
     }
     found.into_iter().map(|(kind, text)| Note { kind, place: String::new(), text }).collect()
+}
+
+/// Whether a limit is on where a call acts or what it sends, and not on its content or on which control it presses.
+fn is_target(key: Key, tool: &Tool) -> bool {
+    match key {
+        Key::Argument(name) => !tool.is_free(name),
+        Key::Context(_) => !key.picks_control(),
+        Key::Field(_) => true,
+    }
 }
 
 /// The paths that a limit names and that could not even be read without it.

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::phrases::{Phrase, Phrasebook};
 use crate::gate::{Permit, Source};
-use crate::plan::{Check, DEFAULT_CALLS, Grant, Limit, Plan, Rule, Site, Step};
+use crate::plan::{Check, DEFAULT_CALLS, Grant, Limit, Plan, Rule, Site, Step, Subject};
 use crate::text::{visible, visible_line};
 use crate::{Call, Catalogue, Effect, Role, Tool, json};
 
@@ -20,7 +20,7 @@ pub(crate) struct Words<'a> {
 }
 
 /// Text in quotation marks that it cannot close, or any other value as JSON.
-pub(super) fn quoted(value: &Value) -> String {
+pub(crate) fn quoted(value: &Value) -> String {
     match value {
         Value::String(text) => quote(text),
         other => visible_line(&json::canonical(other)),
@@ -36,7 +36,7 @@ pub(super) fn step_name(at: usize, step: &Step) -> String {
     quote(&if start == step.action { start } else { start + "…" })
 }
 
-pub(super) fn quote(text: &str) -> String {
+pub(crate) fn quote(text: &str) -> String {
     format!("“{}”", visible_line(text).replace('”', "\\”"))
 }
 
@@ -59,29 +59,7 @@ impl<'a> Words<'a> {
     }
 
     pub(crate) fn limit(&self, limit: &Limit) -> String {
-        let (rule, optional) = match limit {
-            Limit::Any => return self.say(Phrase::Anything, &[]),
-            Limit::Ask => return self.say(Phrase::AskedValue, &[]),
-            Limit::Rule { rule, optional } => (rule, *optional),
-        };
-        let text = match rule {
-            Rule::Equals(value) => quoted(value),
-            Rule::OneOf(values) => self.either(values.iter().map(quoted)),
-            Rule::StartsWith(words) => self.say(Phrase::StartingWith, &[&quote(words)]),
-            Rule::Site(site) => self.say(Phrase::AddressOn, &[site]),
-            Rule::UrlPrefix(prefix) => self.say(Phrase::AddressUnder, &[prefix]),
-            Rule::Path(glob) => self.say(Phrase::PathMatching, &[&quote(glob)]),
-            Rule::Command(words) => self.say(Phrase::CommandStarting, &[&quote(words)]),
-            Rule::Range(range) => {
-                let min = range.min.unwrap_or_default();
-                let each = match range.max {
-                    Some(max) => self.say(Phrase::NumberBetween, &[&min, &max]),
-                    None => self.say(Phrase::NumberFrom, &[&min]),
-                };
-                range.total.map_or_else(|| each.clone(), |total| self.say(Phrase::InTotal, &[&each, &total]))
-            }
-        };
-        if optional { self.say(Phrase::Optional, &[&text]) } else { text }
+        limit.describe(self.book)
     }
 
     /// Such as: click “Follow…” on code.example, up to 10 times.
@@ -102,14 +80,22 @@ impl<'a> Words<'a> {
         if let Some(control) = self.control(grant, tool) {
             text = self.say(Phrase::Acting, &[&text, &control]);
         }
+        if let Some(records) = grant.context.get(&Subject::Record).filter(|limit| **limit != Limit::Any) {
+            text = self.say(Phrase::ForRecord, &[&text, &self.limit(records)]);
+        }
         if let Some(place) = self.place(grant, tool) {
             text = self.say(Phrase::On, &[&text, &place]);
         }
-        let said = |name: &str, limit: &Limit| {
-            matches!(name, "url" | "control" | "role") || sent_fields(name, limit).is_some()
-        };
-        let context = grant.context.iter().filter(|(name, limit)| !said(name, limit));
-        others.extend(context.map(|(name, limit)| format!("{}: {}", visible_line(name), self.limit(limit))));
+        for (subject, limit) in &grant.context {
+            let is_said = match subject {
+                Subject::Url | Subject::Control | Subject::Role | Subject::Record => true,
+                Subject::Fields => sent_fields(grant).is_some(),
+                Subject::Link | Subject::Other(_) => false,
+            };
+            if !is_said {
+                others.push(format!("{}: {}", visible_line(subject.name()), self.limit(limit)));
+            }
+        }
         if !others.is_empty() {
             text = self.say(Phrase::With, &[&text, &others.join("; ")]);
         }
@@ -129,17 +115,32 @@ impl<'a> Words<'a> {
             Some(Rule::Equals(value)) if is_content(tool, name, limit) => Some((name, value)),
             _ => None,
         });
-        let fields = grant.context.iter().filter_map(|(name, limit)| sent_fields(name, limit)).flatten();
-        arguments.chain(fields).map(labelled).collect()
+        let mut lines: Vec<_> = arguments.chain(sent_fields(grant).into_iter().flatten()).map(labelled).collect();
+        for (label, limit) in grant.entered() {
+            let (name, value) = (visible_line(label), self.limit(limit));
+            lines.push(match grant.from.get(label) {
+                Some(earlier) => self.say(Phrase::EnteredFrom, &[&name, &value, &quote(earlier)]),
+                None => format!("{name}: {value}"),
+            });
+        }
+        if grant.enters.as_ref().is_some_and(|enters| enters.is_empty()) {
+            lines.push(self.say(Phrase::EntersNothing, &[]));
+        }
+        lines.extend(grant.also.iter().map(|item| self.say(Phrase::GoesWithIt, &[&visible_line(item)])));
+        lines
     }
 
-    /// Such as: click “Follow ada” on code.example.
+    /// Such as: click “Follow” for “ada” on code.example. The record is the page's, never the model's.
     pub(super) fn call(&self, call: &Call) -> String {
-        let tool = self.tools.get(&call.tool);
+        let (tool, context) = (self.tools.get(&call.tool), &call.context);
         let targets = call.args.iter().filter(|(name, _)| tool.is_some_and(|tool| tool.roles.contains_key(*name)));
-        let named = targets.map(|(_, value)| value).chain(call.context.get("control"));
-        let text = named.fold(self.verb(&call.tool), |text, value| self.say(Phrase::Acting, &[&text, &quoted(value)]));
-        match call.context_text("url") {
+        let named = targets.map(|(_, value)| quoted(value)).chain(context.control.as_deref().map(quote));
+        let mut text = named.fold(self.verb(&call.tool), |text, name| self.say(Phrase::Acting, &[&text, &name]));
+        if !context.record.is_empty() {
+            let names: Vec<_> = context.record.iter().map(|record| quote(record.name())).collect();
+            text = self.say(Phrase::ForRecord, &[&text, &names.join(", ")]);
+        }
+        match context.url.as_deref() {
             Some(page) => {
                 self.say(Phrase::On, &[&text, &Site::of(page).map_or_else(|| quote(page), |site| site.to_string())])
             }
@@ -149,13 +150,34 @@ impl<'a> Words<'a> {
 
     /// The values of a call that [`Self::call`] leaves out.
     pub(super) fn call_values(&self, call: &Call) -> Vec<String> {
+        let context = &call.context;
         let said =
             |name: &str| name == "ref" || self.tools.get(&call.tool).is_some_and(|tool| tool.roles.contains_key(name));
-        let fields = call.context.get("fields").and_then(Value::as_object).into_iter().flatten();
-        let link =
-            call.context.iter().filter(|(name, value)| *name == "link" || (*name == "fields" && !value.is_object()));
-        let row = call.row.iter().map(|item| self.say(Phrase::ForItem, &[&visible_line(item)]));
-        row.chain(call.args.iter().filter(|(name, _)| !said(name)).chain(fields).chain(link).map(labelled)).collect()
+        let mut lines = Vec::new();
+        // On a page, a row's name may be the model's word for another record than the one that the control is in.
+        if let Some(item) = call.row.as_ref().filter(|_| context.url.is_none()) {
+            lines.push(self.say(Phrase::ForItem, &[&visible_line(item)]));
+        }
+        lines.extend(call.args.iter().filter(|(name, _)| !said(name)).map(labelled));
+        for input in context.edits() {
+            lines.push(match &input.given {
+                Some(earlier) => {
+                    self.say(Phrase::EnteredFrom, &[&visible_line(&input.label), &quote(&input.value), &quote(earlier)])
+                }
+                None => labelled((&input.label, &input.value.as_str().into())),
+            });
+        }
+        let is_listed = |label: &str| context.edits().any(|input| input.has_label(label));
+        match &context.fields {
+            Some(Value::Object(fields)) => {
+                lines.extend(fields.iter().filter(|(label, _)| !is_listed(label)).map(labelled))
+            }
+            Some(other) => lines.push(labelled((&"fields".to_owned(), other))),
+            None => {}
+        }
+        lines.extend(context.link.iter().map(|link| labelled((&"link".to_owned(), &link.as_str().into()))));
+        lines.extend(context.also.iter().map(|item| self.say(Phrase::GoesWithIt, &[&visible_line(item)])));
+        lines
     }
 
     pub(super) fn check(&self, check: &Check) -> String {
@@ -189,15 +211,6 @@ impl<'a> Words<'a> {
         lines
     }
 
-    fn either(&self, choices: impl Iterator<Item = String>) -> String {
-        let mut choices: Vec<_> = choices.collect();
-        match choices.pop() {
-            None => self.say(Phrase::Nothing, &[]),
-            Some(only) if choices.is_empty() => only,
-            Some(last) => self.say(Phrase::Or, &[&choices.join(", "), &last]),
-        }
-    }
-
     /// The phrase so far, followed by the address, path or command that it acts on.
     fn target(&self, so_far: &str, tool: Option<&Tool>, name: &str, limit: &Limit) -> Option<String> {
         let tool = tool.filter(|tool| tool.roles.len() == 1 && !limit.may_be_absent())?;
@@ -214,12 +227,12 @@ impl<'a> Words<'a> {
         Some(self.say(phrase, &[&so_far, &target]))
     }
 
-    fn control(&self, grant: &Grant, tool: Option<&Tool>) -> Option<String> {
-        let role = grant.context.get("role").filter(|limit| **limit != Limit::Any).map(|limit| match limit {
+    pub(super) fn control(&self, grant: &Grant, tool: Option<&Tool>) -> Option<String> {
+        let role = grant.context.get(&Subject::Role).filter(|limit| **limit != Limit::Any).map(|limit| match limit {
             Limit::Rule { rule: Rule::Equals(Value::String(role)), optional: false } => visible_line(role),
             other => self.limit(other),
         });
-        let name = grant.context.get("control").filter(|_| grant.names_control()).map(|limit| match limit {
+        let name = grant.context.get(&Subject::Control).filter(|_| grant.names_control()).map(|limit| match limit {
             Limit::Rule { rule: Rule::StartsWith(words), optional: false } => quote(&format!("{words}…")),
             other => self.limit(other),
         });
@@ -232,7 +245,7 @@ impl<'a> Words<'a> {
     }
 
     fn place(&self, grant: &Grant, tool: Option<&Tool>) -> Option<String> {
-        match grant.context.get("url") {
+        match grant.context.get(&Subject::Url) {
             Some(Limit::Any) => Some(self.say(Phrase::AnySite, &[])),
             Some(Limit::Rule { rule: Rule::Site(site), optional: false }) => Some(site.to_string()),
             Some(other) => Some(self.limit(other)),
@@ -249,11 +262,9 @@ fn is_content(tool: Option<&Tool>, name: &str, limit: &Limit) -> bool {
         && tool.is_some_and(|tool| tool.is_free(name))
 }
 
-fn sent_fields<'a>(name: &str, limit: &'a Limit) -> Option<&'a Map<String, Value>> {
-    match limit {
-        Limit::Rule { rule: Rule::Equals(Value::Object(fields)), optional: false }
-            if name == "fields" && !fields.is_empty() =>
-        {
+pub(super) fn sent_fields(grant: &Grant) -> Option<&Map<String, Value>> {
+    match grant.context.get(&Subject::Fields)? {
+        Limit::Rule { rule: Rule::Equals(Value::Object(fields)), optional: false } if !fields.is_empty() => {
             Some(fields)
         }
         _ => None,

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::event::{Author, Called, Event, Impact};
-use super::{Phase, RowUpdate, Run, RunResult, Session, check_size, invalid, mask};
-use crate::gate::{self, Attempt, Ruling, Source, Spend};
+use super::{Phase, RowUpdate, RowValues, Run, RunResult, Session, check_size, invalid, mask};
+use crate::gate::{self, Attempt, Ruling, Share, Source, Spend};
 use crate::plan::{Plan, Question};
 use crate::text::shorten;
 use crate::{Call, Decision, Enforcement, Reason, Refusal, Role, Time, Verdict};
@@ -60,6 +60,8 @@ pub enum AgentCommand {
         value: String,
     },
     UpdateRows(Vec<RowUpdate>),
+    /// Put the values that the plan left open before the person, for all rows at once.
+    ProposeValues(Vec<RowValues>),
     /// Wait, as the plan's `resume` schedule allows.
     Suspend,
     /// Say that what a monitor watches for has happened.
@@ -88,6 +90,7 @@ impl Session {
             AgentCommand::Fail { reason } => self.fail(&reason, now),
             AgentCommand::Note { name, value } => self.note(name, value, now),
             AgentCommand::UpdateRows(rows) => self.update_rows(rows, now),
+            AgentCommand::ProposeValues(rows) => self.propose_values(rows, now),
             AgentCommand::Suspend => self.suspend(now),
             AgentCommand::ConditionMet => self.condition_met(now),
         };
@@ -96,22 +99,38 @@ impl Session {
 
     /// Decides and records in one move, so that calls made in parallel cannot overspend.
     pub(super) fn call(&mut self, call: &Call, own_permit: Option<usize>, now: Time) -> Decision {
-        let Ruling { decision, spend, changes, repeats, action } = self.gate(now, own_permit).decide(call);
+        let Ruling { decision, shares, on_page, changes, repeats, action } = self.gate(now, own_permit).decide(call);
         let allowed = decision.is_allowed();
+        let is_look = decision.reason == Reason::Look;
         let fits = call.check_size().is_ok();
-        let masked = if fits { mask::call(call) } else { name_only(&call.tool) };
-        let keep_unmasked = fits && !allowed && masked != *call && !mask::fills_a_secret(call);
-        let impact = if allowed { self.impact(call, changes) } else { Impact::None };
+        let mut masked = if fits { mask::call(call) } else { name_only(&call.tool) };
+        let keep_unmasked = fits && !allowed && masked != *call && !call.context.secret;
+        let mut shares = shares.into_iter();
+        let Share { spend, row } = shares.next().unwrap_or_default();
+        if row.is_some() || !call.context.record.is_empty() {
+            masked.row = row.as_deref().map(mask::text);
+        }
+        if is_look || decision.reason == Reason::Read {
+            masked.context = masked.context.without_site_values();
+        }
+        let impact = match allowed {
+            true if is_look => Impact::Page,
+            true => self.impact(call, changes),
+            false => Impact::None,
+        };
         let spend = spend.or_else(|| self.strike_off(call, own_permit?));
-        let routine = matches!(decision.reason, Reason::Read | Reason::Granted | Reason::Confirmed);
+        let routine = matches!(decision.reason, Reason::Read | Reason::Look | Reason::Granted | Reason::Confirmed);
         let called = Called {
             call: masked,
             verdict: decision.verdict,
             reason: decision.reason,
             message: if routine { String::new() } else { mask::text(&decision.message) },
-            digest: (!allowed).then(|| call.digest(&self.state.opening.id)),
+            // A look may turn out to send, and then come before the person.
+            digest: (!allowed || is_look).then(|| call.digest(&self.state.opening.id)),
             spend: spend.filter(|_| allowed),
             repeats,
+            more: shares.filter(|_| allowed).collect(),
+            on_page,
             action: action.filter(|_| allowed),
             impact,
         };
@@ -128,12 +147,12 @@ impl Session {
     /// An exact call is struck off however it passed, so that it is made once.
     fn strike_off(&self, call: &Call, permit: usize) -> Option<Spend> {
         let Source::Exact(_) = self.state.run.as_ref()?.contract.permits.get(permit)?.source else { return None };
-        let destructive = Attempt::new(call, &self.environment.tools).is_ok_and(|attempt| attempt.is_destructive());
+        let destructive = Attempt::new(call, &self.environment).is_ok_and(|attempt| attempt.is_destructive());
         Some(Spend { permit, destructive, amounts: Default::default() })
     }
 
     fn impact(&self, call: &Call, changes: bool) -> Impact {
-        let Ok(attempt) = Attempt::new(call, &self.environment.tools) else { return Impact::Workspace };
+        let Ok(attempt) = Attempt::new(call, &self.environment) else { return Impact::Workspace };
         let checked = self.state.run.as_ref().zip(attempt.bare_command()).map(|(run, command)| {
             let begun = run
                 .contract
@@ -162,6 +181,8 @@ impl Session {
             digest: None,
             spend: None,
             repeats: None,
+            more: Vec::new(),
+            on_page: None,
             action: None,
             impact: if logged_only { Impact::Workspace } else { Impact::None },
         };

@@ -9,10 +9,10 @@ use super::event::Event;
 use super::mask::{self, MASK};
 use super::{Run, Session, storable};
 use crate::Gather as _;
-use crate::gate::{Attempt, Key, Miss, Source};
-use crate::plan::{Amount, Grant, Limit, Plan, Rule, UrlPrefix};
+use crate::gate::{Attempt, Closest, Miss, Source};
+use crate::plan::{Grant, Limit, Plan, Rule, Subject, UrlPrefix, web_address};
 use crate::text::shorten;
-use crate::{Decision, Effect, Reason, Refusal, Role, Time, Verdict};
+use crate::{Decision, Effect, Reason, Refusal, Role, Time, ToolKind, Verdict};
 
 /// The longest reason that is put before the person.
 const MAX_REASON: usize = 1000;
@@ -21,16 +21,18 @@ impl Session {
     pub(super) fn amend(&mut self, call: Option<u64>, reason: String, now: Time) -> Result<Decision, Refusal> {
         let run = self.may_ask(&reason)?;
         let not_amendable = |message| Refusal::new(Reason::NotAmendable, message);
-        let mut refused = self.state.calls.iter().rev().filter(|(_, record)| record.called.verdict == Verdict::Deny);
+        let mut refused = self.state.calls.iter().rev().filter(|(_, record)| record.was_stopped());
         let (&call, record) = refused
             .find(|(id, _)| call.is_none_or(|call| call == **id))
             .ok_or_else(|| not_amendable("An amendment is for a call that was refused. Make the call first."))?;
         if record.allowed.is_some() {
             return Err(not_amendable("The person has already answered for that call."));
         }
-        let attempt = Attempt::new(&record.called.call, &self.environment.tools)
-            .ok()
-            .filter(|_| record.called.reason.is_amendable());
+        let attempt = match Attempt::new(&record.called.call, &self.environment) {
+            Ok(attempt) if record.called.reason == Reason::Look => Some(attempt.as_change()),
+            Ok(attempt) if record.called.reason.is_amendable() => Some(attempt),
+            _ => None,
+        };
         let plan = attempt
             .and_then(|attempt| self.smallest_change(&attempt, run, now))
             .ok_or_else(|| not_amendable("No amendment can allow that call. Carry on without it, or ask to replan."))?;
@@ -66,28 +68,49 @@ impl Session {
     /// One more call or a higher total, where that is all that lacks. Otherwise a grant for this call alone.
     fn smallest_change(&self, attempt: &Attempt, run: &Run, now: Time) -> Option<Plan> {
         let mut plan = Plan::clone(&run.contract.plan);
-        let (miss, at) = self.gate(now, None).best_permit(attempt, run).err()?;
-        let permit = run.contract.permits.get(at).filter(|_| matches!(miss, Miss::CallsUsed | Miss::Total(_)));
-        if let Some((step, Source::Written(index))) = permit.map(|permit| (permit.step, &permit.source)) {
-            let (grant, spent) = (grants_of(&mut plan, step)?.get_mut(*index)?, run.spent(at));
-            if !spent.has_room(grant, attempt.is_destructive()) {
-                grant.max_calls = Some(spent.calls.saturating_add(1));
-            }
-            let arguments = grant.args.iter_mut().map(|(name, limit)| (Key::Argument(name), limit));
-            let context = grant.context.iter_mut().map(|(name, limit)| (Key::Context(name), limit));
-            for (key, limit) in arguments.chain(context) {
-                if let Limit::Rule { rule: Rule::Range(range), .. } = limit
-                    && let Some(amount) = key.value_in(attempt.call).and_then(Amount::from_json)
-                {
-                    range.total = range.total.map(|total| total.max(spent.total(&key.tally()).plus(amount)));
+        let Closest { aim, miss, permit: at } = self.gate(now, None).best_permits(attempt, run, &|_| true).err()?;
+        let closest = run.contract.permits.get(at).and_then(|permit| match permit.source {
+            Source::Written(index) => grants_of(&mut plan, permit.step)?.get_mut(index),
+            Source::Exact(_) | Source::Check(_) => None,
+        });
+        let spent = run.spent(at);
+        match closest {
+            Some(grant) if grant.row.is_none() && matches!(miss, Miss::CallsUsed | Miss::Total(_)) => {
+                if !spent.has_room(grant, attempt.is_destructive()) {
+                    grant.max_calls = Some(spent.calls.saturating_add(1));
+                }
+                for (key, limit) in grant.limits_mut() {
+                    if let Limit::Rule { rule: Rule::Range(range), .. } = limit
+                        && let Some(amount) = attempt.amount(key)
+                    {
+                        range.total = range.total.map(|total| total.max(spent.total(&key.tally()).plus(amount)));
+                    }
                 }
             }
-        } else {
-            grants_of(&mut plan, run.open.iter().copied().find(|step| !run.is_scripted(*step)))?
-                .push(grant_for(attempt, run)?);
+            // It is the planned change made in another way, so it takes that row's place, and is not one more.
+            Some(grant)
+                if grant.row.is_some()
+                    && spent.calls == 0
+                    && attempt.records.len() == 1
+                    && aim.record
+                    && (aim.control || enters_the_same_fields(attempt, grant)) =>
+            {
+                let mut replacement = grant_for(attempt, run)?;
+                replacement.from = std::mem::take(&mut grant.from);
+                let labels = replacement.enters.clone().unwrap_or_default();
+                replacement.from.retain(|label, _| labels.contains_key(label));
+                *grant = Grant { row: grant.row.take(), also: attempt.call.context.also.clone(), ..replacement };
+            }
+            _ => grants_of(&mut plan, run.open.iter().copied().find(|step| !run.is_scripted(*step)))?
+                .push(grant_for(attempt, run)?),
         }
         Some(plan)
     }
+}
+
+fn enters_the_same_fields(attempt: &Attempt, grant: &Grant) -> bool {
+    let is_edited = |label: &str| attempt.call.context.edits().any(|input| input.goes_by(label));
+    grant.entered().next().is_some() && grant.entered().all(|(label, _)| is_edited(label))
 }
 
 fn grants_of(plan: &mut Plan, step: Option<usize>) -> Option<&mut Vec<Grant>> {
@@ -99,7 +122,8 @@ fn grants_of(plan: &mut Plan, step: Option<usize>) -> Option<&mut Vec<Grant>> {
 
 fn grant_for(attempt: &Attempt, run: &Run) -> Option<Grant> {
     let call = attempt.call;
-    if attempt.raised && call.context_text("control").is_none() {
+    let navigates = attempt.tool.kind() == Some(ToolKind::Navigate);
+    if attempt.raised && call.context.control.is_none() && !navigates {
         return None;
     }
     // The journal does not hold a masked value, so the person confirms it when it comes.
@@ -119,15 +143,37 @@ fn grant_for(attempt: &Attempt, run: &Run) -> Option<Grant> {
     let args = attempt.targets().map(|(name, value)| {
         (name.clone(), if attempt.tool.roles.get(name) == Some(&Role::Url) { address(value) } else { exactly(value) })
     });
+    let is_outside = |address: &str| !web_address(address).is_some_and(|url| run.reaches(&url));
+    // Where the host says which fields the agent changed, only those are bound, and the site's own may vary.
+    let knows_edits = call.context.signs.is_some();
     let mut context = BTreeMap::new();
-    for (key, value) in call.context.iter().filter(|(_, value)| !value.is_null()) {
-        let within_sites = || value.as_str().and_then(crate::plan::web_address).is_some_and(|url| run.reaches(&url));
-        match key.as_str() {
-            "url" if !within_sites() => context.insert(key.clone(), address(value)),
-            "link" if !within_sites() && attempt.web_link().is_some() => context.insert(key.clone(), address(value)),
-            "control" | "role" | "fields" => context.insert(key.clone(), exactly(value)),
-            _ => None,
+    for subject in Subject::KNOWN {
+        let value = call.context.value(&subject);
+        let limit = match subject {
+            Subject::Control | Subject::Role => value.as_ref().map(exactly),
+            Subject::Fields => value.as_ref().filter(|_| !knows_edits).map(exactly),
+            Subject::Link => value.as_ref().filter(|_| attempt.web_link().is_some_and(is_outside)).map(address),
+            Subject::Url => value.as_ref().filter(|_| call.context.url.as_deref().is_some_and(is_outside)).map(address),
+            Subject::Record if attempt.records.is_empty() || attempt.effect == Effect::Read => None,
+            Subject::Record => {
+                let names: Vec<_> = attempt.records.iter().map(|record| record.name().to_owned()).collect();
+                let is_known = names.iter().all(|name| !name.trim().is_empty() && !name.contains(MASK));
+                Some(if is_known { Rule::Named(names).into() } else { Limit::Ask })
+            }
+            Subject::Other(_) => None,
         };
+        if let Some(limit) = limit {
+            context.insert(subject, limit);
+        }
     }
-    Some(Grant { tool: call.tool.clone(), args: args.gather(), context, max_calls: Some(1) })
+    let entered = call.context.edits().map(|input| (input.label.clone(), exactly(&input.value.as_str().into())));
+    let enters = (knows_edits && context.contains_key(&Subject::Control)).then(|| entered.gather());
+    Some(Grant {
+        tool: call.tool.clone(),
+        args: args.gather(),
+        context,
+        enters,
+        max_calls: Some(1),
+        ..Grant::default()
+    })
 }

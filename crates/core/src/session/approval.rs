@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::event::{Approver, Author, Binding, Event};
 use super::{Matter, Mode, Phase, Session, invalid};
 use crate::Gather as _;
-use crate::gate::{Contract, Key, Permit};
-use crate::plan::{Check, Limit, Plan, Rule, Schedule, Site, Step, web_address};
+use crate::gate::{Contract, Permit};
+use crate::plan::{Check, Key, Limit, Plan, Rule, Schedule, Site, Step, Subject, web_address};
 use crate::review::UsersWords;
 use crate::{Effect, Problem, Reason, Refusal, Review, Role, Time, json};
 
@@ -180,16 +180,18 @@ impl Session {
             let stays = |(key, limit): (Key, &Limit)| {
                 let on_an_address = match key {
                     Key::Argument(name) => is_address(name),
-                    Key::Context(name) => name == "url",
+                    Key::Context(subject) => *subject == Subject::Url,
+                    Key::Field(_) => false,
                 };
                 match limit.rule().filter(|_| on_an_address) {
                     // The sites and prefixes of the whole plan are checked below.
                     Some(Rule::Site(_) | Rule::UrlPrefix(_)) => true,
-                    Some(Rule::Equals(value)) => value.as_str().is_some_and(named),
+                    // On a page, a whole address lets through a GET that changes something.
+                    Some(Rule::Equals(value)) => value.as_str().is_some_and(named) && !tool.can_look(),
                     _ => false,
                 }
             };
-            (tool.effect == Effect::Read || visits) && permit.grant.keyed_limits().all(stays)
+            (tool.effect == Effect::Read || visits) && permit.grant.limits().all(stays)
         };
         contract.permits.iter().all(harmless)
             && contract.sites.iter().all(|site| said.name_site(site))

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{RowUpdate, RunResult};
-use crate::gate::Spend;
+use super::{RowUpdate, RowValues, RunResult};
+use crate::effect::{Delivery, PageEffect};
+use crate::gate::{Share, Spend};
 use crate::plan::{Plan, Question};
 use crate::{Call, Reason, Time, Verdict};
 
@@ -67,6 +68,7 @@ pub enum Author {
 
 /// How an allowed call ended, as the host saw it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Outcome {
     Succeeded,
@@ -75,6 +77,10 @@ pub enum Outcome {
     NotRun,
     /// It may or may not have had its effect.
     Unknown,
+    /// The page tried to send something, and the host kept it from leaving. The call uses up nothing.
+    Held,
+    /// It had leave to send and sent nothing, as when it only opened a dialog. The call uses up nothing.
+    NothingSent,
 }
 
 /// What a model was called for.
@@ -123,10 +129,25 @@ pub(crate) struct Called {
     /// The earlier call, of unknown outcome, that this one repeats.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) repeats: Option<u64>,
+    /// The grants and rows of a bulk action's other records.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) more: Vec<Share>,
+    /// Whether it was taken for a look or a change, and why.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) on_page: Option<PageEffect>,
     /// Names what it does to its row.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) action: Option<String>,
     pub(crate) impact: Impact,
+}
+
+impl Called {
+    pub(crate) fn shares(&self) -> Vec<Share> {
+        let row = self.call.row.clone().filter(|_| self.action.is_some());
+        let mut shares = vec![Share { spend: self.spend.clone(), row }];
+        shares.extend(self.more.iter().cloned());
+        shares
+    }
 }
 
 /// What a call does to the evidence gathered so far.
@@ -140,6 +161,8 @@ pub(crate) enum Impact {
     Workspace,
     /// It may change something else.
     World,
+    /// It may change what the page shows, and nothing else.
+    Page,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -194,6 +217,8 @@ pub(crate) enum Event {
         call: u64,
         outcome: Outcome,
         summary: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        delivery: Option<Delivery>,
     },
     PageChecked {
         step: String,
@@ -261,6 +286,21 @@ pub(crate) enum Event {
     },
     RowsUpdated {
         rows: Vec<RowUpdate>,
+    },
+    ValuesProposed {
+        rows: Vec<RowValues>,
+    },
+    /// The rows that the person kept, with the values as they left them.
+    ValuesConfirmed {
+        question: u64,
+        by: String,
+        rows: Vec<RowValues>,
+    },
+    /// A row's exact calls could not be made, so they are struck off.
+    RowLeft {
+        row: String,
+        permits: Vec<usize>,
+        reason: String,
     },
     /// With what the step's exact calls would have used of its grants.
     HandedOver {

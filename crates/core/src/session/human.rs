@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::event::{Approver, Author, Event};
 use super::progress::position;
-use super::{Matter, Phase, Session, check_size};
-use crate::plan::Plan;
+use super::{Matter, Phase, Session, check_size, invalid, values};
+use crate::plan::{Plan, RowEdit};
 use crate::{Reason, Refusal, Time};
 
 /// `by` is the person's name for the journal, as the host knows it.
@@ -21,6 +21,13 @@ pub enum HumanCommand {
         revision: String,
         by: String,
         files: BTreeMap<String, String>,
+    },
+    /// Approve the proposal that was shown, less the rows that the person unticked and with the values that they typed.
+    ApproveEdited {
+        revision: String,
+        by: String,
+        files: BTreeMap<String, String>,
+        edits: Vec<RowEdit>,
     },
     /// Apply the user's Plan before Act setting, which may approve.
     ApproveByRule,
@@ -60,6 +67,12 @@ pub enum HumanCommand {
         question: u64,
         by: String,
     },
+    /// Confirm the values that are waiting, less the rows that the person unticked and with their changes.
+    ConfirmValues {
+        question: u64,
+        by: String,
+        edits: Vec<RowEdit>,
+    },
     /// Say no to what is waiting.
     Decline {
         question: u64,
@@ -81,6 +94,10 @@ impl Session {
         check_size(&command)?;
         let event = match command {
             HumanCommand::Approve { revision, by, files } => {
+                return self.approve(&revision, Approver::Person(by), &files, now);
+            }
+            HumanCommand::ApproveEdited { revision, by, files, edits } => {
+                let revision = self.edit_table(revision, &edits, now)?;
                 return self.approve(&revision, Approver::Person(by), &files, now);
             }
             HumanCommand::ApproveByRule => return self.approve_by_rule(now),
@@ -126,7 +143,12 @@ impl Session {
             }
             HumanCommand::Allow { question, by } => match self.matter(question)? {
                 Matter::Step(step) => Event::StepConfirmed { step: step.clone(), by },
+                Matter::Values(rows) => Event::ValuesConfirmed { question, by, rows: rows.clone() },
                 Matter::Call(_) | Matter::Lost(_) | Matter::Amendment { .. } => Event::Allowed { question, by },
+            },
+            HumanCommand::ConfirmValues { question, by, edits } => match self.matter(question)? {
+                Matter::Values(rows) => Event::ValuesConfirmed { question, by, rows: values::edited(rows, &edits)? },
+                _ => return Err(Refusal::new(Reason::NotCurrent, "That is not the current question.")),
             },
             HumanCommand::Decline { question } => self.matter(question).map(|_| Event::Declined { question })?,
             HumanCommand::ConfirmStep { step, by } => {
@@ -145,6 +167,20 @@ impl Session {
     /// Whether the person allowed the call with this id, once they have answered for it.
     pub fn answer_for(&self, call: u64) -> Option<bool> {
         self.state.calls.get(&call)?.allowed
+    }
+
+    /// Proposes the shown revision with the person's changes to its table, and returns the revision to approve.
+    fn edit_table(&mut self, shown: String, edits: &[RowEdit], now: Time) -> Result<String, Refusal> {
+        if edits.is_empty() {
+            return Ok(shown);
+        }
+        self.require_phase(&[Phase::Proposed], "change the table")?;
+        let current = self.state.revision().filter(|current| current.hash == shown).ok_or_else(|| {
+            Refusal::new(Reason::NotCurrent, "That is not the current revision. Review the plan as it is now.")
+        })?;
+        let plan = current.plan.with_edits(edits, &self.environment.tools).map_err(|problem| invalid(&[problem]))?;
+        self.revise(&plan, Author::Person, Vec::new(), now)?;
+        Ok(self.state.revision().map(|revision| revision.hash.clone()).unwrap_or_default())
     }
 
     /// An answer names its question, so that a late click cannot settle the next one.

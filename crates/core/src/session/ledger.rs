@@ -1,4 +1,5 @@
-//! The ledger of per-item work. The host records the calls on a row, and the agent says how the row ended.
+//! The ledger of per-item work. The host records the calls on a row. Where it sees the server's answer, that says how
+//! the row ended, and otherwise the agent does.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -41,6 +42,22 @@ pub struct RowUpdate {
     pub status: Option<RowStatus>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub fields: BTreeMap<String, String>,
+    /// Why it was skipped or failed.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub reason: String,
+}
+
+/// What gave a row its status.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Cause {
+    /// The call with this entry.
+    Call(u64),
+    /// The agent, in these words.
+    Agent(String),
+    /// The host could not make its exact calls.
+    Host(String),
+    /// The person did not confirm its values.
+    Person,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -56,6 +73,9 @@ struct Entry {
     /// The actions taken on it, with the call that took each.
     actions: Vec<(String, u64)>,
     lost: Option<Flight>,
+    /// A grant of the plan stands for it.
+    planned: bool,
+    cause: Option<Cause>,
 }
 
 impl RowStatus {
@@ -94,6 +114,26 @@ impl Rows {
         self.find(item).is_some_and(|entry| entry.actions.iter().any(|(taken, _)| taken == action))
     }
 
+    pub(crate) fn is_planned(&self, item: &str) -> bool {
+        self.find(item).is_some_and(|entry| entry.planned)
+    }
+
+    /// Whether there is such a row, and no grant stands for it.
+    pub(crate) fn is_unplanned(&self, item: &str) -> bool {
+        self.find(item).is_some_and(|entry| !entry.planned)
+    }
+
+    pub(crate) fn cause(&self, item: &str) -> Option<&Cause> {
+        self.find(item)?.cause.as_ref()
+    }
+
+    /// Whether the host saw how the row ended, so that the agent's word cannot change it.
+    pub(crate) fn is_settled(&self, item: &str) -> bool {
+        self.find(item).is_some_and(|entry| {
+            entry.row.status.is_resolved() && matches!(entry.cause, Some(Cause::Call(_) | Cause::Person))
+        })
+    }
+
     /// The first call whose outcome the person has yet to settle.
     pub(crate) fn lost_call(&self) -> Option<u64> {
         self.entries.iter().find_map(|entry| Some(entry.lost.as_ref()?.id))
@@ -102,6 +142,11 @@ impl Rows {
     pub(super) fn seed(&mut self, items: &[String], columns: &[String]) {
         items.iter().for_each(|item| self.change(item, |_| {}));
         columns.iter().for_each(|column| self.add_column(column));
+    }
+
+    pub(super) fn plan(&mut self, items: &[String]) {
+        self.entries.iter_mut().for_each(|entry| entry.planned = false);
+        items.iter().for_each(|item| self.change(item, |entry| entry.planned = true));
     }
 
     /// Removes the rows that one revision listed and the next does not, unless work on them has begun.
@@ -115,10 +160,12 @@ impl Rows {
         self.by_key = self.entries.iter().enumerate().map(|(at, entry)| (key(&entry.row.item), at)).gather();
     }
 
-    pub(super) fn update(&mut self, RowUpdate { item, status, fields }: RowUpdate) {
+    pub(super) fn update(&mut self, RowUpdate { item, status, fields, reason }: RowUpdate) {
         fields.keys().for_each(|column| self.add_column(column));
-        self.change(&item, |Entry { row, .. }| {
-            row.status = status.unwrap_or(row.status);
+        self.change(&item, |Entry { row, cause, .. }| {
+            if let Some(status) = status {
+                (row.status, *cause) = (status, Some(Cause::Agent(reason)));
+            }
             fields.into_iter().for_each(|(name, value)| Fact::set(&mut row.fields, name, value));
         });
     }
@@ -126,7 +173,7 @@ impl Rows {
     pub(super) fn act(&mut self, item: &str, action: &str, call: u64) {
         self.change(item, |entry| {
             entry.actions.push((action.to_owned(), call));
-            entry.row.status = RowStatus::Acted;
+            (entry.row.status, entry.cause) = (RowStatus::Acted, None);
         });
     }
 
@@ -144,12 +191,22 @@ impl Rows {
         self.change(item, |entry| entry.row.status = status);
     }
 
+    pub(super) fn close(&mut self, item: &str, status: RowStatus, cause: Cause) {
+        self.change(item, |entry| (entry.row.status, entry.cause) = (status, Some(cause)));
+    }
+
+    pub(super) fn reopen(&mut self, item: &str) {
+        self.change(item, |entry| (entry.row.status, entry.cause) = (RowStatus::Pending, None));
+    }
+
     pub(super) fn lose(&mut self, item: &str, flight: Flight) {
         self.change(item, |entry| (entry.row.status, entry.lost) = (RowStatus::Unknown, Some(flight)));
     }
 
+    /// A bulk action is lost for all of its rows at once.
     pub(super) fn take_lost(&mut self, call: u64) -> Option<Flight> {
-        self.entries.iter_mut().find_map(|entry| entry.lost.take_if(|flight| flight.id == call))
+        let taken = self.entries.iter_mut().filter_map(|entry| entry.lost.take_if(|flight| flight.id == call));
+        taken.last()
     }
 
     pub(super) fn lost_mut(&mut self) -> impl Iterator<Item = &mut Flight> {

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 
 use crate::Gather as _;
+use crate::observed::{Context, Input, PageRecord, Request, Signs};
 use crate::{Call, json};
 
 pub(crate) const MASK: &str = "[masked]";
@@ -39,16 +40,54 @@ const KEY_PREFIXES: [&str; 13] = [
 
 pub(crate) fn call(call: &Call) -> Call {
     let args = call.args.iter().map(|(name, found)| (name.clone(), argument(call, name, found))).gather();
-    Call { tool: text(&call.tool), args, context: members(&call.context), row: call.row.as_deref().map(text) }
+    Call { tool: text(&call.tool), args, context: context(call), row: call.row.as_deref().map(text) }
 }
 
 pub(crate) fn argument(call: &Call, name: &str, found: &Value) -> Value {
-    if fills_a_secret(call) { MASK.into() } else { member(name, found) }
+    if call.context.secret { MASK.into() } else { member(name, found) }
 }
 
-/// Whether the host saw that the element is a password or card field.
-pub(super) fn fills_a_secret(call: &Call) -> bool {
-    call.context.get("secret") == Some(&Value::Bool(true))
+fn context(call: &Call) -> Context {
+    // No `..`, so that a new part of the context cannot reach the journal unmasked.
+    let Context { url, control, role, link, effect, fields, secret, record, inputs, also, signs, other } =
+        &call.context;
+    let texts = |all: &[String]| all.iter().map(|one| text(one)).collect();
+    let masked_signs = |signs: &Signs| Signs {
+        text: signs.text.as_deref().map(text),
+        dialog: signs.dialog.as_deref().map(text),
+        opener: signs.opener.as_deref().map(text),
+        request: signs.request.as_ref().map(|request| Request {
+            url: text(&request.url),
+            body: None,
+            ..request.clone()
+        }),
+        ..signs.clone()
+    };
+    Context {
+        url: url.as_deref().map(text),
+        control: control.as_deref().map(text),
+        role: role.as_deref().map(text),
+        link: link.as_deref().map(text),
+        effect: *effect,
+        fields: fields.as_ref().map(value),
+        secret: *secret,
+        record: record.iter().map(|record| PageRecord { names: texts(&record.names), ..*record }).collect(),
+        inputs: inputs.iter().map(|found| input(call, found)).collect(),
+        also: texts(also),
+        signs: signs.as_ref().map(masked_signs),
+        other: members(other),
+    }
+}
+
+pub(crate) fn input(call: &Call, found: &Input) -> Input {
+    let is_secret = is_secret_name(&found.label) || (call.context.secret && found.edited);
+    let masked = |value: &str| if is_secret && !value.is_empty() { MASK.to_owned() } else { text(value) };
+    Input {
+        label: text(&found.label),
+        value: masked(&found.value),
+        given: found.given.as_deref().map(masked),
+        ..*found
+    }
 }
 
 fn members(members: &Map<String, Value>) -> Map<String, Value> {

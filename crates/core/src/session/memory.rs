@@ -64,14 +64,14 @@ impl Session {
         Ok(recorded("Noted."))
     }
 
-    pub(super) fn update_rows(&mut self, rows: Vec<RowUpdate>, now: Time) -> Result<Decision, Refusal> {
+    pub(super) fn update_rows(&mut self, mut rows: Vec<RowUpdate>, now: Time) -> Result<Decision, Refusal> {
         let run = self.lease()?;
         let malformed = |message: String| Err(Refusal::new(Reason::Malformed, message));
         if run.contract.plan.memory.ledger.is_none() {
             return malformed("This plan has no ledger. Use the scratchpad.".to_owned());
         }
-        let mut columns = run.rows.columns.iter().gather::<BTreeSet<_>>();
-        for RowUpdate { item, status, fields } in &rows {
+        let mut columns = run.rows.columns.iter().cloned().gather::<BTreeSet<_>>();
+        for RowUpdate { item, status, fields, reason } in &mut rows {
             require_item(item)?;
             if matches!(status, Some(RowStatus::Acted | RowStatus::Unknown)) {
                 return malformed("A status is pending, processed, skipped or failed.".to_owned());
@@ -79,12 +79,19 @@ impl Session {
             if status.is_some() && run.rows.get(item).is_some_and(|row| row.status == RowStatus::Unknown) {
                 return malformed(format!("The row {item:?} is the person's to settle. Leave it out, and go on."));
             }
+            if run.rows.is_settled(item) {
+                *status = None;
+            }
+            if *status == Some(RowStatus::Processed) && run.rows.is_planned(item) {
+                return malformed(format!("The row {item:?} is done when the server accepts its change. Make it."));
+            }
+            *reason = shorten(&mask::text(reason), MAX_FIELD_CHARACTERS);
             for (name, value) in fields {
                 require_item(name).and_then(|()| require_no_secret(&format!("{name}: {value}")))?;
                 if value.chars().count() > MAX_FIELD_CHARACTERS {
                     return malformed(format!("A field holds {MAX_FIELD_CHARACTERS} characters. Shorten {name:?}."));
                 }
-                columns.insert(name);
+                columns.insert(name.clone());
             }
         }
         if columns.len() > Ledger::MAX_FIELDS {
@@ -137,7 +144,7 @@ pub(crate) fn require_room(run: &Run, new_rows: usize) -> Result<(), Refusal> {
 }
 
 /// The journal would hold it masked, and the agent would get back something other than what it wrote.
-fn require_no_secret(text: &str) -> Result<(), Refusal> {
+pub(super) fn require_no_secret(text: &str) -> Result<(), Refusal> {
     if mask::text(text) != text {
         return Err(Refusal::new(Reason::Malformed, "That looks like a password, key or card, which is never stored."));
     }

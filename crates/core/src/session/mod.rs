@@ -3,6 +3,7 @@
 mod agent;
 mod amendment;
 mod approval;
+mod delivery;
 mod event;
 mod human;
 mod journal;
@@ -17,6 +18,7 @@ mod run;
 mod standing;
 mod state;
 mod timekeeping;
+mod values;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -30,7 +32,7 @@ pub use self::event::{Author, Mode, ModelRole, Opening, Outcome, Turn};
 pub use self::human::HumanCommand;
 pub(crate) use self::journal::read as read_journal;
 pub use self::journal::{JournalHead, verify_journal};
-pub(crate) use self::ledger::Rows;
+pub(crate) use self::ledger::{Cause, Rows};
 pub use self::ledger::{Row, RowStatus, RowUpdate};
 pub use self::memory::Fact;
 pub(crate) use self::memory::{require_item, require_room};
@@ -41,6 +43,7 @@ pub(crate) use self::standing::Standing;
 pub use self::standing::{PastRun, RunResult};
 pub use self::state::Remark;
 pub(crate) use self::state::{CallRecord, Matter, State};
+pub use self::values::RowValues;
 use crate::gate::Gate;
 use crate::plan::Plan;
 use crate::{Call, Decision, Environment, Problem, Reason, Refusal, Time, json};
@@ -108,7 +111,7 @@ impl Session {
             session.state.calls.iter().filter(|(_, record)| record.is_in_flight()).map(|(id, _)| *id).collect();
         for call in lost {
             let summary = "Countersign stopped before the result came.".to_owned();
-            session.record(Event::Ended { call, outcome: Outcome::Unknown, summary }, now);
+            session.record(Event::Ended { call, outcome: Outcome::Unknown, summary, delivery: None }, now);
         }
         if restart == Restart::Process && session.state.phase().has_lease() {
             let why = "Countersign was restarted.";

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::event::{Event, ModelRole, Outcome};
 use super::progress::position;
-use super::{CallRecord, Phase, Session, check_size, mask};
+use super::{CallRecord, Impact, Phase, Session, check_size, mask};
+use crate::observed::Traffic;
 use crate::plan::{Check, web_address};
 use crate::text::{shorten, squeeze};
 use crate::{Reason, Refusal, Time};
@@ -21,6 +22,13 @@ pub enum Observation {
         call: u64,
         outcome: Outcome,
         output: String,
+    },
+    /// How an action on a page ended, with its requests. Where one left, the server's answer is the outcome.
+    Acted {
+        call: u64,
+        outcome: Outcome,
+        output: String,
+        traffic: Traffic,
     },
     /// The page as it is now, for a step's check.
     Page {
@@ -53,15 +61,9 @@ impl Session {
     pub fn observe(&mut self, observation: Observation, now: Time) -> Result<(), Refusal> {
         self.notice_time(now);
         let event = match observation {
-            Observation::Outcome { call, outcome, output } => {
-                let record = self.state.calls.get(&call).filter(|record| CallRecord::is_in_flight(record));
-                let record = record
-                    .ok_or_else(|| Refusal::new(Reason::NotCurrent, format!("Call {call} awaits no outcome.")))?;
-                // What a read returned is the page's or the file's, and may be a secret of any shape.
-                let kept = outcome != Outcome::Succeeded || record.called.impact != super::Impact::None;
-                let kept = kept && !mask::fills_a_secret(&record.called.call);
-                let summary = if kept { shorten(&mask::text(&output), SUMMARY_CHARACTERS) } else { String::new() };
-                Event::Ended { call, outcome, summary }
+            Observation::Outcome { call, outcome, output } => self.ended(call, outcome, &output, None)?,
+            Observation::Acted { call, outcome, output, traffic } => {
+                self.ended(call, outcome, &output, Some(&traffic))?
             }
             Observation::Page { step, url, text } => {
                 let run = self.lease()?;
@@ -91,5 +93,20 @@ impl Session {
         check_size(&event)?;
         self.record(event, now);
         Ok(())
+    }
+
+    fn ended(&self, call: u64, reported: Outcome, output: &str, traffic: Option<&Traffic>) -> Result<Event, Refusal> {
+        let record = self.state.calls.get(&call).filter(|record| CallRecord::is_in_flight(record));
+        let record =
+            record.ok_or_else(|| Refusal::new(Reason::NotCurrent, format!("Call {call} awaits no outcome.")))?;
+        let (outcome, delivery) = match traffic.map(|traffic| self.judge_traffic(record, reported, traffic)) {
+            Some((outcome, delivery)) => (outcome, Some(delivery)),
+            None => (reported, None),
+        };
+        // What a read returned is the page's or the file's, and may be a secret of any shape.
+        let kept = outcome != Outcome::Succeeded || record.called.impact != Impact::None;
+        let kept = kept && !record.called.call.context.secret;
+        let summary = if kept { shorten(&mask::text(output), SUMMARY_CHARACTERS) } else { String::new() };
+        Ok(Event::Ended { call, outcome, summary, delivery })
     }
 }

@@ -2,10 +2,11 @@
 
 use super::agent::recorded;
 use super::event::Event;
-use super::{Impact, Run, RunResult, Session, mask};
+use super::{Impact, Row, RowStatus, Run, RunResult, Session, mask};
 use crate::Gather as _;
 use crate::gate::{Source, is_per_item};
-use crate::plan::{Check, ExactCall, Step, web_address};
+use crate::plan::{Check, ExactCall, Site, Step, Subject, web_address};
+use crate::review::named_sites;
 use crate::text::shorten;
 use crate::{Call, Decision, Outcome, Reason, Refusal, Time, Verdict};
 
@@ -49,10 +50,30 @@ impl Session {
         self.state.run.as_ref().filter(|run| !run.confirms_each).map(|run| run.contract.places())
     }
 
+    /// The sites that the planner may look at: the one that the person is on, those that they named, and those of an
+    /// earlier approval.
+    pub fn planning_bounds(&self) -> Vec<String> {
+        let sites = self.state.opening.page.as_deref().and_then(Site::of).into_iter().chain(named_sites(&self.state));
+        let mut places: Vec<_> = sites.map(|site| site.to_string()).collect();
+        places.extend(self.state.run.iter().flat_map(|run| run.contract.places()));
+        places
+    }
+
+    /// Whether the run is over, with work left undone or not known to be done.
+    pub fn is_partial(&self) -> bool {
+        self.state.run.as_ref().is_some_and(|run| run.is_partial() && run.open.is_empty())
+    }
+
     /// Where a run that has no page yet should open one: where it last was, or where it was asked for, or its first site.
     pub fn starting_page(&self) -> Option<String> {
         let run = self.state.run.as_ref()?;
-        let last = self.state.calls.values().rev().find_map(|record| record.called.call.context_text("url"));
+        let last = self
+            .state
+            .calls
+            .values()
+            .rev()
+            .filter(|record| record.in_run)
+            .find_map(|record| record.called.call.context.url.as_deref());
         let known = last.into_iter().chain(self.state.opening.page.as_deref()).map(str::to_owned);
         let first = run.contract.places().into_iter().map(|place| place.replacen("*.", "", 1));
         let first = first.map(|place| if place.contains("://") { place } else { format!("https://{place}") });
@@ -132,9 +153,42 @@ impl Session {
         Ok(self.call(call, Some(permit), now))
     }
 
+    /// Strikes off the step's next exact calls, as far as they are for one planned row, so that the other rows go on.
+    /// Says whether there was such a row.
+    pub fn leave_exact_row(&mut self, step: &str, reason: &str, now: Time) -> bool {
+        let Ok(run) = self.lease() else { return false };
+        let Ok(at) = open_position(run, step) else { return false };
+        let ahead = run
+            .contract
+            .permits_of(Some(at))
+            .filter(|(permit, found)| matches!(found.source, Source::Exact(_)) && run.spent(*permit).calls == 0);
+        let mut permits = Vec::new();
+        let mut row = None;
+        for (permit, found) in ahead {
+            permits.push(permit);
+            row.clone_from(&found.grant.row);
+            // A call that sends something of its own is no mere way to a row.
+            if row.is_some() || found.grant.enters.is_some() || found.grant.limits_context(&Subject::Fields) {
+                break;
+            }
+        }
+        let Some(row) = row else { return false };
+        self.record(Event::RowLeft { row, permits, reason: shorten(&mask::text(reason), 400) }, now);
+        true
+    }
+
     pub(super) fn done(&mut self, step: String, note: &str, now: Time) -> Result<Decision, Refusal> {
         let run = self.lease()?;
         let at = open_position(run, &step)?;
+        let pending = || run.planned_rows(at).filter(|row| row.status == RowStatus::Pending);
+        if let Some(Row { item, .. }) = pending().next().filter(|_| !run.is_scripted(at)) {
+            let message = format!(
+                "Rows of this step that are still to do: {}, such as {item:?}. Make each change, or mark its row as \
+                 skipped or failed, with the reason.",
+                pending().count()
+            );
+            return Err(Refusal::new(Reason::Unfinished, message));
+        }
         let per_item = |step: &usize| run.contract.permits_of(Some(*step)).any(|(_, permit)| is_per_item(run, permit));
         // Once the last such step is done, nothing could act on a row.
         let is_last =
@@ -198,7 +252,11 @@ impl Session {
         {
             return unfinished("a call has no outcome yet".to_owned());
         }
-        let result = if run.is_partial() { RunResult::Partial } else { RunResult::Succeeded };
+        let result = match run.is_partial() {
+            true if run.has_only_failures() => RunResult::Failed,
+            true => RunResult::Partial,
+            false => RunResult::Succeeded,
+        };
         if let Some(question) = self.settle_rows(now)? {
             return Ok(question);
         }

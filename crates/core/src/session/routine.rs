@@ -6,9 +6,12 @@ use super::event::{Author, Event, Impact, Outcome};
 use super::mask::MASK;
 use super::progress::open_position;
 use super::{CallRecord, Phase, Run, RunResult, Session};
+use crate::Gather as _;
+use crate::effect::PageEffect;
 use crate::gate::{Attempt, Source};
-use crate::plan::{Element, ExactCall, Ledger, Memory, Plan, Site, Step, web_address};
-use crate::{Call, Effect, Reason, Refusal, Role, Time};
+use crate::observed::PageRecord;
+use crate::plan::{Element, ExactCall, Grant, Ledger, Memory, Plan, Site, Step, web_address};
+use crate::{Call, Effect, Reason, Refusal, Role, RowStatus, Time, ToolKind};
 
 impl Session {
     /// Whether the last run finished, and made a call that a routine could repeat.
@@ -18,7 +21,7 @@ impl Session {
         });
         let finished = self.state.phase() == Phase::Completed && self.state.standing.is_none()
             || last.is_some_and(|run| matches!(run.result, RunResult::Succeeded | RunResult::Partial));
-        finished && self.state.calls.values().any(worked)
+        finished && self.state.calls.values().any(changed_something)
     }
 
     /// A new session that proposes the last run as a routine. With `fallback` each step keeps its grants, for the model
@@ -48,10 +51,14 @@ impl Session {
             return Err(Refusal::new(Reason::NoGrant, format!("Step {step:?} cannot be handed to a model.")));
         }
         let gate = self.gate(now, None);
-        let made = self.state.calls.values().filter(|record| record.step.as_deref() == Some(step) && worked(record));
+        let made = self
+            .state
+            .calls
+            .values()
+            .filter(|record| record.step.as_deref() == Some(step) && changed_something(record));
         let mut charged = run.clone();
         let spends = made.filter_map(|record| {
-            let attempt = Attempt::new(&record.called.call, &self.environment.tools).ok()?;
+            let attempt = Attempt::new(&record.called.call, &self.environment).ok()?;
             let whole_run = run.contract.permits_of(None);
             let fit =
                 grants().chain(whole_run).find_map(|(at, permit)| gate.fit(&attempt, &charged, at, permit).ok())?;
@@ -72,10 +79,10 @@ impl Session {
             let step = plan.steps.iter().find(|step| Some(&step.id) == record.step.as_ref());
             let step = step.or(plan.steps.first().filter(|_| steps.is_empty()));
             if let Some(step) = step.filter(|step| !steps.iter().any(|begun| begun.id == step.id)) {
-                let allow = if fallback { step.allow.clone() } else { Vec::new() };
+                let allow = if fallback { fallback_grants(&step.allow, run) } else { Vec::new() };
                 steps.push(Step { after: None, tools: Vec::new(), calls: Vec::new(), allow, ..step.clone() });
             }
-            let call = self.exact(&record.called.call)?;
+            let call = self.exact(record, run)?;
             steps.last_mut().into_iter().for_each(|step| step.calls.push(call.clone()));
         }
         if let Some((step, first)) = steps.first_mut().zip(made.first()) {
@@ -85,12 +92,12 @@ impl Session {
         let ledger = plan.memory.ledger.as_ref().filter(|_| rows);
         let ledger = ledger.map(|ledger| Ledger { action: ledger.action.clone(), ..Ledger::default() });
         let mut sites: Vec<_> = run.contract.sites.iter().cloned().collect();
-        for site in made.iter().filter_map(|record| Site::of(record.called.call.context_text("url")?)) {
+        for site in made.iter().filter_map(|record| Site::of(record.called.call.context.url.as_deref()?)) {
             sites.extend((!sites.iter().any(|known| known.covers(&site))).then_some(site));
         }
         Ok(Plan {
             sites,
-            allow: if fallback { plan.allow.clone() } else { Vec::new() },
+            allow: if fallback { fallback_grants(&plan.allow, run) } else { Vec::new() },
             steps,
             memory: Memory { scratchpad: Vec::new(), ledger },
             schedule: None,
@@ -98,29 +105,53 @@ impl Session {
         })
     }
 
-    fn exact(&self, call: &Call) -> Result<ExactCall, Refusal> {
+    fn exact(&self, record: &CallRecord, run: &Run) -> Result<ExactCall, Refusal> {
+        let call = &record.called.call;
         let is_masked = |value: &Value| value.to_string().contains(MASK);
         if call.args.values().any(is_masked) {
             let message = "This run used a password, key or card. Those are never stored, so no routine can repeat it.";
             return Err(Refusal::new(Reason::InvalidPlan, message));
         }
         let on_a_control = self.environment.tools.get(&call.tool).is_some_and(|tool| tool.operates_controls());
-        let element = call.context_text("role").zip(call.context_text("control")).filter(|_| on_a_control);
+        let context = &call.context;
+        let grant = record.called.spend.as_ref().filter(|_| record.revision == Some(run.revision));
+        let grant = grant.and_then(|spend| run.contract.permits.get(spend.permit)).map(|permit| &permit.grant);
+        // A page's heading may change from day to day, which is no reason to stop at a link on it.
+        let only_moves = record.called.on_page.is_some_and(PageEffect::is_plain_look) && !changed_something(record);
+        let bound = context.record.iter().filter(|record| !(only_moves && record.whole_page));
+        let records: Vec<_> = bound.map(|record| name_for_routine(record, grant)).collect();
+        if records.iter().any(|name| name.contains(MASK)) {
+            let message =
+                "A record of this run is named like a key or card. Those are never stored, so no routine can find it.";
+            return Err(Refusal::new(Reason::InvalidPlan, message));
+        }
+        let element = context.role.clone().zip(context.control.clone()).filter(|_| on_a_control);
         let mut args = call.args.clone();
         args.retain(|name, value| !(value.is_null() || on_a_control && name == "ref"));
+        let knows_edits =
+            context.signs.is_some() && element.is_some() && !context.edits().any(|input| input.value.contains(MASK));
+        // A press that the person confirmed stays bound to every value that they saw.
+        let binds_edits = knows_edits && grant.is_some_and(|grant| grant.enters.is_some());
+        let fields = context.fields.as_ref().filter(|fields| !binds_edits && !is_masked(fields));
+        let fields = fields.and_then(Value::as_object).cloned();
+        let presses = self.environment.tools.get(&call.tool).is_some_and(|tool| tool.kind() == Some(ToolKind::Press));
+        let has_edits = context.edits().next().is_some();
+        let enters = binds_edits || (knows_edits && presses && has_edits && fields.is_none());
         Ok(ExactCall {
             tool: call.tool.clone(),
-            element: element.map(|(role, name)| Element { role: role.to_owned(), name: name.to_owned() }),
+            element: element.map(|(role, name)| Element { role, name, record: records }),
             args,
-            fields: call.context.get("fields").filter(|fields| !is_masked(fields)).and_then(Value::as_object).cloned(),
-            row: call.row.clone(),
+            fields,
+            enters: enters.then(|| context.edits().map(|input| (input.label.clone(), input.value.clone())).gather()),
+            row: call.row.clone().filter(|_| changed_something(record)),
         })
     }
 
     /// A routine cannot count on the tab being where the run began, so it goes there first.
     fn way_to(&self, first: &Call, run: &Run) -> Option<ExactCall> {
         let in_reach = |page: &&str| !page.contains(MASK) && web_address(page).is_some_and(|url| run.reaches(&url));
-        let page = self.state.opening.page.as_deref().into_iter().chain([first.context_text("url")?]).find(in_reach)?;
+        let page =
+            self.state.opening.page.as_deref().into_iter().chain([first.context.url.as_deref()?]).find(in_reach)?;
         let mut visiting = self.environment.tools.iter().filter(|tool| {
             tool.effect == Effect::Write && tool.arguments().filter(|(name, _)| !tool.is_free(name)).count() == 1
         });
@@ -131,8 +162,31 @@ impl Session {
     }
 }
 
-/// It changed something, as the host saw or the person vouched.
+/// The name that the person approved, if there is one.
+fn name_for_routine(record: &PageRecord, grant: Option<&Grant>) -> String {
+    let approved = grant.and_then(|grant| grant.record_names().iter().find(|name| record.is_named(name)));
+    approved.map_or(record.name(), String::as_str).to_owned()
+}
+
+/// The grants of the changes that were made. Their earlier values are no longer there.
+fn fallback_grants(grants: &[Grant], run: &Run) -> Vec<Grant> {
+    let was_made = |item: &String| run.rows.get(item).is_some_and(|row| row.status == RowStatus::Processed);
+    let made = grants.iter().filter(|grant| grant.row.as_ref().is_none_or(was_made));
+    made.map(|grant| Grant { from: Default::default(), ..grant.clone() }).collect()
+}
+
+/// It was part of the way: a change, or a look that led to one.
 fn worked(record: &CallRecord) -> bool {
+    let looked = match record.outcome {
+        Some((Outcome::Succeeded, _)) => record.called.impact == Impact::Page,
+        Some((outcome, _)) => outcome == Outcome::NothingSent,
+        None => false,
+    };
+    changed_something(record) || (looked && record.in_run)
+}
+
+/// It changed something, as the host saw or the person vouched.
+fn changed_something(record: &CallRecord) -> bool {
     let took_effect = match record.outcome {
         Some((Outcome::Unknown, _)) => record.allowed == Some(true),
         Some((outcome, _)) => outcome == Outcome::Succeeded,

@@ -2,6 +2,7 @@
 
 pub(crate) mod own;
 pub(crate) mod prompt;
+mod rows;
 
 use countersign_core::text::shorten;
 use countersign_core::{AgentCommand, Call, Effect, Session, Time};
@@ -138,7 +139,13 @@ impl Driver {
             ("request_amendment", None) => {
                 return self.command(call, AgentCommand::Amend { call: Some(0), reason: text("reason") }, session, now);
             }
-            (tool, _) => own::task(tool, &args).unwrap_or_else(|| Task::Call(own::call_with_row(tool, args))),
+            (tool, _) => match own::task(tool, &args) {
+                Some(Ok(task)) => task,
+                Some(Err(why)) => {
+                    return self.command(call, AgentCommand::Unreadable { tool: tool.to_owned(), why }, session, now);
+                }
+                None => Task::Call(own::call_with_row(tool, args)),
+            },
         };
         self.memory.work = Some(Work::new(task, Some(call.id.clone())));
     }
@@ -179,6 +186,8 @@ impl Driver {
         match (work.answers, &work.task) {
             (Some(id), _) => conversation.push(Message::ToolResult { id, text: for_model() }),
             (None, _) if ending.succeeded => {}
+            // The session has marked its row, and the other rows go on.
+            (None, Task::Exact { step, .. }) if ending.undelivered && session.next_exact_call(step).is_ok() => {}
             // The model's last words did not finish the run, and it may yet mend that.
             (None, Task::Finish { .. }) if session.plan().is_some_and(|plan| plan.needs_model()) => {
                 conversation.push(Message::User(for_model()))
@@ -191,6 +200,11 @@ impl Driver {
                     "The saved calls of step {step:?} no longer fit. Finish it yourself. {why}"
                 )));
             }
+            (None, Task::Exact { step, .. })
+                if !ending.declined && session.leave_exact_row(step, output.unwrap_or(&ending.message), now) =>
+            {
+                return;
+            }
             (None, task) => {
                 let place = match task {
                     Task::Exact { step, .. } | Task::Done { step, .. } => format!("Step {step:?} stopped. "),
@@ -200,7 +214,7 @@ impl Driver {
                 session.agent(AgentCommand::Fail { reason: reason.trim().to_owned() }, now);
             }
         }
-        let mut moved_on = ending.succeeded;
+        let mut moved_on = ending.succeeded && !ending.changed_nothing;
         if let Task::Call(call) = work.task {
             // A shell call may be a read, and reads have no count that would end a loop.
             moved_on &= session

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write as _;
 
 use countersign_core::Gather as _;
-use countersign_core::{AgentCommand, Call, Row, RowStatus, RowUpdate, Session, json};
+use countersign_core::{AgentCommand, Call, Catalogue, Row, RowStatus, RowUpdate, Session, Tool, json};
 use countersign_models::ToolSpec;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -25,12 +25,20 @@ pub(crate) fn tools(session: &Session, compact: bool) -> Vec<ToolSpec> {
     let (waits, watches) =
         schedule.map_or((false, false), |schedule| (schedule.waiting_for.is_some(), schedule.watch_for.is_some()));
     let notes = !compact || !plan.memory.scratchpad.is_empty() || schedule.is_some();
-    chosen(Wanted { waits, watches, notes, ledger: plan.memory.ledger.is_some(), going_back: !compact })
+    chosen(Wanted {
+        waits,
+        watches,
+        notes,
+        ledger: plan.memory.ledger.is_some(),
+        going_back: !compact,
+        values: session.has_open_values(),
+    })
 }
 
 /// Every tool that some plan has a use for.
-pub(crate) fn all_tools(schedules: bool) -> Vec<ToolSpec> {
-    chosen(Wanted { waits: schedules, watches: schedules, notes: true, ledger: true, going_back: true })
+pub(crate) fn all_tools(schedules: bool, tools: &Catalogue) -> Vec<ToolSpec> {
+    let values = tools.iter().any(Tool::operates_controls);
+    chosen(Wanted { waits: schedules, watches: schedules, notes: true, ledger: true, going_back: true, values })
 }
 
 struct Wanted {
@@ -39,9 +47,10 @@ struct Wanted {
     notes: bool,
     ledger: bool,
     going_back: bool,
+    values: bool,
 }
 
-fn chosen(Wanted { waits, watches, notes, ledger, going_back }: Wanted) -> Vec<ToolSpec> {
+fn chosen(Wanted { waits, watches, notes, ledger, going_back, values }: Wanted) -> Vec<ToolSpec> {
     let of_text: [(bool, &str, &str, &[&str]); 9] = [
         (true, "step_done", "Report an open step as done, with a note of what you found or did", &["step", "note"]),
         (true, "finish", "End the run when every step is done, with the result for the person", &["summary"]),
@@ -73,10 +82,20 @@ fn chosen(Wanted { waits, watches, notes, ledger, going_back }: Wanted) -> Vec<T
             "items": {"type": "array", "items": {"type": "string"}},
             "status": {"type": "string", "enum": ["pending", "processed", "skipped", "failed"]},
             "fields": {"type": "object", "additionalProperties": {"type": "string"}},
+            "reason": {"type": "string", "description": "Why they are skipped or failed"},
         });
         let description = "Add items to the ledger, or set their status and fields. With no items: every acted row";
         tools.push(spec("update_ledger", description, properties, &["status"]));
         tools.push(spec("read_ledger", "List the ledger's rows", json!({"page": {"type": "integer"}}), &[]));
+    }
+    if values {
+        let row = json!({
+            "type": "object",
+            "properties": {"row": {"type": "string"}, "values": {"type": "object", "additionalProperties": {"type": "string"}}},
+            "required": ["row", "values"],
+        });
+        let description = "Have the person confirm the values that the plan left open, by field, for all rows at once";
+        tools.push(spec("propose_values", description, json!({"rows": {"type": "array", "items": row}}), &["rows"]));
     }
     tools
 }
@@ -113,13 +132,16 @@ pub(crate) fn command(tool: &str, args: &Args, session: &Session) -> Option<Agen
     })
 }
 
-/// The work for a tool that may need a check to be run first.
-pub(crate) fn task(tool: &str, args: &Args) -> Option<Task> {
-    match tool {
-        "step_done" => Some(Task::Done { step: text(args, "step"), note: text(args, "note") }),
-        "finish" => Some(Task::Finish { summary: text(args, "summary"), rechecked: Vec::new() }),
-        _ => None,
-    }
+/// The work for a tool that the host or the person may have to answer first.
+pub(crate) fn task(tool: &str, args: &Args) -> Option<Result<Task, String>> {
+    Some(match tool {
+        "step_done" => Ok(Task::Done { step: text(args, "step"), note: text(args, "note") }),
+        "finish" => Ok(Task::Finish { summary: text(args, "summary"), rechecked: Vec::new() }),
+        "propose_values" => json::decode(args.get("rows").cloned().unwrap_or_default())
+            .map(Task::Values)
+            .map_err(|problem| format!("rows: {problem}")),
+        _ => return None,
+    })
 }
 
 /// A call to one of the host's tools, which knows nothing of rows.
@@ -136,8 +158,10 @@ fn row_updates(args: &Args, session: &Session) -> Result<Vec<RowUpdate>, String>
         items: Option<Vec<Value>>,
         status: Option<RowStatus>,
         fields: Option<Args>,
+        reason: Option<String>,
     }
-    let Written { items, status, fields } = json::decode(args.clone().into()).map_err(|problem| problem.to_string())?;
+    let Written { items, status, fields, reason } =
+        json::decode(args.clone().into()).map_err(|problem| problem.to_string())?;
     let mut items: Vec<_> = items.iter().flatten().map(plain).collect();
     if items.is_empty() {
         items.extend(session.rows().filter(|row| row.status == RowStatus::Acted).map(|row| row.item.clone()));
@@ -145,7 +169,11 @@ fn row_updates(args: &Args, session: &Session) -> Result<Vec<RowUpdate>, String>
     let values: BTreeMap<_, _> = fields.iter().flatten().map(|(name, value)| (name.clone(), plain(value))).gather();
     // Listing a page's items again must not undo the work done on some of them.
     let status = status.filter(|status| *status != RowStatus::Pending);
-    Ok(items.into_iter().map(|item| RowUpdate { item, status, fields: values.clone() }).collect())
+    let reason = reason.unwrap_or_default();
+    Ok(items
+        .into_iter()
+        .map(|item| RowUpdate { item, status, fields: values.clone(), reason: reason.clone() })
+        .collect())
 }
 
 /// A page ends early rather than outgrow `limit` characters, and always has a row.

@@ -2,12 +2,13 @@
 
 use std::fmt::Write as _;
 
+use countersign_core::plan::Plan;
 use countersign_core::review::{GrantLine, LedgerView, Phrasebook, StepState};
-use countersign_core::{Effect, Outcome, Reason, RowStatus, Session, Time, Tool, Verdict};
+use countersign_core::{Effect, Outcome, Reason, RowStatus, Session, Time, Tool, ToolKind, Verdict};
 use countersign_models::ToolSpec;
 use serde_json::{Value, json};
 
-use super::own;
+use super::{own, rows};
 use crate::{Settings, briefing, data};
 
 /// How many of the latest changes the pinned block lists.
@@ -19,16 +20,27 @@ const INSTRUCTIONS: &str = "You carry out a plan that a person approved. Work on
 another. Reading is free. Any other call must fit a grant below, or it is refused; do not repeat a refused call. Call \
 step_done when a step's work is done, and finish when no step is left.";
 
+const ON_A_PAGE: &str = "On the plan's sites it is also free to follow links, search, open menus and fill in forms. Only \
+what sends a change needs a grant. Make several calls in one turn when you know them all, such as typing, saving and \
+reading the page again.";
+
 const LEDGER: &str = "Name the item in ledger_row when a call acts on one. Then mark it with update_ledger.";
+
+const LEDGER_ON_A_PAGE: &str = "An item's change marks its row. Mark any other with update_ledger.";
 
 /// The read tools, those that open steps grant, and Countersign's own.
 pub(super) fn tools(session: &Session, compact: bool) -> Vec<ToolSpec> {
     let granted = session.granted_tools();
     let offered = session.environment().tools.iter().filter(|tool| {
-        let can_read = tool.effect == Effect::Read || (!compact && tool.is_shell());
+        let can_read = tool.effect == Effect::Read || (!compact && tool.is_shell()) || offers_looks(tool, compact);
         can_read || granted.contains(&tool.name.as_str())
     });
     with_rows(offered, session).chain(own::tools(session, compact)).collect()
+}
+
+/// A small model does better with fewer tools.
+fn offers_looks(tool: &Tool, compact: bool) -> bool {
+    tool.can_look() && (!compact || tool.kind != Some(ToolKind::Point))
 }
 
 /// The host's tools, with the argument that names a row where the plan needs it.
@@ -41,6 +53,7 @@ pub(crate) fn with_rows<'a>(
         let mut parameters = tool.parameters.clone();
         if let Some(Value::Object(properties)) = parameters.get_mut("properties")
             && per_item.contains(&tool.name.as_str())
+            && tool.kind.is_none()
         {
             properties.insert(own::ROW.to_owned(), json!({"type": "string"}));
         }
@@ -53,7 +66,9 @@ pub(crate) fn with_rows<'a>(
 pub(crate) fn system(session: &Session, settings: &Settings, now: Time) -> String {
     let view = session.view(&Phrasebook::default(), now);
     let card = view.card.unwrap_or_default();
-    let mut text = format!("{INSTRUCTIONS}\n{}\n\nRequest: {}\nPlan: {}\n", data::RULE, view.request, card.title);
+    let on_a_page = session.environment().tools.iter().any(Tool::can_look);
+    let instructions = if on_a_page { format!("{INSTRUCTIONS} {ON_A_PAGE}") } else { INSTRUCTIONS.to_owned() };
+    let mut text = format!("{instructions}\n{}\n\nRequest: {}\nPlan: {}\n", data::RULE, view.request, card.title);
     text += &(briefing::attachments(session) + &briefing::site_notes(settings, session));
     let mut line = |label: &str, value: &str| {
         if !value.is_empty() {
@@ -81,8 +96,13 @@ pub(crate) fn system(session: &Session, settings: &Settings, now: Time) -> Strin
     for remark in session.remarks() {
         line("Decided", &crate::planner::remark(remark));
     }
-    card.grants.iter().for_each(|found| line("At any step you may", &grant(found)));
-    for step in &card.steps {
+    let no_plan = Plan::default();
+    let plan = session.plan().unwrap_or(&no_plan);
+    let mut open_grants: Vec<_> = plan.allow.iter().zip(&card.grants).collect();
+    for (_, found) in open_grants.iter().filter(|(written, _)| written.row.is_none()) {
+        line("At any step you may", &grant(found));
+    }
+    for (step, written) in card.steps.iter().zip(&plan.steps) {
         let state = match step.state {
             StepState::Ahead => "later",
             StepState::Open => "OPEN",
@@ -91,20 +111,30 @@ pub(crate) fn system(session: &Session, settings: &Settings, now: Time) -> Strin
         line(&format!("Step {:?} ({state})", step.id), &step.action);
         if step.state == StepState::Open {
             line("  Details", &step.details);
-            step.grants.iter().for_each(|found| line("  You may", &grant(found)));
+            // A card lists a step's exact calls, then its grants.
+            let (calls, grants) = step.grants.split_at_checked(written.calls.len()).unwrap_or_default();
+            let grants = written.allow.iter().zip(grants);
+            let others = grants.clone().filter(|(written, _)| written.row.is_none()).map(|(_, found)| found);
+            calls.iter().chain(others).for_each(|found| line("  You may", &grant(found)));
+            open_grants.extend(grants);
             line("  Done when", &step.done_when);
             line("  Check", step.check.as_deref().unwrap_or_default());
         }
     }
     let facts: Vec<_> = session.scratchpad().iter().map(|fact| format!("{}: {}", fact.name, fact.value)).collect();
     line("Scratchpad", &if facts.is_empty() { String::new() } else { data::marked(&facts.join("\n"), usize::MAX) });
-    line("Ledger", &view.ledger.map(|ledger| ledger_state(&ledger, session)).unwrap_or_default());
-    let changes = view.activity.iter().filter(|call| call.verdict == Verdict::Allow && call.reason != Reason::Read);
+    line("Changes", &rows::to_do(&open_grants, session));
+    let ledger = view.ledger.filter(|ledger| !ledger.in_table || ledger.resolved > 0);
+    line("Ledger", &ledger.map(|ledger| ledger_state(&ledger, on_a_page, session)).unwrap_or_default());
+    let changes = view
+        .activity
+        .iter()
+        .filter(|call| call.verdict == Verdict::Allow && !matches!(call.reason, Reason::Read | Reason::Look));
     let changes: Vec<_> = changes
         .filter_map(|call| match call.outcome? {
             Outcome::Succeeded => Some(call.text.clone()),
             Outcome::Unknown => Some(format!("{} (outcome unknown)", call.text)),
-            Outcome::Failed | Outcome::NotRun => None,
+            Outcome::Failed | Outcome::NotRun | Outcome::Held | Outcome::NothingSent => None,
         })
         .collect();
     let latest = changes.get(changes.len().saturating_sub(LISTED_CHANGES)..).unwrap_or_default();
@@ -117,15 +147,17 @@ pub(crate) fn system(session: &Session, settings: &Settings, now: Time) -> Strin
 
 /// A fixed size however many rows there are.
 fn ledger_state(
-    LedgerView { action, expected, total, resolved, columns, .. }: &LedgerView,
+    LedgerView { action, expected, total, resolved, columns, in_table, .. }: &LedgerView,
+    on_a_page: bool,
     session: &Session,
 ) -> String {
-    let mut text = format!("{action}. {LEDGER} Rows: {total}, of which resolved: {resolved}.");
+    let how = if on_a_page { LEDGER_ON_A_PAGE } else { LEDGER };
+    let mut text = format!("{action}. {how} Rows: {total}, of which resolved: {resolved}.");
     text.extend(expected.map(|expected| format!(" Expected: {expected}.")));
     text.extend((!columns.is_empty()).then(|| format!(" Fields: {columns:?}.")));
     let to_do = |status| matches!(status, RowStatus::Pending | RowStatus::Acted);
     let last: Vec<_> = session.rows().rev().filter(|row| !to_do(row.status)).take(LISTED_ROWS).collect();
-    let next = session.rows().filter(|row| to_do(row.status)).take(LISTED_ROWS);
+    let next = session.rows().filter(|row| to_do(row.status) && !in_table).take(LISTED_ROWS);
     text.extend(
         (*total > 0).then(|| {
             format!(" The last done, and the next to do:\n{}", own::listed(last.into_iter().rev().chain(next)))

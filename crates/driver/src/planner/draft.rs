@@ -1,16 +1,19 @@
 //! Reads what the planner wrote. A draft is the native plan plus shorter ways to say things, which are expanded here.
 
-use countersign_core::plan::{Plan, Question, Site};
+use countersign_core::observed::Context;
+use countersign_core::plan::{Plan, Question, Schedule, Site};
+use countersign_core::text::squeeze;
 use countersign_core::{Call, Catalogue, Problem, Time, json};
 use countersign_formats::extract_json;
 use serde_json::{Map, Value, json};
 
+use super::changes::Rows;
 use super::{grants, memory, when};
 
 pub(super) enum Draft {
     Answer(String),
     Ask(Vec<Question>),
-    Look(Call),
+    Look(Vec<Call>),
     /// With `only`, the person wants the plan and not the work.
     Plan {
         plan: Box<Plan>,
@@ -22,10 +25,24 @@ pub(super) struct Surroundings<'a> {
     pub(super) tools: &'a Catalogue,
     pub(super) request: &'a str,
     pub(super) page: Option<&'a str>,
-    /// All that the planner has read, in lower case.
-    pub(super) seen: String,
+    /// All that the planner has read, in lower case. `None` where another loop did the reading.
+    pub(super) seen: Option<String>,
+    /// What the host observed on each page that was read, oldest first.
+    pub(super) sightings: Vec<&'a Context>,
     pub(super) zone: &'a str,
     pub(super) now: Time,
+}
+
+impl Surroundings<'_> {
+    /// Whether the text is no guess, as far as that can be told.
+    pub(super) fn has_seen(&self, text: &str) -> bool {
+        self.seen.as_ref().is_none_or(|seen| seen.contains(&comparable(text)))
+    }
+}
+
+/// Outlines put a backslash before a quotation mark, and models straighten apostrophes.
+pub(super) fn comparable(text: &str) -> String {
+    squeeze(text).to_lowercase().replace('\\', "").replace('’', "'")
 }
 
 type Object = Map<String, Value>;
@@ -47,7 +64,15 @@ pub(super) fn read(reply: &str, surroundings: &Surroundings) -> Result<Draft, St
             json::decode(take("questions")).map(Draft::Ask).map_err(|problem| format!("questions: {problem}"))
         }
         Some("look") => {
-            Call::from_json(&json!({"tool": take("tool"), "args": take("args")}).to_string()).map(Draft::Look)
+            let calls = match take("calls") {
+                Value::Array(calls) if !calls.is_empty() => calls,
+                _ => vec![json!({"tool": take("tool"), "args": take("args")})],
+            };
+            // Only the tool and its arguments: a context is the host's to give.
+            let read = |call: &Value| {
+                Call::from_json(&json!({"tool": call.get("tool"), "args": call.get("args")}).to_string())
+            };
+            calls.iter().map(read).collect::<Result<_, _>>().map(Draft::Look)
         }
         kind => {
             let plan = expand(draft, surroundings).map_err(|problems| Problem::list(&problems))?;
@@ -100,6 +125,7 @@ pub(super) fn expand(mut draft: Object, surroundings: &Surroundings) -> Result<P
     }
     memory::expand(&mut draft, surroundings.request);
     let mut sites: Vec<Site> = surroundings.page.and_then(Site::of).into_iter().collect();
+    let mut rows = rows_of(&draft);
     for (at, step) in draft.get_mut("steps").and_then(Value::as_array_mut).into_iter().flatten().enumerate() {
         if step.is_string() {
             *step = json!({"action": step.take()});
@@ -110,12 +136,27 @@ pub(super) fn expand(mut draft: Object, surroundings: &Surroundings) -> Result<P
             .get("id")
             .map_or_else(|| (at + 1).to_string(), |id| id.as_str().map_or_else(|| id.to_string(), str::to_owned));
         step.insert("id".to_owned(), id.into());
+        match step.remove("changes").map(|changes| rows.expand(changes, &mut sites, surroundings)) {
+            Some(Ok(grants)) => {
+                if let Value::Array(allow) = step.entry("allow").or_insert(json!([])) {
+                    allow.extend(grants.iter().filter_map(|grant| serde_json::to_value(grant).ok()));
+                }
+            }
+            Some(Err(found)) => problems.extend(found.into_iter().map(|mut problem| {
+                problem.place = format!("steps[{at}].changes{}", problem.place);
+                problem
+            })),
+            None => {}
+        }
         if let Some(uses) = step.remove("uses") {
             problems.extend(grants::expand(&uses, step, &mut sites, surroundings).into_iter().map(|mut problem| {
                 problem.place = format!("steps[{at}].uses{}", problem.place);
                 problem
             }));
         }
+    }
+    if !rows.is_empty() {
+        memory::keep_rows(&mut draft);
     }
     let mut plan = match Plan::from_value(draft.into()) {
         Ok(plan) => plan,
@@ -130,4 +171,15 @@ pub(super) fn expand(mut draft: Object, surroundings: &Surroundings) -> Result<P
     problems.extend(plan.problems_in(surroundings.tools, surroundings.now));
     problems.extend(plan.dead_limits(surroundings.tools));
     if problems.is_empty() { Ok(plan) } else { Err(problems) }
+}
+
+/// A revision may keep rows as the grants that they were, beside its new changes.
+fn rows_of(draft: &Object) -> Rows {
+    let schedule = draft.get("schedule").and_then(|schedule| json::decode::<Schedule>(schedule.clone()).ok());
+    let mut rows = Rows::default();
+    rows.repeats = schedule.is_some_and(|schedule| schedule.repeats());
+    let steps = draft.get("steps").and_then(Value::as_array).into_iter().flatten();
+    let grants = steps.filter_map(|step| step.get("allow")?.as_array()).flatten();
+    grants.filter_map(|grant| grant.get("row")?.as_str()).for_each(|name| rows.reserve(name));
+    rows
 }

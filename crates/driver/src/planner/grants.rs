@@ -1,7 +1,7 @@
 //! Turns `{"tool", "target", "times"}` into the narrowest grant that does not rest on a guess.
 
 use countersign_core::plan::{DEFAULT_CALLS, Site};
-use countersign_core::{Effect, Problem, Role, Tool};
+use countersign_core::{Effect, Problem, Role, Tool, ToolKind};
 use serde_json::{Map, Value, json};
 use url::Url;
 
@@ -37,7 +37,7 @@ pub(super) fn expand(
     problems
 }
 
-/// A grant, or for a read only the tool's name.
+/// A grant, or for a read or a look only the tool's name.
 fn grant(usage: &Value, sites: &mut Vec<Site>, surroundings: &Surroundings) -> Result<Value, String> {
     let text = |key: &str| usage.get(key).and_then(Value::as_str).unwrap_or_default().trim();
     let (name, target) = (usage.as_str().unwrap_or(text("tool")), text("target"));
@@ -66,10 +66,15 @@ fn grant(usage: &Value, sites: &mut Vec<Site>, surroundings: &Surroundings) -> R
         };
         args.insert(argument.clone(), limit);
     }
-    if tool.effect == Effect::Read {
+    // Where looks are free, going to a page or pointing at something needs no grant.
+    if tool.effect == Effect::Read || matches!(tool.kind, Some(ToolKind::Navigate | ToolKind::Point)) {
         return Ok(name.into());
     }
     let context = control(tool, target, surroundings);
+    // Nor does a control that is not named, and a grant would not let it send.
+    if tool.can_look() && context.get("control").is_none() {
+        return Ok(name.into());
+    }
     let times = usage.get("times").and_then(Value::as_u64).filter(|times| *times > 0);
     // A count matters for what cannot be undone. For the rest, a low guess would only stop the run.
     let counted = tool.effect == Effect::Destructive || context.get("control").is_some();
@@ -80,12 +85,12 @@ fn grant(usage: &Value, sites: &mut Vec<Site>, surroundings: &Surroundings) -> R
 /// A field whose name the planner has not seen is granted by site alone, which allows nothing destructive.
 fn control(tool: &Tool, target: &str, surroundings: &Surroundings) -> Value {
     let lower = target.to_lowercase();
-    let fills_a_field = tool.free.len() > 1;
+    let fills_a_field = tool.kind() == Some(ToolKind::Fill);
     if !tool.operates_controls() || target.is_empty() {
         json!({})
     } else if ROLES.contains(&lower.as_str()) {
         json!({"role": {"equals": lower}})
-    } else if fills_a_field && !surroundings.seen.contains(&format!("\"{lower}")) {
+    } else if fills_a_field && !surroundings.seen.as_ref().is_some_and(|seen| seen.contains(&format!("\"{lower}"))) {
         json!({})
     } else {
         json!({"control": {"starts_with": target}})

@@ -26,6 +26,15 @@ pub(super) fn expand(draft: &mut Map<String, Value>, request: &str) {
     draft.entry("memory").or_insert(memory.into());
 }
 
+/// Planned rows need a ledger. They are its items, so there is no number to expect.
+pub(super) fn keep_rows(draft: &mut Map<String, Value>) {
+    let action = draft.get("title").cloned().unwrap_or_default();
+    let Some(Value::Object(memory)) = draft.get_mut("memory") else { return };
+    if let Value::Object(ledger) = memory.entry("ledger").or_insert(json!({"action": action})) {
+        ledger.remove("expected");
+    }
+}
+
 /// Where one step plainly holds the repeated work, its calls must name their rows from the first.
 pub(super) fn name_steps(plan: &mut Plan) {
     let repeating =

@@ -1,9 +1,12 @@
 //! From a request to an answer, questions or a proposal.
 
+mod changes;
 mod draft;
 mod examples;
 mod grants;
+mod looks;
 mod memory;
+mod page_prompt;
 mod prompt;
 mod schema;
 pub(crate) mod tools;
@@ -11,42 +14,33 @@ mod when;
 
 use countersign_core::plan::Plan;
 use countersign_core::text::{shorten, squeeze};
-use countersign_core::{AgentCommand, Call, HumanCommand, Mode, Remark, Session, Time};
+use countersign_core::{AgentCommand, HumanCommand, Mode, Remark, Session, Time};
 use countersign_models::Reply;
-use serde_json::Value;
 
 use self::draft::{Draft, Surroundings};
+use self::looks::{Looks, MAX_CALLS_IN_A_TURN};
 use crate::consult::Purpose;
 use crate::work::{Move, Task, Work};
 use crate::{Action, Driver, data};
 
 /// How often the planner may mend a reply.
 const MAX_REPAIRS: usize = 2;
-/// How many reads the planner may ask for.
-const MAX_LOOKS: usize = 12;
 
 /// One round of planning. The person's answer or feedback starts another.
 #[derive(Default)]
 pub(crate) struct Planning {
     pub(crate) round: Option<Round>,
     first_looks_begun: usize,
-    looks: Vec<Look>,
-    /// Each reply that could not be used, and why.
+    looks: Looks,
+    /// Each reply since the last look that could not be used, and why.
     repairs: Vec<(String, String)>,
+    repairs_used: usize,
     /// How often what was read has been halved, to fit the model's context.
     halvings: u8,
 }
 
 /// How many remarks and revisions there are.
 pub(crate) type Round = (usize, usize);
-
-struct Look {
-    call: Call,
-    asked_by_model: bool,
-    /// Why it was refused or failed.
-    message: String,
-    output: Option<String>,
-}
 
 pub(crate) fn round(session: &Session) -> Option<Round> {
     Some((session.remarks().len(), (1..).take_while(|number| session.plan_at(*number).is_some()).count()))
@@ -82,10 +76,6 @@ impl Planning {
         self.halvings += 1;
         self.halvings <= 4 && !self.looks.is_empty()
     }
-
-    fn may_look(&self) -> bool {
-        self.looks.iter().filter(|look| look.asked_by_model).count() < MAX_LOOKS
-    }
 }
 
 impl Driver {
@@ -95,14 +85,8 @@ impl Driver {
                 Move::Act(action) => return Some(action),
                 Move::Again => {}
                 Move::Over(ending) => {
-                    let asked_by_model = work.answers.is_some();
-                    if let (Task::Look(call), true) = (work.task.clone(), ending.succeeded || asked_by_model) {
-                        self.planning.looks.push(Look {
-                            call,
-                            asked_by_model,
-                            message: ending.message,
-                            output: ending.output,
-                        });
+                    if let Task::Look(call) = work.task.clone() {
+                        self.planning.looks.note(call, work.observed.take(), ending);
                     }
                     self.memory.work = None;
                 }
@@ -110,6 +94,8 @@ impl Driver {
         } else if let Some(call) = self.settings.first_looks.get(self.planning.first_looks_begun) {
             self.planning.first_looks_begun += 1;
             self.memory.work = Some(Work::new(Task::Look(call.clone()), None));
+        } else if let Some(call) = self.planning.looks.next() {
+            self.memory.work = Some(Work::new(Task::Look(call), None));
         } else if !self.ask_about_brief(session, now) {
             self.consult(Purpose::Plan, self.planning_prompt(session, now), session, now);
         }
@@ -140,7 +126,8 @@ impl Driver {
         };
         match result {
             Ok(()) => self.errand = None,
-            Err(problems) if self.planning.repairs.len() < MAX_REPAIRS => {
+            Err(problems) if self.planning.repairs_used < MAX_REPAIRS => {
+                self.planning.repairs_used += 1;
                 self.planning.repairs.push((shorten(text, 6_000), problems))
             }
             Err(problems) => {
@@ -157,12 +144,13 @@ impl Driver {
     }
 
     fn use_draft(&mut self, purpose: Purpose, text: &str, session: &mut Session, now: Time) -> Result<(), String> {
-        let seen: Vec<_> = self.planning.looks.iter().filter_map(|look| look.output.as_deref()).collect();
+        let tools = &session.environment().tools;
         let surroundings = Surroundings {
-            tools: &session.environment().tools,
+            tools,
             request: &session.opening().request,
             page: session.opening().page.as_deref(),
-            seen: seen.join("\n").to_lowercase(),
+            seen: Some(self.planning.looks.seen()),
+            sightings: self.planning.looks.sightings(tools),
             zone: &self.settings.zone,
             now,
         };
@@ -171,19 +159,22 @@ impl Driver {
             None => draft::read(text, &surroundings)?,
         };
         match draft {
-            Draft::Look(_) if !self.planning.may_look() => {
+            Draft::Look(_) if !self.planning.looks.has_room(tools) => {
                 return Err("You have looked enough. Reply with the plan.".to_owned());
             }
-            Draft::Look(call) => self.memory.work = Some(Work::new(Task::Look(call), Some(String::new()))),
+            Draft::Look(calls) if calls.len() > MAX_CALLS_IN_A_TURN => {
+                return Err(format!("A look has {MAX_CALLS_IN_A_TURN} calls at most, found {}.", calls.len()));
+            }
+            Draft::Look(calls) => {
+                self.planning.repairs.clear();
+                self.planning.looks.ask(calls, tools, self.settings.first_looks.first());
+            }
             Draft::Answer(text) => carry_out(AgentCommand::Reply(text), session, now)?,
             Draft::Ask(questions) => carry_out(AgentCommand::Ask(questions), session, now)?,
             Draft::Plan { plan, only } => {
                 carry_out(AgentCommand::Propose(plan), session, now)?;
                 self.memory.plan_only = only || session.opening().mode == Mode::Plan;
-                let found = |look: &Look| {
-                    Some((format!("{} {}", look.call.tool, Value::from(look.call.args.clone())), look.output.clone()?))
-                };
-                self.memory.findings = self.planning.looks.iter().filter_map(found).collect();
+                self.memory.findings = self.planning.looks.findings();
                 if !only && purpose == Purpose::Plan {
                     // Where no rule of the user's approves it, the person is asked.
                     let _ = session.human(HumanCommand::ApproveByRule, now);

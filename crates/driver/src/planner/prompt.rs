@@ -6,10 +6,9 @@ use countersign_core::{Catalogue, Effect, Mode, Role, Session, Time, Tool};
 use countersign_models::{Message, Prompt};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use serde_json::{Value, json};
 
-use super::schema::{answer_schema, reply_schema, scoping_schema};
-use super::{Look, examples, one_line, what_to_revise, when};
+use super::schema::{answer_schema, page_reply_schema, reply_schema, scoping_schema};
+use super::{examples, one_line, page_prompt, what_to_revise, when};
 use crate::{Driver, briefing, data};
 
 const KINDS: &str = r#"You plan work for an agent. A person approves the plan, and the agent can then do only what its steps use. Reply with one JSON object, of one kind:
@@ -20,7 +19,7 @@ const KINDS: &str = r#"You plan work for an agent. A person approves the plan, a
 const ANSWERING: &str = r#"You answer the user's question. You can read, and change nothing; if they want something done, tell them to switch to Act. Reply with one JSON object, of one kind:
 {"kind":"answer","text":""} with the answer in Markdown."#;
 
-const LOOK: &str = r#"{"kind":"look","tool":"","args":{}} to read something first. Look before you ask."#;
+const LOOK: &str = r#"{"kind":"look","calls":[{"tool":"","args":{}}]} to read something first. Look before you ask."#;
 
 const FIELDS: &str = r#"items: 1, unless the same work is repeated for each item of a list: then how many, or "all".
 steps: each delivers something, and done_when says what can then be seen."#;
@@ -36,12 +35,21 @@ const TEXT_CHECK: &str = r#"A step can have "check":{"text":"Order placed"} if y
 impl Driver {
     pub(super) fn planning_prompt(&self, session: &Session, now: Time) -> Prompt {
         let (tools, compact) = (&session.environment().tools, self.settings.compact);
-        let may_look = !compact && self.planning.may_look();
+        let may_look = !compact && self.planning.looks.has_room(tools);
+        let on_a_page = !compact && page_prompt::can_look(tools);
+        if session.opening().mode == Mode::Ask && on_a_page && may_look {
+            let system = [ANSWERING, &page_prompt::looking(), data::RULE].join("\n") + &page_prompt::tool_lines(tools);
+            return self.with_repairs(system, self.with_looks(Vec::new(), session, now), answer_schema(true));
+        }
         if session.opening().mode == Mode::Ask {
             let reads = tools.iter().filter(|tool| may_look && tool.effect == Effect::Read);
             let system = [ANSWERING, if may_look { LOOK } else { "" }, data::RULE].join("\n");
             let system = reads.fold(system, |text, tool| text + &tool_line(tool));
             return self.with_repairs(system, self.with_looks(Vec::new(), session, now), answer_schema(may_look));
+        }
+        if on_a_page {
+            let (system, schema) = (page_prompt::system(tools, may_look), page_reply_schema(tools, may_look));
+            return self.with_repairs(system, self.with_looks(Vec::new(), session, now), schema);
         }
         let lines = [Some(KINDS), may_look.then_some(LOOK), Some(&how_to_write(tools, compact, true))];
         let system = lines.into_iter().flatten().collect::<Vec<_>>().join("\n");
@@ -61,10 +69,7 @@ impl Driver {
 
     fn with_looks(&self, mut messages: Vec<Message>, session: &Session, now: Time) -> Vec<Message> {
         messages.push(Message::User(self.situation(session, now)));
-        for look in self.planning.looks.iter().filter(|look| look.asked_by_model) {
-            messages.push(said(&json!({"kind": "look", "tool": look.call.tool, "args": look.call.args}).to_string()));
-            messages.push(Message::User(self.shown(look)));
-        }
+        messages.extend(self.planning.looks.messages(self.look_limit()));
         messages
     }
 
@@ -103,26 +108,19 @@ impl Driver {
         let mut text = format!("(It is {day:?} {} {:02}:{:02} in {name}.", local.date(), local.hour(), local.minute());
         text.extend(session.opening().page.iter().map(|page| format!(" The user is on {page}")));
         text += ")\n";
-        for look in self.planning.looks.iter().filter(|look| !look.asked_by_model) {
-            let target: Vec<_> = look.call.args.values().filter_map(Value::as_str).collect();
-            let _ = writeln!(text, "{} {}\n{}", look.call.tool, target.join(" "), self.shown(look));
-        }
+        text += &self.planning.looks.first_results(self.look_limit());
         if let Some(brief) = &self.settings.brief {
             let _ = writeln!(text, "Take the goal and the scope from this brief:\n{}", data::marked(brief, usize::MAX));
         }
         text += &briefing::site_notes(&self.settings, session);
-        text += &briefing::earlier_turns(session, self.settings.result_limit() >> self.planning.halvings);
+        text += &briefing::earlier_turns(session, self.look_limit());
         text += &briefing::attachments(session);
         let _ = write!(text, "Request: {}", session.opening().request);
         text + &what_to_revise(session)
     }
 
-    fn shown(&self, look: &Look) -> String {
-        let output = look
-            .output
-            .as_deref()
-            .map(|output| data::marked(output, self.settings.result_limit() >> self.planning.halvings));
-        format!("{} {}", look.message, output.unwrap_or_default()).trim().to_owned()
+    fn look_limit(&self) -> usize {
+        self.settings.result_limit() >> self.planning.halvings
     }
 }
 

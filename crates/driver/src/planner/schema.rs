@@ -4,6 +4,7 @@
 use countersign_core::Catalogue;
 use serde_json::json;
 
+use super::looks::MAX_CALLS_IN_A_TURN;
 use super::prompt::takes_limits;
 
 const TEXT: &str = r#"{"type":"string"}"#;
@@ -47,6 +48,43 @@ pub(super) fn reply_schema(tools: &Catalogue, compact: bool, may_look: bool) -> 
     any_of(vec![plan, answer(), questions_after(&[("kind", &one_of(["ask"]))])], may_look)
 }
 
+/// For a planner that looks at pages, and writes changes.
+pub(super) fn page_reply_schema(tools: &Catalogue, may_look: bool) -> String {
+    let (texts, number) = (list(TEXT, 0, 6), r#"{"type":"integer"}"#);
+    let record = format!(r#"{{"anyOf":[{TEXT},{}]}}"#, list(TEXT, 1, 500));
+    let change = [
+        ("press", TEXT),
+        ("record", &record),
+        ("at", TEXT),
+        ("sets", OBJECT),
+        ("from", OBJECT),
+        ("tool", TEXT),
+        ("times", number),
+    ];
+    let (changes, uses) = (list(&object(&change, 1), 0, 500), uses_schema(tools));
+    let step = [
+        ("action", TEXT),
+        ("changes", &changes),
+        ("done_when", TEXT),
+        ("details", TEXT),
+        ("uses", &uses),
+        ("id", TEXT),
+    ];
+    let (kind, steps, items) = (one_of(["act", "plan"]), list(&object(&step, 3), 1, 500), one_of(["all"]));
+    let plan = [
+        ("kind", kind.as_str()),
+        ("when", TEXT),
+        ("title", TEXT),
+        ("steps", &steps),
+        ("items", &items),
+        ("sites", &texts),
+        ("out_of_scope", &texts),
+        ("risks", &texts),
+        ("remember", &texts),
+    ];
+    any_of(vec![object(&plan, 4), answer(), questions_after(&[("kind", &one_of(["ask"]))])], may_look)
+}
+
 /// The arguments of the tool that proposes.
 pub(super) fn proposal_schema(tools: &Catalogue, schedules: bool) -> String {
     plan_after(if schedules { &[("when", TEXT)] } else { &[] }, tools, false)
@@ -83,6 +121,9 @@ fn answer() -> String {
 }
 
 fn any_of(mut kinds: Vec<String>, may_look: bool) -> String {
-    kinds.extend(may_look.then(|| object(&[("kind", &one_of(["look"])), ("tool", TEXT), ("args", OBJECT)], 3)));
+    if may_look {
+        let calls = list(&object(&[("tool", TEXT), ("args", OBJECT)], 2), 1, MAX_CALLS_IN_A_TURN);
+        kinds.push(object(&[("kind", &one_of(["look"])), ("calls", &calls)], 2));
+    }
     format!(r#"{{"type":"object","anyOf":[{}]}}"#, kinds.join(","))
 }

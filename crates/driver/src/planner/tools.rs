@@ -39,7 +39,8 @@ pub(crate) fn proposal(
         tools: &session.environment().tools,
         request: &session.opening().request,
         page: session.opening().page.as_deref(),
-        seen: String::new(),
+        seen: None,
+        sightings: Vec::new(),
         zone: zone.unwrap_or("UTC"),
         now,
     };

@@ -4,7 +4,7 @@ mod prompt;
 
 use countersign_core::review::Phrasebook;
 use countersign_core::text::shorten;
-use countersign_core::{AgentCommand, Call, Catalogue, Decision, Mode, Phase, Session, Time, Verdict};
+use countersign_core::{AgentCommand, Call, Catalogue, Decision, Mode, Outcome, Phase, Session, Time, Verdict};
 use countersign_models::ToolSpec;
 use serde_json::{Map, Value};
 
@@ -73,7 +73,7 @@ impl Toolkit {
     pub fn definitions(&self, tools: &Catalogue) -> Result<Vec<ToolSpec>, String> {
         let schedules = self.zone.is_some();
         let all: Vec<_> =
-            planning::definitions(tools, schedules).into_iter().chain(own::all_tools(schedules)).collect();
+            planning::definitions(tools, schedules).into_iter().chain(own::all_tools(schedules, tools)).collect();
         match all.iter().find(|own| tools.get(&own.name).is_some()) {
             Some(own) => Err(format!("{:?} is one of Countersign's own tools; give the host's another name", own.name)),
             None => Ok(all),
@@ -130,7 +130,7 @@ impl Toolkit {
         args: Map<String, Value>,
         now: Time,
     ) -> Result<Progress, String> {
-        if let Some(task) = own::task(tool, &args) {
+        if let Some(task) = own::task(tool, &args).transpose()? {
             return Ok(self.advance(Work::new(task, None), session, now));
         }
         let (command, pending) = match tool {
@@ -167,7 +167,7 @@ impl Toolkit {
             match work.advance(session, now) {
                 Move::Again if session.phase(now) == Phase::Waiting => break Progress::AskPerson,
                 Move::Again => {}
-                Move::Act(Action::RunTool(call)) => break Progress::RunCheck(call),
+                Move::Act(Action::RunTool { call, .. }) => break Progress::RunCheck(call),
                 Move::Act(Action::WakeAt(time)) => break Progress::LookAtPage(time),
                 Move::Act(_) => break Progress::LookAtPage(now),
                 Move::Over(ending) => {
@@ -197,5 +197,8 @@ fn reply(text: String, refused: bool, session: &Session, now: Time) -> Progress 
 /// No call has the id 0, so without one the session says what an amendment is for.
 fn last_refused(session: &Session, now: Time) -> u64 {
     let calls = session.view(&Phrasebook::default(), now).activity;
-    calls.iter().rfind(|call| call.verdict == Verdict::Deny).map_or(0, |call| call.id)
+    calls
+        .iter()
+        .rfind(|call| call.verdict == Verdict::Deny || call.outcome == Some(Outcome::Held))
+        .map_or(0, |call| call.id)
 }

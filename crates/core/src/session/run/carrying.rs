@@ -41,9 +41,11 @@ impl Run {
             progress.handed_over = old.is_some_and(|(old, progress)| progress.handed_over && old.calls == step.calls);
         }
         let moved = |mut flight: Flight| {
-            flight.spend = flight.spend.and_then(|spend| {
-                Some(Spend { permit: predecessors.iter().position(|old| *old == Some(spend.permit))?, ..spend })
-            });
+            for share in &mut flight.shares {
+                share.spend = share.spend.take().and_then(|spend| {
+                    Some(Spend { permit: predecessors.iter().position(|old| *old == Some(spend.permit))?, ..spend })
+                });
+            }
             flight
         };
         self.in_flight = earlier.in_flight.into_iter().map(|(id, flight)| (id, moved(flight))).gather();
@@ -52,6 +54,8 @@ impl Run {
         if let (Some(old), Some(new)) = (&earlier.contract.plan.memory.ledger, &self.contract.plan.memory.ledger) {
             self.rows.strike_out(&old.items, &new.items);
         }
+        self.rows.strike_out(&earlier.contract.planned_rows(), &self.contract.planned_rows());
+        (self.values, self.undelivered, self.delivered) = (earlier.values, earlier.undelivered, earlier.delivered);
         self.rows.lost_mut().for_each(|flight| *flight = moved(flight.clone()));
         self.seed_memory();
         self.workspace_changed = earlier.workspace_changed;

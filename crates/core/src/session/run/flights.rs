@@ -1,21 +1,21 @@
 //! A call from its leave to its outcome, and what is given back when it failed or was lost.
 
 use super::{Evidence, Run};
-use crate::gate::{Attempt, Source, Spend};
+use crate::effect::Response;
+use crate::gate::{Attempt, Share, Source, Spend};
 use crate::plan::{Site, web_address};
 use crate::session::event::{Called, Impact, Outcome};
 use crate::session::ledger::key;
-use crate::session::{RowStatus, mask};
+use crate::session::{Cause, RowStatus, mask};
 use crate::{Call, Reason};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Flight {
     pub(in crate::session) id: u64,
     pub(super) call: Call,
-    /// The item whose row it acts on.
-    row: Option<String>,
-    pub(crate) spend: Option<Spend>,
+    pub(super) shares: Vec<Share>,
     impact: Impact,
+    response: Option<Response>,
 }
 
 impl Flight {
@@ -23,77 +23,97 @@ impl Flight {
         matches!(self.impact, Impact::Workspace | Impact::World)
     }
 
-    pub(super) fn checks(&self, step: &str) -> bool {
-        matches!(&self.impact, Impact::Checks(steps) if steps.iter().any(|checked| checked == step))
+    /// Whether evidence gathered meanwhile could be out of date.
+    pub(super) fn disturbs(&self, step: &str) -> bool {
+        match &self.impact {
+            Impact::Checks(steps) => steps.iter().any(|checked| checked == step),
+            Impact::Workspace | Impact::World | Impact::Page => true,
+            Impact::None => false,
+        }
+    }
+
+    fn spends(&self) -> impl Iterator<Item = &Spend> {
+        self.shares.iter().filter_map(|share| share.spend.as_ref())
+    }
+
+    fn rows(&self) -> impl Iterator<Item = &String> {
+        self.shares.iter().filter_map(|share| share.row.as_ref())
     }
 }
 
 impl Run {
     /// An earlier call that tried the same thing, with an outcome that nobody knows.
-    pub(crate) fn repeated_by(&self, attempt: &Attempt) -> Option<u64> {
+    pub(crate) fn repeated_by(&self, attempt: &Attempt, shares: &[Share]) -> Option<u64> {
         if self.doubtful.is_empty() {
             return None;
         }
-        let call = mask::call(attempt.call);
+        let mut call = mask::call(attempt.call);
+        if !attempt.records.is_empty() {
+            call.row = shares.first().and_then(|share| share.row.clone());
+        }
         let same = |earlier: &Call| {
             let mut names = call.args.keys().chain(earlier.args.keys()).filter(|name| !attempt.tool.is_free(name));
             let given = |call: &Call, name: &str| call.args.get(name).filter(|value| !value.is_null()).cloned();
-            let other_item =
-                earlier.row.as_ref().zip(call.row.as_ref()).is_some_and(|(one, other)| key(one) != key(other));
-            !other_item && same_control(earlier, &call) && names.all(|name| given(earlier, name) == given(&call, name))
+            !for_other_items(earlier, &call)
+                && same_control(earlier, &call)
+                && names.all(|name| given(earlier, name) == given(&call, name))
         };
         self.doubtful.iter().find(|(_, earlier)| same(earlier)).map(|(id, _)| *id)
     }
 
     pub(in crate::session) fn take_off(&mut self, id: u64, called: &Called) {
-        called.spend.iter().for_each(|spend| self.spend(spend));
-        let acted_on = called.call.row.as_ref().zip(called.action.as_ref());
-        acted_on.inspect(|(item, action)| self.rows.act(item, action, id));
+        let (shares, impact) = (called.shares(), called.impact.clone());
+        let flight = Flight { id, call: called.call.clone(), shares, impact, response: None };
+        for spend in flight.spends() {
+            if let Some(spent) = self.spent.get_mut(spend.permit) {
+                spent.add(spend);
+                spent.entries.push(id);
+            }
+        }
+        if let Some(action) = &called.action {
+            flight.rows().for_each(|item| self.rows.act(item, action, id));
+        }
         if called.reason == Reason::Confirmed {
             self.pass = None;
             self.doubtful.retain(|earlier, _| Some(*earlier) != called.repeats);
             if self.confirms_each {
-                let addresses =
-                    called.call.args.values().chain(called.call.context.values()).filter_map(|value| value.as_str());
+                let context = &called.call.context;
+                let given = called.call.args.values().filter_map(|value| value.as_str());
+                let addresses = given.chain(context.url.as_deref()).chain(context.link.as_deref());
                 self.confirmed_sites.extend(addresses.filter_map(|address| Site::of_url(&web_address(address)?)));
             }
         }
         self.note_impact(id, &called.impact);
-        let flight = Flight {
-            id,
-            call: called.call.clone(),
-            row: acted_on.map(|(item, _)| item.clone()),
-            spend: called.spend.clone(),
-            impact: called.impact.clone(),
-        };
         self.in_flight.insert(id, flight);
     }
 
-    pub(in crate::session) fn land(&mut self, id: u64, outcome: Outcome, entry: u64) {
+    pub(in crate::session) fn land(&mut self, id: u64, outcome: Outcome, response: Option<Response>, entry: u64) {
         let Some(flight) = self.in_flight.remove(&id) else { return };
+        let flight = Flight { response, ..flight };
         self.note_impact(entry, &flight.impact);
         if let Impact::Checks(steps) = &flight.impact {
             for step in steps {
                 self.witness(step, Evidence { passed: outcome == Outcome::Succeeded, since: id, person: None });
             }
         }
-        if let Some(item) = &flight.row {
-            let destructive = flight.spend.as_ref().is_none_or(|spend| spend.destructive);
-            match outcome {
-                Outcome::Succeeded if self.exact_step(&flight).is_some() => self.rows.mark(item, RowStatus::Processed),
-                Outcome::Succeeded => {}
-                Outcome::Failed if destructive => {}
-                Outcome::Failed | Outcome::NotRun => self.rows.undo(item, id),
-                Outcome::Unknown => self.rows.lose(item, flight.clone()),
+        for item in flight.rows() {
+            self.land_on_row(item, &flight, outcome);
+        }
+        if response.is_some() {
+            self.delivered |= outcome != Outcome::Failed;
+            if outcome != Outcome::Succeeded {
+                self.undelivered.insert(id);
             }
         }
         match outcome {
-            Outcome::NotRun => self.refund(&flight),
-            Outcome::Failed if flight.spend.is_some() => self.failed.push(flight),
+            Outcome::NotRun | Outcome::Held => self.refund(&flight),
+            // An exact call is made once, whatever it sends.
+            Outcome::NothingSent if self.exact_step(&flight).is_none() => self.refund(&flight),
+            Outcome::Failed if flight.spends().next().is_some() => self.failed.push(flight),
             Outcome::Unknown if flight.changes() => {
                 self.doubtful.insert(id, flight.call.clone());
                 // With no model to look at what happened, the calls after it must wait for the person.
-                if self.exact_step(&flight).is_some() {
+                if self.exact_step(&flight).is_some() && !self.is_for_planned_row(&flight) {
                     self.failed.push(flight);
                 }
             }
@@ -101,66 +121,123 @@ impl Run {
         }
     }
 
-    /// The exact call, failed or lost, that holds a step up.
+    fn land_on_row(&mut self, item: &str, flight: &Flight, outcome: Outcome) {
+        let (is_planned, is_exact) = (self.rows.is_planned(item), self.exact_step(flight).is_some());
+        let is_observed = is_planned || flight.response.is_some();
+        let is_destructive = flight.spends().next().is_none_or(|spend| spend.destructive);
+        let cause = Cause::Call(flight.id);
+        match outcome {
+            Outcome::Succeeded if is_planned && flight.response == Some(Response::NoRequest) => {
+                self.rows.close(item, RowStatus::Unknown, cause);
+            }
+            Outcome::Succeeded if is_observed => self.rows.close(item, RowStatus::Processed, cause),
+            Outcome::NothingSent if is_exact && is_planned => self.rows.close(item, RowStatus::Failed, cause),
+            Outcome::Succeeded | Outcome::NothingSent if is_exact => self.rows.mark(item, RowStatus::Processed),
+            Outcome::Succeeded => {}
+            Outcome::Failed if is_observed => self.rows.close(item, RowStatus::Failed, cause),
+            Outcome::Failed if is_destructive => {}
+            Outcome::Failed | Outcome::NotRun | Outcome::Held | Outcome::NothingSent => self.rows.undo(item, flight.id),
+            // Its grant is spent, so it cannot be sent again, and nobody need be interrupted.
+            Outcome::Unknown if is_planned => self.rows.close(item, RowStatus::Unknown, cause),
+            Outcome::Unknown => self.rows.lose(item, flight.clone()),
+        }
+    }
+
+    /// The exact call, failed or lost, that holds a step up. One for a planned row holds up only that row.
     pub(crate) fn blocking_call(&self, step: usize) -> Option<u64> {
-        self.failed.iter().find(|flight| self.exact_step(flight) == Some(step)).map(|flight| flight.id)
+        let blocks = |flight: &&Flight| self.exact_step(flight) == Some(step) && !self.is_for_planned_row(flight);
+        self.failed.iter().find(blocks).map(|flight| flight.id)
     }
 
     /// The person says that a lost call did take effect.
     pub(in crate::session) fn vouch_for(&mut self, call: u64) {
         self.failed.retain(|flight| flight.id != call);
-        if let Some(item) = self.rows.take_lost(call).and_then(|flight| flight.row) {
-            self.rows.mark(&item, RowStatus::Processed);
+        self.undelivered.remove(&call);
+        if let Some(flight) = self.rows.take_lost(call) {
+            flight.rows().for_each(|item| self.rows.mark(item, RowStatus::Processed));
         }
     }
 
     /// The person says that a row's lost call did not take effect, so it may be made again.
     pub(in crate::session) fn disown(&mut self, call: u64) {
         let Some(flight) = self.rows.take_lost(call) else { return };
-        flight.row.iter().for_each(|item| self.rows.undo(item, call));
+        flight.rows().for_each(|item| self.rows.undo(item, call));
         // An exact call is given back by a retry.
         if self.exact_step(&flight).is_none() {
             self.doubtful.remove(&call);
+            self.undelivered.remove(&call);
             self.refund(&flight);
         }
     }
 
     /// Gives back the failed calls of unfinished steps, or only the exact ones. A destructive one may still have
-    /// acted, so it is asked about.
+    /// acted, so it is asked about, unless the server turned it down.
     pub(in crate::session) fn retry(&mut self, only_exact: bool) {
-        let failed = std::mem::take(&mut self.failed).into_iter();
-        let (given_back, kept): (Vec<_>, _) =
-            failed.partition(|flight| !only_exact || self.exact_step(flight).is_some());
+        if !only_exact {
+            self.reopen_failed_rows();
+        }
+        let is_given_back = |flight: &Flight| {
+            let is_exact = self.exact_step(flight).is_some();
+            // The calls that filled in its form are made, so it cannot be made again alone.
+            if is_exact { !self.is_for_planned_row(flight) } else { !only_exact }
+        };
+        let (given_back, kept): (Vec<_>, _) = self.failed.iter().cloned().partition(is_given_back);
         self.failed = kept;
         for flight in given_back {
-            let Some(spend) = &flight.spend else { continue };
+            let Some(spend) = flight.spends().next() else { continue };
             let step = self.contract.permits.get(spend.permit).and_then(|permit| permit.step);
-            if !step.is_some_and(|step| self.is_done(step)) {
-                self.refund(&flight);
-                self.rows.take_lost(flight.id);
-                flight.row.iter().for_each(|item| self.rows.undo(item, flight.id));
-                self.doubtful.extend(spend.destructive.then_some((flight.id, flight.call)));
+            if step.is_some_and(|step| self.is_done(step)) {
+                continue;
+            }
+            self.refund(&flight);
+            self.rows.take_lost(flight.id);
+            self.undelivered.remove(&flight.id);
+            flight.rows().for_each(|item| self.rows.undo(item, flight.id));
+            let was_turned_down =
+                matches!(flight.response, Some(Response::Rejected | Response::LoginNeeded | Response::Gone));
+            if spend.destructive && !was_turned_down {
+                self.doubtful.insert(flight.id, flight.call);
             }
         }
     }
 
+    fn reopen_failed_rows(&mut self) {
+        let written = self.contract.permits.iter().filter(|permit| matches!(permit.source, Source::Written(_)));
+        let failed: Vec<_> = written
+            .filter_map(|permit| Some((permit.grant.row.clone()?, permit.step)))
+            .filter(|(item, _)| self.rows.get(item).is_some_and(|row| row.status == RowStatus::Failed))
+            .collect();
+        for (item, step) in failed {
+            self.rows.reopen(&item);
+            if let Some(step) = step.filter(|step| self.is_done(*step)) {
+                let id = self.contract.step_id(step).to_owned();
+                self.reopen(&id);
+            }
+        }
+    }
+
+    fn is_for_planned_row(&self, flight: &Flight) -> bool {
+        flight.rows().any(|item| self.rows.is_planned(item))
+    }
+
     fn exact_step(&self, flight: &Flight) -> Option<usize> {
-        let permit = self.contract.permits.get(flight.spend.as_ref()?.permit)?;
+        let permit = self.contract.permits.get(flight.spends().next()?.permit)?;
         permit.step.filter(|_| matches!(permit.source, Source::Exact(_)))
     }
 
     fn refund(&mut self, flight: &Flight) {
-        if let Some((spend, spent)) =
-            flight.spend.as_ref().and_then(|spend| Some((spend, self.spent.get_mut(spend.permit)?)))
-        {
-            spent.refund(spend);
+        for spend in flight.spends() {
+            if let Some(spent) = self.spent.get_mut(spend.permit) {
+                spent.refund(spend);
+                spent.entries.retain(|entry| *entry != flight.id);
+            }
         }
     }
 
     fn note_impact(&mut self, entry: u64, impact: &Impact) {
         match impact {
             Impact::Workspace => (self.workspace_changed, self.anything_changed) = (entry, entry),
-            Impact::World => self.anything_changed = entry,
+            Impact::World | Impact::Page => self.anything_changed = entry,
             Impact::None | Impact::Checks(_) => {}
         }
     }
@@ -168,6 +245,14 @@ impl Run {
 
 /// The address may differ after a reload, so only the site counts.
 fn same_control(one: &Call, other: &Call) -> bool {
-    let site = |call: &Call| call.context_text("url").and_then(Site::of);
-    one.tool == other.tool && one.context.get("control") == other.context.get("control") && site(one) == site(other)
+    let site = |call: &Call| call.context.url.as_deref().and_then(Site::of);
+    one.tool == other.tool && one.context.control == other.context.control && site(one) == site(other)
+}
+
+fn for_other_items(one: &Call, other: &Call) -> bool {
+    let (records, others) = (&one.context.record, &other.context.record);
+    let is_bulk = records.len() > 1 || others.len() > 1;
+    let share_a_record = records.iter().any(|record| others.iter().any(|other| other.is_named(record.name())));
+    let rows_differ = one.row.as_ref().zip(other.row.as_ref()).is_some_and(|(one, other)| key(one) != key(other));
+    (rows_differ && !is_bulk) || (!records.is_empty() && !others.is_empty() && !share_a_record)
 }

@@ -3,13 +3,13 @@
 mod carrying;
 mod flights;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use url::Url;
 
 pub(crate) use self::flights::Flight;
 use super::event::{Approver, Binding, Called};
-use super::{Fact, RowStatus, Rows};
+use super::{Cause, Fact, Row, RowStatus, Rows};
 use crate::gate::{Contract, Permit, Source, Spend, Spent};
 use crate::plan::{Check, Site};
 use crate::{Call, Time};
@@ -38,6 +38,12 @@ pub(crate) struct Run {
     pub(crate) failed: Vec<Flight>,
     /// Calls that may have had their effect, masked, by entry.
     doubtful: BTreeMap<u64, Call>,
+    /// The values that the person confirmed in this run, by the key of their row.
+    pub(super) values: BTreeMap<String, BTreeMap<String, String>>,
+    /// Changes that the server refused, or whose answer was lost, by entry.
+    undelivered: BTreeSet<u64>,
+    /// Whether a change was accepted, or may have been.
+    delivered: bool,
     /// The last entry at which files may have changed.
     workspace_changed: u64,
     /// The last entry at which anything may have changed.
@@ -91,6 +97,9 @@ impl Run {
             in_flight: BTreeMap::new(),
             failed: Vec::new(),
             doubtful: BTreeMap::new(),
+            values: BTreeMap::new(),
+            undelivered: BTreeSet::new(),
+            delivered: false,
             workspace_changed: 0,
             anything_changed: 0,
         };
@@ -107,13 +116,16 @@ impl Run {
             }
         }
         match &memory.ledger {
-            Some(ledger) => self.rows.seed(&ledger.items, &ledger.fields),
+            Some(ledger) => {
+                self.rows.plan(&self.contract.planned_rows());
+                self.rows.seed(&ledger.items, &ledger.fields);
+            }
             None => self.rows = Rows::default(),
         }
     }
 
     pub(crate) fn spent(&self, permit: usize) -> &Spent {
-        static NOTHING: Spent = Spent { calls: 0, destructive: 0, totals: BTreeMap::new() };
+        static NOTHING: Spent = Spent { calls: 0, destructive: 0, totals: BTreeMap::new(), entries: Vec::new() };
         self.spent.get(permit).unwrap_or(&NOTHING)
     }
 
@@ -142,12 +154,35 @@ impl Run {
         grants().next().is_some() && grants().all(|(permit, _)| self.spent(permit).calls == 0)
     }
 
-    /// Whether items were skipped, failed or never found.
+    /// Whether items were skipped, failed or never found, or a change is not known to have been accepted.
     pub(crate) fn is_partial(&self) -> bool {
         let plan = &self.contract.plan;
         let expected = plan.memory.ledger.as_ref().and_then(|ledger| ledger.expected).filter(|_| plan.needs_model());
         expected.is_some_and(|expected| self.rows.iter().len() < expected as usize)
-            || self.rows.iter().any(|row| matches!(row.status, RowStatus::Skipped | RowStatus::Failed))
+            || !self.undelivered.is_empty()
+            || self
+                .rows
+                .iter()
+                .any(|row| matches!(row.status, RowStatus::Skipped | RowStatus::Failed | RowStatus::Unknown))
+    }
+
+    /// Whether changes failed, and none was made.
+    pub(crate) fn has_only_failures(&self) -> bool {
+        let row_failed = self.rows.iter().any(|row| row.status == RowStatus::Failed && self.rows.is_planned(&row.item));
+        let row_done = self.rows.iter().any(|row| row.status == RowStatus::Processed);
+        (row_failed || !self.undelivered.is_empty()) && !self.delivered && !row_done
+    }
+
+    /// The rows that a step's grants stand for.
+    pub(crate) fn planned_rows(&self, step: usize) -> impl Iterator<Item = &Row> {
+        self.contract.permits_of(Some(step)).filter_map(|(_, permit)| self.rows.get(permit.grant.row.as_ref()?))
+    }
+
+    pub(super) fn leave_row(&mut self, item: &str, permits: &[usize], reason: String) {
+        for &permit in permits {
+            self.spend(&Spend { permit, destructive: false, amounts: BTreeMap::new() });
+        }
+        self.rows.close(item, RowStatus::Skipped, Cause::Host(reason));
     }
 
     /// The step whose grant a call used, or else the first that is open.
@@ -176,12 +211,7 @@ impl Run {
             Some(Check::Command(_)) if self.is_done(step) => self.workspace_changed,
             // The run is meant to leave the page, or the moment, that such a check saw.
             Some(_) if self.is_done(step) => 0,
-            Some(_)
-                if self
-                    .in_flight
-                    .values()
-                    .any(|flight| flight.changes() || flight.checks(self.contract.step_id(step))) =>
-            {
+            Some(_) if self.in_flight.values().any(|flight| flight.disturbs(self.contract.step_id(step))) => {
                 return false;
             }
             Some(_) => self.anything_changed,

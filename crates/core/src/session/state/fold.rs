@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::{CallRecord, Matter, Remark, Revision, State};
 use crate::gate::Contract;
 use crate::plan::{Plan, Schedule};
-use crate::session::event::{Approver, Author, Binding, Event};
+use crate::session::event::{Approver, Author, Binding, Called, Event};
 use crate::session::run::{Evidence, Pass, Run};
-use crate::session::{Fact, Phase, RunResult, Standing};
-use crate::{Time, Verdict};
+use crate::session::{Cause, Fact, Phase, RowStatus, RowValues, RunResult, Standing};
+use crate::{Reason, Time, Verdict};
 
 impl State {
     pub(in crate::session) fn apply(&mut self, entry: u64, at: Time, event: Event) {
@@ -55,21 +55,12 @@ impl State {
             Event::Approved { by, binding, expires, .. } => self.approve(by, binding, expires),
             Event::Voided { why } => self.enter(Phase::Proposed, &why),
             Event::Rejected { feedback } => self.end(RunResult::Stopped, Phase::Rejected, &feedback),
-            Event::Called(called) => {
-                match (called.verdict, &mut self.run) {
-                    (Verdict::Allow, Some(run)) => run.take_off(entry, &called),
-                    (Verdict::Ask, _) => self.matter = Some((entry, Matter::Call(entry))),
-                    _ => {}
-                }
-                let revision = self.run.as_ref().map(|run| run.revision);
-                let step = self.run.as_ref().and_then(|run| run.step_of(&called)).map(str::to_owned);
-                self.calls
-                    .insert(entry, CallRecord { at, revision, step, called: *called, outcome: None, allowed: None });
-            }
-            Event::Ended { call, outcome, summary } => {
-                self.with_run(|run| run.land(call, outcome, entry));
+            Event::Called(called) => self.note_call(entry, *called),
+            Event::Ended { call, outcome, summary, delivery } => {
+                let response = delivery.as_ref().and_then(|delivery| delivery.response);
+                self.with_run(|run| run.land(call, outcome, response, entry));
                 if let Some(record) = self.calls.get_mut(&call) {
-                    record.outcome = Some((outcome, summary));
+                    (record.outcome, record.delivery) = (Some((outcome, summary)), delivery);
                 }
             }
             Event::PageChecked { step, passed, .. } => {
@@ -104,6 +95,7 @@ impl State {
                 if let Some((_, Matter::Lost(call))) = self.matter {
                     self.with_run(|run| run.disown(call));
                 }
+                self.settle_values(Vec::new());
                 self.settle(false);
             }
             Event::Paused { why } => self.enter(Phase::Paused, &why),
@@ -133,6 +125,9 @@ impl State {
                 run.scratchpad.retain(|fact| !fact.value.is_empty() || asked_for.contains(&fact.name));
             }),
             Event::RowsUpdated { rows } => self.with_run(|run| rows.into_iter().for_each(|row| run.rows.update(row))),
+            Event::ValuesProposed { rows } => self.matter = Some((entry, Matter::Values(rows))),
+            Event::ValuesConfirmed { rows, .. } => self.settle_values(rows),
+            Event::RowLeft { row, permits, reason } => self.with_run(|run| run.leave_row(&row, &permits, reason)),
             Event::HandedOver { step, spends } => self.with_run(|run| run.hand_over(&step, &spends)),
             Event::RunStarted { due, late, by } => {
                 if self.unfinished_run().is_none() {
@@ -164,6 +159,38 @@ impl State {
                 self.with_standing(|standing| standing.wake = None);
                 self.go_on();
             }
+        }
+    }
+
+    fn note_call(&mut self, entry: u64, called: Called) {
+        match (called.verdict, &mut self.run) {
+            (Verdict::Allow, Some(run)) => run.take_off(entry, &called),
+            (Verdict::Ask, _) => self.matter = Some((entry, Matter::Call(entry))),
+            (Verdict::Deny, Some(run)) if called.reason == Reason::ValueChanged => {
+                if let Some(item) = &called.call.row {
+                    run.rows.close(item, RowStatus::Skipped, Cause::Call(entry));
+                }
+            }
+            _ => {}
+        }
+        let record = CallRecord {
+            at: self.last_at,
+            revision: self.run.as_ref().map(|run| run.revision),
+            step: self.run.as_ref().and_then(|run| run.step_of(&called)).map(str::to_owned),
+            in_run: self.stage == Phase::Running,
+            called,
+            outcome: None,
+            delivery: None,
+            allowed: None,
+        };
+        self.calls.insert(entry, record);
+    }
+
+    /// Closes the question of values. The rows that are not in `kept` are left out of the run.
+    fn settle_values(&mut self, kept: Vec<RowValues>) {
+        let asked = self.matter.take_if(|(_, matter)| matches!(matter, Matter::Values(_)));
+        if let Some((_, Matter::Values(proposed))) = asked {
+            self.with_run(|run| run.confirm_values(&proposed, kept));
         }
     }
 
@@ -236,7 +263,7 @@ impl State {
         };
         let record = self.calls.get_mut(&call)?;
         record.allowed = Some(allowed);
-        Some(Pass { call: record.called.digest.clone()?, beyond_plan: record.called.verdict == Verdict::Deny })
+        Some(Pass { call: record.called.digest.clone()?, beyond_plan: record.was_stopped() })
     }
 
     fn add_revision(&mut self, hash: String, author: Author, plan: Arc<Plan>, notes: Vec<String>) -> usize {

@@ -6,9 +6,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::event::{Author, Called, ModelRole, Opening, Outcome};
-use super::{Phase, Run, Standing};
+use super::{Phase, RowValues, Run, Standing};
+use crate::effect::Delivery;
 use crate::plan::{Plan, Question};
-use crate::{Time, Verdict};
+use crate::{Reason, Time, Verdict};
 
 /// Something said after the request, which the planner must take into account.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,6 +43,7 @@ pub(crate) enum Matter {
     Step(String),
     /// Whether this exact call, whose outcome was lost, took effect.
     Lost(u64),
+    Values(Vec<RowValues>),
     Amendment {
         call: u64,
         reason: String,
@@ -56,8 +58,11 @@ pub(crate) struct CallRecord {
     pub(crate) revision: Option<usize>,
     /// The id of the step that it was made for.
     pub(crate) step: Option<String>,
+    /// It was made in a run, and not while planning.
+    pub(crate) in_run: bool,
     pub(crate) called: Called,
     pub(crate) outcome: Option<(Outcome, String)>,
+    pub(crate) delivery: Option<Delivery>,
     /// The person's answer, if the call was put to them.
     pub(crate) allowed: Option<bool>,
 }
@@ -94,6 +99,12 @@ pub(crate) struct State {
 impl CallRecord {
     pub(crate) fn is_in_flight(&self) -> bool {
         self.called.verdict == Verdict::Allow && self.outcome.is_none()
+    }
+
+    /// The gate refused it, or it passed as a look and then tried to send.
+    pub(crate) fn was_stopped(&self) -> bool {
+        let was_held = self.called.reason == Reason::Look && matches!(self.outcome, Some((Outcome::Held, _)));
+        self.called.verdict == Verdict::Deny || was_held
     }
 }
 

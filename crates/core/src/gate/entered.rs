@@ -1,0 +1,108 @@
+//! Whether a form holds what its grant says, and nothing else that the agent put there.
+
+use serde_json::Value;
+
+use super::{Attempt, Fit, Gate, Miss, Reason};
+use crate::json;
+use crate::observed::{Input, InputKind};
+use crate::plan::{Amount, Grant, Key, Limit, Rule};
+use crate::session::Run;
+use crate::text::same_name;
+
+impl Gate<'_> {
+    pub(super) fn check_entered<'a>(
+        &self,
+        attempt: &Attempt<'a>,
+        run: &Run,
+        grant: &'a Grant,
+        fit: &mut Fit,
+    ) -> Result<(), Miss<'a>> {
+        let Some(enters) = &grant.enters else { return Ok(()) };
+        let inputs = &attempt.call.context.inputs;
+        let is_there = |label: &str| inputs.iter().any(|input| input.goes_by(label));
+        if let Some((label, _)) = enters.iter().find(|(label, limit)| !limit.may_be_absent() && !is_there(label)) {
+            return Err(Miss::MissingField(label));
+        }
+        for (label, earlier) in &grant.from {
+            check_unchanged(inputs, label, earlier)?;
+        }
+        for (label, limit) in enters {
+            let confirmed = run.confirmed_value(grant, attempt.records, label).map(|value| Rule::Equals(value.into()));
+            match (limit, confirmed) {
+                (Limit::Any, _) => {}
+                (Limit::Ask, Some(rule)) => self.check_field(inputs, label, &rule, fit)?,
+                (Limit::Ask, None) if grant.row.is_some() => return Err(Miss::ValuesNeeded),
+                (Limit::Ask, None) => fit.question = Some(Reason::ConfirmValue),
+                (Limit::Rule { optional: true, .. }, _)
+                    if !inputs.iter().any(|input| input.edited && input.goes_by(label)) => {}
+                (Limit::Rule { rule, .. }, _) => self.check_field(inputs, label, rule, fit)?,
+            }
+        }
+        match attempt.call.context.edits().find(|input| !enters.keys().any(|label| input.goes_by(label))) {
+            Some(input) => Err(Miss::UnnamedEdit(&input.label)),
+            None => Ok(()),
+        }
+    }
+
+    /// Of several fields with one label, each that the agent changed must hold. If it changed none, one must.
+    fn check_field<'a>(&self, inputs: &[Input], label: &'a str, rule: &Rule, fit: &mut Fit) -> Result<(), Miss<'a>> {
+        let labelled = || inputs.iter().filter(|input| input.goes_by(label));
+        let holds = |input: &&Input| readings(input, label).iter().any(|value| self.holds_as_entered(rule, value));
+        let mut judged: Vec<_> = labelled().filter(|input| input.edited).collect();
+        if judged.is_empty() {
+            judged.extend(labelled().find(holds));
+        }
+        if judged.is_empty() || !judged.iter().all(holds) {
+            return Err(Miss::OtherValue(label));
+        }
+        if let Rule::Range(_) = rule {
+            let amounts = judged.iter().filter_map(|input| Amount::from_json(&number(&input.value)?));
+            fit.spend.amounts.insert(Key::Field(label).tally(), amounts.fold(Amount::default(), Amount::plus));
+        }
+        Ok(())
+    }
+
+    /// Browsers change line ends, and sites trim what is entered.
+    fn holds_as_entered(&self, rule: &Rule, value: &Value) -> bool {
+        let tidy = |text: &str| text.trim().replace("\r\n", "\n");
+        match (rule, value) {
+            (Rule::Equals(Value::String(expected)), Value::String(found)) => tidy(expected) == tidy(found),
+            _ => rule.holds(value, self.scope),
+        }
+    }
+}
+
+fn check_unchanged<'a>(inputs: &[Input], label: &'a str, earlier: &str) -> Result<(), Miss<'a>> {
+    let mut labelled: Vec<_> = inputs.iter().filter(|input| input.has_label(label)).collect();
+    if labelled.iter().any(|input| input.edited) {
+        labelled.retain(|input| input.edited);
+    }
+    if labelled.iter().any(|input| input.original().is_none()) {
+        return Err(Miss::SetByAddress(label));
+    }
+    let still_holds = |input: &&Input| input.original().is_some_and(|now| same_value(now, earlier));
+    if labelled.is_empty() || labelled.iter().any(still_holds) { Ok(()) } else { Err(Miss::ValueChanged(label)) }
+}
+
+/// A list shows "$9.50" where the form has "9.5".
+pub(crate) fn same_value(one: &str, other: &str) -> bool {
+    let amount = |text: &str| Amount::from_json(&number(text.trim_matches(|c| "$€£¥ ".contains(c)))?);
+    same_name(one, other) || amount(one).is_some_and(|one| Some(one) == amount(other))
+}
+
+/// The ways in which a limit may write this field's value.
+fn readings(input: &Input, label: &str) -> Vec<Value> {
+    let mut values = vec![Value::from(input.value.as_str())];
+    match input.kind {
+        // The label is that of the chosen button.
+        InputKind::Choice if !input.has_label(label) => return vec!["checked".into(), true.into()],
+        InputKind::Tick if input.value == "checked" => values.push(true.into()),
+        InputKind::Tick => values.extend([false.into(), "".into()]),
+        InputKind::Text | InputKind::Choice => values.extend(number(&input.value)),
+    }
+    values
+}
+
+fn number(text: &str) -> Option<Value> {
+    json::parse(text.trim()).ok().filter(Value::is_number)
+}

@@ -1,0 +1,154 @@
+//! What the planner reads before it plans.
+
+use std::collections::VecDeque;
+
+use countersign_core::observed::Context;
+use countersign_core::{Call, Catalogue, Effect, Tool, ToolKind};
+use countersign_models::Message;
+use serde_json::{Value, json};
+
+use super::draft::comparable;
+use crate::data;
+use crate::work::Ending;
+
+/// How often the planner may ask to read files.
+const MAX_TURNS: usize = 12;
+/// And pages, where it must first find its way to the records.
+const MAX_TURNS_ON_A_PAGE: usize = 30;
+pub(super) const MAX_CALLS_IN_A_TURN: usize = 20;
+/// All that was read may take the room of this many whole results. The oldest give way.
+const RESULTS_SHOWN: usize = 8;
+/// How many results the executing model may be handed.
+const FINDINGS: usize = 12;
+
+#[derive(Default)]
+pub(super) struct Looks {
+    /// Those that the host makes unasked.
+    first: Vec<Look>,
+    turns: Vec<Turn>,
+    waiting: VecDeque<Call>,
+}
+
+struct Turn {
+    asked: Vec<Call>,
+    looks: Vec<Look>,
+}
+
+struct Look {
+    call: Call,
+    /// Why it was refused or failed.
+    message: String,
+    output: Option<String>,
+}
+
+impl Looks {
+    pub(super) fn is_empty(&self) -> bool {
+        self.all().next().is_none()
+    }
+
+    pub(super) fn has_room(&self, tools: &Catalogue) -> bool {
+        self.turns.len() < if tools.iter().any(Tool::can_look) { MAX_TURNS_ON_A_PAGE } else { MAX_TURNS }
+    }
+
+    /// `read_page` follows each call that may lead to another page, so that the model need not ask for it.
+    pub(super) fn ask(&mut self, asked: Vec<Call>, tools: &Catalogue, read_page: Option<&Call>) {
+        let moves = |call: &Call| {
+            tools.get(&call.tool).is_some_and(|tool| matches!(tool.kind, Some(ToolKind::Navigate | ToolKind::Press)))
+        };
+        let reads = |call: &Call| tools.get(&call.tool).is_some_and(|tool| tool.effect == Effect::Read);
+        for (at, call) in asked.iter().enumerate() {
+            self.waiting.push_back(call.clone());
+            if moves(call) && !asked.get(at + 1).is_some_and(reads) {
+                self.waiting.extend(read_page.cloned());
+            }
+        }
+        self.turns.push(Turn { asked, looks: Vec::new() });
+    }
+
+    pub(super) fn next(&mut self) -> Option<Call> {
+        self.waiting.pop_front()
+    }
+
+    /// A first look that failed is left out.
+    pub(super) fn note(&mut self, call: Call, observed: Option<Context>, ending: Ending) {
+        let context = observed.filter(|_| ending.succeeded).unwrap_or_default();
+        let look = Look { call: Call { context, ..call }, message: ending.message, output: ending.output };
+        match self.turns.last_mut() {
+            Some(turn) => turn.looks.push(look),
+            None if ending.succeeded => self.first.push(look),
+            None => {}
+        }
+    }
+
+    /// All that was read, as [`comparable`] writes it.
+    pub(super) fn seen(&self) -> String {
+        let outputs = self.all().filter_map(|look| look.output.as_deref());
+        let names = self.all().flat_map(|look| &look.call.context.record).flat_map(|record| &record.names);
+        let labels = self.all().flat_map(|look| &look.call.context.inputs).map(|input| &input.label);
+        comparable(&outputs.chain(names.chain(labels).map(String::as_str)).collect::<Vec<_>>().join("\n"))
+    }
+
+    /// What the host observed on the pages that were read.
+    pub(super) fn sightings(&self, tools: &Catalogue) -> Vec<&Context> {
+        let reads = |look: &&Look| tools.get(&look.call.tool).is_some_and(|tool| tool.effect == Effect::Read);
+        self.all().filter(reads).map(|look| &look.call.context).collect()
+    }
+
+    /// The latest calls, each with its output.
+    pub(super) fn findings(&self) -> Vec<(String, String)> {
+        let found = self.all().rev().filter_map(|look| Some((look.name(), look.output.clone()?)));
+        let mut latest: Vec<_> = found.take(FINDINGS).collect();
+        latest.reverse();
+        latest
+    }
+
+    pub(super) fn first_results(&self, limit: usize) -> String {
+        let line = |look: &Look| {
+            let target: Vec<_> = look.call.args.values().filter_map(Value::as_str).collect();
+            format!("{} {}\n{}\n", look.call.tool, target.join(" "), look.shown(limit))
+        };
+        self.first.iter().map(line).collect()
+    }
+
+    /// Each turn as the model's request and its results, where one result may have `limit` characters.
+    pub(super) fn messages(&self, limit: usize) -> Vec<Message> {
+        let mut room = limit * RESULTS_SHOWN;
+        let mut messages = Vec::new();
+        for turn in self.turns.iter().rev() {
+            let mut results = Vec::new();
+            for look in turn.looks.iter().rev() {
+                let size = look.output.as_ref().map_or(0, |output| output.len().min(limit));
+                let shown = if size <= room { look.shown(limit) } else { "[Removed to save room.]".to_owned() };
+                room = room.saturating_sub(size);
+                results.push(if turn.looks.len() == 1 { shown } else { format!("{}\n{shown}", look.name()) });
+            }
+            results.reverse();
+            messages.push(Message::User(results.join("\n")));
+            messages.push(Message::Assistant { text: turn.request().to_string(), calls: Vec::new() });
+        }
+        messages.reverse();
+        messages
+    }
+
+    fn all(&self) -> impl DoubleEndedIterator<Item = &Look> {
+        self.first.iter().chain(self.turns.iter().flat_map(|turn| &turn.looks))
+    }
+}
+
+impl Turn {
+    fn request(&self) -> Value {
+        let calls: Vec<_> = self.asked.iter().map(|call| json!({"tool": call.tool, "args": call.args})).collect();
+        json!({"kind": "look", "calls": calls})
+    }
+}
+
+impl Look {
+    fn name(&self) -> String {
+        format!("{} {}", self.call.tool, Value::from(self.call.args.clone()))
+    }
+
+    fn shown(&self, limit: usize) -> String {
+        let output = self.output.as_deref().map(|output| data::marked(output, limit));
+        format!("{} {}", self.message, output.unwrap_or_default()).trim().to_owned()
+    }
+}
