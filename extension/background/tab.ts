@@ -17,6 +17,8 @@ import { addressIn, leaveTab, listTabs } from "./travel.ts";
 
 const WAIT_MS = 15_000;
 const WAIT_POLL_MS = 200;
+const WOULD_POST_AGAIN =
+  "The earlier page was the answer to a form, and loading it would send that form again. Use navigate.";
 
 async function observePage(tabId: number, request: ObserveRequest): Promise<Observation> {
   await loaded(tabId);
@@ -64,7 +66,7 @@ export function snapshot(tabId: number): Promise<Snapshot> {
 }
 
 function ranOf({ outcome, output }: PageOutcome): Ran {
-  return { outcome, output };
+  return outcome === "not-run" ? notRun(output) : { outcome, output };
 }
 
 /** Is never tried twice: a call that gives no result may still have had its effect. */
@@ -97,12 +99,16 @@ async function waitFor(frame: Frame, request: ActRequest): Promise<Ran> {
 }
 
 /** It gets no grant, so the browser's rules stop a form that it would post again. */
-function goBack(top: Frame, request: ActRequest): Promise<Ran> {
-  return withTraffic(top, { ...request, may_send: false }, () =>
+async function goBack(top: Frame, request: ActRequest): Promise<Ran> {
+  const ran = await withTraffic(top, { ...request, may_send: false }, () =>
     seeThrough(top, {}, async (journey) => {
       return (await journey.back()) ? succeeded("") : leaveTab(top.tabId);
     }),
   );
+  const held = ran.traffic?.held ?? [];
+  if (ran.outcome !== "failed" || !held.some(({ by_this_call }) => by_this_call)) return ran;
+  const earlier = held.filter(({ by_this_call }) => !by_this_call);
+  return { ...failed(WOULD_POST_AGAIN), traffic: { sent: [], held: earlier } };
 }
 
 function navigate(top: Frame, request: ActRequest): Promise<Ran> {

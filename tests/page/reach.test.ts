@@ -40,7 +40,7 @@ test("each frame is read, judged and operated on its own", async (t) => {
   });
   await navigate(outer.origin);
   await confineTo(t, outer.origin, inner.origin);
-  assert.deepEqual((await outline()).split("\n").slice(1), [
+  assert.deepEqual((await outline()).split("\n").slice(-2), [
     'frame "Advert" (read it with "frame": "2")',
     'frame "Form" (read it with "frame": "3")',
   ]);

@@ -105,7 +105,7 @@ test("what the server answered is reported", async (t) => {
   assert.equal((await outcome("Moved")).redirected_to, `${site.origin}/`);
   assert.equal((await outcome("Forbidden")).status, 403);
   assert.match((await outcome("Expired")).output, /asks for a login\.$/);
-  await attempt({ tool: "go_back" });
+  assert.deepEqual((await attempt({ tool: "go_back" })).traffic?.held, []);
   assert.match((await navigate(`${site.origin}/status/404`)).output, /HTTP 404\.$/);
   const forms = ["Moved", "Forbidden", "Expired"].map((name) => `sent=${name}`);
   assert.deepEqual(site.received, ["fine", "error", "cut", ...forms]);

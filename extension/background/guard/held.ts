@@ -47,7 +47,7 @@ function onError(details: chrome.webRequest.OnErrorOccurredDetails): void {
   const key = group.actions.at(-1)?.key;
   const earlier = state.refusals.find((refusal) => refusal.unread && refusal.address === address);
   report(group, { method, url }, origin, earlier ? earlier.key : key);
-  if (!earlier) {
+  if (!earlier && details.type !== "main_frame") {
     const refusal = { method, address, words: [], origin, key, unread: true };
     state.refusals = appended(state.refusals, refusal);
   }
