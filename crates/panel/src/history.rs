@@ -53,7 +53,7 @@ pub(crate) fn row_button(content: Vec<AnyView>, act: Box<dyn Fn()>) -> AnyView {
     view! { <button type="button" class="row" on:click=move |_| act()>{content}</button> }.into_any()
 }
 
-fn row(panel: Panel, Summary { id, title, request, phase, updated }: Summary) -> AnyView {
+fn row(panel: Panel, Summary { id, title, request, phase, updated, .. }: Summary) -> AnyView {
     let Some(phase) = phase else { return paragraph("callout danger", title).into_any() };
     let request = (request != title && request != t("opened_request")).then(|| span("muted asked", request));
     let meta = view! { <span class="meta">{parts![phase_badge(phase), span("", local_time(updated))]}</span> };

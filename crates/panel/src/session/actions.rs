@@ -89,7 +89,7 @@ fn buttons(open: Open, choices: Choices) -> Vec<AnyView> {
         (Phase::Proposed, Some(revision)) => {
             let approve = move || {
                 let (start, model) = (open.start.get_untracked(), open.model.get_untracked());
-                open.command(Command::Approve { revision: revision.clone(), start, model });
+                open.command(Command::Approve { revision: revision.clone(), start, model, edits: Vec::new() });
             };
             parts![
                 consent_unless("approve", "primary", blocked, Box::new(approve)),

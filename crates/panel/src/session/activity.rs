@@ -27,7 +27,7 @@ pub(super) fn activity((calls, earlier): (Vec<Activity>, u32)) -> Option<AnyView
             (_, None) => ("call_running", "badge info"),
             (_, Some(Outcome::Succeeded)) => ("call_done", "badge good"),
             (_, Some(Outcome::Failed)) => ("call_failed", "badge danger"),
-            (_, Some(Outcome::NotRun)) => ("call_not_run", "badge"),
+            (_, Some(Outcome::NotRun | Outcome::Held | Outcome::NothingSent)) => ("call_not_run", "badge"),
             (_, Some(Outcome::Unknown)) => ("call_unknown", "badge warning"),
         };
         let why = paragraph("muted", call.message).filter(|_| !matches!(label, "call_done" | "call_running"));

@@ -18,8 +18,10 @@ pub(super) fn card(card: Card, under_review: bool, controls: &dyn Fn(&StepCard) 
         revision,
         title,
         goal,
+        table: _,
         sites,
         irreversible,
+        irreversible_beyond_table: _,
         warnings,
         lints,
         obstacles,
@@ -100,7 +102,7 @@ fn step(controls: AnyView, step: StepCard) -> AnyView {
 }
 
 fn grant_list(grants: Vec<GrantLine>) -> Option<AnyView> {
-    let line = |GrantLine { text, content, used }| {
+    let line = |GrantLine { text, content, used, in_table: _ }| {
         parts![t_with("may", &[&text]), " ", used.map(|used| span("badge", used)), lines("values", content)].into_any()
     };
     (!grants.is_empty()).then(|| list("grants", grants.into_iter().map(line).collect()))

@@ -14,9 +14,9 @@ pub(super) fn waiting(open: Open) -> AnyView {
         Some((view.waiting.clone()?, view.changes.clone(), view.card.as_ref()?.revision.clone()))
     });
     live(move || {
-        let (Waiting { question, kind, subject, values, reason }, changed, revision) = matter.get()?;
+        let (Waiting { question, kind, subject, values, reason, .. }, changed, revision) = matter.get()?;
         let (title, yes, no) = match kind {
-            WaitingKind::Call => ("confirm_call", "allow_once", "refuse"),
+            WaitingKind::Call | WaitingKind::Values => ("confirm_call", "allow_once", "refuse"),
             WaitingKind::Step => ("confirm_step", "confirm", "no"),
             WaitingKind::Amendment => ("amendment", "allow_once", "refuse"),
         };
@@ -27,7 +27,7 @@ pub(super) fn waiting(open: Open) -> AnyView {
         } else {
             parts![paragraph("muted", reason)]
         };
-        let approve = open.sends(Command::Approve { revision, start: Start::Kept, model: None });
+        let approve = open.sends(Command::Approve { revision, start: Start::Kept, model: None, edits: Vec::new() });
         let answers = parts![
             consent(yes, "primary", open.sends(Command::Allow { question })),
             amending.then(|| consent("approve_amendment", "", approve)),

@@ -38,6 +38,8 @@ fn form(panel: Panel, saved: Settings, presets: Vec<Preset>) -> AnyView {
     let [stale, stalled] = [saved.stale_days, saved.stalled_minutes].map(typed_count);
     let (review, notes) = (RwSignal::new(saved.review), Notes::new(saved.notes));
 
+    let reads = StoredValue::new(saved.reads);
+
     let read = move || {
         Ok(Settings {
             model: model.read()?,
@@ -49,6 +51,7 @@ fn form(panel: Panel, saved: Settings, presets: Vec<Preset>) -> AnyView {
             stalled_minutes: read_count(stalled, "bad_time_limit")?,
             screenshots: screenshots.get_untracked(),
             notes: notes.read(),
+            reads: reads.get_value(),
         })
     };
     let submit = move || read().map_or_else(|message| panel.notice.set(Some(message)), |chosen| save(panel, chosen));
