@@ -36,6 +36,7 @@ pub struct ActRequest {
     pub attachment: Option<Attachment>,
     /// The gate has let this action send a change.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>"))]
     pub may_send: bool,
 }
 

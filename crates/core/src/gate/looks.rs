@@ -6,7 +6,7 @@ use super::{Attempt, Closest, Gate, Miss, Reason, Refusal, Ruling, explain};
 use crate::Role;
 use crate::effect::{Look, PageEffect};
 use crate::plan::web_address;
-use crate::session::Run;
+use crate::session::{Approver, Run};
 use crate::text::shorten;
 
 impl Gate<'_> {
@@ -33,7 +33,9 @@ impl Gate<'_> {
 pub(super) fn is_look_within(attempt: &Attempt, run: &Run) -> bool {
     // With no plan there is no grant that could let it send, so the person is asked.
     let is_asked = run.confirms_each && is_unclear(attempt);
-    is_look(attempt) && !is_asked && address_outside(attempt, &|url| run.reaches(url)).is_none()
+    // No person has seen such a plan, so it may do only what the planner could.
+    let goes_too_far = run.approver == Approver::OnlyReads && !attempt.on_page.is_some_and(PageEffect::is_plain_look);
+    is_look(attempt) && !is_asked && !goes_too_far && address_outside(attempt, &|url| run.reaches(url)).is_none()
 }
 
 pub(super) fn is_unclear(attempt: &Attempt) -> bool {

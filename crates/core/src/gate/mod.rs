@@ -111,7 +111,13 @@ impl Gate<'_> {
             Err(_) if pass.is_some_and(|pass| pass.beyond_plan) || run.confirms_each => {
                 (Some(Reason::ConfirmChange), Vec::new())
             }
-            Err(closest) => return Ok(self.refuse(attempt, reading, run, closest)),
+            Err(closest) => {
+                // That its row is done says more than that its grant is used up.
+                if self.own_permit.is_none() && attempt.records.is_empty() {
+                    rows::action(attempt, run, &rows::shares(attempt, run, Vec::new()))?;
+                }
+                return Ok(self.refuse(attempt, reading, run, closest));
+            }
         };
         if is_look && question.is_some() && !looks::is_unclear(attempt) {
             return Ok(Ruling::look());

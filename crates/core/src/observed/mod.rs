@@ -37,15 +37,19 @@ pub struct Context {
     pub fields: Option<Value>,
     /// The arguments hold a password or card value.
     #[serde(default, skip_serializing_if = "is_false")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>"))]
     pub secret: bool,
     /// What the control belongs to. A bulk action has one record for each ticked row.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>"))]
     pub record: Vec<PageRecord>,
     /// Every field that goes with the control, blank ones too, as it will be once the call is made.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>"))]
     pub inputs: Vec<Input>,
     /// What the page says will go with the change, such as the orders of a deleted product.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>"))]
     pub also: Vec<String>,
     /// Only a host that holds back the requests of a look may give these.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -76,6 +80,7 @@ pub struct Input {
     pub kind: InputKind,
     /// The agent made it differ from what the site gave.
     #[serde(default, skip_serializing_if = "is_false")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>"))]
     pub edited: bool,
     /// What the site gave, for an edited field. It is not known for a value that came from the address.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -15,6 +15,7 @@ pub struct Signs {
     pub text: Option<String>,
     /// Its markup says that it opens, folds or switches to something: a menu, dialog, tab or section.
     #[serde(default, skip_serializing_if = "is_false")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>"))]
     pub opens: bool,
     /// What its markup says that it sends: its form's action, or an attribute such as `data-method` or `hx-post`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -32,9 +33,11 @@ pub struct Signs {
     pub opener: Option<String>,
     /// A field beside it is filled in.
     #[serde(default, skip_serializing_if = "is_false")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>"))]
     pub beside_filled: bool,
     /// The page has a POST form with a form token, or a token in a `meta` element.
     #[serde(default, skip_serializing_if = "is_false")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>"))]
     pub site_uses_tokens: bool,
 }
 

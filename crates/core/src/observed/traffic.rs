@@ -37,6 +37,7 @@ pub struct Exchange {
     pub change: bool,
     /// It went to another site than the page's.
     #[serde(default, skip_serializing_if = "is_false")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>"))]
     pub third_party: bool,
     pub ended: Ended,
     /// The status of the last response, after redirects.

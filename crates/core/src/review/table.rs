@@ -194,7 +194,11 @@ fn planned_row(grant: &Grant, id: String, record: Option<&str>, words: &Words) -
     let record = match (record, grant.context.get(&Subject::Url).and_then(Limit::rule)) {
         (Some(record), _) => visible_line(record),
         (None, Some(Rule::UrlPrefix(prefix))) => prefix.to_string(),
-        (None, _) => words.say(Phrase::AnyRecord, &[]),
+        // Away from a page there is no record, and only its name tells one row from another.
+        (None, _) => match grant.row.as_ref().filter(|_| !grant.names_control()) {
+            Some(row) => visible_line(row),
+            None => words.say(Phrase::AnyRecord, &[]),
+        },
     };
     TableRow {
         id,

@@ -56,7 +56,7 @@ pub(crate) fn call(text: &str) -> Call {
     let (text, context) = text.split_once(" @ ").unwrap_or((&text, ""));
     let (tool, args) = text.split_once(' ').unwrap_or((text, ""));
     let [args, context] = [args, context].map(|part| Call::object_from_json("a part", part).unwrap());
-    Call { tool: tool.to_owned(), args, context, row }
+    Call { tool: tool.to_owned(), args, context: context.into(), row }
 }
 
 /// The name that a value has in JSON.

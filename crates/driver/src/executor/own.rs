@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write as _;
 
 use countersign_core::Gather as _;
-use countersign_core::{AgentCommand, Call, Catalogue, Row, RowStatus, RowUpdate, Session, Tool, json};
+use countersign_core::{AgentCommand, Call, Row, RowStatus, RowUpdate, Session, json};
 use countersign_models::ToolSpec;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -36,9 +36,8 @@ pub(crate) fn tools(session: &Session, compact: bool) -> Vec<ToolSpec> {
 }
 
 /// Every tool that some plan has a use for.
-pub(crate) fn all_tools(schedules: bool, tools: &Catalogue) -> Vec<ToolSpec> {
-    let values = tools.iter().any(Tool::operates_controls);
-    chosen(Wanted { waits: schedules, watches: schedules, notes: true, ledger: true, going_back: true, values })
+pub(crate) fn all_tools(schedules: bool) -> Vec<ToolSpec> {
+    chosen(Wanted { waits: schedules, watches: schedules, notes: true, ledger: true, going_back: true, values: true })
 }
 
 struct Wanted {

@@ -73,7 +73,7 @@ impl Toolkit {
     pub fn definitions(&self, tools: &Catalogue) -> Result<Vec<ToolSpec>, String> {
         let schedules = self.zone.is_some();
         let all: Vec<_> =
-            planning::definitions(tools, schedules).into_iter().chain(own::all_tools(schedules, tools)).collect();
+            planning::definitions(tools, schedules).into_iter().chain(own::all_tools(schedules)).collect();
         match all.iter().find(|own| tools.get(&own.name).is_some()) {
             Some(own) => Err(format!("{:?} is one of Countersign's own tools; give the host's another name", own.name)),
             None => Ok(all),

@@ -24,12 +24,12 @@ fn removing(times: u32) -> Value {
 }
 
 #[test]
-fn a_turn_offers_only_reads_and_granted_tools() {
+fn a_turn_offers_only_reads_looks_and_granted_tools() {
     let mut bench = approved(removing(2));
     let view = bench.play([calls(&[click("Remove a"), click("Pay"), click("Remove b"), click("Remove c")]), wrap_up()]);
     assert_eq!((view.phase, bench.clicked()), (Phase::Completed, vec!["Remove a", "Remove b"]));
     let tools = bench.requests[1]["tools"].to_string();
-    assert!(tools.contains("\"click\"") && tools.contains("\"read_page\"") && !tools.contains("\"navigate\""));
+    assert!(tools.contains("\"click\"") && tools.contains("\"navigate\"") && !tools.contains("\"download\""));
     assert!(bench.sent()[0].contains("2 of 2 used"));
 }
 
@@ -80,7 +80,7 @@ fn a_page_check_is_looked_for_a_while_and_then_refused() {
     step["check"] = json!({"text": "Basket is empty"});
     let mut bench = approved(step);
     bench.script.extend([wrap_up(), calls(&[("read_page", json!({}))])]);
-    while !matches!(bench.step(), Action::RunTool(_)) {}
+    while !matches!(bench.step(), Action::RunTool { .. }) {}
     assert!(bench.sent().iter().any(|text| text.starts_with("Refused: Step \"1\" is not done until the page")));
     bench.page_text = "Your basket is empty".into();
     assert_eq!(bench.play([wrap_up()]).phase, Phase::Completed);
@@ -126,7 +126,7 @@ fn a_worker_stopped_at_any_moment_repeats_no_call() {
             let last = bench.driver.next(&mut bench.session, bench.now);
             let (entries, snapshot) = (bench.session.take_entries(), bench.driver.snapshot(&bench.session));
             assert!(!snapshot.contains("hush"));
-            let lost = if let Action::RunTool(call) = last { Some(call) } else { None };
+            let lost = if let Action::RunTool { call, .. } = last { Some(call) } else { None };
             bench.ran.extend(lost.clone());
 
             bench.session =
@@ -170,7 +170,7 @@ fn a_lost_exact_call_that_did_not_take_effect_holds_up_the_rest_and_is_repeated_
     let exact = |name| json!({"tool": "click", "element": {"role": "button", "name": name}});
     let mut bench = approved(json!({"action": "Remove items", "calls": [exact("Back up"), exact("Remove a")]}));
     bench.step();
-    assert!(matches!(bench.driver.next(&mut bench.session, bench.now), Action::RunTool(_)));
+    assert!(matches!(bench.driver.next(&mut bench.session, bench.now), Action::RunTool { .. }));
     let question = bench.play([]).waiting.unwrap().question;
     bench.person(HumanCommand::Decline { question });
     assert_eq!(bench.play([]).phase, Phase::Failed);

@@ -2,6 +2,7 @@
 #![allow(clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
 
 mod executing;
+mod looking;
 mod planning;
 mod remembering;
 
@@ -26,6 +27,8 @@ struct Bench {
     ran: Vec<Call>,
     /// What every read returns.
     page_text: String,
+    /// With this, calls go to a site that has records and forms.
+    site: Option<looking::Site>,
 }
 
 fn says(reply: Value) -> Value {
@@ -62,6 +65,7 @@ impl Bench {
             requests: Vec::new(),
             ran: Vec::new(),
             page_text: String::new(),
+            site: None,
         }
     }
 
@@ -80,7 +84,9 @@ impl Bench {
     /// Does one action. A `ref` is its control's name, and "Remove" controls are destructive.
     fn step(&mut self) -> Action {
         let action = self.driver.next(&mut self.session, self.now);
+        let from_site = self.site.as_mut().and_then(|site| site.answer(&action));
         let answers = match action.clone() {
+            _ if from_site.is_some() => from_site.into_iter().collect(),
             Action::CallModel(request) => {
                 self.requests.push(serde_json::from_str(&request.body).unwrap());
                 let message = self.script.pop_front().unwrap();
@@ -105,9 +111,9 @@ impl Bench {
                     .or(call.args.get("ref").and_then(Value::as_str));
                 let effect = control.filter(|name| name.starts_with("Remove")).map(|_| "destructive");
                 let context = json!({"url": PAGE, "control": control, "role": "button", "effect": effect});
-                vec![Answer::Observed { context: context.as_object().unwrap().clone(), args: call.args }]
+                vec![Answer::Observed { context: serde_json::from_value(context).unwrap(), args: call.args }]
             }
-            Action::RunTool(call) => {
+            Action::RunTool { call, .. } => {
                 self.ran.push(call);
                 vec![Answer::Ran { outcome: Outcome::Succeeded, output: self.page_text.clone(), file: None }]
             }
@@ -135,7 +141,7 @@ impl Bench {
         self.ran
             .iter()
             .filter(|call| call.tool == "click")
-            .map(|call| call.context["control"].as_str().unwrap())
+            .map(|call| call.context.control.as_deref().unwrap())
             .collect()
     }
 

@@ -43,15 +43,8 @@ fn a_draft_becomes_narrow_grants_memory_and_a_schedule() {
     );
     let card = bench.play([says(draft)]).card.unwrap();
     let grants: Vec<_> = card.steps[0].grants.iter().map(|grant| grant.text.as_str()).collect();
-    assert_eq!(
-        grants,
-        [
-            "click “Remove…”, up to 4 times",
-            "click any ordinary link, up to 25 times",
-            "type text any ordinary control, up to 25 times",
-            "navigate within help.example, up to 25 times"
-        ]
-    );
+    // The others are looks, which need no grant.
+    assert_eq!(grants, ["click “Remove…”, up to 4 times"]);
     assert_eq!(card.sites, ["help.example", "shop.example"]);
     assert_eq!(
         card.memory,
@@ -107,7 +100,7 @@ fn the_rule_starts_only_a_plan_that_reads_and_was_asked_to_run() {
         (reads.clone(), true),
         (with(reads, "kind", json!("plan")), false),
         (draft(json!([{"tool": "navigate", "target": "other.example"}])), false),
-        (draft(json!([{"tool": "click", "target": "link"}])), false),
+        (draft(json!([{"tool": "click", "target": "Remove"}])), false),
     ] {
         let mut bench = Bench::new(|_, environment| environment.policy.review = Review::WhenChanging);
         bench.script.push_back(says(draft.clone()));

@@ -29,14 +29,14 @@ fn approved(mut bench: Bench, plan: Value) -> Bench {
 }
 
 #[test]
-fn asking_offers_only_reads_and_refuses_a_plan() {
+fn asking_offers_looks_and_refuses_a_plan() {
     let earlier = Turn { session: "r".into(), request: "What is in it?".into(), reply: "Two lamps".into() };
     let mut bench = reopened(Bench::plain(), |opening| (opening.mode, opening.earlier) = (Mode::Ask, vec![earlier]));
     let view = bench.play([draft("now"), says(json!({"kind": "answer", "text": "Switch to Act"}))]);
     assert_eq!((view.phase, view.card), (Phase::Answered, None));
     let prompt = bench.sent().join("\n");
     assert!(
-        prompt.contains("\nread_page(") && !prompt.contains("\nclick(") && prompt.contains("This request only reads")
+        prompt.contains("\nread_page(") && !prompt.contains("\"changes\"") && prompt.contains("This request only reads")
     );
     assert!(prompt.contains("the user asked: What is in it?\nIt ended with: <data>\nTwo lamps"));
     assert_eq!(
@@ -189,7 +189,7 @@ fn a_picture_is_shown_for_one_turn_and_never_stored() {
         json!({"title": "See", "sites": [PAGE.replace("/basket", "")], "steps": [{"id": "1", "action": "See"}]}),
     );
     bench.script.push_back(calls(&[("screenshot", json!({}))]));
-    while !matches!(bench.step(), Action::RunTool(_)) {}
+    while !matches!(bench.step(), Action::RunTool { .. }) {}
     bench.driver.answer(&mut bench.session, Answer::Picture("data:image/png;base64,QUJD".into()), bench.now);
     assert!(!bench.driver.snapshot(&bench.session).contains("QUJD"));
     bench.play([calls(&[("read_page", json!({}))]), ending()]);

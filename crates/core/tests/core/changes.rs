@@ -1,0 +1,221 @@
+//! Grants that name records and values, and rows that end as the server answered.
+
+use countersign_core::RowStatus::{Failed, Pending, Processed, Skipped, Unknown};
+use countersign_core::plan::Plan;
+use countersign_core::review::{Phrasebook, diff};
+use serde_json::{Value, json};
+
+use crate::desk::{Desk, call};
+use crate::shop::{PAGE, answered, browser, button, cut, edited, form, press_row, price_row, priced, with};
+
+const SENT: &str = "granted sends succeeded";
+
+#[test]
+fn only_the_named_record_with_the_named_values_is_sent() {
+    let mut desk = Desk::shop(&[price_row("Blue mug")]);
+    let two_edits = json!([edited("Price", "9", "12.50"), edited("Stock", "4", "0")]);
+    let from_address = json!([{"label": "Price", "value": "12.50", "edited": true}]);
+    for (context, expected) in [
+        (priced("Blue mug XL", "12.50"), "other-record"),
+        (with(priced("Blue mug", "12.50"), json!({"record": []})), "other-record"),
+        (priced("Blue mug", "1.25"), "outside-limit"),
+        (form("Blue mug", json!([{"label": "Price", "value": "9"}])), "outside-limit"),
+        (form("Blue mug", json!([])), "missing-value"),
+        (form("Blue mug", two_edits), "unnamed-field"),
+        (form("Blue mug", from_address), "outside-limit"),
+        (with(priced("Blue mug", "12.50"), json!({"control": "Save as new"})), "outside-limit"),
+        (priced("blue  MUG", "12.50"), SENT),
+        (priced("Blue mug", "12.50"), "calls-used"),
+    ] {
+        assert_eq!(desk.click(&context, answered(200)), expected, "{context}");
+    }
+}
+
+#[test]
+fn fields_hold_as_people_write_them() {
+    let tick = |value: &str| with(edited("Public", "", value), json!({"kind": "tick"}));
+    let choice = with(edited("Shipping", "Post", "Express"), json!({"kind": "choice"}));
+    for (enters, inputs, holds) in [
+        (json!({"Public": {"equals": true}}), json!([tick("checked")]), true),
+        (json!({"Public": {"equals": "checked"}}), json!([tick("unchecked")]), false),
+        (json!({"Shipping": {"equals": "Express"}}), json!([choice]), true),
+        (json!({"Express": {"equals": "checked"}}), json!([choice]), true),
+        (json!({"Price": {"max": 20}}), json!([edited("Price *", "", "12.5")]), true),
+        (json!({"Price": {"max": 20}}), json!([edited("Price", "", "21")]), false),
+        (json!({"Price": {"max": 20}}), json!([edited("Price", "", "1"), edited("Price", "", "21")]), false),
+        (json!({"Note": {"equals": "a\nb"}}), json!([edited("Note", "", "a\r\nb ")]), true),
+        (json!({"Note": {"equals": "a", "optional": true}}), json!([{"label": "Note", "value": ""}]), true),
+    ] {
+        let mut desk = Desk::shop(&[with(press_row("Save", "Mug"), json!({"enters": enters}))]);
+        assert_eq!(desk.click(&form("Mug", inputs.clone()), answered(200)) == SENT, holds, "{enters} {inputs}");
+    }
+}
+
+#[test]
+fn without_enters_the_person_confirms_what_the_page_shows() {
+    let mut desk = Desk::shop(&[json!({"tool": "click", "max_calls": 5, "context": {"control": {"named": "Save"}}})]);
+    desk.play(&format!("click {{}} @ {} # Blue mug => ask confirm-fields", priced("Red mug", "1")));
+    let waiting = desk.view().waiting.unwrap();
+    assert_eq!(waiting.subject, "click “Save” for “Red mug” on shop.example");
+    assert_eq!(waiting.values, ["Price: “1”, from “9”", "Name: Red mug"]);
+}
+
+#[test]
+fn a_bulk_action_spends_a_row_for_each_record() {
+    let mut desk = Desk::shop(&["Ada", "Bo", "Cy"].map(|name| press_row("Archive", name)));
+    assert_eq!(desk.click(&button("Archive", &["Ada", "Di"]), answered(200)), "other-record");
+    assert_eq!(desk.click(&button("Archive", &["Ada", "Ada"]), answered(200)), "other-record");
+    assert_eq!(desk.click(&button("Archive", &["Ada", "Cy"]), answered(200)), SENT);
+    assert_eq!(desk.statuses(), [Processed, Pending, Processed]);
+    assert_eq!(desk.click(&button("Archive", &["Bo", "Cy"]), answered(200)), "calls-used");
+}
+
+#[test]
+fn the_host_names_the_row_so_no_item_is_acted_on_twice() {
+    let grant = json!({"tool": "click", "max_calls": 5, "context": {"control": {"starts_with": "Send"}}});
+    let mut desk = Desk::shop(&[grant]);
+    desk.play(&format!("click {{}} @ {} # ada => allow granted", button("Send", &["Ada"])));
+    desk.play(&format!("click {{}} @ {} # Ms Lovelace => deny row-acted", button("Send now", &["Ada"])));
+    assert_eq!(desk.click(&button("Send", &["Bo"]), answered(200)), SENT);
+    assert_eq!(desk.session.rows().map(|row| row.item.as_str()).collect::<Vec<_>>(), ["Ada", "Bo"]);
+}
+
+#[test]
+fn each_row_ends_as_the_server_answered_and_the_others_go_on() {
+    let login = json!({"sent": [{"method": "POST", "url": PAGE, "change": true, "ended": "answered", "status": 200,
+                                 "redirected_to": "https://shop.example/login/?next=/"}]});
+    let reply = json!({"sent": [{"method": "POST", "url": PAGE, "change": true, "ended": "answered", "status": 200,
+                                 "reply": r#"{"errors": [{"message": "Locked"}]}"#}]});
+    let endings = [
+        (answered(200), Processed, "Accepted (HTTP 200)"),
+        (answered(500), Failed, "The server failed (HTTP 500)"),
+        (answered(403), Failed, "The server rejected it (HTTP 403)"),
+        (answered(404), Failed, "The record is gone (HTTP 404)"),
+        (with(answered(200), json!({"complaints": ["Too low."]})), Failed, "The server rejected it: Too low."),
+        (reply, Failed, "The server rejected it: Locked"),
+        (login, Failed, "Your login has expired. Log in again"),
+        (cut(), Unknown, "No answer came, so it may or may not have been made. Check the record"),
+        (answered(200), Processed, "Accepted (HTTP 200)"),
+    ];
+    let names: Vec<_> = (0..endings.len()).map(|at| format!("Mug {at}")).collect();
+    let mut desk = Desk::shop(&names.iter().map(|name| price_row(name)).collect::<Vec<_>>());
+    for (name, (traffic, ..)) in names.iter().zip(&endings) {
+        assert!(desk.click(&priced(name, "12.50"), traffic.clone()).starts_with("granted sends"), "{name}");
+        assert_eq!(desk.click(&priced(name, "12.50"), answered(200)), "calls-used");
+    }
+    desk.play(r#"rows [{"item": "Mug 1", "status": "processed"}] => allow recorded"#);
+    desk.play("done 1 => allow recorded\nfinish all done => allow recorded\nrestart process => completed");
+    for (row, (_, status, answer)) in desk.table().iter().zip(&endings) {
+        assert_eq!((row.status, row.answer.as_str(), &row.sent[..]), (Some(*status), *answer, &[format!("POST {PAGE}")][..]));
+    }
+    assert_eq!(desk.session.rows().map(|row| row.status).collect::<Vec<_>>(), desk.statuses());
+    let report = desk.view().report.unwrap();
+    assert_eq!([report.changes.len(), report.failures.len(), report.unknown.len(), report.done.len()], [2, 6, 1, 0]);
+    assert!(report.partial && desk.session.is_partial());
+}
+
+#[test]
+fn a_value_that_changed_since_planning_leaves_its_row_alone() {
+    let mut desk = Desk::shop(&[price_row("Blue mug"), price_row("Red mug")]);
+    assert_eq!(desk.click(&form("Blue mug", json!([edited("Price", "11", "12.50")])), answered(200)), "value-changed");
+    desk.play("amend please => deny not-amendable\ndone 1 => deny unfinished");
+    desk.play(r#"rows [{"item": "Red mug", "status": "processed"}] => deny malformed"#);
+    assert_eq!(desk.click(&form("Red mug", json!([edited("Price", "9.00", "12.50")])), answered(200)), SENT);
+    assert_eq!(desk.statuses(), [Skipped, Processed]);
+    assert_eq!(desk.table()[0].answer, "Left alone: Price has changed to “11” since the plan was made");
+}
+
+#[test]
+fn a_run_whose_changes_all_failed_has_failed_and_can_be_retried() {
+    let mut desk = Desk::shop(&[price_row("Blue mug"), price_row("Red mug")]);
+    desk.click(&priced("Blue mug", "12.50"), answered(401));
+    desk.play(r#"rows [{"item": "Red mug", "status": "failed", "reason": "Logged out"}] => allow recorded"#);
+    desk.play("done 1 => allow recorded\nfinish done => allow recorded\nphase => failed");
+    assert_eq!(desk.table()[1].answer, "The agent says: Logged out");
+    desk.play("retry");
+    assert_eq!(desk.statuses(), [Pending, Pending]);
+    assert_eq!(desk.click(&priced("Blue mug", "12.50"), answered(200)), SENT);
+}
+
+#[test]
+fn more_going_with_a_delete_than_the_card_listed_is_put_to_the_person() {
+    let mut desk = Desk::shop(&["Mug", "Jug"].map(|name| with(press_row("Delete", name), json!({"also": ["Order: 1"]}))));
+    let delete = |name: &str, also: Value| with(button("Delete", &[name]), json!({"also": also}));
+    assert_eq!(desk.click(&delete("Mug", json!(["Product: Mug", "Order: 1"])), answered(200)), SENT);
+    assert_eq!(desk.click(&delete("Jug", json!(["Order: 1", "Order: 2"])), answered(200)), "confirm-also");
+}
+
+#[test]
+fn an_amendment_for_another_value_takes_the_rows_place() {
+    let mut desk = Desk::shop(&[price_row("Blue mug"), price_row("Red mug")]);
+    desk.click(&priced("Red mug", "12.50"), answered(200));
+    desk.click(&priced("Blue mug", "13"), answered(200));
+    desk.play("amend the form wants a whole number => ask confirm-amendment\napprove");
+    assert_eq!(desk.click(&priced("Blue mug", "12.50"), answered(200)), "outside-limit");
+    assert_eq!(desk.click(&priced("Red mug", "13"), answered(200)), "calls-used");
+    assert_eq!(desk.click(&priced("Blue mug", "13"), answered(200)), SENT);
+    assert_eq!(desk.statuses(), [Processed, Processed]);
+}
+
+#[test]
+fn the_diff_marks_other_records_values_and_fields_as_wider() {
+    let plan = |more: Value| {
+        let grant = with(with(price_row("Mug"), json!({"row": null})), more);
+        Plan::from_value(json!({"title": "T", "steps": [{"id": "1", "action": "A", "allow": [grant]}]})).unwrap()
+    };
+    let control = json!({"named": "Save"});
+    for (more, widened) in [
+        (json!({"context": {"control": control, "record": {"named": ["Mug", "Jug"]}}}), true),
+        (json!({"context": {"control": control}}), true),
+        (json!({"enters": {"Price": {"equals": "1"}}}), true),
+        (json!({"enters": {"Price": {"equals": "12.50"}, "Stock": "any"}}), true),
+        (json!({"from": {}}), true),
+        (json!({"also": ["Order: 1"]}), true),
+        (json!({"context": {"control": control, "record": {"named": "Mug"}, "role": {"equals": "button"}}}), false),
+    ] {
+        let changes = diff(&plan(json!({})), &plan(more.clone()), &browser().tools, &Phrasebook::default());
+        assert_eq!(changes.iter().map(|change| change.widened).collect::<Vec<_>>(), [widened], "{more}");
+    }
+}
+
+#[test]
+fn a_routine_is_bound_to_its_records_and_values() {
+    let mut desk = Desk::shop(&[price_row("Blue mug"), press_row("Remove", "Bo")]);
+    let field = with(priced("Blue mug", "12.50"), json!({"control": "Price", "role": "textbox", "signs": {"element": "text-field"}}));
+    desk.operate(r#"type_text {"text": "12.50"}"#, &field, json!({}));
+    desk.click(&priced("Blue mug", "12.50"), answered(200));
+    desk.click(&button("Remove", &["Bo"]), answered(200));
+    desk.play("done 1 => allow recorded\nfinish => allow recorded");
+
+    let mut routine = Desk::of(desk.session.routine_as("s2".into(), false, desk.now).unwrap());
+    assert_eq!(routine.table().iter().map(|row| row.record.as_str()).collect::<Vec<_>>(), ["Blue mug", "Bo"]);
+    routine.play(&format!("approve\nexact 1 navigate {{\"url\": \"{PAGE}\"}} => allow granted\nend 1 succeeded"));
+    let elsewhere = with(field, json!({"record": [{"names": ["Red mug"]}]}));
+    routine.play(&format!(r#"exact 1 type_text {{"text": "12.50"}} @ {elsewhere} => deny other-record"#));
+    assert!(routine.session.leave_exact_row("1", "It is gone.", routine.now));
+    let remove = |name| call(&format!("click {{}} @ {}", button("Remove", &[name])));
+    assert!(!routine.session.begin_exact_call("1", &remove("Ada"), routine.now).unwrap().is_allowed());
+    assert!(routine.session.begin_exact_call("1", &remove("Bo"), routine.now).unwrap().may_send);
+    assert_eq!((routine.statuses()[0], routine.table()[0].answer.as_str()), (Skipped, "It is gone."));
+}
+
+#[test]
+fn a_row_that_cannot_be_one_is_refused_with_its_fix() {
+    let problem = |grants: Value, memory: Value| {
+        let plan = json!({"title": "T", "memory": memory, "steps": [{"id": "1", "action": "A", "allow": grants}]});
+        Plan::from_value(plan).unwrap_err()[0].to_string()
+    };
+    let (row, ledger) = (price_row("Mug"), json!({"ledger": {"action": "A"}}));
+    assert!(problem(json!([row]), json!({})).contains("add memory.ledger"));
+    assert!(problem(json!([row, row]), ledger.clone()).contains("give each its own"));
+    assert!(problem(json!([with(row.clone(), json!({"max_calls": 2}))]), ledger.clone()).contains("set max_calls to 1"));
+    assert!(problem(json!([with(row, json!({"from": {"Cost": "1"}}))]), ledger).contains("no field \"Cost\""));
+}
+
+#[test]
+fn a_secret_in_a_form_stays_out_of_the_journal() {
+    let mut desk = Desk::shop(&[price_row("Mug")]);
+    desk.click(&form("Mug", json!([edited("Price", "9", "12.50"), edited("API token", "old-1", "new-2")])), answered(200));
+    let journal = desk.journal().join("\n");
+    assert!(journal.contains("API token") && !journal.contains("old-1") && !journal.contains("new-2"));
+}
