@@ -44,7 +44,7 @@ function gitea(program: string, folder: string, args: string[]): Command {
   // Its package brings its own git.
   const env = { PATH: [dirname(program), process.env.PATH].join(delimiter) };
   const paths = ["--work-path", folder, "--config", join(folder, "app.ini")];
-  return { program, args: [...paths, ...args], env };
+  return { program, args: [...paths, ...args], env, cwd: folder };
 }
 
 /** Gitea writes its own path into the file, so a copy cannot keep the template's. */

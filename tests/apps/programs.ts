@@ -7,6 +7,7 @@ import { promisify } from "node:util";
 export interface Command {
   program: string;
   args: string[];
+  cwd?: string;
   /** Added to this process's own environment. */
   env?: Record<string, string>;
 }
@@ -17,7 +18,10 @@ export function onPath(name: string): string | undefined {
 }
 
 /** Returns what the command printed, and throws if it fails. */
-export async function run({ program, args, env }: Command): Promise<string> {
-  const { stdout } = await promisify(execFile)(program, args, { env: { ...process.env, ...env } });
+export async function run({ program, args, env, cwd }: Command): Promise<string> {
+  const { stdout } = await promisify(execFile)(program, args, {
+    env: { ...process.env, ...env },
+    cwd,
+  });
   return stdout;
 }

@@ -30,8 +30,8 @@ async function answers(address: URL): Promise<boolean> {
 /** Returns once the server answers. */
 export async function startServer(folder: string, command: ServerCommand): Promise<Loopback> {
   const address = await freeAddress();
-  const { program, args, env } = command(folder, address);
-  const child = spawn(program, args, { env: { ...process.env, ...env } });
+  const { program, args, env, cwd } = command(folder, address);
+  const child = spawn(program, args, { env: { ...process.env, ...env }, cwd });
   await once(child, "spawn");
   const exited = once(child, "exit");
   let output = "";
