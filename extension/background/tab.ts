@@ -66,7 +66,7 @@ export function snapshot(tabId: number): Promise<Snapshot> {
 }
 
 function ranOf({ outcome, output }: PageOutcome): Ran {
-  return outcome === "not-run" ? notRun(output) : { outcome, output };
+  return { outcome, output };
 }
 
 /** Is never tried twice: a call that gives no result may still have had its effect. */
@@ -100,15 +100,17 @@ async function waitFor(frame: Frame, request: ActRequest): Promise<Ran> {
 
 /** It gets no grant, so the browser's rules stop a form that it would post again. */
 async function goBack(top: Frame, request: ActRequest): Promise<Ran> {
+  let failures: Journey["failures"] | undefined;
   const ran = await withTraffic(top, { ...request, may_send: false }, () =>
     seeThrough(top, {}, async (journey) => {
+      failures = journey.failures;
       return (await journey.back()) ? succeeded("") : leaveTab(top.tabId);
     }),
   );
   const held = ran.traffic?.held ?? [];
-  if (ran.outcome !== "failed" || !held.some(({ by_this_call }) => by_this_call)) return ran;
-  const earlier = held.filter(({ by_this_call }) => !by_this_call);
-  return { ...failed(WOULD_POST_AGAIN), traffic: { sent: [], held: earlier } };
+  const others = held.filter(({ url }) => url !== failures?.get(top.tabId));
+  if (others.length === held.length) return ran;
+  return { ...failed(WOULD_POST_AGAIN), traffic: { sent: [], held: others } };
 }
 
 function navigate(top: Frame, request: ActRequest): Promise<Ran> {

@@ -131,18 +131,20 @@ test("a retry stays held through a reload, another grant and the release", async
   assert.deepEqual(site.received, ["Bo"]);
 });
 
-test("a late send stays held under the next grant", async (t) => {
+test("a late send stays held under the next grant, and after the release", async (t) => {
   const site = await guardedSite(
     t,
     `<script>setInterval(() => window.due && post(due).catch(() => {}), 100)</script>` +
       button("Untraced", "setTimeout(() => window.due = 'untraced', 1000)") +
-      button("Slow", "setTimeout(post, 3200, 'slow')") +
+      button("Slow", "setTimeout(post, 3200, 'slow'); setTimeout(post, 4500, 'slower')") +
       button("Pin", "setTimeout(post, 500, 'pinned')"),
   );
   await press("Untraced");
   await press("Slow");
   const pinned = await pressGranted("Pin");
   assert.ok(pinned.traffic?.held.every((held) => !held.by_this_call));
+  await script("release");
+  await sleep(1000);
   assert.deepEqual(site.received, ["pinned"]);
 });
 
@@ -150,11 +152,13 @@ test("a change is sent once under a grant, unless it got a 401", async (t) => {
   const site = await guardedSite(
     t,
     button("Twice", "post('twice', '/status/500').then(() => post('twice', '/status/500'))") +
+      button("Again", "post('twice', '/status/500'); post('other')") +
       button("Renew", "post('renew', '/status/401').then(() => post('renew', '/status/401'))"),
   );
   await pressGranted("Twice");
+  await pressGranted("Again");
   await pressGranted("Renew");
-  assert.deepEqual(site.received, ["twice", "renew", "renew"]);
+  assert.deepEqual(site.received, ["twice", "other", "renew", "renew"]);
 });
 
 test("a grant for Save lets out the autosave of its form's fields", async (t) => {

@@ -2,15 +2,23 @@
 import { numberedWords } from "../../hook/matching.ts";
 import type { ActRequest, Exchange, Traffic } from "../../page/messages.ts";
 import type { Mark } from "../../page/protocol.ts";
+import { webAddress } from "../fence.ts";
 import { sleep, until } from "../lifetime.ts";
 import { type Frame, glance, TOP } from "../script.ts";
 import { OpenGrant, openGrants } from "./grant.ts";
-import { takeHeld } from "./held.ts";
+import { refuse, takeHeld } from "./held.ts";
 import { ensureHook, refreshHook } from "./hooks.ts";
 import { NetworkLog } from "./network.ts";
 import { updateRules } from "./rules.ts";
-import { type Action, appended, ensureGroup, restored, save, state } from "./state.ts";
-import type { TabGroup } from "./state.ts";
+import {
+  type Action,
+  appended,
+  ensureGroup,
+  restored,
+  save,
+  state,
+  type TabGroup,
+} from "./state.ts";
 import { LATE_SEND_MS, outwaitPresses } from "./tabs.ts";
 
 const ANSWER_MS = 30_000;
@@ -19,8 +27,8 @@ const TIMERS_MS = 10_000;
 const QUIET_MS = 200;
 const POLL_MS = 50;
 const MOVES = ["navigate", "go_back"];
-/** These press nothing, so no later grant waits for them. */
-const GLIDES = ["hover", "scroll"];
+/** No later grant waits for these. */
+const PRESS_NOTHING = ["hover", "scroll"];
 
 /** Leaves out the ref, which differs after a reload. */
 function keyOf({ tool, args, context }: ActRequest): string {
@@ -74,7 +82,7 @@ export class GuardedAction implements Action {
       group.operatedAt = this.startedAt;
       group.entered = appended(group.entered, ...enteredBy(request));
     }
-    if (operates && !may_send && !GLIDES.includes(tool)) {
+    if (operates && !may_send && !PRESS_NOTHING.includes(tool)) {
       const press = { action: number, tabId: frame.tabId, at: this.startedAt };
       group.presses = appended(group.presses, press);
     }
@@ -136,7 +144,9 @@ export class GuardedAction implements Action {
     if (!this.grant || openGrants.get(this.group) !== this.grant) return;
     openGrants.delete(this.group);
     chrome.webNavigation.onCommitted.removeListener(this.onCommitted);
-    await Promise.all([updateRules(), refreshHook(this.frame)]);
+    const origin = webAddress(this.request.context.url)?.origin;
+    if (origin) for (const request of this.grant.unsettled()) refuse(request, origin, this.key);
+    await Promise.all([save(), updateRules(), refreshHook(this.frame)]);
   }
 }
 

@@ -104,6 +104,15 @@ export class OpenGrant {
       .map(([hooked, transfer]) => this.exchangeOf(hooked, transfer));
   }
 
+  /** The changes that a page is likely to try again, as they got no answer or a server's error. */
+  unsettled(): Request[] {
+    return this.paired().pairs.flatMap(([hooked, transfer]) => {
+      const { change, ended, status = 0 } = this.exchangeOf(hooked, transfer);
+      const isUnsettled = ended === "broken" || ended === "pending" || status >= 500;
+      return change && isUnsettled && !hooked.unrelated ? [hooked.attempt.request] : [];
+    });
+  }
+
   /** What the hooks saw, and then what only the browser saw, such as a worker's requests. */
   exchanges(): Exchange[] {
     const { pairs, unhooked } = this.paired();

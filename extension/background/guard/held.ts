@@ -13,8 +13,18 @@ import {
   wasBlocked,
 } from "./network.ts";
 import { isThirdParty } from "./sites.ts";
-import { type Action, appended, guardedGroups, save, state, type TabGroup } from "./state.ts";
+import {
+  type Action,
+  appended,
+  guardedGroups,
+  type Refusal,
+  save,
+  state,
+  type TabGroup,
+} from "./state.ts";
 import { isHeartbeat } from "./verdict.ts";
+
+const MOST_ALIKE = 10;
 
 function report(group: TabGroup, { method, url }: Request, origin?: string, key?: string): void {
   if (group.mode !== "guarded") return;
@@ -22,18 +32,29 @@ function report(group: TabGroup, { method, url }: Request, origin?: string, key?
   group.unreported = appended(group.unreported, held);
 }
 
-/** A retry belongs to the action of its first try. With no known cause, the last action is blamed. */
+function repeatedRefusals(request: Request): Refusal[] {
+  return repeatedBy(request, state.refusals).filter(({ unread }) => !unread);
+}
+
+/** From now on, this request leaves only under a grant for the action with this key. */
+export function refuse(request: Request, origin: string, key: string | undefined): void {
+  const refusal = { ...fingerprintOf(request), origin, key };
+  const repeated = repeatedRefusals(request);
+  if (repeated.some(({ words }) => words.length === refusal.words.length)) return;
+  const alike = state.refusals.filter((one) => one.key === key && one.address === refusal.address);
+  // A page that keeps trying must not crowd out the other refusals.
+  if (alike.length >= (repeated.length > 0 ? 1 : MOST_ALIKE)) return;
+  state.refusals = appended(state.refusals, refusal);
+}
+
+/** With no known cause, a retry belongs to the action of its first try, and a first try to the last action. */
 export function noteHeld(attempt: Attempt, group: TabGroup, origin: string | undefined): void {
   const { request, cause } = attempt;
-  const known = state.refusals.filter(({ unread }) => !unread);
-  const [earlier] = repeatedBy(request, known);
   const causing = group.actions.find(({ number }) => number === cause);
-  const key = (cause === undefined ? group.actions.at(-1) : causing)?.key;
-  report(group, request, origin, causing?.key ?? earlier?.key ?? key);
+  const last = cause === undefined ? group.actions.at(-1) : undefined;
+  report(group, request, origin, (causing ?? repeatedRefusals(request)[0] ?? last)?.key);
   // Remembering what the page also sends by itself would break it after every reload.
-  if (origin && !earlier && !isHeartbeat(attempt, group)) {
-    state.refusals = appended(state.refusals, { ...fingerprintOf(request), origin, key });
-  }
+  if (origin && !isHeartbeat(attempt, group)) refuse(request, origin, (causing ?? last)?.key);
   save().catch(console.error);
 }
 

@@ -36,8 +36,11 @@ function startingWith(url: string): Condition {
 
 function blocksOf(group: TabGroup): Rule[] {
   const senders: Condition[] = [{ tabIds: group.tabs }];
+  // Two groups on one site share its service worker, which the one with a grant may need.
+  const sending = [...openGrants.keys()].filter((other) => other !== group);
+  const hosts = group.hosts.filter((host) => !sending.some((other) => other.hosts.includes(host)));
   // The extension's own requests have no tab either, but their initiator is not the site.
-  if (group.hosts.length > 0) senders.push({ tabIds: [NO_TAB], initiatorDomains: group.hosts });
+  if (hosts.length > 0) senders.push({ tabIds: [NO_TAB], initiatorDomains: hosts });
   const unread = standingRefusals(group).filter((refusal) => refusal.unread);
   const targets = openGrants.has(group) ? unread.map(({ address }) => startingWith(address)) : [{}];
   const kinds = [

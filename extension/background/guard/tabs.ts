@@ -28,7 +28,7 @@ export async function guard(tabId: number, settings: GuardSettings): Promise<voi
   await restored;
   const group = ensureGroup(tabId);
   guardings.set(group, (guardings.get(group) ?? 0) + 1);
-  if (group.mode !== "guarded") Object.assign(group, { operatedAt: 0, entered: [] });
+  if (group.mode !== "guarded") Object.assign(group, { operatedAt: 0, entered: [], hosts: [] });
   Object.assign(group, { mode: "guarded", settings });
   await updateRegistration();
   // The hooks come first, or the rules would stop what a page sends by itself meanwhile.
