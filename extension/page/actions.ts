@@ -1,9 +1,11 @@
 /** The actions made in this document, and how later ones relate to them. */
 import { isSame } from "./compare.ts";
 import { acceptValues, noteFill, watchPress } from "./edits.ts";
+import { isEntry } from "./fields.ts";
 import { fieldsWith, type Fill } from "./inputs.ts";
 import type { ActRequest, Context } from "./messages.ts";
 import type { Operation } from "./operation.ts";
+import { rememberHeadings } from "./page-names.ts";
 import { watchForPopups } from "./popups.ts";
 import type { PageExtras } from "./protocol.ts";
 import { asOpener } from "./records.ts";
@@ -50,8 +52,9 @@ export function asAction<T>(
     actions.splice(0, actions.length - MOST_KEPT);
     watchForPopups(asOpener(control));
     rememberRow(control);
+    rememberHeadings();
     if (filled) noteFill(filled);
-    else if (kind === "press") watchPress(control);
+    if (kind !== "point" && !isEntry(control)) watchPress(control);
   }
   const detail = JSON.stringify({ action: request.action, may_send: maySend });
   dispatchEvent(new CustomEvent("countersign-action", { detail }));

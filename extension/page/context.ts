@@ -6,7 +6,7 @@ import type { Context } from "./messages.ts";
 import { nameOf } from "./names.ts";
 import type { Operation } from "./operation.ts";
 import { pageRecords, recordsOf } from "./records.ts";
-import { isPlainLink, roleOf } from "./roles.ts";
+import { roleOf } from "./roles.ts";
 import { address, echoMasker } from "./secrets.ts";
 import { dialogOf, signsOf } from "./signs.ts";
 
@@ -39,7 +39,7 @@ function pageContext(): Context {
 function controlContext(control: Element, operation: Operation): Context {
   const { kind, link, secret, fill } = operation;
   const signs = signsOf(control, operation);
-  const onlyMoves = kind === "point" || (isPlainLink(control) && !signs.request);
+  const onlyMoves = kind === "point" || (signs.element === "link" && !signs.request);
   const sent = kind === "press" && !onlyMoves ? fieldsSentBy(control) : [];
   const fields = [...sent, ...(operation.fields ?? [])];
   return {

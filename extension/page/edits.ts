@@ -1,11 +1,11 @@
 /** Remembers what the site gave for each field that the agent has changed. */
 import { formAround, isShown, SCRIPTED_FORM } from "./fields.ts";
-import type { InputKind } from "./messages.ts";
 import { cameFromAddress, valueBeforeRestoring, writtenParameters } from "./prefilled.ts";
+import { isTick } from "./roles.ts";
 import { choosesRows } from "./row-ticks.ts";
 import { isSecret } from "./secrets.ts";
-import { closest, elementsIn, isVisible, lineage } from "./tree.ts";
-import { currentValue, fieldOf, isField, isHiddenInput, kindOf, labelOf } from "./values.ts";
+import { closest, elementsIn, isVisible, parentOf } from "./tree.ts";
+import { currentValue, fieldOf, isField, isHiddenInput, labelOf } from "./values.ts";
 
 const FORM_TOKEN = /csrf|xsrf|token|nonce|captcha/i;
 
@@ -14,16 +14,16 @@ export interface Edit {
   /** Unknown for a value that came from the address. */
   given: string | undefined;
   label: string;
-  kind: InputKind;
   secret: boolean;
   group: Element | undefined;
   path: string;
-  /** The control that changed it. */
+  /** The control that first changed it. */
   by: Element;
 }
 
 interface Before {
   value: string;
+  label: string;
   shown: boolean;
 }
 
@@ -53,35 +53,39 @@ export function givenValue(field: Element, value = currentValue(field)): string 
   return cameFromAddress(field, parameters) ? undefined : (valueBeforeRestoring(field) ?? value);
 }
 
-function record(field: Element, by: Element, value: string): void {
+function record(field: Element, by: Element, { value, label }: Before): void {
   edits.set(field, {
     given: givenValue(field, value),
-    label: labelOf(field),
-    kind: kindOf(field),
+    label: edits.get(field)?.label ?? label,
     secret: isSecret(field),
     group: groupOf(field),
     path: currentPath(),
-    by,
+    by: edits.get(field)?.by ?? by,
   });
 }
 
 /** Call before the agent fills in the control. */
 export function noteFill(control: Element): void {
   const field = fieldOf(control);
-  if (!choosesRows(field)) record(field, control, currentValue(field));
+  if (!choosesRows(field)) record(field, control, stateOf(field));
 }
 
 function isInView(field: Element): boolean {
-  const parent = lineage(field)[1];
+  const parent = parentOf(field);
   return isHiddenInput(field) ? !!parent && isVisible(groupOf(field) ?? parent) : isShown(field);
+}
+
+function stateOf(field: Element): Before {
+  return { value: currentValue(field), label: labelOf(field), shown: isInView(field) };
 }
 
 /** Call before the agent presses the control, which may set any field. */
 export function watchPress(control: Element): void {
   const fields = elementsIn()
+    // A tick may set other ticks. Any other value that follows from it is the site's own.
+    .filter((at) => !isTick(control) || isTick(at))
     .filter((at) => (isHiddenInput(at) ? !FORM_TOKEN.test(at.name) : isField(at)))
     .map(fieldOf);
-  const stateOf = (at: Element): Before => ({ value: currentValue(at), shown: isInView(at) });
   press = { control, path: currentPath(), before: new Map(fields.map((at) => [at, stateOf(at)])) };
 }
 
@@ -90,17 +94,18 @@ export function endPress(): void {
   if (!press) return;
   const { control, path, before } = press;
   press = undefined;
-  for (const [field, { value, shown }] of before) {
+  for (const [field, state] of before) {
+    const { value, shown } = state;
     if (currentValue(field) === value || !field.isConnected || choosesRows(field)) continue;
     // A form that has just opened, or is now for another record, was filled in by the site.
     if (path !== currentPath() || (!shown && isInView(field))) edits.delete(field);
-    else if (shown || (!isHiddenInput(field) && isStandIn(field))) record(field, control, value);
+    else if (shown || isStandIn(field)) record(field, control, state);
   }
 }
 
 /** A styled list keeps its value in a native one, which it hides. */
 function isStandIn(field: Element): boolean {
-  const parent = lineage(field)[1];
+  const parent = parentOf(field);
   return field instanceof HTMLSelectElement && !!parent && isVisible(parent);
 }
 

@@ -1,12 +1,11 @@
 /** The values that a person would see being sent. */
 import { isFrame } from "./frames.ts";
-import { nameOf } from "./names.ts";
+import { faceOf, nameOf } from "./names.ts";
 import { addressesIn, chipsOf } from "./recipients.ts";
-import { DIALOG } from "./regions.ts";
+import { DIALOG, MENU } from "./regions.ts";
 import { formOf, isEditor, isFileInput, isTextField, labelsOf, roleOf } from "./roles.ts";
 import { isSecret, MASK } from "./secrets.ts";
-import { visibleText } from "./snapshot.ts";
-import { closest, elementsIn, isVisible, lineage, squeeze } from "./tree.ts";
+import { closest, elementsIn, isVisible, lineage } from "./tree.ts";
 import { soundsSearching } from "./words.ts";
 
 const MAX_CHARACTERS = 200_000;
@@ -33,7 +32,7 @@ export function rawValueOf(element: Element): string {
   }
   if (element instanceof HTMLElement && isEditor(element)) return element.innerText.trim();
   if (isTextField(element) && "value" in element) return String(element.value);
-  if (element.matches("[role=combobox]")) return squeeze(visibleText(element));
+  if (element.matches("[role=combobox]")) return faceOf(element);
   return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? "";
 }
 
@@ -50,6 +49,13 @@ export function isSearchField(element: Element): boolean {
     SEARCH_NAMES.test(element.name) ||
     closest(element, "search, [role=search]") !== undefined
   );
+}
+
+/** It narrows a dropdown's options, and is not sent. */
+export function filtersOptions(field: Element): boolean {
+  if (!isTextField(field) || !closest(field, `${MENU}, .dropdown`)) return false;
+  const hints = [nameOf(field), field.getAttribute("placeholder") ?? "", field.className];
+  return hints.some(soundsSearching);
 }
 
 export function membersOf(form: HTMLFormElement): Element[] {
@@ -103,7 +109,7 @@ export function filledFieldsBeside(control: Element): Element[] {
 
 /** Styled checkboxes and file fields hide the input, and show only its label or a button. */
 export function isShown(field: Element): boolean {
-  return isFileInput(field) || [field, ...labelsOf(field)].some(isVisible);
+  return isFileInput(field) || isVisible(field) || labelsOf(field).some(isVisible);
 }
 
 /** The form or dialog, or else the least that holds the control and these fields. */

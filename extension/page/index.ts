@@ -47,7 +47,7 @@ if (!Object.hasOwn(globalThis, "countersignPage")) {
     mark: caughtUp(mark),
     aftermath: caughtUp(aftermath),
     noteSent: caughtUp(noteSent),
-    describeAddress: (url) => tidied(addressSigns(url)),
+    describeAddress: caughtUp((url) => tidied(addressSigns(url))),
     locate: caughtUp(locate),
     refsNamed: caughtUp(refsNamed),
     settle: settleAndCatchUp,

@@ -1,6 +1,7 @@
 /** The fields that go with a control, and which of them the agent changed. */
 import { allEdits, givenValue, groupOf } from "./edits.ts";
-import { isEntry, isSearchField, isShown, membersOf } from "./fields.ts";
+import { filtersOptions, isEntry, isSearchField, isShown, membersOf } from "./fields.ts";
+import { memoized } from "./memo.ts";
 import type { Input } from "./messages.ts";
 import { nameOf } from "./names.ts";
 import { type Opener, popupOf } from "./popups.ts";
@@ -36,7 +37,8 @@ function isOffered(element: Element): boolean {
 }
 
 /** The fields of a form or dialog, or else those of the page that are in neither. */
-function fieldsOf(group: Element | undefined): Element[] {
+const fieldsUnder = memoized((root): Element[] => {
+  const group = root === document.documentElement ? undefined : root;
   const isForm = group instanceof HTMLFormElement;
   const all = isForm ? membersOf(group) : elementsIn(group);
   const holds = (at: Element, own: Element | undefined): boolean =>
@@ -46,8 +48,18 @@ function fieldsOf(group: Element | undefined): Element[] {
     .filter(([field, edit]) => holds(field, edit.group) && isEdited(field))
     .map(([field]) => field);
   const fields = [...new Set([...shown.map(fieldOf), ...edited])];
-  return fields.filter((at) => isForm || !onlySearches(at));
-}
+  return fields.filter((at) => !filtersOptions(at) && (isForm || !onlySearches(at)));
+});
+
+/** The rows of a form, dialog or page that have an edited field. */
+const editedRowsUnder = memoized(
+  (root) =>
+    new Set(
+      fieldsUnder(root)
+        .filter((at) => isEdited(at))
+        .map(rowOf),
+    ),
+);
 
 /** A dialog that only asks "Are you sure?" sends the form whose button opened it. */
 function fieldsBehind(opener: Opener | undefined, all: boolean): Element[] {
@@ -58,11 +70,13 @@ function fieldsBehind(opener: Opener | undefined, all: boolean): Element[] {
 
 function fieldsNear(control: Element): Element[] {
   const [group, row] = [groupOf(control), rowOf(control)];
-  const fields = fieldsOf(group);
-  const isInOwnRow = (field: Element): boolean => !!row && lineage(field).includes(row);
+  const root = group ?? document.documentElement;
+  const fields = fieldsUnder(root);
+  const ownElements = new Set(row && elementsIn(row));
+  const isInOwnRow = (field: Element): boolean => ownElements.has(field);
   // A button in one row sends other rows only when one form holds them all.
   const sendsOtherRows = !row || group instanceof HTMLFormElement;
-  const editedRows = new Set(sendsOtherRows ? fields.filter((at) => isEdited(at)).map(rowOf) : []);
+  const editedRows = sendsOtherRows ? editedRowsUnder(root) : new Set();
   const keepsAllRows = !row && hasOwnEntries(fields);
   return fields.filter(
     (at) => !rowOf(at) || keepsAllRows || isInOwnRow(at) || editedRows.has(rowOf(at)),
@@ -87,20 +101,24 @@ export function fieldsWith(control: Element): Element[] {
 }
 
 export function pageFields(): Element[] {
-  const shown = elementsIn(reachableRoot()).filter((at) => isOffered(at) && !onlySearches(at));
-  const fields = [...new Set(shown.map(fieldOf))];
-  return hasOwnEntries(fields) ? fields : fields.filter((at) => !rowOf(at));
+  const all = elementsIn(reachableRoot()).filter(isField);
+  const isKept = (at: Element): boolean =>
+    isOffered(at) && !onlySearches(at) && !filtersOptions(at);
+  const outsideRows = all.filter((at) => !rowOf(at) && isKept(at));
+  const fields = hasOwnEntries(outsideRows) ? all.filter(isKept) : outsideRows;
+  return [...new Set(fields.map(fieldOf))];
 }
 
 function inputOf(field: Element, value: string, control: Element | undefined): Input {
-  const removed = field.isConnected ? undefined : allEdits().get(field);
-  const secret = removed?.secret ?? isSecret(field);
+  // A field may be hidden or gone by now, or be named by its value.
+  const edit = allEdits().get(field);
+  const secret = edit?.secret || isSecret(field);
   const show = (text: string): string => (secret && text !== "" ? MASK : text);
-  const chips = control && !removed ? chipsOf(field, control) : [];
+  const chips = control && field.isConnected ? chipsOf(field, control) : [];
   const input: Input = {
-    label: removed?.label ?? labelOf(field),
+    label: edit?.label ?? labelOf(field),
     value: [...chips, show(value)].filter(Boolean).join(", "),
-    kind: removed?.kind ?? kindOf(field),
+    kind: kindOf(field),
   };
   if (!isEdited(field, value)) return input;
   const given = givenValue(field);

@@ -1,20 +1,22 @@
 import { computeAccessibleName } from "dom-accessibility-api";
+import { memoized } from "./memo.ts";
 import { MENU } from "./regions.ts";
 import { hasControlRole, isTextField, labelsOf, looksClickable, roleOf } from "./roles.ts";
 import { mask, secretsIn } from "./secrets.ts";
 import { visibleText } from "./snapshot.ts";
+import { columnHeaderOf } from "./tables.ts";
 import { squeeze } from "./tree.ts";
 
 const LONGEST_CODE_NAME = 80;
 
-export function nameOf(element: Element): string {
+export const nameOf = memoized((element): string => {
   const name = squeeze(computeAccessibleName(element)) || fallbackName(element);
   // A name takes in the value of any other field inside the element or its labels.
   const sources = [...element.children, ...labellersOf(element)];
   const own = isTextField(element) ? secretsIn(element) : [];
   const embedded = sources.flatMap(secretsIn).filter((secret) => !own.includes(secret));
   return mask(name, embedded);
-}
+});
 
 function fallbackName(element: Element): string {
   const attribute = (name: string): string => squeeze(element.getAttribute(name) ?? "");
@@ -31,7 +33,13 @@ function fallbackName(element: Element): string {
   const namedByText = element.localName === "summary" || !hasControlRole(element);
   const face = !isField && roleOf(element) === "combobox" ? faceOf(element) : "";
   const text = namedByText ? squeeze(visibleText(element)) : face;
-  return label || shown || text || codeName(element);
+  return label || columnName(element) || shown || text || codeName(element);
+}
+
+/** A field in a table often has no label but the header of its column. */
+function columnName(element: Element): string {
+  const header = element.matches("input, select, textarea") ? columnHeaderOf(element) : undefined;
+  return header ? squeeze(visibleText(header)) : "";
 }
 
 /** What a styled list shows while it is closed. */

@@ -1,6 +1,8 @@
 /** The names of the record that a whole page is about. */
 import { pageConfirmation, subjectOf } from "./confirmation.ts";
+import { givenValue } from "./edits.ts";
 import { BREADCRUMBS, DIALOG, isNavigation } from "./regions.ts";
+import { isTextField } from "./roles.ts";
 import { rowOf } from "./rows.ts";
 import { visibleText } from "./snapshot.ts";
 import { asNames, headingNames, headingsIn, linksIn, wholeText } from "./texts.ts";
@@ -8,6 +10,8 @@ import { closest, elementsIn, isVisible, squeeze } from "./tree.ts";
 
 const TITLE_SEPARATOR = / [-–—|·:•»] /;
 const CRUMB_SEPARATOR = /\n|[›»→]| [>/] /;
+
+let whenPressed: { url: string; headings: string[][] } | undefined;
 
 const levelOf = (heading: Element): number =>
   Number(heading.getAttribute("aria-level") ?? /\d/.exec(heading.localName)?.[0] ?? 2);
@@ -102,11 +106,26 @@ function placeInTitle(names: string[]): number {
   return Math.min(title.length, ...places);
 }
 
+/** Editing in place puts a field where the heading was. */
+function headingsBeingEdited(): string[][] {
+  if (whenPressed?.url !== location.href) return [];
+  const given = elementsIn()
+    .filter((at) => isTextField(at) && isVisible(at))
+    .map((field) => givenValue(field));
+  return whenPressed.headings.filter((names) => names.some((name) => given.includes(name)));
+}
+
+export function rememberHeadings(): void {
+  const headings = [...headingsBeingEdited(), ...mainHeadings().map(headingNames)];
+  const distinct = new Map(headings.map((names) => [names[0], names]));
+  whenPressed = { url: location.href, headings: [...distinct.values()] };
+}
+
 export function pageNames(): string[] {
   const here = segmentsOf(location.pathname);
   const confirmation = pageConfirmation();
   const links = linksToSameRecord(here);
-  const headings = mainHeadings().map(headingNames);
+  const headings = [...mainHeadings().map(headingNames), ...headingsBeingEdited()];
   const candidates = [
     ...(headings.length > 0 ? headings : [squeeze(document.title).split(TITLE_SEPARATOR, 1)]),
     ...links.map((link) => [wholeText(link)]),

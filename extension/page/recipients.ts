@@ -1,4 +1,5 @@
 /** Mail and chat apps draw recipients as chips beside an empty field, or in place of it. */
+import { memoized } from "./memo.ts";
 import { isTextField } from "./roles.ts";
 import { visibleText } from "./snapshot.ts";
 import { elementsIn, isVisible, lineage, squeeze } from "./tree.ts";
@@ -29,11 +30,13 @@ function isChip(element: Element): boolean {
   return (marked || styled) && isVisible(element) && !holdsField();
 }
 
+const textFieldsIn = memoized((box) => elementsIn(box).filter(isTextField));
+
 /** What is drawn in the box that `field` has to itself, which never takes in `control`. */
 export function chipsOf(field: Element, control: Element): string[] {
   if (!isTextField(field)) return [];
   const isOwn = (box: Element): boolean =>
-    elementsIn(box).every((at) => at === field || (at !== control && !isTextField(at)));
+    textFieldsIn(box).length === 1 && (control === field || !lineage(control).includes(box));
   const box = lineage(field)
     .slice(1, 1 + REACH)
     .findLast(isOwn);

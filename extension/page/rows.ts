@@ -4,14 +4,12 @@ import { memoized } from "./memo.ts";
 import { nameOf } from "./names.ts";
 import { DIALOG, isNavigation } from "./regions.ts";
 import { labelsOf, roleOf } from "./roles.ts";
+import { CELL, cellsOf, headerRowOf, isHeaderRow, TABLE, TABLE_ROW } from "./tables.ts";
 import { asNames, headingNames, headingsIn, linesOf, linksIn, wholeText } from "./texts.ts";
-import { childElements, closest, elementsIn, isInline, isVisible, lineage } from "./tree.ts";
+import { childElements, closest, elementsIn, isInline, isVisible, parentOf } from "./tree.ts";
 import { classWords } from "./words.ts";
 
-const TABLE_ROW = "tr, [role=row]";
 const LIST_ITEM = "li, [role=listitem], [role=treeitem]";
-const CELL = "td, th, [role=cell], [role=gridcell], [role=rowheader], [role=columnheader]";
-const TABLE = "table, [role=table], [role=grid], [role=treegrid]";
 const NEVER_A_CARD = `html, body, main, p, fieldset, label, ul, ol, thead, tbody, ${TABLE}, ${CELL}`;
 const CARD_WORDS = /\b(card|item|tile|result|entry)$/;
 const LIST_WORDS = /\b(list|items|cards|tiles|results|entries)$/;
@@ -22,41 +20,26 @@ const SAMPLE = 50;
 /** Editing in place puts a field where the row's name was. */
 const namesWhenPressed = new WeakMap<Element, string[]>();
 
-export function cellsOf(row: Element): Element[] {
-  return elementsIn(row).filter((at) => at.matches(CELL) && closest(at, TABLE_ROW) === row);
+function kindOf(box: Element): string {
+  const isMarked = box.matches(`${TABLE_ROW}, ${LIST_ITEM}`);
+  return isMarked ? box.localName : `${box.localName} ${box.classList.item(0) ?? ""}`;
 }
 
-export function isHeaderRow(row: Element): boolean {
-  if (!row.matches(TABLE_ROW)) return false;
-  const cells = cellsOf(row);
-  const isHeader = (cell: Element): boolean =>
-    cell.matches("th:not([scope=row]), [role=columnheader]");
-  return !!row.parentElement?.matches("thead") || (cells.length > 0 && cells.every(isHeader));
-}
-
-const headerRowOf = memoized((table): Element | undefined => {
-  const first = table.querySelector(TABLE_ROW);
-  return first && isHeaderRow(first) ? first : undefined;
+const childrenByKind = memoized((parent) => {
+  const families = new Map<string, Element[]>();
+  for (const child of childElements(parent).filter(isVisible)) {
+    const family = families.get(kindOf(child)) ?? [];
+    family.push(child);
+    families.set(kindOf(child), family);
+  }
+  return families;
 });
 
-/** The header of the table column that holds the element. */
-export function columnHeaderOf(element: Element): Element | undefined {
-  const [cell, row, table] = [CELL, TABLE_ROW, TABLE].map((kind) => closest(element, kind));
-  const header = table && headerRowOf(table);
-  return cell && row && header ? cellsOf(header)[cellsOf(row).indexOf(cell)] : undefined;
+/** The visible children of the box's parent that are of its kind. */
+function familyOf(box: Element): Element[] {
+  const parent = parentOf(box);
+  return (parent && childrenByKind(parent).get(kindOf(box))) ?? [];
 }
-
-const kindOf = (box: Element): string => `${box.localName} ${box.classList.item(0) ?? ""}`;
-
-function siblingsOf(row: Element): Element[] {
-  const isMarked = row.matches(`${TABLE_ROW}, ${LIST_ITEM}`);
-  const isAlike = (at: Element): boolean =>
-    isMarked ? at.localName === row.localName : kindOf(at) === kindOf(row);
-  const parent = lineage(row)[1];
-  return (parent ? childrenIn(parent) : []).filter((at) => at !== row && isAlike(at));
-}
-
-const childrenIn = memoized((parent) => childElements(parent).filter(isVisible));
 
 const entriesIn = memoized((box) => elementsIn(box).filter((at) => isEntry(at) && isVisible(at)));
 
@@ -120,12 +103,15 @@ function isCard(box: Element, siblings: Element[]): boolean {
 /** An entry in a list of links, such as "History" or "Delete", is a command and no record. */
 function isOneLink(box: Element): boolean {
   const [link, other] = linksIn(box);
-  return !!link && !other && wholeText(link) === wholeText(box) && commandShape(box) === "";
+  const isAllItSays = !!link && !other && textsOf(box).every((text) => text === wholeText(link));
+  return isAllItSays && commandShape(box) === "" && fieldShape(box) === "";
 }
 
 const isRow = memoized((box): boolean => {
   if (namesWhenPressed.has(box) && entriesIn(box).length > 0) return true;
-  const siblings = siblingsOf(box).slice(0, SAMPLE);
+  const siblings = familyOf(box)
+    .slice(0, SAMPLE)
+    .filter((at) => at !== box);
   if (!box.matches(`${TABLE_ROW}, ${LIST_ITEM}`) && !isCard(box, siblings)) return false;
   if (isNavigation(box) || isHeaderRow(box) || box.querySelector("main")) return false;
   // A box that holds the page's only main heading is the page.
@@ -137,19 +123,23 @@ const isRow = memoized((box): boolean => {
 
 /** The nearest row that holds the element. None is looked for beyond a dialog. */
 export const rowOf: (element: Element) => Element | undefined = memoized((element) => {
-  if (element.matches(DIALOG)) return undefined;
-  const parent = lineage(element)[1];
-  return parent && (isRow(parent) ? parent : rowOf(parent));
+  const parent = parentOf(element);
+  if (!parent || element.matches(DIALOG)) return undefined;
+  return isRow(parent) ? parent : rowOf(parent);
+});
+
+/** How many rows of this one's family have each name. */
+const nameCounts = memoized((row) => {
+  const counts = new Map<string, number>();
+  for (const name of familyOf(row).flatMap(textsOf)) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return counts;
 });
 
 /** The names that no sibling has come first. */
 export function rowNames(row: Element): string[] {
-  const others = new Set(siblingsOf(row).flatMap(textsOf));
-  const names = textsOf(row);
-  return [
-    ...names.filter((name) => !others.has(name)),
-    ...names.filter((name) => others.has(name)),
-  ];
+  const counts = nameCounts(familyOf(row)[0] ?? row);
+  const isShared = (name: string): number => Number((counts.get(name) ?? 0) > 1);
+  return textsOf(row).toSorted((a, b) => isShared(a) - isShared(b));
 }
 
 export function rememberRow(control: Element): void {

@@ -1,6 +1,6 @@
 /** What the page shows about how a control works. The core decides what that means. */
 import { linkOf, resolved } from "./controls.ts";
-import { filledFieldsBeside, isSearchField, membersOf } from "./fields.ts";
+import { filledFieldsBeside, filtersOptions, isSearchField, membersOf } from "./fields.ts";
 import type { ElementKind, FormSigns, Request, Signs } from "./messages.ts";
 import { nameOf } from "./names.ts";
 import type { Operation } from "./operation.ts";
@@ -32,7 +32,8 @@ function kindOf(control: Element): ElementKind {
   if (isTextField(control)) return isSearchField(control) ? "search-field" : "text-field";
   if (isTick(control)) return "tick";
   if (role === "combobox" || role === "listbox") return "list";
-  if (isPlainLink(control)) return "link";
+  // A link among a list's options is there to be chosen.
+  if (isPlainLink(control) && !closest(control, "[role=combobox], [role=listbox]")) return "link";
   const presses =
     ["button", "link", "menuitem", "tab"].includes(role) || control.matches("a[href]");
   return presses || looksClickable(control) ? "button" : "other";
@@ -72,7 +73,7 @@ function scriptedRequest(element: Element): Request | undefined {
 }
 
 function formSigns(form: HTMLFormElement): FormSigns {
-  const members = membersOf(form);
+  const members = membersOf(form).filter((at) => !filtersOptions(at));
   const filters = (at: Element): boolean =>
     at.matches("input, select") && isVisible(at) && soundsSearching(nameOf(at));
   return {

@@ -14,7 +14,7 @@ export function childElements(element: Element): Element[] {
   return childrenOf(element).filter((child) => child instanceof Element);
 }
 
-function parentOf(element: Element): Element | null {
+export function parentOf(element: Element): Element | null {
   const parent = element.assignedSlot ?? element.parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
   return parent instanceof Element ? parent : null;

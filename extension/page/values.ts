@@ -2,10 +2,8 @@
 import { framedText, isChecked, isEntry, rawValueOf } from "./fields.ts";
 import { isFrame } from "./frames.ts";
 import type { InputKind } from "./messages.ts";
-import { faceOf, nameOf } from "./names.ts";
-import { formOf, isTextField, isTick, labelsOf, roleOf } from "./roles.ts";
-import { columnHeaderOf, rowOf } from "./rows.ts";
-import { wholeText } from "./texts.ts";
+import { nameOf } from "./names.ts";
+import { formOf, isTextField, isTick, roleOf } from "./roles.ts";
 import { closest, elementsIn } from "./tree.ts";
 
 const WIDGET = "[role=combobox], [role=slider], [role=spinbutton]";
@@ -50,7 +48,6 @@ export function currentValue(field: Element): string {
   if (isHiddenInput(field)) return field.value;
   if (kindOf(field) === "tick") return tickValue(isChecked(field));
   if (kindOf(field) === "choice") return radiosWith(field).filter(isChecked).map(nameOf).join(", ");
-  if (field.matches("[role=combobox]") && !isEntry(field)) return faceOf(field);
   return rawValueOf(field) || framedText(field);
 }
 
@@ -59,15 +56,8 @@ function groupName(radio: Element): string {
   return (group && nameOf(group)) || (radio.getAttribute("name") ?? "");
 }
 
-/** A field in a table of records has no label but the header of its column. */
-function columnName(field: Element): string {
-  const isLabelled = labelsOf(field).length > 0 || field.matches("[aria-label], [aria-labelledby]");
-  const header = !isLabelled && rowOf(field) ? columnHeaderOf(field) : undefined;
-  return header ? wholeText(header) : "";
-}
-
 export function labelOf(field: Element): string {
-  const name = kindOf(field) === "choice" ? groupName(field) : columnName(field) || nameOf(field);
+  const name = kindOf(field) === "choice" ? groupName(field) : nameOf(field);
   const fallback = isTextField(field) || isFrame(field) ? "textbox" : roleOf(field);
   return name.replace(/[\s:：*]+$/, "") || field.getAttribute("name") || field.id || fallback;
 }

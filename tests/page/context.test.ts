@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
-  attempt,
   observed,
   on,
   openFixture,
@@ -14,67 +13,68 @@ import {
   script,
 } from "./harness.ts";
 
-const effectOf = async (...call: Parameters<typeof on>) =>
-  (await observed(on(...call))).context.effect;
+const signsOf = async (...call: Parameters<typeof on>) =>
+  (await observed(on(...call))).context.signs ?? {};
 
 test("observing describes a submit and a link, and changes nothing", async (t) => {
   const { origin, changes } = await openSite(t, "/acme/widget/stargazers");
   const [url, before] = [page.url(), await page.content()];
-  assert.deepEqual((await observed(on("click", "button", "Follow ada"))).context, {
-    url,
-    control: "Follow ada",
-    role: "button",
-    effect: "destructive",
-  });
-  assert.deepEqual((await observed(on("click", "link", "Next"))).context, {
-    url,
-    control: "Next",
-    role: "link",
-    link: `${origin}/acme/widget/stargazers?page=2`,
-  });
-  assert.deepEqual((await observed({ tool: "read_page" })).context, { url });
+  const { record, ...follow } = (await observed(on("click", "button", "Follow ada"))).context;
+  assert.equal(record?.[0]?.names[0], "ada");
+  assert.deepEqual([follow.url, follow.control, follow.role], [url, "Follow ada", "button"]);
+  assert.deepEqual(follow.signs?.request, { method: "POST", url: `${origin}/users/ada/follow` });
+  const next = (await observed(on("click", "link", "Next"))).context;
+  assert.equal(next.link, `${origin}/acme/widget/stargazers?page=2`);
+  assert.deepEqual(next.signs, { element: "link", text: "Next", site_uses_tokens: true });
+  assert.equal((await observed({ tool: "read_page" })).context.signs, undefined);
+  assert.deepEqual((await observed({ tool: "scroll", args: { to: "top" } })).context.signs, {});
   assert.equal(await page.content(), before);
   assert.deepEqual(changes, []);
 });
 
-test("names that send, pay or delete are destructive in each language", async (t) => {
-  const grave = [
-    "SEND",
-    "Buy now",
-    "De\u200blete",
-    "Eliminar cuenta",
-    "Envoyer",
-    "Konto löschen",
-    "メールを送信する",
-    "احذف الحساب",
-  ];
-  const harmless = ["Sender", "Payload", "Reply", "次へ"];
-  const headline = "Why you should never pay twice";
-  const buttons = [...grave, ...harmless].map((name) => `<div role=button>${name}</div>`);
+test("signs say what a control's markup opens or sends", async (t) => {
+  const opening = ["aria-haspopup=menu", "aria-expanded=false", "popovertarget=p", "data-modal=#m"];
   await openFixture(
     t,
-    `${buttons.join("")}<a href=/a>${headline}</a><a href=/b data-method=post>Star</a>`,
+    `${opening.map((markup) => `<button ${markup}>${markup}</button>`).join("")}
+    <button aria-pressed=false>Mute</button><a href=#>Fold</a><button hx-delete=/x>Drop</button>
+    <a href=/b data-method=post>Star</a><div class=dropdown><span onclick="">Sort</span></div>`,
   );
-  for (const name of grave)
-    assert.equal(await effectOf("click", "button", name), "destructive", name);
-  for (const name of harmless)
-    assert.equal(await effectOf("click", "button", name), undefined, name);
-  assert.equal(await effectOf("click", "link", headline), undefined);
-  assert.equal(await effectOf("click", "link", "Star"), "destructive");
+  for (const name of opening) assert.ok((await signsOf("click", "button", name)).opens, name);
+  assert.ok((await signsOf("click", "generic", "Sort")).opens);
+  assert.deepEqual(await signsOf("click", "button", "Mute"), { element: "button", text: "Mute" });
+  assert.equal((await signsOf("click", "link", "Fold")).element, "button");
+  const [drop, star] = [
+    await signsOf("click", "button", "Drop"),
+    await signsOf("click", "link", "Star"),
+  ];
+  assert.deepEqual(drop.request, { method: "DELETE", url: `${page.url()}x` });
+  assert.deepEqual(star.request, { method: "POST", url: `${page.url()}b` });
+  const { context } = await observed({ tool: "navigate", args: { url: `${page.url()}b` } });
+  assert.deepEqual(context.signs, { text: "Star" });
 });
 
-test("only a plain GET search is exempt", async (t) => {
+test("signs describe the form and the key that submits it", async (t) => {
   await openFixture(
     t,
-    `<form><input type=search aria-label=Look><button>Go</button><button formmethod=post>Keep</button></form>
-    <form><input name=amount aria-label=Amount><button>Continue</button></form>
-    <form method=post><input type=search aria-label=Posted></form>`,
+    `<form action=/s><input type=search aria-label=Look><button formmethod=post>Keep</button></form>
+    <form method=post><input type=hidden name=action><input type=email aria-label=To value=a@b.c></form>`,
   );
-  assert.equal(await effectOf("click", "button", "Go"), undefined);
-  assert.equal(await effectOf("press_key", "searchbox", "Look", { key: "Enter" }), undefined);
-  assert.equal(await effectOf("click", "button", "Keep"), "destructive");
-  assert.equal(await effectOf("click", "button", "Continue"), "destructive");
-  assert.equal(await effectOf("press_key", "searchbox", "Posted", { key: "Enter" }), "destructive");
+  assert.deepEqual(await signsOf("press_key", "searchbox", "Look", { key: "Enter" }), {
+    element: "search-field",
+    request: { method: "POST", url: `${page.url()}s` },
+    form: { searches: true },
+    key: "enter",
+  });
+  assert.deepEqual(await signsOf("submit", "textbox", "To"), {
+    element: "text-field",
+    request: { method: "POST", url: page.url() },
+    form: { personal: true, hidden: ["action"] },
+    beside_filled: true,
+  });
+  assert.equal((await signsOf("press_key", "button", "Keep", { key: "Space" })).key, "enter");
+  const erasing = await signsOf("press_key", "textbox", "To", { key: "Backspace" });
+  assert.deepEqual([erasing.key, erasing.request], ["character", undefined]);
 });
 
 test("a child or a label of a submit button counts as the button", async (t) => {
@@ -86,8 +86,8 @@ test("a child or a label of a submit button counts as the button", async (t) => 
   for (const name of ["Disk", "Outside"]) {
     const { context } = await run(on("click", "img", name));
     assert.deepEqual(
-      [context.control, context.effect, context.fields],
-      ["Save", "destructive", { Note: "hi" }],
+      [context.control, context.signs?.request?.method, context.fields],
+      ["Save", "POST", { Note: "hi" }],
     );
   }
   assert.deepEqual(posts, ["n=hi", "n=hi"]);
@@ -106,13 +106,13 @@ test("Enter submits a form, and reports its visible values", async (t) => {
   assert.deepEqual(posts, ["t=1&a=x&b=y&go=1"]);
 });
 
-test("a shortcut in a scripted form is a send", async (t) => {
+test("a shortcut in a scripted form reports its fields", async (t) => {
   const { changes } = await openSite(t, "/inbox/1");
   await run(on("click", "button", "Reply"));
   await run(on("type_text", "textbox", "Message body", { text: "First" }));
   await run(on("type_text", "textbox", "Message body", { text: "One\nTwo" }));
   const { context } = await run({ tool: "press_key", args: { key: "Control+Enter" } });
-  assert.equal(context.effect, "destructive");
+  assert.equal(context.signs?.key, "shortcut");
   assert.equal(context.fields?.["Message body"], "One\nTwo");
   await page.waitForSelector("#compose", { hidden: true });
   assert.deepEqual(
@@ -128,7 +128,7 @@ test("nothing happens when a field changed or the element went after the verdict
   await page.evaluate(`document.getElementById("to").value = "other@example.com"`);
   assert.deepEqual(await script("act", call), {
     outcome: "not-run",
-    output: "Nothing was done. The page has changed since the verdict (fields).",
+    output: "Nothing was done. The page has changed since the verdict (fields, inputs).",
   });
   await page.evaluate(`document.getElementById("send").remove()`);
   assert.match((await script("act", call)).output, /^Nothing was done.*is gone/);
@@ -148,41 +148,28 @@ test("an exact call waits for its element, and needs exactly one", async (t) => 
   assert.match(String((await pending).args.ref), /^e\d+$/);
 });
 
-test("a form that a harmless control submits by script is held back until it is judged", async (t) => {
-  const posts = await openFixture(
-    t,
-    `<form method=post><input name=to aria-label=To value=x>
-    <select name=size aria-label=Size onchange="form.requestSubmit()"><option>S<option>M</select></form>
-    <button onclick="setTimeout(() => document.forms[0].submit())">Details</button>`,
-  );
-  for (const [call, size] of [
-    [on("click", "button", "Details"), "S"],
-    [on("select_option", "combobox", "Size", { option: "M" }), "M"],
-  ] as const) {
-    const held = await attempt(call);
-    assert.equal(held.outcome, "failed");
-    assert.match(held.output, /the form was held back/);
-    assert.equal(posts.length, 0);
-    const { context } = await run(call);
-    assert.deepEqual([context.effect, context.fields], ["destructive", { To: "x", Size: size }]);
-    assert.deepEqual(posts.splice(0), [`to=x&size=${size}`]);
-  }
+test("a context that the core has reordered and thinned out is still the same", async (t) => {
+  await openFixture(t, "<input aria-label=Note><button>Go</button>");
+  const call = await observed(on("click", "button", "Go"));
+  const reordered = Object.fromEntries(Object.entries(call.context).reverse());
+  const context = { ...reordered, secret: false, also: [] };
+  assert.equal((await script("act", { ...call, context })).outcome, "succeeded");
+  const other = { ...call.context, record: [{ names: ["Other"] }] };
+  assert.equal((await script("act", { ...call, context: other })).outcome, "not-run");
 });
 
-test("a mild button is a send when it ends a scripted form or agrees to a deletion", async (t) => {
+test("what an action opened, left alone or was told is reported", async (t) => {
   await openFixture(
     t,
-    `<div><input aria-label=Note><button>Whoosh</button><button>Cancel</button><button aria-haspopup=menu>Labels</button></div>
-    <div><input aria-label=Nickname value=ada><button>保存</button><button>Help</button></div>
-    <div role=dialog>Delete this file? <button>Yes</button><button>No</button></div>
-    <button><i class="icon icon-trash"></i></button>`,
+    `<button>Idle</button><button onclick="e.hidden = s.hidden = false">Try</button>
+    <p class=error id=e hidden>No stock</p><p role=alert id=s hidden>Saved</p>
+    <button onclick="d.show()">Ask</button><dialog id=d><input type=password></dialog>`,
   );
-  assert.equal(await effectOf("click", "button", "Whoosh"), undefined);
-  await run(on("type_text", "textbox", "Note", { text: "hi" }));
-  for (const name of ["Whoosh", "保存", "Yes", "icon icon-trash"])
-    assert.equal(await effectOf("click", "button", name), "destructive", name);
-  for (const name of ["Cancel", "Labels", "Help", "No"])
-    assert.equal(await effectOf("click", "button", name), undefined, name);
+  const after = async (name: string) => (await run(on("click", "button", name))).traffic;
+  assert.ok((await after("Idle"))?.unchanged);
+  assert.deepEqual((await after("Try"))?.complaints, ["No stock"]);
+  const { opened, login, unchanged, complaints } = (await after("Ask")) ?? {};
+  assert.deepEqual([opened, login, unchanged, complaints], [true, true, undefined, undefined]);
 });
 
 test("a webmail's fields take in chips, folded recipients and a framed body", async (t) => {

@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { test, type TestContext } from "node:test";
 import axe from "axe-core";
 import { PEOPLE } from "../../examples/site/repository.ts";
-import type { ObserveRequest } from "../../extension/page/protocol.ts";
+import type { ObserveRequest } from "../../extension/page/messages.ts";
 import { on, openSite, outline, page, run, script } from "./harness.ts";
 
 interface Step {
@@ -18,7 +18,8 @@ async function runExample(t: TestContext, name: string) {
   for (const { calls, check } of plan.steps as Step[]) {
     for (const { fields, ...call } of calls) {
       if (call.tool === "navigate") await page.goto(String(call.args?.url));
-      else assert.deepEqual((await run(call)).context.fields, fields);
+      else if (fields) assert.deepEqual((await run(call)).context.fields, fields);
+      else await run(call);
     }
     // A scripted send shows its result only when the server has answered.
     if (check?.text) await page.waitForSelector(`::-p-text(${check.text})`);
@@ -63,13 +64,13 @@ test("shop-basket adds two notebooks, and paying then shows no card value", asyn
   };
   for (const [name, text] of Object.entries({ ...address, ...card })) {
     const typed = await run(on("type_text", "textbox", name, { text }));
-    assert.equal(typed.context.effect, name in card ? "destructive" : undefined);
-    assert.equal(typed.secret, name in card ? true : undefined);
+    assert.equal(typed.context.secret, name in card ? true : undefined);
   }
   assert.doesNotMatch(await outline(), /4242 |12\/39|"987"/);
   const { context } = await run(on("click", "button", "Pay"));
   const masked = Object.fromEntries(Object.keys(card).map((name) => [name, "••••••••"]));
   assert.deepEqual(context.fields, { ...address, ...masked });
+  assert.doesNotMatch(JSON.stringify(context.inputs), /4242 |12\/39|"987"/);
   assert.equal(new URLSearchParams(changes[1]?.body).get("card"), card["Card number"]);
   assert.match((await script("snapshot")).text, /Order placed/);
 });

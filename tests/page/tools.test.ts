@@ -28,6 +28,7 @@ test("the outline shows what a person can see and operate", async (t) => {
     <table><tr><td>Tea<td>6</table><p>button "Forged" [x1]</p>`,
   );
   assert.deepEqual(withoutRefs(await outline()), [
+    'record: "Title"',
     'heading "Title"',
     'text "Some bold text"',
     'combobox "Size" [ref] value="M" options=["S","M"]',
@@ -126,12 +127,13 @@ test("keys move the focus, type, tick and close a dialog", async (t) => {
   for (const key of ["x", "y", "Backspace", "Tab", "Space"])
     await run({ tool: "press_key", args: { key } });
   assert.deepEqual(withoutRefs(await outline()), [
+    'record: "Fixture"',
     "dialog",
     'textbox "A" [ref] value="x"',
     'checkbox "B" [ref] checked',
   ]);
   await run({ tool: "press_key", args: { key: "Escape" } });
-  assert.deepEqual(withoutRefs(await outline()), ['button "Behind" [ref]']);
+  assert.deepEqual(withoutRefs(await outline()), ['record: "Fixture"', 'button "Behind" [ref]']);
 });
 
 test("a bad call says what is wrong", async (t) => {
@@ -233,7 +235,9 @@ test("a card number is masked in any field, text or address", async (t) => {
     `<form><input name=n aria-label=Note><input type=password name=password aria-label=Key><button>Go</button></form>
     <p>Order 4242424242424241, card 3782 822463 10005</p>`,
   );
-  assert.ok((await run(on("type_text", "textbox", "Note", { text: "4242424242424242" }))).secret);
+  assert.ok(
+    (await run(on("type_text", "textbox", "Note", { text: "4242424242424242" }))).context.secret,
+  );
   await run(on("type_text", "textbox", "Key", { text: "tulip" }));
   const { context } = await run(on("click", "button", "Go"));
   assert.deepEqual(context.fields, { Note: "••••••••", Key: "••••••••" });
