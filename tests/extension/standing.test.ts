@@ -60,7 +60,7 @@ test("the ledger is live on every page, a check is vouched for, and the outcome 
   await panel.press("I have checked this myself");
   await panel.shows("Confirmed by", ".report");
   await panel.press("Resume");
-  await panel.reaches("Partly completed");
+  await panel.reaches("Partly done");
   await panel.inspect("partial");
   const csv = await download(world, "Export as CSV", ".csv");
   assert.match(csv, /"person 1","processed","0","'=1\+1"[^]*"person 60","skipped"/);

@@ -107,7 +107,7 @@ test("everything stored in format 1 opens whole, and its paused run goes on", as
     [call("update_ledger", { items: ["alan"], status: "processed" }), done("1"), finish],
   );
   await panel.press("Resume");
-  await panel.reaches("Partly completed");
+  await panel.reaches("Partly done");
   const [resumed] = world.model.requests;
   assert.equal(resumed?.headers.authorization, "Bearer sample-key");
   assert.ok(

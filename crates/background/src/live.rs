@@ -59,7 +59,11 @@ impl State {
     }
 
     fn screen(&self, now: Time) -> Screen {
-        let view = self.session.view(&bridge::phrasebook(&self.session.environment().tools), now);
+        let book = bridge::phrasebook(&self.session.environment().tools);
+        let mut view = self.session.view(&book, now);
+        if view.report.is_some() && view.card.as_ref().is_some_and(|card| card.table.is_some()) {
+            view.report = self.session.report_beyond_table(&book);
+        }
         let only_the_request = |plan: &Plan| !plan.is_scoped() && plan.title == self.session.opening().request;
         let present = self.session.environment().model.iter();
         let others = self.models.iter().filter(|name| !present.clone().any(|present| present == *name));

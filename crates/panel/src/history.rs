@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 use crate::bridge::{ask, focus, local_time, t, t_with};
 use crate::drafts::forget;
-use crate::session::phase_badge;
+use crate::session::{partial_badge, phase_badge};
 use crate::state::Panel;
 use crate::widgets::{
     Field, announced, button, confirmed, fresh, group, heading, icon_button, list, live, paragraph, parts, section,
@@ -53,10 +53,11 @@ pub(crate) fn row_button(content: Vec<AnyView>, act: Box<dyn Fn()>) -> AnyView {
     view! { <button type="button" class="row" on:click=move |_| act()>{content}</button> }.into_any()
 }
 
-fn row(panel: Panel, Summary { id, title, request, phase, updated, .. }: Summary) -> AnyView {
+fn row(panel: Panel, Summary { id, title, request, phase, partial, updated }: Summary) -> AnyView {
     let Some(phase) = phase else { return paragraph("callout danger", title).into_any() };
     let request = (request != title && request != t("opened_request")).then(|| span("muted asked", request));
-    let meta = view! { <span class="meta">{parts![phase_badge(phase), span("", local_time(updated))]}</span> };
+    let badge = if partial { partial_badge() } else { phase_badge(phase) };
+    let meta = view! { <span class="meta">{parts![badge, span("", local_time(updated))]}</span> };
     row_button(parts![span("title", title), request, meta], Box::new(move || panel.open(Some(id.clone()))))
 }
 

@@ -1,14 +1,17 @@
 //! What a run did, did not do, and may have done.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
-use super::phrases::Phrase;
+use super::phrases::{Phrase, Phrasebook};
+use super::table;
 use super::words::Words;
 use crate::effect::Response;
 use crate::gate::Source;
 use crate::session::{CallRecord, Impact, Run, State};
 use crate::text::{visible, visible_line};
-use crate::{Outcome, RowStatus, Verdict};
+use crate::{Outcome, RowStatus, Session, Verdict};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Report {
@@ -35,16 +38,26 @@ pub struct ReportLine {
     pub claim: String,
 }
 
+impl Session {
+    /// The report for a host that draws the table: it does not list the calls whose outcome a row gives.
+    pub fn report_beyond_table(&self, book: &Phrasebook) -> Option<Report> {
+        let run = self.state.run.as_ref()?;
+        Some(Report::of(&self.state, run, &table::shown_calls(run), &Words::new(book, &self.environment.tools)))
+    }
+}
+
 impl Report {
-    pub(super) fn of(state: &State, run: &Run, words: &Words) -> Self {
+    /// `unlisted` are the ids of the calls to leave out of its lists.
+    pub(super) fn of(state: &State, run: &Run, unlisted: &BTreeSet<u64>, words: &Words) -> Self {
         let mut report = Self { partial: run.is_partial() && run.open.is_empty(), ..Self::default() };
         let mut succeeded = vec![false; run.contract.permits.len()];
-        for record in state.calls.values() {
+        for (id, record) in state.calls.iter() {
             let called = &record.called;
             let changes = matches!(called.impact, Impact::Workspace | Impact::World);
             let outcome = record.outcome.as_ref().map(|(outcome, _)| *outcome);
             match (called.verdict, outcome) {
                 _ if record.was_stopped() => report.refused = report.refused.saturating_add(1),
+                _ if unlisted.contains(id) => {}
                 // Its row says the same.
                 (Verdict::Allow, Some(Outcome::Succeeded)) if changes && is_unseen(record, run) => {
                     report.unknown.push(words.call(&called.call))

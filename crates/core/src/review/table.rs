@@ -1,5 +1,7 @@
 //! The table of changes. It is the head of the card, the progress of the run, the question of values, and the report.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -143,6 +145,18 @@ pub(super) fn says_all_of(permit: &Permit, contract: &Contract) -> bool {
         && grant.max_calls == Some(1)
         && grant.args.is_empty()
         && grant.context.keys().all(is_shown)
+}
+
+/// The ids of the calls that have a row to themselves. A row that stands for several calls shows only the last.
+pub(super) fn shown_calls(run: &Run) -> BTreeSet<u64> {
+    let mut shown = BTreeSet::new();
+    for (at, permit) in run.contract.permits.iter().enumerate() {
+        let calls = &run.spent(at).entries;
+        if is_in_table(permit, &run.contract) && calls.len() <= permit.grant.record_names().len().max(1) {
+            shown.extend(calls);
+        }
+    }
+    shown
 }
 
 /// A grant has a row for each record that it lists. An exact call is one row, whatever it covers.

@@ -1,5 +1,7 @@
 //! A whole session, ready to draw.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::card::shown_question;
@@ -155,7 +157,7 @@ impl Session {
             approval: state.run.as_ref().map(|run| approval(run, &words)),
             activity: latest.map(|(id, record)| activity(*id, record, &words)).collect(),
             earlier_calls: u32::try_from(earlier_calls).unwrap_or(u32::MAX),
-            report: state.run.as_ref().filter(|_| stopped).map(|run| Report::of(state, run, &words)),
+            report: state.run.as_ref().filter(|_| stopped).map(|run| Report::of(state, run, &BTreeSet::new(), &words)),
             revisions: (state.revisions.iter().enumerate())
                 .map(|(at, found)| RevisionLine {
                     number: number(at),

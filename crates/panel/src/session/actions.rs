@@ -5,12 +5,14 @@ use countersign_core::review::{NoteKind, ScheduleView};
 use countersign_messages::{Command, Format, Request, Screen};
 use leptos::prelude::*;
 
+use super::activity::latest_looks;
 use super::conversation::{edit_request, follow_up};
 use super::record::save_as;
+use super::table::Edits;
 use super::{Draft, Open, feedback};
-use crate::bridge::{ask, focus};
+use crate::bridge::{ask, focus, t};
 use crate::schedules::{revoke, run_now_label};
-use crate::widgets::{button, consent, consent_unless, fresh, group, live, parts};
+use crate::widgets::{button, consent, consent_unless, fresh, group, live, paragraph, parts};
 
 /// What decides the buttons. When any of it changes, they are drawn anew.
 #[derive(Clone, PartialEq)]
@@ -18,6 +20,10 @@ struct Choices {
     phase: Phase,
     revision: Option<String>,
     blocked: bool,
+    /// Every row of the table is unticked.
+    emptied: bool,
+    /// The planner is at work in its tab.
+    looking: bool,
     unscoped: bool,
     plan_only: bool,
     /// Advice that arrives moves the card, as a new revision would.
@@ -26,13 +32,21 @@ struct Choices {
 }
 
 pub(super) fn actions(open: Open) -> AnyView {
+    let (table, editable) = (open.table(), Memo::new(move |_| open.editable_revision()));
+    let emptied = Memo::new(move |_| {
+        let rows = &table.read().rows;
+        !rows.is_empty()
+            && editable.get().is_some_and(|revision| Edits::new(open.edits, revision).count_kept(rows) == 0)
+    });
     let choices = Memo::new(move |_| {
-        let plan_only = open.is_plan_only();
+        let (plan_only, emptied) = (open.is_plan_only(), emptied.get());
         open.screen.with(|Screen { view, .. }| Choices {
             phase: view.phase,
             revision: view.card.as_ref().map(|card| card.revision.clone()),
             blocked: view.card.as_ref().is_none_or(|card| !card.obstacles.is_empty()),
             unscoped: view.card.iter().flat_map(|card| &card.lints).any(|lint| lint.kind == NoteKind::Unscoped),
+            emptied,
+            looking: view.phase == Phase::Planning && !latest_looks(view).is_empty(),
             plan_only,
             critiqued: view.critique.is_some(),
             schedule: view.schedule.clone(),
@@ -51,7 +65,7 @@ pub(super) fn actions(open: Open) -> AnyView {
 }
 
 fn buttons(open: Open, choices: Choices) -> Vec<AnyView> {
-    let Choices { phase, revision, blocked, unscoped, plan_only, schedule, .. } = choices;
+    let Choices { phase, revision, blocked, emptied, looking, unscoped, plan_only, schedule, .. } = choices;
     let sends = |label, kind, command| button(label, kind, open.sends(command));
     let agrees = |label, command| consent(label, "primary", open.sends(command));
     let links = |links| group("links", links);
@@ -87,16 +101,21 @@ fn buttons(open: Open, choices: Choices) -> Vec<AnyView> {
             parts![save, edit(""), cancel(""), links(parts![advise(), run])]
         }
         (Phase::Proposed, Some(revision)) => {
+            let edits = Edits::new(open.edits, revision.clone());
             let approve = move || {
                 let (start, model) = (open.start.get_untracked(), open.model.get_untracked());
-                open.command(Command::Approve { revision: revision.clone(), start, model, edits: Vec::new() });
+                open.command(Command::Approve { revision: revision.clone(), start, model, edits: edits.to_send() });
             };
             parts![
-                consent_unless("approve", "primary", blocked, Box::new(approve)),
+                paragraph("muted wide", t("nothing_ticked")).filter(|_| emptied),
+                consent_unless("approve", "primary", blocked || emptied, Box::new(approve)),
                 edit(""),
                 cancel(""),
                 links(advise())
             ]
+        }
+        (Phase::Planning, revision) if looking => {
+            parts![revision.is_none().then(|| reword("")), sends("stop", "danger", Command::Cancel)]
         }
         (Phase::Planning, None) => parts![reword(""), cancel("")],
         (Phase::Planning | Phase::Proposed, _) | (Phase::Questions, None) => parts![cancel("")],

@@ -1,22 +1,83 @@
-//! The card. It leads with what will happen, where, and what cannot be undone.
+//! The card. It leads with the table of changes, and goes on to where it acts and what cannot be undone.
 
+use countersign_core::Phase;
 use countersign_core::review::{Card, GrantLine, Note, StepCard, StepState};
+use countersign_messages::Screen;
 use leptos::prelude::*;
 
-use crate::bridge::{t, t_with};
+use super::table::{Edits, FEW_ROWS, table};
+use super::{Open, step_controls};
+use crate::bridge::{reveal, t, t_with};
 use crate::markdown::markdown;
-use crate::widgets::{fold, heading, isolated, lines, list, listed, listed_briefly, paragraph, parts, section, span};
+use crate::widgets::{
+    fold, fresh, heading, isolated, lines, list, listed, listed_briefly, live, paragraph, parts, section, span,
+};
 
 const FEW_STEPS: usize = 8;
 const ABRIDGED_CHARACTERS: usize = 50;
 
-/// Advice on a plan is shown only `under_review`, when it can still be acted on. `controls` draws what can be
-/// done with a step.
-pub(super) fn card(card: Card, under_review: bool, controls: &dyn Fn(&StepCard) -> AnyView) -> AnyView {
+/// The card of a revision that can only be read.
+pub(super) fn past_card(card: Card) -> AnyView {
+    let mut card = card.without_table_rows();
+    let changes = card.table.take().map(|rows| table(Signal::stored(rows), None));
+    frame(parts![heading(card.title.clone()), changes, details(card, false, &|_| ().into_any())])
+}
+
+/// The session's card. Its table is drawn apart from the rest, so that progress disturbs neither filter nor page.
+pub(super) fn card(open: Open) -> AnyView {
+    let plan = open.part(|Screen { view, unplanned, .. }| {
+        let card = view.card.clone().filter(|_| !unplanned)?.without_table_rows();
+        Some((Card { table: None, ..card }, view.phase))
+    });
+    let exists = Memo::new(move |_| plan.read().is_some());
+    let draw = move || {
+        let title = live(move || plan.read().as_ref().map(|(card, _)| heading(card.title.clone())));
+        let rest = live(move || {
+            let (card, phase) = plan.get()?;
+            let under_review = matches!(phase, Phase::Proposed | Phase::Stale | Phase::Questions);
+            Some(details(card, under_review, &|step| step_controls(open, phase, step)))
+        });
+        frame(parts![title, changes(open), rest])
+    };
+    live(move || exists.get().then(|| fresh(draw)))
+}
+
+fn frame(content: Vec<AnyView>) -> AnyView {
+    view! { <article class="card">{content}</article> }.into_any()
+}
+
+/// The table, unless the report or a question of values is showing it.
+fn changes(open: Open) -> AnyView {
+    let rows = open.table();
+    let is_here = open.part(|Screen { view, .. }| {
+        let is_asked = view.waiting.as_ref().is_some_and(|waiting| waiting.table.is_some());
+        view.card.as_ref().is_some_and(|card| card.table.is_some()) && view.report.is_none() && !is_asked
+    });
+    let editable = Memo::new(move |_| open.editable_revision());
+    // A long table pushes the warnings out of sight, while Approve stays in it.
+    let hidden_warnings = open.part(|Screen { view, .. }| {
+        let card = view.card.as_ref().filter(|_| view.phase == Phase::Proposed)?;
+        let count = card.irreversible_beyond_table.len() + card.obstacles.len() + card.warnings.len();
+        (count > 0 && card.table.as_ref()?.rows.len() > FEW_ROWS).then_some(count)
+    });
+    let pointer = move |count: usize| {
+        let show = |_| reveal("article.card > section.callout");
+        view! { <button type="button" class="link warnings-below" on:click=show>{t_with("warnings_below", &[&count])}</button> }
+    };
+    let draw = move || {
+        let revision = editable.get();
+        fresh(move || table(rows.into(), revision.clone().map(|revision| Edits::new(open.edits, revision))))
+    };
+    parts![live(move || hidden_warnings.get().map(pointer)), live(move || is_here.get().then(draw))].into_any()
+}
+
+/// All that follows the table. Advice on a plan is shown only `under_review`, when it can still be acted on.
+/// `controls` draws what can be done with a step.
+fn details(card: Card, under_review: bool, controls: &dyn Fn(&StepCard) -> AnyView) -> Vec<AnyView> {
     // No `..`, so that a new field cannot go unshown.
     let Card {
         revision,
-        title,
+        title: _,
         goal,
         table: _,
         sites,
@@ -43,8 +104,7 @@ pub(super) fn card(card: Card, under_review: bool, controls: &dyn Fn(&StepCard) 
     let short: String = revision.chars().take(8).collect();
     // Approving a schedule approves more than one run, so its gist belongs at the top.
     let gist: Vec<_> = schedule.first().cloned().into_iter().collect();
-    let content = parts![
-        heading(title),
+    parts![
         paragraph("goal", goal),
         lines("chips", sites).map(|sites| section("where", "inline", vec![sites])),
         listed("when", "inline", gist.clone()),
@@ -65,8 +125,7 @@ pub(super) fn card(card: Card, under_review: bool, controls: &dyn Fn(&StepCard) 
         listed("lints", "callout info", texts(lints)).filter(|_| under_review),
         markdown(&context).map(|context| fold(t("context"), vec![context])),
         view! { <p class="small-print">{span("", size)}<span title=revision>{t_with("revision", &[&short])}</span></p> },
-    ];
-    view! { <article class="card">{content}</article> }.into_any()
+    ]
 }
 
 /// A ledger can list thousands of items in one line, so a long line is folded under its start.

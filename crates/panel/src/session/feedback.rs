@@ -4,6 +4,7 @@ use countersign_core::Phase;
 use countersign_messages::{Command, Comment};
 use leptos::prelude::*;
 
+use super::table::revision_warning;
 use super::{Draft, Open};
 use crate::bridge::{focus, t, t_with};
 use crate::widgets::{Field, button, button_unless, group, live, paragraph, parts};
@@ -39,6 +40,7 @@ pub(super) fn form(open: Open, phase: Phase) -> AnyView {
     parts![
         Field::new("feedback").kind("lines").draw(text, Box::new(move |text| open.draft.set(Draft::Feedback(text)))),
         live(count),
+        revision_warning(open),
         button_unless("ask_changes", "primary", blank, send),
         matches!(phase, Phase::Proposed | Phase::Stale).then(|| button("reject", "danger", reject)),
         button("discard", "", move || {

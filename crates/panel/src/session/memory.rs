@@ -1,13 +1,14 @@
 //! What the run remembers: its ledger and its scratchpad.
 
 use countersign_core::review::LedgerView;
-use countersign_core::{Fact, Row, RowStatus};
-use countersign_messages::{Export, Request};
+use countersign_core::{Fact, Row};
+use countersign_messages::Request;
 use leptos::prelude::*;
 
 use super::Open;
-use crate::bridge::{ask, download, t, t_with};
-use crate::widgets::{button, button_unless, group, isolated, live, pairs, paragraph, parts, progress, sheet, span};
+use super::table::status_badge;
+use crate::bridge::{ask, t, t_with};
+use crate::widgets::{button, group, isolated, live, pager, pairs, paragraph, parts, progress, sheet, span};
 
 /// As many as come with the screen.
 const PAGE: usize = 50;
@@ -22,7 +23,7 @@ pub(super) fn scratchpad(open: Open) -> AnyView {
 }
 
 pub(super) fn ledger(open: Open) -> AnyView {
-    let ledger = open.part(|screen| screen.view.ledger.clone());
+    let ledger = open.part(|screen| screen.view.ledger.clone().filter(|ledger| !ledger.in_table));
     let exists = Memo::new(move |_| ledger.read().is_some());
     live(move || exists.get().then(|| untrack(|| ledger_sheet(open, ledger))))
 }
@@ -63,28 +64,11 @@ fn ledger_sheet(open: Open, ledger: Memo<Option<LedgerView>>) -> AnyView {
     });
     let has_rows = Memo::new(move |_| total.get() > 0);
     let paged = Memo::new(move |_| total.get() > PAGE);
-    let pager = move || {
-        let (is_first, is_last) = (move || from.get() == 0, move || from.get() + PAGE >= total.get());
-        let range =
-            move || t_with("rows_shown", &[&(from.get() + 1), &total.get().min(from.get() + PAGE), &total.get()]);
-        let controls = parts![
-            button_unless("previous_rows", "link", Signal::derive(is_first), move || {
-                wanted.set(from.get_untracked().saturating_sub(PAGE));
-            }),
-            live(move || span("muted", range())),
-            button_unless("next_rows", "link", Signal::derive(is_last), move || wanted
-                .set(from.get_untracked() + PAGE)),
-        ];
-        group("spread", controls)
-    };
-    let export = move || {
-        let request = Request::ExportLedger { session: open.id.get_value() };
-        open.panel.attempt(async { ask(request).await.map(|file: Export| download(&file.file_name, &file.text)) });
-    };
+    let export = move || open.download(Request::ExportLedger { session: open.id.get_value() });
     let content = parts![
         live(tally),
         view! { <div class="table" role="region" tabindex="0" aria-label=t("ledger")>{rows}</div> },
-        live(move || paged.get().then(pager)),
+        live(move || paged.get().then(|| pager(from.into(), total.into(), PAGE, move |to| wanted.set(to)))),
         live(move || has_rows.get().then(|| button("export_csv", "link", export))),
     ];
     sheet("card ledger", t("ledger"), content)
@@ -92,17 +76,9 @@ fn ledger_sheet(open: Open, ledger: Memo<Option<LedgerView>>) -> AnyView {
 
 fn table(columns: Vec<String>, rows: Vec<Row>) -> AnyView {
     let row = |Row { item, status, fields, .. }| {
-        let (label, class) = match status {
-            RowStatus::Pending => ("row_pending", "badge"),
-            RowStatus::Acted => ("row_acted", "badge info"),
-            RowStatus::Processed => ("call_done", "badge good"),
-            RowStatus::Skipped => ("row_skipped", "badge warning"),
-            RowStatus::Failed => ("call_failed", "badge danger"),
-            RowStatus::Unknown => ("call_unknown", "badge warning"),
-        };
         let value = |name: &String| fields.iter().find(|field| field.name == *name).map(|field| field.value.clone());
         let values = columns.iter().map(|name| isolated(value(name).unwrap_or_default()));
-        let cells = [isolated(item), span(class, t(label))].into_iter().chain(values);
+        let cells = [isolated(item), status_badge(status)].into_iter().chain(values);
         view! { <tr>{cells.map(|cell| view! { <td>{cell}</td> }).collect_view()}</tr> }
     };
     let body = rows.into_iter().map(row).collect_view();

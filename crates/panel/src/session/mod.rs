@@ -7,23 +7,28 @@ mod changes;
 mod conversation;
 mod editor;
 mod feedback;
+mod held;
 mod memory;
 mod options;
 mod questions;
 mod record;
+mod report;
 mod status;
+mod table;
 mod waiting;
 
 use countersign_core::Phase;
-use countersign_core::review::{ScheduleView, StepCard};
-use countersign_messages::{Command, Comment, Outline, Screen, Start};
+use countersign_core::review::{ScheduleView, StepCard, Table};
+use countersign_messages::{Command, Comment, Export, Outline, Request, Screen, Start};
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use self::activity::{activity, refusals, report};
+use self::activity::{activity, looking, refusals};
 use self::card::card;
-pub(crate) use self::status::phase_badge;
-use crate::bridge::{self, require_access, start_at_top, t, t_with, unwatch, watch};
+pub(crate) use self::held::request_line;
+pub(crate) use self::status::{partial_badge, phase_badge};
+use self::table::EditStore;
+use crate::bridge::{self, ask, download, require_access, start_at_top, t, t_with, unwatch, watch};
 use crate::drafts::kept;
 use crate::markdown::markdown;
 use crate::schedules::{results, times};
@@ -51,13 +56,17 @@ enum Draft {
 
 /// The session that is open.
 #[derive(Clone, Copy)]
-struct Open {
+pub(crate) struct Open {
     panel: Panel,
     id: StoredValue<String>,
     screen: RwSignal<Screen>,
     draft: RwSignal<Draft>,
     /// They go with [`Draft::Feedback`].
     comments: RwSignal<Vec<Comment>>,
+    /// What the person changed in the card's table.
+    edits: EditStore,
+    /// And in the table of values to confirm.
+    value_edits: EditStore,
     start: RwSignal<Start>,
     model: RwSignal<Option<String>>,
     /// The person has chosen to run what they asked for as a plan only.
@@ -75,6 +84,17 @@ impl Open {
         self.screen.with(|screen| screen.plan_only && screen.view.phase == Phase::Proposed) && !self.means_to_run.get()
     }
 
+    /// The card's table, which is empty if it has none.
+    fn table(self) -> Memo<Table> {
+        self.part(|screen| screen.view.card.as_ref().and_then(|card| card.table.clone()).unwrap_or_default())
+    }
+
+    /// The revision that is shown, if Approve would take edits to its table.
+    fn editable_revision(self) -> Option<String> {
+        let is_proposed = self.screen.read().view.phase == Phase::Proposed && !self.is_plan_only();
+        self.screen.read().view.card.as_ref().filter(|_| is_proposed).map(|card| card.revision.clone())
+    }
+
     /// Whether the plan can be replaced. A draft waits out of sight while it cannot, so that Stop is never hidden.
     fn is_revisable(self) -> bool {
         use Phase::{Failed, Paused, Proposed, Questions, Stale, Stalled};
@@ -86,19 +106,35 @@ impl Open {
     }
 
     fn command(self, command: Command) {
-        use Command::{Allow, Approve, AskForChanges, EditOutline, EditText, Reject, Resume, Retry, RunNow};
-        let acts_on_sites = matches!(command, Approve { .. } | Allow { .. } | Resume | Retry | RunNow);
+        use Command::{
+            Allow, Approve, AskForChanges, ConfirmValues, EditOutline, EditText, Reject, Resume, Retry, RunNow,
+        };
+        let acts_on_sites =
+            matches!(command, Approve { .. } | Allow { .. } | ConfirmValues { .. } | Resume | Retry | RunNow);
         let sends_draft = matches!(command, EditOutline(_) | EditText { .. } | AskForChanges { .. } | Reject(_));
+        let sent_edits = match command {
+            Approve { .. } => Some(self.edits),
+            ConfirmValues { .. } => Some(self.value_edits),
+            _ => None,
+        };
         let origins = if acts_on_sites { self.screen.read_untracked().origins.clone() } else { Vec::new() };
         let (access, session) = (require_access(origins, "declined_sites"), self.id.get_value());
         self.panel.attempt(async move {
             access.await?;
             bridge::command(session, command).await?;
+            if let Some(edits) = sent_edits {
+                edits.try_set(Default::default());
+            }
             if sends_draft {
                 self.discard();
             }
             Ok(())
         });
+    }
+
+    /// Saves the file that `request` is answered with.
+    fn download(self, request: Request) {
+        self.panel.attempt(async { ask(request).await.map(|file: Export| download(&file.file_name, &file.text)) });
     }
 
     fn discard(self) {
@@ -114,6 +150,8 @@ pub(crate) fn page(panel: Panel, id: String) -> AnyView {
         screen: RwSignal::default(),
         draft: kept(&format!("draft:{id}"), panel.notice),
         comments: kept(&format!("comments:{id}"), panel.notice),
+        edits: kept(&format!("table:{id}"), panel.notice),
+        value_edits: kept(&format!("values:{id}"), panel.notice),
         start: RwSignal::default(),
         model: RwSignal::default(),
         means_to_run: RwSignal::default(),
@@ -145,19 +183,12 @@ pub(crate) fn page(panel: Panel, id: String) -> AnyView {
 }
 
 fn overview(open: Open) -> AnyView {
-    let plan = open.part(|screen| (screen.view.card.clone().filter(|_| !screen.unplanned), screen.view.phase));
-    let outcome = open.part(|screen| screen.view.report.clone());
     let schedule = open.part(|screen| screen.view.schedule.clone().filter(|_| !screen.view.phase.is_over()));
     let past_runs = open.part(|Screen { view, .. }| view.schedule.clone().filter(|_| view.phase.is_over()));
     let calls = open.part(|screen| (screen.view.activity.clone(), screen.view.earlier_calls));
     let advice = open.part(|Screen { view, .. }| {
         matches!(view.phase, Phase::Proposed | Phase::Stale).then(|| (view.notes.clone(), view.critique.clone()))
     });
-    let plan = move || {
-        let (shown, phase) = plan.get();
-        let under_review = matches!(phase, Phase::Proposed | Phase::Stale | Phase::Questions);
-        Some(card(shown?, under_review, &|step| step_controls(open, phase, step)))
-    };
     let advice = move || {
         let (notes, critique) = advice.get()?;
         let critique = critique.map(|text| {
@@ -174,15 +205,18 @@ fn overview(open: Open) -> AnyView {
         waiting::waiting(open),
         questions::questions(open),
         live(move || schedule.get().map(standing)),
-        live(move || refusals(&calls.read().0)),
-        live(move || outcome.get().map(report)),
+        looking(open),
+        refusals(open),
+        report::report(open),
+        held::held(open),
         live(move || results(past_runs.get()?.results, SHOWN_RESULTS)),
         options::routine(open),
+        table::leftovers(open),
         changes::since_earlier(open),
         live(advice),
         memory::ledger(open),
         memory::scratchpad(open),
-        live(plan),
+        card(open),
         group("folds", parts![options::start(open), live(move || activity(calls.get())), record::record(open)]),
         actions::actions(open),
     ]

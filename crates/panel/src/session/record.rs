@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use web_sys::{Element, Event};
 
 use super::Open;
-use super::card::card;
+use super::card::past_card;
 use super::changes::changes;
 use crate::bridge::{ask, download, local_time, t, t_with};
 use crate::widgets::{announced, button, choose, fold, group, isolated, lines, list, listed, live, paragraph, parts};
@@ -63,7 +63,7 @@ fn revision(open: Open, line: RevisionLine) -> AnyView {
         let past = open.panel.load::<PastRevision>(Request::Revision { session: open.id.get_value(), number });
         live(move || {
             let past = past.get()?;
-            Some(parts![changes("changes_since", past.changes), card(past.card, false, &|_| ().into_any())].into_any())
+            Some(parts![changes("changes_since", past.changes), past_card(past.card)].into_any())
         })
     };
     on_demand(format!("{} · {}", revision_name(&line), local_time(line.at)), Box::new(content))

@@ -14,6 +14,12 @@ use crate::widgets::{announced, button, group, live, paragraph, parts, progress,
 /// A badge's key and class.
 type Badge = (&'static str, &'static str);
 
+const PARTIAL: Badge = ("partial", "badge warning");
+
+pub(crate) fn partial_badge() -> AnyView {
+    draw_badge(PARTIAL)
+}
+
 pub(crate) fn phase_badge(phase: Phase) -> AnyView {
     draw_badge(badge_of(phase))
 }
@@ -47,7 +53,7 @@ pub(super) fn status(open: Open) -> AnyView {
     let badge = open.part(|Screen { view, trouble, .. }| match view.phase {
         Phase::Planning if trouble.is_some() => ("planning_stopped", "badge danger"),
         Phase::Planning if view.mode == Mode::Ask => ("reading", "badge info"),
-        Phase::Completed if view.report.as_ref().is_some_and(|report| report.partial) => ("partial", "badge warning"),
+        Phase::Completed if view.report.as_ref().is_some_and(|report| report.partial) => PARTIAL,
         phase => badge_of(phase),
     });
     let busy = open.part(|screen| screen.busy && screen.view.phase != Phase::Running);

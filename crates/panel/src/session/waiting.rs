@@ -1,22 +1,28 @@
-//! A confirmation or an amendment that the run is waiting on.
+//! A confirmation, an amendment or a table of values that the run is waiting on.
 
-use countersign_core::review::{Waiting, WaitingKind};
+use countersign_core::review::{Table, Waiting, WaitingKind};
 use countersign_messages::{Command, Screen, Start};
 use leptos::prelude::*;
 
 use super::Open;
 use super::changes::changes;
+use super::table::{Edits, table};
 use crate::bridge::{reveal, t};
-use crate::widgets::{button, consent, group, lines, live, paragraph, parts, section, sheet};
+use crate::widgets::{button, consent, consent_unless, fresh, group, lines, live, paragraph, parts, section, sheet};
 
 pub(super) fn waiting(open: Open) -> AnyView {
     let matter = open.part(|Screen { view, .. }| {
         Some((view.waiting.clone()?, view.changes.clone(), view.card.as_ref()?.revision.clone()))
     });
     live(move || {
-        let (Waiting { question, kind, subject, values, reason, .. }, changed, revision) = matter.get()?;
+        let (Waiting { question, kind, subject, values, reason, table }, changed, revision) = matter.get()?;
+        reveal(".waiting");
+        if let Some(table) = table {
+            return Some(fresh(move || confirm_values(open, question, reason.clone(), table.clone())));
+        }
         let (title, yes, no) = match kind {
-            WaitingKind::Call | WaitingKind::Values => ("confirm_call", "allow_once", "refuse"),
+            WaitingKind::Call => ("confirm_call", "allow_once", "refuse"),
+            WaitingKind::Values => ("confirm_values", "confirm", "refuse"),
             WaitingKind::Step => ("confirm_step", "confirm", "no"),
             WaitingKind::Amendment => ("amendment", "allow_once", "refuse"),
         };
@@ -33,8 +39,20 @@ pub(super) fn waiting(open: Open) -> AnyView {
             amending.then(|| consent("approve_amendment", "", approve)),
             button(no, "", open.sends(Command::Decline { question })),
         ];
-        reveal(".waiting");
         let content = parts![paragraph("subject", subject), lines("values", values), why, group("buttons", answers)];
         Some(sheet("card waiting", t(title), content))
     })
+}
+
+fn confirm_values(open: Open, question: u64, reason: String, proposed: Table) -> AnyView {
+    let (edits, proposed) = (Edits::new(open.value_edits, question.to_string()), Signal::stored(proposed));
+    let emptied = Memo::new(move |_| edits.count_kept(&proposed.read().rows) == 0);
+    let confirm = move || open.command(Command::ConfirmValues { question, edits: edits.to_send() });
+    let answers = parts![
+        live(move || paragraph("muted wide", t("no_values_ticked")).filter(|_| emptied.get())),
+        live(move || consent_unless("confirm", "primary", emptied.get(), Box::new(confirm))),
+        button("refuse", "", open.sends(Command::Decline { question })),
+    ];
+    let content = parts![paragraph("muted", reason), table(proposed, Some(edits)), group("buttons", answers)];
+    sheet("card waiting values-question", t("confirm_values"), content)
 }

@@ -2,10 +2,11 @@
 
 mod model;
 mod notes;
+mod reads;
 
 use std::num::NonZeroU32;
 
-use countersign_core::Review;
+use countersign_core::{Review, observed};
 use countersign_messages::{Preset, Request, Settings};
 use leptos::prelude::*;
 
@@ -38,7 +39,7 @@ fn form(panel: Panel, saved: Settings, presets: Vec<Preset>) -> AnyView {
     let [stale, stalled] = [saved.stale_days, saved.stalled_minutes].map(typed_count);
     let (review, notes) = (RwSignal::new(saved.review), Notes::new(saved.notes));
 
-    let reads = StoredValue::new(saved.reads);
+    let removed_reads = RwSignal::new(Vec::new());
 
     let read = move || {
         Ok(Settings {
@@ -51,10 +52,13 @@ fn form(panel: Panel, saved: Settings, presets: Vec<Preset>) -> AnyView {
             stalled_minutes: read_count(stalled, "bad_time_limit")?,
             screenshots: screenshots.get_untracked(),
             notes: notes.read(),
-            reads: reads.get_value(),
+            reads: Vec::new(),
         })
     };
-    let submit = move || read().map_or_else(|message| panel.notice.set(Some(message)), |chosen| save(panel, chosen));
+    let submit = move || match read() {
+        Ok(chosen) => save(panel, chosen, removed_reads.get_untracked()),
+        Err(message) => panel.notice.set(Some(message)),
+    };
     let review_choice = move |(value, label, note)| {
         radio("review", t(label), Some(t(note)), Signal::derive(move || review.get() == value), move || {
             review.set(value)
@@ -72,6 +76,7 @@ fn form(panel: Panel, saved: Settings, presets: Vec<Preset>) -> AnyView {
         model.draw(),
         fieldset(t("plan_before_act"), REVIEWS.map(review_choice).into()),
         notes.draw(),
+        reads::reads(saved.reads, removed_reads),
         fieldset(t("advanced"), more),
         paragraph("muted", t("language_note")),
         group("actions", parts![button("save", "primary", submit), button("back", "", move || panel.go(Place::Work))]),
@@ -79,13 +84,16 @@ fn form(panel: Panel, saved: Settings, presets: Vec<Preset>) -> AnyView {
     .into_any()
 }
 
-fn save(panel: Panel, settings: Settings) {
+/// The requests that only read are those that are stored, less `removed_reads`.
+fn save(panel: Panel, mut settings: Settings, removed_reads: Vec<observed::Request>) {
     let models = [&settings.model, &settings.planner, &settings.reviewer];
     let mut origins: Vec<_> = models.into_iter().flatten().filter_map(|model| origin_of(&model.url)).collect();
     origins.extend(settings.screenshots.then(|| EVERY_SITE.to_owned()));
     let access = require_access(origins, if settings.screenshots { "declined_screenshots" } else { "declined_model" });
     panel.attempt(async move {
         access.await?;
+        settings.reads = ask::<Settings>(Request::Settings).await?.reads;
+        settings.reads.retain(|request| !removed_reads.contains(request));
         ask::<()>(Request::SaveSettings(Box::new(settings))).await?;
         panel.go(Place::Work);
         Ok(())

@@ -4,11 +4,13 @@
 
 mod buttons;
 mod fields;
+mod pager;
 
 use leptos::prelude::*;
 
 pub(crate) use self::buttons::{button, button_unless, confirmed, consent, consent_unless, icon_button};
 pub(crate) use self::fields::{Field, choose, file_picker, files_in, radio, suggestions, tick};
+pub(crate) use self::pager::pager;
 use crate::bridge::{t, t_with};
 
 /// Views of any types, one after another.
@@ -88,11 +90,16 @@ pub(crate) fn listed(title: &'static str, class: &'static str, texts: Vec<String
 }
 
 /// The same, with the rest of a long list folded under its count.
-pub(crate) fn listed_briefly(title: &'static str, class: &'static str, mut texts: Vec<String>) -> Option<AnyView> {
+pub(crate) fn listed_briefly(title: &'static str, class: &'static str, texts: Vec<String>) -> Option<AnyView> {
+    brief_lines(texts).map(|list| section(title, class, vec![list]))
+}
+
+/// A list that folds the rest away when it is long, or nothing when it is empty.
+pub(crate) fn brief_lines(mut texts: Vec<String>) -> Option<AnyView> {
     let rest = if texts.len() > 5 { texts.split_off(3) } else { Vec::new() };
     let summary = t_with("more_lines", &[&rest.len()]);
     let rest = lines("bullets", rest).map(|list| fold(summary, vec![list]));
-    lines("bullets", texts).map(|first| section(title, class, parts![first, rest]))
+    lines("bullets", texts).map(|first| parts![first, rest].into_any())
 }
 
 /// Pairs of a name and its value.

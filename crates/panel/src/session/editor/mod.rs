@@ -6,6 +6,7 @@ mod steps;
 use countersign_messages::{Command, Export, Format, Outline, Request};
 use leptos::prelude::*;
 
+use super::table::revision_warning;
 use super::{Draft, Open};
 use crate::bridge::{ask, t};
 use crate::widgets::{Field, button, button_unless, fieldset, group, heading, parts};
@@ -51,6 +52,7 @@ fn form(open: Open, outline: Outline, changed: bool) -> AnyView {
     ];
     parts![
         group("spread", parts![heading(t("edit_title")), as_text]),
+        revision_warning(open),
         field(Field::new("title"), |outline| &mut outline.title),
         field(Field::new("goal").kind("lines"), |outline| &mut outline.goal),
         one_a_line("sites", |outline| &mut outline.sites),
@@ -71,6 +73,7 @@ fn source(open: Open, revision: String, text: String) -> AnyView {
     };
     parts![
         heading(t("edit_title")),
+        revision_warning(open),
         group("source", vec![Field::new("plan_markdown").kind("lines").draw(text.into(), Box::new(typed))]),
         save_or_discard(open, move || Command::EditText { revision: revision.get_value(), text: text.get_untracked() }),
     ]
