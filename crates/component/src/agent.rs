@@ -3,6 +3,7 @@
 use countersign_core::Gather as _;
 use countersign_core::{AgentCommand, Call, RowUpdate};
 
+use crate::bindings::countersign::planner::actions::{ObservedCall, Ruling};
 use crate::bindings::countersign::planner::types::{self, Decision};
 use crate::bindings::exports::countersign::planner::agent;
 use crate::bindings::exports::countersign::planner::plans::PlanBorrow;
@@ -10,12 +11,12 @@ use crate::bindings::exports::countersign::planner::sessions::SessionBorrow;
 use crate::convert::{self, Convert};
 use crate::plans::HeldPlan;
 use crate::sessions::HeldSession;
-use crate::{Component, now};
+use crate::{Component, actions, now};
 
 impl Convert<RowUpdate> for agent::RowUpdate {
     fn convert(self) -> RowUpdate {
         let fields = self.fields.into_iter().map(|field| (field.name, field.value)).gather();
-        RowUpdate { item: self.item, status: self.status.convert(), fields }
+        RowUpdate { item: self.item, status: self.status.convert(), fields, reason: String::new() }
     }
 }
 
@@ -34,6 +35,11 @@ impl agent::Guest for Component {
 
     fn call_json(session: SessionBorrow<'_>, call: String) -> Decision {
         by_agent(&session, call_command(String::new(), Call::from_json(&call)))
+    }
+
+    fn call_observed(session: SessionBorrow<'_>, call: ObservedCall) -> Ruling {
+        let command = call_command(call.tool.clone(), actions::call(call));
+        session.get::<HeldSession>().0.borrow_mut().agent(command, now()).convert()
     }
 
     fn propose(session: SessionBorrow<'_>, plan: PlanBorrow<'_>) -> Decision {

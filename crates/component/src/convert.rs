@@ -1,6 +1,7 @@
 //! The core's types as WIT's, and back. Most are alike field for field, which the macros spell out.
 
 use countersign_core::Gather as _;
+use countersign_core::observed::Context;
 use countersign_core::{self as core, Call, Catalogue, Time, json, plan, review};
 use serde_json::{Map, Value};
 
@@ -63,7 +64,6 @@ enums! {
     types::Role => core::Role { Url Path Shell };
     core::Role => types::Role { Url Path Shell };
     types::Outcome => core::Outcome { Succeeded Failed NotRun Unknown };
-    core::Outcome => types::Outcome { Succeeded Failed NotRun Unknown };
     types::ModelRole => core::ModelRole { Planner Executor Reviewer };
     core::ModelRole => types::ModelRole { Planner Executor Reviewer };
     types::Mode => core::Mode { Act Ask Plan };
@@ -85,7 +85,6 @@ enums! {
     core::Author => shown::Author { Model Person Amendment };
     review::StepState => shown::StepState { Ahead Open Done };
     review::ChangeKind => shown::ChangeKind { Added Removed Changed };
-    review::WaitingKind => shown::WaitingKind { Call Step Amendment };
     review::NoteKind => shown::NoteKind {
         NotEnforced Destructive Unlimited WriteAndRun BeyondWorkspace NotFromUser
         VagueDoneWhen NoLedger NoSchedule TooLong DeadLimit Unscoped
@@ -121,6 +120,27 @@ records! {
     review::JournalLine => shown::JournalLine { entry at kind text }
 }
 
+impl Convert<types::Outcome> for core::Outcome {
+    fn convert(self) -> types::Outcome {
+        match self {
+            Self::Succeeded | Self::NothingSent => types::Outcome::Succeeded,
+            Self::Failed => types::Outcome::Failed,
+            Self::NotRun | Self::Held => types::Outcome::NotRun,
+            Self::Unknown => types::Outcome::Unknown,
+        }
+    }
+}
+
+impl Convert<shown::WaitingKind> for review::WaitingKind {
+    fn convert(self) -> shown::WaitingKind {
+        match self {
+            Self::Call | Self::Values => shown::WaitingKind::Call,
+            Self::Step => shown::WaitingKind::Step,
+            Self::Amendment => shown::WaitingKind::Amendment,
+        }
+    }
+}
+
 impl Convert<shown::PastRun> for core::PastRun {
     fn convert(self) -> shown::PastRun {
         let Self { at, result, count, late, manual, condition_met, summary } = self;
@@ -141,7 +161,7 @@ impl Convert<types::Decision> for core::Decision {
 
 impl Convert<types::Tool> for core::Tool {
     fn convert(self) -> types::Tool {
-        let Self { name, description, effect, parameters, free, roles } = self;
+        let Self { name, description, effect, parameters, free, roles, kind: _ } = self;
         let roles = roles.into_iter().map(|(argument, role)| (argument, role.convert())).collect();
         types::Tool { name, description, effect: effect.convert(), parameters: parameters.to_string(), free, roles }
     }
@@ -152,7 +172,7 @@ pub(crate) fn catalogue(tools: Vec<types::Tool>) -> Result<Catalogue, String> {
         let parameters = json::parse(&parameters)
             .map_err(|error| format!("the parameters of {name:?} are not valid JSON: {error}"))?;
         let roles = roles.into_iter().map(|(argument, role)| (argument, role.convert())).gather();
-        Ok(core::Tool { name, description, effect: effect.convert(), parameters, free, roles })
+        Ok(core::Tool { name, description, effect: effect.convert(), parameters, free, roles, kind: None })
     };
     Catalogue::new(tools.into_iter().map(tool).collect::<Result<_, String>>()?).map_err(|problem| problem.to_string())
 }
@@ -170,41 +190,26 @@ pub(crate) fn arguments(text: &str) -> Result<Map<String, Value>, String> {
     Call::object_from_json("the arguments", text)
 }
 
-pub(crate) fn context(context: types::Context) -> Result<Map<String, Value>, String> {
+pub(crate) fn context(context: types::Context) -> Result<Context, String> {
     let types::Context { url, control, role, link, destructive, fields, secret } = context;
     let count = fields.len();
     let fields: Map<String, Value> = fields.into_iter().map(|(label, value)| (label, value.into())).gather();
     if fields.len() < count {
         return Err("two fields have the same label, so one would be hidden".to_owned());
     }
-    let members = [
-        ("url", url.map(Value::from)),
-        ("control", control.map(Value::from)),
-        ("role", role.map(Value::from)),
-        ("link", link.map(Value::from)),
-        ("effect", destructive.then(|| "destructive".into())),
-        ("fields", (count > 0).then(|| fields.into())),
-        ("secret", secret.then(|| true.into())),
-    ];
-    Ok(members.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).gather())
+    let effect = destructive.then_some(core::Effect::Destructive);
+    let fields = (count > 0).then(|| fields.into());
+    Ok(Context { url, control, role, link, effect, fields, secret, ..Context::default() })
 }
 
-/// For calls that the driver hands back, whose context came from [`context`].
+/// For calls that the driver hands back. The host has the rest of what it observed.
 impl Convert<types::Call> for Call {
     fn convert(self) -> types::Call {
-        let text = |key| self.context.get(key).and_then(Value::as_str).map(str::to_owned);
-        let fields = self.context.get("fields").and_then(Value::as_object).into_iter().flatten();
-        let context = types::Context {
-            url: text("url"),
-            control: text("control"),
-            role: text("role"),
-            link: text("link"),
-            destructive: self.context.contains_key("effect"),
-            fields: fields
-                .map(|(label, value)| (label.clone(), value.as_str().unwrap_or_default().to_owned()))
-                .collect(),
-            secret: self.context.contains_key("secret"),
-        };
+        let Context { url, control, role, link, effect, fields, secret, .. } = self.context;
+        let fields = fields.as_ref().and_then(Value::as_object).into_iter().flatten();
+        let fields = fields.map(|(label, value)| (label.clone(), value.as_str().unwrap_or_default().to_owned()));
+        let destructive = effect == Some(core::Effect::Destructive);
+        let context = types::Context { url, control, role, link, destructive, fields: fields.collect(), secret };
         types::Call { tool: self.tool, args: Value::from(self.args).to_string(), context, row: self.row }
     }
 }

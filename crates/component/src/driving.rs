@@ -1,19 +1,26 @@
 //! The `driving` interface.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
+use countersign_core::observed::Context;
 use countersign_core::{Call, Time, plan};
 use countersign_driver::{Action, Answer, Driver, Errand, Settings, Start};
 use countersign_models::{Api, HttpRequest, Model, Response};
 use serde_json::Value;
 
+use crate::bindings::countersign::planner::actions::Acted;
 use crate::bindings::exports::countersign::planner::driving as wit;
 use crate::bindings::exports::countersign::planner::sessions::SessionBorrow;
 use crate::convert::{self, Convert, enums, records};
 use crate::sessions::HeldSession;
-use crate::{Component, now};
+use crate::{Component, actions, now};
 
-pub(crate) struct HeldDriver(RefCell<Driver>);
+pub(crate) struct HeldDriver {
+    driver: RefCell<Driver>,
+    /// These two are the parts of the last action that WIT's `action` does not hold.
+    may_send: Cell<bool>,
+    element_records: RefCell<Vec<String>>,
+}
 
 enums! {
     wit::Errand => Errand { TryAgain Critique Scope };
@@ -45,14 +52,18 @@ impl Convert<Answer> for wit::Answer {
             Self::Model(wit::Response::End) => Answer::Model(Response::End),
             Self::Model(wit::Response::Unreachable(why)) => Answer::Model(Response::Unreachable(why)),
             Self::Model(wit::Response::TimedOut) => Answer::Model(Response::TimedOut),
-            Self::Observed(seen) => convert::arguments(&seen.args)
-                .and_then(|args| Ok(Answer::Observed { args, context: convert::context(seen.context)? }))
-                .unwrap_or_else(Answer::Unobservable),
+            Self::Observed(seen) => observed(&seen.args, convert::context(seen.context)),
             Self::Unobservable(why) => Answer::Unobservable(why),
             Self::Ran(ran) => Answer::Ran { outcome: ran.outcome.convert(), output: ran.output, file: ran.file },
             Self::Page(page) => Answer::Page { url: page.url, text: page.text },
         }
     }
+}
+
+fn observed(args: &str, context: Result<Context, String>) -> Answer {
+    convert::arguments(args)
+        .and_then(|args| Ok(Answer::Observed { args, context: context?.into() }))
+        .unwrap_or_else(Answer::Unobservable)
 }
 
 fn action(action: Action, now: Time) -> wit::Action {
@@ -63,7 +74,7 @@ fn action(action: Action, now: Time) -> wit::Action {
             args: Value::from(call.args).to_string(),
             element: element.convert(),
         }),
-        Action::RunTool(call) => wit::Action::RunTool(call.convert()),
+        Action::RunTool { call, .. } => wit::Action::RunTool(call.convert()),
         Action::LookAtPage => wit::Action::LookAtPage,
         Action::WakeAt(time) => wit::Action::Sleep(convert::milliseconds(now, time)),
         Action::AskPerson => wit::Action::AskPerson,
@@ -103,6 +114,12 @@ impl wit::Guest for Component {
     }
 }
 
+impl HeldDriver {
+    fn give(&self, session: &SessionBorrow<'_>, answer: Answer) {
+        self.driver.borrow_mut().answer(&mut session.get::<HeldSession>().0.borrow_mut(), answer, now());
+    }
+}
+
 impl wit::GuestDriver for HeldDriver {
     fn create(
         given: wit::Settings,
@@ -113,43 +130,75 @@ impl wit::GuestDriver for HeldDriver {
             Some(snapshot) => Driver::restore(settings(given)?, &snapshot, &session.get::<HeldSession>().0.borrow()),
             None => Driver::new(settings(given)?),
         };
-        Ok(wit::Driver::new(Self(RefCell::new(driver))))
+        Ok(wit::Driver::new(Self {
+            driver: RefCell::new(driver),
+            may_send: Cell::default(),
+            element_records: RefCell::default(),
+        }))
     }
 
     fn next(&self, session: SessionBorrow<'_>) -> wit::Action {
         let now = now();
-        action(self.0.borrow_mut().next(&mut session.get::<HeldSession>().0.borrow_mut(), now), now)
+        let next = self.driver.borrow_mut().next(&mut session.get::<HeldSession>().0.borrow_mut(), now);
+        self.may_send.set(matches!(next, Action::RunTool { may_send: true, .. }));
+        self.element_records.replace(match &next {
+            Action::Observe { element: Some(element), .. } => element.record.clone(),
+            _ => Vec::new(),
+        });
+        action(next, now)
     }
 
     fn answer(&self, session: SessionBorrow<'_>, answer: wit::Answer) {
-        self.0.borrow_mut().answer(&mut session.get::<HeldSession>().0.borrow_mut(), answer.convert(), now());
+        self.give(&session, answer.convert());
+    }
+
+    fn element_records(&self) -> Vec<String> {
+        self.element_records.borrow().clone()
+    }
+
+    fn answer_observed(&self, session: SessionBorrow<'_>, args: String, context: String) {
+        self.give(&session, observed(&args, actions::context(&context)));
+    }
+
+    fn may_send(&self) -> bool {
+        self.may_send.get()
+    }
+
+    fn answer_acted(&self, session: SessionBorrow<'_>, acted: Acted) -> Result<(), String> {
+        let (outcome, output) = (acted.outcome.convert(), acted.output);
+        let answer = match acted.traffic {
+            Some(text) => Answer::Acted { outcome, output, traffic: actions::traffic(&text)? },
+            None => Answer::Ran { outcome, output, file: None },
+        };
+        self.give(&session, answer);
+        Ok(())
     }
 
     fn start_errand(&self, session: SessionBorrow<'_>, errand: wit::Errand) -> Result<(), String> {
-        self.0.borrow_mut().start(errand.convert(), &session.get::<HeldSession>().0.borrow())
+        self.driver.borrow_mut().start(errand.convert(), &session.get::<HeldSession>().0.borrow())
     }
 
     fn set_start(&self, start: wit::Start) {
-        self.0.borrow_mut().set_start(start.convert());
+        self.driver.borrow_mut().set_start(start.convert());
     }
 
     fn set_settings(&self, given: wit::Settings) -> Result<(), String> {
-        settings(given).map(|settings| self.0.borrow_mut().set_settings(settings))
+        settings(given).map(|settings| self.driver.borrow_mut().set_settings(settings))
     }
 
     fn awaits_model(&self) -> bool {
-        self.0.borrow().is_busy()
+        self.driver.borrow().is_busy()
     }
 
     fn trouble(&self) -> Option<String> {
-        self.0.borrow().trouble().map(str::to_owned)
+        self.driver.borrow().trouble().map(str::to_owned)
     }
 
     fn is_plan_only(&self) -> bool {
-        self.0.borrow().is_plan_only()
+        self.driver.borrow().is_plan_only()
     }
 
     fn snapshot(&self, session: SessionBorrow<'_>) -> String {
-        self.0.borrow().snapshot(&session.get::<HeldSession>().0.borrow())
+        self.driver.borrow().snapshot(&session.get::<HeldSession>().0.borrow())
     }
 }

@@ -1,11 +1,13 @@
 //! Countersign as a WASI 0.2 component. This crate holds no rule: it translates between `wit/` and the core.
 
+mod actions;
 mod agent;
 mod convert;
 mod driving;
 mod person;
 mod plans;
 mod sessions;
+mod tables;
 mod text;
 mod tooling;
 

@@ -3,6 +3,7 @@
 use countersign_core::Gather as _;
 use countersign_core::HumanCommand;
 
+use crate::bindings::countersign::planner::tables::RowEdit;
 use crate::bindings::countersign::planner::types::Refusal;
 use crate::bindings::exports::countersign::planner::person;
 use crate::bindings::exports::countersign::planner::plans::PlanBorrow;
@@ -24,6 +25,17 @@ impl person::Guest for Component {
         files: Vec<(String, String)>,
     ) -> Result<(), Refusal> {
         by_person(&session, HumanCommand::Approve { revision, by, files: files.into_iter().gather() })
+    }
+
+    fn approve_edited(
+        session: SessionBorrow<'_>,
+        revision: String,
+        by: String,
+        files: Vec<(String, String)>,
+        edits: Vec<RowEdit>,
+    ) -> Result<(), Refusal> {
+        let (files, edits) = (files.into_iter().gather(), edits.convert());
+        by_person(&session, HumanCommand::ApproveEdited { revision, by, files, edits })
     }
 
     fn approve_by_rule(session: SessionBorrow<'_>) -> Result<(), Refusal> {
@@ -73,6 +85,15 @@ impl person::Guest for Component {
 
     fn allow(session: SessionBorrow<'_>, question: u64, by: String) -> Result<(), Refusal> {
         by_person(&session, HumanCommand::Allow { question, by })
+    }
+
+    fn confirm_values(
+        session: SessionBorrow<'_>,
+        question: u64,
+        by: String,
+        edits: Vec<RowEdit>,
+    ) -> Result<(), Refusal> {
+        by_person(&session, HumanCommand::ConfirmValues { question, by, edits: edits.convert() })
     }
 
     fn decline(session: SessionBorrow<'_>, question: u64) -> Result<(), Refusal> {

@@ -1,14 +1,16 @@
 //! The `plans` interface.
 
 use countersign_core::plan::Plan;
-use countersign_core::review::{Card, Phrasebook, diff};
+use countersign_core::review::{Card, Phrasebook, Table, diff};
 use countersign_core::{Catalogue, Time};
 use countersign_formats as formats;
 
+use crate::bindings::countersign::planner::actions::ToolKind;
+use crate::bindings::countersign::planner::tables::{TableCard, TableRow};
 use crate::bindings::countersign::planner::{review, types};
 use crate::bindings::exports::countersign::planner::plans as wit;
 use crate::convert::{Convert, catalogue, enums, records};
-use crate::{Component, now};
+use crate::{Component, now, tables};
 
 /// The most runs that are listed at once.
 const MAX_RUNS: u32 = 100_000;
@@ -31,13 +33,24 @@ pub(crate) fn hold(plan: Plan) -> wit::Plan {
     wit::Plan::new(HeldPlan { plan, notes: Vec::new() })
 }
 
+fn read_catalogue(file: &[u8]) -> Result<Catalogue, String> {
+    let text = formats::decode_text(file).map_err(|error| error.to_string())?;
+    Catalogue::from_json(&text).map_err(|problem| format!("not a tool catalogue: {problem}"))
+}
+
 impl wit::Guest for Component {
     type Plan = HeldPlan;
 
     fn read_tools(file: Vec<u8>) -> Result<Vec<types::Tool>, String> {
-        let text = formats::decode_text(&file).map_err(|error| error.to_string())?;
-        let tools = Catalogue::from_json(&text).map_err(|problem| format!("not a tool catalogue: {problem}"))?;
-        Ok(tools.iter().cloned().map(Convert::convert).collect())
+        Ok(read_catalogue(&file)?.iter().cloned().map(Convert::convert).collect())
+    }
+
+    fn read_kinds(file: Vec<u8>) -> Result<Vec<(String, ToolKind)>, String> {
+        Ok(read_catalogue(&file)?.iter().filter_map(|tool| Some((tool.name.clone(), tool.kind?.convert()))).collect())
+    }
+
+    fn table_csv(rows: Vec<TableRow>) -> String {
+        Table { rows: rows.convert() }.to_csv()
     }
 
     fn check(
@@ -79,6 +92,10 @@ impl wit::GuestPlan for HeldPlan {
 
     fn card(&self, tools: Vec<types::Tool>) -> Result<review::Card, String> {
         Ok(Card::of(&self.plan, &catalogue(tools)?, &Phrasebook::default(), now()).convert())
+    }
+
+    fn table_card(&self, tools: Vec<types::Tool>) -> Result<TableCard, String> {
+        Ok(tables::card(Card::of(&self.plan, &catalogue(tools)?, &Phrasebook::default(), now())))
     }
 
     fn diff(&self, earlier: wit::PlanBorrow<'_>, tools: Vec<types::Tool>) -> Result<Vec<review::Change>, String> {

@@ -5,13 +5,15 @@ use std::cell::RefCell;
 use countersign_core::review::{Phrasebook, describe_journal};
 use countersign_core::{self as core, Observation, Session};
 
+use crate::bindings::countersign::planner::actions::{Acted, Judged, ToolKind};
 use crate::bindings::countersign::planner::review;
+use crate::bindings::countersign::planner::tables::TableView;
 use crate::bindings::countersign::planner::types::{self, Decision, Refusal};
 use crate::bindings::exports::countersign::planner::plans;
 use crate::bindings::exports::countersign::planner::sessions as wit;
 use crate::convert::{self, Convert, enums, records};
 use crate::plans::hold;
-use crate::{Component, new_id, now};
+use crate::{Component, actions, new_id, now, tables};
 
 pub(crate) struct HeldSession(pub(crate) RefCell<Session>);
 
@@ -111,6 +113,10 @@ impl wit::GuestSession for HeldSession {
         self.0.borrow().view(&Phrasebook::default(), now()).convert()
     }
 
+    fn table_view(&self) -> TableView {
+        tables::view(self.0.borrow().view(&Phrasebook::default(), now()))
+    }
+
     fn review_text(&self) -> String {
         crate::text::before_the_person(&self.0.borrow().view(&Phrasebook::default(), now()))
     }
@@ -145,7 +151,23 @@ impl wit::GuestSession for HeldSession {
     }
 
     fn set_environment(&self, given: wit::Environment) -> Result<(), String> {
-        environment(given).map(|environment| self.0.borrow_mut().set_environment(environment, now()))
+        let mut session = self.0.borrow_mut();
+        let mut next = environment(given)?;
+        next.tools = actions::with_kinds(&next.tools, |name| session.environment().tools.get(name)?.kind)?;
+        session.set_environment(next, now());
+        Ok(())
+    }
+
+    fn declare_kinds(&self, kinds: Vec<(String, ToolKind)>) -> Result<(), String> {
+        let mut session = self.0.borrow_mut();
+        let mut next = session.environment().clone();
+        if let Some((name, _)) = kinds.iter().find(|(name, _)| next.tools.get(name).is_none()) {
+            return Err(format!("expected a tool of the environment, found {name:?}"));
+        }
+        let declared = |name: &str| kinds.iter().find(|(tool, _)| tool == name).map(|(_, kind)| kind.convert());
+        next.tools = actions::with_kinds(&next.tools, declared)?;
+        session.set_environment(next, now());
+        Ok(())
     }
 
     fn decide(&self, call: types::Call) -> Decision {
@@ -159,6 +181,18 @@ impl wit::GuestSession for HeldSession {
 
     fn report_outcome(&self, call: u64, outcome: types::Outcome, output: String) -> Result<(), Refusal> {
         self.observe(Observation::Outcome { call, outcome: outcome.convert(), output })
+    }
+
+    fn report_action(&self, call: u64, acted: Acted) -> Result<Judged, Refusal> {
+        let traffic = acted.traffic.as_deref().map(actions::traffic).transpose();
+        let (outcome, output) = (acted.outcome.convert(), acted.output);
+        self.observe(match traffic.map_err(|message| Refusal { reason: types::Reason::Malformed, message })? {
+            Some(traffic) => Observation::Acted { call, outcome, output, traffic },
+            None => Observation::Outcome { call, outcome, output },
+        })?;
+        let session = self.0.borrow();
+        let outcome = session.outcome_of(call).unwrap_or(core::Outcome::Unknown);
+        Ok(Judged { outcome: outcome.convert(), message: session.account_of(call, now()) })
     }
 
     fn report_page(&self, step: String, url: String, text: String) -> Result<(), Refusal> {

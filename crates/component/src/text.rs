@@ -30,7 +30,7 @@ pub(crate) fn before_the_person(view: &View) -> String {
     if let Some(waiting) = &view.waiting {
         let heading = match waiting.kind {
             WaitingKind::Call => "To allow",
-            WaitingKind::Step => "To confirm",
+            WaitingKind::Step | WaitingKind::Values => "To confirm",
             WaitingKind::Amendment => "The plan does not allow",
         };
         sheet.section(heading, [&waiting.subject].into_iter().chain(&waiting.values));
@@ -45,6 +45,9 @@ fn draw_card(sheet: &mut Sheet, card: &Card) {
         revision,
         title,
         goal,
+        // The grants below say all that these two do.
+        table: _,
+        irreversible_beyond_table: _,
         sites,
         irreversible,
         warnings,
@@ -92,7 +95,7 @@ fn step(StepCard { id, action, details, after, tools, grants, done_when, check, 
     lines
 }
 
-fn grant(GrantLine { text, content, used }: &GrantLine) -> impl Iterator<Item = String> {
+fn grant(GrantLine { text, content, used, .. }: &GrantLine) -> impl Iterator<Item = String> {
     [format!("May: {text}")].into_iter().chain(content.iter().chain(used).map(|line| format!("  {line}")))
 }
 

@@ -50,7 +50,7 @@ class Countersign:
     def __call__(self, interface: str, function: str, *arguments: object) -> Any:
         """Such as `("agent", "call-tool", session, call)` or `("sessions", "[method]session.view", session)`."""
         store, instance = self._store, self._instance
-        outer = instance.get_export_index(store, f"countersign:planner/{interface}@0.1.0")
+        outer = instance.get_export_index(store, f"countersign:planner/{interface}@0.1.1")
         index = outer and instance.get_export_index(store, function, outer)
         found = index and instance.get_func(store, index)
         if not found:
