@@ -108,6 +108,10 @@ function messageOf(error: unknown): string {
   return echoMasker()(error instanceof Error ? error.message : String(error));
 }
 
+function notRun(error: unknown): PageOutcome {
+  return { outcome: "not-run", output: `Nothing was done. ${messageOf(error)}` };
+}
+
 export function observe(request: ObserveRequest & PageExtras): Observation {
   try {
     const args: Args = { ...request.args };
@@ -148,11 +152,13 @@ export function act(request: ActRequest & PageExtras): PageOutcome {
   try {
     operation = prepareAsJudged(request);
   } catch (error) {
-    return { outcome: "not-run", output: messageOf(error) };
+    return notRun(error);
   }
   try {
     return perform(request, operation);
   } catch (error) {
-    return { outcome: error instanceof NotRun ? "not-run" : "failed", output: messageOf(error) };
+    return error instanceof NotRun
+      ? notRun(error)
+      : { outcome: "failed", output: messageOf(error) };
   }
 }
