@@ -1,7 +1,9 @@
-/** `/plan` and `/plans`. */
+/** `/plan`, `/plans` and `/plan-table`. */
+import { writeFileSync } from "node:fs";
+import { resolve } from "node:path";
 import type { ExtensionCommandContext, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { loadComponent, messageOf, type Phase, type View } from "./component.ts";
-import { draw, standing, visible } from "./draw.ts";
+import { loadComponent, messageOf, type Phase, type TableView } from "./component.ts";
+import { draw, standing, table, visible } from "./draw.ts";
 import { environmentOf } from "./environment.ts";
 import { arrive, handOff, takeArrival } from "./fresh.ts";
 import { isOver, type PlanMode } from "./plan-mode.ts";
@@ -12,6 +14,7 @@ import { readStored, storedIds, workspaceOf } from "./store.ts";
 
 const PLAN = "Plan first, and hold the agent to what you approve. /plan off leaves";
 const PLANS = "List this folder's plans, and open one";
+const TABLE = "Show the plan's table of changes, or with a file name save it as CSV";
 
 const canGoOn = (phase: Phase): boolean => phase === "failed" || !isOver(phase);
 
@@ -82,19 +85,19 @@ async function plan(host: PlanMode, words: string, ctx: ExtensionCommandContext)
 function storedPlans(
   host: PlanMode,
   ctx: ExtensionContext,
-): Map<string, { id: string; view?: View }> {
+): Map<string, { id: string; shown?: TableView }> {
   const environment = environmentOf(host.pi, ctx);
-  const found = new Map<string, { id: string; view?: View }>();
+  const found = new Map<string, { id: string; shown?: TableView }>();
   for (const id of storedIds()) {
     try {
       if (workspaceOf(id) !== environment.workspace) continue;
       const { entries, head } = readStored(id);
       const session = loadComponent().sessions.Session.open(entries, head, environment, "inspect");
-      const view = session.view();
+      const shown = session.tableView();
       session[Symbol.dispose]();
-      const title = (view.card?.title ?? view.request).replace(/\s+/g, " ");
+      const title = (shown.view.card?.title ?? shown.view.request).replace(/\s+/g, " ");
       const brief = title.length > 60 ? `${title.slice(0, 60).toWellFormed()}…` : title;
-      found.set(`${id}  ${standing(view)}  ${brief}`, { id, view });
+      found.set(`${id}  ${standing(shown)}  ${brief}`, { id, shown });
     } catch (error) {
       found.set(visible(`${id}  unreadable  ${messageOf(error)}`), { id });
     }
@@ -108,10 +111,19 @@ async function plans(host: PlanMode, ctx: ExtensionCommandContext): Promise<void
   if (!ctx.hasUI) return say(ctx, [...found.keys()].join("\n"));
   const picked = found.get((await ctx.ui.select("This folder's plans", [...found.keys()])) ?? "");
   if (!picked) return;
-  const { id, view } = picked;
-  if (view && !canGoOn(view.phase)) return show(host.pi, ctx, draw(view));
+  const { id, shown } = picked;
+  if (shown && !canGoOn(shown.view.phase)) return show(host.pi, ctx, draw(shown));
   host.open(ctx, id);
   await reviewAndGoOn(host, ctx);
+}
+
+function showTable(host: PlanMode, file: string, ctx: ExtensionContext): void {
+  const rows = host.plan(ctx)?.tableView().changes ?? [];
+  if (rows.length === 0) return say(ctx, "No plan with a table of changes is open.");
+  if (file === "") return show(host.pi, ctx, table("Changes", rows));
+  const path = resolve(ctx.cwd, file);
+  writeFileSync(path, loadComponent().plans.tableCsv(rows), { flag: "wx" });
+  say(ctx, visible(`The table is saved in ${path}.`));
 }
 
 export function registerCommands(host: PlanMode): void {
@@ -142,4 +154,16 @@ export function registerCommands(host: PlanMode): void {
     });
   register("plan", PLAN, (words, ctx) => plan(host, words, ctx));
   register("plans", PLANS, (_words, ctx) => plans(host, ctx));
+  // It decides nothing, so it also works while the agent is at work.
+  host.pi.registerCommand("plan-table", {
+    description: TABLE,
+    handler(words, ctx) {
+      try {
+        showTable(host, words.trim(), ctx);
+      } catch (error) {
+        say(ctx, visible(messageOf(error)), "error");
+      }
+      return Promise.resolve();
+    },
+  });
 }

@@ -9,6 +9,12 @@ import type * as Transpiled from "../component/countersign.js";
 export type Core = Transpiled.Root;
 export type * from "../component/interfaces/countersign-planner-review.js";
 export type {
+  Cell,
+  RowEdit,
+  TableRow,
+  TableView,
+} from "../component/interfaces/countersign-planner-tables.js";
+export type {
   Call,
   Decision,
   Effect,

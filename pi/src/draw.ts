@@ -1,11 +1,25 @@
 /** The component's views as rows of text. */
-import type { Card, Change, GrantLine, Report, ReportLine, View } from "./component.ts";
+import type {
+  Card,
+  Change,
+  GrantLine,
+  Report,
+  ReportLine,
+  TableRow,
+  TableView,
+  View,
+} from "./component.ts";
+import { countOf, layOut, numbered, type NumberedRow } from "./table.ts";
+
+const TEXT_WIDTH = 80;
 
 /** A plan's own words always follow a marker, so that they cannot pass for a heading. */
 export interface Row {
   marker: string;
   text: string;
   tone?: "heading" | "warning";
+  /** In place of the text. It is laid out once the width is known. */
+  table?: NumberedRow[];
 }
 
 type Text = string | undefined;
@@ -22,6 +36,19 @@ function items(marker: string, ...texts: Text[]): Row[] {
 
 function section(title: string, rows: Row[]): Row[] {
   return rows.length > 0 ? [...heading(title), ...rows] : [];
+}
+
+export function table(name: string, rows: TableRow[]): Row[] {
+  if (rows.length === 0) return [];
+  return [...heading(`${name}: ${countOf(rows)}`), { marker: "", text: "", table: numbered(rows) }];
+}
+
+export function editedRows(ticked: number, total: number, rows: NumberedRow[]): Row[] {
+  const text = `Rows ticked: ${ticked} of ${total}. You have edited these.`;
+  return [
+    { marker: "", text, tone: "heading" },
+    { marker: "", text: "", table: rows },
+  ];
 }
 
 function grants(marker: string, lines: GrantLine[]): Row[] {
@@ -41,7 +68,7 @@ function changes(list: Change[]): Row[] {
 
 const notes = (list: { text: string }[]): string[] => list.map(({ text }) => text);
 
-function plan(card: Card): Row[] {
+function plan(card: Card, rows: TableRow[]): Row[] {
   const steps = card.steps.flatMap((step) => [
     ...items(step.state === "done" ? "  [x] " : "  [ ] ", `${step.id}: ${step.action}`),
     ...items("      | ", step.details),
@@ -54,6 +81,7 @@ function plan(card: Card): Row[] {
   return [
     { marker: "Plan: ", text: card.title, tone: "heading" },
     ...items("      ", card.goal, card.size),
+    ...table("Changes", rows),
     ...section("Sites", items("  ", ...card.sites)),
     ...section("At any step it may", grants("  - ", card.grants)),
     ...section("Steps", steps),
@@ -76,9 +104,9 @@ function cautions(card: Card): Row[] {
   ];
 }
 
-function proposal(view: View, card: Card): Row[] {
+function proposal(view: View, card: Card, rows: TableRow[]): Row[] {
   return [
-    ...plan(card),
+    ...plan(card, rows),
     ...section("Guessed in reading the plan", items("  - ", ...view.notes)),
     ...section("Changes in this revision", changes(view.changes)),
     ...section("Advice", items("  - ", ...notes(card.lints))),
@@ -105,7 +133,7 @@ function report(found: Report): Row[] {
 }
 
 /** What a person needs to see of a session, in its present phase. */
-export function draw(view: View): Row[] {
+export function draw({ view, changes: rows, values }: TableView): Row[] {
   const { card, waiting, phase } = view;
   if (waiting) {
     const amends = waiting.kind === "amendment";
@@ -113,20 +141,25 @@ export function draw(view: View): Row[] {
     return [
       { marker: "", text: "The run needs you", tone: "heading" },
       ...items("  ", waiting.subject),
-      ...items("    | ", ...waiting.values),
+      ...(values.length > 0
+        ? table("Values to confirm", values)
+        : items("    | ", ...waiting.values)),
       ...section(why, items("  | ", waiting.reason)),
       ...(amends && card
         ? [...section("The smallest change to the plan", changes(view.changes)), ...cautions(card)]
         : []),
     ];
   }
-  if (card && (phase === "proposed" || phase === "questions")) return proposal(view, card);
+  if (card && (phase === "proposed" || phase === "questions")) return proposal(view, card, rows);
   // Whoever resumes or retries a run must see what it may still do.
   const canGoOn = ["running", "paused", "stalled", "failed"].includes(phase);
   return [
     ...(card && canGoOn
-      ? [...plan(card), ...cautions(card)]
-      : [{ marker: "Plan: ", text: card?.title ?? view.request, tone: "heading" as const }]),
+      ? [...plan(card, rows), ...cautions(card)]
+      : [
+          { marker: "Plan: ", text: card?.title ?? view.request, tone: "heading" as const },
+          ...table("Changes", rows),
+        ]),
     ...section("Questions", items("  ? ", ...notes(view.questions))),
     ...heading(`State: ${phase}`),
     ...items("  | ", view.message),
@@ -143,16 +176,19 @@ export function lines(row: Row, wrap = (line: string): string[] => [line]): [str
 
 export function asText(rows: Row[]): string {
   return rows
-    .flatMap((row) => lines(row))
-    .map((parts) => parts.join(""))
+    .flatMap((row) =>
+      row.table ? layOut(row.table, TEXT_WIDTH) : lines(row).map((parts) => parts.join("")),
+    )
     .join("\n");
 }
 
 /** Such as "running, 1 of 3 steps done". */
-export function standing({ phase, card, approval }: View): string {
+export function standing({ view, changes: rows }: TableView): string {
+  const { phase, card, approval } = view;
   if (!card || !approval || phase === "planning" || phase === "proposed") return phase;
   const done = card.steps.filter(({ state }) => state === "done").length;
-  return `${phase}, ${done} of ${card.steps.length} steps done`;
+  const steps = `${phase}, ${done} of ${card.steps.length} steps done`;
+  return rows.length > 0 ? `${steps}, ${countOf(rows)}` : steps;
 }
 
 /** For text that did not come from a view, and so may hold control characters. */

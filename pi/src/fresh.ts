@@ -74,5 +74,5 @@ export async function arrive(
   if (!plan || plan.environment.model !== arrival.model?.name) {
     throw new Error("The fresh session has another model, so nothing is approved.");
   }
-  approve(ctx, plan, arrival.revision);
+  approve(ctx, plan, arrival.revision, arrival.edits);
 }

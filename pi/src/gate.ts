@@ -118,6 +118,7 @@ export class Gate {
       session.reportOutcome(id, outcome, output);
       if (file && outcome === "succeeded") session.reportFile(...file);
     });
+    this.#host.showStatus(ctx);
   }
 
   /** Runs a step's check as Pi runs any call, so that other extensions still have their say. */

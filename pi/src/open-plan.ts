@@ -7,6 +7,7 @@ import {
   messageOf,
   type Phase,
   type Session,
+  type TableView,
   type Toolkit,
   type View,
 } from "./component.ts";
@@ -95,6 +96,10 @@ export class OpenPlan {
 
   view(): View {
     return this.use((session) => session.view());
+  }
+
+  tableView(): TableView {
+    return this.use((session) => session.tableView());
   }
 
   moveTo(environment: Here): void {

@@ -38,9 +38,9 @@ async function carryOut(
     const given = await answer(progress);
     progress = plan.use((session) => plan.toolkit.goOn(session, given));
   }
-  const view = plan.view();
-  const hasEnded = view.phase !== before && ["completed", "failed"].includes(view.phase);
-  if (hasEnded) show(host.pi, ctx, draw(view));
+  const phase = plan.phase();
+  const hasEnded = phase !== before && ["completed", "failed"].includes(phase);
+  if (hasEnded) show(host.pi, ctx, draw(plan.tableView()));
   await host.refresh(ctx);
   const { text, refused, endsTurn } = progress.val;
   return {

@@ -1,6 +1,12 @@
 /** Whether this Pi session is in plan mode, which plan it is on, and the tools, model and status to match. */
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { type Definition, loadComponent, messageOf, type Phase } from "./component.ts";
+import {
+  type Definition,
+  loadComponent,
+  messageOf,
+  type Phase,
+  type RowEdit,
+} from "./component.ts";
 import { standing } from "./draw.ts";
 import { environmentOf, isOurs } from "./environment.ts";
 import { type Models, presentModel, swapped, useModel } from "./models.ts";
@@ -20,6 +26,7 @@ export interface Mode {
 export interface Handoff {
   revision: string;
   plan: string;
+  edits: RowEdit[];
 }
 
 export function isOver(phase: Phase): boolean {
@@ -139,8 +146,8 @@ export class PlanMode {
   }
 
   showStatus(ctx: ExtensionContext): void {
-    const view = this.plan(ctx)?.view();
-    ctx.ui.setStatus(ENTRY, this.#mode && `plan: ${view ? standing(view) : "planning"}`);
+    const shown = this.plan(ctx)?.tableView();
+    ctx.ui.setStatus(ENTRY, this.#mode && `plan: ${shown ? standing(shown) : "planning"}`);
   }
 
   async #wearModel(ctx: ExtensionContext, isPlanning: boolean): Promise<void> {

@@ -1,12 +1,20 @@
 /** The person's side: the only code in the extension that approves. */
 import { join } from "node:path";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { type Core, messageOf, type Session, type View } from "./component.ts";
+import {
+  type Core,
+  messageOf,
+  type RowEdit,
+  type Session,
+  type TableView,
+  type View,
+} from "./component.ts";
 import { draw, type Row, visible } from "./draw.ts";
 import type { OpenPlan } from "./open-plan.ts";
 import { digest } from "./paths.ts";
 import type { PlanMode } from "./plan-mode.ts";
 import { choose, say, show } from "./screen.ts";
+import { TableEdits } from "./table-edits.ts";
 
 /** First in every list, so that a stray Enter decides nothing. */
 const NOT_NOW = "Not now";
@@ -21,7 +29,12 @@ function by(ctx: ExtensionContext): string {
   return `${user} (in Pi${ctx.mode === "rpc" ? ", over RPC" : ""})`;
 }
 
-export function approve(ctx: ExtensionContext, plan: OpenPlan, revision: string): void {
+export function approve(
+  ctx: ExtensionContext,
+  plan: OpenPlan,
+  revision: string,
+  edits: RowEdit[] = [],
+): void {
   const { workspace } = plan.environment;
   const files = plan
     .use((session) => session.reliedOn())
@@ -29,21 +42,25 @@ export function approve(ctx: ExtensionContext, plan: OpenPlan, revision: string)
       const present = digest(join(workspace, path));
       return present === undefined ? [] : [[path, present]];
     });
-  plan.use((session, core) => core.person.approve(session, revision, by(ctx), files));
+  plan.use((session, core) => core.person.approveEdited(session, revision, by(ctx), files, edits));
 }
 
 /** One look at a plan as it stands, and what the person can do about it. */
 class Sitting {
   readonly view: View;
+  readonly edits: TableEdits;
+  readonly #shown: TableView;
   readonly #host: PlanMode;
   readonly #ctx: ExtensionContext;
   readonly #plan: OpenPlan;
 
-  constructor(host: PlanMode, ctx: ExtensionContext, plan: OpenPlan) {
+  constructor(host: PlanMode, ctx: ExtensionContext, plan: OpenPlan, earlier?: TableEdits) {
     this.#host = host;
     this.#ctx = ctx;
     this.#plan = plan;
-    this.view = plan.view();
+    this.#shown = plan.tableView();
+    this.view = this.#shown.view;
+    this.edits = earlier?.isFor(this.#shown) ? earlier : new TableEdits(ctx, this.#shown);
   }
 
   get #isScheduled(): boolean {
@@ -55,7 +72,7 @@ class Sitting {
     const terms = [`Workspace: ${workspace}`, `Carried out by: ${model ?? "no model"}`];
     const isApproval = this.view.phase === "proposed";
     return [
-      ...draw(this.view),
+      ...(this.edits.isEmpty ? draw(this.#shown) : this.edits.draw()),
       ...(isApproval ? terms.map((text) => ({ marker: "  ", text: visible(text) })) : []),
       ...(this.#isScheduled ? [{ marker: "  ! ", text: NO_TIMER, tone: "warning" as const }] : []),
     ];
@@ -63,12 +80,14 @@ class Sitting {
 
   question(): string {
     const { phase, card, waiting } = this.view;
+    if (this.#shown.values.length > 0) return "Are these values right?";
     if (waiting) return waiting.kind === "step" ? "Is this so?" : "Allow this?";
     if (phase === "questions") return "The agent has questions.";
     if (phase !== "proposed" || !card) return `The plan is ${phase}.`;
     const count = card.warnings.length + card.irreversible.length;
     const warnings = count > 0 ? ` It has ${count} ${count > 1 ? "warnings" : "warning"}.` : "";
-    return `Approve revision ${card.revision.slice(0, 12)}?${warnings}`;
+    const edited = this.edits.isEmpty ? "" : " with your edits";
+    return `Approve revision ${card.revision.slice(0, 12)}${edited}?${warnings}`;
   }
 
   choices(): Choices {
@@ -91,6 +110,16 @@ class Sitting {
           () => this.#do((it, person) => person.confirmStep(it, id, name)),
         ]),
     );
+    if (waiting && this.#shown.values.length > 0) {
+      const { question } = waiting;
+      return {
+        Confirm: () =>
+          this.#do((it, person) => person.confirmValues(it, question, name, this.edits.list())),
+        ...this.edits.choices(),
+        Refuse: () => this.#do((it, person) => person.decline(it, question)),
+        ...cancel,
+      };
+    }
     if (waiting) {
       const { question, kind } = waiting;
       const canAmend = kind === "amendment" && card?.obstacles.length === 0;
@@ -108,7 +137,8 @@ class Sitting {
       case "questions":
         return { Answer: () => this.#answer(), ...revise, ...reject };
       case "proposed":
-        return { ...this.#approvals(), ...revise, ...reject };
+        // A revision would drop the edits to the table.
+        return { ...this.#approvals(), ...(this.edits.isEmpty && revise), ...reject };
       case "stale":
         return { ...revise, ...reject };
       case "running":
@@ -139,12 +169,13 @@ class Sitting {
       return { "Drop the schedule": () => this.#do(runOnce) };
     }
     if (!card || card.obstacles.length > 0) return {};
-    const { revision } = card;
+    const [{ revision }, edits] = [card, this.edits.list()];
     return {
-      "Approve and run here": () => approve(this.#ctx, this.#plan, revision),
+      "Approve and run here": () => approve(this.#ctx, this.#plan, revision, edits),
       "Approve and run in a fresh session": () => {
-        this.#host.handoff = { plan: this.#plan.id, revision };
+        this.#host.handoff = { plan: this.#plan.id, revision, edits };
       },
+      ...this.edits.choices(),
     };
   }
 
@@ -199,11 +230,13 @@ const SETTLED = ["planning", "running", "completed", "rejected", "cancelled"];
 
 /** Asks until the person has settled the matter or put it off. With nobody there, it only shows the plan. */
 export async function review(host: PlanMode, ctx: ExtensionContext): Promise<void> {
+  let edits: TableEdits | undefined;
   for (;;) {
     await host.refresh(ctx);
     const plan = host.plan(ctx);
     if (!plan) return;
-    const sitting = new Sitting(host, ctx, plan);
+    const sitting = new Sitting(host, ctx, plan, edits);
+    edits = sitting.edits;
     const [rows, choices, shownIn] = [sitting.rows(), sitting.choices(), plan.environment.model];
     if (Object.keys(choices).length === 0) return show(host.pi, ctx, rows);
     if (!ctx.hasUI) {
@@ -219,7 +252,10 @@ export async function review(host: PlanMode, ctx: ExtensionContext): Promise<voi
       options,
       signal,
     });
-    if (picked === undefined || !Object.hasOwn(choices, picked) || plan.isClosed) return;
+    if (picked === undefined || !Object.hasOwn(choices, picked) || plan.isClosed) {
+      if (!edits.isEmpty) say(ctx, "Your edits to the table were not kept.", "warning");
+      return;
+    }
     // An RPC client can change the model while the question is open.
     if (host.plan(ctx)?.environment.model !== shownIn) continue;
     try {

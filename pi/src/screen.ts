@@ -3,6 +3,7 @@ import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-a
 import { truncateToWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import { asText, lines, type Row } from "./draw.ts";
 import { pick } from "./picker.ts";
+import { layOut } from "./table.ts";
 
 const SHEET = "countersign-sheet";
 
@@ -12,13 +13,21 @@ export function registerSheets(pi: ExtensionAPI): void {
       if (tone === "heading") return theme.bold(theme.fg("accent", text));
       return tone === "warning" ? theme.fg("warning", text) : text;
     };
+    const framed = (text: string, width: number): string =>
+      truncateToWidth(` ${theme.fg("border", "│")} ${text}`, width);
     const render = (width: number): string[] =>
       data.flatMap((row) => {
+        if (row.table) {
+          // Where even the narrowest columns do not fit, a line wraps so that none of it is lost.
+          const room = Math.max(1, width - 3);
+          const parts = layOut(row.table, room).flatMap((line) => wrapTextWithAnsi(line, room));
+          return parts.map((part) => framed(part, width));
+        }
         // In a narrow window a long marker would leave the text no room.
         const marker = row.marker.length > width / 2 ? "  | " : row.marker;
         const room = Math.max(1, width - marker.length - 3);
         return lines({ ...row, marker }, (line) => wrapTextWithAnsi(line, room)).map((parts) =>
-          truncateToWidth(` ${theme.fg("border", "│")} ${paint(row, parts.join(""))}`, width),
+          framed(paint(row, parts.join("")), width),
         );
       });
     let drawn = { width: 0, lines: [] as string[] };
