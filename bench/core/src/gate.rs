@@ -81,10 +81,10 @@ fn in_the_component(dist: &Path, calls: &[String], verdicts: &str) -> Result<f64
     // As a host has it: the model's arguments are JSON text, and the context is what the host itself observed.
     let typed = |text: &String| {
         let call = Call::from_json(text).map_err(|why| anyhow!(why))?;
-        let seen = |key| call.context.get(key).and_then(|value| value.as_str()).map(str::to_owned);
+        let seen = call.context;
         let context =
-            types::Context { url: seen("url"), control: seen("control"), role: seen("role"), ..types::Context::none() };
-        Ok(types::Call { tool: call.tool.clone(), args: serde_json::to_string(&call.args)?, context, row: None })
+            types::Context { url: seen.url, control: seen.control, role: seen.role, ..types::Context::none() };
+        Ok(types::Call { tool: call.tool, args: serde_json::to_string(&call.args)?, context, row: None })
     };
     let calls: Vec<_> = calls.iter().map(typed).collect::<Result<_>>()?;
     let mut decide = |call: &types::Call| gate.decide(session, call).verdict == types::Verdict::Allow;

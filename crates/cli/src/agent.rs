@@ -62,7 +62,7 @@ impl<'a> Agent<'a> {
         let driver = core.create_driver(&setup.driving, session, snapshot.as_deref())?.map_err(Error::msg)?;
         // Coming back to a session is asking to try again.
         core.start_errand(driver, session, Errand::TryAgain)?.map_err(Error::msg)?;
-        let view = core.view(session)?;
+        let shown = core.table_view(session)?;
         let mut agent = Self {
             core,
             session,
@@ -72,10 +72,10 @@ impl<'a> Agent<'a> {
             offers_schedule: false,
             has_run: false,
             attendance,
-            has_schedule: view.schedule.is_some(),
+            has_schedule: shown.view.schedule.is_some(),
             writer,
             stored_place: None,
-            progress: Progress::from_here(&view),
+            progress: Progress::from_here(&shown),
             copy: ReadableCopy::new(&setup.settings),
             setup,
         };
@@ -160,13 +160,13 @@ impl<'a> Agent<'a> {
     }
 
     fn show_progress(&mut self) -> Result<()> {
-        let view = self.core.view(self.session)?;
-        self.has_schedule = view.schedule.is_some();
+        let shown = self.core.table_view(self.session)?;
+        self.has_schedule = shown.view.schedule.is_some();
         if self.attendance != Attendance::Unattended {
-            self.progress.show(&view);
+            self.progress.show(&shown);
         }
         if !self.is_tentative {
-            self.copy.update(self.core, self.session, &view, self.writer.folder());
+            self.copy.update(self.core, self.session, &shown.view, self.writer.folder());
         }
         Ok(())
     }

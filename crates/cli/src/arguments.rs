@@ -84,6 +84,8 @@ pub(crate) enum Command {
         /// The later one's [default: the newest]
         to: Option<u32>,
     },
+    /// Print the table of changes of a stored session or a plan file
+    Table(Table),
     /// Print a stored session's ledger as CSV
     Ledger {
         /// The session's id, or enough of its start
@@ -234,6 +236,19 @@ impl ModelFlags {
             compact: self.compact || earlier.compact,
         }
     }
+}
+
+#[derive(Args)]
+pub(crate) struct Table {
+    /// The session's id, or enough of its start
+    #[arg(required_unless_present = "plan")]
+    pub(crate) id: Option<String>,
+    /// Print the table of this plan file instead
+    #[arg(long, value_name = "FILE", conflicts_with = "id")]
+    pub(crate) plan: Option<PathBuf>,
+    /// Print it as CSV
+    #[arg(long)]
+    pub(crate) csv: bool,
 }
 
 #[derive(Args)]

@@ -70,12 +70,13 @@ pub(crate) fn show(core: &mut Countersign, named: &Named, as_markdown: bool) -> 
         .map(|found| format!("\n  {}. {} from the {}", found.number, found.revision, case_name(found.author)));
     let revisions =
         if view.revisions.len() > 1 { format!("\nRevisions{}", revisions.collect::<String>()) } else { String::new() };
+    let shown = core.table_view(session)?;
     let parts = [
         draw::request(&view, &place.workspace),
-        draw::proposal(&view),
+        draw::proposal(&shown),
         revisions,
-        draw::waiting(&view),
-        draw::outcome(&view),
+        draw::waiting(&view, &shown.values),
+        draw::outcome(&view, &[]),
     ];
     parts.iter().filter(|part| !part.is_empty()).try_for_each(|part| print(part))
 }

@@ -3,6 +3,7 @@
 use anyhow::{Error, Result};
 use countersign_host::plans::Format;
 use countersign_host::review::{Card, Change, JournalLine, Ledger, Phase, Report, ReportLine, Row, Schedule, View};
+use countersign_host::tables::{Cell, TableRow};
 use countersign_host::types::Fact;
 use countersign_host::{Countersign, Session, case_name};
 use serde_json::{Map, Value, json};
@@ -40,10 +41,12 @@ pub(crate) fn session(core: &mut Countersign, session: Session, view: &View, pla
         None => Value::Null,
     };
     let rows = core.rows(session, 0, u32::MAX)?;
+    let tables = core.table_view(session)?;
     let of_card = |part: fn(&Card) -> Vec<Value>| view.card.as_ref().map(part).unwrap_or_default();
     let details = json!({
         "model": place.model,
         "plan": plan,
+        "table": table(&tables.changes),
         "steps": of_card(|card| each(&card.steps, |step| json!({"id": step.id, "state": case_name(step.state)}))),
         "irreversible": of_card(|card| each(&card.irreversible, |text| json!(text))),
         "warnings": of_card(|card| each(&card.warnings, |note| json!({"kind": case_name(note.kind), "text": note.text}))),
@@ -54,6 +57,7 @@ pub(crate) fn session(core: &mut Countersign, session: Session, view: &View, pla
         }),
         "waiting": view.waiting.as_ref().map(|waiting| json!({
             "kind": case_name(waiting.kind), "subject": waiting.subject, "values": waiting.values, "reason": waiting.reason,
+            "table": table(&tables.values),
         })),
         "revisions": each(&view.revisions, |line| json!({
             "number": line.number, "revision": line.revision, "parent": line.parent,
@@ -78,6 +82,16 @@ pub(crate) fn changes(changes: &[Change]) -> Vec<Value> {
 
 pub(crate) fn journal(lines: &[JournalLine]) -> Vec<Value> {
     each(lines, |line| json!({"entry": line.entry, "at": utc(line.at), "kind": line.kind, "text": line.text}))
+}
+
+fn table(rows: &[TableRow]) -> Vec<Value> {
+    let field = |cell: &Cell| json!({"field": cell.field, "from": cell.before, "to": cell.after, "exact": cell.exact});
+    each(rows, |row| {
+        json!({
+            "record": row.record, "action": row.action, "fields": each(&row.cells, field), "also": row.also,
+            "status": row.status.map(case_name), "sent": row.sent, "answer": row.answer,
+        })
+    })
 }
 
 fn schedule(schedule: &Schedule) -> Value {

@@ -19,6 +19,7 @@ mod settings;
 mod setup;
 mod store;
 mod stored;
+mod table;
 mod terminal;
 mod tools;
 
@@ -73,6 +74,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Schedules(output) => history::schedules(&mut core()?, output)?,
         Command::Show { session, markdown } => history::show(&mut core()?, &session, markdown)?,
         Command::Diff { session, from, to } => history::diff(&mut core()?, &session, from, to)?,
+        Command::Table(table) => table::run(&mut core()?, &table)?,
         Command::Ledger { id } => history::ledger(&mut core()?, &id)?,
         Command::Journal { session, verify } => history::journal(&mut core()?, &session, verify)?,
         Command::Tools(output) => return setup::list_tools(&mut core()?, output),

@@ -4,6 +4,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
+use countersign_host::actions::ObservedCall;
 use countersign_host::sessions::{Enforcement, Environment, Opening};
 use countersign_host::types::{Decision, Outcome, Reason, Role, Tool, Verdict};
 use countersign_host::{Countersign, Session, case_name};
@@ -18,18 +19,23 @@ use crate::{files, terminal, tools};
 const MAX_LINE_BYTES: u64 = 16 << 20;
 
 /// The parts of a call stay as they were written, so that the gate sees a duplicate key or an inexact number.
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Line {
     tool: Option<String>,
     args: Option<Box<RawValue>>,
     context: Option<Box<RawValue>>,
-    #[serde(skip_serializing)]
     ok: Option<bool>,
-    #[serde(skip_serializing)]
     done: Option<String>,
-    #[serde(skip_serializing)]
     reopen: Option<String>,
+}
+
+impl Line {
+    fn call(&self) -> ObservedCall {
+        let text = |part: &Option<Box<RawValue>>| part.as_ref().map(|raw| raw.get().to_owned()).unwrap_or_default();
+        let tool = self.tool.clone().unwrap_or_default();
+        ObservedCall { tool, args: text(&self.args), context: text(&self.context), row: None }
+    }
 }
 
 #[derive(Serialize)]
@@ -41,8 +47,10 @@ struct Printed {
 
 pub(crate) fn run(core: &mut Countersign, replay: &Replay) -> Result<()> {
     let workspace = std::env::current_dir()?.canonicalize()?;
+    let catalogue = files::read(&replay.tools)?;
+    let unreadable = |message| anyhow!("{}: {message}", replay.tools.display());
     let environment = Environment {
-        tools: files::read_tools(core, &replay.tools)?,
+        tools: core.read_tools(&catalogue)?.map_err(unreadable)?,
         enforcement: match (replay.log, replay.guard.as_slice()) {
             (true, _) => Enforcement::Log,
             (_, []) => Enforcement::Enforce,
@@ -57,6 +65,8 @@ pub(crate) fn run(core: &mut Countersign, replay: &Replay) -> Result<()> {
     }
     let opening = Opening { id: Some("replay".to_owned()), ..Opening::of("") };
     let session = core.start(&opening, &environment)?.map_err(Error::msg)?;
+    let kinds = core.read_kinds(&catalogue)?.map_err(unreadable)?;
+    core.declare_kinds(session, &kinds)?.map_err(unreadable)?;
     if let Some(path) = &replay.plan {
         let plan = files::read_plan(core, path)?;
         let plan = core.without_schedule(plan)?;
@@ -82,34 +92,32 @@ pub(crate) fn run(core: &mut Countersign, replay: &Replay) -> Result<()> {
         if length == 0 {
             return Ok(());
         } else if !text.is_empty() {
-            let Decision { verdict, reason, message, .. } =
-                decide(core, session, text, &environment.tools, &workspace)?;
-            terminal::print_json_text(&serde_json::to_string(&Printed {
-                verdict: case_name(verdict),
-                reason: case_name(reason),
-                message,
-            })?)?;
+            let printed = decide(core, session, text, &environment.tools, &workspace)?;
+            terminal::print_json_text(&serde_json::to_string(&printed)?)?;
         }
     }
 }
 
-fn decide(core: &mut Countersign, session: Session, text: &[u8], tools: &[Tool], workspace: &Path) -> Result<Decision> {
-    let malformed = |why: String| Decision {
-        verdict: Verdict::Deny,
-        reason: Reason::Malformed,
+fn decide(core: &mut Countersign, session: Session, text: &[u8], tools: &[Tool], workspace: &Path) -> Result<Printed> {
+    let malformed = |why: String| Printed {
+        verdict: case_name(Verdict::Deny),
+        reason: case_name(Reason::Malformed),
         message: format!("The line cannot be read: {why}."),
-        id: None,
     };
     let mut line = match serde_json::from_slice::<Line>(text) {
         Ok(line) if text.starts_with(b"{") => line,
         Ok(_) => return Ok(malformed("expected a JSON object".to_owned())),
         Err(error) => return Ok(malformed(error.to_string())),
     };
-    let decision = match (&line.tool, &line.done, &line.reopen) {
-        (None, Some(step), None) => core.done(session, step, ""),
-        (None, None, Some(step)) => core.reopen(session, step),
+    let with_reason = |decision: Decision| (case_name(decision.reason), decision);
+    let (reason, decision) = match (&line.tool, &line.done, &line.reopen) {
+        (None, Some(step), None) => with_reason(core.done(session, step, "")),
+        (None, None, Some(step)) => with_reason(core.reopen(session, step)),
         (Some(_), None, None) => match resolve_links(core, session, &mut line, tools, workspace) {
-            Ok(()) => core.call_json(session, &serde_json::to_string(&line)?),
+            Ok(()) => {
+                let ruling = core.call_observed(session, &line.call());
+                (ruling.reason, ruling.decision)
+            }
             Err(error) => return Ok(malformed(format!("{error:#}"))),
         },
         _ => return Ok(malformed("expected one of \"tool\", \"done\" and \"reopen\"".to_owned())),
@@ -121,7 +129,8 @@ fn decide(core: &mut Countersign, session: Session, text: &[u8], tools: &[Tool],
         _ => Ok(()),
     };
     core.take_entries(session)?;
-    settled.map(|()| decision).map_err(|refusal| anyhow!(refusal.message))
+    settled.map_err(|refusal| anyhow!(refusal.message))?;
+    Ok(Printed { verdict: case_name(decision.verdict), reason, message: decision.message })
 }
 
 /// As any host must. Arguments with no link in them, and those that the gate cannot read, stay as written.

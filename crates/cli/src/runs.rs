@@ -143,9 +143,9 @@ fn finish(mut agent: Agent, output: Output) -> Result<ExitCode> {
     if output.json {
         terminal::print_json(&json::session(agent.core, agent.session, &view, &agent.setup.place)?)?;
     } else if is_planned {
-        print(&draw::proposal(&view))?;
+        print(&draw::proposal(&agent.core.table_view(agent.session)?))?;
     } else if has_stopped || view.phase == Phase::Scheduled {
-        print(&draw::outcome(&view))?;
+        print(&draw::outcome(&view, &agent.core.table_view(agent.session)?.changes))?;
     }
     if is_planned {
         say(&format!("\nNothing has been done. To review and run it: countersign approve {}", view.id));

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use countersign_core::observed::Request;
 use countersign_core::review::{Phrasebook, describe_journal};
 use countersign_core::{self as core, Observation, Session};
 
@@ -181,6 +182,10 @@ impl wit::GuestSession for HeldSession {
 
     fn report_outcome(&self, call: u64, outcome: types::Outcome, output: String) -> Result<(), Refusal> {
         self.observe(Observation::Outcome { call, outcome: outcome.convert(), output })
+    }
+
+    fn is_change(&self, method: String, url: String, body: Option<String>) -> bool {
+        core::effect::is_change(&Request { method, url, body }, &self.0.borrow().environment().policy.read_requests)
     }
 
     fn report_action(&self, call: u64, acted: Acted) -> Result<Judged, Refusal> {

@@ -76,20 +76,25 @@ fn grant() -> impl Strategy<Value = Value> {
         (select(vec!["equals", "path", "command", "starts_with"]), said(), any::<bool>())
             .prop_map(|(rule, text, optional)| json!({rule: text, "optional": optional})),
         vec(text(), 1..3).prop_map(|texts| json!({"one_of": texts})),
+        vec(said(), 1..3).prop_map(|names| json!({"named": names})),
     ];
     (
         text(),
         btree_map(text(), limit.clone(), 0..3),
-        btree_map(select(vec!["control", "role"]), limit, 0..2),
+        btree_map(select(vec!["control", "role", "record"]), limit.clone(), 0..2),
+        proptest::option::of(btree_map(text(), limit, 0..2)),
+        vec(text(), 0..2),
         proptest::option::of(1..9_u32),
     )
-        .prop_map(
-            |(tool, args, context, most)| json!({"tool": tool, "args": args, "context": context, "max_calls": most}),
-        )
+        .prop_map(|(tool, args, context, enters, also, most)| {
+            let labels = enters.iter().flat_map(|enters| enters.keys());
+            let from: Value = labels.zip(&also).map(|(label, text)| (label.as_str(), text.as_str())).collect();
+            json!({"tool": tool, "args": args, "context": context, "enters": enters, "from": from, "also": also, "max_calls": most})
+        })
 }
 
 fn step() -> impl Strategy<Value = Value> {
-    let call = (text(), text()).prop_map(|(tool, text)| json!({"tool": tool, "args": {&text: [1.5, null]}, "element": {"role": "link", "name": text}, "fields": {}}));
+    let call = (text(), text()).prop_map(|(tool, text)| json!({"tool": tool, "args": {&text: [1.5, null]}, "element": {"role": "link", "name": text, "record": [text]}, "fields": {}, "enters": {&text: text}}));
     let check = prop_oneof![
         select(vec![Value::Null, json!({"url": "https://a.example/done"})]),
         (select(vec!["command", "text", "confirm"]), said()).prop_map(|(kind, text)| json!({kind: text})),
@@ -240,6 +245,48 @@ fn other_formats_warn_of_what_they_cannot_enforce() {
     let exec = written(&rent(), Format::ExecPlan).text;
     assert!(exec.starts_with("---\nstatus: draft\ncreated: 2027-01-15\n"));
     assert!(exec.contains("- [ ] Block 2: Send the money\n  - Depends on: Block 1\n"), "{exec}");
+}
+
+fn changes() -> Value {
+    let save = json!({
+        "tool": "click", "max_calls": 1, "row": "Blue mug",
+        "context": {"control": {"starts_with": "Save"}, "record": {"named": "Blue mug"}},
+        "enters": {"Price": {"equals": "12.50"}, "Note": "ask"}, "from": {"Price": "9.50"},
+    });
+    // An empty `enters` forbids every edit, where none at all would ask the person.
+    let delete = json!({
+        "tool": "click", "context": {"record": {"named": ["Red mug", "茶碗"]}}, "enters": {}, "also": ["Order: 17"],
+    });
+    let element = json!({"role": "button", "name": "Save", "record": ["Green mug"]});
+    let exact = json!({"tool": "click", "element": element, "enters": {"Price": "8"}, "row": "Green mug"});
+    json!({
+        "title": "Mugs", "sites": ["shop.example"], "memory": {"ledger": {"action": "change"}},
+        "steps": [{"id": "1", "action": "Edit", "allow": [save, delete]}, {"id": "2", "action": "Save", "calls": [exact]}],
+    })
+}
+
+#[test]
+fn records_and_values_survive_the_native_forms() {
+    let plan = import(changes().to_string().as_bytes()).unwrap().plan;
+    for format in [Format::Json, Format::Markdown] {
+        let again = import(written(&plan, format).text.as_bytes()).unwrap().plan;
+        let again: Value = serde_json::from_str(&again.to_json()).unwrap();
+        assert_eq!(again["steps"][0]["allow"], changes()["steps"][0]["allow"]);
+        assert_eq!(again["steps"][1]["calls"], changes()["steps"][1]["calls"]);
+    }
+}
+
+#[test]
+fn other_formats_warn_that_records_and_values_are_not_enforced() {
+    let plan = import(changes().to_string().as_bytes()).unwrap().plan;
+    for format in FOREIGN {
+        let Exported { text, warnings } = written(&plan, format);
+        for part in ["grants", "exact calls"] {
+            let warns = |warning: &String| warning.contains(part) && warning.contains("not enforced");
+            assert!(warnings.iter().any(warns), "{warnings:?}");
+        }
+        assert!(!import(text.as_bytes()).unwrap().plan.is_scoped());
+    }
 }
 
 #[test]

@@ -1,11 +1,13 @@
 //! Each export of the component, as a method.
 
+use crate::actions::{Acted, Judged, ObservedCall, Ruling, ToolKind};
 use crate::agent::RowUpdate;
 use crate::driving::{Action, Answer, Errand, Preset, Settings, Start};
 use crate::handles::Cast as _;
 use crate::plans::{Exported, Finding, Format, SourceFile};
 use crate::review::{Card, Change, JournalLine, Phase, Row, View};
 use crate::sessions::{Environment, JournalHead, Opening, Restart};
+use crate::tables::{RowEdit, TableCard, TableRow, TableView};
 use crate::tooling::{self, Definition, Progress};
 use crate::types::{Call, Decision, ModelRole, Outcome, Question, Refusal, Tool};
 use crate::{Countersign, Driver, Error, Plan, Session, Toolkit};
@@ -41,6 +43,8 @@ calls! {
     /// The `plans` interface.
     [countersign_planner_plans] {
         read_tools = call_read_tools(file: &[u8]) -> Result<Vec<Tool>, String>;
+        read_kinds = call_read_kinds(file: &[u8]) -> Result<Vec<(String, ToolKind)>, String>;
+        table_csv = call_table_csv(rows: &[TableRow]) -> String;
         check = call_check(files: &[SourceFile], existing: Option<&[String]>, tools: Option<&[Tool]>) -> Result<Vec<Finding>, String>;
     }
     /// The `plan` resource.
@@ -50,6 +54,7 @@ calls! {
         revision = call_revision(plan: Plan) -> String;
         write_plan = call_write(plan: Plan, format: Format) -> Result<Exported, String>;
         card = call_card(plan: Plan, tools: &[Tool]) -> Result<Card, String>;
+        table_card = call_table_card(plan: Plan, tools: &[Tool]) -> Result<TableCard, String>;
         diff = call_diff(plan: Plan, earlier: Plan, tools: &[Tool]) -> Result<Vec<Change>, String>;
         next_runs = call_next_runs(plan: Plan, now: &str, count: u32) -> Result<Vec<String>, String>;
         without_schedule = call_without_schedule(plan: Plan) -> Plan;
@@ -67,6 +72,7 @@ calls! {
         id = call_id(session: Session) -> String;
         phase = call_phase(session: Session) -> Phase;
         view = call_view(session: Session) -> View;
+        table_view = call_table_view(session: Session) -> TableView;
         review_text = call_review_text(session: Session) -> String;
         needs_person = call_needs_person(session: Session) -> bool;
         rows = call_rows(session: Session, skip: u32, count: u32) -> Vec<Row>;
@@ -76,8 +82,11 @@ calls! {
         plan = call_plan(session: Session, number: Option<u32>) -> Option<Plan>;
         relied_on = call_relied_on(session: Session) -> Vec<String>;
         set_environment = call_set_environment(session: Session, environment: &Environment) -> Result<(), String>;
+        declare_kinds = call_declare_kinds(session: Session, kinds: &[(String, ToolKind)]) -> Result<(), String>;
         decide = call_decide(session: Session, call: &Call) decides;
         report_outcome = call_report_outcome(session: Session, call: u64, outcome: Outcome, output: &str) -> Settled;
+        is_change = call_is_change(session: Session, method: &str, url: &str, body: Option<&str>) -> bool;
+        report_action = call_report_action(session: Session, call: u64, acted: &Acted) -> Result<Judged, Refusal>;
         report_page = call_report_page(session: Session, step: &str, url: &str, text: &str) -> Settled;
         report_file = call_report_file(session: Session, path: &str, digest: &str) -> Settled;
         report_tokens = call_report_tokens(session: Session, role: ModelRole, input: u64, output: u64) -> Settled;
@@ -109,6 +118,7 @@ calls! {
     /// The `person` interface. Call these only on that person's own input, and never for a model.
     [countersign_planner_person] {
         approve = call_approve(session: Session, revision: &str, by: &str, files: &[(String, String)]) -> Settled;
+        approve_edited = call_approve_edited(session: Session, revision: &str, by: &str, files: &[(String, String)], edits: &[RowEdit]) -> Settled;
         approve_by_rule = call_approve_by_rule(session: Session) -> Settled;
         edit = call_edit(session: Session, plan: Plan) -> Settled;
         ask_for_changes = call_ask_for_changes(session: Session, feedback: &str) -> Settled;
@@ -121,6 +131,7 @@ calls! {
         stop_run = call_stop_run(session: Session) -> Settled;
         retry = call_retry(session: Session, by: &str) -> Settled;
         allow = call_allow(session: Session, question: u64, by: &str) -> Settled;
+        confirm_values = call_confirm_values(session: Session, question: u64, by: &str, edits: &[RowEdit]) -> Settled;
         decline = call_decline(session: Session, question: u64) -> Settled;
         confirm_step = call_confirm_step(session: Session, step: &str, by: &str) -> Settled;
         clone_session = call_clone_session(session: Session) -> Result<Session, Refusal>;
@@ -149,6 +160,9 @@ calls! {
         create_driver = call_create(settings: &Settings, session: Session, snapshot: Option<&str>) -> Result<Driver, String>;
         next_action = call_next(driver: Driver, session: Session) -> Action;
         answer = call_answer(driver: Driver, session: Session, answer: &Answer) -> ();
+        element_records = call_element_records(driver: Driver) -> Vec<String>;
+        may_send = call_may_send(driver: Driver) -> bool;
+        answer_acted = call_answer_acted(driver: Driver, session: Session, acted: &Acted) -> Result<(), String>;
         start_errand = call_start_errand(driver: Driver, session: Session, errand: Errand) -> Result<(), String>;
         set_start = call_set_start(driver: Driver, start: Start) -> ();
         set_settings = call_set_settings(driver: Driver, settings: &Settings) -> Result<(), String>;
@@ -156,6 +170,15 @@ calls! {
         is_plan_only = call_is_plan_only(driver: Driver) -> bool;
         awaits_model = call_awaits_model(driver: Driver) -> bool;
         snapshot = call_snapshot(driver: Driver, session: Session) -> String;
+    }
+}
+
+impl Countersign {
+    /// `agent.call-observed` in `wit/`. If the component gives no answer, the verdict is `deny`.
+    #[must_use = "it may be a refusal"]
+    pub fn call_observed(&mut self, session: Session, call: &ObservedCall) -> Ruling {
+        self.enter(|exports, store| exports.countersign_planner_agent().call_call_observed(store, session.cast(), call))
+            .unwrap_or_else(|error| Ruling { decision: error.refusal(), reason: "other".to_owned(), may_send: false })
     }
 }
 
@@ -173,6 +196,20 @@ impl Countersign {
     /// `tooling.read-call` in `wit/`.
     pub fn read_call(&mut self, tool: &str, args: &str) -> Result<Call, Error> {
         self.enter(|exports, store| exports.countersign_planner_tooling().call_read_call(store, tool, &args.into()))
+    }
+
+    /// `driver.answer-observed` in `wit/`.
+    pub fn answer_observed(
+        &mut self,
+        driver: Driver,
+        session: Session,
+        args: &str,
+        context: &str,
+    ) -> Result<(), Error> {
+        self.enter(|exports, store| {
+            let driving = exports.countersign_planner_driving().driver();
+            driving.call_answer_observed(store, driver.cast(), session.cast(), &args.into(), &context.into())
+        })
     }
 
     /// `toolkit.carry-out` in `wit/`.

@@ -3,7 +3,7 @@
 use std::time::{Duration, SystemTime};
 
 use crate::Error;
-use crate::bindings::countersign::planner::{review, types};
+use crate::bindings::countersign::planner::{actions, review, tables, types};
 use crate::bindings::wasi::{clocks::wall_clock, random::random};
 
 const MAX_TABLE_ELEMENTS: usize = 1 << 20;
@@ -39,4 +39,6 @@ impl random::Host for Imports {
 }
 
 impl types::Host for Imports {}
+impl actions::Host for Imports {}
+impl tables::Host for Imports {}
 impl review::Host for Imports {}

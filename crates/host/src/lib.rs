@@ -48,6 +48,18 @@ pub mod review {
     };
 }
 
+/// The types of the `actions` interface.
+pub mod actions {
+    pub use crate::bindings::countersign::planner::actions::{
+        Acted, ActionOutcome, Judged, ObservedCall, Ruling, ToolKind,
+    };
+}
+
+/// The types of the `tables` interface.
+pub mod tables {
+    pub use crate::bindings::countersign::planner::tables::{Cell, RowEdit, TableCard, TableRow, TableView};
+}
+
 /// The types of the `plans` interface.
 pub mod plans {
     pub use crate::bindings::exports::countersign::planner::plans::{Exported, Finding, Format, Severity, SourceFile};

@@ -2,6 +2,7 @@
 
 use countersign_host::case_name;
 use countersign_host::review::{Ledger, Row};
+use countersign_host::tables::TableRow;
 use countersign_host::types::Fact;
 use textwrap::core::display_width;
 
@@ -28,6 +29,14 @@ pub(super) fn ledger(sheet: &mut Sheet, ledger: &Ledger, id: &str) {
     if more > 0 {
         sheet.item("  ", &format!("… and {more} more: countersign ledger {id}"));
     }
+}
+
+pub(super) fn repeats_table(ledger: &Ledger, table: &[TableRow]) -> bool {
+    let is_in_table = |row: &Row| table.iter().any(|found| found.record == row.item);
+    !table.is_empty()
+        && ledger.total as usize == table.len()
+        && ledger.columns.is_empty()
+        && ledger.rows.iter().all(is_in_table)
 }
 
 fn fields(row: &Row) -> String {

@@ -3,20 +3,24 @@
 mod memory;
 mod schedule;
 mod sheet;
+mod table;
 
 use std::path::Path;
 
 use countersign_host::case_name;
 use countersign_host::review::{Activity, Card, Change, Phase, Report, ReportLine, StepState, View};
+use countersign_host::tables::{TableRow, TableView};
 use countersign_host::types::{Outcome, Tool, Verdict};
 
 pub(crate) use self::schedule::{past_run, schedule};
 use self::sheet::Sheet;
+pub(crate) use self::table::{NumberedRow, row_ended, table, table_rows};
 
 /// The card, with the revision's changes, notes and critique.
-pub(crate) fn proposal(view: &View) -> String {
+pub(crate) fn proposal(shown: &TableView) -> String {
+    let view = &shown.view;
     let Some(card) = &view.card else { return String::new() };
-    let mut sheet = plan(card);
+    let mut sheet = plan(card, &shown.changes);
     sheet.section("Guessed when reading the file", "  - ", &view.notes);
     sheet.section("A reviewer model's advice", "  ", &view.critique);
     if !view.changes.is_empty() {
@@ -32,11 +36,12 @@ pub(crate) fn proposal(view: &View) -> String {
     sheet.text()
 }
 
-fn plan(card: &Card) -> Sheet {
+fn plan(card: &Card, rows: &[TableRow]) -> Sheet {
     let mut sheet = Sheet(vec![String::new()]);
     sheet.item("Plan: ", &card.title);
     sheet.item("      ", &card.goal);
     sheet.item("      ", &card.size);
+    sheet.block(table("Changes", rows));
     sheet.section("Sites", "  ", &card.sites);
     if !card.grants.is_empty() {
         sheet.heading("At any step it may");
@@ -77,11 +82,14 @@ pub(crate) fn changes(changes: &[Change]) -> String {
     sheet.text()
 }
 
-pub(crate) fn waiting(view: &View) -> String {
+pub(crate) fn waiting(view: &View, values: &[TableRow]) -> String {
     let Some(waiting) = &view.waiting else { return String::new() };
     let mut sheet = Sheet::default();
     sheet.section("The run needs you", "  ", [&waiting.subject]);
-    waiting.values.iter().for_each(|value| sheet.item("    | ", value));
+    if values.is_empty() {
+        waiting.values.iter().for_each(|value| sheet.item("    | ", value));
+    }
+    sheet.block(table("Values to confirm", values));
     let amends = waiting.kind == countersign_host::review::WaitingKind::Amendment;
     sheet.section(
         if amends { "The plan does not allow this. The agent says" } else { "Why" },
@@ -132,8 +140,8 @@ pub(crate) fn state(view: &View) -> String {
     }
 }
 
-/// How the session stands, and what its run did.
-pub(crate) fn outcome(view: &View) -> String {
+/// How the session stands, and what its run did. `rows` is its table, unless that is drawn elsewhere.
+pub(crate) fn outcome(view: &View, rows: &[TableRow]) -> String {
     let mut sheet = Sheet::default();
     sheet.heading(&format!("Session {}: {}", view.id, state(view)));
     sheet.item("  ", &view.message);
@@ -142,10 +150,12 @@ pub(crate) fn outcome(view: &View) -> String {
         schedule::lines(&mut sheet, found, found.results.len());
     }
     if let Some(found) = &view.report {
+        sheet.block(table("Changes", rows));
         report(&mut sheet, found);
     }
     memory::scratchpad(&mut sheet, &view.scratchpad);
-    if let Some(ledger) = view.ledger.as_ref().filter(|ledger| ledger.total > 0 || view.report.is_some()) {
+    let ledger = view.ledger.as_ref().filter(|ledger| ledger.total > 0 || view.report.is_some());
+    if let Some(ledger) = ledger.filter(|ledger| view.report.is_none() || !memory::repeats_table(ledger, rows)) {
         memory::ledger(&mut sheet, ledger, &view.id);
     }
     let tokens = view

@@ -6,6 +6,10 @@ use countersign_host::review::GrantLine;
 
 const MAX_WIDTH: usize = 100;
 
+pub(super) fn screen_width() -> usize {
+    textwrap::termwidth().clamp(40, MAX_WIDTH)
+}
+
 /// Every line of a plan's own text is indented, so that none can pass for a heading or a prompt.
 #[derive(Default)]
 pub(super) struct Sheet(pub(super) Vec<String>);
@@ -16,8 +20,7 @@ impl Sheet {
             if marker.ends_with("| ") { marker.to_owned() } else { " ".repeat(textwrap::core::display_width(marker)) };
         // A file or a pipe has no width, and a wrapped address or command would no longer work.
         let on_screen = std::io::stdout().is_terminal() || crate::terminal::has_person();
-        let options =
-            textwrap::Options::new(if on_screen { textwrap::termwidth().clamp(40, MAX_WIDTH) } else { usize::MAX });
+        let options = textwrap::Options::new(if on_screen { screen_width() } else { usize::MAX });
         for (at, line) in text.lines().enumerate() {
             let options =
                 options.clone().initial_indent(if at == 0 { marker } else { &indent }).subsequent_indent(&indent);
@@ -45,6 +48,13 @@ impl Sheet {
                 &grant.used.as_ref().map_or_else(|| grant.text.clone(), |used| format!("{} ({used})", grant.text)),
             );
             grant.content.iter().for_each(|content| self.item(&format!("{}| ", " ".repeat(marker.len())), content));
+        }
+    }
+
+    /// Adds what is drawn already.
+    pub(super) fn block(&mut self, text: String) {
+        if !text.is_empty() {
+            self.0.push(text);
         }
     }
 

@@ -46,7 +46,8 @@ impl Agent<'_> {
         let is_asked = self.approved_revision.is_none();
         let (session, by) = (self.session, self.sayer(view)?);
         if is_asked {
-            say(&format!("{}\n\n\"complete\" records your word that every step is done.", draw::outcome(view)));
+            let outcome = draw::outcome(view, &self.core.table_view(session)?.changes);
+            say(&format!("{outcome}\n\n\"complete\" records your word that every step is done."));
             ensure!(choose(&["complete", "leave"])? == Some("complete"), "it was left as it is");
         }
         let core = &mut *self.core;

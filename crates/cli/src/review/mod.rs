@@ -4,10 +4,12 @@ mod commands;
 mod document;
 mod options;
 mod questions;
+mod table;
 
 use anyhow::{Result, bail};
 use countersign_host::driving::Errand;
 use countersign_host::review::{Phase, View, WaitingKind};
+use countersign_host::tables::{RowEdit, TableView};
 use countersign_host::types::Refusal;
 
 pub(crate) use self::document::markdown;
@@ -19,20 +21,21 @@ use crate::{draw, tools};
 impl Agent<'_> {
     /// Shows where the session stands and takes one decision. Returns false when the person leaves, or there is none.
     pub(crate) fn ask_person(&mut self) -> Result<bool> {
-        let view = self.core.view(self.session)?;
+        let shown = self.core.table_view(self.session)?;
+        let view = &shown.view;
         match view.phase {
             Phase::Proposed if self.attendance == Attendance::PlanOnly => return Ok(false),
             Phase::Scheduled if !std::mem::take(&mut self.offers_schedule) => return Ok(false),
             Phase::Questions if view.card.is_none() => return self.answer_questions(&view.questions),
             _ => {}
         }
-        let choices = choices(&view);
-        self.present(&view)?;
+        let choices = choices(&shown);
+        self.present(&shown)?;
         if let Some(revision) =
             self.approved_revision.take_if(|_| view.phase == Phase::Proposed || choices.contains(&"approve"))
         {
             self.is_tentative &= view.card.as_ref().is_none_or(|card| card.revision != revision);
-            return match self.approve(&revision, &person(true))? {
+            return match self.approve(&revision, &person(true), &[])? {
                 Ok(()) => Ok(true),
                 Err(refusal) => {
                     self.save()?;
@@ -51,32 +54,33 @@ impl Agent<'_> {
                 Some("view") => self.page()?,
                 Some(choice) => {
                     self.is_tentative = false;
-                    return self.carry_out(choice, &view);
+                    return self.carry_out(choice, &shown);
                 }
             }
         }
     }
 
-    fn present(&mut self, view: &View) -> Result<()> {
+    fn present(&mut self, shown: &TableView) -> Result<()> {
+        let view = &shown.view;
         let trouble = self.core.trouble(self.driver)?;
         let notices = draw::notices(trouble.iter().chain((view.phase == Phase::Proposed).then_some(&view.message)));
         let parts = match view.phase {
             // A model can have written a notice, so none comes between the card and its prompt.
-            Phase::Proposed => vec![notices, draw::proposal(view), self.terms()],
+            Phase::Proposed => vec![notices, draw::proposal(shown), self.terms()],
             Phase::Planning => vec![format!("\nYour request: {}", view.request), notices],
-            Phase::Questions => vec![draw::proposal(view), notices],
-            Phase::Waiting => vec![draw::waiting(view), notices],
-            _ => vec![draw::title(view), draw::outcome(view), notices],
+            Phase::Questions => vec![draw::proposal(shown), notices],
+            Phase::Waiting => vec![draw::waiting(view, &shown.values), notices],
+            _ => vec![draw::title(view), draw::outcome(view, &shown.changes), notices],
         };
         parts.iter().filter(|part| !part.is_empty()).for_each(|part| say(part));
         Ok(())
     }
 
-    fn carry_out(&mut self, choice: &str, view: &View) -> Result<bool> {
-        let (session, by) = (self.session, person(false));
+    fn carry_out(&mut self, choice: &str, shown: &TableView) -> Result<bool> {
+        let (view, session, by) = (&shown.view, self.session, person(false));
         let question = view.waiting.as_ref().map_or(0, |waiting| waiting.question);
         let result = match choice {
-            "approve" => self.approve(view.card.as_ref().map_or("", |card| &card.revision), &by)?,
+            "approve" => self.approve(view.card.as_ref().map_or("", |card| &card.revision), &by, &[])?,
             "allow" | "confirm" => self.core.allow(session, question, &by)?,
             "refuse" => self.core.decline(session, question)?,
             "resume" => self.core.resume(session, &by)?,
@@ -87,6 +91,7 @@ impl Agent<'_> {
             "cancel" => self.core.cancel(session)?,
             "answer" => return self.answer_questions(&view.questions),
             "edit" => return self.edit().map(|()| true),
+            "untick" | "set" => return self.edit_table(choice, shown),
             "options" => return self.choose_options(),
             "changes" | "reject" | "vouch" => {
                 let prompt = match choice {
@@ -116,32 +121,35 @@ impl Agent<'_> {
         Ok(true)
     }
 
-    fn approve(&mut self, revision: &str, by: &str) -> Result<Result<(), Refusal>> {
+    fn approve(&mut self, revision: &str, by: &str, edits: &[RowEdit]) -> Result<Result<(), Refusal>> {
         let workspace = &self.setup.place.workspace;
         let present = |path: String| Some((path.clone(), tools::digest(&workspace.join(path)).ok()?));
         let files: Vec<_> = self.core.relied_on(self.session)?.into_iter().filter_map(present).collect();
-        Ok(self.core.approve(self.session, revision, by, &files)?)
+        Ok(self.core.approve_edited(self.session, revision, by, &files, edits)?)
     }
 }
 
 /// The words that make sense where the session stands.
-fn choices(view: &View) -> Vec<&'static str> {
+fn choices(shown: &TableView) -> Vec<&'static str> {
+    let (view, rows) = (&shown.view, table::editable_rows(shown));
     let words = match (view.phase, view.waiting.as_ref().map(|waiting| waiting.kind)) {
         (Phase::Planning, _) => "again cancel",
         (Phase::Questions, _) => "answer view edit cancel",
-        (Phase::Proposed, _) => "approve view edit changes scope critique options reject cancel",
+        (Phase::Proposed, _) => "approve untick set view edit changes scope critique options reject cancel",
         (Phase::Stale, _) => "changes edit reject cancel",
         (Phase::Waiting, Some(WaitingKind::Amendment)) => "allow approve refuse skip cancel",
         (Phase::Waiting, Some(WaitingKind::Step)) => "confirm refuse skip cancel",
+        (Phase::Waiting, _) if !rows.is_empty() => "confirm untick set refuse skip cancel",
         (Phase::Waiting, _) => "allow refuse skip cancel",
         (Phase::Scheduled, _) => "run pause view edit changes cancel",
         (Phase::Failed, _) => "retry view edit changes vouch",
         _ => "resume view edit changes vouch skip cancel",
     };
+    let is_blocked = view.phase == Phase::Proposed && view.card.as_ref().is_none_or(|card| !card.obstacles.is_empty());
     let applies = |word: &&str| match *word {
-        "approve" | "critique" | "options" if view.phase == Phase::Proposed => {
-            view.card.as_ref().is_some_and(|card| card.obstacles.is_empty())
-        }
+        "approve" | "critique" | "options" => !is_blocked,
+        "untick" => !is_blocked && !rows.is_empty(),
+        "set" => !is_blocked && table::has_editable_value(rows),
         "vouch" => !vouchable(view).is_empty(),
         "skip" => view.schedule.as_ref().is_some_and(|schedule| schedule.repeats && schedule.running),
         _ => true,

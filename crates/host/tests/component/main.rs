@@ -1,6 +1,7 @@
 //! The built component, through its typed interface.
 #![allow(clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
 
+mod changes;
 mod limits;
 mod standing;
 mod toolkit;
