@@ -233,14 +233,14 @@ test("a click just as the card appears or changes does not approve it", async (t
   assert.doesNotMatch((await world.stored("entries")).join(), /"approved"/);
 });
 
-test("Cancel ends a request that the planner has yet to answer", async (t) => {
+test("Stop ends a request that the planner has yet to answer", async (t) => {
   const stuck = hang();
   const world = await World.withModel(t, () => stuck);
   await world.panel.ask(REQUEST);
   await until(() => stuck.reached);
   await world.panel.shows("The model is working");
   await world.panel.inspect("planning");
-  await world.panel.press("Cancel");
+  await world.panel.press("Stop");
   await world.panel.reaches("Cancelled");
   await until(() => world.model.openRequests() === 0);
   assert.equal(world.model.requests.length, 1);

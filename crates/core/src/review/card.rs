@@ -187,7 +187,7 @@ impl Card {
             let line = |(at, permit): (usize, &Permit)| GrantLine {
                 text: text(permit),
                 content: words.content(&permit.grant),
-                in_table: table::says_all_of(permit, contract),
+                in_table: table::says_all_of(permit, contract) || table::fills_a_cell(permit, contract, words),
                 used: run
                     .map(|run| run.spent(at).calls)
                     .filter(|used| *used > 0)

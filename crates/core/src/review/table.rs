@@ -147,6 +147,19 @@ pub(super) fn says_all_of(permit: &Permit, contract: &Contract) -> bool {
         && grant.context.keys().all(is_shown)
 }
 
+/// Whether an exact call only types a value that the next row of the table shows.
+pub(super) fn fills_a_cell(permit: &Permit, contract: &Contract, words: &Words) -> bool {
+    let (&Source::Exact(index), Some(step)) = (&permit.source, permit.step) else { return false };
+    let calls = contract.plan.steps.get(step).and_then(|step| step.calls.get(index..)).unwrap_or_default();
+    let Some((fill, later)) = calls.split_first().filter(|(fill, _)| !fill.is_change() && fill.args.len() == 1) else {
+        return false;
+    };
+    let entered = later.iter().find(|call| call.is_change()).and_then(|call| call.enters.as_ref());
+    entered.into_iter().flatten().any(|(label, value)| {
+        fill.filled_text(label, words.tools).and_then(|name| fill.args.get(name)?.as_str()) == Some(value)
+    })
+}
+
 /// The ids of the calls that have a row to themselves. A row that stands for several calls shows only the last.
 pub(super) fn shown_calls(run: &Run) -> BTreeSet<u64> {
     let mut shown = BTreeSet::new();

@@ -5,7 +5,6 @@ use countersign_core::review::{NoteKind, ScheduleView};
 use countersign_messages::{Command, Format, Request, Screen};
 use leptos::prelude::*;
 
-use super::activity::latest_looks;
 use super::conversation::{edit_request, follow_up};
 use super::record::save_as;
 use super::table::Edits;
@@ -22,7 +21,7 @@ struct Choices {
     blocked: bool,
     /// Every row of the table is unticked.
     emptied: bool,
-    /// The planner is at work in its tab.
+    /// The planner is at work.
     looking: bool,
     unscoped: bool,
     plan_only: bool,
@@ -40,13 +39,13 @@ pub(super) fn actions(open: Open) -> AnyView {
     });
     let choices = Memo::new(move |_| {
         let (plan_only, emptied) = (open.is_plan_only(), emptied.get());
-        open.screen.with(|Screen { view, .. }| Choices {
+        open.screen.with(|Screen { view, trouble, .. }| Choices {
             phase: view.phase,
             revision: view.card.as_ref().map(|card| card.revision.clone()),
             blocked: view.card.as_ref().is_none_or(|card| !card.obstacles.is_empty()),
             unscoped: view.card.iter().flat_map(|card| &card.lints).any(|lint| lint.kind == NoteKind::Unscoped),
             emptied,
-            looking: view.phase == Phase::Planning && !latest_looks(view).is_empty(),
+            looking: view.phase == Phase::Planning && trouble.is_none(),
             plan_only,
             critiqued: view.critique.is_some(),
             schedule: view.schedule.clone(),

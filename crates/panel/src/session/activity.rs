@@ -15,7 +15,7 @@ const SHOWN_REFUSALS: usize = 3;
 const SHOWN_LOOKS: usize = 4;
 
 /// The latest calls since the plan last changed, oldest first. What an earlier run changed is not the planner's doing.
-pub(super) fn latest_looks(view: &View) -> Vec<Activity> {
+fn latest_looks(view: &View) -> Vec<Activity> {
     let since = view.revisions.last().map(|revision| revision.at);
     let is_planners =
         |call: &&Activity| since.is_none_or(|since| call.at > since) && (view.approval.is_none() || is_look(call));
@@ -29,7 +29,9 @@ fn is_look(call: &Activity) -> bool {
 }
 
 pub(super) fn looking(open: Open) -> AnyView {
-    let looks = open.part(|Screen { view, .. }| (view.phase == Phase::Planning).then(|| latest_looks(view)));
+    let looks = open.part(|Screen { view, trouble, .. }| {
+        (view.phase == Phase::Planning && trouble.is_none()).then(|| latest_looks(view))
+    });
     live(move || {
         let lines: Vec<_> = looks.get()?.into_iter().map(line).collect();
         (!lines.is_empty()).then(|| section("looking", "card looking", vec![list("log", lines)]))

@@ -2,6 +2,7 @@
 
 use countersign_core::review::{Cell, TableRow};
 use leptos::ev::KeyboardEvent;
+use leptos::html::Textarea;
 use leptos::prelude::*;
 
 use super::edits::{Edits, proposed};
@@ -61,9 +62,14 @@ fn editor(
         }
     };
     let is_edited = Memo::new(move |_| typed.read().is_some());
+    let element = NodeRef::<Textarea>::new();
+    let restore = move || {
+        set(proposed(&cell.read_value()));
+        // The button is about to go.
+        element.get_untracked().map(|element| element.focus());
+    };
     let undo = live(move || {
-        let restore = Box::new(move || set(proposed(&cell.read_value())));
-        (is_edited.get() && kept.get()).then(|| icon_button(undo_name.clone(), "icon undo", restore))
+        (is_edited.get() && kept.get()).then(|| icon_button(undo_name.clone(), "icon undo", Box::new(restore)))
     });
     // The styles size the box by a hidden copy of its text, since Firefox has no `field-sizing`.
     let copy = {
@@ -72,6 +78,7 @@ fn editor(
     };
     let input = view! {
         <textarea
+            node_ref=element
             rows="1"
             dir="auto"
             aria-label=name

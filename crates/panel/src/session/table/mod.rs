@@ -14,7 +14,7 @@ pub(super) use self::edits::{EditStore, Edits};
 use self::filter::Filter;
 pub(super) use self::leftovers::{leftovers, revision_warning};
 pub(super) use self::row::status_badge;
-use crate::bridge::{t, t_with};
+use crate::bridge::{focus, t, t_with};
 use crate::widgets::{announced, fresh, group, live, pager, paragraph, parts, progress, span};
 
 /// How many rows are drawn at a time.
@@ -34,13 +34,23 @@ pub(super) fn table(table: Signal<Table>, edits: Option<Edits>) -> AnyView {
     let is_long = Memo::new(move |_| table.read().rows.len() > FEW_ROWS);
     let is_paged = Memo::new(move |_| count.get() > PAGE);
 
-    let pages = move || live(move || is_paged.get().then(|| pager(first.into(), count.into(), PAGE, move |to| wanted.set(to))));
+    let pages = move |is_at_foot: bool| {
+        let turn = move |to| {
+            wanted.set(to);
+            // The next page is read from its top.
+            if is_at_foot {
+                focus(".change-table:focus-within .pager select, .change-table .pager select");
+            }
+        };
+        live(move || is_paged.get().then(|| pager(first.into(), count.into(), PAGE, turn)))
+    };
     let nothing = move || paragraph("muted", t("nothing_found")).filter(|_| count.get() == 0);
     let content = parts![
         summary(table, found, edits),
         live(move || is_long.get().then(|| filter.draw(table, edits))),
-        pages(),
+        pages(false),
         grid(table, shown, edits),
+        pages(true),
         announced("status", "", live(nothing)),
     ];
     group("change-table", content)
