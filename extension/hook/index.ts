@@ -6,6 +6,7 @@ import { hookBeacon } from "./beacon.ts";
 import { trackCauses } from "./cause.ts";
 import { hookFetch } from "./fetch.ts";
 import { hookForms } from "./forms.ts";
+import { hookLeaving } from "./leaving.ts";
 import { hookSocket } from "./socket.ts";
 import { followState } from "./state.ts";
 import { hookTimers } from "./timers.ts";
@@ -23,4 +24,5 @@ if (!Object.hasOwn(window, INSTALLED)) {
   hookBeacon();
   hookSocket();
   hookForms();
+  hookLeaving();
 }

@@ -41,7 +41,11 @@ export function elementFor(ref: string): Element {
   ) {
     throw new Error(`The element ${ref} is gone, hidden or behind a dialog. ${advice}`);
   }
-  if (!stillMeans(entry, describe(element))) {
+  if (entry.url === location.href && !stillMeans(entry, describe(element))) {
+    const now = `${describe(element)} [${refFor(element)}]`;
+    throw new Error(`The element ${ref} has changed since it was read. It is now ${now}.`);
+  }
+  if (entry.url !== location.href) {
     throw new Error(`The element ${ref} or its page has changed since it was read. ${advice}`);
   }
   return element;

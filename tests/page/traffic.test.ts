@@ -217,3 +217,19 @@ test("a tab that the run opens is guarded, and the person's other tabs are not",
   assert.equal((await press("Pin")).traffic?.held.length, 1);
   assert.deepEqual(site.received, ["other"]);
 });
+
+test("a page's question before leaving stops the agent only over the person's typing", async (t) => {
+  const asking =
+    "<script>onbeforeunload = () => (sessionStorage.asked = 'yes', undefined)</script>";
+  const site = await guardedSite(t, `${asking}<label>Note <input></label>`);
+  const leaveAfter = async (typing: () => Promise<unknown>) => {
+    await navigate(site.origin);
+    await page.evaluate("sessionStorage.clear()");
+    await attempt({ ...on("type_text", "textbox", "Note"), args: { text: "draft" } });
+    await typing();
+    await navigate(`${site.origin}/?next`);
+    return page.evaluate("sessionStorage.asked === 'yes'");
+  };
+  assert.equal(await leaveAfter(() => Promise.resolve()), false);
+  assert.equal(await leaveAfter(() => page.type("input", "mine")), true);
+});

@@ -9,6 +9,7 @@ const COMPACTED: &str = " Earlier turns were dropped to save room: trust the pro
 /// What the wire format adds to each message and call.
 const FRAMING_BYTES: usize = 60;
 const ELIDED: &str = "[Removed to save room. Read it again if you need it.]";
+const SKIPPED: &str = "Not made, since an earlier call of this turn failed.";
 /// Below this, a smaller window is no longer worth trying.
 const LEAST_ROOM: usize = 1_500;
 
@@ -43,6 +44,13 @@ impl Conversation {
         match self.messages.iter().rev().nth(answered)? {
             Message::Assistant { calls, .. } => calls.get(answered),
             _ => None,
+        }
+    }
+
+    /// The later calls of a turn count on the earlier ones. Going on could leave a form that is half filled in.
+    pub(crate) fn skip_rest_of_turn(&mut self) {
+        while let Some(id) = self.unanswered().map(|call| call.id.clone()) {
+            self.push(Message::ToolResult { id, text: SKIPPED.to_owned() });
         }
     }
 

@@ -93,6 +93,8 @@ pub(crate) struct Ending {
     pub(crate) succeeded: bool,
     /// It was a look, or sent nothing, so it used up nothing.
     pub(crate) changed_nothing: bool,
+    /// The host could not find or make it, as when its ref is out of date.
+    pub(crate) out_of_date: bool,
     /// The host made it, and it failed or its outcome is not known.
     pub(crate) undelivered: bool,
     /// Countersign's own words.
@@ -216,6 +218,7 @@ impl Work {
             (_, Stage::Ran { succeeded, output }) => Ok(Move::Over(Ending {
                 succeeded,
                 changed_nothing: self.is_page_look,
+                out_of_date: !succeeded && self.observed.is_none(),
                 message: if succeeded { String::new() } else { "It failed.".to_owned() },
                 output: Some(output),
                 ..Ending::default()
@@ -261,6 +264,7 @@ impl Work {
         Move::Over(Ending {
             succeeded,
             changed_nothing: self.is_page_look || outcome == Outcome::NothingSent,
+            out_of_date: outcome == Outcome::NotRun,
             undelivered: matches!(outcome, Outcome::Failed | Outcome::Unknown),
             message: session.account_of(call, now).unwrap_or_else(|| otherwise.to_owned()),
             output: Some(output),

@@ -5,7 +5,7 @@ pub(crate) mod prompt;
 mod rows;
 
 use countersign_core::text::shorten;
-use countersign_core::{AgentCommand, Call, Effect, Session, Time};
+use countersign_core::{AgentCommand, Call, Effect, Session, Time, Tool};
 use countersign_models::{Message, Prompt, Reply, ToolCall};
 
 use crate::consult::Purpose;
@@ -213,6 +213,10 @@ impl Driver {
                 let reason = format!("{place}{} {}", ending.message, shorten(output.unwrap_or_default(), 600));
                 session.agent(AgentCommand::Fail { reason: reason.trim().to_owned() }, now);
             }
+        }
+        let is_on_a_page = |call: &Call| session.environment().tools.get(&call.tool).is_some_and(Tool::can_look);
+        if ending.out_of_date && matches!(&work.task, Task::Call(call) if is_on_a_page(call)) {
+            conversation.skip_rest_of_turn();
         }
         let mut moved_on = ending.succeeded && !ending.changed_nothing;
         if let Task::Call(call) = work.task {

@@ -94,9 +94,10 @@ impl Looks {
         self.all().filter(reads).map(|look| &look.call.context).collect()
     }
 
-    /// The latest calls, each with its output.
-    pub(super) fn findings(&self) -> Vec<(String, String)> {
-        let found = self.all().rev().filter_map(|look| Some((look.name(), look.output.clone()?)));
+    /// The latest calls, each with its output. Moving about finds nothing.
+    pub(super) fn findings(&self, tools: &Catalogue) -> Vec<(String, String)> {
+        let reads = self.all().rev().filter(|look| !tools.get(&look.call.tool).is_some_and(Tool::can_look));
+        let found = reads.filter_map(|look| Some((look.name(), look.output.clone()?)));
         let mut latest: Vec<_> = found.take(FINDINGS).collect();
         latest.reverse();
         latest

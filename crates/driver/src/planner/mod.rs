@@ -174,7 +174,7 @@ impl Driver {
             Draft::Plan { plan, only } => {
                 carry_out(AgentCommand::Propose(plan), session, now)?;
                 self.memory.plan_only = only || session.opening().mode == Mode::Plan;
-                self.memory.findings = self.planning.looks.findings();
+                self.memory.findings = self.planning.looks.findings(&session.environment().tools);
                 if !only && purpose == Purpose::Plan {
                     // Where no rule of the user's approves it, the person is asked.
                     let _ = session.human(HumanCommand::ApproveByRule, now);

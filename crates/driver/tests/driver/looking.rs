@@ -17,6 +17,9 @@ pub(crate) struct Site {
 impl Site {
     pub(crate) fn answer(&mut self, action: &Action) -> Option<Answer> {
         match action {
+            Action::Observe { call, .. } if call.args.get("ref").is_some_and(|name| name == "Gone") => {
+                Some(Answer::Unobservable("It is gone.".into()))
+            }
             Action::Observe { call, .. } => Some(Answer::Observed {
                 args: call.args.clone(),
                 context: serde_json::from_value(self.context(call)).unwrap(),
@@ -157,4 +160,15 @@ fn a_model_that_only_ever_looks_is_stopped() {
     bench.approve();
     let view = bench.play([calls(&vec![("navigate", address("Blue")); 120])]);
     assert_eq!(view.phase, Phase::Failed);
+}
+
+#[test]
+fn a_ref_that_is_out_of_date_ends_its_turn() {
+    let mut bench = shop();
+    bench.play([look(&["Blue"]), plan("now", json!([{"record": "Blue", "press": "Save"}]))]);
+    bench.approve();
+    let turn = calls(&[("type_text", json!({"ref": "Gone", "text": "1"})), ("click", json!({"ref": "Save"}))]);
+    bench.play([turn, calls(&[("fail", json!({"reason": "Stuck"}))])]);
+    assert_eq!(saved(&bench), [] as [&str; 0]);
+    assert!(bench.sent().last().unwrap().starts_with("Not made"));
 }
