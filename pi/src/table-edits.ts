@@ -59,13 +59,11 @@ export class TableEdits {
   }
 
   list(): RowEdit[] {
-    return this.#rows
-      .filter(isEdited)
-      .map(({ shown, isTicked, values }) => ({
-        id: shown.id,
-        keep: isTicked,
-        values: [...values],
-      }));
+    return this.#rows.filter(isEdited).map(({ shown, isTicked, values }) => ({
+      id: shown.id,
+      keep: isTicked,
+      values: [...values],
+    }));
   }
 
   /** Only the rows that differ from the card, since it may have hundreds. */

@@ -107,7 +107,7 @@ test("the gate refuses the agent every command on a session, whatever the plan g
     return commands.filter((_, at) => !verdicts[at]?.includes('"protected"'));
   }
   assert.deepEqual(await allowed(""), harmless);
-  const onlyLook = ["schedules", "list", "show", "diff", "ledger", "journal", "tools"];
+  const onlyLook = ["schedules", "list", "show", "diff", "table", "ledger", "journal", "tools"];
   assert.deepEqual(await allowed("some-wrapper --flag value "), [...onlyLook, ...harmless]);
 
   const script = (await desk.run(["completions", "bash"])).stdout;

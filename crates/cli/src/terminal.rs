@@ -72,8 +72,9 @@ pub(crate) fn choose<'a>(choices: &[&'a str]) -> Result<Option<&'a str>> {
     let says_yes = |word: &str| {
         matches!(word, "approve" | "allow" | "confirm" | "vouch" | "resume" | "retry" | "run" | "complete")
     };
+    let words = textwrap::fill(&choices.join(", "), textwrap::termwidth().max(40) - 2);
     loop {
-        let Some(typed) = ask(&format!("\n{}?", choices.join(", ")))? else { return Ok(None) };
+        let Some(typed) = ask(&format!("\n{words}?"))? else { return Ok(None) };
         let typed = typed.to_lowercase();
         let meant: Vec<_> = choices
             .iter()
