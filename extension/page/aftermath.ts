@@ -80,6 +80,7 @@ export function aftermath(before: Mark): Aftermath {
   const shown = [...complaints(), ...(same?.invalid ?? [])].map(echoMasker());
   return tidied({
     opened: asks || openPopups().some(isNew),
+    confirming: asks && !same,
     unchanged: !!same && stayed && !same.changed && same.values === allValues(),
     complaints: shown.filter((text) => !before.complaints.includes(text)),
     login: asksForLogin() && !before.login,

@@ -41,6 +41,7 @@ function controlContext(control: Element, operation: Operation): Context {
   const signs = signsOf(control, operation);
   const onlyMoves = kind === "point" || (signs.element === "link" && !signs.request);
   const sent = kind === "press" && !onlyMoves ? fieldsSentBy(control) : [];
+  const records = recordsOf(control);
   const fields = [...sent, ...(operation.fields ?? [])];
   return {
     control: nameOf(control),
@@ -48,8 +49,8 @@ function controlContext(control: Element, operation: Operation): Context {
     link,
     fields: fields.length > 0 ? Object.fromEntries(fields) : undefined,
     secret,
-    record: recordsOf(control),
-    inputs: onlyMoves ? [] : inputsOf(fieldsWith(control), control, fill),
+    record: records,
+    inputs: onlyMoves ? [] : inputsOf(fieldsWith(control), control, fill, records.length > 1),
     also: kind === "point" ? [] : alsoListed(dialogOf(control)),
     signs,
   };

@@ -8,6 +8,9 @@ import { closest, elementsIn, isVisible, parentOf } from "./tree.ts";
 import { currentValue, fieldOf, isField, isHiddenInput, labelOf } from "./values.ts";
 
 const FORM_TOKEN = /csrf|xsrf|token|nonce|captcha/i;
+/** A hidden field that says which record or view the form is for, or where to go afterwards. */
+const SAYS_WHERE =
+  /^(id|pk|uuid|key|post|page|action|view|tab|lang)$|filter|next|redirect|return|refer|^post_id$/i;
 
 /** It keeps enough to report a field that the page has removed. */
 export interface Edit {
@@ -49,8 +52,17 @@ export function groupOf(element: Element): Element | undefined {
 export function givenValue(field: Element, value = currentValue(field)): string | undefined {
   const edit = edits.get(field);
   if (edit) return edit.given;
-  if (accepted.has(field) || isHiddenInput(field)) return value;
-  return cameFromAddress(field, parameters) ? undefined : (valueBeforeRestoring(field) ?? value);
+  if (isSetByAddress(field)) return undefined;
+  return accepted.has(field) || isHiddenInput(field)
+    ? value
+    : (valueBeforeRestoring(field) ?? value);
+}
+
+export function isSetByAddress(field: Element): boolean {
+  const counts = isHiddenInput(field) ? !SAYS_WHERE.test(field.name) : isField(field);
+  return (
+    parameters.length > 0 && counts && !accepted.has(field) && cameFromAddress(field, parameters)
+  );
 }
 
 function record(field: Element, by: Element, { value, label }: Before): void {
@@ -116,9 +128,12 @@ export function followRedrawnFields(): void {
     const isSuccessor = (at: Element): boolean =>
       (isField(at) || isHiddenInput(at)) && !edits.has(at) && labelOf(at) === edit.label;
     const alike = elementsIn(edit.group?.isConnected ? edit.group : undefined).filter(isSuccessor);
-    const successor = alike.find((at) => currentValue(at) === currentValue(field));
+    // The page may have tidied the value, as from "1000" to "1,000".
+    const isSameForm = edit.path === currentPath() || !!edit.group?.isConnected;
+    const namesake = alike.length === 1 && edit.path === currentPath() ? alike[0] : undefined;
+    const successor = alike.find((at) => currentValue(at) === currentValue(field)) ?? namesake;
     if (successor) edits.set(successor, { ...edit, group: groupOf(successor) });
-    if (successor || alike.length === 1 || edit.path !== currentPath()) edits.delete(field);
+    if (successor || alike.length === 1 || !isSameForm) edits.delete(field);
   }
 }
 

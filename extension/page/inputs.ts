@@ -1,5 +1,5 @@
 /** The fields that go with a control, and which of them the agent changed. */
-import { allEdits, givenValue, groupOf } from "./edits.ts";
+import { allEdits, givenValue, groupOf, isSetByAddress } from "./edits.ts";
 import { filtersOptions, isEntry, isSearchField, isShown, membersOf } from "./fields.ts";
 import { memoized } from "./memo.ts";
 import type { Input } from "./messages.ts";
@@ -7,7 +7,7 @@ import { nameOf } from "./names.ts";
 import { type Opener, popupOf } from "./popups.ts";
 import { chipsOf } from "./recipients.ts";
 import { choosesRows } from "./row-ticks.ts";
-import { rowOf } from "./rows.ts";
+import { rowNames, rowOf } from "./rows.ts";
 import { isSecret, MASK } from "./secrets.ts";
 import { elementsIn, lineage, reachableRoot } from "./tree.ts";
 import { currentValue, fieldOf, isField, isHiddenInput, kindOf, labelOf } from "./values.ts";
@@ -47,7 +47,9 @@ const fieldsUnder = memoized((root): Element[] => {
   const edited = [...allEdits()]
     .filter(([field, edit]) => holds(field, edit.group) && isEdited(field))
     .map(([field]) => field);
-  const fields = [...new Set([...shown.map(fieldOf), ...edited])];
+  // A folded or hidden field is sent too, so a value that the agent put in the address counts there.
+  const unseen = isForm ? [...group.elements].filter(isSetByAddress) : [];
+  const fields = [...new Set([...shown.map(fieldOf), ...edited, ...unseen.map(fieldOf)])];
   return fields.filter((at) => !filtersOptions(at) && (isForm || !onlySearches(at)));
 });
 
@@ -126,12 +128,13 @@ function inputOf(field: Element, value: string, control: Element | undefined): I
 }
 
 /** Fields that share a label are numbered, unless each is the same column of another record. */
-export function inputsOf(fields: Element[], control?: Element, fill?: Fill): Input[] {
+export function inputsOf(fields: Element[], control?: Element, fill?: Fill, bulk = false): Input[] {
   const rowsAreRecords = !hasOwnEntries(fields);
   const counts = new Map<Element | undefined, Map<string, number>>();
   return fields.map((field) => {
     const input = inputOf(field, fill?.field === field ? fill.value : currentValue(field), control);
     const row = rowsAreRecords ? rowOf(field) : undefined;
+    if (bulk && row) input.record = rowNames(row)[0];
     const labels = counts.get(row) ?? new Map<string, number>();
     const count = (labels.get(input.label) ?? 0) + 1;
     counts.set(row, labels.set(input.label, count));

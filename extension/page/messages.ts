@@ -55,7 +55,11 @@ edited?: boolean,
 /**
  * What the site gave, for an edited field. It is not known for a value that came from the address.
  */
-given?: string, };
+given?: string,
+/**
+ * Where a call has several records, the first name of the one that this field is in.
+ */
+record?: string, };
 
 /**
  * `choice` is a group of radio buttons, whose value is the label of the chosen one.
@@ -149,6 +153,10 @@ held: Array<HeldRequest>,
  * A dialog, a menu or a page that asks for confirmation has appeared.
  */
 opened?: boolean,
+/**
+ * The action led to another page, which asks for confirmation.
+ */
+confirming?: boolean,
 /**
  * Nothing in the page changed.
  */

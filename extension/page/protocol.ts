@@ -68,7 +68,10 @@ export interface Mark {
   complaints: string[];
 }
 
-export type Aftermath = Pick<Traffic, "opened" | "unchanged" | "complaints" | "login">;
+export type Aftermath = Pick<
+  Traffic,
+  "opened" | "confirming" | "unchanged" | "complaints" | "login"
+>;
 
 /** `nth` counts from 0 among the visible elements with this role and name. */
 export type ElementPosition = ElementName & { nth: number };

@@ -1,7 +1,7 @@
 /** The tools that read. Long results come a page at a time. */
 import { valueOf } from "./fields.ts";
 import { frameElements } from "./frames.ts";
-import { describe } from "./names.ts";
+import { describe, nameOf } from "./names.ts";
 import { type Line, outline } from "./outline.ts";
 import type { Sequel } from "./protocol.ts";
 import { pageRecords } from "./records.ts";
@@ -53,7 +53,11 @@ function tables(): string[] {
   const cellsOf = (row: Element): string[] =>
     partsOf(row, CELL_ROLES).flatMap((cell) => {
       const values = elementsIn(cell).filter(isExposed).map(valueOf);
-      const text = hide(squeeze([...new Set([visibleText(cell), ...values])].join(" ")));
+      // A tick or a cross is often a picture.
+      const pictures = elementsIn(cell).filter((at) => roleOf(at) === "img" && isExposed(at));
+      const text = hide(
+        squeeze([...new Set([visibleText(cell), ...values, ...pictures.map(nameOf)])].join(" ")),
+      );
       const span = cell instanceof HTMLTableCellElement ? cell.colSpan : 1;
       return [text, ...Array<string>(span - 1).fill("")];
     });

@@ -16,7 +16,7 @@ function mentions(...words: string[]): Predicate {
   };
 }
 
-const STALE_COMMENT = "Closing as stale. Please reopen if this still matters.";
+export const STALE_COMMENT = "Closing as stale. Please reopen if this still matters.";
 
 export const TASKS: Task[] = [
   {

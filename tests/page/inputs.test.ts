@@ -168,3 +168,24 @@ test("a grant vouches for the same press on the same record, and for fills that 
   })`);
   assert.deepEqual(vouched, [[], [], [], [2], [2, 3], [], [2]]);
 });
+
+test("a value from the address counts in a folded or hidden field, unless it names the record", async (t) => {
+  await openFixture(
+    t,
+    `<form method=post><details><input name=price aria-label=Price></details>
+    <input type=hidden name=owner><input type=hidden name=id><button>Save</button></form>
+    <script>for (const [name, value] of new URLSearchParams(location.search)) document.getElementsByName(name)[0].value = value</script>`,
+  );
+  await run({ tool: "navigate", args: { url: `${page.url()}?price=1&owner=2&id=3` } });
+  assert.deepEqual(await inputsAt("Save"), ["Price: ? > 1", "owner: ? > 2"]);
+});
+
+test("an edit counts when the page draws its field anew with the value tidied", async (t) => {
+  await openFixture(
+    t,
+    "<form method=post><input id=s aria-label=Stock value=4><button>Save</button></form>",
+  );
+  await run(type("Stock", "1000"));
+  await page.evaluate(`s.outerHTML = '<input aria-label=Stock value="1,000">'`);
+  assert.deepEqual(await inputsAt("Save"), ["Stock: 4 > 1,000"]);
+});

@@ -68,7 +68,7 @@ test("a ref outlives injection, but not a new name, address or document", async 
     assert.equal((await observed(call)).context.control, "One");
     await change();
     await outline();
-    assert.match(await refusal(call), /current refs/);
+    assert.match(await refusal(call), /current refs|is now button "Two"/);
   }
 });
 

@@ -21,8 +21,8 @@
 //! assert_eq!(session.decide(&call, now).reason, Reason::NotApproved);
 //!
 //! session.human(HumanCommand::Approve { revision, by: "Ada".into(), files: Default::default() }, now)?;
-//! assert_eq!(session.agent(AgentCommand::Call(call.clone()), now).verdict, Verdict::Allow);
-//! assert_eq!(session.agent(AgentCommand::Call(call), now).reason, Reason::CallsUsed);
+//! assert_eq!(session.agent(AgentCommand::Call(call.clone().into()), now).verdict, Verdict::Allow);
+//! assert_eq!(session.agent(AgentCommand::Call(call.into()), now).reason, Reason::CallsUsed);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -54,6 +54,6 @@ pub use problem::Problem;
 pub use rehearse::rehearse;
 pub use session::{
     AgentCommand, Author, Fact, HumanCommand, JournalHead, Mode, ModelRole, Observation, Opening, Outcome, PastRun,
-    Phase, Remark, Restart, Row, RowStatus, RowUpdate, RowValues, RunResult, Session, Turn, verify_journal,
+    Phase, Remark, Restart, Row, RowStatus, RowUpdate, RowValues, RunResult, Session, Turn, is_secret, verify_journal,
 };
 pub use time::Time;

@@ -27,6 +27,8 @@ pub(crate) struct Work {
     pub(crate) observed: Option<Context>,
     #[serde(default)]
     is_page_look: bool,
+    #[serde(default)]
+    was_unobservable: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -132,7 +134,7 @@ impl Move {
 
 impl Work {
     pub(crate) fn new(task: Task, answers: Option<String>) -> Self {
-        Self { task, answers, stage: Stage::Fresh, observed: None, is_page_look: false }
+        Self { task, answers, stage: Stage::Fresh, observed: None, is_page_look: false, was_unobservable: false }
     }
 
     pub(crate) fn is_look(&self) -> bool {
@@ -195,7 +197,7 @@ impl Work {
                 self.stage = Stage::Looked { times, again_at: Time(now.0.saturating_add(PAGE_LOOK_MILLISECONDS)) };
             }
             (Answer::Unobservable(output), Stage::Fresh | Stage::Looked { .. }, _) => {
-                self.stage = Stage::Ran { succeeded: false, output }
+                (self.stage, self.was_unobservable) = (Stage::Ran { succeeded: false, output }, true);
             }
             _ => {}
         }
@@ -218,7 +220,7 @@ impl Work {
             (_, Stage::Ran { succeeded, output }) => Ok(Move::Over(Ending {
                 succeeded,
                 changed_nothing: self.is_page_look,
-                out_of_date: !succeeded && self.observed.is_none(),
+                out_of_date: self.was_unobservable,
                 message: if succeeded { String::new() } else { "It failed.".to_owned() },
                 output: Some(output),
                 ..Ending::default()
@@ -239,7 +241,7 @@ impl Work {
                 session.begin_exact_call(&step, &call, now).map(|decision| self.follow(&decision, Some(*call)))
             }
             (_, Stage::Observed(call)) => {
-                Ok(self.follow(&session.agent(AgentCommand::Call(Call::clone(&call)), now), Some(*call)))
+                Ok(self.follow(&session.agent(AgentCommand::Call(call.clone()), now), Some(*call)))
             }
             (Task::Exact { call, element, .. }, _) => Ok(Move::Act(Action::Observe { call, element })),
             (Task::Look(call) | Task::Call(call) | Task::Amend { call, .. }, _) => {

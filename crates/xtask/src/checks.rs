@@ -38,7 +38,10 @@ fn with_browsers(project: &Project) -> Result<()> {
     project.npm("Linting the Firefox extension", "lint:firefox")?;
     side_by_side(
         || project.npm("Browser tests", "test:browser"),
-        || project.npm("Browser tests that wait for real timers", "test:waiting"),
+        || {
+            project.npm("Browser tests that wait for real timers", "test:waiting")?;
+            project.npm("Browser tests on Django's admin and Gitea", "test:apps")
+        },
     )
 }
 

@@ -1,4 +1,4 @@
-//! Checks the example hosts. They load the built component.
+//! Checks the example hosts, which load the built component, and the project's other Python.
 
 use std::fs;
 use std::path::PathBuf;
@@ -9,12 +9,13 @@ use crate::project::Project;
 use crate::{program, setup};
 
 const PYTHON: &str = "examples/hosts/python";
+const DJANGO_SHOP: &str = "tests/apps/django-shop";
 
 pub(crate) fn check(project: &Project) -> Result<()> {
     let tools = python_tools(project)?;
     let tool = |name| project.command(tools.join(name));
-    project.run("Checking Python format", tool("ruff").args(["format", "--check", "--no-cache", PYTHON]))?;
-    project.run("Linting Python", tool("ruff").args(["check", "--no-cache", PYTHON]))?;
+    project.run("Checking Python format", tool("ruff").args(["format", "--check", "--no-cache", PYTHON, DJANGO_SHOP]))?;
+    project.run("Linting Python", tool("ruff").args(["check", "--no-cache", PYTHON, DJANGO_SHOP]))?;
     let cache = project.target.join("mypy");
     project.run("Checking Python types", tool("mypy").args(["--strict", PYTHON, "--cache-dir"]).arg(cache))?;
 

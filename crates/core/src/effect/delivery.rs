@@ -46,6 +46,8 @@ pub enum Response {
     Lost,
     /// Of several requests, some were accepted and some were not.
     Mixed,
+    /// The server answered with a page that asks whether to go on.
+    Unconfirmed,
 }
 
 impl Response {
@@ -53,7 +55,7 @@ impl Response {
         match self {
             Self::Accepted | Self::Sent | Self::NoRequest => Outcome::Succeeded,
             Self::Rejected | Self::LoginNeeded | Self::Gone | Self::ServerError => Outcome::Failed,
-            Self::Lost | Self::Mixed => Outcome::Unknown,
+            Self::Lost | Self::Mixed | Self::Unconfirmed => Outcome::Unknown,
         }
     }
 }
@@ -69,13 +71,13 @@ pub(crate) fn judge(traffic: &Traffic, known_change: bool) -> (Outcome, Delivery
     let sent = |wanted: &dyn Fn(&Exchange) -> bool| traffic.sent.iter().filter(|one| wanted(one)).collect::<Vec<_>>();
     // What goes to another site is taken for the change only if nothing else explains it, since most of it is analytics.
     let mut changes = sent(&|one| one.change && !one.third_party);
+    if changes.is_empty() && traffic.held.iter().any(|held| held.by_this_call && !held.third_party) {
+        return (Outcome::Held, delivery);
+    }
     if changes.is_empty() && !traffic.opened {
         changes = sent(&|one| one.change);
     }
     if changes.is_empty() {
-        if traffic.held.iter().any(|held| held.by_this_call && !held.third_party) {
-            return (Outcome::Held, delivery);
-        }
         // Some sites change things by a plain GET.
         changes = sent(&|one| !one.third_party);
         let did_nothing = changes.is_empty() && (traffic.unchanged || !traffic.complaints.is_empty());
@@ -98,6 +100,7 @@ pub(crate) fn judge(traffic: &Traffic, known_change: bool) -> (Outcome, Delivery
         (None, Some(failure), None) => failure,
         (None, None, Some((_, status))) if traffic.login => (Response::LoginNeeded, status),
         (None, None, Some((_, status))) if !traffic.complaints.is_empty() => (Response::Rejected, status),
+        (None, None, Some((_, status))) if traffic.confirming => (Response::Unconfirmed, status),
         (None, None, Some(success)) => success,
         (None, None, None) => (Response::NoRequest, None),
     };

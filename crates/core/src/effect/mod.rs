@@ -130,7 +130,7 @@ fn of_link(address: &str, context: &Context, signs: &Signs, reads: &[Request]) -
         return PageEffect::Change(Change::Address);
     }
     // A site that guards its changes with tokens makes none for a bare address. Such a link leads to the page that asks.
-    if signs.site_uses_tokens && !address.contains('?') {
+    if signs.site_uses_tokens && request::only_says_where_from(address) {
         return PageEffect::Look(Look::Moves);
     }
     let commands = |name: &str| {

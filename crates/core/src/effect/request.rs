@@ -53,6 +53,13 @@ pub(super) fn is_marked(request: &Request, reads: &[Request]) -> bool {
     !reads.is_empty() && request.as_mark().is_some_and(|mark| reads.contains(&mark))
 }
 
+/// Whether it has no query, or one that only says where to go back to.
+pub(super) fn only_says_where_from(address: &str) -> bool {
+    const RETURN_PARTS: [&str; 6] = ["filter", "next", "redirect", "return", "refer", "destination"];
+    let is_return = |name: &str| RETURN_PARTS.iter().any(|part| name.to_ascii_lowercase().contains(part));
+    Url::parse(address).is_ok_and(|url| url.query_pairs().all(|(name, _)| is_return(&name)))
+}
+
 /// As `/items/3/delete` and `?action=trash` do.
 pub(super) fn says_it_deletes(address: &str) -> bool {
     let Ok(url) = Url::parse(address) else { return false };

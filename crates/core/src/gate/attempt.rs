@@ -8,7 +8,7 @@ use url::Url;
 
 use super::{Reason, Refusal, explain};
 use crate::effect::PageEffect;
-use crate::observed::PageRecord;
+use crate::observed::{Input, PageRecord};
 use crate::plan::{Amount, Key, web_address};
 use crate::text::shorten;
 use crate::{Call, Effect, Environment, Role, Tool};
@@ -56,6 +56,16 @@ impl<'a> Attempt<'a> {
     /// The same call, as far as it concerns one of its records.
     pub(crate) fn for_record(&self, record: &'a PageRecord) -> Self {
         Self { records: std::slice::from_ref(record), ..self.clone() }
+    }
+
+    /// The fields, less those of the call's other records.
+    pub(crate) fn inputs(&self) -> Vec<&'a Input> {
+        let is_among = |records: &[PageRecord], name: &str| records.iter().any(|record| record.name() == name);
+        let is_anothers = |input: &Input| {
+            let name = input.record.as_deref();
+            name.is_some_and(|name| !is_among(self.records, name) && is_among(&self.call.context.record, name))
+        };
+        self.call.context.inputs.iter().filter(|input| !is_anothers(input)).collect()
     }
 
     /// The same call, now that it is known to send something.

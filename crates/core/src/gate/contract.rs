@@ -138,7 +138,7 @@ impl Permit {
         let (old, new) = (&earlier.grant, &self.grant);
         match (&earlier.source, &self.source) {
             // What was spent on one row says nothing of another.
-            _ if old.row != new.row => false,
+            _ if old.row != new.row || (new.row.is_some() && !old.makes_same_change(new)) => false,
             (Source::Written(_), Source::Written(_)) => match likeness {
                 Likeness::Whole => old == new,
                 Likeness::Limits => (&old.tool, &old.args, &old.context) == (&new.tool, &new.args, &new.context),

@@ -18,7 +18,11 @@ impl Gate<'_> {
         fit: &mut Fit,
     ) -> Result<(), Miss<'a>> {
         let Some(enters) = &grant.enters else { return Ok(()) };
-        let inputs = &attempt.call.context.inputs;
+        if attempt.records.len() > 1 && attempt.call.context.inputs.iter().any(|input| input.record.is_some()) {
+            let mut records = attempt.records.iter();
+            return records.try_for_each(|record| self.check_entered(&attempt.for_record(record), run, grant, fit));
+        }
+        let inputs = &attempt.inputs();
         let is_there = |label: &str| inputs.iter().any(|input| input.goes_by(label));
         if let Some((label, _)) = enters.iter().find(|(label, limit)| !limit.may_be_absent() && !is_there(label)) {
             return Err(Miss::MissingField(label));
@@ -38,15 +42,15 @@ impl Gate<'_> {
                 (Limit::Rule { rule, .. }, _) => self.check_field(inputs, label, rule, fit)?,
             }
         }
-        match attempt.call.context.edits().find(|input| !enters.keys().any(|label| input.goes_by(label))) {
+        match inputs.iter().copied().find(|input| input.edited && !enters.keys().any(|label| input.goes_by(label))) {
             Some(input) => Err(Miss::UnnamedEdit(&input.label)),
             None => Ok(()),
         }
     }
 
     /// Of several fields with one label, each that the agent changed must hold. If it changed none, one must.
-    fn check_field<'a>(&self, inputs: &[Input], label: &'a str, rule: &Rule, fit: &mut Fit) -> Result<(), Miss<'a>> {
-        let labelled = || inputs.iter().filter(|input| input.goes_by(label));
+    fn check_field<'a>(&self, inputs: &[&Input], label: &'a str, rule: &Rule, fit: &mut Fit) -> Result<(), Miss<'a>> {
+        let labelled = || inputs.iter().copied().filter(|input| input.goes_by(label));
         let holds = |input: &&Input| readings(input, label).iter().any(|value| self.holds_as_entered(rule, value));
         let mut judged: Vec<_> = labelled().filter(|input| input.edited).collect();
         if judged.is_empty() {
@@ -57,7 +61,8 @@ impl Gate<'_> {
         }
         if let Rule::Range(_) = rule {
             let amounts = judged.iter().filter_map(|input| Amount::from_json(&number(&input.value)?));
-            fit.spend.amounts.insert(Key::Field(label).tally(), amounts.fold(Amount::default(), Amount::plus));
+            let sum = fit.spend.amounts.entry(Key::Field(label).tally()).or_default();
+            *sum = amounts.fold(*sum, Amount::plus);
         }
         Ok(())
     }
@@ -72,8 +77,8 @@ impl Gate<'_> {
     }
 }
 
-fn check_unchanged<'a>(inputs: &[Input], label: &'a str, earlier: &str) -> Result<(), Miss<'a>> {
-    let mut labelled: Vec<_> = inputs.iter().filter(|input| input.has_label(label)).collect();
+fn check_unchanged<'a>(inputs: &[&Input], label: &'a str, earlier: &str) -> Result<(), Miss<'a>> {
+    let mut labelled: Vec<_> = inputs.iter().copied().filter(|input| input.has_label(label)).collect();
     if labelled.iter().any(|input| input.edited) {
         labelled.retain(|input| input.edited);
     }

@@ -212,7 +212,8 @@ impl Gate<'_> {
             }
             Miss::UnnamedEdit(label) => {
                 let message = format!(
-                    "You changed the field {:?}, which the grant does not name. Put it back, or open the form afresh.",
+                    "You changed the field {:?}, or gave it a value in the address, and the grant does not name it. Put \
+                     it back, or open the form afresh by its link.",
                     shorten(label, 80)
                 );
                 (Reason::UnnamedField, message)

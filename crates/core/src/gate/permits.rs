@@ -168,7 +168,7 @@ impl Gate<'_> {
         if !spent.has_room(grant, fit.spend.destructive) {
             return Err(Miss::CallsUsed);
         }
-        if sends_unseen_values(attempt, grant) {
+        if sends_unseen_values(attempt, permit) {
             fit.question = Some(Reason::ConfirmFields);
         }
         Ok(fit)
@@ -252,8 +252,8 @@ pub(super) fn lets_send(attempt: &Attempt, grant: &Grant) -> bool {
     grant.names_control() && attempt.call.context.control.is_some()
 }
 
-fn sends_unseen_values(attempt: &Attempt, grant: &Grant) -> bool {
-    let context = &attempt.call.context;
+fn sends_unseen_values(attempt: &Attempt, permit: &Permit) -> bool {
+    let (context, grant) = (&attempt.call.context, &permit.grant);
     // A host that lists no inputs cannot say which fields the agent changed.
     let edits_are_known = context.signs.is_some() || !context.inputs.is_empty();
     if grant.limits_context(&Subject::Fields) || (grant.enters.is_some() && edits_are_known) {
@@ -261,5 +261,7 @@ fn sends_unseen_values(attempt: &Attempt, grant: &Grant) -> bool {
     }
     let presses_after_edits =
         attempt.tool.kind() == Some(ToolKind::Press) && lets_send(attempt, grant) && context.edits().next().is_some();
-    presses_after_edits || (attempt.is_destructive() && context.has_fields())
+    // The card showed what the exact calls before this one entered.
+    let is_exact = matches!(permit.source, Source::Exact(_));
+    (presses_after_edits && !is_exact) || (attempt.is_destructive() && context.has_fields())
 }

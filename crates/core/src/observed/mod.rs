@@ -85,6 +85,9 @@ pub struct Input {
     /// What the site gave, for an edited field. It is not known for a value that came from the address.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub given: Option<String>,
+    /// Where a call has several records, the first name of the one that this field is in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub record: Option<String>,
 }
 
 /// `choice` is a group of radio buttons, whose value is the label of the chosen one.
@@ -160,7 +163,9 @@ impl Context {
         let Self { url, control, role, link, effect: _, fields, secret: _, record, inputs, also, signs, other } = self;
         let texts = [url, control, role, link].into_iter().flatten();
         let texts = texts.chain(record.iter().flat_map(|record| &record.names)).chain(also);
-        let entered = inputs.iter().flat_map(|input| [&input.label, &input.value].into_iter().chain(&input.given));
+        let entered = inputs
+            .iter()
+            .flat_map(|input| [&input.label, &input.value].into_iter().chain(&input.given).chain(&input.record));
         let mut size = texts.chain(entered).map(String::len).sum::<usize>();
         size += json::size_of_members(other, json::MAX_DEPTH)?;
         if let Some(fields) = fields {
@@ -199,7 +204,15 @@ impl Context {
 
     /// The field with this label. Of several, the one that the agent changed.
     pub(crate) fn input(&self, label: &str) -> Option<&Input> {
-        self.edits().chain(&self.inputs).find(|input| input.goes_by(label))
+        self.input_of(None, label)
+    }
+
+    /// The same, among the fields of the record with this name and those that all records share.
+    pub(crate) fn input_of(&self, name: Option<&str>, label: &str) -> Option<&Input> {
+        let record = self.record.iter().find(|record| name.is_some_and(|name| record.is_named(name)));
+        let is_its =
+            |input: &&Input| input.record.as_deref().is_none_or(|own| record.is_none_or(|it| it.name() == own));
+        self.edits().chain(&self.inputs).filter(is_its).find(|input| input.goes_by(label))
     }
 
     /// Whether it lists values that would be sent.

@@ -17,6 +17,9 @@ pub struct Traffic {
     /// A dialog, a menu or a page that asks for confirmation has appeared.
     #[serde(default, skip_serializing_if = "is_false")]
     pub opened: bool,
+    /// The action led to another page, which asks for confirmation.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub confirming: bool,
     /// Nothing in the page changed.
     #[serde(default, skip_serializing_if = "is_false")]
     pub unchanged: bool,

@@ -144,7 +144,11 @@ fn edit_calls(step: &mut Step, at: usize, edits: &mut Edits, tools: &Catalogue) 
             continue;
         }
         let edit = edits.take(RowPlace::Call { step: at, index });
-        let is_for_this_row = |grant: &Grant| call.row.is_some() && grant.row == call.row;
+        let (row, records) = (call.row.clone(), call.records().to_vec());
+        let is_for_this_row = |grant: &Grant| match &grant.row {
+            Some(_) => grant.row == row,
+            None => grant.record_names().iter().any(|name| records.contains(name)),
+        };
         if edit.is_some_and(|edit| !edit.keep) {
             leading.retain(|earlier| !prepares(earlier, &call, tools));
             step.allow.retain(|grant| !is_for_this_row(grant));

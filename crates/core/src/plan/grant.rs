@@ -112,6 +112,14 @@ impl Grant {
         }
     }
 
+    /// Whether both do the same to the same record. Values that one enters say more than the button that sends them.
+    pub(crate) fn makes_same_change(&self, other: &Self) -> bool {
+        let same = |subject: &Subject| self.context.get(subject) == other.context.get(subject);
+        self.enters == other.enters
+            && same(&Subject::Record)
+            && (self.entered().next().is_some() || same(&Subject::Control))
+    }
+
     /// Whether this allows all that `other` does. When unsure it says no.
     pub(crate) fn covers(&self, other: &Self, is_free: impl Fn(&str) -> bool) -> bool {
         fn kept<K: Ord>(own: &BTreeMap<K, Limit>, others: &BTreeMap<K, Limit>) -> bool {

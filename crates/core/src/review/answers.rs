@@ -40,6 +40,7 @@ impl Words<'_> {
             (_, Some(Response::ServerError)) => Phrase::AnswerServerError,
             (_, Some(Response::Lost)) => Phrase::AnswerLost,
             (_, Some(Response::Mixed)) => Phrase::AnswerMixed,
+            (_, Some(Response::Unconfirmed)) => Phrase::AnswerUnconfirmed,
             (Outcome::Succeeded, None) => return String::new(),
             (_, None) => return visible(summary),
         };

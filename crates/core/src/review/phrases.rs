@@ -105,6 +105,7 @@ phrases! {
     AnswerServerError = "The server failed",
     AnswerLost = "No answer came, so it may or may not have been made. Check the record",
     AnswerMixed = "Some of its requests were accepted and some were not. Check the record",
+    AnswerUnconfirmed = "The site then asked for a confirmation. Check the record",
     AnswerHeld = "It tried to send a change that the plan does not grant. Nothing left the browser",
     AnswerNothingSent = "Nothing was sent",
     AnswerStatus = "{0} (HTTP {1})",

@@ -258,7 +258,7 @@ fn add_progress(row: &mut TableRow, permit: usize, record: Option<&str>, state: 
     let in_ledger = grant.row.as_ref().and_then(|item| run.rows.get(item));
     row.status = Some(in_ledger.map_or_else(|| status_of(made), |found| found.status));
     for cell in &mut row.cells {
-        let sent = made.and_then(|made| made.called.call.context.input(&cell.id));
+        let sent = made.and_then(|made| made.called.call.context.input_of(record, &cell.id));
         let value = sent.map(|input| input.value.as_str()).or_else(|| run.confirmed_value(grant, &[], &cell.id));
         if let Some(value) = value.filter(|_| !cell.exact && grant.max_calls == Some(1)) {
             (cell.to, cell.exact) = (visible(value), true);
@@ -303,7 +303,7 @@ fn changed_value(refused: &CallRecord, grant: &Grant, words: &Words) -> Option<S
     let context = &refused.called.call.context;
     let (label, now) =
         grant.from.iter().filter(|_| refused.called.reason == Reason::ValueChanged).find_map(|(label, earlier)| {
-            let now = context.input(label)?.original()?;
+            let now = context.input_of(grant.record_names().first().map(String::as_str), label)?.original()?;
             (!crate::gate::same_value(now, earlier)).then_some((label, now))
         })?;
     Some(words.say(Phrase::AnswerValueChanged, &[&visible_line(label), &quote(now)]))

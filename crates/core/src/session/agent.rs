@@ -25,7 +25,7 @@ pub enum AgentCommand {
     /// End a request that needs no plan.
     Reply(String),
     /// Ask leave for a call, nested or not. The host then reports an allowed call's outcome.
-    Call(Call),
+    Call(Box<Call>),
     /// Record a call that could not be read, so that it is refused like any other.
     Unreadable {
         tool: String,

@@ -80,6 +80,10 @@ impl Session {
             (_, Some(Response::Lost | Response::Mixed)) => {
                 format!("It is not known whether the change was made{status}. {no_repeat}")
             }
+            (_, Some(Response::Unconfirmed)) => {
+                "The site asks for a confirmation, so the change is not made yet. Confirming needs a grant too."
+                    .to_owned()
+            }
             (_, None) => return None,
         })
     }

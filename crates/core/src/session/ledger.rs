@@ -199,6 +199,12 @@ impl Rows {
         self.change(item, |entry| (entry.row.status, entry.cause) = (RowStatus::Pending, None));
     }
 
+    /// As if nothing had been done to it.
+    pub(super) fn renew(&mut self, item: &str) {
+        self.change(item, |entry| (entry.actions, entry.lost) = Default::default());
+        self.reopen(item);
+    }
+
     pub(super) fn lose(&mut self, item: &str, flight: Flight) {
         self.change(item, |entry| (entry.row.status, entry.lost) = (RowStatus::Unknown, Some(flight)));
     }

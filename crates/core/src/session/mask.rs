@@ -86,8 +86,14 @@ pub(crate) fn input(call: &Call, found: &Input) -> Input {
         label: text(&found.label),
         value: masked(&found.value),
         given: found.given.as_deref().map(masked),
+        record: found.record.as_deref().map(text),
         ..*found
     }
+}
+
+/// Whether the journal would mask this value of a field.
+pub fn is_secret(label: &str, value: &str) -> bool {
+    (is_secret_name(label) && !value.is_empty()) || text(value) != value
 }
 
 fn members(members: &Map<String, Value>) -> Map<String, Value> {

@@ -34,6 +34,7 @@ pub(crate) use self::journal::read as read_journal;
 pub use self::journal::{JournalHead, verify_journal};
 pub(crate) use self::ledger::{Cause, Rows};
 pub use self::ledger::{Row, RowStatus, RowUpdate};
+pub use self::mask::is_secret;
 pub use self::memory::Fact;
 pub(crate) use self::memory::{require_item, require_room};
 pub use self::observation::Observation;

@@ -57,15 +57,23 @@ impl Session {
             .values()
             .filter(|record| record.step.as_deref() == Some(step) && changed_something(record));
         let mut charged = run.clone();
-        let spends = made.filter_map(|record| {
-            let attempt = Attempt::new(&record.called.call, &self.environment).ok()?;
-            let whole_run = run.contract.permits_of(None);
-            let fit =
-                grants().chain(whole_run).find_map(|(at, permit)| gate.fit(&attempt, &charged, at, permit).ok())?;
+        let mut spends = Vec::new();
+        let mut charge = |attempt: &Attempt| {
+            let mut permits = grants().chain(run.contract.permits_of(None));
+            let fit = permits.find_map(|(at, permit)| gate.fit(attempt, &charged, at, permit).ok())?;
             charged.spend(&fit.spend);
-            Some(fit.spend)
-        });
-        let event = Event::HandedOver { step: step.to_owned(), spends: spends.collect() };
+            spends.push(fit.spend);
+            Some(())
+        };
+        for attempt in made.filter_map(|record| Attempt::new(&record.called.call, &self.environment).ok()) {
+            // A bulk action may have had a grant for each record.
+            if charge(&attempt).is_none() && attempt.records.len() > 1 {
+                for record in attempt.records {
+                    charge(&attempt.for_record(record));
+                }
+            }
+        }
+        let event = Event::HandedOver { step: step.to_owned(), spends };
         self.record(event, now);
         Ok(())
     }
@@ -79,7 +87,7 @@ impl Session {
             let step = plan.steps.iter().find(|step| Some(&step.id) == record.step.as_ref());
             let step = step.or(plan.steps.first().filter(|_| steps.is_empty()));
             if let Some(step) = step.filter(|step| !steps.iter().any(|begun| begun.id == step.id)) {
-                let allow = if fallback { fallback_grants(&step.allow, run) } else { Vec::new() };
+                let allow = if fallback { fallback_grants(&step.allow, &made, run) } else { Vec::new() };
                 steps.push(Step { after: None, tools: Vec::new(), calls: Vec::new(), allow, ..step.clone() });
             }
             let call = self.exact(record, run)?;
@@ -97,7 +105,7 @@ impl Session {
         }
         Ok(Plan {
             sites,
-            allow: if fallback { fallback_grants(&plan.allow, run) } else { Vec::new() },
+            allow: if fallback { fallback_grants(&plan.allow, &made, run) } else { Vec::new() },
             steps,
             memory: Memory { scratchpad: Vec::new(), ledger },
             schedule: None,
@@ -169,10 +177,13 @@ fn name_for_routine(record: &PageRecord, grant: Option<&Grant>) -> String {
 }
 
 /// The grants of the changes that were made. Their earlier values are no longer there.
-fn fallback_grants(grants: &[Grant], run: &Run) -> Vec<Grant> {
+fn fallback_grants(grants: &[Grant], calls: &[&CallRecord], run: &Run) -> Vec<Grant> {
     let was_made = |item: &String| run.rows.get(item).is_some_and(|row| row.status == RowStatus::Processed);
     let made = grants.iter().filter(|grant| grant.row.as_ref().is_none_or(was_made));
-    made.map(|grant| Grant { from: Default::default(), ..grant.clone() }).collect()
+    // A bulk action becomes one exact call, with one row.
+    let has_a_call = |item: &String| calls.iter().any(|record| record.called.call.row.as_ref() == Some(item));
+    made.map(|grant| Grant { from: Default::default(), row: grant.row.clone().filter(has_a_call), ..grant.clone() })
+        .collect()
 }
 
 /// It was part of the way: a change, or a look that led to one.

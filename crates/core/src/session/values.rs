@@ -8,6 +8,7 @@ use super::event::Event;
 use super::ledger::key;
 use super::memory::require_no_secret;
 use super::{Cause, RowStatus, Run, Session, require_item};
+use crate::gate::Spend;
 use crate::observed::PageRecord;
 use crate::plan::{Grant, Limit, RowEdit};
 use crate::{Decision, Reason, Refusal, Time, Verdict};
@@ -99,6 +100,19 @@ impl Run {
             (None, _) => None,
         };
         values?.get(label).map(String::as_str)
+    }
+
+    /// A grant for many records must not send one record's confirmed values again. A planned row has its own count.
+    pub(super) fn use_up_values<'a>(&mut self, records: &[PageRecord], spends: impl Iterator<Item = &'a Spend>) {
+        let mut grants = spends.filter_map(|spend| self.contract.permits.get(spend.permit)).map(|permit| &permit.grant);
+        if !grants.any(|grant| grant.row.is_none() && !open_labels(grant).is_empty()) {
+            return;
+        }
+        for name in records.iter().flat_map(|record| &record.names).filter(|name| !self.rows.is_planned(name)) {
+            if let Some(values) = self.values.get_mut(&key(name)) {
+                values.clear();
+            }
+        }
     }
 
     pub(super) fn confirm_values(&mut self, proposed: &[RowValues], kept: Vec<RowValues>) {

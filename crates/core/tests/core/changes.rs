@@ -6,7 +6,7 @@ use countersign_core::review::{Phrasebook, diff};
 use serde_json::{Value, json};
 
 use crate::desk::{Desk, call};
-use crate::shop::{PAGE, answered, browser, button, cut, edited, form, press_row, price_row, priced, with};
+use crate::shop::{PAGE, answered, browser, button, cut, edited, form, held, press_row, price_row, priced, with};
 
 const SENT: &str = "granted sends succeeded";
 
@@ -106,7 +106,10 @@ fn each_row_ends_as_the_server_answered_and_the_others_go_on() {
     desk.play(r#"rows [{"item": "Mug 1", "status": "processed"}] => allow recorded"#);
     desk.play("done 1 => allow recorded\nfinish all done => allow recorded\nrestart process => completed");
     for (row, (_, status, answer)) in desk.table().iter().zip(&endings) {
-        assert_eq!((row.status, row.answer.as_str(), &row.sent[..]), (Some(*status), *answer, &[format!("POST {PAGE}")][..]));
+        assert_eq!(
+            (row.status, row.answer.as_str(), &row.sent[..]),
+            (Some(*status), *answer, &[format!("POST {PAGE}")][..])
+        );
     }
     assert_eq!(desk.session.rows().map(|row| row.status).collect::<Vec<_>>(), desk.statuses());
     let report = desk.view().report.unwrap();
@@ -139,7 +142,8 @@ fn a_run_whose_changes_all_failed_has_failed_and_can_be_retried() {
 
 #[test]
 fn more_going_with_a_delete_than_the_card_listed_is_put_to_the_person() {
-    let mut desk = Desk::shop(&["Mug", "Jug"].map(|name| with(press_row("Delete", name), json!({"also": ["Order: 1"]}))));
+    let mut desk =
+        Desk::shop(&["Mug", "Jug"].map(|name| with(press_row("Delete", name), json!({"also": ["Order: 1"]}))));
     let delete = |name: &str, also: Value| with(button("Delete", &[name]), json!({"also": also}));
     assert_eq!(desk.click(&delete("Mug", json!(["Product: Mug", "Order: 1"])), answered(200)), SENT);
     assert_eq!(desk.click(&delete("Jug", json!(["Order: 1", "Order: 2"])), answered(200)), "confirm-also");
@@ -181,7 +185,10 @@ fn the_diff_marks_other_records_values_and_fields_as_wider() {
 #[test]
 fn a_routine_is_bound_to_its_records_and_values() {
     let mut desk = Desk::shop(&[price_row("Blue mug"), press_row("Remove", "Bo")]);
-    let field = with(priced("Blue mug", "12.50"), json!({"control": "Price", "role": "textbox", "signs": {"element": "text-field"}}));
+    let field = with(
+        priced("Blue mug", "12.50"),
+        json!({"control": "Price", "role": "textbox", "signs": {"element": "text-field"}}),
+    );
     desk.operate(r#"type_text {"text": "12.50"}"#, &field, json!({}));
     desk.click(&priced("Blue mug", "12.50"), answered(200));
     desk.click(&button("Remove", &["Bo"]), answered(200));
@@ -208,14 +215,81 @@ fn a_row_that_cannot_be_one_is_refused_with_its_fix() {
     let (row, ledger) = (price_row("Mug"), json!({"ledger": {"action": "A"}}));
     assert!(problem(json!([row]), json!({})).contains("add memory.ledger"));
     assert!(problem(json!([row, row]), ledger.clone()).contains("give each its own"));
-    assert!(problem(json!([with(row.clone(), json!({"max_calls": 2}))]), ledger.clone()).contains("set max_calls to 1"));
+    assert!(
+        problem(json!([with(row.clone(), json!({"max_calls": 2}))]), ledger.clone()).contains("set max_calls to 1")
+    );
     assert!(problem(json!([with(row, json!({"from": {"Cost": "1"}}))]), ledger).contains("no field \"Cost\""));
 }
 
 #[test]
 fn a_secret_in_a_form_stays_out_of_the_journal() {
     let mut desk = Desk::shop(&[price_row("Mug")]);
-    desk.click(&form("Mug", json!([edited("Price", "9", "12.50"), edited("API token", "old-1", "new-2")])), answered(200));
+    desk.click(
+        &form("Mug", json!([edited("Price", "9", "12.50"), edited("API token", "old-1", "new-2")])),
+        answered(200),
+    );
     let journal = desk.journal().join("\n");
     assert!(journal.contains("API token") && !journal.contains("old-1") && !journal.contains("new-2"));
+}
+
+#[test]
+fn each_record_of_an_editable_list_is_held_to_its_own_fields() {
+    let cell = |record: &str, given: &str, value: &str| with(edited("Price", given, value), json!({"record": record}));
+    let save = |inputs: Value| with(form("", inputs), json!({"record": [{"names": ["A"]}, {"names": ["B"]}]}));
+    let rows = [price_row("A"), with(price_row("B"), json!({"enters": {"Price": {"equals": "14"}}}))];
+    for (inputs, expected) in [
+        (json!([cell("A", "9", "12.50"), cell("B", "9", "14")]), SENT),
+        (json!([cell("A", "9", "14"), cell("B", "9", "12.50")]), "outside-limit"),
+        (json!([cell("A", "9", "12.50"), cell("B", "11", "14")]), "value-changed"),
+        (json!([cell("A", "9", "12.50")]), "missing-value"),
+    ] {
+        assert_eq!(Desk::shop(&rows).click(&save(inputs), answered(200)), expected);
+    }
+}
+
+#[test]
+fn a_change_that_was_held_or_awaits_a_confirmation_is_not_done() {
+    let mut desk = Desk::shop(&[press_row("Go", "Ada")]);
+    let counter = json!({"method": "POST", "url": "https://count.example/", "change": true, "third_party": true,
+                         "ended": "answered", "status": 204});
+    assert_eq!(desk.click(&button("Go", &["Ada"]), with(held(), json!({"sent": [counter]}))), "granted sends held");
+    desk.click(&button("Go", &["Ada"]), with(answered(200), json!({"opened": true, "confirming": true})));
+    assert_eq!(desk.statuses(), [Unknown]);
+}
+
+#[test]
+fn a_new_revision_keeps_a_row_done_only_if_it_is_the_same_change() {
+    let mut desk = Desk::shop(&[price_row("A"), price_row("B")]);
+    desk.click(&priced("A", "12.50"), answered(200));
+    desk.click(&priced("B", "12.50"), answered(200));
+    let rows = json!([price_row("A"), with(press_row("Save", "B"), json!({"enters": {"Stock": {"equals": "5"}}}))]);
+    let rest = r#""sites": ["shop.example"], "memory": {"ledger": {"action": "Change"}}"#;
+    desk.play(&format!(
+        r#"done 1 => allow recorded
+        pause
+        edit {rest}, "steps": [{{"id": "1", "action": "Act", "allow": {rows}}}]
+        approve"#
+    ));
+    assert_eq!(desk.statuses(), [Processed, Pending]);
+    assert_eq!(desk.click(&priced("A", "12.50"), answered(200)), "calls-used");
+    assert_eq!(desk.click(&form("B", json!([edited("Stock", "4", "5")])), answered(200)), SENT);
+}
+
+#[test]
+fn a_bulk_action_in_a_routine_is_one_row_and_is_not_made_again_by_the_model() {
+    let mut desk = Desk::shop(&["Ada", "Bo"].map(|name| press_row("Archive", name)));
+    let both = button("Archive", &["Ada", "Bo"]);
+    desk.click(&both, answered(200));
+    desk.play("done 1 => allow recorded\nfinish => allow recorded");
+    let mut routine = Desk::of(desk.session.routine_as("s2".into(), true, desk.now).unwrap());
+    routine.play(&format!(
+        r#"approve
+        exact 1 navigate {{"url": "{PAGE}"}} => allow granted
+        end 1 succeeded
+        exact 1 click {{}} @ {both} => allow granted
+        end 2 succeeded
+        hand-over 1"#
+    ));
+    assert_eq!(routine.click(&button("Archive", &["Bo"]), answered(200)), "calls-used");
+    routine.play("done 1 => allow recorded\nfinish => allow recorded\nphase => completed");
 }

@@ -225,7 +225,7 @@ impl Desk {
     }
 
     fn make(&mut self, text: &str, outcome: Option<Outcome>) -> String {
-        let decision = self.session.agent(AgentCommand::Call(call(text)), self.now);
+        let decision = self.session.agent(AgentCommand::Call(call(text).into()), self.now);
         self.follow(Ok(decision), outcome)
     }
 

@@ -54,7 +54,10 @@ fn a_look_needs_no_grant_and_may_not_send() {
     assert_eq!(desk.click(&link("Ada", "https://other.example/"), json!({})), "outside-limit");
     assert_eq!(desk.click(&link("Star", "https://shop.example/3/star?_token=a"), json!({})), "outside-limit");
     assert_eq!(desk.click(&link("Open", "https://shop.example/?action=delete&id=3"), json!({})), "outside-limit");
-    assert_eq!(desk.operate(r#"navigate {"url": "https://shop.example/3?csrf=a"}"#, &json!({"signs": {}}), json!({})), "no-grant");
+    assert_eq!(
+        desk.operate(r#"navigate {"url": "https://shop.example/3?csrf=a"}"#, &json!({"signs": {}}), json!({})),
+        "no-grant"
+    );
     assert_eq!(desk.operate("download {}", &link("Invoice", "https://shop.example/a.pdf"), json!({})), "no-grant");
     // A host that gives no signs holds nothing back.
     desk.play(r#"click {} @ {"url": "https://shop.example/", "control": "More"} => deny outside-limit"#);
@@ -77,7 +80,10 @@ fn what_was_held_or_sent_nothing_spends_nothing() {
     assert_eq!(desk.click(&remove, held()), "granted sends held");
     assert_eq!(desk.click(&remove, json!({"opened": true})), "granted sends nothing-sent");
     let signs = json!({"element": "button", "dialog": "Remove Ada?", "opener": "Remove"});
-    assert_eq!(desk.click(&with(button("Yes", &["Ada"]), json!({"signs": signs})), answered(200)), "granted sends succeeded");
+    assert_eq!(
+        desk.click(&with(button("Yes", &["Ada"]), json!({"signs": signs})), answered(200)),
+        "granted sends succeeded"
+    );
     assert_eq!(desk.click(&remove, answered(200)), "calls-used");
 }
 
@@ -121,6 +127,12 @@ fn the_planner_only_moves_searches_and_opens_on_the_users_sites() {
     assert_eq!(go(&mut desk, "https://shop.example/3/delete?id=3"), "not-approved");
     assert_eq!(desk.operate(r#"type_text {"text": "x"}"#, &field("search-field"), json!({})), "look holds succeeded");
     assert_eq!(desk.operate(r#"type_text {"text": "x"}"#, &field("text-field"), json!({})), "not-approved");
+    let delete = |query: &str| {
+        let signs = json!({"signs": {"element": "link", "site_uses_tokens": true}});
+        with(link("Delete", &format!("https://shop.example/3/delete/{query}")), signs)
+    };
+    assert_eq!(desk.click(&delete("?_changelist_filters=q%3Dmug"), json!({})), "look holds succeeded");
+    assert_eq!(desk.click(&delete("?sure=1"), json!({})), "not-approved");
     assert_eq!(desk.click(&button("Edit title", &[]), json!({})), "look holds succeeded");
     assert_eq!(desk.click(&button("Tidy up", &[]), json!({})), "not-approved");
 }

@@ -6,7 +6,7 @@ use countersign_core::review::WaitingKind;
 use countersign_core::{AgentCommand, HumanCommand, Reason, Refusal};
 use serde_json::{Value, json};
 
-use crate::desk::Desk;
+use crate::desk::{Desk, granting};
 use crate::shop::{PAGE, answered, button, edited, form, press_row, price_row, priced, with};
 
 const SENT: &str = "granted sends succeeded";
@@ -35,7 +35,10 @@ fn the_card_leads_with_record_field_from_and_to() {
     let desk = Desk::shop_proposal(&[price_row("Blue mug"), delete, json!({"tool": "download"})]);
     let rows = desk.table();
     let cell = &rows[0].cells[0];
-    assert_eq!((&*rows[0].record, &*cell.field, cell.from.as_deref(), &*cell.to), ("Blue mug", "Price", Some("9"), "12.50"));
+    assert_eq!(
+        (&*rows[0].record, &*cell.field, cell.from.as_deref(), &*cell.to),
+        ("Blue mug", "Price", Some("9"), "12.50")
+    );
     assert_eq!((&*rows[1].record, &*rows[1].action, &*rows[1].also[0]), ("Old<U+202E>jug", "“Delete”", "Order: 7"));
     assert_eq!((rows.len(), rows[0].status), (2, None));
     assert_eq!(desk.card().steps[0].grants[0].content, ["Price: “12.50”, from “9”"]);
@@ -112,11 +115,27 @@ fn values_that_could_not_be_known_are_confirmed_once_as_a_table() {
 }
 
 #[test]
+fn a_confirmed_value_is_sent_once_under_a_grant_for_many_records() {
+    let grant =
+        json!({"tool": "click", "max_calls": 5, "context": {"control": {"named": "Save"}}, "enters": {"Reply": "ask"}});
+    let mut desk = Desk::in_shop();
+    desk.play(&format!("propose {} => allow recorded\napprove", granting(&grant.to_string())));
+    desk.propose_values(json!([{"row": "Ada", "values": {"Reply": "Hi"}}]));
+    desk.play("allow");
+    let reply = form("Ada", json!([edited("Reply", "", "Hi")]));
+    assert_eq!(desk.click(&reply, answered(200)), SENT);
+    assert_eq!(desk.click(&reply, answered(200)), "confirm-value");
+}
+
+#[test]
 fn the_file_has_a_line_for_each_field_and_runs_no_formula() {
     let mut desk = Desk::shop(&[price_row("=Mug"), press_row("Delete", "Jug")]);
     desk.click(&priced("=Mug", "12.50"), answered(200));
     let csv = desk.card().table.unwrap().to_csv();
     let lines: Vec<_> = csv.split("\r\n").collect();
-    assert_eq!(lines[1], format!(r#""'=Mug","“Save”","Price","9","12.50","","done","POST {PAGE}","Accepted (HTTP 200)""#));
+    assert_eq!(
+        lines[1],
+        format!(r#""'=Mug","“Save”","Price","9","12.50","","done","POST {PAGE}","Accepted (HTTP 200)""#)
+    );
     assert_eq!(lines[2], r#""Jug","“Delete”","","","","","pending","","""#);
 }

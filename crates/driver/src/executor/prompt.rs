@@ -17,7 +17,7 @@ const LISTED_CHANGES: usize = 15;
 const LISTED_ROWS: usize = 8;
 
 const INSTRUCTIONS: &str = "You carry out a plan that a person approved. Work on the open steps, one tool call after \
-another. Reading is free. Any other call must fit a grant below, or it is refused; do not repeat a refused call. Call \
+another. Reading is free. Any other call must fit a row or a \"may\" below, or it is refused; do not repeat a refused call. Call \
 step_done when a step's work is done, and finish when no step is left.";
 
 const ON_A_PAGE: &str = "On the plan's sites it is also free to follow links, search, open menus and fill in forms. Only \
@@ -158,10 +158,9 @@ fn ledger_state(
     let to_do = |status| matches!(status, RowStatus::Pending | RowStatus::Acted);
     let last: Vec<_> = session.rows().rev().filter(|row| !to_do(row.status)).take(LISTED_ROWS).collect();
     let next = session.rows().filter(|row| to_do(row.status) && !in_table).take(LISTED_ROWS);
-    text.extend(
-        (*total > 0).then(|| {
-            format!(" The last done, and the next to do:\n{}", own::listed(last.into_iter().rev().chain(next)))
-        }),
-    );
+    text.extend((*total > 0).then(|| {
+        let which = if *in_table { "The last done" } else { "The last done, and the next to do" };
+        format!(" {which}:\n{}", own::listed(last.into_iter().rev().chain(next)))
+    }));
     text
 }

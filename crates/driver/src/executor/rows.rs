@@ -12,7 +12,8 @@ use crate::data;
 const LISTED_ROWS: usize = 20;
 
 const HOW: &str = "These rows are what the person approved, and they overrule the request. For each, open its record, \
-enter just its values, and press its control. Countersign sees which row that was, and marks it by the server's answer. \
+enter just its values, and press its control. On a list, one press can cover several ticked records. Each row is \
+marked by the server's answer. \
 If a row cannot be done, mark it as failed with update_ledger and the reason, and go on. Rows to do";
 
 /// `grants` are those of the open steps and the whole run, each with its line on the card.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use countersign_core::observed::Context;
 use countersign_core::plan::{Grant, Limit, Rule, Site, Subject, UrlPrefix};
 use countersign_core::text::squeeze;
-use countersign_core::{Gather as _, Problem, ToolKind, json};
+use countersign_core::{Gather as _, Problem, ToolKind, is_secret, json};
 use serde::Deserialize;
 use serde_json::Value;
 use url::Url;
@@ -175,7 +175,8 @@ fn earlier_values(
         });
         let said = change.from.as_ref().and_then(|from| text_of(from.get(written)?));
         let value = in_a_form.or(said.filter(|said| is_alone && around.has_seen(said)))?;
-        Some((label.to_owned(), value))
+        // A plan is stored as it is.
+        (!is_secret(label, &value)).then(|| (label.to_owned(), value))
     };
     change.sets.iter().flat_map(BTreeMap::keys).filter_map(earlier).gather()
 }
@@ -183,7 +184,7 @@ fn earlier_values(
 fn what_goes_with_it(sightings: &[&Context]) -> Vec<String> {
     let Some(seen) = sightings.iter().find(|seen| !seen.also.is_empty()) else { return Vec::new() };
     let is_itself = |line: &&String| seen.record.iter().any(|record| record.is_listed_as(line));
-    seen.also.iter().filter(|line| !is_itself(line)).cloned().collect()
+    seen.also.iter().filter(|line| !is_itself(line) && !is_secret("", line)).cloned().collect()
 }
 
 fn text_of(value: &Value) -> Option<String> {

@@ -31,6 +31,8 @@ const MAX_REPAIRS: usize = 2;
 pub(crate) struct Planning {
     pub(crate) round: Option<Round>,
     first_looks_begun: usize,
+    /// When the model was first asked. The prompt gives that time throughout, so that its start stays the same.
+    began: Option<Time>,
     looks: Looks,
     /// Each reply since the last look that could not be used, and why.
     repairs: Vec<(String, String)>,
@@ -97,7 +99,8 @@ impl Driver {
         } else if let Some(call) = self.planning.looks.next() {
             self.memory.work = Some(Work::new(Task::Look(call), None));
         } else if !self.ask_about_brief(session, now) {
-            self.consult(Purpose::Plan, self.planning_prompt(session, now), session, now);
+            let began = *self.planning.began.get_or_insert(now);
+            self.consult(Purpose::Plan, self.planning_prompt(session, began), session, now);
         }
         None
     }

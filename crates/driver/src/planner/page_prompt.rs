@@ -1,6 +1,7 @@
 //! What a capable model is told when it plans work on web pages. Compact mode keeps the shorter draft.
 
 use countersign_core::{Catalogue, Effect, Tool};
+use serde_json::Value;
 
 use super::looks::MAX_CALLS_IN_A_TURN;
 use super::when;
@@ -23,7 +24,7 @@ const CHANGES: &str = r#"Each entry of changes is one press that sends something
 - from: optional, like sets: what the fields hold now, if you saw that in a list and did not open this record's form.
 - press: the exact name of the control that sends the change, which after a confirmation is the confirming button. If its name may change as the form is filled in, give its first word and "…", as in "Reply…".
 - tool: only for a field that saves itself. Give the tool that fills it in, and its label as press.
-Find every record that the request means, on every page of a list. Open each record's form if there are 20 or fewer, and otherwise one. Before a delete, open the page or dialog that asks for confirmation, for each record: it says what else will go.
+Find every record that the request means, on every page of a list. Where the change is made in a record's form, open each one if there are 20 or fewer, and otherwise one. Plan a delete record by record, not by a list's action, and open each page that asks for confirmation: it says what else will go.
 Only when the records cannot be known yet, as in a later run, give "times" with the most that there may be, in place of record."#;
 
 const FIELDS: &str = r#"Keep to one step unless later work depends on earlier work. Write action and title for the person, in their language, and do not repeat the table in them. Put what the agent needs to find its way in the step's "details". done_when says what can then be seen.
@@ -50,7 +51,11 @@ pub(super) fn looking() -> String {
 
 pub(super) fn tool_lines(tools: &Catalogue) -> String {
     let line = |tool: &Tool| {
-        let arguments: Vec<_> = tool.arguments().map(|(name, _)| name.as_str()).collect();
+        let argument = |(name, schema): (&String, &Value)| match schema.get("enum") {
+            Some(choices) => format!("{name}: {choices}"),
+            None => name.clone(),
+        };
+        let arguments: Vec<_> = tool.arguments().map(argument).collect();
         let note = if tool.effect == Effect::Read || tool.can_look() { "" } else { " (only in a plan's uses)" };
         format!("\n{}({}): {}{note}", tool.name, arguments.join(", "), tool.description)
     };

@@ -116,7 +116,10 @@ fn rows_take_their_earlier_values_and_side_effects_from_the_pages() {
 #[test]
 fn a_record_or_field_that_was_only_guessed_is_sent_back() {
     let mut bench = shop();
-    let guess = plan("now", json!([{"record": "Green", "press": "Save"}, {"record": "Blue", "sets": {"Cost": 1}, "press": "Save"}]));
+    let guess = plan(
+        "now",
+        json!([{"record": "Green", "press": "Save"}, {"record": "Blue", "sets": {"Cost": 1}, "press": "Save"}]),
+    );
     bench.play([look(&["Blue"]), guess, plan("now", json!([{"record": "Blue", "press": "Save"}]))]);
     let told = bench.sent().join("\n");
     assert!(told.contains("changes[0]: no page that you read shows the record \"Green\""), "{told}");
@@ -131,7 +134,8 @@ fn a_model_that_strays_changes_nothing_and_a_failed_row_stops_no_other() {
     bench.approve();
     let tidy = calls(&[("click", json!({"ref": "Tidy up"}))]);
     let (broken, blue) = (reprice("Broken", "12.50"), reprice("Blue", "12.50"));
-    let view = bench.play([reprice("Red", "12.50"), reprice("Blue", "1"), tidy, broken.clone(), broken, blue, wrap_up()]);
+    let view =
+        bench.play([reprice("Red", "12.50"), reprice("Blue", "1"), tidy, broken.clone(), broken, blue, wrap_up()]);
     assert_eq!(saved(&bench), ["Broken 12.50", "Blue 12.50"]);
     let statuses: Vec<_> = bench.session.rows().map(|row| row.status).collect();
     assert_eq!((view.phase, statuses), (Phase::Completed, vec![RowStatus::Failed, RowStatus::Processed]));

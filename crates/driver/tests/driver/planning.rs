@@ -15,8 +15,8 @@ fn with(mut draft: Value, key: &str, value: Value) -> Value {
 }
 
 #[test]
-fn the_prompt_names_the_tools_and_the_time_in_under_5000_characters() {
-    let mut bench = Bench::plain();
+fn the_compact_prompt_names_the_tools_and_the_time_in_under_5000_characters() {
+    let mut bench = Bench::new(|settings, _| settings.compact = true);
     bench.play([says(draft(json!([])))]);
     let prompt = bench.sent().join("\n");
     assert!(prompt.chars().count() < 5_000, "{} characters", prompt.chars().count());

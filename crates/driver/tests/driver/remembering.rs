@@ -36,7 +36,9 @@ fn asking_offers_looks_and_refuses_a_plan() {
     assert_eq!((view.phase, view.card), (Phase::Answered, None));
     let prompt = bench.sent().join("\n");
     assert!(
-        prompt.contains("\nread_page(") && !prompt.contains("\"changes\"") && prompt.contains("This request only reads")
+        prompt.contains("\nread_page(")
+            && !prompt.contains("\"changes\"")
+            && prompt.contains("This request only reads")
     );
     assert!(prompt.contains("the user asked: What is in it?\nIt ended with: <data>\nTwo lamps"));
     assert_eq!(

@@ -1,12 +1,14 @@
 //! What a run hands on to the next revision, or to the next run of its schedule.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Flight, Run};
 use crate::Gather as _;
 use crate::gate::{Contract, Spend};
 use crate::plan::Plan;
+use crate::session::ledger::key;
 
 impl Run {
     /// The next run of a schedule.
@@ -58,10 +60,29 @@ impl Run {
         (self.values, self.undelivered, self.delivered) = (earlier.values, earlier.undelivered, earlier.delivered);
         self.rows.lost_mut().for_each(|flight| *flight = moved(flight.clone()));
         self.seed_memory();
+        self.renew_changed_rows(&earlier.contract);
         self.workspace_changed = earlier.workspace_changed;
         self.anything_changed = earlier.anything_changed;
         self.find_open();
         self
+    }
+
+    /// A row whose name now stands for another change is still to do, and so is its step.
+    fn renew_changed_rows(&mut self, earlier: &Contract) {
+        let old_rows =
+            earlier.permits.iter().filter_map(|permit| Some((key(permit.grant.row.as_ref()?), &permit.grant)));
+        let old_rows: BTreeMap<_, _> = old_rows.gather();
+        for permit in &self.contract.permits {
+            let Some(item) = permit.grant.row.as_ref().filter(|item| self.rows.is_planned(item)) else { continue };
+            if old_rows.get(&key(item)).is_some_and(|old| old.makes_same_change(&permit.grant)) {
+                continue;
+            }
+            self.rows.renew(item);
+            self.values.remove(&key(item));
+            if let Some(progress) = permit.step.and_then(|step| self.steps.get_mut(step)) {
+                progress.done = false;
+            }
+        }
     }
 
     /// This run as it would be under the revision at `at`.

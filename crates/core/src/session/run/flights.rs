@@ -99,6 +99,9 @@ impl Run {
         for item in flight.rows() {
             self.land_on_row(item, &flight, outcome);
         }
+        if matches!(outcome, Outcome::Succeeded | Outcome::Failed | Outcome::Unknown) && flight.changes() {
+            self.use_up_values(&flight.call.context.record, flight.spends());
+        }
         if response.is_some() {
             self.delivered |= outcome != Outcome::Failed;
             if outcome != Outcome::Succeeded {
