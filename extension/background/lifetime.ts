@@ -31,7 +31,10 @@ export function sleep(milliseconds: number): Promise<undefined> {
 }
 
 /** Waits until the condition holds or the time is up. */
-export async function until(holds: () => boolean, milliseconds: number): Promise<void> {
+export async function until(
+  holds: () => boolean | Promise<boolean>,
+  milliseconds: number,
+): Promise<void> {
   const deadline = performance.now() + milliseconds;
-  while (!holds() && performance.now() < deadline) await sleep(POLL_MS);
+  while (!(await holds()) && performance.now() < deadline) await sleep(POLL_MS);
 }

@@ -3,8 +3,10 @@ import type { Ran } from "../page/messages.ts";
 import type { Args } from "../page/protocol.ts";
 import { isWithin, webAddress } from "./fence.ts";
 import { inheritGuard } from "./guard/tabs.ts";
+import { until } from "./lifetime.ts";
 import { failed, notRun, succeeded } from "./ran.ts";
 import { confine, runIn, updateRun } from "./run-tabs.ts";
+import { LOAD_MS, loaded } from "./script.ts";
 
 const MOST_TABS = 20;
 
@@ -39,7 +41,13 @@ export async function openTab(url: string): Promise<number> {
       ? await chrome.tabs.create({ url, active: false })
       : (await chrome.windows.create({ url, state: "minimized" }))?.tabs?.[0];
   if (tab?.id === undefined) throw new Error("The browser did not open a tab.");
-  return tab.id;
+  // Firefox shows an empty page first, and calls that loaded.
+  const { id } = tab;
+  const hasLeftBlank = async (): Promise<boolean> =>
+    url === "about:blank" || webAddress((await chrome.tabs.get(id)).url) !== undefined;
+  await until(hasLeftBlank, LOAD_MS);
+  await loaded(id);
+  return id;
 }
 
 export async function removeTab(tabId: number): Promise<void> {

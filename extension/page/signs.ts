@@ -103,7 +103,7 @@ export function dialogOf(control: Element): Element | undefined {
   return closest(control, DIALOG) ?? outermost;
 }
 
-export function signsOf(control: Element, { submits, key }: Operation): Signs {
+export function signsOf(control: Element, { submits, key, link }: Operation): Signs {
   const dialog = dialogOf(control);
 
   return {
@@ -116,14 +116,19 @@ export function signsOf(control: Element, { submits, key }: Operation): Signs {
     dialog: dialog && shortened(visibleText(dialog)),
     opener: dialog && popupOf(dialog)?.openers[0]?.name,
     beside_filled: filledFieldsBeside(control).length > 0,
-    site_uses_tokens: siteUsesTokens(),
+    site_uses_tokens: isOwnSite(link) && siteUsesTokens(),
   };
+}
+
+/** This page's tokens say nothing about another site. */
+function isOwnSite(url = location.href): boolean {
+  return URL.canParse(url, location.href) && new URL(url, location.href).origin === location.origin;
 }
 
 export function addressSigns(url: string): Signs {
   const link = elementsIn().find((at) => at.matches("a[href]") && linkOf(at) === resolved(url));
   return {
     text: link && shortened(nameOf(link) || (link.textContent ?? "")),
-    site_uses_tokens: siteUsesTokens(),
+    site_uses_tokens: isOwnSite(url) && siteUsesTokens(),
   };
 }

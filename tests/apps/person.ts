@@ -13,7 +13,7 @@ const POLL_MS = 200;
 const SEND_ANSWERS = "Send answers";
 /** The badges of a session that goes no further by itself. */
 const STOPPED =
-  /completed|failed|answered|stopped|paused|stalled|rejected|cancelled|too old|scheduled|plan only/i;
+  /completed|partly done|failed|answered|stopped|paused|stalled|rejected|cancelled|too old|scheduled|plan only/i;
 
 export class Person {
   /** The text of each box that asked something before approval. */

@@ -18,7 +18,7 @@ import { END, planning, visit } from "./scripted.ts";
 import { PRODUCT_IDS, SCRIPTS, setting, settings } from "./scripts.ts";
 import { TASKS } from "./tasks.ts";
 
-const PATIENCE_MS = 240_000;
+const PATIENCE_MS = 120_000;
 const USUAL: Record<BrowserName, string[]> = {
   chromium: ["delete-product", "close-issue"],
   firefox: ["ship-orders"],
@@ -100,7 +100,7 @@ test("a row that is gone, changed, rejected or logged out stops no other", async
     differences(before, await app.data(), { "products/White mug/price": "12.50" }),
     [],
   );
-  assert.deepEqual([await person.badge(), person.prompts], ["Partly completed", []]);
+  assert.deepEqual([await person.badge(), person.prompts], ["Partly done", []]);
   assert.match(
     await person.panel.text("table"),
     /It is gone[^]*Price has changed to “10.00”[^]*rejected it[^]*decimal places[^]*Accepted[^]*login has expired/,

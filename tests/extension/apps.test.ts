@@ -39,19 +39,10 @@ inBothBrowsers("writes a tagged note in TiddlyWiki", async (world, t) => {
 
 inBothBrowsers("signs in and places an order in Swagger UI", async (world, t) => {
   const api = await startApiConsole(t);
-  const pressed = [
-    "Authorize",
-    "Apply credentials",
-    "Close",
-    "POST /orders",
-    "Try it out",
-    "Execute",
-  ];
   const allow = [
-    ...pressed.map((name) => grant("click", name)),
-    grant("type_text"),
     grant("type_text", "auth-basic-password"),
-    grant("select_option"),
+    grant("click", "Apply credentials"),
+    grant("click", "Execute"),
   ];
   const moves = [
     ...use("click", 'button "Authorize"'),
@@ -73,9 +64,9 @@ inBothBrowsers("signs in and places an order in Swagger UI", async (world, t) =>
   await world.useModel(agent([oneStepPlan("Order tea", [api.origin], allow)], moves));
   await world.tab.goto(api.origin);
   const panel = await world.approve("Order three boxes of black tea");
-  await allowSending(panel, /password: \[masked\]\s+auth-basic-username: ada/);
+  await allowSending(panel, /username: ada\s+auth-basic-password: \[masked\]/);
   // Nothing in this button's name says that it sends.
-  await allowSending(panel, /boxes: 3[^]*black/);
+  await allowSending(panel, /(?=[^]*black)[^]*boxes: 3/);
   await panel.reaches("Completed");
   assert.deepEqual(api.orders, [{ url: "/orders?tea=black&boxes=3", user: "ada:tulip-ladder" }]);
   assert.doesNotMatch((await world.stored("entries")).join(), /tulip-ladder/);

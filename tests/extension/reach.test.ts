@@ -58,7 +58,7 @@ inBothBrowsers("a run reaches its frames, tabs and files, and nothing else", asy
   await world.panel.shows("receipt.txt");
   const panel = await world.approve("File a claim with this receipt, and save the rates");
   await allowSending(panel, /Receipt: receipt\.txt/);
-  await allowSending(panel, /Urgent: checked/);
+  await allowSending(panel, /Urgent: “checked”, from “unchecked”/);
   await panel.reaches("Completed");
 
   assert.equal(forms.posts().length, 1);

@@ -51,15 +51,13 @@ test("a worker stopped among exact calls makes none of them twice", async (t) =>
   await world.panel.press("Approve");
   await until(() => world.changes.length >= 2);
   await world.stopWorker();
-  await world.panel.shows(/Completed|Needs your decision/, ".status");
-  // Stopped during a call, the run asks whether that call took effect.
-  const lost = (await world.panel.text(".status")).includes("Needs your decision");
-  if (lost) await world.panel.press("Confirm");
-  await world.panel.reaches("Completed");
+  await world.panel.shows(/Completed|Partly done/, ".status");
+  // Stopped during a call, its row is unknown and the others go on.
+  const lost = (await world.panel.text(".status")).includes("Partly done");
   assert.deepEqual(world.changes, [...new Set(world.changes)]);
   const missing = follows(10).filter((path) => !world.changes.includes(path));
   assert.ok(missing.length <= (lost ? 1 : 0), `never made: ${missing.join(", ")}`);
-  if (lost) await world.panel.shows("May or may not have happened", ".report");
+  if (lost) await world.panel.shows("Unknown: 1", ".report");
 });
 
 inBothBrowsers(

@@ -14,10 +14,16 @@ const DJANGO_SHOP: &str = "tests/apps/django-shop";
 pub(crate) fn check(project: &Project) -> Result<()> {
     let tools = python_tools(project)?;
     let tool = |name| project.command(tools.join(name));
-    project.run("Checking Python format", tool("ruff").args(["format", "--check", "--no-cache", PYTHON, DJANGO_SHOP]))?;
+    project
+        .run("Checking Python format", tool("ruff").args(["format", "--check", "--no-cache", PYTHON, DJANGO_SHOP]))?;
     project.run("Linting Python", tool("ruff").args(["check", "--no-cache", PYTHON, DJANGO_SHOP]))?;
     let cache = project.target.join("mypy");
-    project.run("Checking Python types", tool("mypy").args(["--strict", PYTHON, "--cache-dir"]).arg(cache))?;
+    project.run("Checking Python types", tool("mypy").args(["--strict", PYTHON, "--cache-dir"]).arg(&cache))?;
+    let mut shop = tool("mypy");
+    shop.current_dir(project.root.join(DJANGO_SHOP)).args(["--strict", "shop", "--cache-dir"]).arg(cache.join("shop"));
+    // Django's plugin loads the settings, which want a database to name.
+    shop.env("SHOP_DATABASE", ":memory:").env("PYTHONDONTWRITEBYTECODE", "1");
+    project.run("Checking the types of the Django shop", &mut shop)?;
 
     let examples = ["--example", "agent", "--example", "gate"];
     project.run("Building the Rust hosts", program::cargo(project, "build").args(examples))?;
@@ -28,8 +34,12 @@ pub(crate) fn check(project: &Project) -> Result<()> {
 
 /// The programs of a virtual environment in the build cache, which is made anew when the requirements change.
 fn python_tools(project: &Project) -> Result<PathBuf> {
-    let [base, all] = ["requirements.txt", "requirements-dev.txt"].map(|name| project.root.join(PYTHON).join(name));
-    let wanted = [fs::read(base)?, fs::read(&all)?].concat();
+    let folders = [PYTHON, DJANGO_SHOP].map(|folder| project.root.join(folder));
+    let mut wanted = Vec::new();
+    for folder in &folders {
+        wanted.extend(fs::read(folder.join("requirements.txt"))?);
+        wanted.extend(fs::read(folder.join("requirements-dev.txt"))?);
+    }
     let folder = project.target.join("python");
     let (tools, installed) = (folder.join("bin"), folder.join("installed.txt"));
     if tools.join("python").exists() && fs::read(&installed).is_ok_and(|earlier| earlier == wanted) {
@@ -43,7 +53,10 @@ fn python_tools(project: &Project) -> Result<PathBuf> {
     project
         .run("Making a Python environment", project.command("python3").args(["-m", "venv", "--clear"]).arg(&folder))?;
     let mut install = project.command(tools.join("pip"));
-    install.args(["install", "--quiet", "--disable-pip-version-check", "--requirement"]).arg(all);
+    install.args(["install", "--quiet", "--disable-pip-version-check"]);
+    for folder in &folders {
+        install.arg("--requirement").arg(folder.join("requirements-dev.txt"));
+    }
     project.run("Installing Python packages", &mut install)?;
     fs::write(installed, wanted)?;
     Ok(tools)

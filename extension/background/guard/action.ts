@@ -27,6 +27,9 @@ const TIMERS_MS = 10_000;
 const QUIET_MS = 200;
 const POLL_MS = 50;
 const MOVES = ["navigate", "go_back"];
+const FILLS = ["type_text", "select_option", "set_checked"];
+/** Most fills send nothing. One that waits longer than this to save itself does so on a timer. */
+const FILL_SEND_MS = 1000;
 /** No later grant waits for these. */
 const PRESS_NOTHING = ["hover", "scroll"];
 
@@ -130,8 +133,9 @@ export class GuardedAction implements Action {
     if (exchanges.some(isPending) || Date.now() - grant.activeAt < QUIET_MS) return true;
     if (grant.documentReplaced) return false;
     if (grant.timersPending) return true;
+    const patience = FILLS.includes(this.request.tool) ? FILL_SEND_MS : LATE_SEND_MS;
     const hasSent = exchanges.some(({ change, third_party }) => change && !third_party);
-    if (hasSent || waited >= LATE_SEND_MS || !before) return false;
+    if (hasSent || waited >= patience || !before) return false;
     const hasOpenedTab = this.log.transfers.some(
       ({ tabId, loads }) => loads === TOP && tabId !== this.frame.tabId,
     );

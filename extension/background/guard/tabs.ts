@@ -22,18 +22,23 @@ export async function outwaitPresses({ presses }: TabGroup, vouched: number[] = 
 
 /** For each group, how often it was guarded. A release that was waiting gives way to a later guard. */
 const guardings = new WeakMap<TabGroup, number>();
+/** The settings that each group was last wholly guarded with. Every call asks for the guard. */
+const applied = new WeakMap<TabGroup, string>();
 
 /** Holds the changes of this tab, and of the tabs that it opens, unless an action may send them. */
 export async function guard(tabId: number, settings: GuardSettings): Promise<void> {
   await restored;
   const group = ensureGroup(tabId);
   guardings.set(group, (guardings.get(group) ?? 0) + 1);
+  if (group.mode === "guarded" && applied.get(group) === JSON.stringify(settings)) return;
+  applied.delete(group);
   if (group.mode !== "guarded") Object.assign(group, { operatedAt: 0, entered: [], hosts: [] });
   Object.assign(group, { mode: "guarded", settings });
   await updateRegistration();
   // The hooks come first, or the rules would stop what a page sends by itself meanwhile.
   await inEveryFrame(group.tabs, ensureHook);
   await applyState();
+  applied.set(group, JSON.stringify(settings));
 }
 
 /** Has the tab's pages note what they send by themselves. Nothing more is held. */

@@ -19,15 +19,17 @@ pub(super) fn shares(attempt: &Attempt, run: &Run, spends: Vec<Spend>) -> Vec<Sh
     let mut spend = spends.into_iter().next();
     let permit = spend.as_ref().and_then(permit_of);
     let is_exact = permit.is_some_and(|permit| matches!(permit.source, Source::Exact(_)));
-    if !has_ledger {
-        return vec![Share { spend, row: None }];
-    }
+    let Some(ledger) = &run.contract.plan.memory.ledger else { return vec![Share { spend, row: None }] };
     if attempt.records.is_empty() || is_exact {
         return vec![Share { spend, row: attempt.call.row.clone() }];
     }
     let is_listed = |record: &PageRecord| record.names.iter().any(|name| run.rows.is_unplanned(name));
+    let lacks_rows = ledger.expected.is_some_and(|expected| run.rows.iter().len() < expected as usize);
+    let is_awaited = lacks_rows && ledger.steps.is_empty() && attempt.is_destructive();
     let for_an_item = permit.is_none_or(|permit| acts_on_an_item(attempt, permit))
-        && (permit.is_some_and(|permit| is_per_item(run, permit)) || attempt.records.iter().any(is_listed));
+        && (permit.is_some_and(|permit| is_per_item(run, permit))
+            || is_awaited
+            || attempt.records.iter().any(is_listed));
     if !for_an_item {
         return vec![Share { spend, row: None }];
     }

@@ -160,7 +160,7 @@ impl<'a> Words<'a> {
         }
         lines.extend(call.args.iter().filter(|(name, _)| !said(name)).map(labelled));
         for input in context.edits() {
-            lines.push(match &input.given {
+            lines.push(match input.given.as_ref().filter(|earlier| !earlier.is_empty()) {
                 Some(earlier) => {
                     self.say(Phrase::EnteredFrom, &[&visible_line(&input.label), &quote(&input.value), &quote(earlier)])
                 }

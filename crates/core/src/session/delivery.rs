@@ -26,6 +26,7 @@ impl Session {
             (Outcome::Held, _) => judged,
             (_, Outcome::Failed) => reported,
             _ if called.reason == Reason::Look || called.reason == Reason::Read => reported,
+            (Outcome::NothingSent, _) if kind == Some(ToolKind::Navigate) && !is_change => reported,
             // Typing a password or choosing a file is what was granted, though it is sent later.
             (Outcome::NothingSent, _) if !is_meant_to_send && (is_change || kind == Some(ToolKind::Transfer)) => {
                 reported

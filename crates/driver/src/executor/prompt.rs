@@ -16,8 +16,8 @@ const LISTED_CHANGES: usize = 15;
 /// How many rows it lists of those to do, and of those done last.
 const LISTED_ROWS: usize = 8;
 
-const INSTRUCTIONS: &str = "You carry out a plan that a person approved. Work on the open steps, one tool call after \
-another. Reading is free. Any other call must fit a row or a \"may\" below, or it is refused; do not repeat a refused call. Call \
+const INSTRUCTIONS: &str = "You carry out a plan that a person approved. Work on the open steps by calling \
+tools. Reading is free. Any other call must fit a row or a \"may\" below, or it is refused; do not repeat a refused call. Call \
 step_done when a step's work is done, and finish when no step is left.";
 
 const ON_A_PAGE: &str = "On the plan's sites it is also free to follow links, search, open menus and fill in forms. Only \
