@@ -69,7 +69,7 @@ fn ids_are_kept_and_made_unique() {
     assert!(
         notes.contains("made unique: T001-2")
             && notes.contains("ticks 1 of 3")
-            && notes.contains("not taken for steps (1)"),
+            && notes.contains("left out of the steps: lines 7-8."),
         "{notes}"
     );
     assert_eq!(steps("## Phase A: S3 setup\n## Phase B: .env file"), "A S3 setup; B .env file");

@@ -39,11 +39,24 @@ const UNITS: [(Unit, &str); 3] = [
     ),
 ];
 
+/// Words that number a group of work which, unlike a phase, has no place in an order.
+const GROUPS: &str = "theme track area group topic stream epic category thème tema thema";
+
 const SEPARATORS: [char; 12] = ['.', ':', ')', ']', '-', '–', '—', '·', '：', '、', '．', '）'];
 
 pub(crate) fn unit_named(word: &str) -> Option<Unit> {
     let word = word.to_lowercase();
     UNITS.iter().find(|(_, words)| words.split(' ').any(|known| known == word)).map(|(unit, _)| *unit)
+}
+
+fn is_group(word: &str) -> bool {
+    let word = word.to_lowercase();
+    GROUPS.split(' ').any(|known| known == word)
+}
+
+/// Whether the text opens with a label such as `Theme 2:`.
+pub(crate) fn names_a_group(text: &str) -> bool {
+    text.trim_start_matches('*').split(' ').next().is_some_and(is_group) && label(text).is_some()
 }
 
 /// Text without the emphasis that opens it.
@@ -89,7 +102,7 @@ fn worded(text: &str) -> Option<Label<'_>> {
     }
     let known = unit_named(word);
     let numbered = after_word.trim_start_matches([' ', '#', '-', '\u{A0}']);
-    let (id, after) = number(numbered).or_else(|| known.and(letters(numbered)))?;
+    let (id, after) = number(numbered).or_else(|| letters(numbered).filter(|_| known.is_some() || is_group(word)))?;
     if is_capitals && !after_word.starts_with(' ') {
         let is_ticket = matches!(word, "T" | "TASK");
         let id = text.strip_suffix(after)?;

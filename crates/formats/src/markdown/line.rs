@@ -3,7 +3,7 @@
 //! This is looser than CommonMark, because people and models write `**Step 1**` for a heading, start a list in the
 //! middle of a paragraph and indent by eye.
 
-use super::label::{Unit, label, unemphasised};
+use super::label::{Unit, label, names_a_group, unemphasised};
 use super::vocabulary::{Role, role};
 
 /// The level of a line such as "Step 1: …" that is not marked as a heading.
@@ -111,7 +111,7 @@ pub(super) fn classify<'a>(raw: &[&'a str], skipped: usize) -> Vec<Line<'a>> {
     }
     for line in lines.iter_mut().filter(|line| line.is_heading()) {
         line.role = match label(line.text) {
-            Some(label) if label.unit == Unit::Number => role(label.rest),
+            Some(label) if label.unit == Unit::Number && !names_a_group(line.text) => role(label.rest),
             Some(label) if label.unit == Unit::Other => Role::Notes,
             Some(_) => Role::Unknown,
             None => role(line.text),

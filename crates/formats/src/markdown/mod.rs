@@ -1,14 +1,21 @@
 //! Other tools' Markdown plans, read leniently.
 
+mod closing_list;
 pub(crate) mod front_matter;
 mod genre;
 pub(crate) mod label;
+mod left_out;
 mod line;
 pub(crate) mod outline;
 mod pi_planner;
 mod planroom;
+mod repeats;
+mod sketches;
 pub(crate) mod step;
 mod structure;
+mod survey;
+mod themes;
+mod topic;
 pub(crate) mod vocabulary;
 
 use std::ops::Range;
@@ -37,6 +44,7 @@ pub(crate) fn read(outline: &Outline) -> Result<Draft, ImportError> {
     reader.lists();
     reader.goal();
     reader.status();
+    reader.note_left_out();
     reader.context();
     Ok(reader.draft)
 }
@@ -150,10 +158,11 @@ impl Reader<'_> {
             _ => "paragraphs",
         };
         self.draft.notes.push(format!("The steps were read from the {form} that start at line {}.", line_number(at)));
-        let left = self.outline.all().filter(|(at, line)| line.tick.is_some() && self.is_free(*at)).count();
-        if left > 0 {
-            self.draft.notes.push(format!("Checkboxes that were not taken for steps ({left}) are kept as text."));
-        }
+    }
+
+    fn note_left_out(&mut self) {
+        let steps: Vec<_> = self.draft.steps.iter().map(|step| step.line).collect();
+        self.draft.notes.extend(left_out::note(self.outline, &steps, &self.used));
     }
 
     fn title(&mut self) {

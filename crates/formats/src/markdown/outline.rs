@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::closing_list;
 use super::front_matter::{self, Entry};
-use super::label::{Unit, label};
+use super::label::{Unit, label, names_a_group};
 use super::line::classify;
 pub(crate) use super::line::{Kind, Line, Tick, fence_of};
 use super::vocabulary::Role;
@@ -37,6 +38,7 @@ impl<'a> Outline<'a> {
         let mut outline = Self { front_matter, lines: classify(&raw, skipped), title: None };
         outline.nest();
         outline.find_title();
+        outline.lift_closing_list();
         outline
     }
 
@@ -117,6 +119,15 @@ impl<'a> Outline<'a> {
         }
     }
 
+    fn lift_closing_list(&mut self) {
+        if let Some((at, kind)) = closing_list::find(self)
+            && let Some(heading) = self.lines.get_mut(at)
+        {
+            (heading.kind, heading.role) = (kind, Role::Steps);
+            self.nest();
+        }
+    }
+
     /// The first heading is the title if it is at the top level, or above all the others.
     fn find_title(&mut self) {
         let count = self.lines.len();
@@ -128,8 +139,8 @@ impl<'a> Outline<'a> {
             first.end == count && (first.role == Role::Unknown || (has_others && first.role == Role::Work));
         let is_section = first.end < count
             && (first.role == Role::Goal
-                || matches!(first.unit, Some(Unit::Step | Unit::Phase))
-                    && label(first.text).is_some_and(|label| label.id == "1"));
+                || (matches!(first.unit, Some(Unit::Step | Unit::Phase)) || names_a_group(first.text))
+                    && label(first.text).is_some_and(|label| matches!(label.id, "1" | "A")));
         if (first.kind == Kind::Heading(1) && !is_section) || is_over_all {
             first.role = Role::Unknown;
             self.title = Some(at);
