@@ -1,5 +1,6 @@
 /** Keeps "Leave this page?" from stopping a run, where all that is unsaved is the agent's. */
 import { wasOperated } from "./cause.ts";
+import { LEAVING } from "./protocol.ts";
 import { currentState } from "./state.ts";
 
 /** The agent's typing sends none of these as a trusted event. */
@@ -13,7 +14,9 @@ export function hookLeaving(): void {
   }
   const onLeaving = (event: Event): void => {
     const isAgentsPage = currentState()?.mode === "guarded" && wasOperated() && !mayHoldPersonsWork;
-    if (isAgentsPage) event.stopImmediatePropagation();
+    if (!isAgentsPage) return;
+    event.stopImmediatePropagation();
+    dispatchEvent(new Event(LEAVING));
   };
   addEventListener("beforeunload", onLeaving, true);
 }

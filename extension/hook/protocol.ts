@@ -5,6 +5,8 @@ import type { Fingerprint } from "./matching.ts";
 /** Window events between the two worlds. Their detail is JSON text, which both may read. */
 export const TO_RELAY = "countersign-to-relay";
 export const TO_HOOK = "countersign-to-hook";
+/** Tells the page script of a "beforeunload" that the hook has kept from every listener. */
+export const LEAVING = "countersign-leaving";
 
 /** Matches an address whose query has a form token. The browser's rules take it too, so it is short. */
 export const TOKEN_QUERY = "[?&][^=&]*(csrf|xsrf|authenticity_token|_wpnonce)[^=&]*=";

@@ -33,7 +33,7 @@ function fallbackName(element: Element): string {
   const namedByText = element.localName === "summary" || !hasControlRole(element);
   const face = !isField && roleOf(element) === "combobox" ? faceOf(element) : "";
   const text = namedByText ? squeeze(visibleText(element)) : face;
-  return label || columnName(element) || shown || text || codeName(element);
+  return label || shown || columnName(element) || text || codeName(element);
 }
 
 /** A field in a table often has no label but the header of its column. */

@@ -1,3 +1,4 @@
+import { LEAVING } from "../hook/protocol.ts";
 import type { Settled } from "./protocol.ts";
 import { elementsIn, isVisible } from "./tree.ts";
 
@@ -5,6 +6,7 @@ import { elementsIn, isVisible } from "./tree.ts";
 const BRIEF = { quiet: 150, cap: 3000 };
 const PATIENT = { quiet: 700, cap: 15_000 };
 const EVERY_CHANGE = { subtree: true, childList: true, attributes: true, characterData: true };
+const LEAVING_EVENTS = ["beforeunload", LEAVING];
 
 let leaving = false;
 
@@ -15,7 +17,7 @@ function noteLeaving(): void {
 /** A page that is waiting for its successor is quiet too, and must not pass for settled. */
 export function watchForLeaving(): void {
   leaving = false;
-  addEventListener("beforeunload", noteLeaving, { once: true });
+  for (const type of LEAVING_EVENTS) addEventListener(type, noteLeaving, { once: true });
 }
 
 export function observeChanges(observer: MutationObserver): void {
@@ -53,16 +55,16 @@ export function settle({ patient }: { patient: boolean }): Promise<Settled> {
       clearTimeout(quiet);
       changes.disconnect();
       requests.disconnect();
-      removeEventListener("beforeunload", leave);
+      for (const type of LEAVING_EVENTS) removeEventListener(type, leave);
       // A download starts like a navigation and leaves the page in place.
-      removeEventListener("beforeunload", noteLeaving);
+      for (const type of LEAVING_EVENTS) removeEventListener(type, noteLeaving);
       leaving = false;
       resolve(settled);
     }
 
     observeChanges(changes);
     if (patient) requests.observe({ type: "resource" });
-    addEventListener("beforeunload", leave);
+    for (const type of LEAVING_EVENTS) addEventListener(type, leave);
     if (leaving) leave();
     else waitAgain();
   });

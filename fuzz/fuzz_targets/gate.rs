@@ -35,7 +35,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             session.agent(AgentCommand::Done { step: line.to_owned(), note: String::new() }, NOW);
             continue;
         };
-        let (foreseen, decision) = (session.decide(&call, NOW), session.agent(AgentCommand::Call(call.into()), NOW));
+        let (foreseen, decision) = (session.decide(&call, NOW), session.agent(AgentCommand::Call(call), NOW));
         assert_eq!((foreseen.verdict, foreseen.reason), (decision.verdict, decision.reason));
         if let Some(call) = decision.id.filter(|_| decision.is_allowed()) {
             let outcome = Observation::Outcome { call, outcome: *outcome, output: String::new() };

@@ -52,7 +52,7 @@ inBothBrowsers("signs in and places an order in Swagger UI", async (world, t) =>
     ...use("click", 'button "Close"'),
     ...use("click", 'button "POST /orders Order tea"'),
     ...use("click", 'button "Try it out"'),
-    ...use("select_option", "combobox", { option: "black" }),
+    ...use("select_option", 'combobox "Description"', { option: "black" }),
     ...use("type_text", 'textbox "boxes"', { text: "3" }),
     call("wait_for"),
     ...use("click", 'button "Execute"'),
@@ -64,7 +64,7 @@ inBothBrowsers("signs in and places an order in Swagger UI", async (world, t) =>
   await world.useModel(agent([oneStepPlan("Order tea", [api.origin], allow)], moves));
   await world.tab.goto(api.origin);
   const panel = await world.approve("Order three boxes of black tea");
-  await allowSending(panel, /username: ada\s+auth-basic-password: \[masked\]/);
+  await allowSending(panel, /username: ada\s+auth-basic-password: •+/);
   // Nothing in this button's name says that it sends.
   await allowSending(panel, /(?=[^]*black)[^]*boxes: 3/);
   await panel.reaches("Completed");

@@ -78,14 +78,14 @@ test("200 items go through compaction and a stopped worker, and none is sent twi
 
   const panel = await world.openPanel();
   for (const name of TICKETS) await until(() => received.includes(name));
-  await panel.shows(`For the item: ${LOST}`);
+  await panel.shows(`“Remind ${LOST}”`);
   await panel.shows("199");
   await panel.inspect("ledger-lost-row");
   assert.deepEqual(received, TICKETS);
   const sent = world.model.requests.map(({ body }) => JSON.stringify(body.messages));
   assert.ok(sent.filter((text) => text.includes("Earlier turns were dropped")).length > 100);
   assert.ok(sent.some((text) => text.includes("has had this action already")));
-  assert.ok(sent.some((text) => text.includes("which the person will settle")));
+  assert.ok(sent.some((text) => text.includes("whose outcome is not known")));
 
   await panel.press("Confirm");
   await panel.reaches("completed");

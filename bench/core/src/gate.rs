@@ -33,7 +33,7 @@ pub(crate) fn measure(dist: &Path, cedar: &Path, folder: &Path) -> Result<()> {
 
     let mut session = workload::approved(STEPS)?;
     let recorded = each(&calls, |call| {
-        let decision = Call::from_json(call).map(|call| session.agent(AgentCommand::Call(call.into()), NOW));
+        let decision = Call::from_json(call).map(|call| session.agent(AgentCommand::Call(call), NOW));
         (decision, session.take_entries())
     });
     beside("A decision with its journal entry, in memory", Unit::Time, recorded);
@@ -50,8 +50,7 @@ pub(crate) fn journal(session: &mut Session, entries: u64) -> Result<Vec<String>
         if session.head().entries >= entries {
             break;
         }
-        let decision =
-            session.agent(AgentCommand::Call(Call::from_json(call).map_err(|why| anyhow!(why))?.into()), NOW);
+        let decision = session.agent(AgentCommand::Call(Call::from_json(call).map_err(|why| anyhow!(why))?), NOW);
         if let Some(call) = decision.id.filter(|_| decision.is_allowed()) {
             session.observe(Observation::Outcome { call, outcome: Outcome::Succeeded, output: "Done".into() }, NOW)?;
         }

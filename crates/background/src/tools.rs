@@ -50,7 +50,7 @@ impl Live {
     pub(crate) async fn run(&self, call: Call, may_send: bool) -> Result<Vec<Answer>> {
         let started = async {
             let attachment = self.attachment(&call).await?;
-            let request = ActRequest { tool: call.tool, args: call.args, context: call.context, attachment, may_send };
+            let request = ActRequest { tool: call.tool, args: call.args, context: *call.context, attachment, may_send };
             Ok(bridge::act(self.present_tab()?, encode(&request)?).await)
         };
         let ended = |outcome, output| Ran { outcome, output, tab: None, image: None, traffic: None };

@@ -21,7 +21,12 @@ impl Convert<wit::Ruling> for Decision {
 }
 
 pub(crate) fn call(call: wit::ObservedCall) -> Result<Call, String> {
-    Ok(Call { args: convert::arguments(&call.args)?, tool: call.tool, context: context(&call.context)?, row: call.row })
+    Ok(Call {
+        args: convert::arguments(&call.args)?,
+        tool: call.tool,
+        context: context(&call.context)?.into(),
+        row: call.row,
+    })
 }
 
 pub(crate) fn context(text: &str) -> Result<Context, String> {

@@ -25,7 +25,7 @@ fn by_agent(session: &SessionBorrow<'_>, command: AgentCommand) -> Decision {
 }
 
 fn call_command(tool: String, call: Result<Call, String>) -> AgentCommand {
-    call.map_or_else(|why| AgentCommand::Unreadable { tool, why }, |call| AgentCommand::Call(call.into()))
+    call.map_or_else(|why| AgentCommand::Unreadable { tool, why }, AgentCommand::Call)
 }
 
 impl agent::Guest for Component {

@@ -178,7 +178,7 @@ pub(crate) fn catalogue(tools: Vec<types::Tool>) -> Result<Catalogue, String> {
 }
 
 pub(crate) fn call(call: types::Call) -> Result<Call, String> {
-    Ok(Call { args: arguments(&call.args)?, tool: call.tool, context: context(call.context)?, row: call.row })
+    Ok(Call { args: arguments(&call.args)?, tool: call.tool, context: context(call.context)?.into(), row: call.row })
 }
 
 /// How long it is until then.
@@ -205,7 +205,7 @@ pub(crate) fn context(context: types::Context) -> Result<Context, String> {
 /// For calls that the driver hands back. The host has the rest of what it observed.
 impl Convert<types::Call> for Call {
     fn convert(self) -> types::Call {
-        let Context { url, control, role, link, effect, fields, secret, .. } = self.context;
+        let Context { url, control, role, link, effect, fields, secret, .. } = *self.context;
         let fields = fields.as_ref().and_then(Value::as_object).into_iter().flatten();
         let fields = fields.map(|(label, value)| (label.clone(), value.as_str().unwrap_or_default().to_owned()));
         let destructive = effect == Some(core::Effect::Destructive);

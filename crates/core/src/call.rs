@@ -16,7 +16,7 @@ pub struct Call {
     #[serde(default)]
     pub args: Map<String, Value>,
     #[serde(default, skip_serializing_if = "Context::is_empty")]
-    pub context: Context,
+    pub context: Box<Context>,
     /// The item that the call is for, in the ledger. Where the host observes a record, that counts instead.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub row: Option<String>,
@@ -35,7 +35,7 @@ impl Call {
             Some(_) => return Err("\"row\" must be text".to_owned()),
         };
         let mut part = |name| members.remove(name).map_or(Ok(Map::new()), |value| object(name, value));
-        let call = Self { tool, args: part("args")?, context: part("context")?.into(), row };
+        let call = Self { tool, args: part("args")?, context: Box::new(part("context")?.into()), row };
         match members.keys().next() {
             Some(key) => Err(format!("a call has \"tool\", \"args\", \"context\" and \"row\", found {key:?}")),
             None => Ok(call),

@@ -21,8 +21,8 @@
 //! assert_eq!(session.decide(&call, now).reason, Reason::NotApproved);
 //!
 //! session.human(HumanCommand::Approve { revision, by: "Ada".into(), files: Default::default() }, now)?;
-//! assert_eq!(session.agent(AgentCommand::Call(call.clone().into()), now).verdict, Verdict::Allow);
-//! assert_eq!(session.agent(AgentCommand::Call(call.into()), now).reason, Reason::CallsUsed);
+//! assert_eq!(session.agent(AgentCommand::Call(call.clone()), now).verdict, Verdict::Allow);
+//! assert_eq!(session.agent(AgentCommand::Call(call), now).reason, Reason::CallsUsed);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

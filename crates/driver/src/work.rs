@@ -64,7 +64,7 @@ pub(crate) enum Task {
 enum Stage {
     #[default]
     Fresh,
-    Observed(Box<Call>),
+    Observed(Call),
     Running(u64),
     /// The host's output, or its reason for not observing the call.
     Ran {
@@ -188,8 +188,8 @@ impl Work {
                 Task::Look(call) | Task::Call(call) | Task::Exact { call, .. },
             ) => {
                 self.observed = Some(Context::clone(&context));
-                let call = Call { tool: call.tool.clone(), args, context: *context, row: call.row.clone() };
-                self.stage = Stage::Observed(call.into());
+                let call = Call { tool: call.tool.clone(), args, context, row: call.row.clone() };
+                self.stage = Stage::Observed(call);
             }
             (Answer::Page { url, text }, Stage::Fresh | Stage::Looked { .. }, Task::Done { step, .. }) => {
                 let _ = session.observe(Observation::Page { step: step.clone(), url, text }, now);
@@ -238,10 +238,10 @@ impl Work {
             }
             (_, Stage::Asked(_)) => Ok(Move::declined(DECLINED)),
             (Task::Exact { step, .. }, Stage::Observed(call)) => {
-                session.begin_exact_call(&step, &call, now).map(|decision| self.follow(&decision, Some(*call)))
+                session.begin_exact_call(&step, &call, now).map(|decision| self.follow(&decision, Some(call)))
             }
             (_, Stage::Observed(call)) => {
-                Ok(self.follow(&session.agent(AgentCommand::Call(call.clone()), now), Some(*call)))
+                Ok(self.follow(&session.agent(AgentCommand::Call(call.clone()), now), Some(call)))
             }
             (Task::Exact { call, element, .. }, _) => Ok(Move::Act(Action::Observe { call, element })),
             (Task::Look(call) | Task::Call(call) | Task::Amend { call, .. }, _) => {
@@ -249,7 +249,7 @@ impl Work {
                 if session.environment().tools.get(&call.tool).is_some() {
                     return Move::Act(Action::Observe { call, element: None });
                 }
-                self.stage = Stage::Observed(call.into());
+                self.stage = Stage::Observed(call);
                 Ok(Move::Again)
             }
         };

@@ -36,24 +36,34 @@ pub(super) fn shares(attempt: &Attempt, run: &Run, spends: Vec<Spend>) -> Vec<Sh
     attempt
         .records
         .iter()
-        .map(|record| Share { spend: spend.take(), row: Some(row_of(record, attempt, run)) })
+        .map(|record| Share { spend: spend.take(), row: Some(row_of(record, attempt, permit, run)) })
         .collect()
 }
 
 /// A form that starts blank, such as a new message, is the same page for every item. What is entered tells them apart.
-fn row_of(record: &PageRecord, attempt: &Attempt, run: &Run) -> String {
+fn row_of(record: &PageRecord, attempt: &Attempt, permit: Option<&Permit>, run: &Run) -> String {
     let edits: Vec<_> = attempt.call.context.edits().collect();
     let is_new = record.whole_page && edits.iter().all(|input| input.original().is_none_or(str::is_empty));
     let entered: Vec<_> = edits.iter().filter(|_| is_new).map(|input| &input.value).collect();
-    let listed = record.names.iter().chain(entered.iter().copied()).find(|name| run.rows.is_unplanned(name));
+    let in_control = named_in_control(attempt, permit).filter(|_| record.whole_page && edits.is_empty());
+    let listed =
+        record.names.iter().chain(entered.iter().copied()).chain(&in_control).find(|name| run.rows.is_unplanned(name));
     let name = match (listed, entered.first()) {
         (Some(name), _) => name.clone(),
         (None, Some(value)) => format!("{}: {value}", record.name()),
-        (None, None) => record.name().to_owned(),
+        (None, None) => in_control.clone().unwrap_or_else(|| record.name().to_owned()),
     };
     let name: String = mask::text(&name).chars().take(Ledger::MAX_ITEM_CHARACTERS - 4).collect();
     // A planned row is one change, and this is another.
     if run.rows.is_planned(&name) { format!("{name} (+)") } else { name }
+}
+
+/// What a control's name has beyond its grant's words, such as "ada" in "Follow ada".
+fn named_in_control(attempt: &Attempt, permit: Option<&Permit>) -> Option<String> {
+    let Rule::StartsWith(words) = permit?.grant.context.get(&Subject::Control)?.rule()? else { return None };
+    let rest: Vec<_> =
+        attempt.call.context.control.as_ref()?.split_whitespace().skip(words.split_whitespace().count()).collect();
+    (!rest.is_empty() && !attempt.call.context.has_fields()).then(|| rest.join(" "))
 }
 
 /// The action that a call takes on its rows, if it may. `None` if it has no row.

@@ -25,7 +25,7 @@ pub enum AgentCommand {
     /// End a request that needs no plan.
     Reply(String),
     /// Ask leave for a call, nested or not. The host then reports an allowed call's outcome.
-    Call(Box<Call>),
+    Call(Call),
     /// Record a call that could not be read, so that it is refused like any other.
     Unreadable {
         tool: String,
@@ -111,7 +111,7 @@ impl Session {
             masked.row = row.as_deref().map(mask::text);
         }
         if is_look || decision.reason == Reason::Read {
-            masked.context = masked.context.without_site_values();
+            *masked.context = masked.context.without_site_values();
         }
         let impact = match allowed {
             true if is_look => Impact::Page,

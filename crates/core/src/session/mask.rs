@@ -40,7 +40,7 @@ const KEY_PREFIXES: [&str; 13] = [
 
 pub(crate) fn call(call: &Call) -> Call {
     let args = call.args.iter().map(|(name, found)| (name.clone(), argument(call, name, found))).gather();
-    Call { tool: text(&call.tool), args, context: context(call), row: call.row.as_deref().map(text) }
+    Call { tool: text(&call.tool), args, context: context(call).into(), row: call.row.as_deref().map(text) }
 }
 
 pub(crate) fn argument(call: &Call, name: &str, found: &Value) -> Value {
@@ -50,7 +50,7 @@ pub(crate) fn argument(call: &Call, name: &str, found: &Value) -> Value {
 fn context(call: &Call) -> Context {
     // No `..`, so that a new part of the context cannot reach the journal unmasked.
     let Context { url, control, role, link, effect, fields, secret, record, inputs, also, signs, other } =
-        &call.context;
+        &*call.context;
     let texts = |all: &[String]| all.iter().map(|one| text(one)).collect();
     let masked_signs = |signs: &Signs| Signs {
         text: signs.text.as_deref().map(text),

@@ -15,10 +15,8 @@ fn verdict(desk: &mut Desk, mut line: Value) -> String {
     let command = match (line["done"].as_str(), line["reopen"].as_str()) {
         (Some(step), _) => AgentCommand::Done { step: step.into(), note: String::new() },
         (_, Some(step)) => AgentCommand::Reopen { step: step.into() },
-        _ => Call::from_json(&line.as_str().map_or_else(|| line.to_string(), Into::into)).map_or_else(
-            |why| AgentCommand::Unreadable { tool: String::new(), why },
-            |call| AgentCommand::Call(call.into()),
-        ),
+        _ => Call::from_json(&line.as_str().map_or_else(|| line.to_string(), Into::into))
+            .map_or_else(|why| AgentCommand::Unreadable { tool: String::new(), why }, AgentCommand::Call),
     };
     let decision = desk.session.agent(command, START);
     if let Some(call) = decision.id.filter(|_| decision.is_allowed()) {

@@ -56,7 +56,7 @@ pub(crate) fn call(text: &str) -> Call {
     let (text, context) = text.split_once(" @ ").unwrap_or((&text, ""));
     let (tool, args) = text.split_once(' ').unwrap_or((text, ""));
     let [args, context] = [args, context].map(|part| Call::object_from_json("a part", part).unwrap());
-    Call { tool: tool.to_owned(), args, context: context.into(), row }
+    Call { tool: tool.to_owned(), args, context: Box::new(context.into()), row }
 }
 
 /// The name that a value has in JSON.
@@ -225,7 +225,7 @@ impl Desk {
     }
 
     fn make(&mut self, text: &str, outcome: Option<Outcome>) -> String {
-        let decision = self.session.agent(AgentCommand::Call(call(text).into()), self.now);
+        let decision = self.session.agent(AgentCommand::Call(call(text)), self.now);
         self.follow(Ok(decision), outcome)
     }
 

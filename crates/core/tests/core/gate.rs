@@ -247,7 +247,7 @@ fn a_call_too_large_for_the_journal_is_refused() {
     for value in [deep, "x".repeat(8 << 20).into()] {
         let mut call = call("click");
         call.args.insert("ref".into(), value);
-        let decision = desk.session.agent(AgentCommand::Call(call.into()), START);
+        let decision = desk.session.agent(AgentCommand::Call(call), START);
         assert_eq!((decision.verdict, decision.reason), (Verdict::Deny, Reason::Malformed));
     }
     desk.play("restart worker => running");

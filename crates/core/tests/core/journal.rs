@@ -115,7 +115,7 @@ fn whatever_is_recorded_reads_back_the_same() {
     let mut desk = Desk::granted(r#"{"tool": "click"}"#);
     let mut odd = call("click");
     odd.args.insert("ref".into(), serde_json::json!([u64::MAX, i64::MIN, 5.0, -0.0, 1e300, 5e-324, "\u{0}\u{2028}\n"]));
-    assert!(desk.session.agent(AgentCommand::Call(odd.into()), Time(0)).is_allowed());
+    assert!(desk.session.agent(AgentCommand::Call(odd), Time(0)).is_allowed());
     desk.play(&format!("fail {} => deny malformed: A command may hold 8 MiB. Shorten it.", "x".repeat(8 << 20)));
     let reopened = Session::open(&desk.journal(), None, host(), Restart::Inspect, START).unwrap();
     assert!(reopened.same_state_as(&desk.session));

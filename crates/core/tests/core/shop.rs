@@ -89,7 +89,7 @@ impl Desk {
 
     /// Answers with the gate's reason, whether the call may send, and its outcome, such as `granted sends failed`.
     pub(crate) fn operate(&mut self, tool: &str, context: &Value, traffic: Value) -> String {
-        let decision = self.session.agent(AgentCommand::Call(call(&format!("{tool} @ {context}")).into()), self.now);
+        let decision = self.session.agent(AgentCommand::Call(call(&format!("{tool} @ {context}"))), self.now);
         let Some(id) = decision.id.filter(|_| decision.is_allowed()) else { return name(decision.reason) };
         let traffic = serde_json::from_value(traffic).unwrap();
         let acted = Observation::Acted { call: id, outcome: Outcome::Succeeded, output: String::new(), traffic };

@@ -53,7 +53,6 @@ pub(crate) fn with_rows<'a>(
         let mut parameters = tool.parameters.clone();
         if let Some(Value::Object(properties)) = parameters.get_mut("properties")
             && per_item.contains(&tool.name.as_str())
-            && tool.kind.is_none()
         {
             properties.insert(own::ROW.to_owned(), json!({"type": "string"}));
         }

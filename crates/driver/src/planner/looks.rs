@@ -72,7 +72,8 @@ impl Looks {
     /// A first look that failed is left out.
     pub(super) fn note(&mut self, call: Call, observed: Option<Context>, ending: Ending) {
         let context = observed.filter(|_| ending.succeeded).unwrap_or_default();
-        let look = Look { call: Call { context, ..call }, message: ending.message, output: ending.output };
+        let look =
+            Look { call: Call { context: context.into(), ..call }, message: ending.message, output: ending.output };
         match self.turns.last_mut() {
             Some(turn) => turn.looks.push(look),
             None if ending.succeeded => self.first.push(look),
@@ -91,7 +92,7 @@ impl Looks {
     /// What the host observed on the pages that were read.
     pub(super) fn sightings(&self, tools: &Catalogue) -> Vec<&Context> {
         let reads = |look: &&Look| tools.get(&look.call.tool).is_some_and(|tool| tool.effect == Effect::Read);
-        self.all().filter(reads).map(|look| &look.call.context).collect()
+        self.all().filter(reads).map(|look| &*look.call.context).collect()
     }
 
     /// The latest calls, each with its output. Moving about finds nothing.
