@@ -20,8 +20,8 @@ import { TASKS } from "./tasks.ts";
 
 const PATIENCE_MS = 120_000;
 const USUAL: Record<BrowserName, string[]> = {
-  chromium: ["delete-product", "close-issue"],
-  firefox: ["ship-orders"],
+  chromium: ["close-issue"],
+  firefox: ["delete-product"],
 };
 
 async function sitDown(t: TestContext, browser: BrowserName, app: App, script: Handler) {

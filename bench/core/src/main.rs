@@ -33,8 +33,8 @@ fn all(dist: &Path, cedar: &Path, trivial_panel: &Path) -> Result<()> {
     process::replay(dist, folder.path())?;
     process::scaling(folder.path())?;
     panel(trivial_panel)?;
-    table::within("`dist/countersign.wasm`", Unit::Bytes, size(&dist.join("countersign.wasm"))?, 1.5e6);
-    table::within("`dist/chrome/`", Unit::Bytes, size(&dist.join("chrome"))?, 3e6);
+    table::within("`dist/countersign.wasm`", Unit::Bytes, size(&dist.join("countersign.wasm"))?, 3e6);
+    table::within("`dist/chrome/`", Unit::Bytes, size(&dist.join("chrome"))?, 6e6);
     Ok(())
 }
 

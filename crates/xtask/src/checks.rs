@@ -40,6 +40,7 @@ fn with_browsers(project: &Project) -> Result<()> {
         || project.npm("Browser tests", "test:browser"),
         || {
             project.npm("Browser tests that wait for real timers", "test:waiting")?;
+            project.npm("Held requests and records in Firefox", "test:page:firefox")?;
             project.npm("Browser tests on Django's admin and Gitea", "test:apps")
         },
     )
