@@ -3,9 +3,9 @@ import assert from "node:assert/strict";
 import { startApiConsole, startWiki } from "./apps.ts";
 import { allowSending, grant, oneStepPlan, seeing, use } from "./reader.ts";
 import { agent, call, done, finish } from "./scripts.ts";
-import { inBothBrowsers, until } from "./world.ts";
+import { usuallyInChromium, until } from "./world.ts";
 
-inBothBrowsers("writes a tagged note in TiddlyWiki", async (world, t) => {
+usuallyInChromium("writes a tagged note in TiddlyWiki", async (world, t) => {
   const wiki = await startWiki(t);
   const allow = [
     grant("type_text"),
@@ -37,7 +37,7 @@ inBothBrowsers("writes a tagged note in TiddlyWiki", async (world, t) => {
   assert.deepEqual({ text, tags }, { text: "Tea\nRice", tags: "errands" });
 });
 
-inBothBrowsers("signs in and places an order in Swagger UI", async (world, t) => {
+usuallyInChromium("signs in and places an order in Swagger UI", async (world, t) => {
   const api = await startApiConsole(t);
   const allow = [
     grant("type_text", "auth-basic-password"),

@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import type { Change } from "../../examples/site/server.ts";
 import { follows } from "./scripts.ts";
-import { inBothBrowsers } from "./world.ts";
+import { usuallyInChromium } from "./world.ts";
 
-inBothBrowsers("the examples do what their cards say", async ({ panel, site, model }) => {
+usuallyInChromium("the examples do what their cards say", async ({ panel, site, model }) => {
   async function run(title: string, record: string): Promise<Change[]> {
     await panel.press("New");
     await panel.press(title);

@@ -184,3 +184,12 @@ export function inBothBrowsers(
     test(`${title} (${browser})`, async (t) => body(await World.start(t, browser), t));
   }
 }
+
+/** For a slow test whose parts other tests cover in Firefox. COUNTERSIGN_ALL_TASKS=1 runs it there too. */
+export function usuallyInChromium(
+  title: string,
+  body: (world: World, t: TestContext) => Promise<void>,
+): void {
+  if (process.env.COUNTERSIGN_ALL_TASKS) inBothBrowsers(title, body);
+  else test(`${title} (chromium)`, async (t) => body(await World.start(t), t));
+}
