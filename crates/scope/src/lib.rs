@@ -20,6 +20,7 @@ mod shell;
 pub use glob::{check_glob, glob_covers};
 pub use objection::Objection;
 pub use secret::is_secret;
+pub use shell::{ShellCommand, command_names, has_pipe, same_line};
 
 /// A workspace, the places that are Countersign's own, and the user's own read commands.
 #[derive(Clone, Debug)]
@@ -61,6 +62,12 @@ impl Scope {
     pub fn runs_only(&self, words: &str, line: &str) -> Result<(), Objection> {
         check_words(words)?;
         shell::check(self, Some(words), line)
+    }
+
+    /// Each command in the line that is neither a provable read nor `cd`, in order and once for each occurrence.
+    /// It refuses a line whose commands its text does not fix, or that redirects output to a file.
+    pub fn acting_commands(&self, line: &str) -> Result<Vec<ShellCommand>, Objection> {
+        shell::acting_commands(self, line)
     }
 
     /// Whether `path` is, or lies in, Countersign's store or settings.

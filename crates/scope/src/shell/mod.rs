@@ -10,20 +10,50 @@ mod parse;
 mod place;
 mod programs;
 mod sed;
+mod spelling;
 mod table;
+mod walk;
 
 pub(crate) use parse::MAX_LINE_BYTES;
-use parse::{Command, Link, Word};
+use parse::Word;
 use place::Place;
+pub use spelling::{command_names, has_pipe, same_line};
+use walk::{Found, walk};
 
 use crate::Scope;
 use crate::objection::{Checked, Objection, refuse};
 
-const MAX_FOLDERS: usize = 16;
+/// A command in a line that is not a provable read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ShellCommand {
+    /// The command as a line of its own, in one fixed spelling and without redirections. It starts with `cd` if it may
+    /// run elsewhere than at the top of the workspace.
+    pub text: String,
+    /// It is fed by a pipe, a file, a here-string or a here-document.
+    pub has_input: bool,
+}
 
 /// Checks that every command in `line` is a read or starts with the `granted` words.
 pub(crate) fn check(scope: &Scope, granted: Option<&str>, line: &str) -> Checked {
-    Line { scope, granted }.list(&parse::parse(line)?, vec![String::new()])
+    let reader = Line { scope, granted };
+    walk(scope, line, &mut |found| match granted.and_then(|words| after_prefix(words, found.words)) {
+        Some(_) => Ok(()),
+        None => reader.reads(found),
+    })
+}
+
+pub(crate) fn acting_commands(scope: &Scope, line: &str) -> Checked<Vec<ShellCommand>> {
+    let reader = Line { scope, granted: None };
+    let mut commands = Vec::new();
+    walk(scope, line, &mut |found| {
+        spelling::check_program(found.words)?;
+        if reader.reads(found).is_err() {
+            let text = spelling::in_folders(found.folders, found.words);
+            commands.push(ShellCommand { text, has_input: found.has_input });
+        }
+        Ok(())
+    })?;
+    Ok(commands)
 }
 
 /// Whether `name` is a program that treats its arguments as data, never as a command.
@@ -36,14 +66,6 @@ struct Line<'a> {
     granted: Option<&'a str>,
 }
 
-fn merge(into: &mut Vec<String>, folders: Vec<String>) {
-    for folder in folders {
-        if !into.contains(&folder) {
-            into.push(folder);
-        }
-    }
-}
-
 /// The arguments after `prefix`, when the command starts with those whole words.
 fn after_prefix<'w, 'a>(prefix: &str, words: &'w [Word<'a>]) -> Option<&'w [Word<'a>]> {
     prefix.split_ascii_whitespace().try_fold(words, |words, wanted| {
@@ -52,51 +74,12 @@ fn after_prefix<'w, 'a>(prefix: &str, words: &'w [Word<'a>]) -> Option<&'w [Word
 }
 
 impl Line<'_> {
-    /// A `cd` can fail or be skipped, so each command is checked in every folder that the shell could be in.
-    fn list(&self, commands: &[Command<'_>], start: Vec<String>) -> Checked {
-        // Where the shell may be if the latest pipeline succeeded, and if it failed.
-        let (mut succeeded, mut failed) = (start, Vec::new());
-        for pipeline in commands.chunk_by(|_, next| next.link == Link::Pipe) {
-            let link = pipeline.first().map(|command| command.link);
-            let mut folders = Vec::new();
-            if link != Some(Link::OnFailure) {
-                folders = std::mem::take(&mut succeeded);
-            }
-            if link != Some(Link::OnSuccess) {
-                merge(&mut folders, std::mem::take(&mut failed));
-            }
-            if folders.len() > MAX_FOLDERS {
-                return refuse("cd", "leaves more than 16 possible folders; join the commands with `&&`");
-            }
-            let mut reached = Vec::new();
-            for folder in &folders {
-                let place = Place { scope: self.scope, folder };
-                let mut moved = None;
-                for command in pipeline {
-                    moved = self.command(place, command, pipeline.len() > 1)?;
-                }
-                reached.push(moved.unwrap_or_else(|| folder.clone()));
-            }
-            merge(&mut succeeded, reached);
-            merge(&mut failed, folders);
-        }
-        Ok(())
+    fn reads(&self, found: &Found<'_>) -> Checked {
+        found.folders.iter().try_for_each(|folder| self.read(Place { scope: self.scope, folder }, found.words))
     }
 
-    /// Gives the new folder when the command is a `cd`.
-    fn command(&self, place: Place<'_>, command: &Command<'_>, piped: bool) -> Checked<Option<String>> {
-        command.inputs.iter().try_for_each(|input| place.file(input))?;
-        match command.words.split_first() {
-            None => self.list(&command.group, vec![place.folder.to_owned()])?,
-            Some((program, _)) if program.text == "cd" && piped => return refuse("cd", "in a pipe is not understood"),
-            Some((program, arguments)) if program.text == "cd" => return builtins::cd(place, arguments).map(Some),
-            Some(_) if self.granted.is_some_and(|words| after_prefix(words, &command.words).is_some()) => {}
-            Some((program, arguments)) => self.read(place, program, arguments, &command.words)?,
-        }
-        Ok(None)
-    }
-
-    fn read(&self, place: Place<'_>, program: &Word<'_>, arguments: &[Word<'_>], words: &[Word<'_>]) -> Checked {
+    fn read(&self, place: Place<'_>, words: &[Word<'_>]) -> Checked {
+        let Some((program, arguments)) = words.split_first() else { return Ok(()) };
         if self.scope.root.is_none() {
             return refuse(&program.text, "has no workspace to read, because this session has none");
         }
