@@ -59,6 +59,8 @@ impl Scope {
     }
 
     /// The `command` limit: every command in the line starts with the whole `words` or is a read.
+    /// It does not cover a `git push` that forces or deletes unless `words` say so, a `sed` script that runs or opens
+    /// something, or a path outside the workspace for `sed`, `rm`, `cp` and their kin.
     pub fn runs_only(&self, words: &str, line: &str) -> Result<(), Objection> {
         check_words(words)?;
         shell::check(self, Some(words), line)
@@ -68,6 +70,12 @@ impl Scope {
     /// It refuses a line whose commands its text does not fix, or that redirects output to a file.
     pub fn acting_commands(&self, line: &str) -> Result<Vec<ShellCommand>, Objection> {
         shell::acting_commands(self, line)
+    }
+
+    /// The paths and globs that a read names, so that a host can look for links among them. They are absolute or start
+    /// at the workspace, and some may be no file, as a git revision is not. A line that is not a read has none.
+    pub fn paths_read(&self, line: &str) -> Vec<String> {
+        shell::paths_read(self, line)
     }
 
     /// Whether `path` is, or lies in, Countersign's store or settings.

@@ -7,7 +7,10 @@ fn scope() -> Scope {
 }
 
 fn acting(line: &str) -> Vec<String> {
-    scope().acting_commands(line).unwrap().into_iter().map(|command| command.text).collect()
+    match scope().acting_commands(line) {
+        Ok(commands) => commands.into_iter().map(|command| command.text).collect(),
+        Err(objection) => vec![objection.to_string()],
+    }
 }
 
 #[test]

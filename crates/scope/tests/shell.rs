@@ -44,6 +44,10 @@ fn objections_name_the_cause() {
         ("echo $HOME", "`$HOME` expands a variable"),
         ("git branch topic", "`git branch topic` is not a listing form"),
         ("ls --frob", "`ls --frob` is not a flag known to only read"),
+        (
+            "sed -n 2p *.md",
+            "`*.md` could match a file that is named like a flag; put `./` before it, or quote it if it is a pattern",
+        ),
         ("a\u{202e}b", "`a\\u{202e}b` is not a known read command"),
     ] {
         assert_eq!(scope().reads_only(line).unwrap_err().to_string(), clause);
@@ -65,6 +69,28 @@ fn a_command_limit_holds_for_every_command() {
         |line| !runs(line),
     );
     assert!(scope().runs_only("", "touch x").is_err());
+}
+
+/// Each line of the tables is a limit's words, ` => ` and a line.
+#[test]
+fn a_command_limit_covers_only_what_its_words_suggest() {
+    let covers = |case: &str| {
+        let (words, line) = case.split_once(" => ").unwrap();
+        scope().runs_only(words, line).is_ok()
+    };
+    assert_all(include_str!("lines/covered.txt"), covers);
+    assert_all(include_str!("lines/not_covered.txt"), |case| !covers(case));
+    assert_eq!(
+        scope().runs_only("git push", "git push -uf").unwrap_err().to_string(),
+        "`git push -uf` can overwrite the remote's commits, which the granted words do not name"
+    );
+}
+
+#[test]
+fn a_read_lists_the_paths_that_it_names() {
+    let paths = scope().paths_read("cd src && grep -flist -e word a/../b *.rs < /project/c");
+    assert_eq!(paths, ["src", "/project/c", "src/*.rs", "src/list", "src/a/../b", "src/*.rs"]);
+    assert!(scope().paths_read("cat a; touch b").is_empty());
 }
 
 #[test]

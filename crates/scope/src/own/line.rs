@@ -4,7 +4,7 @@ use super::scan::{Word, scan};
 use super::{NAME, path_names_own, text_names_own};
 use crate::Scope;
 use crate::pattern::{any_alternative, expands_to};
-use crate::shell::{MAX_LINE_BYTES, is_reader};
+use crate::shell::{MAX_LINE_BYTES, file_name, is_reader, listed};
 
 const MAX_DEPTH: usize = 8;
 const MAX_FOLDERS: usize = 32;
@@ -15,7 +15,7 @@ const MAX_WORK: usize = 4 << 20;
 const HARMLESS: &str = "import export check replay next-runs completions help --help -h --version -V";
 /// After the program's name, these show that it is being run, whatever stands before it.
 const DECISIONS: &str =
-    "approve reject resume retry complete amend allow run run-due run-now plan clone routine pause cancel";
+    "approve reject resume retry complete amend allow run run-due run-now plan clone routine pause cancel exec undo";
 /// Words that are followed by a command.
 const WRAPPERS: &str = "! { if then else elif while until do time coproc exec eval command builtin env sudo doas su \
     runuser nice ionice nohup setsid stdbuf timeout xargs parallel watch script unbuffer expect flock chroot strace \
@@ -25,14 +25,6 @@ const WITH_OPERANDS: &str = "su runuser script flock chroot taskset ssh tmux scr
 /// Programs that may run text from their arguments or their input.
 const INTERPRETERS: &str = "sh bash zsh dash ksh fish eval xargs parallel source at batch crontab python python3 node \
     perl ruby php awk expect";
-
-fn listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|entry| entry == word)
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
 
 fn is_name_character(character: char) -> bool {
     character.is_ascii_alphanumeric() || character == '_'
@@ -205,13 +197,16 @@ fn runs_program(words: &[Word], is_mentioned: bool) -> bool {
     if is_reader(first) && first != "printf" {
         return false;
     }
+    let runs_package = first == "cargo" && words.get(1).is_some_and(|verb| listed("run r", &verb.text));
     let (mut expects_command, mut anywhere, mut after_flag) = (true, false, false);
     for (at, word) in words.iter().enumerate() {
         let text = word.text.as_str();
         let mut later = words.iter().skip(at + 1).take(2).map(|word| word.text.as_str());
         let next = later.clone().next().unwrap_or_default();
         let decides = later.find(|word| *word != "--").is_some_and(|word| listed(DECISIONS, word));
-        let is_command = expects_command || anywhere;
+        // With no subcommand the program opens a conversation, in which plans are approved.
+        let is_run_bare = matches!(next, "" | "--") && words.len() <= at + 2 && runs_package;
+        let is_command = expects_command || anywhere || is_run_bare && !word.wild;
         let is_variable = text.starts_with("COUNTERSIGN_") && (first != "git" || text.contains('='));
         let could_be_program = is_program(word) || is_command && is_mentioned && file_name(text).starts_with('$');
         let is_assignment = assignment(text).is_some();

@@ -13,6 +13,7 @@ pub(super) fn cd(place: Place<'_>, words: &[Word<'_>]) -> Checked<String> {
     };
     match words {
         [folder] if !folder.expands && !folder.text.starts_with(['-', '+']) => {
+            place.path(&folder.text)?;
             Ok(place.scope.locate_readable(place.folder, &folder.text)?.into_owned())
         }
         _ => refuse("cd", "needs exactly one folder of the workspace, written out"),

@@ -1,9 +1,10 @@
 //! `find`: starting folders, and then an expression.
 
-use super::flags::{Flags, mark, refusal};
+use super::flags::{Flags, mark, refusal, refuse_glob};
 use super::parse::Word;
 use super::place::Place;
 use crate::objection::{Checked, Objection};
+use crate::pattern::expands_to;
 
 const PRIMARIES: Flags = &["-ao and or not true false print print0 ls prune quit empty readable writable executable \
     depth xdev mount daystart noleaf nouser nogroup follow name' iname' path' ipath' wholename' iwholename' regex' \
@@ -15,6 +16,12 @@ pub(super) fn check(place: Place<'_>, words: &[Word<'_>]) -> Checked {
     if matches!(words, [only] if only.text == "--help" || only.text == "--version") {
         return Ok(());
     }
+    let mut primaries = PRIMARIES.iter().flat_map(|list| list.split(' '));
+    primaries.try_for_each(|entry| {
+        let Some(name) = entry.strip_suffix(['>', '&', '+']) else { return Ok(()) };
+        let glob = words.iter().find(|word| word.expands && expands_to(&word.text, &["-", name].concat()));
+        glob.map_or(Ok(()), |glob| refuse_glob(&glob.text))
+    })?;
     let mut words = words.iter().map(|word| &*word.text).peekable();
     while words.next_if(|word| matches!(*word, "-H" | "-L" | "-P" | "-E")).is_some() {}
     while let Some(start) = words.next_if(|word| !word.starts_with('-') && !matches!(*word, "(" | "!")) {

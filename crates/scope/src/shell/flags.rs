@@ -20,9 +20,10 @@
 //!
 //! The refused marks only improve the message: a flag that is not listed is refused too.
 
+use super::listed;
 use super::parse::Word;
 use super::place::{Place, selector};
-use crate::objection::{Checked, Objection};
+use crate::objection::{Checked, Objection, refuse};
 
 pub(super) type Flags = &'static [&'static str];
 
@@ -32,10 +33,19 @@ pub(super) struct Arguments<'w> {
     pub(super) operands: Vec<&'w Word<'w>>,
     /// The values of `:` flags.
     pub(super) patterns: Vec<&'w str>,
+    /// The name of each flag, without dashes, and its attached value or the empty text.
+    pub(super) flags: Vec<(&'w str, &'w str)>,
     /// A `^`, `:` or `;` flag was given.
     pub(super) switched: bool,
     /// BSD programs take such a flag for one more operand.
     pub(super) flag_after_operand: bool,
+}
+
+impl Arguments<'_> {
+    /// Whether any of the flags in `names`, which has spaces between them, was given.
+    pub(super) fn has(&self, names: &str) -> bool {
+        self.flags.iter().any(|(name, _)| listed(names, name))
+    }
 }
 
 /// The mark of the flag `name`, or a space when it has none.
@@ -68,10 +78,15 @@ pub(super) fn read<'w>(place: Place<'_>, program: &str, flags: Flags, words: &'w
     let mut reader = Reader { place, program, flags, words: words.iter(), found: Arguments::default() };
     while let Some(word) = reader.words.next() {
         if !word.text.starts_with('-') || word.text == "-" {
+            if could_expand_to_flag(word) && can_write_or_run(program, flags) {
+                return refuse_glob(&word.text);
+            }
             reader.found.operands.push(word);
             continue;
         }
-        reader.found.flag_after_operand |= !reader.found.operands.is_empty();
+        // The empty word in `sed -i '' -e …` is the value of `-i` to BSD sed.
+        let values = usize::from(reader.follows_empty_suffix());
+        reader.found.flag_after_operand |= reader.found.operands.len() > values;
         match word.text.strip_prefix("--") {
             Some("") => reader.found.operands.extend(reader.words.by_ref()),
             Some(long) => reader.long(long, word.expands)?,
@@ -80,6 +95,23 @@ pub(super) fn read<'w>(place: Place<'_>, program: &str, flags: Flags, words: &'w
         }
     }
     Ok(reader.found)
+}
+
+/// Whether the word is a glob that could match a file with a name such as `-i.md`.
+pub(super) fn could_expand_to_flag(word: &Word<'_>) -> bool {
+    word.expands && word.text.starts_with(['*', '?', '['])
+}
+
+pub(super) fn refuse_glob<T>(glob: &str) -> Checked<T> {
+    refuse(glob, "could match a file that is named like a flag; put `./` before it, or quote it if it is a pattern")
+}
+
+/// A list shows this by its marks. But most of git's lists leave out the forms that change something, and the list for
+/// a granted `sed` accepts `-i`.
+fn can_write_or_run(program: &str, flags: Flags) -> bool {
+    program == "sed"
+        || flags.iter().any(|list| list.contains(['>', '&']))
+        || program.starts_with("git ") && program != "git ls-files"
 }
 
 struct Reader<'p, 'w> {
@@ -116,10 +148,11 @@ impl<'w> Reader<'_, 'w> {
         Ok(())
     }
 
-    fn flag(&mut self, dashes: &str, name: &str, mark: Option<u8>, attached: Option<&'w str>) -> Checked {
+    fn flag(&mut self, dashes: &str, name: &'w str, mark: Option<u8>, attached: Option<&'w str>) -> Checked {
         if let Some(predicate) = refusal(mark) {
             return self.refuse(dashes, name, predicate);
         }
+        self.found.flags.push((name, attached.unwrap_or_default()));
         self.found.switched |= matches!(mark, Some(b'^' | b':' | b';'));
         if matches!(mark, Some(b' ' | b'^' | b'?')) {
             return Ok(());
@@ -144,6 +177,12 @@ impl<'w> Reader<'_, 'w> {
             _ => {}
         }
         Ok(())
+    }
+
+    fn follows_empty_suffix(&self) -> bool {
+        self.program == "sed"
+            && self.found.operands.first().is_some_and(|first| first.text.is_empty())
+            && self.found.has("i")
     }
 
     fn stops_at_operand(&self) -> bool {

@@ -5,14 +5,18 @@ mod find;
 mod flags;
 mod git;
 mod git_flags;
+mod granted;
 mod jq;
 mod parse;
 mod place;
 mod programs;
+mod search;
 mod sed;
 mod spelling;
 mod table;
 mod walk;
+
+use std::cell::RefCell;
 
 pub(crate) use parse::MAX_LINE_BYTES;
 use parse::Word;
@@ -36,8 +40,11 @@ pub struct ShellCommand {
 /// Checks that every command in `line` is a read or starts with the `granted` words.
 pub(crate) fn check(scope: &Scope, granted: Option<&str>, line: &str) -> Checked {
     let reader = Line { scope, granted };
-    walk(scope, line, &mut |found| match granted.and_then(|words| after_prefix(words, found.words)) {
-        Some(_) => Ok(()),
+    walk(scope, line, None, &mut |found| match granted.and_then(|words| after_prefix(words, found.words)) {
+        Some(added) => found
+            .places()
+            .try_for_each(|place| granted::check(place, found.words, added))
+            .or_else(|objection| reader.reads(found).map_err(|_| objection)),
         None => reader.reads(found),
     })
 }
@@ -45,7 +52,7 @@ pub(crate) fn check(scope: &Scope, granted: Option<&str>, line: &str) -> Checked
 pub(crate) fn acting_commands(scope: &Scope, line: &str) -> Checked<Vec<ShellCommand>> {
     let reader = Line { scope, granted: None };
     let mut commands = Vec::new();
-    walk(scope, line, &mut |found| {
+    walk(scope, line, None, &mut |found| {
         spelling::check_program(found.words)?;
         if reader.reads(found).is_err() {
             let text = spelling::in_folders(found.folders, found.words);
@@ -54,6 +61,24 @@ pub(crate) fn acting_commands(scope: &Scope, line: &str) -> Checked<Vec<ShellCom
         Ok(())
     })?;
     Ok(commands)
+}
+
+pub(crate) fn paths_read(scope: &Scope, line: &str) -> Vec<String> {
+    let reader = Line { scope, granted: None };
+    let paths = RefCell::default();
+    let is_read = walk(scope, line, Some(&paths), &mut |found| reader.reads(found)).is_ok();
+    let mut paths = if is_read { paths.into_inner() } else { Vec::new() };
+    paths.dedup();
+    paths
+}
+
+/// Whether `word` is in `list`, which has spaces between its entries.
+pub(crate) fn listed(list: &str, word: &str) -> bool {
+    list.split(' ').any(|entry| entry == word)
+}
+
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
 }
 
 /// Whether `name` is a program that treats its arguments as data, never as a command.
@@ -75,7 +100,7 @@ fn after_prefix<'w, 'a>(prefix: &str, words: &'w [Word<'a>]) -> Option<&'w [Word
 
 impl Line<'_> {
     fn reads(&self, found: &Found<'_>) -> Checked {
-        found.folders.iter().try_for_each(|folder| self.read(Place { scope: self.scope, folder }, found.words))
+        found.places().try_for_each(|place| self.read(place, found.words))
     }
 
     fn read(&self, place: Place<'_>, words: &[Word<'_>]) -> Checked {
@@ -87,7 +112,7 @@ impl Line<'_> {
             return refuse(&program.text, "sets a variable");
         }
         for argument in arguments.iter().filter(|argument| argument.expands) {
-            place.expansion(argument)?;
+            if program.text == "ls" { place.listing(argument) } else { place.expansion(argument) }?;
         }
         let built_in = if program.expands { None } else { programs::check(place, &program.text, arguments) };
         if built_in == Some(Ok(())) {

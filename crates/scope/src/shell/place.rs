@@ -1,5 +1,7 @@
 //! Checks on a command's arguments as paths, from the folder that it runs in.
 
+use std::cell::RefCell;
+
 use super::parse::Word;
 use crate::Scope;
 use crate::objection::{Checked, refuse};
@@ -11,11 +13,33 @@ pub(super) struct Place<'a> {
     pub(super) scope: &'a Scope,
     /// Relative to the workspace.
     pub(super) folder: &'a str,
+    /// Collects the paths that were accepted, when the caller wants them.
+    pub(super) paths: Option<&'a RefCell<Vec<String>>>,
 }
 
 impl Place<'_> {
     pub(super) fn path(self, path: &str) -> Checked {
-        if path == "/dev/null" { Ok(()) } else { self.scope.locate_readable(self.folder, path).map(drop) }
+        if path != "/dev/null" {
+            self.scope.locate_readable(self.folder, path)?;
+            self.note(path);
+        }
+        Ok(())
+    }
+
+    /// `..` is kept, because after a link it does not lead where the text suggests.
+    pub(super) fn note(self, path: &str) {
+        if let Some(paths) = self.paths {
+            let as_written = self.folder.is_empty() || path.starts_with('/');
+            paths.borrow_mut().push(if as_written { path.to_owned() } else { [self.folder, "/", path].concat() });
+        }
+    }
+
+    /// Like [`Place::file`], but the file may be a secret.
+    pub(super) fn inside(self, path: &str, is_glob: bool) -> Checked {
+        if !matches!(path, "" | "/dev/null") {
+            self.scope.locate(self.folder, path)?;
+        }
+        if is_glob { stays_inside(path) } else { Ok(()) }
     }
 
     pub(super) fn file(self, word: &Word<'_>) -> Checked {
@@ -33,9 +57,16 @@ impl Place<'_> {
         if glob_could_name_secret(glob) {
             return refuse(glob, "could name a secret; name the files, or give an ending as in `*.rs`");
         }
-        // `**` may stand for no folder at all.
-        let climbs = |name: &str| has_wildcard(name) && expands_to(name, "..") || name == ".." && glob.contains("**");
-        if glob.split('/').any(climbs) { refuse(glob, "could lead outside the workspace") } else { Ok(()) }
+        stays_inside(glob)
+    }
+
+    /// A glob for `ls`, which prints only names. Without a hidden name it shows no more than `ls -R` does.
+    pub(super) fn listing(self, word: &Word<'_>) -> Checked {
+        if word.text.split('/').any(|name| has_wildcard(name) && name.starts_with(['.', '['])) {
+            return self.expansion(word);
+        }
+        self.path(&word.text)?;
+        stays_inside(&word.text)
     }
 
     /// For text that is not meant as a path, but that some version of the program might open.
@@ -74,6 +105,12 @@ impl Place<'_> {
         name.split(':').skip(1).filter(|path| !path.is_empty()).try_for_each(|path| self.path(path))?;
         if has_wildcard(name) { selector(name.rsplit(':').next().unwrap_or(name)) } else { Ok(()) }
     }
+}
+
+fn stays_inside(glob: &str) -> Checked {
+    // `**` may stand for no folder at all.
+    let climbs = |name: &str| has_wildcard(name) && expands_to(name, "..") || name == ".." && glob.contains("**");
+    if glob.split('/').any(climbs) { refuse(glob, "could lead outside the workspace") } else { Ok(()) }
 }
 
 /// A pattern with which a program chooses the files that it prints from.

@@ -4,8 +4,24 @@ use super::flags::{self, Arguments};
 use super::parse::Word;
 use super::place::Place;
 use super::table::{self, Operands};
-use super::{builtins, find, git, jq, sed};
+use super::{builtins, find, git, jq, listed, search, sed};
 use crate::objection::{Checked, Objection, refuse};
+
+/// Programs that print their version without reading the folder that they are in. `cargo`, `rustc`, `go`, `yarn` and
+/// `pnpm` are left out, because a file there can make them fetch or run another toolchain first.
+const HAVE_VERSION: &str = "node python python3 ruby perl php java javac gcc g++ cc clang make cmake ninja bash zsh \
+    curl tar";
+
+fn asks_version(program: &str, words: &[Word<'_>]) -> bool {
+    let [flag] = words else { return false };
+    match &*flag.text {
+        "--version" => listed(HAVE_VERSION, program),
+        "-v" => listed("node ruby perl php", program),
+        "-V" => listed("python python3", program),
+        "-version" => listed("java javac", program),
+        _ => false,
+    }
+}
 
 /// `None` when the program is not known at all.
 pub(super) fn check(place: Place<'_>, program: &str, words: &[Word<'_>]) -> Option<Checked> {
@@ -17,6 +33,7 @@ pub(super) fn check(place: Place<'_>, program: &str, words: &[Word<'_>]) -> Opti
         "test" | "[" => builtins::test(place, words),
         "type" | "command" => builtins::describe(program, words),
         "env" | "printenv" => refuse(program, "prints the environment, which may hold secrets, or runs a program"),
+        _ if asks_version(program, words) => Ok(()),
         _ => {
             let (operands, flags) = table::lookup(program)?;
             if matches!(words, [only] if only.text == "--help" || only.text == "--version") {
@@ -24,7 +41,7 @@ pub(super) fn check(place: Place<'_>, program: &str, words: &[Word<'_>]) -> Opti
             }
             quirks(program, words)
                 .and_then(|()| flags::read(place, program, flags, words))
-                .and_then(|arguments| check_operands(place, program, operands, &arguments, words))
+                .and_then(|arguments| check_operands(place, program, operands, &arguments))
         }
     })
 }
@@ -50,35 +67,7 @@ fn quirks(program: &str, words: &[Word<'_>]) -> Checked {
     Ok(())
 }
 
-/// ripgrep skips hidden files such as `.env` unless it is told otherwise.
-fn searches_hidden_files(words: &[Word<'_>], arguments: &Arguments<'_>) -> bool {
-    let is_data = |word: &Word<'_>| {
-        arguments.operands.iter().any(|operand| std::ptr::eq(*operand, word))
-            || arguments.patterns.iter().any(|pattern| std::ptr::eq(*pattern, &*word.text))
-    };
-    let (mut level, mut lists_names) = (0, false);
-    for word in words.iter().filter(|word| word.text.starts_with('-') && !is_data(word)) {
-        match &*word.text {
-            "--files" => lists_names = true,
-            "--hidden" => level += 2,
-            "--unrestricted" => level += 1,
-            long if long.starts_with("--") => level += 2 * usize::from(long.starts_with("--hidden=")),
-            cluster => {
-                let switches = cluster.split(|letter| "efgtTABCmMdjEr".contains(letter)).next().unwrap_or(cluster);
-                level += switches.matches('u').count() + 2 * switches.matches('.').count();
-            }
-        }
-    }
-    level > 1 && !lists_names
-}
-
-fn check_operands(
-    place: Place<'_>,
-    program: &str,
-    kind: Operands,
-    arguments: &Arguments<'_>,
-    words: &[Word<'_>],
-) -> Checked {
+pub(super) fn check_operands(place: Place<'_>, program: &str, kind: Operands, arguments: &Arguments<'_>) -> Checked {
     let all = arguments.operands.as_slice();
     let files = |files: &[&Word<'_>]| files.iter().try_for_each(|file| place.path(&file.text));
     let each = |accepted: fn(&str) -> bool, predicate: &str| match all.iter().find(|word| !accepted(&word.text)) {
@@ -95,10 +84,14 @@ fn check_operands(
             refuse(program, "writes to a second file name; give its flags and then one file")
         }
         Operands::OneFile => files(all),
-        Operands::PatternThenFiles if program == "rg" && searches_hidden_files(words, arguments) => {
-            refuse("rg --hidden", "and `rg -uu` search hidden files, which may hold secrets")
+        Operands::PatternThenFiles => {
+            files(rest)?;
+            if program == "rg" {
+                search::check_ripgrep(arguments)
+            } else {
+                search::check_grep(place, arguments, first, rest)
+            }
         }
-        Operands::PatternThenFiles => files(rest),
         Operands::JqFilterThenFiles if first.is_some_and(|filter| jq::is_field_path(&filter.text)) => files(rest),
         Operands::SedScriptThenFiles | Operands::JqFilterThenFiles if first.is_some_and(|script| script.expands) => {
             refuse(program, "needs its script in quotes")

@@ -53,10 +53,7 @@ impl Script<'_> {
                         self.advance();
                     }
                 }
-                // The rest is text to print, unless it goes on into another line or script.
-                b'a' | b'i' | b'c' => {
-                    return (!self.rest.contains(&b'\n') && !self.rest.ends_with(b"\\")).then_some(Ok(()));
-                }
+                b'a' | b'i' | b'c' => self.text()?,
                 command @ (b's' | b'y') => {
                     let delimiter = self.delimiter()?;
                     self.delimited(delimiter, command == b's')?;
@@ -69,6 +66,23 @@ impl Script<'_> {
             if let Some(other) = self.rest.first().filter(|next| !b";\n}".contains(next)) {
                 return Some(Err(*other));
             }
+        }
+    }
+
+    /// Text to print, up to a newline that no backslash precedes.
+    fn text(&mut self) -> Option<()> {
+        loop {
+            let (line, rest) = self.rest.split_at(self.rest.iter().take_while(|byte| **byte != b'\n').count());
+            self.rest = rest;
+            // Versions of sed disagree on where the text ends after these.
+            if line.ends_with(b"\\\\") || line.trim_ascii().is_empty() && !rest.is_empty() {
+                return None;
+            }
+            if !line.ends_with(b"\\") {
+                return Some(());
+            }
+            // With no newline left, the text would go on into another script.
+            self.advance()?;
         }
     }
 

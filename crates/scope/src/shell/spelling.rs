@@ -13,7 +13,7 @@ const FILTERS: &str = "cd pwd echo printf true false : sleep cat head tail grep 
 const WRITING_FILTERS: &str = "tee sort uniq";
 
 fn listed(list: &str, word: &Word<'_>) -> bool {
-    list.split(' ').any(|entry| entry == word.text)
+    super::listed(list, &word.text)
 }
 
 /// Refuses a command whose first word is not simply a program.

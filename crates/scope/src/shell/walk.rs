@@ -1,5 +1,7 @@
 //! Follows a line from command to command, and keeps track of the folders that the shell could be in.
 
+use std::cell::RefCell;
+
 use super::builtins;
 use super::parse::{Command, Link, Redirected, Word, parse};
 use super::place::Place;
@@ -14,15 +16,27 @@ pub(super) struct Found<'a> {
     /// Every folder that it could run in, sorted and relative to the workspace.
     pub(super) folders: &'a [String],
     pub(super) has_input: bool,
+    top: Place<'a>,
+}
+
+impl Found<'_> {
+    pub(super) fn places(&self) -> impl Iterator<Item = Place<'_>> {
+        self.folders.iter().map(|folder| Place { folder, ..self.top })
+    }
 }
 
 /// Calls `visit` for each command in order, having checked every `cd` and every file after `<`.
-pub(super) fn walk(scope: &Scope, line: &str, visit: &mut dyn FnMut(&Found<'_>) -> Checked) -> Checked {
-    Walk { scope, visit }.list(&parse(line)?.commands, vec![String::new()], false)
+pub(super) fn walk(
+    scope: &Scope,
+    line: &str,
+    paths: Option<&RefCell<Vec<String>>>,
+    visit: &mut dyn FnMut(&Found<'_>) -> Checked,
+) -> Checked {
+    Walk { top: Place { scope, folder: "", paths }, visit }.list(&parse(line)?.commands, vec![String::new()], false)
 }
 
 struct Walk<'a> {
-    scope: &'a Scope,
+    top: Place<'a>,
     visit: &'a mut dyn FnMut(&Found<'_>) -> Checked,
 }
 
@@ -69,8 +83,8 @@ impl Walk<'_> {
         piped: bool,
         has_input: bool,
     ) -> Checked<Option<Vec<String>>> {
-        let scope = self.scope;
-        let places = folders.iter().map(|folder| Place { scope, folder });
+        let top = self.top;
+        let places = folders.iter().map(|folder| Place { folder, ..top });
         for place in places.clone() {
             command.input_files.iter().try_for_each(|input| place.file(input))?;
         }
@@ -81,7 +95,7 @@ impl Walk<'_> {
             Some((program, arguments)) if program.text == "cd" => {
                 return places.map(|place| builtins::cd(place, arguments)).collect::<Checked<_>>().map(Some);
             }
-            Some(_) => (self.visit)(&Found { words: &command.words, folders, has_input })?,
+            Some(_) => (self.visit)(&Found { words: &command.words, folders, has_input, top })?,
         }
         Ok(None)
     }
