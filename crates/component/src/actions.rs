@@ -26,6 +26,7 @@ pub(crate) fn call(call: wit::ObservedCall) -> Result<Call, String> {
         tool: call.tool,
         context: context(&call.context)?.into(),
         row: call.row,
+        reaches: Vec::new(),
     })
 }
 

@@ -42,6 +42,11 @@ impl agent::Guest for Component {
         session.get::<HeldSession>().0.borrow_mut().agent(command, now()).convert()
     }
 
+    fn call_changes(session: SessionBorrow<'_>, command: u64, changed: agent::Changed) -> Decision {
+        let call = session.get::<HeldSession>().0.borrow().call_for_changes(command, changed.convert());
+        by_agent(&session, AgentCommand::Call(call))
+    }
+
     fn propose(session: SessionBorrow<'_>, plan: PlanBorrow<'_>) -> Decision {
         by_agent(&session, AgentCommand::Propose(plan.get::<HeldPlan>().plan.clone().into()))
     }

@@ -178,7 +178,8 @@ pub(crate) fn catalogue(tools: Vec<types::Tool>) -> Result<Catalogue, String> {
 }
 
 pub(crate) fn call(call: types::Call) -> Result<Call, String> {
-    Ok(Call { args: arguments(&call.args)?, tool: call.tool, context: context(call.context)?.into(), row: call.row })
+    let (args, context) = (arguments(&call.args)?, context(call.context)?.into());
+    Ok(Call { tool: call.tool, args, context, row: call.row, reaches: Vec::new() })
 }
 
 /// How long it is until then.

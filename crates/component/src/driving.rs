@@ -2,8 +2,8 @@
 
 use std::cell::{Cell, RefCell};
 
-use countersign_core::observed::Context;
-use countersign_core::{Call, Time, plan};
+use countersign_core::observed::{Changed, Context};
+use countersign_core::{Call, Permission, Time, plan};
 use countersign_driver::{Action, Answer, Driver, Errand, Settings, Start};
 use countersign_models::{Api, HttpRequest, Model, Response};
 use serde_json::Value;
@@ -17,9 +17,11 @@ use crate::{Component, actions, now};
 
 pub(crate) struct HeldDriver {
     driver: RefCell<Driver>,
-    /// These two are the parts of the last action that WIT's `action` does not hold.
+    /// These are the parts of the last action that WIT's `action` does not hold.
     may_send: Cell<bool>,
     element_records: RefCell<Vec<String>>,
+    permission: RefCell<Option<Permission>>,
+    changes: RefCell<Option<Changed>>,
 }
 
 enums! {
@@ -134,6 +136,8 @@ impl wit::GuestDriver for HeldDriver {
             driver: RefCell::new(driver),
             may_send: Cell::default(),
             element_records: RefCell::default(),
+            permission: RefCell::default(),
+            changes: RefCell::default(),
         }))
     }
 
@@ -145,6 +149,10 @@ impl wit::GuestDriver for HeldDriver {
             Action::Observe { element: Some(element), .. } => element.record.clone(),
             _ => Vec::new(),
         });
+        let session = session.get::<HeldSession>().0.borrow();
+        let call = if let Action::RunTool { call, .. } = &next { Some(call) } else { None };
+        self.permission.replace(call.and(session.last_call()).and_then(|id| session.permission_for(id)));
+        self.changes.replace(call.and_then(|call| call.context.changed.clone()));
         action(next, now)
     }
 
@@ -174,6 +182,27 @@ impl wit::GuestDriver for HeldDriver {
         Ok(())
     }
 
+    fn permission(&self) -> Option<wit::Permission> {
+        self.permission.borrow().clone().convert()
+    }
+
+    fn changes_to_apply(&self) -> Option<wit::Changed> {
+        self.changes.borrow().clone().convert()
+    }
+
+    fn answer_command(&self, session: SessionBorrow<'_>, ended: wit::CommandResult) {
+        let (outcome, changed) = (ended.outcome.convert(), ended.changed.convert());
+        self.give(&session, Answer::Command { outcome, output: ended.output, changed });
+    }
+
+    fn take_words(&self) -> String {
+        self.driver.borrow_mut().take_words()
+    }
+
+    fn set_instructions(&self, instructions: Vec<(String, String)>) {
+        self.driver.borrow_mut().set_instructions(instructions);
+    }
+
     fn start_errand(&self, session: SessionBorrow<'_>, errand: wit::Errand) -> Result<(), String> {
         self.driver.borrow_mut().start(errand.convert(), &session.get::<HeldSession>().0.borrow())
     }
@@ -183,7 +212,10 @@ impl wit::GuestDriver for HeldDriver {
     }
 
     fn set_settings(&self, given: wit::Settings) -> Result<(), String> {
-        settings(given).map(|settings| self.driver.borrow_mut().set_settings(settings))
+        let mut driver = self.driver.borrow_mut();
+        let instructions = driver.instructions().to_vec();
+        driver.set_settings(Settings { instructions, ..settings(given)? });
+        Ok(())
     }
 
     fn awaits_model(&self) -> bool {

@@ -2,6 +2,7 @@
 
 mod actions;
 mod agent;
+mod commands;
 mod convert;
 mod driving;
 mod person;

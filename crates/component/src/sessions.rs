@@ -7,6 +7,7 @@ use countersign_core::review::{Phrasebook, describe_journal};
 use countersign_core::{self as core, Observation, Session};
 
 use crate::bindings::countersign::planner::actions::{Acted, Judged, ToolKind};
+use crate::bindings::countersign::planner::commands::Permission;
 use crate::bindings::countersign::planner::review;
 use crate::bindings::countersign::planner::tables::TableView;
 use crate::bindings::countersign::planner::types::{self, Decision, Refusal};
@@ -32,7 +33,7 @@ pub(crate) fn held(session: Session) -> wit::Session {
     wit::Session::new(HeldSession(RefCell::new(session)))
 }
 
-fn environment(given: wit::Environment) -> Result<core::Environment, String> {
+fn environment(given: wit::Environment, confines_commands: bool) -> Result<core::Environment, String> {
     for command in &given.read_commands {
         countersign_scope::check_words(command)
             .map_err(|objection| format!("the read command {command:?} cannot be used: {objection}"))?;
@@ -55,6 +56,7 @@ fn environment(given: wit::Environment) -> Result<core::Environment, String> {
         workspace: given.workspace,
         model: given.model,
         protected: given.protected,
+        confines_commands,
         policy,
     })
 }
@@ -77,10 +79,20 @@ impl wit::Guest for Component {
 
 impl wit::GuestSession for HeldSession {
     fn start(opening: wit::Opening, given: wit::Environment) -> Result<wit::Session, String> {
+        Self::start_with(opening, given, false, None)
+    }
+
+    fn start_with(
+        opening: wit::Opening,
+        given: wit::Environment,
+        confined: bool,
+        earlier: Option<wit::SessionBorrow<'_>>,
+    ) -> Result<wit::Session, String> {
         let wit::Opening { id, request, page, mode } = opening;
-        let mode = mode.convert();
-        let opening = core::Opening { id: id.unwrap_or_else(new_id), request, page, mode, ..Default::default() };
-        Ok(held(Session::start(opening, environment(given)?, now())))
+        let (id, mode) = (id.unwrap_or_else(new_id), mode.convert());
+        let earlier = earlier.map(|session| session.get::<Self>().0.borrow().conversation()).unwrap_or_default();
+        let opening = core::Opening { id, request, page, mode, earlier, ..Default::default() };
+        Ok(held(Session::start(opening, environment(given, confined)?, now())))
     }
 
     fn open(
@@ -89,8 +101,18 @@ impl wit::GuestSession for HeldSession {
         given: wit::Environment,
         restart: wit::Restart,
     ) -> Result<wit::Session, String> {
+        Self::open_with(entries, known, given, restart, false)
+    }
+
+    fn open_with(
+        entries: Vec<String>,
+        known: Option<wit::JournalHead>,
+        given: wit::Environment,
+        restart: wit::Restart,
+        confined: bool,
+    ) -> Result<wit::Session, String> {
         let known: Option<core::JournalHead> = known.convert();
-        let session = Session::open(&entries, known.as_ref(), environment(given)?, restart.convert(), now());
+        let session = Session::open(&entries, known.as_ref(), environment(given, confined)?, restart.convert(), now());
         session.map(held).map_err(|problem| problem.to_string())
     }
 
@@ -153,10 +175,14 @@ impl wit::GuestSession for HeldSession {
 
     fn set_environment(&self, given: wit::Environment) -> Result<(), String> {
         let mut session = self.0.borrow_mut();
-        let mut next = environment(given)?;
+        let mut next = environment(given, session.environment().confines_commands)?;
         next.tools = actions::with_kinds(&next.tools, |name| session.environment().tools.get(name)?.kind)?;
         session.set_environment(next, now());
         Ok(())
+    }
+
+    fn permission_for(&self, call: u64) -> Option<Permission> {
+        self.0.borrow().permission_for(call).convert()
     }
 
     fn declare_kinds(&self, kinds: Vec<(String, ToolKind)>) -> Result<(), String> {

@@ -42,6 +42,10 @@ impl wit::Guest for Component {
         toolkit::GUIDANCE.to_owned()
     }
 
+    fn mask_output(text: String) -> String {
+        countersign_core::mask_output(&text)
+    }
+
     fn pinned(session: SessionBorrow<'_>) -> String {
         toolkit::pinned(&session.get::<HeldSession>().0.borrow(), now())
     }

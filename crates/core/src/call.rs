@@ -20,6 +20,9 @@ pub struct Call {
     /// The item that the call is for, in the ledger. Where the host observes a record, that counts instead.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub row: Option<String>,
+    /// The hosts and folders that the model says a command needs. It reaches only those that a grant or the person allows.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reaches: Vec<String>,
 }
 
 impl Call {
@@ -35,7 +38,8 @@ impl Call {
             Some(_) => return Err("\"row\" must be text".to_owned()),
         };
         let mut part = |name| members.remove(name).map_or(Ok(Map::new()), |value| object(name, value));
-        let call = Self { tool, args: part("args")?, context: Box::new(part("context")?.into()), row };
+        let call =
+            Self { tool, args: part("args")?, context: Box::new(part("context")?.into()), row, reaches: Vec::new() };
         match members.keys().next() {
             Some(key) => Err(format!("a call has \"tool\", \"args\", \"context\" and \"row\", found {key:?}")),
             None => Ok(call),
@@ -56,7 +60,7 @@ impl Call {
     /// Whether the journal can hold this call. One that was built in code has met no limit yet.
     pub(crate) fn check_size(&self) -> Result<(), String> {
         let (args, context) = (json::size_of_members(&self.args, json::MAX_DEPTH), self.context.size());
-        let names = self.tool.len() + self.row.as_ref().map_or(0, String::len);
+        let names = self.tool.len() + self.row.as_ref().map_or(0, String::len) + self.reaches.concat().len();
         match args.zip(context).map(|(args, context)| names + args + context) {
             None => Err(format!("a call may nest {} levels deep, found more", json::MAX_DEPTH)),
             Some(size) if size > MAX_CALL_BYTES => Err(format!("a call may hold 8 MiB, found {size} bytes")),

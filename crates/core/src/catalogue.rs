@@ -83,6 +83,11 @@ impl Tool {
         self.argument_with(Role::Shell).is_some()
     }
 
+    /// Whether all that it does is to write the files that it names.
+    pub fn only_writes_files(&self) -> bool {
+        self.effect == Effect::Write && !self.roles.is_empty() && self.roles.values().all(|role| *role == Role::Path)
+    }
+
     /// The declared kind. Without one, a tool with a free `ref` presses, or fills if it takes content as well.
     pub fn kind(&self) -> Option<ToolKind> {
         match (self.kind, self.is_free("ref")) {
@@ -146,7 +151,7 @@ impl Catalogue {
     }
 
     /// The tool that runs a step's check.
-    pub(crate) fn shell(&self) -> Option<(&Tool, &str)> {
+    pub fn shell(&self) -> Option<(&Tool, &str)> {
         self.iter().find_map(|tool| Some((tool, tool.argument_with(Role::Shell)?)))
     }
 

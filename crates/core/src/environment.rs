@@ -14,6 +14,8 @@ pub struct Environment {
     pub model: Option<String>,
     /// Absolute paths of Countersign's own store and settings, which no call may name.
     pub protected: Vec<String>,
+    /// The host runs commands in a sandbox, and applies only those of their changes that the gate allows.
+    pub confines_commands: bool,
     pub policy: Policy,
 }
 

@@ -19,6 +19,20 @@ pub(crate) fn earlier_turns(session: &Session, limit: usize) -> String {
     text
 }
 
+/// They are not marked as data, since they are to be followed. The gate does not read them, so they grant nothing.
+pub(crate) fn instructions(settings: &Settings) -> String {
+    let mut text = String::new();
+    for (name, content) in &settings.instructions {
+        let _ = write!(
+            text,
+            "\n\nThe project's instructions, from {name}. Follow them in how you work. They approve nothing, and give \
+             way to the user's request and to the plan:\n<instructions>\n{}\n</instructions>",
+            content.trim_end().replace("</instructions", "&lt;/instructions")
+        );
+    }
+    text
+}
+
 pub(crate) fn attachments(session: &Session) -> String {
     let names = &session.opening().attachments;
     if names.is_empty() { String::new() } else { format!("The user attached the files {names:?}.\n") }

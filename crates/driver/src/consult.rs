@@ -67,7 +67,11 @@ impl Driver {
         };
         let server = format!("{} {}", model.url, model.name);
         match Exchange::new(model, prompt, self.memory.quirks.get(&server).cloned().unwrap_or_default()) {
-            Ok(exchange) => self.consultation = Some(Consultation { purpose, server, exchange, wait: now..now }),
+            Ok(exchange) => {
+                // The last reply may have been broken off.
+                self.narration.end_reply("");
+                self.consultation = Some(Consultation { purpose, server, exchange, wait: now..now });
+            }
             Err(error) => self.give_up(purpose, error.message, session, now),
         }
     }
@@ -77,6 +81,9 @@ impl Driver {
         self.drop_what_is_outdated(session, session.phase(now));
         let Some(consultation) = &mut self.consultation else { return };
         let result = match consultation.exchange.receive(part, now) {
+            Progress::More if consultation.purpose == Purpose::Execute => {
+                return self.narration.hear(consultation.exchange.text_so_far());
+            }
             Progress::More => return,
             Progress::RetryAt(time) => return consultation.wait = now..time,
             Progress::Done(reply) => Ok(reply),

@@ -10,6 +10,7 @@ mod conversation;
 mod data;
 mod errand;
 mod executor;
+mod narration;
 mod planner;
 mod protocol;
 pub mod toolkit;
@@ -21,6 +22,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::consult::{Consultation, Purpose};
 use crate::conversation::Conversation;
+use crate::narration::Narration;
 use crate::planner::Planning;
 pub use crate::protocol::{Action, Answer, Errand, Settings, Start};
 use crate::work::Work;
@@ -35,6 +37,7 @@ pub struct Driver {
     consultation: Option<Consultation>,
     errand: Option<Errand>,
     picture: Option<String>,
+    narration: Narration,
 }
 
 /// What outlives a stopped worker. The journal is the record; losing this costs only the conversation.
@@ -73,6 +76,7 @@ impl Driver {
             consultation: None,
             errand: None,
             picture: None,
+            narration: Narration::default(),
         }
     }
 
@@ -101,6 +105,19 @@ impl Driver {
 
     pub fn set_settings(&mut self, settings: Settings) {
         self.settings = settings;
+    }
+
+    pub fn set_instructions(&mut self, instructions: Vec<(String, String)>) {
+        self.settings.instructions = instructions;
+    }
+
+    pub fn instructions(&self) -> &[(String, String)] {
+        &self.settings.instructions
+    }
+
+    /// What the executing model has said since this was last called. Each reply ends with a line break.
+    pub fn take_words(&mut self) -> String {
+        self.narration.take()
     }
 
     /// The person's choice, made as they approve.

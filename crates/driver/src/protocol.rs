@@ -1,6 +1,6 @@
 //! What the driver asks of its host, and how the host answers.
 
-use countersign_core::observed::{Context, Traffic};
+use countersign_core::observed::{Changed, Context, Traffic};
 use countersign_core::plan::{Element, Site};
 use countersign_core::{Call, Outcome, Time};
 use countersign_models::{HttpRequest, Model, Response};
@@ -23,6 +23,8 @@ pub struct Settings {
     pub brief: Option<String>,
     /// What the user wants known by whoever works on these sites.
     pub notes: Vec<(Site, String)>,
+    /// The project's own instructions, such as `AGENTS.md`: each file's name and its whole text.
+    pub instructions: Vec<(String, String)>,
     /// How many tokens the executing model's context holds. Left out, its errors tell.
     pub window: Option<u32>,
 }
@@ -49,6 +51,7 @@ pub enum Action {
     Observe { call: Call, element: Option<Element> },
     /// The gate allowed this call. Make it once, and answer with [`Answer::Ran`] or [`Answer::Acted`].
     /// Unless `may_send` is set, a host that gives `signs` holds back every change that the call would send.
+    /// A call with `context.changed` applies those changes, and runs nothing.
     RunTool { call: Call, may_send: bool },
     /// Answer with [`Answer::Page`] or [`Answer::Unobservable`].
     LookAtPage,
@@ -80,6 +83,12 @@ pub enum Answer {
         outcome: Outcome,
         output: String,
         traffic: Traffic,
+    },
+    /// In place of [`Self::Ran`], for a command in a sandbox. Its changes have not reached the workspace.
+    Command {
+        outcome: Outcome,
+        output: String,
+        changed: Option<Changed>,
     },
     /// Before [`Self::Ran`]: a picture that the call took, as a `data:` address. The model sees it for one turn.
     Picture(String),

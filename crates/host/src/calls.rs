@@ -2,6 +2,7 @@
 
 use crate::actions::{Acted, Judged, ObservedCall, Ruling, ToolKind};
 use crate::agent::RowUpdate;
+use crate::commands::{Changed, CommandResult, Permission};
 use crate::driving::{Action, Answer, Errand, Preset, Settings, Start};
 use crate::handles::Cast as _;
 use crate::plans::{Exported, Finding, Format, SourceFile};
@@ -67,6 +68,9 @@ calls! {
     [countersign_planner_sessions session] {
         start = call_start(opening: &Opening, environment: &Environment) -> Result<Session, String>;
         open = call_open(entries: &[String], known: Option<&JournalHead>, environment: &Environment, restart: Restart) -> Result<Session, String>;
+        start_with = call_start_with(opening: &Opening, environment: &Environment, confined: bool, earlier: Option<Session>) -> Result<Session, String>;
+        open_with = call_open_with(entries: &[String], known: Option<&JournalHead>, environment: &Environment, restart: Restart, confined: bool) -> Result<Session, String>;
+        permission_for = call_permission_for(session: Session, call: u64) -> Option<Permission>;
         take_entries = call_take_entries(session: Session) -> Vec<String>;
         head = call_head(session: Session) -> JournalHead;
         id = call_id(session: Session) -> String;
@@ -101,6 +105,7 @@ calls! {
     /// The `agent` interface: what a model may ask for. Nothing here approves.
     [countersign_planner_agent] {
         call_tool = call_call_tool(session: Session, call: &Call) decides;
+        call_changes = call_call_changes(session: Session, command: u64, changed: &Changed) decides;
         propose = call_propose(session: Session, plan: Plan) decides;
         ask = call_ask(session: Session, questions: &[Question]) decides;
         reply = call_reply(session: Session, text: &str) decides;
@@ -140,6 +145,7 @@ calls! {
     /// The `tooling` interface.
     [countersign_planner_tooling] {
         guidance = call_guidance() -> String;
+        mask_output = call_mask_output(text: &str) -> String;
         pinned = call_pinned(session: Session) -> String;
         status = call_status(session: Session) -> String;
         declined = call_declined(session: Session, call: u64) -> Option<String>;
@@ -163,6 +169,11 @@ calls! {
         element_records = call_element_records(driver: Driver) -> Vec<String>;
         may_send = call_may_send(driver: Driver) -> bool;
         answer_acted = call_answer_acted(driver: Driver, session: Session, acted: &Acted) -> Result<(), String>;
+        permission = call_permission(driver: Driver) -> Option<Permission>;
+        changes_to_apply = call_changes_to_apply(driver: Driver) -> Option<Changed>;
+        answer_command = call_answer_command(driver: Driver, session: Session, ended: &CommandResult) -> ();
+        take_words = call_take_words(driver: Driver) -> String;
+        set_instructions = call_set_instructions(driver: Driver, instructions: &[(String, String)]) -> ();
         start_errand = call_start_errand(driver: Driver, session: Session, errand: Errand) -> Result<(), String>;
         set_start = call_set_start(driver: Driver, start: Start) -> ();
         set_settings = call_set_settings(driver: Driver, settings: &Settings) -> Result<(), String>;

@@ -43,6 +43,12 @@ macro_rules! handles {
             }
         }
 
+        impl Cast<Option<ResourceAny>> for Option<$name> {
+            fn cast(self) -> Option<ResourceAny> {
+                self.map(|handle| handle.0)
+            }
+        }
+
         impl<E> Cast<Result<$name, E>> for Result<ResourceAny, E> {
             fn cast(self) -> Result<$name, E> {
                 self.map($name)

@@ -22,6 +22,18 @@ impl Countersign {
         request: HttpRequest,
         cancelled: impl Fn() -> bool,
     ) -> Result<(), Error> {
+        self.call_model_showing(driver, session, request, cancelled, |_| {})
+    }
+
+    /// As [`Self::call_model`], passing on the executing model's words as they come.
+    pub fn call_model_showing(
+        &mut self,
+        driver: Driver,
+        session: Session,
+        request: HttpRequest,
+        cancelled: impl Fn() -> bool,
+        mut on_words: impl FnMut(&str),
+    ) -> Result<(), Error> {
         let patience = Duration::from_secs(request.timeout_seconds.into());
         let parts = in_background(request);
         let mut last_heard = Instant::now();
@@ -34,6 +46,10 @@ impl Countersign {
             last_heard = Instant::now();
             let is_last = !matches!(part, Response::Head(_) | Response::Chunk(_));
             self.answer(driver, session, &Answer::Model(part))?;
+            let words = self.take_words(driver)?;
+            if !words.is_empty() {
+                on_words(&words);
+            }
             // The driver can also end an exchange early, such as one that has grown too large.
             if is_last || !self.awaits_model(driver)? {
                 break;

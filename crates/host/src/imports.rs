@@ -40,5 +40,6 @@ impl random::Host for Imports {
 
 impl types::Host for Imports {}
 impl actions::Host for Imports {}
+impl commands::Host for Imports {}
 impl tables::Host for Imports {}
 impl review::Host for Imports {}

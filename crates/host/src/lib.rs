@@ -55,6 +55,13 @@ pub mod actions {
     };
 }
 
+/// The types of the `commands` interface.
+pub mod commands {
+    pub use crate::bindings::countersign::planner::commands::{
+        Changed, ChangedFile, CommandResult, FileChange, Patch, Permission,
+    };
+}
+
 /// The types of the `tables` interface.
 pub mod tables {
     pub use crate::bindings::countersign::planner::tables::{Cell, RowEdit, TableCard, TableRow, TableView};

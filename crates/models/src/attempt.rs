@@ -70,6 +70,11 @@ impl Attempt {
         Ok(())
     }
 
+    /// The reply's words so far.
+    pub(crate) fn text(&self) -> &str {
+        &self.draft.text
+    }
+
     fn accepted(&self) -> bool {
         matches!(self.status, Some(200..300))
     }

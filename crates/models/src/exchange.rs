@@ -126,6 +126,12 @@ impl Exchange {
         })
     }
 
+    /// The words of the reply that is coming in. It is empty where they may be calls written as text.
+    pub fn text_so_far(&self) -> &str {
+        let is_plain = self.doubted.is_none() && self.trial.tools != Tools::Prompted;
+        self.attempt.as_ref().filter(|_| is_plain).map_or("", Attempt::text)
+    }
+
     pub fn quirks(&self) -> &Quirks {
         &self.quirks
     }

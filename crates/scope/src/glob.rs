@@ -1,5 +1,6 @@
 //! The globs of `path` limits.
 
+use crate::changes::runs_later;
 use crate::objection::{Checked, Objection, refuse};
 use crate::path::segments;
 use crate::pattern::{alternatives, any_alternative};
@@ -37,14 +38,19 @@ fn check_alternative(glob: &str) -> Checked {
 
 /// True only if every path that `narrow` matches is matched by `wide`. It may be false although that holds.
 pub fn glob_covers(wide: &str, narrow: &str) -> bool {
-    let mut uncovered = |narrow: &str| !any_alternative(wide, false, &mut |wide| covers(wide, narrow, true));
+    let mut uncovered =
+        |narrow: &str| !any_alternative(wide, false, &mut |wide| covers(wide, narrow, true) && may_name(wide, narrow));
     check_glob(wide).is_ok() && check_glob(narrow).is_ok() && !any_alternative(narrow, true, &mut uncovered)
 }
 
 /// Whether `glob` matches a normalised path that is relative to the workspace.
 pub(crate) fn matches(glob: &str, path: &str) -> bool {
-    glob.len() <= MAX_GLOB_BYTES
-        && any_alternative(glob, false, &mut |glob| !glob.starts_with(['/', '~']) && covers(glob, path, false))
+    let mut holds = |glob: &str| !glob.starts_with(['/', '~']) && covers(glob, path, false) && may_name(glob, path);
+    glob.len() <= MAX_GLOB_BYTES && any_alternative(glob, false, &mut holds)
+}
+
+fn may_name(glob: &str, path: &str) -> bool {
+    !glob.contains(['*', '?']) || !runs_later(path)
 }
 
 /// Follows every way through `glob` at once. `subject` is a path, or with `symbolic` another glob.

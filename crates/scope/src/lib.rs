@@ -9,6 +9,7 @@
 //! assert_eq!(scope.readable(".env").unwrap_err().to_string(), "`.env` may hold secrets");
 //! ```
 
+mod changes;
 mod glob;
 mod objection;
 mod own;
@@ -17,6 +18,7 @@ mod pattern;
 mod secret;
 mod shell;
 
+pub use changes::{covers_change, fixed_starts, runs_later};
 pub use glob::{check_glob, glob_covers};
 pub use objection::Objection;
 pub use secret::is_secret;
@@ -48,7 +50,7 @@ impl Scope {
     }
 
     /// The `path` limit. `*` and `?` stay in one segment, `**` crosses folders, and `{a,b}` is either.
-    /// A wildcard never matches `.git`, a secret or anything in a secret folder.
+    /// A wildcard never matches `.git`, a secret, anything in a secret folder, or a file that [`runs_later`].
     pub fn matches(&self, glob: &str, path: &str) -> bool {
         self.locate("", path).is_ok_and(|inside| glob::matches(glob, &inside))
     }

@@ -23,6 +23,10 @@ pub(crate) struct Attempt<'a> {
     pub(crate) on_page: Option<PageEffect>,
     /// The call's records, or one of them when each is matched to a grant of its own.
     pub(crate) records: &'a [PageRecord],
+    /// One command of the call's line, when each is matched to a grant of its own.
+    command: Option<String>,
+    /// The grants that the commands before it in the line use.
+    pub(crate) charged: Vec<usize>,
     page: OnceCell<Option<Url>>,
 }
 
@@ -49,6 +53,8 @@ impl<'a> Attempt<'a> {
             effect: tool.effect.max(observed),
             on_page,
             records: &call.context.record,
+            command: None,
+            charged: Vec::new(),
             page: OnceCell::new(),
         })
     }
@@ -56,6 +62,23 @@ impl<'a> Attempt<'a> {
     /// The same call, as far as it concerns one of its records.
     pub(crate) fn for_record(&self, record: &'a PageRecord) -> Self {
         Self { records: std::slice::from_ref(record), ..self.clone() }
+    }
+
+    /// The same call, as far as it concerns one command of its line.
+    pub(crate) fn for_command(&self, command: &str, charged: Vec<usize>) -> Self {
+        Self { command: Some(command.to_owned()), charged, ..self.clone() }
+    }
+
+    pub(crate) fn is_line(&self, key: Key) -> bool {
+        matches!(key, Key::Argument(name) if self.tool.roles.get(name) == Some(&Role::Shell))
+    }
+
+    /// Whether all that the call does is to write the files that it names.
+    pub(crate) fn only_writes_files(&self) -> bool {
+        self.tool.only_writes_files()
+            && self.effect == Effect::Write
+            && self.with_roles().next().is_some()
+            && self.targets().all(|(name, _)| self.tool.roles.contains_key(name))
     }
 
     /// The fields, less those of the call's other records.
@@ -75,6 +98,9 @@ impl<'a> Attempt<'a> {
 
     /// The value of an argument, or of something observed. A field's is in the context's `inputs`.
     pub(crate) fn value(&self, key: Key) -> Option<Cow<'a, Value>> {
+        if let Some(command) = self.command.as_deref().filter(|_| self.is_line(key)) {
+            return Some(Cow::Owned(command.into()));
+        }
         match key {
             Key::Argument(name) => self.call.args.get(name).map(Cow::Borrowed),
             Key::Context(subject) => self.call.context.value(subject).map(Cow::Owned),

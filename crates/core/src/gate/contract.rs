@@ -7,7 +7,7 @@ use std::sync::Arc;
 use url::Url;
 
 use crate::Gather as _;
-use crate::plan::{Check, Grant, Order, Plan, Rule, Site, UrlPrefix};
+use crate::plan::{Check, ExcludedPath, Grant, Order, Plan, Rule, Site, UrlPrefix};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Contract {
@@ -20,6 +20,7 @@ pub(crate) struct Contract {
     checked_by: BTreeMap<String, Vec<usize>>,
     pub(crate) sites: BTreeSet<Site>,
     pub(crate) prefixes: BTreeSet<UrlPrefix>,
+    pub(crate) excluded: Vec<ExcludedPath>,
 }
 
 /// A grant, and where in the plan it comes from.
@@ -40,6 +41,12 @@ pub(crate) enum Source {
     Check(String),
 }
 
+/// The line whose success is evidence for a check. A pipe alone would hide the failure of its first command.
+pub(crate) fn strict_check(command: &str) -> String {
+    let command = command.trim();
+    if countersign_scope::has_pipe(command) { format!("set -o pipefail; {command}") } else { command.to_owned() }
+}
+
 impl Contract {
     pub(crate) fn of(plan: Arc<Plan>) -> Self {
         let written = |grants: &[Grant], step| -> Vec<Permit> {
@@ -55,7 +62,7 @@ impl Contract {
             if let Some(Check::Command(command)) = &step.check {
                 let source = Source::Check(command.trim().to_owned());
                 permits.push(Permit { grant: Grant::default(), step: Some(number), source });
-                checked_by.entry(command.trim().to_owned()).or_default().push(number);
+                checked_by.entry(strict_check(command)).or_default().push(number);
             }
             let exact = step.calls.iter().enumerate();
             permits.extend(exact.map(|(at, call)| Permit {
@@ -75,7 +82,8 @@ impl Contract {
                 _ => false,
             };
         }
-        Self { order: Order::of(&plan.steps), plan, permits, by_step, checked_by, sites, prefixes }
+        let (order, excluded) = (Order::of(&plan.steps), ExcludedPath::all_in(&plan));
+        Self { order, plan, permits, by_step, checked_by, sites, prefixes, excluded }
     }
 
     /// The permits of one step, or with `None` those of the whole run.

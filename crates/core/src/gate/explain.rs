@@ -91,12 +91,12 @@ impl Gate<'_> {
         format!("{cause} {}", self.what_remains(run))
     }
 
-    fn what_remains(&self, run: &Run) -> String {
+    pub(super) fn what_remains(&self, run: &Run) -> String {
         let book = Phrasebook::default();
         let words = Words::new(&book, &self.environment.tools);
         let always_destructive = |permit: &Permit| {
             let tool = self.environment.tools.get(&permit.grant.tool);
-            tool.is_some_and(|tool| tool.effect == Effect::Destructive)
+            tool.is_some_and(|tool| tool.effect == Effect::Destructive) || !permit.grant.reaches.is_empty()
         };
         let mut usable = run
             .live_permits()
@@ -104,13 +104,17 @@ impl Gate<'_> {
         let listed: Vec<_> =
             usable.by_ref().take(LISTED_GRANTS).map(|(_, permit)| shorten(&words.permit(permit), 300)).collect();
         let more = if usable.next().is_some() { "; and more, as the plan says" } else { "" };
-        let instead =
-            if listed.is_empty() { "only read".to_owned() } else { format!("read, and: {}{more}", listed.join("; ")) };
+        let free = if self.environment.confines_commands { "read, run commands that change nothing" } else { "read" };
+        let instead = if listed.is_empty() {
+            format!("only {free}")
+        } else {
+            format!("{free}, and: {}{more}", listed.join("; "))
+        };
         format!("For now you may {instead}. If the task needs this call, ask for an amendment.")
     }
 
     /// Only neighbours of the open steps are searched, so that a refusal costs the same in a plan of any length.
-    fn closed_step_granting(&self, attempt: &Attempt, run: &Run) -> Option<String> {
+    pub(super) fn closed_step_granting(&self, attempt: &Attempt, run: &Run) -> Option<String> {
         let around = run.open.first().copied().unwrap_or(run.steps.len());
         let grants = |&step: &usize| {
             run.contract.permits_of(Some(step)).any(|(at, permit)| self.fit(attempt, run, at, permit).is_ok())
@@ -142,12 +146,22 @@ impl Gate<'_> {
         };
         match miss {
             Miss::OtherTool => {
-                let why = if let Reading::No(Some(why)) = reading {
+                let why = if let (Reading::No(Some(why)), false) = (reading, self.environment.confines_commands) {
                     format!(", and it is not a read: {why}")
                 } else {
                     String::new()
                 };
                 (Reason::NoGrant, format!("No open step grants this {} call{why}.", call.tool))
+            }
+            Miss::OtherFile(path) => (
+                Reason::OutsideLimit,
+                format!("{:?} is not among the files that the plan may change.", shorten(path, 200)),
+            ),
+            Miss::Unreached(place) => {
+                (Reason::OutsideLimit, format!("The grant for this command does not reach {:?}.", shorten(place, 200)))
+            }
+            Miss::NotAlone => {
+                (Reason::Malformed, "A command that reaches outside the sandbox needs a line of its own.".to_owned())
             }
             Miss::Missing(key) => {
                 (Reason::MissingValue, format!("Expected {} to be {}, found none.", key.name(), expected(key)))

@@ -1,9 +1,11 @@
 //! The gate: one call in, one verdict out. It always answers, and it refuses what it cannot decide.
 
 mod attempt;
+mod commands;
 mod contract;
 mod entered;
 mod explain;
+mod files;
 mod looks;
 mod own;
 mod permits;
@@ -12,12 +14,15 @@ mod rows;
 mod spending;
 mod verdict;
 
+use std::collections::BTreeSet;
+
 use countersign_scope::Scope;
 
 pub(crate) use self::attempt::Attempt;
-pub(crate) use self::contract::{Contract, Permit, Source};
+pub(crate) use self::contract::{Contract, Permit, Source, strict_check};
 pub(crate) use self::entered::same_value;
 pub(crate) use self::explain::{not_running, unreadable};
+pub(crate) use self::files::listed;
 pub(crate) use self::permits::{Closest, Fit, Miss};
 use self::reads::Reading;
 pub(crate) use self::rows::is_per_item;
@@ -26,7 +31,7 @@ pub use self::verdict::{Decision, Reason, Refusal, Verdict};
 use crate::effect::PageEffect;
 use crate::session::{Phase, Run, State};
 use crate::text::same_name;
-use crate::{Call, Enforcement, Environment};
+use crate::{Call, Effect, Enforcement, Environment};
 
 pub(crate) struct Gate<'a> {
     pub(crate) environment: &'a Environment,
@@ -49,6 +54,8 @@ pub(crate) struct Ruling {
     pub(crate) repeats: Option<u64>,
     /// What it does to its rows.
     pub(crate) action: Option<String>,
+    /// The changed files that no grant covers.
+    pub(crate) refused_files: BTreeSet<String>,
 }
 
 impl Gate<'_> {
@@ -86,8 +93,22 @@ impl Gate<'_> {
             (Phase::Running | Phase::Waiting, Some(run)) => Some(run),
             (phase, _) => return Err(explain::not_running(phase)),
         };
+        if let Some(changed) = &attempt.call.context.changed {
+            return match lease {
+                _ if !self.environment.confines_commands || !attempt.tool.is_shell() => {
+                    Err(explain::unreadable("only a command in a sandbox has context.changed"))
+                }
+                None => Err(files::not_applied_before_approval(changed)),
+                Some(_) if self.phase == Phase::Waiting => Err(explain::waiting()),
+                Some(run) => self.judge_changes(attempt, changed, run),
+            };
+        }
+        let is_confined = self.environment.confines_commands && attempt.bare_command().is_some();
         match (self.reading(attempt, lease), lease) {
             (Reading::Inside, _) => Ok(Ruling::harmless(Reason::Read, "It only reads.")),
+            (_, run) if is_confined && !run.is_some_and(|run| self.is_meant_for_grant(attempt, run)) => {
+                Ok(Ruling::in_sandbox())
+            }
             (reading, None) => {
                 self.look_before_approval(attempt).unwrap_or_else(|| Err(explain::not_approved(attempt, &reading)))
             }
@@ -98,11 +119,14 @@ impl Gate<'_> {
 
     fn under_lease(&self, attempt: &Attempt, reading: &Reading, run: &Run) -> Result<Ruling, Refusal> {
         let changes = !matches!(reading, Reading::Outside(_));
+        if changes && attempt.effect != Effect::Read {
+            self.require_in_scope(attempt, run)?;
+        }
         let pass = run.pass.as_ref().filter(|pass| pass.call == attempt.call.digest(&self.state.opening.id));
         let is_look = pass.is_none() && self.own_permit.is_none() && looks::is_look_within(attempt, run);
         // A look uses a grant only to be able to send.
         let wanted = |permit: &Permit| !is_look || permits::lets_send(attempt, &permit.grant);
-        let (question, spends) = match self.best_permits(attempt, run, &wanted) {
+        let (question, mut spends): (_, Vec<Spend>) = match self.best_permits(attempt, run, &wanted) {
             Ok(fits) => {
                 let question = fits.iter().find_map(|fit| fit.question).or_else(|| takes_more(attempt, run, &fits));
                 (question, fits.into_iter().map(|fit| fit.spend).collect())
@@ -122,15 +146,18 @@ impl Gate<'_> {
         if is_look && question.is_some() && !looks::is_unclear(attempt) {
             return Ok(Ruling::look());
         }
-        let grant = spends.first().and_then(|spend: &Spend| run.contract.permits.get(spend.permit));
+        let grant = spends.first().and_then(|spend| run.contract.permits.get(spend.permit));
         let may_send = pass.is_some() || grant.is_some_and(|permit| permits::lets_send(attempt, &permit.grant));
-        let shares = rows::shares(attempt, run, spends);
+        let later_commands = if attempt.tool.is_shell() && spends.len() > 1 { spends.split_off(1) } else { Vec::new() };
+        commands::require_one_command(attempt, run, 1 + later_commands.len())?;
+        let mut shares = rows::shares(attempt, run, spends);
+        shares.extend(later_commands.into_iter().map(|spend| Share { spend: Some(spend), row: None }));
         // An exact call is its own count, so its row only records it.
         let action = match rows::action(attempt, run, &shares) {
             Err(_) if self.own_permit.is_some() => Some(String::new()),
             action => action?.filter(|_| changes),
         };
-        if let Some(share) = shares.first().filter(|_| changes) {
+        for share in shares.iter().filter(|_| changes) {
             rows::require_named(attempt, run, share)?;
         }
         let repeats = run.repeated_by(attempt, &shares).filter(|_| changes);
@@ -141,7 +168,7 @@ impl Gate<'_> {
             }
             Some(reason) => Decision::new(Verdict::Ask, reason, explain::question(reason)),
         };
-        Ok(Ruling { decision, shares, on_page: None, changes, repeats, action })
+        Ok(Ruling { shares, changes, repeats, action, ..Ruling::changing(decision) })
     }
 
     fn refuse(&self, attempt: &Attempt, reading: &Reading, run: &Run, closest: Closest) -> Ruling {
@@ -166,8 +193,13 @@ fn takes_more(attempt: &Attempt, run: &Run, fits: &[Fit]) -> Option<Reason> {
 }
 
 impl Ruling {
+    fn changing(decision: Decision) -> Self {
+        let refused_files = BTreeSet::new();
+        Self { decision, shares: Vec::new(), on_page: None, changes: true, repeats: None, action: None, refused_files }
+    }
+
     fn refused(refusal: Refusal) -> Self {
-        Self { decision: refusal.into(), shares: Vec::new(), on_page: None, changes: true, repeats: None, action: None }
+        Self::changing(refusal.into())
     }
 
     fn look() -> Self {
@@ -175,7 +207,6 @@ impl Ruling {
     }
 
     fn harmless(reason: Reason, message: &'static str) -> Self {
-        let decision = Decision::new(Verdict::Allow, reason, message);
-        Self { decision, shares: Vec::new(), on_page: None, changes: false, repeats: None, action: None }
+        Self { changes: false, ..Self::changing(Decision::new(Verdict::Allow, reason, message)) }
     }
 }

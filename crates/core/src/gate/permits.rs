@@ -1,10 +1,12 @@
 //! Whether a call satisfies a grant whole.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
+use countersign_scope::same_line;
 use serde_json::Value;
 
-use super::{Attempt, Gate, Permit, Reason, Source, Spend};
+use super::{Attempt, Gate, Permit, Reason, Source, Spend, strict_check};
 use crate::effect::confirmed_control;
 use crate::plan::{Amount, Grant, Key, Limit, Range, Rule, Subject, web_address};
 use crate::session::Run;
@@ -20,6 +22,7 @@ pub(crate) struct Fit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Miss<'a> {
     OtherTool,
+    OtherFile(&'a str),
     Missing(Key<'a>),
     Outside(Key<'a>),
     Unnamed(&'a str),
@@ -33,6 +36,9 @@ pub(crate) enum Miss<'a> {
     ValuesNeeded,
     OtherValue(&'a str),
     UnnamedEdit(&'a str),
+    Unreached(&'a str),
+    /// A command that reaches outside shares its line with one that may not.
+    NotAlone,
     Total(Key<'a>),
     CallsUsed,
 }
@@ -60,6 +66,9 @@ impl Gate<'_> {
         run: &'a Run,
         wanted: &dyn Fn(&Permit) -> bool,
     ) -> Result<Vec<Fit>, Closest<'a>> {
+        if let Some(found) = self.permits_for_commands(attempt, run, wanted) {
+            return found;
+        }
         let closest = match self.best_permit(attempt, run, &|_, permit| wanted(permit)) {
             Ok(fit) => return Ok(vec![fit]),
             Err(closest) => closest,
@@ -83,7 +92,7 @@ impl Gate<'_> {
 
     /// A live grant that the call satisfies, one that needs no question if there is one, or else the closest miss.
     /// Steps' grants are spent before the plan's own, since they end sooner.
-    fn best_permit<'a>(
+    pub(super) fn best_permit<'a>(
         &self,
         attempt: &Attempt<'a>,
         run: &'a Run,
@@ -122,12 +131,19 @@ impl Gate<'_> {
         permit: &'a Permit,
     ) -> Result<Fit, Miss<'a>> {
         let (call, grant) = (attempt.call, &permit.grant);
-        let spend = Spend { permit: at, destructive: attempt.is_destructive(), amounts: BTreeMap::new() };
+        let destructive = attempt.is_destructive() || !grant.reaches.is_empty();
+        let spend = Spend { permit: at, destructive, amounts: BTreeMap::new() };
         let mut fit = Fit { question: None, spend };
         match &permit.source {
             // The person read this very command, so it is not held to the count for destructive calls.
-            Source::Check(command) if attempt.bare_command() == Some(command) => fit.spend.destructive = false,
-            Source::Written(_) | Source::Exact(_) if grant.tool == call.tool => {
+            Source::Check(command) if self.is_check_line(attempt, command) => fit.spend.destructive = false,
+            Source::Written(_) if grant.is_for_files() && attempt.only_writes_files() => {
+                let mut paths = attempt.with_roles().map(|(_, path)| path.as_str().unwrap_or_default());
+                if let Some(path) = paths.find(|path| !self.covers(grant, path, false)) {
+                    return Err(Miss::OtherFile(path));
+                }
+            }
+            Source::Written(_) | Source::Exact(_) if grant.tool == call.tool && grant.rehearsed.is_empty() => {
                 self.within_limits(attempt, grant, &mut fit)?;
                 if let Some((name, _)) = attempt.targets().find(|(name, _)| !grant.args.contains_key(*name)) {
                     return Err(Miss::Unnamed(name));
@@ -136,6 +152,9 @@ impl Gate<'_> {
             _ => return Err(Miss::OtherTool),
         }
 
+        if let Some(place) = call.reaches.iter().find(|place| !grant.reaches.contains(place)) {
+            return Err(Miss::Unreached(place));
+        }
         let page = call.context.url.as_deref().filter(|_| !grant.limits_context(&Subject::Url));
         if let Some(address) = page.filter(|_| !attempt.page().is_some_and(|page| run.reaches(page))) {
             return Err(Miss::OutsideSites(address));
@@ -150,7 +169,10 @@ impl Gate<'_> {
         if !self.holds_for_records(attempt, grant) {
             return Err(Miss::OtherRecord);
         }
-        let spent = run.spent(at);
+        let mut spent = Cow::Borrowed(run.spent(at));
+        for _ in attempt.charged.iter().filter(|earlier| **earlier == at) {
+            spent.to_mut().add(&fit.spend);
+        }
         // A row that is done no longer has its earlier values, and that is no news.
         if grant.row.is_some() && spent.calls > 0 {
             return Err(Miss::CallsUsed);
@@ -172,6 +194,12 @@ impl Gate<'_> {
             fit.question = Some(Reason::ConfirmFields);
         }
         Ok(fit)
+    }
+
+    /// In a sandbox only the host's own run of a check uses its grant, since any command may run there.
+    fn is_check_line(&self, attempt: &Attempt, command: &str) -> bool {
+        let needs_grant = self.own_permit.is_some() || !self.environment.confines_commands;
+        needs_grant && attempt.bare_command().is_some_and(|line| line == command || line == strict_check(command))
     }
 
     fn within_limits<'a>(&self, attempt: &Attempt, grant: &'a Grant, fit: &mut Fit) -> Result<(), Miss<'a>> {
@@ -199,7 +227,8 @@ impl Gate<'_> {
                     let targets = attempt.tool.targets(key.name(), value);
                     !targets.is_empty() && targets.iter().all(|one| rule.holds(one, self.scope))
                 };
-                if !rule.holds(value, self.scope) && !each_holds() {
+                let is_spelt_otherwise = || attempt.is_line(key) && is_among_lines(rule, value);
+                if !rule.holds(value, self.scope) && !each_holds() && !is_spelt_otherwise() {
                     return Err(Miss::Outside(key));
                 }
                 if let Rule::Range(_) = rule {
@@ -241,6 +270,15 @@ impl Gate<'_> {
             record: grant.limits_context(&Subject::Record) && self.holds_for_records(attempt, grant),
         }
     }
+}
+
+fn is_among_lines(rule: &Rule, line: &Value) -> bool {
+    let lines = match rule {
+        Rule::Equals(granted) => std::slice::from_ref(granted),
+        Rule::OneOf(granted) => granted,
+        _ => return false,
+    };
+    lines.iter().any(|granted| granted.as_str().zip(line.as_str()).is_some_and(|(one, other)| same_line(one, other)))
 }
 
 /// Only a grant that names the control, or the whole address, lets a change be sent.

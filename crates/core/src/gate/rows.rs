@@ -1,10 +1,11 @@
 //! What the ledger asks of a call.
 
+use countersign_scope::command_names;
 use serde_json::{Value, json};
 
 use super::{Attempt, Permit, Reason, Refusal, Share, Source, Spend};
 use crate::observed::PageRecord;
-use crate::plan::{Ledger, Rule, Subject};
+use crate::plan::{Key, Ledger, Rule, Subject};
 use crate::session::{Run, mask, require_item, require_room};
 use crate::{Role, RowStatus, ToolKind, json};
 
@@ -88,7 +89,13 @@ pub(super) fn action(attempt: &Attempt, run: &Run, shares: &[Share]) -> Result<O
 }
 
 fn name_action(attempt: &Attempt, permit: Option<&Permit>) -> String {
-    let call = mask::call(attempt.call);
+    let mut call = mask::call(attempt.call);
+    for (_, line) in call.args.iter_mut().filter(|(name, _)| attempt.is_line(Key::Argument(name))) {
+        let commands = line.as_str().map(command_names).unwrap_or_default();
+        if !commands.is_empty() {
+            *line = commands.join("; ").into();
+        }
+    }
     // What cannot be undone is the same action whatever it is given.
     let targets = call.args.iter().filter(|_| !attempt.is_destructive());
     let targets = targets.filter(|(name, value)| !value.is_null() && !attempt.tool.is_free(name));
@@ -133,5 +140,6 @@ pub(crate) fn is_per_item(run: &Run, permit: &Permit) -> bool {
     let in_its_step = || permit.step.is_some_and(|step| ledger.steps.iter().any(|id| id == run.contract.step_id(step)));
     matches!(permit.source, Source::Written(_))
         && permit.grant.max_calls != Some(1)
+        && !permit.grant.is_for_files()
         && (ledger.steps.is_empty() || in_its_step())
 }

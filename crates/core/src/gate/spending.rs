@@ -59,6 +59,7 @@ impl Spent {
     pub(crate) fn has_room(&self, grant: &Grant, destructive: bool) -> bool {
         match grant.max_calls {
             Some(most) => self.calls < most,
+            None if grant.is_for_files() => true,
             None => self.calls < DEFAULT_CALLS && (!destructive || self.destructive < DESTRUCTIVE_CALLS),
         }
     }

@@ -19,7 +19,7 @@ pub enum Verdict {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Reason {
-    /// A read inside the read scope.
+    /// A read inside the read scope, or a command that runs in a sandbox with no grant.
     Read,
     /// An action on a page that needs no grant, since the host holds back whatever it would send.
     Look,
@@ -78,6 +78,8 @@ pub enum Reason {
     ValueChanged,
     /// The person has yet to confirm the values that the plan left open.
     ValuesNeeded,
+    /// It would change a file that the plan puts out of scope.
+    OutOfScope,
     CallsUsed,
     TotalExceeded,
     /// A call for per-item work must name its row.

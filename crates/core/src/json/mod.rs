@@ -18,7 +18,7 @@ use crate::Gather as _;
 pub(crate) const MAX_DEPTH: usize = 64;
 
 /// Our own types always serialise, since every map in them has text keys.
-pub(crate) fn encode(value: &impl Serialize) -> Value {
+pub fn encode(value: &impl Serialize) -> Value {
     serde_json::to_value(value).unwrap_or_default()
 }
 

@@ -1,5 +1,6 @@
 //! What a host observes about a call. None of it comes from the model, and none of it is a judgement.
 
+mod changed;
 mod signs;
 mod traffic;
 
@@ -7,6 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+pub use self::changed::{Changed, ChangedFile, FileChange, Patch};
 pub use self::signs::{ElementKind, FormSigns, KeyKind, Request, Signs};
 pub use self::traffic::{Ended, Exchange, HeldRequest, Traffic};
 use crate::plan::Subject;
@@ -54,6 +56,10 @@ pub struct Context {
     /// Only a host that holds back the requests of a look may give these.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub signs: Option<Signs>,
+    /// The call applies these changes of a command, and runs nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(skip))]
+    pub changed: Option<Changed>,
     /// The host's own keys, and any of ours whose value has the wrong type.
     #[serde(flatten)]
     #[cfg_attr(feature = "typescript", ts(skip))]
@@ -121,6 +127,7 @@ impl From<Map<String, Value>> for Context {
             inputs: take(&mut members, "inputs").unwrap_or_default(),
             also: take(&mut members, "also").unwrap_or_default(),
             signs: take(&mut members, "signs"),
+            changed: take(&mut members, "changed"),
             other: members,
         }
     }
@@ -160,7 +167,21 @@ impl Context {
 
     /// How much text it holds, or `None` if it nests too deep for the journal.
     pub(crate) fn size(&self) -> Option<usize> {
-        let Self { url, control, role, link, effect: _, fields, secret: _, record, inputs, also, signs, other } = self;
+        let Self {
+            url,
+            control,
+            role,
+            link,
+            effect: _,
+            fields,
+            secret: _,
+            record,
+            inputs,
+            also,
+            signs,
+            changed,
+            other,
+        } = self;
         let texts = [url, control, role, link].into_iter().flatten();
         let texts = texts.chain(record.iter().flat_map(|record| &record.names)).chain(also);
         let entered = inputs
@@ -168,6 +189,7 @@ impl Context {
             .flat_map(|input| [&input.label, &input.value].into_iter().chain(&input.given).chain(&input.record));
         let mut size = texts.chain(entered).map(String::len).sum::<usize>();
         size += json::size_of_members(other, json::MAX_DEPTH)?;
+        size += changed.as_ref().map_or(0, Changed::size);
         if let Some(fields) = fields {
             size += json::size(fields, json::MAX_DEPTH - 1)?;
         }
@@ -192,6 +214,7 @@ impl Context {
                 "inputs" => "a list of objects with \"label\" and \"value\"",
                 "also" => "a list of texts",
                 "signs" => "an object of signs",
+                "changed" => "an object with a list of \"files\"",
                 _ => return None,
             };
             Some((key.as_str(), expected))

@@ -2,21 +2,27 @@
 
 use std::collections::BTreeMap;
 
+use countersign_scope::{command_names, glob_covers, runs_later};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{Key, Limit, Rule, Subject};
 use crate::Gather as _;
+use crate::observed::ChangedFile;
 
 /// How many destructive calls a grant without `max_calls` allows.
 pub(crate) const DESTRUCTIVE_CALLS: u32 = 1;
 /// How many calls in all a grant without `max_calls` allows.
 pub const DEFAULT_CALLS: u32 = 25;
+/// As one of a grant's `changes`: git's objects, branches and index, and not its settings or hooks.
+pub const GIT_DATA: &str = ".git/**";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Grant {
+    /// Left out, any command, and any tool that writes files, may change the files in `changes`.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub tool: String,
     /// Limits on what the model writes. An argument that is not named here is refused, unless it is free.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -37,7 +43,16 @@ pub struct Grant {
     /// The ledger row that this grant is. It is then for one change to one record, and `max_calls` is 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub row: Option<String>,
-    /// Left out, it is 1 for destructive calls and 25 otherwise.
+    /// The files, folders and globs that it may change. Left out, a command may change the workspace.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Vec<String>>,
+    /// The hosts, and the folders outside the workspace, that a command may reach.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reaches: Vec<String>,
+    /// Only the grant of an exact call has these.
+    #[serde(skip)]
+    pub rehearsed: Vec<ChangedFile>,
+    /// Left out, it is 1 for destructive calls and commands that reach outside, unlimited with no `tool`, and 25 otherwise.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_calls: Option<u32>,
 }
@@ -61,6 +76,15 @@ pub struct ExactCall {
     /// The item that it is for, in the ledger. The row is processed when the call succeeds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub row: Option<String>,
+    /// For a command, as in a grant.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Vec<String>>,
+    /// For a command, as in a grant.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reaches: Vec<String>,
+    /// What the command changed while planning. These patches are applied, and the command is not run again.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rehearsed: Vec<ChangedFile>,
 }
 
 /// An element of a page, by role and accessible name.
@@ -89,6 +113,17 @@ impl Grant {
         let context = self.context.iter_mut().map(|(subject, limit)| (Key::Context(subject), limit));
         let fields = self.enters.iter_mut().flatten().map(|(label, limit)| (Key::Field(label), limit));
         arguments.chain(context).chain(fields)
+    }
+
+    /// What a command line must be able to change, whatever else it does.
+    pub fn usual_changes(line: &str) -> Vec<String> {
+        let runs_git = command_names(line).iter().any(|command| command.split(' ').any(|word| word == "git"));
+        if runs_git { vec![GIT_DATA.to_owned()] } else { Vec::new() }
+    }
+
+    /// Whether it names only files, which any tool may then change.
+    pub fn is_for_files(&self) -> bool {
+        self.tool.is_empty() && self.changes.is_some()
     }
 
     pub(crate) fn entered(&self) -> impl Iterator<Item = (&String, &Limit)> {
@@ -126,10 +161,20 @@ impl Grant {
             own.iter().all(|(key, limit)| others.get(key).map_or(*limit == Limit::Any, |inner| limit.covers(inner)))
         }
         // No `..`, so that a new part of a grant cannot be passed over.
-        let Self { tool, args, context, enters, from, also, row, max_calls } = self;
+        let Self { tool, args, context, enters, from, also, row, changes, reaches, rehearsed, max_calls } = self;
         let counts = match (max_calls, other.max_calls) {
             (None, None) => true,
+            (own, None) if self.is_for_files() => own.is_none(),
+            (None, _) if self.is_for_files() => true,
             (own, inner) => own.unwrap_or(DESTRUCTIVE_CALLS) >= inner.unwrap_or(DEFAULT_CALLS),
+        };
+        let files = match (changes, &other.changes) {
+            (None, None) => true,
+            (Some(own), Some(inner)) => {
+                inner.iter().all(|narrow| own.iter().any(|wide| wide == narrow || glob_covers(wide, narrow)))
+            }
+            (None, Some(inner)) => !inner.iter().any(|path| runs_later(path) || path.contains('{')),
+            (Some(_), None) => false,
         };
         // With `enters` nobody is asked, and without it the person may allow any field.
         let fields = match (enters, &other.enters) {
@@ -140,6 +185,9 @@ impl Grant {
         *tool == other.tool
             && counts
             && fields
+            && files
+            && *rehearsed == other.rehearsed
+            && other.reaches.iter().all(|place| reaches.contains(place))
             && kept(args, &other.args)
             && kept(context, &other.context)
             && other.args.keys().all(|key| args.contains_key(key) || is_free(key))
@@ -154,7 +202,7 @@ impl Grant {
 impl ExactCall {
     /// Leave to make this call once.
     pub(crate) fn grant(&self) -> Grant {
-        let Self { tool, element, args, fields, enters, row } = self;
+        let Self { tool, element, args, fields, enters, row, changes, reaches, rehearsed } = self;
         let equals = |value: Value| Limit::from(Rule::Equals(value));
         let mut context = BTreeMap::new();
         if let Some(Element { role, name, record }) = element {
@@ -178,6 +226,13 @@ impl ExactCall {
             enters: enters.as_ref().map(entered),
             from: BTreeMap::new(),
             also: Vec::new(),
+            changes: if rehearsed.is_empty() {
+                changes.clone()
+            } else {
+                Some(rehearsed.iter().map(|file| file.path.clone()).collect())
+            },
+            reaches: reaches.clone(),
+            rehearsed: rehearsed.clone(),
             max_calls: Some(1),
         }
     }

@@ -6,10 +6,12 @@ mod edits;
 mod grant;
 mod limit;
 mod order;
+mod out_of_scope;
 mod schedule;
 mod subject;
 mod timetable;
 mod validate;
+mod validate_commands;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -20,9 +22,10 @@ pub use self::amount::Amount;
 pub use self::edits::RowEdit;
 pub(crate) use self::edits::RowPlace;
 pub(crate) use self::grant::DESTRUCTIVE_CALLS;
-pub use self::grant::{DEFAULT_CALLS, Element, ExactCall, Grant};
+pub use self::grant::{DEFAULT_CALLS, Element, ExactCall, GIT_DATA, Grant};
 pub use self::limit::{Limit, Range, Rule};
 pub(crate) use self::order::Order;
+pub(crate) use self::out_of_scope::ExcludedPath;
 pub use self::schedule::{Days, Missed, Schedule, ScheduleKind, WhenMet};
 pub use self::subject::{Key, Subject};
 use crate::{Problem, json};
@@ -34,7 +37,7 @@ pub struct Plan {
     pub title: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub goal: String,
-    /// What the plan will not do.
+    /// What the plan will not do. No file may change at a path that is named here.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub out_of_scope: Vec<String>,
     /// Where the agent may read, and where it may use a grant that names no address.

@@ -40,6 +40,7 @@ impl Plan {
         }
         problems.extend(self.order_problems());
         problems.extend(self.row_problems());
+        problems.extend(self.command_problems());
         problems.extend(self.memory.ledger.as_ref().and_then(|ledger| self.ledger_problem(ledger)));
         problems.extend(self.schedule.as_ref().and_then(super::Schedule::problem));
         problems
@@ -47,8 +48,9 @@ impl Plan {
 
     /// What keeps a well-formed plan from running with these tools, from this time on.
     pub fn problems_in(&self, tools: &Catalogue, now: Time) -> Vec<Problem> {
-        let mut named: Vec<_> = self.placed_grants().map(|(place, grant)| (place + ".tool", &grant.tool)).collect();
-        let mut problems = Vec::new();
+        let for_a_tool = self.placed_grants().filter(|(_, grant)| !grant.is_for_files());
+        let mut named: Vec<_> = for_a_tool.map(|(place, grant)| (place + ".tool", &grant.tool)).collect();
+        let mut problems = self.command_problems_in(tools);
         for (at, step) in self.steps.iter().enumerate() {
             named.extend(
                 step.tools.iter().enumerate().map(|(index, tool)| (format!("steps[{at}].tools[{index}]"), tool)),

@@ -6,13 +6,13 @@ use countersign_scope::Scope;
 use serde::{Deserialize, Serialize};
 
 use super::phrases::{Phrase, Phrasebook};
-use super::words::Words;
+use super::words::{Words, quote};
 use super::{Table, UsersWords, lints, table, warnings};
 use crate::gate::{Contract, Permit, Source};
 use crate::plan::{DEFAULT_CALLS, DESTRUCTIVE_CALLS, Plan, Question, Rule, Subject};
 use crate::session::{Run, Standing};
 use crate::text::{visible, visible_line};
-use crate::{Catalogue, Effect, Enforcement, Session, Time};
+use crate::{Catalogue, Effect, Enforcement, Session, Time, Tool};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Card {
@@ -142,13 +142,16 @@ impl Card {
             if in_force { state.run.as_ref() } else { state.unfinished_run().filter(|_| starts_afresh.is_none()) };
         let run = run.map(|run| run.preview(at, &revision.plan));
         let contract = run.as_ref().map_or_else(|| Contract::of(revision.plan.clone()), |run| run.contract.clone());
-        let words = Words::new(book, &environment.tools).at(contract.places());
+        let words = Words::new(book, &environment.tools).at(contract.places()).confining(session.shows_sandbox());
         let mut card = Self::bare(&contract, run.as_deref(), &words, revision.hash.clone(), now);
         card.table = Table::of(&contract, run.as_deref().map(|run| (state, run)), &words);
         card.warnings = warnings::warnings(&contract, &words, &session.scope, Some(&UsersWords::of(state)));
         let note = |kind, phrase| Note { kind, place: String::new(), text: words.say(phrase, &[]) };
         if environment.policy.enforcement != Enforcement::Enforce {
             card.warnings.insert(0, note(NoteKind::NotEnforced, Phrase::WarnNotEnforced));
+        }
+        if !words.confined && warnings::runs_commands(&contract, &words, &session.scope) {
+            card.warnings.insert(0, note(NoteKind::NotEnforced, Phrase::WarnNotConfined));
         }
         card.lints = lints::lints(&revision.plan, &state.opening.request, &words);
         if revision.author == crate::Author::Person
@@ -190,7 +193,7 @@ impl Card {
                 in_table: table::says_all_of(permit, contract) || table::fills_a_cell(permit, contract, words),
                 used: run
                     .map(|run| run.spent(at).calls)
-                    .filter(|used| *used > 0)
+                    .filter(|used| *used > 0 && !is_uncounted(permit))
                     .map(|used| words.say(Phrase::Used, &[&used, &most_calls(permit, words)])),
             };
             shown.map(line).collect::<Vec<_>>()
@@ -213,16 +216,19 @@ impl Card {
         });
         let changing = |permit: &&Permit| {
             !matches!(permit.source, Source::Check(_))
+                && !is_uncounted(permit)
                 && words.tools.get(&permit.grant.tool).is_none_or(|tool| tool.effect != Effect::Read)
         };
         let actions: u64 =
             contract.permits.iter().filter(changing).map(|permit| u64::from(most_calls(permit, words))).sum();
         let checks = contract.permits.iter().filter(|permit| matches!(permit.source, Source::Check(_))).count();
         let size = match (actions, checks) {
+            _ if contract.permits.iter().any(is_uncounted) => Phrase::SizeFiles,
             (0, 0) => Phrase::SizeReads,
             (_, 0) => Phrase::SizeChanges,
             _ => Phrase::SizeChecks,
         };
+        let size = words.say(size, &[&plan.steps.len(), &actions, &checks]);
         let irreversible = || contract.permits.iter().filter(|permit| may_be_irreversible(permit, words));
         Self {
             revision,
@@ -239,10 +245,10 @@ impl Card {
             memory: words.memory(plan),
             schedule: plan.schedule.iter().flat_map(|schedule| words.schedule_from(schedule, now)).collect(),
             risks: lines(&plan.risks),
-            out_of_scope: lines(&plan.out_of_scope),
+            out_of_scope: out_of_scope(contract, words),
             questions: plan.questions.iter().map(shown_question).collect(),
             context: visible(&plan.context),
-            size: words.say(size, &[&plan.steps.len(), &actions, &checks]),
+            size: if words.confined { words.say(Phrase::SizeSandbox, &[&size]) } else { size },
             ..Self::default()
         }
     }
@@ -256,9 +262,30 @@ pub(super) fn shown_question(question: &Question) -> Question {
     }
 }
 
+/// Each entry, with the paths in it that the gate enforces.
+fn out_of_scope(contract: &Contract, words: &Words) -> Vec<String> {
+    let changes_files = words.tools.iter().any(Tool::only_writes_files) || words.confined;
+    let line = |(entry, text): (usize, &String)| {
+        let excluded = contract.excluded.iter().filter(|excluded| excluded.entry == entry && changes_files);
+        let names: Vec<_> = excluded.map(|excluded| quote(&excluded.name)).collect();
+        if names.is_empty() {
+            visible_line(text)
+        } else {
+            words.say(Phrase::Excluded, &[&visible_line(text), &names.join(", ")])
+        }
+    };
+    contract.plan.out_of_scope.iter().enumerate().map(line).collect()
+}
+
+fn is_uncounted(permit: &Permit) -> bool {
+    permit.grant.is_for_files() && permit.grant.max_calls.is_none()
+}
+
 fn is_destructive(permit: &Permit, words: &Words) -> bool {
-    !matches!(permit.source, Source::Check(_))
-        && words.tools.get(&permit.grant.tool).is_none_or(|tool| tool.effect == Effect::Destructive)
+    let grant = &permit.grant;
+    let has_a_tool = !matches!(permit.source, Source::Check(_)) && !grant.is_for_files();
+    !grant.reaches.is_empty()
+        || (has_a_tool && words.tools.get(&grant.tool).is_none_or(|tool| tool.effect == Effect::Destructive))
 }
 
 fn most_calls(permit: &Permit, words: &Words) -> u32 {

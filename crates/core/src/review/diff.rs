@@ -34,7 +34,10 @@ pub enum ChangeKind {
 pub fn diff(old: &Plan, new: &Plan, tools: &Catalogue, book: &Phrasebook) -> Vec<Change> {
     let (old, new) = (Contract::of(Arc::new(old.clone())), Contract::of(Arc::new(new.clone())));
     let predecessors = new.predecessors(&old);
-    let mut differ = Differ { words: Words::new(book, tools), old: &old, new: &new, predecessors, changes: Vec::new() };
+    // Only a sandbox holds a command to its paths, so a plan that has any was written for one.
+    let names_paths = old.permits.iter().chain(&new.permits).any(|permit| permit.grant.changes.is_some());
+    let words = Words::new(book, tools).confining(names_paths);
+    let mut differ = Differ { words, old: &old, new: &new, predecessors, changes: Vec::new() };
     differ.plan();
     differ.changes
 }
@@ -53,7 +56,9 @@ impl Differ<'_> {
         let (before, after) = (&*old.plan, &*new.plan);
         self.text(self.name(Phrase::DiffTitle), &before.title, &after.title, false);
         self.text(self.name(Phrase::DiffGoal), &before.goal, &after.goal, false);
-        self.list(Phrase::DiffOutOfScope, &before.out_of_scope, &after.out_of_scope, false);
+        let frees_a_path =
+            old.excluded.iter().any(|excluded| !new.excluded.iter().any(|kept| kept.name == excluded.name));
+        self.list(Phrase::DiffOutOfScope, &before.out_of_scope, &after.out_of_scope, frees_a_path);
         self.places();
         self.grants(self.name(Phrase::DiffGrant), Some(None), Some(None));
         for (at, step) in after.steps.iter().enumerate() {

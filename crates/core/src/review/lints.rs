@@ -103,7 +103,8 @@ fn time_in(request: &str) -> Option<String> {
 impl Plan {
     /// Grants that no call can satisfy. They are harmless, but the run would stop at them.
     pub fn dead_limits(&self, tools: &Catalogue) -> Vec<Problem> {
-        let has_sites = !Contract::of(self.clone().into()).places().is_empty();
+        let contract = Contract::of(self.clone().into());
+        let has_sites = !contract.places().is_empty();
         let mut problems = Vec::new();
         for (place, grant) in self.placed_grants() {
             let mut report = |message: String| problems.push(Problem::new(&place, message));
@@ -126,6 +127,10 @@ impl Plan {
                 objection
                     .into_iter()
                     .for_each(|objection| report(format!("the limit on {name} can never hold: {objection}")));
+            }
+            let named = grant.changes.iter().flatten().map(|path| path.trim_end_matches(['*', '/']));
+            for path in named.filter(|path| contract.excluded.iter().any(|excluded| excluded.covers(path))) {
+                report(format!("{path:?} is out of scope too, so it can never change"));
             }
             if grant.max_calls == Some(0) {
                 report("max_calls is 0, so it allows no call".to_owned());

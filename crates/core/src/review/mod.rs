@@ -4,6 +4,7 @@
 
 mod answers;
 mod card;
+mod commands;
 mod diff;
 mod history;
 mod lints;

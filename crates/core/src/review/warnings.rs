@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use countersign_scope::{Scope, is_secret};
+use countersign_scope::{Scope, is_secret, runs_later};
 use serde_json::Value;
 
 use super::UsersWords;
@@ -36,13 +36,28 @@ pub(super) fn warnings(contract: &Contract, words: &Words, scope: &Scope, said: 
         }
     }
 
-    let writes = granted().any(|(permit, tool)| {
-        let any_command =
-            tool.argument_with(Role::Shell).is_some_and(|line| permit.grant.args.get(line) == Some(&Limit::Any));
-        any_command || (tool.effect != Effect::Read && tool.argument_with(Role::Path).is_some())
-    });
-    if writes && contract.permits.iter().any(|permit| runs_code(permit, words.tools.get(&permit.grant.tool), scope)) {
+    for pattern in contract.permits.iter().flat_map(|permit| named_files(permit, words)) {
+        if runs_later(pattern) && !pattern.contains('*') {
+            found.insert((NoteKind::BeyondWorkspace, words.say(Phrase::WarnRunsLater, &[&quote(pattern)])));
+        }
+    }
+    for secret in contract.permits.iter().flat_map(|permit| permit.grant.changes.iter().flatten()) {
+        if is_secret(secret) {
+            found.insert((NoteKind::BeyondWorkspace, words.say(Phrase::WarnBeyondWorkspace, &[&quote(secret)])));
+        }
+    }
+
+    let writes = contract.permits.iter().any(|permit| permit.grant.is_for_files())
+        || granted().any(|(permit, tool)| {
+            let any_command =
+                tool.argument_with(Role::Shell).is_some_and(|line| permit.grant.args.get(line) == Some(&Limit::Any));
+            any_command || (tool.effect != Effect::Read && tool.argument_with(Role::Path).is_some())
+        });
+    if writes && !words.confined && runs_commands(contract, words, scope) {
         found.insert((NoteKind::WriteAndRun, words.say(Phrase::WarnWriteAndRun, &[])));
+    }
+    if writes && words.confined && contract.permits.iter().any(|permit| !permit.grant.reaches.is_empty()) {
+        found.insert((NoteKind::WriteAndRun, words.say(Phrase::WarnWriteAndReach, &[])));
     }
 
     if let Some(said) = said {
@@ -84,6 +99,22 @@ fn guarded_paths<'a>(limit: &'a Limit, scope: &Scope) -> Vec<&'a str> {
         _ => &[],
     };
     values.iter().filter_map(Value::as_str).filter(|path| scope.readable(path).is_err()).collect()
+}
+
+/// Whether the plan grants a command that is not a mere read.
+pub(super) fn runs_commands(contract: &Contract, words: &Words, scope: &Scope) -> bool {
+    contract.permits.iter().any(|permit| runs_code(permit, words.tools.get(&permit.grant.tool), scope))
+}
+
+/// The paths and globs that a grant may write.
+fn named_files<'a>(permit: &'a Permit, words: &Words) -> Vec<&'a str> {
+    let writes = words.tools.get(&permit.grant.tool).is_some_and(Tool::only_writes_files);
+    let limited = permit.grant.args.values().filter(|_| writes).filter_map(|limit| match limit.rule()? {
+        Rule::Path(glob) => Some(glob.as_str()),
+        Rule::Equals(value) => value.as_str().filter(|text| !text.contains('\n')),
+        _ => None,
+    });
+    limited.chain(permit.grant.changes.iter().flatten().map(String::as_str)).collect()
 }
 
 fn runs_code(permit: &Permit, tool: Option<&Tool>, scope: &Scope) -> bool {

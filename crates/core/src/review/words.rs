@@ -17,6 +17,8 @@ pub(crate) struct Words<'a> {
     pub(super) tools: &'a Catalogue,
     /// Where a grant on a page holds when it names no address of its own.
     places: Vec<String>,
+    /// Commands run in a sandbox.
+    pub(super) confined: bool,
 }
 
 /// Text in quotation marks that it cannot close, or any other value as JSON.
@@ -42,11 +44,15 @@ pub(crate) fn quote(text: &str) -> String {
 
 impl<'a> Words<'a> {
     pub(crate) fn new(book: &'a Phrasebook, tools: &'a Catalogue) -> Self {
-        Self { book, tools, places: Vec::new() }
+        Self { book, tools, places: Vec::new(), confined: false }
     }
 
     pub(super) fn at(self, places: Vec<String>) -> Self {
         Self { places, ..self }
+    }
+
+    pub(super) fn confining(self, confined: bool) -> Self {
+        Self { confined, ..self }
     }
 
     pub(super) fn say(&self, phrase: Phrase, values: &[&dyn Display]) -> String {
@@ -67,6 +73,13 @@ impl<'a> Words<'a> {
         let grant = &permit.grant;
         if let Source::Check(command) = &permit.source {
             return self.say(Phrase::AsCheck, &[&quote(command)]);
+        }
+        if grant.is_for_files() {
+            return self.file_grant(grant);
+        }
+        if !grant.rehearsed.is_empty() {
+            let line = grant.args.values().map(|limit| self.limit(limit));
+            return self.say(Phrase::ApplyRehearsed, &[&line.collect::<Vec<_>>().join(" ")]);
         }
         let tool = self.tools.get(&grant.tool);
         let mut text = self.verb(&grant.tool);
@@ -102,6 +115,7 @@ impl<'a> Words<'a> {
         match grant.max_calls {
             Some(1) => self.say(Phrase::Once, &[&text]),
             Some(most) => self.say(Phrase::Times, &[&text, &most]),
+            None if !grant.reaches.is_empty() => self.say(Phrase::Once, &[&text]),
             None if tool.is_none_or(|tool| tool.effect == Effect::Destructive) => self.say(Phrase::Once, &[&text]),
             None if grant.names_control() => self.say(Phrase::TimesOrOnce, &[&text, &DEFAULT_CALLS]),
             None => self.say(Phrase::Times, &[&text, &DEFAULT_CALLS]),
@@ -127,12 +141,16 @@ impl<'a> Words<'a> {
             lines.push(self.say(Phrase::EntersNothing, &[]));
         }
         lines.extend(grant.also.iter().map(|item| self.say(Phrase::GoesWithIt, &[&visible_line(item)])));
+        lines.extend(self.command_bounds(grant));
         lines
     }
 
     /// Such as: click “Follow” for “ada” on code.example. The record is the page's, never the model's.
     pub(super) fn call(&self, call: &Call) -> String {
         let (tool, context) = (self.tools.get(&call.tool), &call.context);
+        if let Some(changed) = &context.changed {
+            return self.changed_files(changed);
+        }
         let targets = call.args.iter().filter(|(name, _)| tool.is_some_and(|tool| tool.roles.contains_key(*name)));
         let named = targets.map(|(_, value)| quoted(value)).chain(context.control.as_deref().map(quote));
         let mut text = named.fold(self.verb(&call.tool), |text, name| self.say(Phrase::Acting, &[&text, &name]));
@@ -158,7 +176,18 @@ impl<'a> Words<'a> {
         if let Some(item) = call.row.as_ref().filter(|_| context.url.is_none()) {
             lines.push(self.say(Phrase::ForItem, &[&visible_line(item)]));
         }
-        lines.extend(call.args.iter().filter(|(name, _)| !said(name)).map(labelled));
+        lines.extend(call.args.iter().filter(|(name, _)| !said(name) || context.changed.is_some()).map(labelled));
+        lines.extend(
+            context
+                .changed
+                .iter()
+                .flat_map(|changed| &changed.files)
+                .filter(|file| !file.is_git_data())
+                .map(|file| self.file_name(file)),
+        );
+        if !call.reaches.is_empty() {
+            lines.push(self.reaches(&call.reaches));
+        }
         for input in context.edits() {
             lines.push(match input.given.as_ref().filter(|earlier| !earlier.is_empty()) {
                 Some(earlier) => {

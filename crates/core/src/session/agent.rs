@@ -99,11 +99,13 @@ impl Session {
 
     /// Decides and records in one move, so that calls made in parallel cannot overspend.
     pub(super) fn call(&mut self, call: &Call, own_permit: Option<usize>, now: Time) -> Decision {
-        let Ruling { decision, shares, on_page, changes, repeats, action } = self.gate(now, own_permit).decide(call);
+        let Ruling { decision, shares, on_page, changes, repeats, action, refused_files } =
+            self.gate(now, own_permit).decide(call);
         let allowed = decision.is_allowed();
         let is_look = decision.reason == Reason::Look;
         let fits = call.check_size().is_ok();
         let mut masked = if fits { mask::call(call) } else { name_only(&call.tool) };
+        masked.context.changed = masked.context.changed.take().map(|changed| changed.for_journal(&refused_files));
         let keep_unmasked = fits && !allowed && masked != *call && !call.context.secret;
         let mut shares = shares.into_iter();
         let Share { spend, row } = shares.next().unwrap_or_default();
@@ -153,6 +155,9 @@ impl Session {
 
     fn impact(&self, call: &Call, changes: bool) -> Impact {
         let Ok(attempt) = Attempt::new(call, &self.environment) else { return Impact::Workspace };
+        if call.context.changed.is_some() {
+            return Impact::Workspace;
+        }
         let checked = self.state.run.as_ref().zip(attempt.bare_command()).map(|(run, command)| {
             let begun = run
                 .contract

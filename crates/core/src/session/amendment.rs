@@ -67,8 +67,14 @@ impl Session {
 
     /// One more call or a higher total, where that is all that lacks. Otherwise a grant for this call alone.
     fn smallest_change(&self, attempt: &Attempt, run: &Run, now: Time) -> Option<Plan> {
+        if let Some(changed) = &attempt.call.context.changed {
+            return self.with_changed_files(attempt, changed, run, now);
+        }
         let mut plan = Plan::clone(&run.contract.plan);
         let Closest { aim, miss, permit: at } = self.gate(now, None).best_permits(attempt, run, &|_| true).err()?;
+        if let Some(with_files) = self.with_written_files(attempt, run) {
+            return Some(with_files);
+        }
         let closest = run.contract.permits.get(at).and_then(|permit| match permit.source {
             Source::Written(index) => grants_of(&mut plan, permit.step)?.get_mut(index),
             Source::Exact(_) | Source::Check(_) => None,
@@ -76,8 +82,8 @@ impl Session {
         let spent = run.spent(at);
         match closest {
             Some(grant) if grant.row.is_none() && matches!(miss, Miss::CallsUsed | Miss::Total(_)) => {
-                if !spent.has_room(grant, attempt.is_destructive()) {
-                    grant.max_calls = Some(spent.calls.saturating_add(1));
+                if miss == Miss::CallsUsed || !spent.has_room(grant, attempt.is_destructive()) {
+                    grant.max_calls = Some(spent.calls.max(grant.max_calls.unwrap_or(0)).saturating_add(1));
                 }
                 for (key, limit) in grant.limits_mut() {
                     if let Limit::Rule { rule: Rule::Range(range), .. } = limit
@@ -95,16 +101,24 @@ impl Session {
                     && aim.record
                     && (aim.control || enters_the_same_fields(attempt, grant)) =>
             {
-                let mut replacement = grant_for(attempt, run)?;
+                let mut replacement = self.grant_for(attempt, run)?;
                 replacement.from = std::mem::take(&mut grant.from);
                 let labels = replacement.enters.clone().unwrap_or_default();
                 replacement.from.retain(|label, _| labels.contains_key(label));
                 *grant = Grant { row: grant.row.take(), also: attempt.call.context.also.clone(), ..replacement };
             }
-            _ => grants_of(&mut plan, run.open.iter().copied().find(|step| !run.is_scripted(*step)))?
-                .push(grant_for(attempt, run)?),
+            _ => add_to_open_step(&mut plan, self.grant_for(attempt, run)?, run)?,
         }
         Some(plan)
+    }
+
+    /// A grant for this call alone.
+    pub(super) fn grant_for(&self, attempt: &Attempt, run: &Run) -> Option<Grant> {
+        let mut grant = limited_to(attempt, run)?;
+        if let Some(line) = attempt.bare_command().filter(|_| self.environment.confines_commands) {
+            (grant.changes, grant.reaches) = (Some(Grant::usual_changes(line)), attempt.call.reaches.clone());
+        }
+        Some(grant)
     }
 }
 
@@ -113,14 +127,19 @@ fn enters_the_same_fields(attempt: &Attempt, grant: &Grant) -> bool {
     grant.entered().next().is_some() && grant.entered().all(|(label, _)| is_edited(label))
 }
 
-fn grants_of(plan: &mut Plan, step: Option<usize>) -> Option<&mut Vec<Grant>> {
+pub(super) fn add_to_open_step(plan: &mut Plan, grant: Grant, run: &Run) -> Option<()> {
+    grants_of(plan, run.open.iter().copied().find(|step| !run.is_scripted(*step)))?.push(grant);
+    Some(())
+}
+
+pub(super) fn grants_of(plan: &mut Plan, step: Option<usize>) -> Option<&mut Vec<Grant>> {
     match step {
         Some(step) => Some(&mut plan.steps.get_mut(step)?.allow),
         None => Some(&mut plan.allow),
     }
 }
 
-fn grant_for(attempt: &Attempt, run: &Run) -> Option<Grant> {
+fn limited_to(attempt: &Attempt, run: &Run) -> Option<Grant> {
     let call = attempt.call;
     let navigates = attempt.tool.kind() == Some(ToolKind::Navigate);
     if attempt.raised && call.context.control.is_none() && !navigates {

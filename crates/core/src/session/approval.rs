@@ -8,7 +8,7 @@ use crate::Gather as _;
 use crate::gate::{Contract, Permit};
 use crate::plan::{Check, Key, Limit, Plan, Rule, Schedule, Site, Step, Subject, web_address};
 use crate::review::UsersWords;
-use crate::{Effect, Problem, Reason, Refusal, Review, Role, Time, json};
+use crate::{Effect, Problem, Reason, Refusal, Review, Role, Time, Tool, json};
 
 impl Session {
     pub(super) fn approve(
@@ -101,6 +101,10 @@ impl Session {
     /// What keeps this plan from being approved here and now.
     pub(crate) fn obstacles(&self, plan: &Plan, now: Time) -> Vec<Problem> {
         let mut obstacles = plan.problems_in(&self.environment.tools, now);
+        if plan.has_patches() && !self.environment.confines_commands {
+            let message = "only a host with a sandbox applies rehearsed changes; ask for changes, to plan it here";
+            obstacles.push(Problem::new("steps", message));
+        }
         if self.keeps_standing(plan, now) {
             // The run that is under way may be the schedule's last.
             let spent = plan.schedule.as_ref().and_then(|schedule| schedule.problem_from(now));
@@ -143,11 +147,17 @@ impl Session {
             let shells = environment.tools.iter().filter(|tool| tool.is_shell());
             names.extend(shells.map(|tool| tool.name.as_str()));
         }
+        if plan.placed_grants().any(|(_, grant)| grant.is_for_files()) {
+            let writers = environment.tools.iter().filter(|tool| tool.only_writes_files());
+            names.extend(writers.map(|tool| tool.name.as_str()));
+        }
+        let runs_commands = names.iter().any(|name| environment.tools.get(name).is_some_and(Tool::is_shell));
         let definitions: Vec<_> = names.into_iter().map(|name| environment.tools.get(name)).collect();
         Binding {
             tools: json::digest(&json::canonical(&json::encode(&definitions))),
             workspace: environment.workspace.clone(),
             model: environment.model.clone().filter(|_| plan.may_use_model()),
+            confined: runs_commands && environment.confines_commands,
         }
     }
 
@@ -155,6 +165,9 @@ impl Session {
     fn unbound(&self) -> Option<String> {
         let run = self.state.run.as_ref()?;
         let (then, now) = (&run.binding, self.binding(&run.contract.plan));
+        if then.confined && !now.confined {
+            return Some("Commands no longer run in a sandbox here, so the plan must be approved again.".to_owned());
+        }
         let changes = [
             (then.tools != now.tools, "A tool that the plan grants"),
             (then.workspace != now.workspace, "The workspace"),

@@ -109,6 +109,9 @@ pub(crate) struct Binding {
     pub(crate) tools: String,
     pub(crate) workspace: Option<String>,
     pub(crate) model: Option<String>,
+    /// The plan runs commands, and the card said that they are confined.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) confined: bool,
 }
 
 /// A call and its verdict.

@@ -40,7 +40,8 @@ const KEY_PREFIXES: [&str; 13] = [
 
 pub(crate) fn call(call: &Call) -> Call {
     let args = call.args.iter().map(|(name, found)| (name.clone(), argument(call, name, found))).gather();
-    Call { tool: text(&call.tool), args, context: context(call).into(), row: call.row.as_deref().map(text) }
+    let (row, reaches) = (call.row.as_deref().map(text), call.reaches.iter().map(|place| text(place)).collect());
+    Call { tool: text(&call.tool), args, context: context(call).into(), row, reaches }
 }
 
 pub(crate) fn argument(call: &Call, name: &str, found: &Value) -> Value {
@@ -49,7 +50,7 @@ pub(crate) fn argument(call: &Call, name: &str, found: &Value) -> Value {
 
 fn context(call: &Call) -> Context {
     // No `..`, so that a new part of the context cannot reach the journal unmasked.
-    let Context { url, control, role, link, effect, fields, secret, record, inputs, also, signs, other } =
+    let Context { url, control, role, link, effect, fields, secret, record, inputs, also, signs, changed, other } =
         &*call.context;
     let texts = |all: &[String]| all.iter().map(|one| text(one)).collect();
     let masked_signs = |signs: &Signs| Signs {
@@ -75,6 +76,7 @@ fn context(call: &Call) -> Context {
         inputs: inputs.iter().map(|found| input(call, found)).collect(),
         also: texts(also),
         signs: signs.as_ref().map(masked_signs),
+        changed: changed.clone(),
         other: members(other),
     }
 }
@@ -122,10 +124,26 @@ fn is_secret_name(name: &str) -> bool {
 }
 
 pub(crate) fn text(text: &str) -> String {
+    cards(&with_keys_masked(text, Reading::Text))
+}
+
+/// Masks what a command printed. That is often source code, which must stay as it is to be edited.
+pub fn output(text: &str) -> String {
+    with_keys_masked(text, Reading::Code)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Reading {
+    Text,
+    /// `token = next(tokens)` is no secret here, while `API_TOKEN=abc123` is.
+    Code,
+}
+
+fn with_keys_masked(text: &str, reading: Reading) -> String {
     let mut masked = String::with_capacity(text.len());
     let mut rest = text;
     while let Some((before, key)) = rest.split_once("PRIVATE KEY-----") {
-        masked += &words(before);
+        masked += &words(before, reading);
         masked += MASK;
         // Only what could be a key is dropped, so that the marker cannot hide the rest of a command.
         let in_a_key = |c: char| c.is_ascii_alphanumeric() || "+/=\\\r\n".contains(c);
@@ -139,31 +157,49 @@ pub(crate) fn text(text: &str) -> String {
             None => key.trim_start_matches(in_a_key),
         };
     }
-    cards(&(masked + &words(rest)))
+    masked + &words(rest, reading)
 }
 
 /// Masks keys by their shape, and whatever follows `password=`, `--token`, `Bearer` or `://name:`.
-fn words(text: &str) -> String {
+fn words(text: &str, reading: Reading) -> String {
     let separates = |c: char| c.is_whitespace() || "\"'`=:&?,;@(){}<>|".contains(c);
     let mut masked = String::with_capacity(text.len());
-    let (mut named, mut armed, mut after_user) = (false, false, false);
+    let (mut named, mut armed, mut after_user, mut after_header) = (false, false, false, false);
     for piece in text.split_inclusive(separates) {
         let word = piece.trim_end_matches(separates);
         let end = piece.strip_prefix(word).unwrap_or_default();
-        let scheme = word.eq_ignore_ascii_case("bearer") || (armed && word.eq_ignore_ascii_case("basic"));
+        let scheme =
+            word.eq_ignore_ascii_case("bearer") || ((armed || after_header) && word.eq_ignore_ascii_case("basic"));
         let key_shaped = word.len() >= 20 && KEY_PREFIXES.iter().any(|prefix| word.starts_with(prefix));
+        let is_password = after_user && end == "@" && !word.contains('/');
+        let is_token_as_user =
+            end == "@" && word.strip_prefix("//").is_some_and(|user| user.len() >= 20 && !user.contains('/'));
+        let may_be_value = reading == Reading::Text
+            || (!word.starts_with('$') && (word.contains(|c: char| c.is_ascii_digit()) || (named && end != "(")));
         let secret =
-            !word.is_empty() && !scheme && (armed || key_shaped || (after_user && end == "@" && !word.contains('/')));
+            !word.is_empty() && !scheme && (((armed || key_shaped) && may_be_value) || is_password || is_token_as_user);
+        if is_token_as_user {
+            masked += "//";
+        }
         masked += if secret { MASK } else { word };
         masked += end;
         if !word.is_empty() {
-            named = !secret && is_secret_name(word);
+            named = !secret
+                && match reading {
+                    Reading::Text => is_secret_name(word),
+                    Reading::Code => end == "=" && is_secret_variable(word),
+                };
             armed = scheme || (named && word.starts_with("--"));
+            after_header = word.eq_ignore_ascii_case("authorization");
             after_user = word.starts_with("//") && end == ":";
         }
         armed = (armed || (named && matches!(end, "=" | ":"))) && !matches!(end, "\n" | "&");
     }
     masked
+}
+
+fn is_secret_variable(name: &str) -> bool {
+    !name.contains(char::is_lowercase) && (is_secret_name(name) || name.ends_with("_KEY") || name.ends_with("_PASS"))
 }
 
 /// Masks runs of 15 or 16 digits, perhaps in groups, that pass the Luhn check.
@@ -203,6 +239,23 @@ mod tests {
         ] {
             assert_eq!(text(given), expected);
         }
+    }
+
+    #[test]
+    fn output_loses_its_secrets_and_keeps_its_code() {
+        let token = "a1".repeat(20);
+        for (given, expected) in [
+            ("+STRIPE_KEY=abcdef\nDB_PASSWORD=\"hunter\"", "+STRIPE_KEY=[masked]\nDB_PASSWORD=\"[masked]\""),
+            ("origin https://ada:pw@a.example/r (push)", "origin https://ada:[masked]@a.example/r (push)"),
+            (&format!("url=https://{token}@a.example/r"), "url=https://[masked]@a.example/r"),
+            (&format!("extraheader=Authorization: Basic {token}"), "extraheader=Authorization: Basic [masked]"),
+            (&format!("ghp_{token}"), "[masked]"),
+        ] {
+            assert_eq!(output(given), expected);
+        }
+        let code =
+            "token = next(tokens)\nlogin(password=password)\nAPI_TOKEN=$TOKEN\nf'Bearer {key}'\n4242424242424242";
+        assert_eq!(output(code), code);
     }
 
     #[test]

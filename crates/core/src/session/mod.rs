@@ -1,8 +1,10 @@
 //! The session: a command and the time go in, journal entries come out.
 
 mod agent;
+mod amending_files;
 mod amendment;
 mod approval;
+mod commands;
 mod delivery;
 mod event;
 mod human;
@@ -27,6 +29,7 @@ use countersign_scope::Scope;
 use serde::Serialize;
 
 pub use self::agent::AgentCommand;
+pub use self::commands::Permission;
 pub(crate) use self::event::{Approver, Event, Impact};
 pub use self::event::{Author, Mode, ModelRole, Opening, Outcome, Turn};
 pub use self::human::HumanCommand;
@@ -34,7 +37,7 @@ pub(crate) use self::journal::read as read_journal;
 pub use self::journal::{JournalHead, verify_journal};
 pub(crate) use self::ledger::{Cause, Rows};
 pub use self::ledger::{Row, RowStatus, RowUpdate};
-pub use self::mask::is_secret;
+pub use self::mask::{is_secret, output as mask_output};
 pub use self::memory::Fact;
 pub(crate) use self::memory::{require_item, require_room};
 pub use self::observation::Observation;

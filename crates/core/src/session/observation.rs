@@ -101,7 +101,7 @@ impl Session {
             record.ok_or_else(|| Refusal::new(Reason::NotCurrent, format!("Call {call} awaits no outcome.")))?;
         let (outcome, delivery) = match traffic.map(|traffic| self.judge_traffic(record, reported, traffic)) {
             Some((outcome, delivery)) => (outcome, Some(delivery)),
-            None => (reported, None),
+            None => (self.outcome_of_command(call, record, reported), None),
         };
         // What a read returned is the page's or the file's, and may be a secret of any shape.
         let kept = outcome != Outcome::Succeeded || record.called.impact != Impact::None;

@@ -4,11 +4,11 @@ use super::agent::recorded;
 use super::event::Event;
 use super::{Impact, Row, RowStatus, Run, RunResult, Session, mask};
 use crate::Gather as _;
-use crate::gate::{Source, is_per_item};
-use crate::plan::{Check, ExactCall, Site, Step, Subject, web_address};
+use crate::gate::{Source, is_per_item, strict_check};
+use crate::plan::{Check, ExactCall, Grant, Site, Step, Subject, web_address};
 use crate::review::named_sites;
 use crate::text::shorten;
-use crate::{Call, Decision, Outcome, Reason, Refusal, Time, Verdict};
+use crate::{Call, Decision, Outcome, Reason, Refusal, Time, Tool, Verdict};
 
 impl Session {
     /// The steps that can be worked on, in the plan's order.
@@ -21,9 +21,11 @@ impl Session {
     /// The names of the tools that the plan and its open steps grant.
     pub fn granted_tools(&self) -> Vec<&str> {
         let Some(run) = &self.state.run else { return Vec::new() };
+        let grants =
+            |grant: &Grant, tool: &Tool| grant.tool == tool.name || (grant.is_for_files() && tool.only_writes_files());
         let granted =
-            |name: &&str| run.confirms_each || run.live_permits().any(|(_, permit)| permit.grant.tool == *name);
-        self.environment.tools.iter().map(|tool| tool.name.as_str()).filter(granted).collect()
+            |tool: &&Tool| run.confirms_each || run.live_permits().any(|(_, permit)| grants(&permit.grant, tool));
+        self.environment.tools.iter().filter(granted).map(|tool| tool.name.as_str()).collect()
     }
 
     /// The names of the tools that are granted, at present, for the ledger's work.
@@ -114,7 +116,7 @@ impl Session {
         let ((permit, command), (tool, argument)) = check.zip(self.environment.tools.shell()).ok_or_else(|| {
             Refusal::new(Reason::StepNotOpen, format!("Step {step:?} has no check command that can run now."))
         })?;
-        let args = [(argument.to_owned(), command.as_str().into())].into_iter().gather();
+        let args = [(argument.to_owned(), strict_check(command).into())].into_iter().gather();
         let call = Call { tool: tool.name.clone(), args, ..Call::default() };
         let decision = self.call(&call, Some(permit), now);
         Ok((call, decision))
@@ -213,7 +215,7 @@ impl Session {
                     ..Decision::new(Verdict::Ask, Reason::ConfirmStep, "The person confirms this step.")
                 });
             }
-            Some(Check::Command(command)) => format!("`{command}` has succeeded"),
+            Some(Check::Command(command)) => format!("`{}` has succeeded", strict_check(command)),
             Some(Check::Url(prefix)) => format!("the page's address is seen to start with {prefix}"),
             Some(Check::Text(text)) => format!("the page is seen to show {text:?}"),
         };

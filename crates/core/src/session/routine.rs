@@ -80,7 +80,12 @@ impl Session {
 
     fn routine(&self, run: &Run, fallback: bool) -> Result<Plan, Refusal> {
         let plan = &*run.contract.plan;
-        let made: Vec<_> = self.state.calls.values().filter(|record| worked(record)).collect();
+        // A granted command stands for its changes too.
+        let repeats_command = |record: &CallRecord| {
+            record.command().and_then(|command| self.state.calls.get(&command)).is_some_and(worked)
+        };
+        let made: Vec<_> =
+            self.state.calls.values().filter(|record| worked(record) && !repeats_command(record)).collect();
         let mut steps: Vec<Step> = Vec::new();
         for record in &made {
             // A step that an amendment has since removed leaves its calls with the one before.
@@ -152,7 +157,30 @@ impl Session {
             fields,
             enters: enters.then(|| context.edits().map(|input| (input.label.clone(), input.value.clone())).gather()),
             row: call.row.clone().filter(|_| changed_something(record)),
+            changes: self.paths_for_routine(record, run),
+            reaches: self.reached_by(record),
+            rehearsed: Vec::new(),
         })
+    }
+
+    /// What a command was free to change, since it may well change other files the next time.
+    fn paths_for_routine(&self, record: &CallRecord, run: &Run) -> Option<Vec<String>> {
+        let call = &record.called.call;
+        self.environment.tools.get(&call.tool).filter(|tool| tool.is_shell())?;
+        let command = record.command().and_then(|command| self.state.calls.get(&command));
+        let own_grants = self.state.grants_of(command.unwrap_or(record));
+        if own_grants.is_empty() && call.context.changed.is_none() && call.reaches.is_empty() {
+            return None;
+        }
+        let file_grants = run.contract.permits.iter().map(|permit| &permit.grant).filter(|grant| grant.is_for_files());
+        let mut paths = Vec::new();
+        for grant in own_grants.into_iter().chain(file_grants) {
+            paths.extend(grant.changes.clone()?);
+        }
+        if record.called.reason == Reason::Confirmed {
+            paths.extend(call.context.changed.iter().flat_map(|changed| &changed.files).map(|file| file.path.clone()));
+        }
+        Some(paths)
     }
 
     /// A routine cannot count on the tab being where the run began, so it goes there first.

@@ -93,7 +93,10 @@ fn warnings_come_from_the_grants() {
     assert!(warnings(write).is_empty());
     assert_eq!(
         warnings(&format!(r#"{write}, {{"tool": "bash", "args": {{"command": {{"command": "make"}}}}}}"#)),
-        ["It may both write code and run it, so it can do whatever that code does."]
+        [
+            "Commands are not confined here. One that the plan grants can change any file that you can, and use the network.",
+            "It may both write code and run it, so it can do whatever that code does."
+        ]
     );
     let mut desk = Desk::proposed(&granting(""));
     assert_eq!(

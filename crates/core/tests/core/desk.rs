@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use countersign_core::observed::{Changed, ChangedFile};
 use countersign_core::plan::Plan;
 use countersign_core::review::{Card, Phrasebook, View};
 use countersign_core::{
@@ -56,7 +57,22 @@ pub(crate) fn call(text: &str) -> Call {
     let (text, context) = text.split_once(" @ ").unwrap_or((&text, ""));
     let (tool, args) = text.split_once(' ').unwrap_or((text, ""));
     let [args, context] = [args, context].map(|part| Call::object_from_json("a part", part).unwrap());
-    Call { tool: tool.to_owned(), args, context: Box::new(context.into()), row }
+    Call { tool: tool.to_owned(), args, context: Box::new(context.into()), row, reaches: Vec::new() }
+}
+
+pub(crate) fn command(line: &str) -> Call {
+    let args = [("command".to_owned(), line.replace("\\n", "\n").into())].into_iter().collect();
+    Call { tool: "bash".to_owned(), args, ..Call::default() }
+}
+
+/// A name that ends in `!` is of a file that git ignores.
+pub(crate) fn changed(files: &str) -> Changed {
+    let file = |name: &str| ChangedFile {
+        path: name.trim_end_matches('!').to_owned(),
+        ignored: name.ends_with('!'),
+        ..ChangedFile::default()
+    };
+    Changed { id: "held".to_owned(), files: files.split(' ').map(file).collect(), ..Changed::default() }
 }
 
 /// The name that a value has in JSON.
@@ -164,6 +180,7 @@ impl Desk {
                 let begun = self.session.begin_exact_call(step, &call(text), self.now);
                 self.follow(begun, None)
             }
+            "run" => self.run_command(rest),
             "begin" => self.make(rest, None),
             "failing" => self.make(rest, Some(Outcome::Failed)),
             _ => self.make(command, Some(Outcome::Succeeded)),
@@ -222,6 +239,20 @@ impl Desk {
         let (lines, environment) = (self.journal(), self.session.environment().clone());
         self.session = Session::open(&lines, Some(self.session.head()), environment, restart, self.now).unwrap();
         name(self.session.phase(self.now))
+    }
+
+    /// Reads `line -> files`. With files, the answer is the one for applying them.
+    fn run_command(&mut self, text: &str) -> String {
+        let (line, files) = text.split_once(" -> ").unwrap_or((text, ""));
+        let started = self.session.agent(AgentCommand::Call(command(line)), self.now);
+        let mut answer = decided(&started);
+        if let Some(id) = started.id.filter(|_| started.is_allowed() && !files.is_empty()) {
+            let applying = self.session.call_for_changes(id, changed(files));
+            let decision = self.session.agent(AgentCommand::Call(applying), self.now);
+            answer = self.follow(Ok(decision), Some(Outcome::Succeeded));
+        }
+        self.follow(Ok(started), Some(Outcome::Succeeded));
+        answer
     }
 
     fn make(&mut self, text: &str, outcome: Option<Outcome>) -> String {

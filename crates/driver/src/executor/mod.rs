@@ -4,6 +4,7 @@ pub(crate) mod own;
 pub(crate) mod prompt;
 mod rows;
 
+use countersign_core::observed::Changed;
 use countersign_core::text::shorten;
 use countersign_core::{AgentCommand, Call, Effect, Session, Time, Tool};
 use countersign_models::{Message, Prompt, Reply, ToolCall};
@@ -89,6 +90,7 @@ impl Driver {
 
     pub(crate) fn take_turn(&mut self, reply: Reply, session: &Session) {
         let text = countersign_formats::without_reasoning(&reply.text).unwrap_or_default();
+        self.narration.end_reply(&text);
         let conversation = &mut self.memory.conversation;
         // Half a call is not made.
         let calls = if reply.cut_off { Vec::new() } else { reply.calls };
@@ -126,6 +128,11 @@ impl Driver {
             return self.command(call, command, session, now);
         }
         let text = |name| own::text(&args, name);
+        let reaching = own::reaching_call(&args, session).filter(|_| call.name == "request_amendment");
+        if let Some(command) = reaching {
+            let task = Task::Reach { call: command, reason: text("reason") };
+            return self.memory.work = Some(Work::new(task, Some(call.id.clone())));
+        }
         let task = match (call.name.as_str(), self.memory.conversation.refused.clone()) {
             ("read_ledger", _) => {
                 return self.answer_at_once(call, own::ledger_page(&args, session, self.settings.result_limit()));
@@ -226,10 +233,11 @@ impl Driver {
                 .tools
                 .get(&call.tool)
                 .is_some_and(|tool| tool.effect != Effect::Read && !tool.is_shell());
+            let call = ending.refused_changes.unwrap_or(call);
             conversation.refused = ending.refused.map(|id| (id, call)).or(conversation.refused.take());
         }
         conversation.setbacks = if ending.succeeded { 0 } else { conversation.setbacks + 1 };
-        conversation.idle_calls = if moved_on { 0 } else { conversation.idle_calls + 1 };
+        conversation.idle_calls = if moved_on || ending.changed_files { 0 } else { conversation.idle_calls + 1 };
     }
 }
 
@@ -241,8 +249,11 @@ fn own_task(session: &mut Session, now: Time) -> Option<Option<Task>> {
     let step = session.scripted_step()?.to_owned();
     match session.next_exact_call(&step) {
         Ok(Some(exact)) => {
-            let call =
+            let mut call =
                 Call { tool: exact.tool.clone(), args: exact.args.clone(), row: exact.row.clone(), ..Call::default() };
+            if !exact.rehearsed.is_empty() {
+                call.context.changed = Some(Changed::of_patches(&exact.rehearsed));
+            }
             Some(Some(Task::Exact { call, element: exact.element.clone(), step }))
         }
         Ok(None) => Some(Some(Task::Done { step, note: String::new() })),

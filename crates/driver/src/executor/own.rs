@@ -9,8 +9,8 @@ use countersign_models::ToolSpec;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use crate::data;
 use crate::work::Task;
+use crate::{data, planner};
 
 /// The argument by which a call names its row.
 pub(super) const ROW: &str = "ledger_row";
@@ -32,12 +32,21 @@ pub(crate) fn tools(session: &Session, compact: bool) -> Vec<ToolSpec> {
         ledger: plan.memory.ledger.is_some(),
         going_back: !compact,
         values: session.has_open_values(),
+        sandbox: session.environment().confines_commands,
     })
 }
 
 /// Every tool that some plan has a use for.
-pub(crate) fn all_tools(schedules: bool) -> Vec<ToolSpec> {
-    chosen(Wanted { waits: schedules, watches: schedules, notes: true, ledger: true, going_back: true, values: true })
+pub(crate) fn all_tools(schedules: bool, sandbox: bool) -> Vec<ToolSpec> {
+    chosen(Wanted {
+        waits: schedules,
+        watches: schedules,
+        notes: true,
+        ledger: true,
+        going_back: true,
+        values: true,
+        sandbox,
+    })
 }
 
 struct Wanted {
@@ -47,9 +56,10 @@ struct Wanted {
     ledger: bool,
     going_back: bool,
     values: bool,
+    sandbox: bool,
 }
 
-fn chosen(Wanted { waits, watches, notes, ledger, going_back, values }: Wanted) -> Vec<ToolSpec> {
+fn chosen(Wanted { waits, watches, notes, ledger, going_back, values, sandbox }: Wanted) -> Vec<ToolSpec> {
     let of_text: [(bool, &str, &str, &[&str]); 9] = [
         (true, "step_done", "Report an open step as done, with a note of what you found or did", &["step", "note"]),
         (true, "finish", "End the run when every step is done, with the result for the person", &["summary"]),
@@ -73,7 +83,17 @@ fn chosen(Wanted { waits, watches, notes, ledger, going_back, values }: Wanted) 
     ];
     let mut tools = Vec::new();
     for (_, name, description, arguments) in of_text.into_iter().filter(|(offered, ..)| *offered) {
-        let properties: Args = arguments.iter().map(|name| ((*name).to_owned(), json!({"type": "string"}))).gather();
+        let mut properties: Args =
+            arguments.iter().map(|name| ((*name).to_owned(), json!({"type": "string"}))).gather();
+        if sandbox && name == "request_amendment" {
+            let command = "To ask instead for a command that needs the network: its exact line";
+            let reaches = "With command: each host that it contacts, or the folder of a remote on disk";
+            properties.insert("command".to_owned(), json!({"type": "string", "description": command}));
+            properties.insert(
+                "reaches".to_owned(),
+                json!({"type": "array", "items": {"type": "string"}, "description": reaches}),
+            );
+        }
         tools.push(spec(name, description, properties.into(), arguments));
     }
     if ledger {
@@ -141,6 +161,16 @@ pub(crate) fn task(tool: &str, args: &Args) -> Option<Result<Task, String>> {
             .map_err(|problem| format!("rows: {problem}")),
         _ => return None,
     })
+}
+
+/// The command that an amendment asks for, if it names one with what it must reach.
+pub(crate) fn reaching_call(args: &Args, session: &Session) -> Option<Call> {
+    let places = args.get("reaches")?.as_array()?.iter().filter_map(Value::as_str);
+    let reaches: Vec<_> = places.map(planner::place).collect();
+    let line = args.get("command")?.as_str().filter(|line| !line.trim().is_empty() && !reaches.is_empty())?;
+    let (tool, argument) = session.environment().tools.shell()?;
+    let args = [(argument.to_owned(), line.into())].into_iter().gather();
+    Some(Call { tool: tool.name.clone(), args, reaches, ..Call::default() })
 }
 
 /// A call to one of the host's tools, which knows nothing of rows.

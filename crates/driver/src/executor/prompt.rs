@@ -24,6 +24,12 @@ const ON_A_PAGE: &str = "On the plan's sites it is also free to follow links, se
 what sends a change needs a grant. Make several calls in one turn when you know them all, such as typing, saving and \
 reading the page again.";
 
+const IN_A_SANDBOX: &str = "Commands run in a sandbox with no network, and running one is free at any step, the tests \
+too. Its changes are applied if the plan covers them all, and otherwise none is. Ignored build output and /tmp stay in the \
+sandbox for later commands. A command that a \"may\" names, such as git commit, needs a line with no other work in it.";
+
+const SHELL_IN_A_SANDBOX: &str = "Run a command line in the workspace, in a sandbox with no network";
+
 const LEDGER: &str = "Name the item in ledger_row when a call acts on one. Then mark it with update_ledger.";
 
 const LEDGER_ON_A_PAGE: &str = "An item's change marks its row. Mark any other with update_ledger.";
@@ -36,6 +42,11 @@ pub(super) fn tools(session: &Session, compact: bool) -> Vec<ToolSpec> {
         can_read || granted.contains(&tool.name.as_str())
     });
     with_rows(offered, session).chain(own::tools(session, compact)).collect()
+}
+
+/// A shell's own description is bound by approvals, so it cannot follow the sandbox.
+pub(crate) fn description(tool: &Tool, is_confined: bool) -> &str {
+    if is_confined && tool.is_shell() { SHELL_IN_A_SANDBOX } else { &tool.description }
 }
 
 /// A small model does better with fewer tools.
@@ -56,7 +67,8 @@ pub(crate) fn with_rows<'a>(
         {
             properties.insert(own::ROW.to_owned(), json!({"type": "string"}));
         }
-        ToolSpec { name: tool.name.clone(), description: tool.description.clone(), parameters }
+        let description = description(tool, session.environment().confines_commands).to_owned();
+        ToolSpec { name: tool.name.clone(), description, parameters }
     })
 }
 
@@ -67,7 +79,9 @@ pub(crate) fn system(session: &Session, settings: &Settings, now: Time) -> Strin
     let card = view.card.unwrap_or_default();
     let on_a_page = session.environment().tools.iter().any(Tool::can_look);
     let instructions = if on_a_page { format!("{INSTRUCTIONS} {ON_A_PAGE}") } else { INSTRUCTIONS.to_owned() };
-    let mut text = format!("{instructions}\n{}\n\nRequest: {}\nPlan: {}\n", data::RULE, view.request, card.title);
+    let sandbox = if session.environment().confines_commands { format!(" {IN_A_SANDBOX}") } else { String::new() };
+    let mut text = format!("{instructions}{sandbox}\n{}{}", data::RULE, briefing::instructions(settings));
+    let _ = write!(text, "\n\nRequest: {}\nPlan: {}\n", view.request, card.title);
     text += &(briefing::attachments(session) + &briefing::site_notes(settings, session));
     let mut line = |label: &str, value: &str| {
         if !value.is_empty() {
@@ -91,7 +105,14 @@ pub(crate) fn system(session: &Session, settings: &Settings, now: Time) -> Strin
             if schedule.waiting_for.is_some() { "" } else { "this is one of its runs, and its time has come" },
         );
     }
-    line("Context", &if card.context.is_empty() { String::new() } else { data::marked(&card.context, 4_000) });
+    line(
+        "Context",
+        &if card.context.is_empty() {
+            String::new()
+        } else {
+            data::marked(&card.context, settings.result_limit().max(4_000))
+        },
+    );
     for remark in session.remarks() {
         line("Decided", &crate::planner::remark(remark));
     }

@@ -8,7 +8,7 @@ use countersign_formats::extract_json;
 use serde_json::{Map, Value, json};
 
 use super::changes::Rows;
-use super::{grants, memory, when};
+use super::{grants, memory, rehearsed, when};
 
 pub(super) enum Draft {
     Answer(String),
@@ -29,6 +29,9 @@ pub(super) struct Surroundings<'a> {
     pub(super) seen: Option<String>,
     /// What the host observed on each page that was read, oldest first.
     pub(super) sightings: Vec<&'a Context>,
+    /// The commands that changed files while planning, with those changes as their context.
+    pub(super) rehearsals: Vec<&'a Call>,
+    pub(super) is_confined: bool,
     pub(super) zone: &'a str,
     pub(super) now: Time,
 }
@@ -124,6 +127,15 @@ pub(super) fn expand(mut draft: Object, surroundings: &Surroundings) -> Result<P
         }
     }
     memory::expand(&mut draft, surroundings.request);
+    explain(&mut draft);
+    let files = draft.remove("files").filter(|files| files.as_array().is_none_or(|files| !files.is_empty()));
+    if let Some(files) = files
+        && let Value::Array(allow) = draft.entry("allow").or_insert(json!([]))
+    {
+        allow.push(json!({"changes": files}));
+    }
+    let mut patched = Vec::new();
+    let written = native_grant_counts(&draft);
     let mut sites: Vec<Site> = surroundings.page.and_then(Site::of).into_iter().collect();
     let mut rows = rows_of(&draft);
     for (at, step) in draft.get_mut("steps").and_then(Value::as_array_mut).into_iter().flatten().enumerate() {
@@ -148,6 +160,21 @@ pub(super) fn expand(mut draft: Object, surroundings: &Surroundings) -> Result<P
             })),
             None => {}
         }
+        if let Some(apply) = step.remove("apply").filter(|line| line != "") {
+            let place = format!("steps[{at}].apply");
+            match rehearsed::exact_call(&apply, &mut patched, surroundings) {
+                Ok(_) if step.get("uses").and_then(Value::as_array).is_some_and(|uses| !uses.is_empty()) => {
+                    problems.push(Problem::new(
+                        place,
+                        "a step that applies changes does nothing else; give its uses another step",
+                    ));
+                }
+                Ok(call) => {
+                    step.insert("calls".to_owned(), json::encode(&[call]));
+                }
+                Err(message) => problems.push(Problem::new(place, message)),
+            }
+        }
         if let Some(uses) = step.remove("uses") {
             problems.extend(grants::expand(&uses, step, &mut sites, surroundings).into_iter().map(|mut problem| {
                 problem.place = format!("steps[{at}].uses{}", problem.place);
@@ -163,6 +190,7 @@ pub(super) fn expand(mut draft: Object, surroundings: &Surroundings) -> Result<P
         Err(more) => return Err([problems, more].concat()),
     };
     memory::name_steps(&mut plan);
+    grants::free_edits_from_order(&mut plan, &written, surroundings.tools);
     for site in sites {
         if !plan.sites.contains(&site) {
             plan.sites.push(site);
@@ -171,6 +199,33 @@ pub(super) fn expand(mut draft: Object, surroundings: &Surroundings) -> Result<P
     problems.extend(plan.problems_in(surroundings.tools, surroundings.now));
     problems.extend(plan.dead_limits(surroundings.tools));
     if problems.is_empty() { Ok(plan) } else { Err(problems) }
+}
+
+/// The approach and the findings become the plan's context, which the card shows and the executor is given.
+fn explain(draft: &mut Object) {
+    let mut sections = Vec::new();
+    for (key, heading) in [("approach", "Approach"), ("findings", "Findings")] {
+        let text = match draft.remove(key) {
+            Some(Value::Array(items)) => {
+                items.iter().filter_map(Value::as_str).map(|item| format!("- {item}\n")).collect()
+            }
+            Some(Value::String(text)) => text,
+            _ => String::new(),
+        };
+        if !text.trim().is_empty() {
+            sections.push(format!("## {heading}\n\n{}", text.trim()));
+        }
+    }
+    if !sections.is_empty() {
+        sections.extend(draft.get("context").and_then(Value::as_str).map(str::to_owned));
+        draft.insert("context".to_owned(), sections.join("\n\n").into());
+    }
+}
+
+/// How many grants each step has before its `uses` add to them.
+fn native_grant_counts(draft: &Object) -> Vec<usize> {
+    let steps = draft.get("steps").and_then(Value::as_array).into_iter().flatten();
+    steps.map(|step| step.get("allow").and_then(Value::as_array).map_or(0, Vec::len)).collect()
 }
 
 /// A revision may keep rows as the grants that they were, beside its new changes.

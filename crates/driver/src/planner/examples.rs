@@ -46,10 +46,10 @@ pub(super) const ON_A_PAGE: [(&str, &str); 10] = [
 pub(super) const WITH_FILES: [(&str, &str); 2] = [
     (
         "Add a licence header to every script in tools",
-        r#"{"kind":"act","when":"now","items":"all","title":"Add licence headers","steps":[{"action":"Add the header to each script","uses":[{"tool":"edit_file","target":"tools/*.sh","times":20}],"done_when":"Each script starts with the header"}]}"#,
+        r#"{"kind":"act","when":"now","items":"all","title":"Add licence headers","files":["tools/*.sh"],"steps":[{"action":"Add the header to each script","uses":[],"done_when":"Each script starts with the header"}]}"#,
     ),
     (
         "Start a changelog",
-        r#"{"kind":"act","when":"now","items":1,"title":"Start a changelog","steps":[{"action":"Write CHANGELOG.md","uses":[{"tool":"write_file","target":"CHANGELOG.md","times":1}],"done_when":"CHANGELOG.md has a first entry"}]}"#,
+        r#"{"kind":"act","when":"now","items":1,"title":"Start a changelog","files":["CHANGELOG.md"],"steps":[{"action":"Write CHANGELOG.md","uses":[],"done_when":"CHANGELOG.md has a first entry"}]}"#,
     ),
 ];

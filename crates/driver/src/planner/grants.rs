@@ -1,10 +1,11 @@
 //! Turns `{"tool", "target", "times"}` into the narrowest grant that does not rest on a guess.
 
-use countersign_core::plan::{DEFAULT_CALLS, Site};
-use countersign_core::{Effect, Problem, Role, Tool, ToolKind};
+use countersign_core::plan::{Grant, Plan, Site};
+use countersign_core::{Catalogue, Effect, Problem, Role, Tool, ToolKind, json};
 use serde_json::{Map, Value, json};
 use url::Url;
 
+use super::commands;
 use super::draft::Surroundings;
 
 const ROLES: [&str; 10] =
@@ -45,6 +46,17 @@ fn grant(usage: &Value, sites: &mut Vec<Site>, surroundings: &Surroundings) -> R
         let names: Vec<_> = surroundings.tools.iter().map(|tool| tool.name.as_str()).collect();
         format!("this host has no tool {name:?}; it has {}", names.join(", "))
     })?;
+    let times = usage.get("times").and_then(Value::as_u64).filter(|times| *times > 0);
+    if let Some(argument) = tool
+        .argument_with(Role::Shell)
+        .filter(|_| !target.is_empty() && usage.get("limits").is_none_or(|limits| *limits == json!({})))
+    {
+        let Some(grant) = commands::grant(usage, argument, target, surroundings.is_confined) else {
+            return Ok(name.into());
+        };
+        let max_calls = Some(times.map_or(1, |times| u32::try_from(times).unwrap_or(u32::MAX)));
+        return Ok(json::encode(&Grant { tool: name.to_owned(), max_calls, ..grant }));
+    }
     let mut args = usage.get("limits").and_then(Value::as_object).cloned().unwrap_or_default();
     for (argument, role) in
         tool.roles.iter().filter(|(argument, _)| usage.pointer(&format!("/limits/{argument}")).is_none())
@@ -59,10 +71,12 @@ fn grant(usage: &Value, sites: &mut Vec<Site>, surroundings: &Surroundings) -> R
             _ if tool.effect == Effect::Read => continue,
             _ if target.is_empty() => return Err(format!("{name} needs a target: the {argument} that it may use")),
             Role::Path if target.ends_with('/') => json!({"path": format!("{target}**")}),
+            // A name with no ending may be a file or a folder.
+            Role::Path if !target.rsplit('/').next().unwrap_or(target).contains(['.', '*', '?', '}']) => {
+                json!({"path": format!("{{{target},{target}/**}}")})
+            }
             Role::Path => json!({"path": target}),
-            // A whole line with pipes or quotes is granted as it stands.
-            Role::Shell if target.contains(|c| "|&;<>$`'\"*(".contains(c)) => json!({"equals": target}),
-            Role::Shell => json!({"command": target}),
+            Role::Shell => json!({"equals": target}),
         };
         args.insert(argument.clone(), limit);
     }
@@ -75,11 +89,28 @@ fn grant(usage: &Value, sites: &mut Vec<Site>, surroundings: &Surroundings) -> R
     if tool.can_look() && context.get("control").is_none() {
         return Ok(name.into());
     }
-    let times = usage.get("times").and_then(Value::as_u64).filter(|times| *times > 0);
-    // A count matters for what cannot be undone. For the rest, a low guess would only stop the run.
     let counted = tool.effect == Effect::Destructive || context.get("control").is_some();
-    let max_calls = if counted { times.or(Some(1)) } else { times.filter(|times| *times > u64::from(DEFAULT_CALLS)) };
-    Ok(json!({"tool": name, "args": args, "context": context, "max_calls": max_calls}))
+    let max_calls = if counted { times.or(Some(1)) } else { times };
+    // A command that is given no paths would be free to change the whole workspace.
+    let changes =
+        (tool.is_shell() && surroundings.is_confined).then(|| usage.get("changes").cloned().unwrap_or(json!([])));
+    Ok(json!({"tool": name, "args": args, "context": context, "changes": changes, "max_calls": max_calls}))
+}
+
+/// Order binds what cannot be undone. Edits hold for the whole run, so that a later step can mend an earlier one's work.
+/// `written` is how many of each step's grants were written out, and so stay where they are.
+pub(super) fn free_edits_from_order(plan: &mut Plan, written: &[usize], tools: &Catalogue) {
+    // A ledger's rows belong to its steps.
+    if plan.memory.ledger.is_some() {
+        return;
+    }
+    for (step, written) in plan.steps.iter_mut().zip(written) {
+        let expanded = step.allow.split_off((*written).min(step.allow.len()));
+        let is_edit = |grant: &Grant| tools.get(&grant.tool).is_some_and(Tool::only_writes_files);
+        let (edits, others): (Vec<_>, Vec<_>) = expanded.into_iter().partition(is_edit);
+        plan.allow.extend(edits);
+        step.allow.extend(others);
+    }
 }
 
 /// A field whose name the planner has not seen is granted by site alone, which allows nothing destructive.

@@ -11,10 +11,8 @@ use super::draft::comparable;
 use crate::data;
 use crate::work::Ending;
 
-/// How often the planner may ask to read files.
-const MAX_TURNS: usize = 12;
-/// And pages, where it must first find its way to the records.
-const MAX_TURNS_ON_A_PAGE: usize = 30;
+/// How often the planner may ask to read.
+const MAX_TURNS: usize = 30;
 pub(super) const MAX_CALLS_IN_A_TURN: usize = 20;
 /// All that was read may take the room of this many whole results. The oldest give way.
 const RESULTS_SHOWN: usize = 8;
@@ -46,8 +44,8 @@ impl Looks {
         self.all().next().is_none()
     }
 
-    pub(super) fn has_room(&self, tools: &Catalogue) -> bool {
-        self.turns.len() < if tools.iter().any(Tool::can_look) { MAX_TURNS_ON_A_PAGE } else { MAX_TURNS }
+    pub(super) fn has_room(&self) -> bool {
+        self.turns.len() < MAX_TURNS
     }
 
     /// `read_page` follows each call that may lead to another page, so that the model need not ask for it.
@@ -71,7 +69,7 @@ impl Looks {
 
     /// A first look that failed is left out.
     pub(super) fn note(&mut self, call: Call, observed: Option<Context>, ending: Ending) {
-        let context = observed.filter(|_| ending.succeeded).unwrap_or_default();
+        let context = observed.filter(|observed| ending.succeeded || observed.changed.is_some()).unwrap_or_default();
         let look =
             Look { call: Call { context: context.into(), ..call }, message: ending.message, output: ending.output };
         match self.turns.last_mut() {
@@ -93,6 +91,11 @@ impl Looks {
     pub(super) fn sightings(&self, tools: &Catalogue) -> Vec<&Context> {
         let reads = |look: &&Look| tools.get(&look.call.tool).is_some_and(|tool| tool.effect == Effect::Read);
         self.all().filter(reads).map(|look| &*look.call.context).collect()
+    }
+
+    /// The commands that changed files on their layer, oldest first.
+    pub(super) fn rehearsals(&self) -> Vec<&Call> {
+        self.all().map(|look| &look.call).filter(|call| call.context.changed.is_some()).collect()
     }
 
     /// The latest calls, each with its output. Moving about finds nothing.

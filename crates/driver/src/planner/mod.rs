@@ -1,6 +1,7 @@
 //! From a request to an answer, questions or a proposal.
 
 mod changes;
+mod commands;
 mod draft;
 mod examples;
 mod grants;
@@ -8,15 +9,18 @@ mod looks;
 mod memory;
 mod page_prompt;
 mod prompt;
+mod rehearsed;
 mod schema;
 pub(crate) mod tools;
 mod when;
+mod workspace_prompt;
 
 use countersign_core::plan::Plan;
 use countersign_core::text::{shorten, squeeze};
 use countersign_core::{AgentCommand, HumanCommand, Mode, Remark, Session, Time};
 use countersign_models::Reply;
 
+pub(crate) use self::commands::place;
 use self::draft::{Draft, Surroundings};
 use self::looks::{Looks, MAX_CALLS_IN_A_TURN};
 use crate::consult::Purpose;
@@ -154,6 +158,8 @@ impl Driver {
             page: session.opening().page.as_deref(),
             seen: Some(self.planning.looks.seen()),
             sightings: self.planning.looks.sightings(tools),
+            rehearsals: self.planning.looks.rehearsals(),
+            is_confined: session.environment().confines_commands,
             zone: &self.settings.zone,
             now,
         };
@@ -162,7 +168,7 @@ impl Driver {
             None => draft::read(text, &surroundings)?,
         };
         match draft {
-            Draft::Look(_) if !self.planning.looks.has_room(tools) => {
+            Draft::Look(_) if !self.planning.looks.has_room() => {
                 return Err("You have looked enough. Reply with the plan.".to_owned());
             }
             Draft::Look(calls) if calls.len() > MAX_CALLS_IN_A_TURN => {

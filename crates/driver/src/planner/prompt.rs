@@ -8,8 +8,8 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use super::schema::{answer_schema, page_reply_schema, reply_schema, scoping_schema};
-use super::{examples, one_line, page_prompt, what_to_revise, when};
-use crate::{Driver, briefing, data};
+use super::{examples, one_line, page_prompt, what_to_revise, when, workspace_prompt};
+use crate::{Driver, briefing, data, executor};
 
 const KINDS: &str = r#"You plan work for an agent. A person approves the plan, and the agent can then do only what its steps use. Reply with one JSON object, of one kind:
 "act": a plan to carry out. "plan": the same, when the user wants only the plan.
@@ -26,7 +26,8 @@ steps: each delivers something, and done_when says what can then be seen."#;
 
 const USES: &str = "uses: each tool that the step needs, with its target and how many times.";
 const CONTROL_TARGETS: &str = r#"The target of a control is the start of its label. Name each control that submits, sends, pays or deletes; for others give only a role, such as "link" or "textbox"."#;
-const ROLE_TARGETS: &str = "The target of a file is its path or a glob, and of a command its first words.";
+const ROLE_TARGETS: &str = "The target of a file is its path or a glob, and of a command its line.";
+const FILES: &str = "files: the paths or globs of the files that may change.";
 const LIMITS: &str = r#"Limit a tool's other arguments: "limits":{"to":{"one_of":["a@b.example"]},"amount":{"max":50},"id":{"equals":"7"},"account":"ask"}."#;
 const EXTRAS: &str = r#"Add "goal", and lists of text: "out_of_scope", "risks", and "remember" for ids and paths that later steps need."#;
 const COMMAND_CHECK: &str = r#"A step can have "check":{"command":"npm test"}, which must then pass."#;
@@ -35,29 +36,32 @@ const TEXT_CHECK: &str = r#"A step can have "check":{"text":"Order placed"} if y
 impl Driver {
     pub(super) fn planning_prompt(&self, session: &Session, now: Time) -> Prompt {
         let (tools, compact) = (&session.environment().tools, self.settings.compact);
-        let may_look = !compact && self.planning.looks.has_room(tools);
+        let may_look = !compact && self.planning.looks.has_room();
+        let is_confined = session.environment().confines_commands;
         let on_a_page = !compact && page_prompt::can_look(tools);
         if session.opening().mode == Mode::Ask && on_a_page && may_look {
             let system = [ANSWERING, &page_prompt::looking(), data::RULE].join("\n") + &page_prompt::tool_lines(tools);
             return self.with_repairs(system, self.with_looks(Vec::new(), session, now), answer_schema(true));
         }
         if session.opening().mode == Mode::Ask {
-            let reads = tools.iter().filter(|tool| may_look && tool.effect == Effect::Read);
+            let reads = tools.iter().filter(|tool| may_look && (tool.effect == Effect::Read || tool.is_shell()));
             let system = [ANSWERING, if may_look { LOOK } else { "" }, data::RULE].join("\n");
-            let system = reads.fold(system, |text, tool| text + &tool_line(tool));
+            let system = reads.fold(system, |text, tool| text + &tool_line(tool, is_confined));
             return self.with_repairs(system, self.with_looks(Vec::new(), session, now), answer_schema(may_look));
         }
         if on_a_page {
             let (system, schema) = (page_prompt::system(tools, may_look), page_reply_schema(tools, may_look));
             return self.with_repairs(system, self.with_looks(Vec::new(), session, now), schema);
         }
-        let lines = [Some(KINDS), may_look.then_some(LOOK), Some(&how_to_write(tools, compact, true))];
+        let rehearsing = (is_confined && !compact).then_some(workspace_prompt::REHEARSING);
+        let lines =
+            [Some(KINDS), may_look.then_some(LOOK), rehearsing, Some(&how_to_write(tools, compact, true, is_confined))];
         let system = lines.into_iter().flatten().collect::<Vec<_>>().join("\n");
 
         let has = |name| tools.get(name).is_some();
         let examples: &[_] = match (has("click"), has("edit_file") && has("write_file")) {
             (true, _) => &examples::ON_A_PAGE,
-            (_, true) => &examples::WITH_FILES,
+            (_, true) if compact => &examples::WITH_FILES,
             _ => &[],
         };
         let examples = examples
@@ -78,7 +82,7 @@ impl Driver {
         let system = format!(
             "The plan below says what to do, but not which tools that takes. For each step, by its id, list the least that it needs. \
              Reply with one JSON object: {{\"steps\":[{{\"id\":\"\",\"uses\":[{{\"tool\":\"\",\"target\":\"\",\"times\":1}}]}}]}}\n{}",
-            about_tools(tools)
+            about_tools(tools, session.environment().confines_commands)
         );
         let plan = data::marked(&session.plan().map(one_line).unwrap_or_default(), usize::MAX);
         self.with_repairs(system, vec![Message::User(plan)], scoping_schema(tools))
@@ -92,7 +96,7 @@ impl Driver {
             )));
         }
         Prompt {
-            system,
+            system: system + &briefing::instructions(&self.settings),
             messages,
             schema: Some(schema),
             max_tokens: if self.settings.compact { 1_000 } else { 8_000 },
@@ -125,16 +129,19 @@ impl Driver {
 }
 
 /// The fields of a draft, and the tools that it may use.
-pub(super) fn how_to_write(tools: &Catalogue, compact: bool, schedules: bool) -> String {
+pub(super) fn how_to_write(tools: &Catalogue, compact: bool, schedules: bool, is_confined: bool) -> String {
+    let in_a_workspace = workspace_prompt::applies_to(tools);
+    let workspace = if compact { FILES.to_owned() } else { workspace_prompt::fields(tools, is_confined) };
     let timing = format!("when: the time to do the work, as {}. Waiting for a page to load is \"now\".", when::FORMS);
     let lines = [
         schedules.then_some(timing.as_str()),
         Some(FIELDS),
         (!compact).then_some(EXTRAS),
+        in_a_workspace.then_some(workspace.as_str()),
         (!compact && has_role(tools, Role::Shell)).then_some(COMMAND_CHECK),
         (!compact && tools.iter().any(Tool::operates_controls)).then_some(TEXT_CHECK),
     ];
-    lines.into_iter().flatten().collect::<Vec<_>>().join("\n") + "\n" + &about_tools(tools)
+    lines.into_iter().flatten().collect::<Vec<_>>().join("\n") + "\n" + &about_tools(tools, is_confined)
 }
 
 fn said(text: &str) -> Message {
@@ -152,7 +159,7 @@ pub(super) fn takes_limits(tools: &Catalogue) -> bool {
 }
 
 /// How to name what a step uses, and a line for each tool.
-fn about_tools(tools: &Catalogue) -> String {
+fn about_tools(tools: &Catalogue, is_confined: bool) -> String {
     let lines = [
         Some(USES),
         tools.iter().any(Tool::operates_controls).then_some(CONTROL_TARGETS),
@@ -162,10 +169,10 @@ fn about_tools(tools: &Catalogue) -> String {
         Some("Tools:"),
     ];
     let text = lines.into_iter().flatten().collect::<Vec<_>>().join("\n");
-    tools.iter().fold(text, |text, tool| text + &tool_line(tool))
+    tools.iter().fold(text, |text, tool| text + &tool_line(tool, is_confined))
 }
 
-fn tool_line(tool: &Tool) -> String {
+fn tool_line(tool: &Tool, is_confined: bool) -> String {
     // The planner calls only the tools that read. Of the others it needs just what a grant must limit.
     let arguments = tool.arguments().filter(|(name, _)| tool.effect == Effect::Read || !tool.is_free(name));
     let arguments: Vec<_> = arguments.map(|(name, _)| name.as_str()).collect();
@@ -178,6 +185,6 @@ fn tool_line(tool: &Tool) -> String {
         "\n{}({}): {}{effect}",
         tool.name,
         arguments.join(", "),
-        tool.description.lines().next().unwrap_or_default()
+        executor::prompt::description(tool, is_confined).lines().next().unwrap_or_default()
     )
 }

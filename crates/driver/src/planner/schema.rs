@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::looks::MAX_CALLS_IN_A_TURN;
 use super::prompt::takes_limits;
+use super::workspace_prompt;
 
 const TEXT: &str = r#"{"type":"string"}"#;
 const OBJECT: &str = r#"{"type":"object"}"#;
@@ -33,9 +34,15 @@ fn one_of<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
 
 fn uses_schema(tools: &Catalogue) -> String {
     let names = one_of(tools.iter().map(|tool| tool.name.as_str()));
-    let properties =
-        [("tool", names.as_str()), ("target", TEXT), ("times", r#"{"type":"integer"}"#), ("limits", OBJECT)];
-    list(&object(properties.get(..if takes_limits(tools) { 4 } else { 3 }).unwrap_or_default(), 3), 0, 8)
+    let texts = list(TEXT, 0, 500);
+    let mut properties = vec![("tool", names.as_str()), ("target", TEXT), ("times", r#"{"type":"integer"}"#)];
+    if takes_limits(tools) {
+        properties.push(("limits", OBJECT));
+    }
+    if tools.shell().is_some() {
+        properties.extend([("changes", texts.as_str()), ("reaches", texts.as_str())]);
+    }
+    list(&object(&properties, 3), 0, 8)
 }
 
 pub(super) fn scoping_schema(tools: &Catalogue) -> String {
@@ -93,18 +100,32 @@ pub(super) fn proposal_schema(tools: &Catalogue, schedules: bool) -> String {
 fn plan_after(first: &[(&str, &str)], tools: &Catalogue, compact: bool) -> String {
     let (texts, uses) = (list(TEXT, 0, 6), uses_schema(tools));
     let mut step = vec![("action", TEXT), ("uses", &uses), ("done_when", TEXT)];
+    let (many, in_a_workspace) = (list(TEXT, 0, 500), workspace_prompt::applies_to(tools));
+    // A reply is held to its schema as it is written, but a host may reject a whole call for what it lacks.
+    let is_reply = first.iter().any(|(name, _)| *name == "kind");
     if !compact {
-        step.extend([("check", OBJECT), ("id", TEXT)]);
+        step.extend([("check", OBJECT), ("id", TEXT), ("after", &many)]);
+    }
+    if !compact && is_reply && tools.shell().is_some() {
+        step.push(("apply", TEXT));
     }
     let steps = list(&object(&step, 3), 1, if compact { 6 } else { 500 });
     let items = r#"{"anyOf":[{"type":"integer"},{"type":"string","enum":["all"]}]}"#;
-    let mut plan = [first, &[("items", items), ("title", TEXT), ("steps", &steps)]].concat();
+    let mut plan = [first, &[("items", items), ("title", TEXT)]].concat();
+    let mut optional = Vec::new();
+    if in_a_workspace {
+        let fields = if is_reply { &mut plan } else { &mut optional };
+        if !compact {
+            fields.extend([("findings", many.as_str()), ("approach", TEXT)]);
+        }
+        fields.push(("files", &many));
+    }
+    plan.push(("steps", &steps));
+    let required = plan.len() + if is_reply && !compact { 3 } else { 0 };
     if !compact {
         plan.extend([("goal", TEXT), ("out_of_scope", &texts), ("risks", &texts), ("remember", &texts)]);
     }
-    // A reply is held to its schema as it is written, but a host may reject a whole call for what it lacks.
-    let in_full = !compact && first.iter().any(|(name, _)| *name == "kind");
-    object(&plan, first.len() + if in_full { 6 } else { 3 })
+    object(&[plan, optional].concat(), required)
 }
 
 pub(super) fn questions_after(first: &[(&str, &str)]) -> String {

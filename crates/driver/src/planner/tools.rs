@@ -10,7 +10,7 @@ use super::{prompt, schema};
 pub(crate) const PROPOSE: &str = "propose_plan";
 pub(crate) const ASK: &str = "ask_questions";
 
-pub(crate) fn definitions(tools: &Catalogue, schedules: bool) -> [ToolSpec; 2] {
+pub(crate) fn definitions(tools: &Catalogue, schedules: bool, is_confined: bool) -> [ToolSpec; 2] {
     let spec = |name: &str, description: String, schema: String| ToolSpec {
         name: name.to_owned(),
         description,
@@ -21,7 +21,7 @@ pub(crate) fn definitions(tools: &Catalogue, schedules: bool) -> [ToolSpec; 2] {
     [
         spec(
             PROPOSE,
-            format!("{propose}\n{}", prompt::how_to_write(tools, false, schedules)),
+            format!("{propose}\n{}", prompt::how_to_write(tools, false, schedules, is_confined)),
             schema::proposal_schema(tools, schedules),
         ),
         spec(ASK, ask.to_owned(), schema::questions_after(&[])),
@@ -41,6 +41,8 @@ pub(crate) fn proposal(
         page: session.opening().page.as_deref(),
         seen: None,
         sightings: Vec::new(),
+        rehearsals: Vec::new(),
+        is_confined: session.environment().confines_commands,
         zone: zone.unwrap_or("UTC"),
         now,
     };

@@ -72,8 +72,10 @@ impl Toolkit {
     /// All of Countersign's tools. It is an error for the host to have one of their names.
     pub fn definitions(&self, tools: &Catalogue) -> Result<Vec<ToolSpec>, String> {
         let schedules = self.zone.is_some();
-        let all: Vec<_> =
-            planning::definitions(tools, schedules).into_iter().chain(own::all_tools(schedules)).collect();
+        let all: Vec<_> = planning::definitions(tools, schedules, false)
+            .into_iter()
+            .chain(own::all_tools(schedules, false))
+            .collect();
         match all.iter().find(|own| tools.get(&own.name).is_some()) {
             Some(own) => Err(format!("{:?} is one of Countersign's own tools; give the host's another name", own.name)),
             None => Ok(all),
@@ -85,7 +87,9 @@ impl Toolkit {
         let tools = &session.environment().tools;
         let own = match session.phase(now) {
             _ if session.opening().mode == Mode::Ask => Vec::new(),
-            Phase::Planning | Phase::Proposed => planning::definitions(tools, self.zone.is_some()).into(),
+            Phase::Planning | Phase::Proposed => {
+                planning::definitions(tools, self.zone.is_some(), session.environment().confines_commands).into()
+            }
             Phase::Running | Phase::Waiting => own::tools(session, false),
             _ => Vec::new(),
         };
@@ -141,7 +145,12 @@ impl Toolkit {
                 return Ok(reply(page, false, session, now));
             }
             "request_amendment" => {
-                let call = last_refused(session, now);
+                let reaching = own::reaching_call(&args, session);
+                if reaching.as_ref().is_some_and(|call| session.decide(call, now).is_allowed()) {
+                    return Ok(reply("The plan grants that already. Run it.".to_owned(), false, session, now));
+                }
+                let refused = reaching.and_then(|call| session.agent(AgentCommand::Call(call), now).id);
+                let call = refused.unwrap_or_else(|| last_refused(session, now));
                 let reason = own::text(&args, "reason");
                 (AgentCommand::Amend { call: Some(call), reason }, Some(Pending::Amendment(call)))
             }

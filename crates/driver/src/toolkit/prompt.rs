@@ -49,5 +49,10 @@ pub fn status(session: &Session, now: Time) -> String {
 }
 
 fn planning(session: &Session) -> String {
-    format!("No plan is approved. Before you change anything, call {PROPOSE}.{}", planner::what_to_revise(session))
+    let sandbox =
+        if session.environment().confines_commands { " Any command may run in the sandbox meanwhile." } else { "" };
+    format!(
+        "No plan is approved.{sandbox} Before you change anything, call {PROPOSE}.{}",
+        planner::what_to_revise(session)
+    )
 }

@@ -1,6 +1,7 @@
 //! The driver, with a scripted model and a host that only takes notes.
 #![allow(clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
 
+mod commands;
 mod executing;
 mod looking;
 mod planning;
@@ -29,6 +30,8 @@ struct Bench {
     page_text: String,
     /// With this, calls go to a site that has records and forms.
     site: Option<looking::Site>,
+    /// The files that each command line changes, in a host with a sandbox.
+    changes: Vec<(&'static str, &'static str)>,
 }
 
 fn says(reply: Value) -> Value {
@@ -66,6 +69,7 @@ impl Bench {
             ran: Vec::new(),
             page_text: String::new(),
             site: None,
+            changes: Vec::new(),
         }
     }
 
@@ -103,6 +107,14 @@ impl Bench {
                     Response::End,
                 ];
                 parts.map(Answer::Model).into()
+            }
+            Action::Observe { call, .. } if self.session.environment().workspace.is_some() => {
+                vec![Answer::Observed { context: Box::default(), args: call.args }]
+            }
+            Action::RunTool { call, .. }
+                if self.session.last_call().and_then(|id| self.session.permission_for(id)).is_some() =>
+            {
+                vec![self.run_command(call)]
             }
             Action::Observe { call, element } => {
                 let control = element

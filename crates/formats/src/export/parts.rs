@@ -137,5 +137,5 @@ pub(super) fn warn_of_plain_steps(plan: &Plan, prefix: &str, warnings: &mut Vec<
 pub(super) fn tools(step: &Step) -> Vec<&String> {
     let granted = step.allow.iter().map(|grant| &grant.tool).chain(step.calls.iter().map(|call| &call.tool));
     let mut seen = BTreeSet::new();
-    step.tools.iter().chain(granted).filter(|tool| seen.insert(*tool)).collect()
+    step.tools.iter().chain(granted).filter(|tool| !tool.is_empty() && seen.insert(*tool)).collect()
 }

@@ -1,9 +1,12 @@
 //! A call from its leave to its outcome, and what is given back when it failed or was lost.
 
+use countersign_scope::command_names;
+use serde_json::Value;
+
 use super::{Evidence, Run};
 use crate::effect::Response;
 use crate::gate::{Attempt, Share, Source, Spend};
-use crate::plan::{Site, web_address};
+use crate::plan::{Key, Site, web_address};
 use crate::session::event::{Called, Impact, Outcome};
 use crate::session::ledger::key;
 use crate::session::{Cause, RowStatus, mask};
@@ -56,7 +59,12 @@ impl Run {
             let given = |call: &Call, name: &str| call.args.get(name).filter(|value| !value.is_null()).cloned();
             !for_other_items(earlier, &call)
                 && same_control(earlier, &call)
-                && names.all(|name| given(earlier, name) == given(&call, name))
+                && names.all(|name| match (given(earlier, name), given(&call, name)) {
+                    (Some(Value::String(one)), Some(Value::String(other))) if attempt.is_line(Key::Argument(name)) => {
+                        share_a_command(&one, &other)
+                    }
+                    (one, other) => one == other,
+                })
         };
         self.doubtful.iter().find(|(_, earlier)| same(earlier)).map(|(id, _)| *id)
     }
@@ -250,6 +258,11 @@ impl Run {
 fn same_control(one: &Call, other: &Call) -> bool {
     let site = |call: &Call| call.context.url.as_deref().and_then(Site::of);
     one.tool == other.tool && one.context.control == other.context.control && site(one) == site(other)
+}
+
+fn share_a_command(one: &str, other: &str) -> bool {
+    let others = command_names(other);
+    one == other || command_names(one).iter().any(|command| others.contains(command))
 }
 
 fn for_other_items(one: &Call, other: &Call) -> bool {

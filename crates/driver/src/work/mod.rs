@@ -1,5 +1,8 @@
 //! One piece of work, taken through the gate: observe, ask leave, run, record.
 
+mod command;
+mod ending;
+
 use countersign_core::observed::Context;
 use countersign_core::plan::{Check, Element};
 use countersign_core::{
@@ -7,7 +10,9 @@ use countersign_core::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Answer, data};
+use self::command::EndedCommand;
+pub(crate) use self::ending::{Ending, Move};
+use crate::{Action, Answer};
 
 /// A page may still be loading what a check looks for.
 const PAGE_LOOKS: u8 = 8;
@@ -29,6 +34,8 @@ pub(crate) struct Work {
     is_page_look: bool,
     #[serde(default)]
     was_unobservable: bool,
+    #[serde(default)]
+    command: Option<EndedCommand>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -44,6 +51,11 @@ pub(crate) enum Task {
     /// Ask for a refused call, and make it if the person agrees.
     Amend {
         refused: u64,
+        call: Call,
+        reason: String,
+    },
+    /// Ask for a command that needs the network, which only the model can know.
+    Reach {
         call: Call,
         reason: String,
     },
@@ -84,57 +96,17 @@ enum Stage {
     },
 }
 
-pub(crate) enum Move {
-    Act(Action),
-    Again,
-    Over(Ending),
-}
-
-#[derive(Default)]
-pub(crate) struct Ending {
-    pub(crate) succeeded: bool,
-    /// It was a look, or sent nothing, so it used up nothing.
-    pub(crate) changed_nothing: bool,
-    /// The host could not find or make it, as when its ref is out of date.
-    pub(crate) out_of_date: bool,
-    /// The host made it, and it failed or its outcome is not known.
-    pub(crate) undelivered: bool,
-    /// Countersign's own words.
-    pub(crate) message: String,
-    /// What a tool printed, which is data.
-    pub(crate) output: Option<String>,
-    /// The id of a call that the gate refused.
-    pub(crate) refused: Option<u64>,
-    /// The person said no.
-    pub(crate) declined: bool,
-}
-
-impl Ending {
-    /// `limit` is how many characters of the output a model is given.
-    pub(crate) fn for_model(&self, limit: usize) -> String {
-        let output = self.output.as_deref().map(|output| data::marked(output, limit));
-        format!("{}\n{}", self.message, output.unwrap_or_default()).trim().to_owned()
-    }
-}
-
-impl Move {
-    fn over(succeeded: bool, message: impl Into<String>, output: Option<String>) -> Self {
-        Self::Over(Ending { succeeded, message: message.into(), output, ..Ending::default() })
-    }
-
-    fn declined(message: &str) -> Self {
-        Self::Over(Ending { message: message.to_owned(), declined: true, ..Ending::default() })
-    }
-
-    fn decided(decision: &Decision, output: Option<String>) -> Self {
-        let prefix = if decision.is_allowed() { "" } else { "Refused: " };
-        Self::over(decision.is_allowed(), format!("{prefix}{}", decision.message), output)
-    }
-}
-
 impl Work {
     pub(crate) fn new(task: Task, answers: Option<String>) -> Self {
-        Self { task, answers, stage: Stage::Fresh, observed: None, is_page_look: false, was_unobservable: false }
+        Self {
+            task,
+            answers,
+            stage: Stage::Fresh,
+            observed: None,
+            is_page_look: false,
+            was_unobservable: false,
+            command: None,
+        }
     }
 
     pub(crate) fn is_look(&self) -> bool {
@@ -143,7 +115,7 @@ impl Work {
 
     /// This work after a restart, by which time the session has recorded a call in flight as unknown.
     pub(crate) fn interrupted(mut self) -> Self {
-        if let Stage::Running(_) = self.stage {
+        if self.command.take().is_some() || matches!(self.stage, Stage::Running(_)) {
             self.stage = self.lost();
         }
         self.look_again();
@@ -152,7 +124,7 @@ impl Work {
 
     /// What was observed before a pause may no longer be so.
     pub(crate) fn look_again(&mut self) {
-        if let Stage::Observed(_) = self.stage {
+        if matches!(self.stage, Stage::Observed(_)) && self.command.is_none() {
             self.stage = Stage::Fresh;
         }
     }
@@ -167,7 +139,15 @@ impl Work {
     /// The session refuses an observation only when the run has moved on, which the next move finds out.
     pub(crate) fn take(&mut self, answer: Answer, session: &mut Session, now: Time) {
         match (answer, &self.stage, &self.task) {
+            (Answer::Command { outcome, output, changed }, &Stage::Running(call), _) => {
+                let changed = changed.filter(|changed| !changed.files.is_empty());
+                let masked = session.output_for_model(call, output.clone());
+                if !changed.is_some_and(|changed| self.hold_changes(call, outcome, &masked, changed, session)) {
+                    self.take(Answer::Ran { outcome, output, file: None }, session, now);
+                }
+            }
             (Answer::Ran { outcome, output, file }, &Stage::Running(call), _) => {
+                let output = session.output_for_model(call, output);
                 let _ = session.observe(Observation::Outcome { call, outcome, output: output.clone() }, now);
                 if let Some((path, digest)) = file {
                     let _ = session.observe(Observation::FileRead { path, digest }, now);
@@ -188,7 +168,7 @@ impl Work {
                 Task::Look(call) | Task::Call(call) | Task::Exact { call, .. },
             ) => {
                 self.observed = Some(Context::clone(&context));
-                let call = Call { tool: call.tool.clone(), args, context, row: call.row.clone() };
+                let call = Call { args, context, ..call.clone() };
                 self.stage = Stage::Observed(call);
             }
             (Answer::Page { url, text }, Stage::Fresh | Stage::Looked { .. }, Task::Done { step, .. }) => {
@@ -209,6 +189,16 @@ impl Work {
     }
 
     pub(crate) fn advance(&mut self, session: &mut Session, now: Time) -> Move {
+        match self.next_move(session, now) {
+            Move::Over(ending) => Move::Over(match self.command.take() {
+                Some(command) => command.finish(ending, session, now),
+                None => self.with_dropped_changes(ending),
+            }),
+            other => other,
+        }
+    }
+
+    fn next_move(&mut self, session: &mut Session, now: Time) -> Move {
         let stage = std::mem::take(&mut self.stage);
         let next = match (self.task.clone(), stage) {
             (Task::Done { step, note }, stage) => self.report_done(step, note, stage, session, now),
@@ -226,22 +216,43 @@ impl Work {
                 ..Ending::default()
             })),
             (_, Stage::Judged { call, output }) => Ok(self.judged(call, output, session, now)),
+            (Task::Reach { call, .. }, Stage::Fresh) if session.decide(&call, now).verdict != Verdict::Deny => {
+                self.task = Task::Call(call);
+                Ok(Move::Again)
+            }
+            (Task::Reach { call, reason }, _) => {
+                let refused = session.agent(AgentCommand::Call(call.clone()), now).id.unwrap_or_default();
+                self.task = Task::Amend { refused, call, reason };
+                Ok(Move::Again)
+            }
             (Task::Amend { refused, reason, .. }, Stage::Fresh) => {
                 let decision = session.agent(AgentCommand::Amend { call: Some(refused), reason }, now);
                 Ok(self.follow(&Decision { id: Some(refused), ..decision }, None))
             }
             (task, Stage::Asked(call)) if session.answer_for(call) == Some(true) => {
-                if let Task::Amend { call, .. } = task {
+                if let Some(command) = &self.command {
+                    self.stage = Stage::Observed(command.changes.clone());
+                } else if let Task::Amend { mut call, .. } = task {
+                    // Changes that are still held need no second run, unless the command itself has now been granted.
+                    if call.context.changed.is_some() && session.decide(&call, now).is_allowed() {
+                        self.stage = Stage::Observed(call.clone());
+                    }
+                    call.context.changed = None;
                     self.task = Task::Call(call);
                 }
                 Ok(Move::Again)
             }
             (_, Stage::Asked(_)) => Ok(Move::declined(DECLINED)),
-            (Task::Exact { step, .. }, Stage::Observed(call)) => {
+            (Task::Exact { step, .. }, Stage::Observed(call)) if self.command.is_none() => {
                 session.begin_exact_call(&step, &call, now).map(|decision| self.follow(&decision, Some(call)))
             }
             (_, Stage::Observed(call)) => {
                 Ok(self.follow(&session.agent(AgentCommand::Call(call.clone()), now), Some(call)))
+            }
+            // Patches from the plan have nothing to be observed.
+            (Task::Exact { call, .. }, _) if call.context.changed.is_some() => {
+                self.stage = Stage::Observed(call);
+                Ok(Move::Again)
             }
             (Task::Exact { call, element, .. }, _) => Ok(Move::Act(Action::Observe { call, element })),
             (Task::Look(call) | Task::Call(call) | Task::Amend { call, .. }, _) => {
@@ -271,7 +282,7 @@ impl Work {
             message: session.account_of(call, now).unwrap_or_else(|| otherwise.to_owned()),
             output: Some(output),
             refused: (outcome == Outcome::Held && self.is_page_look).then_some(call),
-            declined: false,
+            ..Ending::default()
         })
     }
 

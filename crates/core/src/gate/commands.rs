@@ -1,0 +1,99 @@
+//! Which grants a command line uses. Each command in it counts, however it is spelt.
+
+use countersign_scope::command_names;
+
+use super::{Attempt, Closest, Fit, Gate, Miss, Permit, Reason, Refusal, Ruling, Source};
+use crate::plan::{Limit, Rule};
+use crate::session::Run;
+
+impl Gate<'_> {
+    /// `None` if the call is not a line whose commands can be told apart.
+    pub(super) fn permits_for_commands<'a>(
+        &self,
+        attempt: &Attempt<'a>,
+        run: &'a Run,
+        wanted: &dyn Fn(&Permit) -> bool,
+    ) -> Option<Result<Vec<Fit>, Closest<'a>>> {
+        let line = attempt.bare_command().filter(|_| self.own_permit.is_none())?;
+        let commands = self.scope.acting_commands(line).ok().filter(|commands| !commands.is_empty())?;
+        let is_check = |permit: &Permit| matches!(permit.source, Source::Check(_));
+        let names_whole_line = |permit: &Permit| is_check(permit) || self.is_exact_line(permit);
+        let whole = match self.best_permit(attempt, run, &|_, permit| wanted(permit) && names_whole_line(permit)) {
+            Ok(fit) => return Some(Ok(vec![fit])),
+            Err(closest) => closest,
+        };
+        let mut fits: Vec<Fit> = Vec::new();
+        for command in commands {
+            // What is fed to a command is a part of what it does, and the exact line had none.
+            let may_use = |permit: &Permit| !is_check(permit) && !(command.has_input && self.is_exact_line(permit));
+            let part = attempt.for_command(&command.text, fits.iter().map(|fit| fit.spend.permit).collect());
+            match self.best_permit(&part, run, &|_, permit| wanted(permit) && may_use(permit)) {
+                Ok(fit) => fits.push(fit),
+                Err(closest) => return Some(Err(if whole.miss > closest.miss { whole } else { closest })),
+            }
+        }
+        let reaches_of = |fit: &Fit| run.contract.permits.get(fit.spend.permit).map(|permit| &permit.grant.reaches);
+        if fits.iter().any(|fit| reaches_of(fit) != fits.first().and_then(reaches_of)) {
+            return Some(Err(Closest { miss: Miss::NotAlone, ..whole }));
+        }
+        Some(Ok(fits))
+    }
+
+    /// Whether a line in the sandbox is judged as a use of a grant. Any other runs freely, and changes nothing by itself.
+    pub(super) fn is_meant_for_grant(&self, attempt: &Attempt, run: &Run) -> bool {
+        if self.own_permit.is_some() || !attempt.call.reaches.is_empty() {
+            return true;
+        }
+        match self.best_permits(attempt, run, &|_| true) {
+            Ok(_) => true,
+            Err(closest) => {
+                matches!(closest.miss, Miss::CallsUsed | Miss::NotAlone) || self.resembles_reaching_grant(attempt, run)
+            }
+        }
+    }
+
+    /// With no network it could only fail, and the model would not know why.
+    fn resembles_reaching_grant(&self, attempt: &Attempt, run: &Run) -> bool {
+        let starts = attempt.bare_command().map(first_words).unwrap_or_default();
+        let reaching = run.contract.permits.iter().filter(|permit| !permit.grant.reaches.is_empty());
+        reaching.filter_map(|permit| self.line_limit(permit)?.rule()).any(|rule| match rule {
+            Rule::Equals(line) => first_words(line.as_str().unwrap_or_default()).iter().any(|one| starts.contains(one)),
+            Rule::Command(words) => first_words(words).iter().any(|one| starts.contains(one)),
+            _ => false,
+        })
+    }
+
+    fn line_limit<'a>(&self, permit: &'a Permit) -> Option<&'a Limit> {
+        let tool = self.environment.tools.get(&permit.grant.tool)?;
+        permit.grant.args.get(tool.argument_with(crate::Role::Shell)?)
+    }
+
+    fn is_exact_line(&self, permit: &Permit) -> bool {
+        matches!(self.line_limit(permit).and_then(Limit::rule), Some(Rule::Equals(_) | Rule::OneOf(_)))
+    }
+}
+
+/// The first two words of each command that are not flags, such as `git push`.
+fn first_words(line: &str) -> Vec<String> {
+    let start = |command: &String| {
+        command.split_whitespace().filter(|word| !word.starts_with('-')).take(2).collect::<Vec<_>>().join(" ")
+    };
+    command_names(line).iter().map(start).collect()
+}
+
+/// A row has each action once, which could not be told if one line held several.
+pub(super) fn require_one_command(attempt: &Attempt, run: &Run, commands: usize) -> Result<(), Refusal> {
+    if commands > 1 && attempt.call.row.is_some() && run.contract.plan.memory.ledger.is_some() {
+        return Err(Refusal::new(
+            Reason::RowNeeded,
+            "A call for a row of the ledger runs one command. Make a call for each.",
+        ));
+    }
+    Ok(())
+}
+
+impl Ruling {
+    pub(super) fn in_sandbox() -> Self {
+        Self::harmless(Reason::Read, "It runs in the sandbox, and what it changes is judged when it ends.")
+    }
+}

@@ -1,0 +1,76 @@
+//! What a grant lets a command change and reach, in plain words.
+
+use super::phrases::Phrase;
+use super::words::{Words, quote};
+use crate::Tool;
+use crate::observed::{Changed, ChangedFile, FileChange};
+use crate::plan::{GIT_DATA, Grant, Rule};
+use crate::text::{visible, visible_line};
+
+/// How many files a call's line names.
+const NAMED_FILES: usize = 5;
+
+impl Words<'_> {
+    /// Such as: change “src/**”, “README.md”.
+    pub(super) fn file_grant(&self, grant: &Grant) -> String {
+        let text = self.say(Phrase::ChangeFiles, &[&self.paths(grant.changes.as_deref().unwrap_or_default())]);
+        match grant.max_calls {
+            None => text,
+            Some(1) => self.say(Phrase::Once, &[&text]),
+            Some(most) => self.say(Phrase::Times, &[&text, &most]),
+        }
+    }
+
+    pub(super) fn changed_files(&self, changed: &Changed) -> String {
+        let (names, more) = changed.names(NAMED_FILES);
+        let names = names.into_iter().map(quote).collect::<Vec<_>>().join(", ");
+        let names = if more == 0 { names } else { self.say(Phrase::AndMore, &[&names, &more]) };
+        self.say(Phrase::ChangeFiles, &[&names])
+    }
+
+    /// The lines under a grant for a command.
+    pub(super) fn command_bounds(&self, grant: &Grant) -> Vec<String> {
+        if !grant.rehearsed.is_empty() {
+            return grant.rehearsed.iter().map(|file| self.patch(file)).collect();
+        }
+        let mut lines = Vec::new();
+        if self.confined && self.tools.get(&grant.tool).is_some_and(Tool::is_shell) {
+            if grant.args.values().any(|limit| matches!(limit.rule(), Some(Rule::Command(_)))) {
+                lines.push(self.say(Phrase::AnyArguments, &[]));
+            }
+            match grant.changes.as_deref() {
+                None => lines.push(self.say(Phrase::ChangesWorkspace, &[])),
+                Some([]) => {}
+                Some(paths) => lines.push(self.say(Phrase::ChangesPaths, &[&self.paths(paths)])),
+            }
+        }
+        if !grant.reaches.is_empty() {
+            lines.push(self.reaches(&grant.reaches));
+        }
+        lines
+    }
+
+    pub(super) fn reaches(&self, places: &[String]) -> String {
+        self.say(Phrase::Reaches, &[&places.iter().map(|place| quote(place)).collect::<Vec<_>>().join(", ")])
+    }
+
+    pub(super) fn file_name(&self, file: &ChangedFile) -> String {
+        let path = visible_line(&file.path);
+        match file.change {
+            FileChange::Added => self.say(Phrase::FileAdded, &[&path]),
+            FileChange::Deleted => self.say(Phrase::FileDeleted, &[&path]),
+            FileChange::Modified => path,
+        }
+    }
+
+    fn patch(&self, file: &ChangedFile) -> String {
+        let diff = file.patch.as_ref().map(|patch| visible(&patch.diff.replace("\r\n", "\n"))).unwrap_or_default();
+        format!("{}\n{}", self.file_name(file), diff.trim_end_matches('\n'))
+    }
+
+    fn paths(&self, patterns: &[String]) -> String {
+        let named =
+            |pattern: &String| if pattern == GIT_DATA { self.say(Phrase::GitData, &[]) } else { quote(pattern) };
+        patterns.iter().map(named).collect::<Vec<_>>().join(", ")
+    }
+}

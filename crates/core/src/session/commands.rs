@@ -1,0 +1,120 @@
+//! A command in the sandbox: how the host is to run it, and what becomes of its changes.
+
+use countersign_scope::fixed_starts;
+
+use super::{CallRecord, Outcome, Session, State, mask};
+use crate::gate::{Contract, Share, Source, Spend, listed};
+use crate::observed::{Changed, Context};
+use crate::plan::Grant;
+use crate::{Call, Reason, Tool, Verdict};
+
+/// How to run a command that the gate has allowed: see `permission` in `wit/commands.wit`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Permission {
+    pub granted: bool,
+    pub reaches: Vec<String>,
+    pub keeps: Vec<String>,
+}
+
+impl Session {
+    /// `None` unless the call is a command that may run, in a host with a sandbox.
+    pub fn permission_for(&self, call: u64) -> Option<Permission> {
+        let record = self.state.calls.get(&call).filter(|record| record.is_in_flight() && self.is_command(record))?;
+        if !self.environment.confines_commands {
+            return None;
+        }
+        let own_grants = self.state.grants_of(record);
+        let run = self.state.run.as_ref().filter(|_| record.in_run);
+        let file_grants = run.iter().flat_map(|run| run.live_permits()).map(|(_, permit)| &permit.grant);
+        let mut keeps = Vec::new();
+        for grant in own_grants.iter().copied().chain(file_grants.filter(|grant| grant.is_for_files())) {
+            match &grant.changes {
+                Some(patterns) => keeps.extend(patterns.iter().flat_map(|pattern| fixed_starts(pattern))),
+                None => keeps.push(String::new()),
+            }
+        }
+        let reaches = self.reached_by(record);
+        Some(Permission { granted: !own_grants.is_empty() || !reaches.is_empty(), reaches, keeps })
+    }
+
+    /// A session that is opened only to be looked at still shows the sandbox that its approval named.
+    pub(crate) fn shows_sandbox(&self) -> bool {
+        let was_confined = self.state.run.as_ref().is_some_and(|run| run.binding.confined);
+        self.environment.confines_commands || (was_confined && self.unchecked)
+    }
+
+    /// The call that asks for a command's changes to be applied.
+    pub fn call_for_changes(&self, command: u64, changed: Changed) -> Call {
+        let made = self.state.calls.get(&command).map(|record| &record.called.call);
+        let context = Context { changed: Some(Changed { command: Some(command), ..changed }), ..Context::default() };
+        Call { context: context.into(), reaches: Vec::new(), row: None, ..made.cloned().unwrap_or_default() }
+    }
+
+    /// What a call printed, as a model may see it. A command can print a secret that no path names.
+    pub fn output_for_model(&self, call: u64, output: String) -> String {
+        let is_command = self.state.calls.get(&call).is_some_and(|record| self.is_command(record));
+        if is_command { mask::output(&output) } else { output }
+    }
+
+    /// A granted command whose changes were not applied has done nothing, unless it could reach outside.
+    pub(super) fn outcome_of_command(&self, id: u64, record: &CallRecord, reported: Outcome) -> Outcome {
+        let judged = self.state.calls.range(id..).map(|(_, later)| later).rfind(|later| later.command() == Some(id));
+        let was_dropped = judged.is_some_and(|changes| {
+            changes.called.verdict != Verdict::Allow || matches!(changes.outcome, Some((Outcome::NotRun, _)))
+        });
+        let did_nothing = was_dropped && !self.state.grants_of(record).is_empty() && self.reached_by(record).is_empty();
+        if did_nothing { Outcome::NotRun } else { reported }
+    }
+
+    pub(super) fn reached_by(&self, record: &CallRecord) -> Vec<String> {
+        match self.state.grants_of(record).first() {
+            Some(grant) => grant.reaches.clone(),
+            None if record.called.reason == Reason::Confirmed => record.called.call.reaches.clone(),
+            None => Vec::new(),
+        }
+    }
+
+    fn is_command(&self, record: &CallRecord) -> bool {
+        let call = &record.called.call;
+        call.context.changed.is_none() && self.environment.tools.get(&call.tool).is_some_and(Tool::is_shell)
+    }
+}
+
+impl Changed {
+    /// The files, for a model.
+    pub fn listed(&self) -> String {
+        listed(self)
+    }
+}
+
+impl CallRecord {
+    /// For a call that applies changes, the command that made them.
+    pub(crate) fn command(&self) -> Option<u64> {
+        self.called.call.context.changed.as_ref()?.command
+    }
+}
+
+impl State {
+    /// A call's shares, with its grants numbered as in the revision that is now approved.
+    pub(crate) fn present_shares(&self, record: &CallRecord) -> Vec<Share> {
+        let mut shares = record.called.shares();
+        let Some(run) = self.run.as_ref().filter(|run| record.revision != Some(run.revision)) else { return shares };
+        let earlier = record.revision.and_then(|at| self.revisions.get(at));
+        let predecessors = earlier.map(|earlier| run.contract.predecessors(&Contract::of(earlier.plan.clone())));
+        for share in &mut shares {
+            share.spend = share.spend.take().and_then(|spend| {
+                let permit = predecessors.as_ref()?.iter().position(|old| *old == Some(spend.permit))?;
+                Some(Spend { permit, ..spend })
+            });
+        }
+        shares
+    }
+
+    /// The grants that a call used. A check is none, since it may change nothing.
+    pub(crate) fn grants_of(&self, record: &CallRecord) -> Vec<&Grant> {
+        let Some(run) = self.run.as_ref().filter(|_| record.called.reason != Reason::Read) else { return Vec::new() };
+        let shares = self.present_shares(record);
+        let permits = shares.iter().filter_map(|share| run.contract.permits.get(share.spend.as_ref()?.permit));
+        permits.filter(|permit| !matches!(permit.source, Source::Check(_))).map(|permit| &permit.grant).collect()
+    }
+}
