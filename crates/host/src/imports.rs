@@ -3,7 +3,7 @@
 use std::time::{Duration, SystemTime};
 
 use crate::Error;
-use crate::bindings::countersign::planner::{actions, review, tables, types};
+use crate::bindings::countersign::planner::{actions, commands, review, tables, types};
 use crate::bindings::wasi::{clocks::wall_clock, random::random};
 
 const MAX_TABLE_ELEMENTS: usize = 1 << 20;
