@@ -1,0 +1,20 @@
+//! Runs a command in a sandbox, on a copy-on-write layer over a workspace, and reports the files that it changed.
+//!
+//! It never changes the workspace, never decides whether a change is allowed, and never runs a command unconfined.
+//! docs/sandbox.md says what is confined.
+
+mod finished;
+#[cfg(target_os = "linux")]
+mod linux;
+mod options;
+#[cfg(not(target_os = "linux"))]
+mod unsupported;
+
+pub use countersign_edits::{NewContent, NewFile};
+
+pub use crate::finished::{Ending, Finished, Stop, Unavailable};
+#[cfg(target_os = "linux")]
+pub use crate::linux::{Sandbox, forget_layer, forward, layer_folder};
+pub use crate::options::{Forwarder, Limits, Options, Permission};
+#[cfg(not(target_os = "linux"))]
+pub use crate::unsupported::{Sandbox, forget_layer, forward, layer_folder};
