@@ -13,7 +13,6 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use base64::Engine;
-use url::Url;
 
 use super::reaches::Host;
 use super::relay;
@@ -200,18 +199,16 @@ fn connect_to_any(addresses: impl ToSocketAddrs) -> io::Result<TcpStream> {
 }
 
 fn tunnel_through(proxy: &str, host: &Host) -> Result<TcpStream> {
-    let whole = if proxy.contains("://") { proxy.to_owned() } else { format!("http://{proxy}") };
-    let url = Url::parse(&whole)
-        .ok()
-        .filter(|url| url.scheme() == "http")
-        .context("the user's own proxy must have an http:// address")?;
+    let address = proxy.strip_prefix("http://").unwrap_or(proxy).trim_end_matches('/');
+    let (login, address) = address.rsplit_once('@').unwrap_or(("", address));
+    let next = Host::parse(address, 80).filter(|_| !login.contains("://"));
+    let next = next.context("the user's own proxy must have an address like http://name:port")?;
     let mut headers = String::new();
-    if !url.username().is_empty() {
-        let login = format!("{}:{}", url.username(), url.password().unwrap_or_default());
-        let login: Vec<u8> = percent_encoding::percent_decode_str(&login).collect();
+    if !login.is_empty() {
+        let login: Vec<u8> = percent_encoding::percent_decode_str(login).collect();
         headers = format!("Proxy-Authorization: Basic {}\r\n", base64::engine::general_purpose::STANDARD.encode(login));
     }
-    let server = connect_to_any(url.socket_addrs(|| None)?.as_slice())?;
+    let server = connect_to_any((next.name.as_str(), next.port))?;
     server.set_read_timeout(Some(TIME_TO_CONNECT))?;
     relay::open_tunnel(&server, &host.to_string(), &headers)?;
     server.set_read_timeout(None)?;

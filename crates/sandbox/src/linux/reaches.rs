@@ -1,6 +1,6 @@
 //! The hosts and folders beyond the sandbox that one command may reach.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv6Addr};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -82,10 +82,10 @@ impl Host {
             Some((name, port)) if !text.ends_with(']') => (name, port.parse().ok().filter(|port| *port != 0)?),
             _ => (text, default_port),
         };
-        let name = match url::Host::parse(name).ok()? {
-            url::Host::Domain(name) => name.trim_end_matches('.').to_owned(),
-            url::Host::Ipv4(address) => address.to_string(),
-            url::Host::Ipv6(address) => address.to_string(),
+        let name = match name.strip_prefix('[') {
+            Some(address) => address.strip_suffix(']')?.parse::<Ipv6Addr>().ok()?.to_string(),
+            None if name.contains(':') => return None,
+            None => name.trim_end_matches('.').to_ascii_lowercase(),
         };
         let is_plain = |character: char| character.is_ascii_alphanumeric() || "-_.:".contains(character);
         (!name.is_empty() && name.len() < 256 && name.chars().all(is_plain)).then_some(Self { name, port })

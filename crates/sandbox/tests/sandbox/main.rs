@@ -4,4 +4,8 @@
 #![allow(clippy::unwrap_used, reason = "a test's helper may fail as the test may")]
 
 mod changes;
+mod confinement;
 mod fixture;
+mod limits;
+mod network;
+mod secrets;
