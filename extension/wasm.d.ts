@@ -9,6 +9,8 @@ declare module "countersign-background" {
   export function answer(request: unknown): Promise<unknown>;
   /** Takes the JSON of a request, and of the requests that are marked as reads. */
   export function isChange(request: string, reads: string): boolean;
+  /** Takes the JSON of an action's traffic. */
+  export function wasAccepted(traffic: string): boolean;
   /** Publishes this session's screen. */
   export function show(session: string): Promise<void>;
 }

@@ -1,7 +1,8 @@
 /** Adds to a call's result what it sent, what was held, and what the page made of it. */
-import type { ActRequest, Exchange, Ran, Traffic } from "../page/messages.ts";
+import type { ActRequest, Ran, Traffic } from "../page/messages.ts";
 import type { Mark } from "../page/protocol.ts";
 import { GuardedAction, writtenIn } from "./guard/action.ts";
+import { wasAccepted } from "./guard/judge.ts";
 import type { Transfer } from "./guard/network.ts";
 import { describe } from "./panels.ts";
 import { notRun } from "./ran.ts";
@@ -13,17 +14,6 @@ export interface Sending {
   request: ActRequest;
   /** Waits for what a call sends, if it succeeded. Call it before waiting for the page that follows. */
   awaitSends(ran: Ran): Promise<Ran>;
-}
-
-/** JSON replies often report an error under the status 200. */
-const REPORTS_ERROR =
-  /"(errors?|errorMessage)":\s*(true|"[^"]|\[\s*[^\s\]]|\{\s*")|"(ok|success)":\s*false/;
-
-function wasAccepted({ sent, complaints, login }: Traffic): boolean {
-  const changes = sent.filter(({ change, third_party }) => change && !third_party);
-  const isAccepted = ({ ended, status = 0, reply = "" }: Exchange): boolean =>
-    ended === "unanswered" || (ended === "answered" && status < 400 && !REPORTS_ERROR.test(reply));
-  return changes.length > 0 && changes.every(isAccepted) && !complaints?.length && !login;
 }
 
 function notesOn({ sent, login }: Traffic, page: Transfer | undefined): string[] {

@@ -1,5 +1,6 @@
 /** Decides whether a request can leave at once, or has to wait for the worker's verdict. */
 import type { Request } from "../page/messages.ts";
+import { hasTokenInQuery } from "../page/tokens.ts";
 import { type BodyText, LONGEST_BODY } from "./bodies.ts";
 import { currentCause, isPersonActive, wasOperated } from "./cause.ts";
 import { ask, tell } from "./channel.ts";
@@ -11,7 +12,6 @@ import {
   type HookState,
   PASSIVE,
   SAFE_METHODS,
-  TOKEN_QUERY,
   type Transport,
 } from "./protocol.ts";
 import { currentState, noteOwnRequest, stateKnown, wasPolled } from "./state.ts";
@@ -33,7 +33,6 @@ export interface Check {
 
 const documentId = Math.random().toString(36).slice(2);
 const hookedAt = Date.now();
-const tokenQuery = new RegExp(TOKEN_QUERY, "i");
 
 let attempts = 0;
 let sending = false;
@@ -54,7 +53,7 @@ function isPlainRead({ method, url }: Request, { doubtfulQuery }: HookState): bo
   const { search } = new URL(url);
   const doubtful = doubtfulQuery ? new RegExp(doubtfulQuery, "i") : undefined;
   return ![search, search.slice(1)].some(
-    (query) => tokenQuery.test(query) || doubtful?.test(query),
+    (query) => hasTokenInQuery(query) || doubtful?.test(query),
   );
 }
 

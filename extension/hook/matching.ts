@@ -1,5 +1,5 @@
 /** Compares requests: whether one repeats another, and whether two are of the same kind. */
-import type { Request } from "../page/messages.ts";
+import { type Request, TOKEN_PARTS } from "../page/messages.ts";
 
 /** What is kept of a request in order to know it again. */
 export interface Fingerprint {
@@ -15,8 +15,10 @@ const DEEPEST = 20;
 const MOST_WORDS = 200;
 const LONGEST_WORD = 100;
 /** Fields whose values differ between one try of a request and the next. */
-const PER_TRY_FIELD =
-  /csrf|xsrf|nonce|authenticity|idempotency|^(_|ts|seq|tries|retry|retries|attempts?|timestamp|request_?id)$/i;
+const PER_TRY_FIELD = new RegExp(
+  `${TOKEN_PARTS.join("|")}|idempotency|^(_|ts|seq|tries|retry|retries|attempts?|timestamp|request_?id)$`,
+  "i",
+);
 const TIMESTAMP = /\b[12]\d{9}(\d{3})?(\.\d+)?\b|\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-][\d:]+)?/g;
 const WORD = /[\p{L}\p{N}]+(\.\d+)?/gu;
 const FORM_ENCODED = /^[^\s=&]+=[^\s]*$/;

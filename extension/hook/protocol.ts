@@ -8,8 +8,6 @@ export const TO_HOOK = "countersign-to-hook";
 /** Tells the page script of a "beforeunload" that the hook has kept from every listener. */
 export const LEAVING = "countersign-leaving";
 
-/** Matches an address whose query has a form token. The browser's rules take it too, so it is short. */
-export const TOKEN_QUERY = "[?&][^=&]*(csrf|xsrf|authenticity_token|_wpnonce)[^=&]*=";
 export const SAFE_METHODS = ["GET", "HEAD", "OPTIONS"];
 
 /** The number of an agent's action, or the person. */

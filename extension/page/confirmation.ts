@@ -15,6 +15,7 @@ const LONGEST_ITEM = 300;
 const LIST = "ul, ol, [role=list]";
 const ITEM = "li, [role=listitem]";
 const QUOTED = /["“„«「]\s*(.+?)\s*["”“»」](?![\p{L}\p{N}])/u;
+const COUNT = /[:：] ?(\d+)$/;
 /** How many ancestors up from its question a confirmation's button can be. */
 const REACH = 3;
 
@@ -107,12 +108,22 @@ export function listedObjects({ box }: Confirmation): string[][] {
   });
 }
 
+/** Leaves out a list of counts, such as "Products: 1", when the things that it counts are all listed as well. */
+function withoutSummary(items: Element[]): Element[] {
+  const countIn = (item: Element): number =>
+    ownLink(item) ? NaN : Number(COUNT.exec(ownText(item))?.[1]);
+  const list = items[0]?.parentElement;
+  const summary = items.filter((item) => list?.contains(item));
+  const counted = summary.reduce((sum, item) => sum + countIn(item), 0);
+  return counted === items.length - summary.length ? items.slice(summary.length) : items;
+}
+
 /** What the dialog, or else the page, lists while it asks for confirmation. */
 export function alsoListed(dialog: Element | undefined): string[] {
   const text = dialog ? visibleText(dialog) : "";
   const dialogAsks = /[?？؟]/.test(text) || soundsConsequential(text);
   const box = dialog ? dialogAsks && dialog : pageConfirmation()?.box;
-  const items = box ? itemsIn(box).map(ownText).filter(Boolean) : [];
+  const items = box ? withoutSummary(itemsIn(box)).map(ownText).filter(Boolean) : [];
   const shown = items
     .slice(0, MOST_ITEMS)
     .map((item) => (item.length > LONGEST_ITEM ? `${startOf(item, LONGEST_ITEM)}…` : item));

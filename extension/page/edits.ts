@@ -4,10 +4,12 @@ import { cameFromAddress, valueBeforeRestoring, writtenParameters } from "./pref
 import { isTick } from "./roles.ts";
 import { choosesRows } from "./row-ticks.ts";
 import { isSecret } from "./secrets.ts";
+import { isFormToken } from "./tokens.ts";
 import { closest, elementsIn, isVisible, parentOf } from "./tree.ts";
 import { currentValue, fieldOf, isField, isHiddenInput, labelOf } from "./values.ts";
 
-const FORM_TOKEN = /csrf|xsrf|token|nonce|captcha/i;
+/** A hidden field whose value a server issues, so that a new one is no edit. */
+const isIssued = (name: string): boolean => isFormToken(name) || /token|captcha/i.test(name);
 /** A hidden field that says which record or view the form is for, or where to go afterwards. */
 const SAYS_WHERE =
   /^(id|pk|uuid|key|post|page|action|view|tab|lang)$|filter|next|redirect|return|refer|^post_id$/i;
@@ -96,7 +98,7 @@ export function watchPress(control: Element): void {
   const fields = elementsIn()
     // A tick may set other ticks. Any other value that follows from it is the site's own.
     .filter((at) => !isTick(control) || isTick(at))
-    .filter((at) => (isHiddenInput(at) ? !FORM_TOKEN.test(at.name) : isField(at)))
+    .filter((at) => (isHiddenInput(at) ? !isIssued(at.name) : isField(at)))
     .map(fieldOf);
   press = { control, path: currentPath(), before: new Map(fields.map((at) => [at, stateOf(at)])) };
 }

@@ -260,3 +260,7 @@ doubtful_query: string,
  * The requests that the person marked as reads. They are handed back with each request to judge.
  */
 reads: Array<Request>, };
+
+export const TOKEN_PARTS = ["csrf", "xsrf", "nonce", "authenticity", "sesskey", "sectok", "formkey", "form_key", "verificationtoken"];
+
+export const TOKEN_NAMES = ["token", "_token", "form_token", "formtoken"];

@@ -9,6 +9,7 @@ import { DIALOG, MENU } from "./regions.ts";
 import { formOf, isPlainLink, isTextField, isTick, looksClickable, roleOf } from "./roles.ts";
 import { isSecret, masked } from "./secrets.ts";
 import { visibleText } from "./snapshot.ts";
+import { isFormToken } from "./tokens.ts";
 import { closest, elementsIn, isVisible, lineage, squeeze, startOf } from "./tree.ts";
 import { isHiddenInput } from "./values.ts";
 import { soundsSearching } from "./words.ts";
@@ -19,7 +20,6 @@ const OPENS = `summary, [role=tab], [aria-haspopup]:not([aria-haspopup=false]), 
   :is([data-toggle], [data-bs-toggle]):not([data-toggle^=button], [data-bs-toggle^=button],
     [data-toggle=tooltip], [data-bs-toggle=tooltip])`;
 const SCRIPTED_METHODS = ["post", "put", "patch", "delete"];
-const TOKEN = /csrf|xsrf|authenticity|verification.?token|nonce|^_?token$/i;
 
 const shortened = (text: string): string => startOf(squeeze(text), LONGEST_TEXT);
 
@@ -88,7 +88,7 @@ function formSigns(form: HTMLFormElement): FormSigns {
 function siteUsesTokens(): boolean {
   return [...document.querySelectorAll("input[type=hidden][name], meta[name]")].some(
     (at) =>
-      TOKEN.test(at.getAttribute("name") ?? "") &&
+      isFormToken(at.getAttribute("name") ?? "") &&
       (at.localName === "meta" || formOf(at)?.matches("[method=post i]")),
   );
 }

@@ -14,11 +14,17 @@ const worker = (origin: string) => `
 import * as bridge from "./extension/background/bridge.ts";
 import { startGuard } from "./extension/background/guard/start.ts";
 // Stands in for the core's judgement.
-startGuard(Promise.resolve((text, reads) => {
-  const { method, url, body = "" } = JSON.parse(text);
-  if (method === "GET") return /[?&][^=]*csrf/.test(url);
-  const marked = JSON.parse(reads).some((read) => read.url === url.split("?")[0]);
-  return !marked && !body.startsWith('{"query":"query');
+startGuard(Promise.resolve({
+  isChange(text, reads) {
+    const { method, url, body = "" } = JSON.parse(text);
+    if (method === "GET") return /[?&][^=]*csrf/.test(url);
+    const marked = JSON.parse(reads).some((read) => read.url === url.split("?")[0]);
+    return !marked && !body.startsWith('{"query":"query');
+  },
+  wasAccepted(text) {
+    const { sent, complaints = [] } = JSON.parse(text);
+    return complaints.length === 0 && sent.some(({ change, status }) => change && status < 400);
+  },
 }));
 const calls = { ...bridge, tabs: (query) => chrome.tabs.query(query) };
 bridge.setWorking(true);

@@ -140,6 +140,21 @@ test("a confirmation page is about what it quotes, or after a bulk action what i
   assert.deepEqual(await namesOf(press("Yes")), [["Oak tray", "Product: Oak tray"], ["Kettle"]]);
 });
 
+test("a summary is left out of what goes with a delete, unless it counts more than is listed", async (t) => {
+  const alsoWith = async (orders: number) => {
+    await openFixture(
+      t,
+      `<p>Delete “Oak tray”?</p><ul><li>Products: 1<li>Orders: ${orders}</ul>
+      <ul><li>Product: <a href=/p/3/>Oak tray</a><ul><li>Order: 6</ul></ul>
+      <form method=post><button>Yes</button></form>`,
+    );
+    return (await observed({ tool: "read_page" })).context.also;
+  };
+  const listed = ["Product: Oak tray", "Order: 6"];
+  assert.deepEqual(await alsoWith(1), listed);
+  assert.deepEqual(await alsoWith(9), ["Products: 1", "Orders: 9", ...listed]);
+});
+
 test("a ref that was read in another tab finds the same row in this one", async (t) => {
   await openFixture(
     t,

@@ -27,16 +27,16 @@ function acceptSocket(request: IncomingMessage, socket: Duplex, received: string
   });
 }
 
-/** `/status/N` answers with that status, `/cut` with nothing, and `/moved` with a redirect. */
+/** `/status/N` answers with that status, `/cut` with nothing, and `/moved` with a redirect. `?reuse` keeps the connection open. */
 export async function serveSite(t: TestContext, body: string) {
   const received: string[] = [];
   const server = await serve(async (request, response) => {
     const { pathname, searchParams } = new URL(request.url ?? "", "http://site");
     if (request.headers.upgrade) return acceptSocket(request, request.socket, received);
     if (request.method === "POST") received.push((await request.toArray()).join(""));
-    else received.push(...searchParams.getAll("csrf"));
+    else received.push(...searchParams.getAll("csrf"), ...searchParams.getAll("seen"));
     // A browser repeats a request by itself if a connection that it reused is cut.
-    response.setHeader("connection", "close");
+    if (!searchParams.has("reuse")) response.setHeader("connection", "close");
     const status = Number(/^\/status\/(\d+)$/.exec(pathname)?.[1] ?? 200);
     const answer = (type: string, text: string) =>
       response.writeHead(status, { "content-type": type, "cache-control": "no-store" }).end(text);

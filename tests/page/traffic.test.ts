@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { TOKEN_PARTS } from "../../extension/page/messages.ts";
 import { until } from "../support/until.ts";
 import {
   attempt,
@@ -110,6 +111,26 @@ test("what the server answered is reported", async (t) => {
   const forms = ["Moved", "Forbidden", "Expired"].map((name) => `sent=${name}`);
   assert.deepEqual(site.received, ["fine", "error", "cut", ...forms]);
   assert.equal((await outcome("Lost")).ended, "broken");
+});
+
+test("a form that the browser itself repeats on a cut connection is one change with no answer", async (t) => {
+  const site = await guardedSite(t, form("Lost", "/cut"));
+  await navigate(`${site.origin}/?reuse`);
+  await page.evaluate(
+    "Promise.all([1, 2, 3].map((n) => fetch('/?reuse=' + n).then((it) => it.text())))",
+  );
+  const ended = changesOf(await pressGranted("Lost")).map((exchange) => exchange.ended);
+  assert.deepEqual(ended, ["broken"]);
+  assert.ok(site.received.length > 1, "It was sent once, so docs/security.md can drop its caveat");
+});
+
+test("a picture is held for any of the core's form tokens, except a plain nonce", async (t) => {
+  const load = (name: string) => button(name, `new Image().src = '/?x_${name}=1&seen=${name}'`);
+  const names = [...TOKEN_PARTS.filter((part) => part !== "nonce"), "wpnonce", "nonce"];
+  const site = await guardedSite(t, names.map(load).join(""));
+  for (const name of names) await press(name);
+  await until(() => site.received.length > 0);
+  assert.deepEqual(site.received, ["nonce"]);
 });
 
 test("a retry stays held through a reload, another grant and the release", async (t) => {

@@ -21,7 +21,7 @@ mod store;
 mod tools;
 mod worker;
 
-use countersign_core::observed::Request;
+use countersign_core::observed::{Request, Traffic};
 use countersign_core::{effect, json};
 use wasm_bindgen::prelude::*;
 
@@ -65,4 +65,11 @@ pub fn is_change(request: &str, reads: &str) -> bool {
     let request = json::parse(request).ok().and_then(|value| json::decode::<Request>(value).ok());
     let reads = json::parse(reads).ok().and_then(|value| json::decode::<Vec<Request>>(value).ok());
     request.is_none_or(|request| effect::is_change(&request, &reads.unwrap_or_default()))
+}
+
+/// Whether the site took the change in an action's traffic, which is JSON.
+#[wasm_bindgen(js_name = wasAccepted)]
+pub fn was_accepted(traffic: &str) -> bool {
+    let traffic = json::parse(traffic).ok().and_then(|value| json::decode::<Traffic>(value).ok());
+    traffic.is_some_and(|traffic| effect::was_accepted(&traffic))
 }

@@ -27,6 +27,11 @@ pub fn squeeze(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// What a row is looked up by, since a model does not always spell an item the same way twice.
+pub fn key(item: &str) -> String {
+    squeeze(item).to_lowercase()
+}
+
 /// Whether two names are equal, letter case, spacing and the shape of an apostrophe aside.
 pub fn same_name(one: &str, other: &str) -> bool {
     fn letters(text: &str) -> impl Iterator<Item = char> {
@@ -38,10 +43,12 @@ pub fn same_name(one: &str, other: &str) -> bool {
 
 /// As [`same_name`], where a trailing colon or asterisk does not count either.
 pub fn same_label(one: &str, other: &str) -> bool {
-    fn bare(label: &str) -> &str {
-        label.trim_end_matches(|c: char| matches!(c, ':' | '*' | '：') || c.is_whitespace())
-    }
-    same_name(bare(one), bare(other))
+    same_name(bare_label(one), bare_label(other))
+}
+
+/// A field's label, less a trailing colon or asterisk.
+pub fn bare_label(label: &str) -> &str {
+    label.trim_start().trim_end_matches(|c: char| matches!(c, ':' | '*' | '：') || c.is_whitespace())
 }
 
 pub(crate) fn hides(c: char) -> bool {

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use countersign_core::Outcome;
+use countersign_core::effect::{TOKEN_NAMES, TOKEN_PARTS};
 use countersign_core::observed::{
     Context, ElementKind, Ended, Exchange, FormSigns, HeldRequest, Input, InputKind, KeyKind, PageRecord, Request,
     Signs, Traffic,
@@ -44,7 +45,9 @@ fn the_page_scripts_types_are_current() {
         declaration::<Ran>(),
         declaration::<GuardSettings>(),
     ];
-    let made = HEADING.to_owned() + &declarations.concat();
+    let lists =
+        format!("\nexport const TOKEN_PARTS = {TOKEN_PARTS:?};\n\nexport const TOKEN_NAMES = {TOKEN_NAMES:?};\n");
+    let made = HEADING.to_owned() + &declarations.concat() + &lists;
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../extension/page/messages.ts");
     if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
         std::fs::write(&path, &made).unwrap();

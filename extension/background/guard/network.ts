@@ -1,7 +1,8 @@
 /** What the browser itself sees of a tab's requests: statuses, redirects and broken connections. */
 import { LONGEST_BODY } from "../../hook/bodies.ts";
-import { SAFE_METHODS, TOKEN_QUERY } from "../../hook/protocol.ts";
+import { SAFE_METHODS } from "../../hook/protocol.ts";
 import type { Request } from "../../page/messages.ts";
+import { hasTokenInQuery } from "../../page/tokens.ts";
 import { hostOf } from "./sites.ts";
 import type { TabGroup } from "./state.ts";
 
@@ -14,7 +15,6 @@ const BLOCKED = ["net::ERR_BLOCKED_BY_CLIENT", "NS_ERROR_ABORT"];
 /** After these the request is sent again, so it has yet to be answered. */
 const RESENDING = [307, 308];
 const DOCUMENTS = ["main_frame", "sub_frame"];
-const tokenQuery = new RegExp(TOKEN_QUERY, "i");
 
 /** Firefox gives `originUrl` for `initiator`. */
 type Details = { tabId: number; initiator?: string; originUrl?: string };
@@ -46,7 +46,7 @@ export function belongsTo(details: Details, group: TabGroup): boolean {
 
 /** The guard's rules would stop it. The browser's own reports are stopped too, but are nobody's change. */
 export function isStoppable({ method, url, type }: Started | Failed): boolean {
-  const hasToken = type !== "main_frame" && tokenQuery.test(url);
+  const hasToken = type !== "main_frame" && hasTokenInQuery(url);
   return type !== "csp_report" && (hasToken || !SAFE_METHODS.includes(method));
 }
 

@@ -1,7 +1,7 @@
 /** The browser's rules, which stop what no hook sees: workers, and frames outside the plan's sites. */
 import { addressOf } from "../../hook/matching.ts";
-import { TOKEN_QUERY } from "../../hook/protocol.ts";
 import type { Request } from "../../page/messages.ts";
+import { TOKEN_QUERIES } from "../../page/tokens.ts";
 import { FIRST_FENCE_RULE, HIGHEST_FENCE_PRIORITY } from "../fence.ts";
 import { openGrants, standingRefusals } from "./grant.ts";
 import { NO_TAB } from "./network.ts";
@@ -17,7 +17,11 @@ const UNSAFE: Condition = { excludedRequestMethods: ["get", "head", "options"] }
 const PAGES: Condition = { resourceTypes: ["main_frame"] };
 /** Opening a socket sends nothing, though its address may have a token. */
 const PARTS: Condition = { excludedResourceTypes: ["main_frame", "websocket"] };
-const WITH_TOKEN: Condition = { regexFilter: TOKEN_QUERY, isUrlFilterCaseSensitive: false };
+const WITH_TOKEN = TOKEN_QUERIES.map((regexFilter): Condition => ({
+  ...PARTS,
+  regexFilter,
+  isUrlFilterCaseSensitive: false,
+}));
 
 interface Pass {
   request: Request;
@@ -48,7 +52,7 @@ function blocksOf(group: TabGroup): Rule[] {
     { ...UNSAFE, ...PARTS },
   ];
   const conditions = targets.flatMap((target) => kinds.map((kind) => ({ ...target, ...kind })));
-  if (!openGrants.has(group)) conditions.push({ ...WITH_TOKEN, ...PARTS });
+  if (!openGrants.has(group)) conditions.push(...WITH_TOKEN);
   return senders.flatMap((sender) =>
     conditions.map((condition): Rule => ({
       priority: BLOCK,

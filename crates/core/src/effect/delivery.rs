@@ -111,6 +111,11 @@ pub(crate) fn judge(traffic: &Traffic, known_change: bool) -> (Outcome, Delivery
     (response.outcome(), Delivery { response: Some(response), status, ..delivery })
 }
 
+/// Whether the site took a change, so that what its form held is now the site's own.
+pub fn was_accepted(traffic: &Traffic) -> bool {
+    traffic.sent.iter().any(|one| one.change && !one.third_party) && judge(traffic, false).0 == Outcome::Succeeded
+}
+
 fn response_to(exchange: &Exchange) -> Response {
     let is_login = |address: &str| {
         let path = Url::parse(address).map(|url| url.path().to_lowercase()).unwrap_or_default();

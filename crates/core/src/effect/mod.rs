@@ -10,8 +10,8 @@ mod words;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::delivery::judge;
-pub use self::delivery::{Delivery, Response};
-pub use self::request::{doubtful_query, is_change};
+pub use self::delivery::{Delivery, Response, was_accepted};
+pub use self::request::{TOKEN_NAMES, TOKEN_PARTS, doubtful_query, is_change};
 use crate::observed::{Context, ElementKind, FormSigns, KeyKind, Request, Signs};
 use crate::{Call, Role, Tool, ToolKind};
 

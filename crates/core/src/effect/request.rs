@@ -7,10 +7,10 @@ use super::words::sounds_deleting;
 use crate::observed::Request;
 
 /// A parameter is a form token if its name holds one of these.
-const TOKEN_PARTS: [&str; 9] =
+pub const TOKEN_PARTS: [&str; 9] =
     ["csrf", "xsrf", "nonce", "authenticity", "sesskey", "sectok", "formkey", "form_key", "verificationtoken"];
 /// Or is one of these. Names such as `page_token` are not.
-const TOKEN_NAMES: [&str; 4] = ["token", "_token", "form_token", "formtoken"];
+pub const TOKEN_NAMES: [&str; 4] = ["token", "_token", "form_token", "formtoken"];
 /// Parameters by which an address says what to do.
 const COMMAND_NAMES: [&str; 6] = ["action", "do", "op", "cmd", "task", "act"];
 const KEEP_ALIVES: [&str; 5] = ["ping", "pong", "heartbeat", "keepalive", "ka"];

@@ -10,6 +10,7 @@ mod looks;
 mod own;
 mod permits;
 mod reads;
+mod row_names;
 mod rows;
 mod spending;
 mod verdict;
@@ -138,7 +139,7 @@ impl Gate<'_> {
             Err(closest) => {
                 // That its row is done says more than that its grant is used up.
                 if self.own_permit.is_none() && attempt.records.is_empty() {
-                    rows::action(attempt, run, &rows::shares(attempt, run, Vec::new()))?;
+                    rows::action(attempt, run, &rows::shares(attempt, run, Vec::new(), false).0)?;
                 }
                 return Ok(self.refuse(attempt, reading, run, closest));
             }
@@ -150,7 +151,7 @@ impl Gate<'_> {
         let may_send = pass.is_some() || grant.is_some_and(|permit| permits::lets_send(attempt, &permit.grant));
         let later_commands = if attempt.tool.is_shell() && spends.len() > 1 { spends.split_off(1) } else { Vec::new() };
         commands::require_one_command(attempt, run, 1 + later_commands.len())?;
-        let mut shares = rows::shares(attempt, run, spends);
+        let (mut shares, doubt) = rows::shares(attempt, run, spends, question.is_some());
         shares.extend(later_commands.into_iter().map(|spend| Share { spend: Some(spend), row: None }));
         // An exact call is its own count, so its row only records it.
         let action = match rows::action(attempt, run, &shares) {
@@ -161,7 +162,7 @@ impl Gate<'_> {
             rows::require_named(attempt, run, share)?;
         }
         let repeats = run.repeated_by(attempt, &shares).filter(|_| changes);
-        let decision = match repeats.map(|_| Reason::ConfirmRepeat).or(question) {
+        let decision = match repeats.map(|_| Reason::ConfirmRepeat).or(question).or(doubt) {
             None => Decision::new(Verdict::Allow, Reason::Granted, "The plan grants it.").sending(may_send),
             Some(_) if pass.is_some() => {
                 Decision::new(Verdict::Allow, Reason::Confirmed, "The person allowed it.").sending(may_send)

@@ -3,26 +3,28 @@
 use countersign_scope::command_names;
 use serde_json::{Value, json};
 
+use super::row_names::Naming;
 use super::{Attempt, Permit, Reason, Refusal, Share, Source, Spend};
 use crate::observed::PageRecord;
-use crate::plan::{Key, Ledger, Rule, Subject};
+use crate::plan::{Key, Rule, Subject};
 use crate::session::{Run, mask, require_item, require_room};
 use crate::{Role, RowStatus, ToolKind, json};
 
-/// A call's grants, each with the row that it is for. Only where the host sees no record does the model name the row.
-pub(super) fn shares(attempt: &Attempt, run: &Run, spends: Vec<Spend>) -> Vec<Share> {
+/// A call's grants, each with the row that it is for, and the question to ask if a row is in doubt. Only where the
+/// host sees no record does the model name the row.
+pub(super) fn shares(attempt: &Attempt, run: &Run, spends: Vec<Spend>, is_asked: bool) -> (Vec<Share>, Option<Reason>) {
+    let only = |spend, row| (vec![Share { spend, row }], None);
+    let Some(ledger) = &run.contract.plan.memory.ledger else { return only(spends.into_iter().next(), None) };
     let permit_of = |spend: &Spend| run.contract.permits.get(spend.permit);
     let planned = |spend: &Spend| permit_of(spend)?.grant.row.clone();
-    let has_ledger = run.contract.plan.memory.ledger.is_some();
-    if has_ledger && spends.iter().any(|spend| planned(spend).is_some()) {
-        return spends.into_iter().map(|spend| Share { row: planned(&spend), spend: Some(spend) }).collect();
+    if spends.iter().any(|spend| planned(spend).is_some()) {
+        return (spends.into_iter().map(|spend| Share { row: planned(&spend), spend: Some(spend) }).collect(), None);
     }
     let mut spend = spends.into_iter().next();
     let permit = spend.as_ref().and_then(permit_of);
     let is_exact = permit.is_some_and(|permit| matches!(permit.source, Source::Exact(_)));
-    let Some(ledger) = &run.contract.plan.memory.ledger else { return vec![Share { spend, row: None }] };
     if attempt.records.is_empty() || is_exact {
-        return vec![Share { spend, row: attempt.call.row.clone() }];
+        return only(spend, attempt.call.row.clone());
     }
     let is_listed = |record: &PageRecord| record.names.iter().any(|name| run.rows.is_unplanned(name));
     let lacks_rows = ledger.expected.is_some_and(|expected| run.rows.iter().len() < expected as usize);
@@ -32,39 +34,16 @@ pub(super) fn shares(attempt: &Attempt, run: &Run, spends: Vec<Spend>) -> Vec<Sh
             || is_awaited
             || attempt.records.iter().any(is_listed));
     if !for_an_item {
-        return vec![Share { spend, row: None }];
+        return only(spend, None);
     }
-    attempt
-        .records
-        .iter()
-        .map(|record| Share { spend: spend.take(), row: Some(row_of(record, attempt, permit, run)) })
-        .collect()
-}
-
-/// A form that starts blank, such as a new message, is the same page for every item. What is entered tells them apart.
-fn row_of(record: &PageRecord, attempt: &Attempt, permit: Option<&Permit>, run: &Run) -> String {
-    let edits: Vec<_> = attempt.call.context.edits().collect();
-    let is_new = record.whole_page && edits.iter().all(|input| input.original().is_none_or(str::is_empty));
-    let entered: Vec<_> = edits.iter().filter(|_| is_new).map(|input| &input.value).collect();
-    let in_control = named_in_control(attempt, permit).filter(|_| record.whole_page && edits.is_empty());
-    let listed =
-        record.names.iter().chain(entered.iter().copied()).chain(&in_control).find(|name| run.rows.is_unplanned(name));
-    let name = match (listed, entered.first()) {
-        (Some(name), _) => name.clone(),
-        (None, Some(value)) => format!("{}: {value}", record.name()),
-        (None, None) => in_control.clone().unwrap_or_else(|| record.name().to_owned()),
-    };
-    let name: String = mask::text(&name).chars().take(Ledger::MAX_ITEM_CHARACTERS - 4).collect();
-    // A planned row is one change, and this is another.
-    if run.rows.is_planned(&name) { format!("{name} (+)") } else { name }
-}
-
-/// What a control's name has beyond its grant's words, such as "ada" in "Follow ada".
-fn named_in_control(attempt: &Attempt, permit: Option<&Permit>) -> Option<String> {
-    let Rule::StartsWith(words) = permit?.grant.context.get(&Subject::Control)?.rule()? else { return None };
-    let rest: Vec<_> =
-        attempt.call.context.control.as_ref()?.split_whitespace().skip(words.split_whitespace().count()).collect();
-    (!rest.is_empty() && !attempt.call.context.has_fields()).then(|| rest.join(" "))
+    let naming = Naming { attempt, run, permit, action: &name_action(attempt, permit), is_asked };
+    let (mut shares, mut doubt) = (Vec::new(), None);
+    for record in attempt.records {
+        let (row, question) = naming.row_of(record);
+        shares.push(Share { spend: spend.take(), row: Some(row) });
+        doubt = doubt.or(question);
+    }
+    (shares, doubt)
 }
 
 /// The action that a call takes on its rows, if it may. `None` if it has no row.
@@ -99,12 +78,9 @@ fn name_action(attempt: &Attempt, permit: Option<&Permit>) -> String {
     // What cannot be undone is the same action whatever it is given.
     let targets = call.args.iter().filter(|_| !attempt.is_destructive());
     let targets = targets.filter(|(name, value)| !value.is_null() && !attempt.tool.is_free(name));
-    // In one row, "Send" and "Send now" are one action. On a whole page, "Follow ada" and "Follow bo" are two.
-    let in_a_row = attempt.records.iter().any(|record| !record.whole_page);
+    // For one record, "Send" and "Send now" are one action.
     let control: Value = match permit.and_then(|permit| permit.grant.context.get(&Subject::Control)?.rule()) {
-        Some(Rule::StartsWith(words)) if in_a_row || call.context.has_fields() && !attempt.records.is_empty() => {
-            words.as_str().into()
-        }
+        Some(Rule::StartsWith(words)) if !attempt.records.is_empty() => words.as_str().into(),
         _ => call.context.control.clone().into(),
     };
     let action = json!([call.tool, control, targets.collect::<Vec<_>>()]);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Check, Ledger, Order, Plan};
-use crate::text::{shorten, squeeze};
+use crate::text::{key, shorten};
 use crate::{Catalogue, Problem, Time};
 
 /// The most grants and exact calls in one plan.
@@ -98,7 +98,7 @@ impl Plan {
                 "a row is one change to one record; set max_calls to 1, and name one record".to_owned()
             } else if row.trim().is_empty() || row.chars().count() > Ledger::MAX_ITEM_CHARACTERS {
                 format!("a row has 1 to {} characters, found {:?}", Ledger::MAX_ITEM_CHARACTERS, shorten(row, 40))
-            } else if !seen.insert(squeeze(row).to_lowercase()) {
+            } else if !seen.insert(key(row)) {
                 format!("an earlier grant has the row {row:?} too; give each its own")
             } else {
                 continue;

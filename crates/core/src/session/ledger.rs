@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::Fact;
 use super::run::Flight;
 use crate::Gather as _;
-use crate::text::squeeze;
+use crate::observed::PageRecord;
+use crate::text::key;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -70,12 +71,20 @@ pub(crate) struct Rows {
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Entry {
     row: Row,
-    /// The actions taken on it, with the call that took each.
-    actions: Vec<(String, u64)>,
+    actions: Vec<Taken>,
     lost: Option<Flight>,
     /// A grant of the plan stands for it.
     planned: bool,
     cause: Option<Cause>,
+}
+
+/// An action that was taken on a row.
+#[derive(Clone, Debug, PartialEq)]
+struct Taken {
+    action: String,
+    call: u64,
+    /// The name of the page, if that was the call's record. The row may have another name.
+    page: Option<String>,
 }
 
 impl RowStatus {
@@ -111,7 +120,13 @@ impl Rows {
     }
 
     pub(crate) fn has_taken(&self, item: &str, action: &str) -> bool {
-        self.find(item).is_some_and(|entry| entry.actions.iter().any(|(taken, _)| taken == action))
+        self.find(item).is_some_and(|entry| entry.actions.iter().any(|taken| taken.action == action))
+    }
+
+    /// Whether the action was taken on this page, for whichever row.
+    pub(crate) fn was_taken_on(&self, page: &PageRecord, action: &str) -> bool {
+        let mut all = self.entries.iter().flat_map(|entry| &entry.actions);
+        all.any(|taken| taken.action == action && taken.page.as_ref().is_some_and(|name| page.is_named(name)))
     }
 
     pub(crate) fn is_planned(&self, item: &str) -> bool {
@@ -170,9 +185,10 @@ impl Rows {
         });
     }
 
-    pub(super) fn act(&mut self, item: &str, action: &str, call: u64) {
+    pub(super) fn act(&mut self, item: &str, action: &str, call: u64, records: &[PageRecord]) {
+        let page = records.iter().find(|record| record.whole_page).map(|record| record.name().to_owned());
         self.change(item, |entry| {
-            entry.actions.push((action.to_owned(), call));
+            entry.actions.push(Taken { action: action.to_owned(), call, page });
             (entry.row.status, entry.cause) = (RowStatus::Acted, None);
         });
     }
@@ -180,7 +196,7 @@ impl Rows {
     /// The call had no effect, so its action may be taken again.
     pub(super) fn undo(&mut self, item: &str, call: u64) {
         self.change(item, |entry| {
-            entry.actions.retain(|(_, taken_by)| *taken_by != call);
+            entry.actions.retain(|taken| taken.call != call);
             if entry.row.status != RowStatus::Processed && entry.lost.is_none() {
                 entry.row.status = if entry.actions.is_empty() { RowStatus::Pending } else { RowStatus::Acted };
             }
@@ -240,9 +256,4 @@ impl Rows {
             self.columns.push(name.to_owned());
         }
     }
-}
-
-/// A model does not always spell an item the same way twice.
-pub(super) fn key(item: &str) -> String {
-    squeeze(item).to_lowercase()
 }

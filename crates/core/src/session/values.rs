@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::event::Event;
-use super::ledger::key;
 use super::memory::require_no_secret;
 use super::{Cause, RowStatus, Run, Session, require_item};
 use crate::gate::Spend;
 use crate::observed::PageRecord;
 use crate::plan::{Grant, Limit, RowEdit};
+use crate::text::key;
 use crate::{Decision, Reason, Refusal, Time, Verdict};
 
 /// The values for one row's open fields, by label.

@@ -293,3 +293,13 @@ fn a_bulk_action_in_a_routine_is_one_row_and_is_not_made_again_by_the_model() {
     assert_eq!(routine.click(&button("Archive", &["Bo"]), answered(200)), "calls-used");
     routine.play("done 1 => allow recorded\nfinish => allow recorded\nphase => completed");
 }
+
+#[test]
+fn a_form_is_the_sites_own_only_once_the_site_has_taken_it() {
+    let elsewhere = json!({"sent": [{"method": "POST", "url": "https://count.example/", "change": true,
+                                     "third_party": true, "ended": "answered", "status": 204}]});
+    let complained = with(answered(200), json!({"complaints": ["Too low."]}));
+    let accepted = [answered(200), answered(500), cut(), held(), elsewhere, complained]
+        .map(|traffic| countersign_core::effect::was_accepted(&serde_json::from_value(traffic).unwrap()));
+    assert_eq!(accepted, [true, false, false, false, false, false]);
+}

@@ -21,6 +21,7 @@ mod plans;
 mod properties;
 mod refusals;
 mod routines;
+mod rows;
 mod schedules;
 mod shop;
 mod snapshots;

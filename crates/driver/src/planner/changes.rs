@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use countersign_core::observed::Context;
 use countersign_core::plan::{Grant, Limit, Rule, Site, Subject, UrlPrefix};
-use countersign_core::text::squeeze;
+use countersign_core::text::{bare_label, key, squeeze};
 use countersign_core::{Gather as _, Problem, ToolKind, is_secret, json};
 use serde::Deserialize;
 use serde_json::Value;
@@ -35,7 +35,7 @@ struct Change {
 /// The rows of one plan.
 #[derive(Default)]
 pub(super) struct Rows {
-    /// In lower case.
+    /// By their keys.
     taken: BTreeSet<String>,
     /// Earlier values hold for one run only.
     pub(super) repeats: bool,
@@ -44,7 +44,7 @@ pub(super) struct Rows {
 impl Rows {
     /// Keeps the name of a row that the draft has written out as a grant.
     pub(super) fn reserve(&mut self, name: &str) {
-        self.taken.insert(squeeze(name).to_lowercase());
+        self.taken.insert(key(name));
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -107,7 +107,7 @@ impl Rows {
         let base: String = squeeze(record).chars().take(ROW_CHARACTERS).collect();
         let mut name = base.clone();
         let mut number = 1;
-        while !self.taken.insert(name.to_lowercase()) {
+        while !self.taken.insert(key(&name)) {
             number += 1;
             name = format!("{base} ({number})");
         }
@@ -134,7 +134,7 @@ fn shared_grant(change: &Change, page: Option<&Url>, around: &Surroundings) -> R
     }
     let mut enters = BTreeMap::new();
     for (label, value) in change.sets.iter().flatten() {
-        let label = label.trim().trim_end_matches([':', '*']).trim_end();
+        let label = bare_label(label);
         if !around.has_seen(label) {
             return Err(format!("no page that you read has the field {label:?}; open its form, and copy the label"));
         }
@@ -168,7 +168,7 @@ fn earlier_values(
     around: &Surroundings,
 ) -> BTreeMap<String, String> {
     let earlier = |written: &String| {
-        let label = written.trim().trim_end_matches([':', '*']).trim_end();
+        let label = bare_label(written);
         let in_a_form = sightings.iter().find_map(|seen| {
             let mut labelled = seen.inputs.iter().filter(|input| input.has_label(label));
             labelled.next().filter(|_| labelled.next().is_none())?.original().map(str::to_owned)

@@ -34,7 +34,9 @@ impl Site {
             Some(typed) => json!({"label": "Price", "value": typed, "given": "9", "edited": true}),
             None => json!({"label": "Price", "value": "9"}),
         };
-        let mut context = json!({"url": format!("https://shop.example/mugs/{}", self.mug), "inputs": [price],
+        let inputs = json!([price, {"label": "API token", "value": "old-secret"},
+                            {"label": "Note", "value": "Paid with 4111 1111 1111 1111"}]);
+        let mut context = json!({"url": format!("https://shop.example/mugs/{}", self.mug), "inputs": inputs,
                                  "record": [{"names": [self.mug], "whole_page": true}], "control": call.args.get("ref")});
         match call.tool.as_str() {
             "navigate" => return json!({"signs": {}}),
@@ -111,6 +113,16 @@ fn rows_take_their_earlier_values_and_side_effects_from_the_pages() {
 
     let daily = shop().play([look(&["Blue", "Red"]), plan("every day 09:00", changes)]).card.unwrap();
     assert_eq!(daily.table.unwrap().rows[0].cells[0].from, None);
+}
+
+#[test]
+fn a_secret_is_left_out_of_a_rows_earlier_values() {
+    let sets = json!({"Price ：": "12.50", "API token": null, "Note": "Paid"});
+    let changes = json!([{"record": "Blue", "sets": sets, "press": "Save"}]);
+    let card = shop().play([look(&["Blue"]), plan("now", changes)]).card.unwrap();
+    let row = &card.table.unwrap().rows[0];
+    let earlier: Vec<_> = row.cells.iter().map(|cell| (cell.field.as_str(), cell.from.as_deref())).collect();
+    assert_eq!(earlier, [("API token", None), ("Note", None), ("Price", Some("9"))]);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::{Flight, Run};
 use crate::Gather as _;
 use crate::gate::{Contract, Spend};
 use crate::plan::Plan;
-use crate::session::ledger::key;
+use crate::text::key;
 
 impl Run {
     /// The next run of a schedule.

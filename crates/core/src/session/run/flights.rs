@@ -8,8 +8,8 @@ use crate::effect::Response;
 use crate::gate::{Attempt, Share, Source, Spend};
 use crate::plan::{Key, Site, web_address};
 use crate::session::event::{Called, Impact, Outcome};
-use crate::session::ledger::key;
 use crate::session::{Cause, RowStatus, mask};
+use crate::text::key;
 use crate::{Call, Reason};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -79,7 +79,7 @@ impl Run {
             }
         }
         if let Some(action) = &called.action {
-            flight.rows().for_each(|item| self.rows.act(item, action, id));
+            flight.rows().for_each(|item| self.rows.act(item, action, id, &called.call.context.record));
         }
         if called.reason == Reason::Confirmed {
             self.pass = None;
