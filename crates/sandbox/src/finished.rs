@@ -72,6 +72,8 @@ pub enum Stop {
     Threads(u64),
     /// It ran to its end, but changed a file whose name is not UTF-8.
     Name(PathBuf),
+    /// It ran to its end, but made folders more than this many levels deep.
+    Depth(usize),
 }
 
 impl Display for Stop {
@@ -85,6 +87,7 @@ impl Display for Stop {
             Self::DiskFull(bytes) => write!(out, "it was filling the disk, which had less than {} free", size(*bytes)),
             Self::Processes(count) => write!(out, "it had more than {count} processes at once"),
             Self::Threads(count) => write!(out, "it had more than {count} threads at once"),
+            Self::Depth(most) => write!(out, "it made folders more than {most} levels deep"),
             Self::Name(path) => write!(out, "it changed {path:?}, and a name that is not UTF-8 cannot be reviewed"),
         }
     }

@@ -14,7 +14,7 @@ pub use countersign_edits::{NewContent, NewFile};
 
 pub use crate::finished::{Ending, Finished, Stop, Unavailable};
 #[cfg(target_os = "linux")]
-pub use crate::linux::{Sandbox, forget_layer, forward, layer_folder};
+pub use crate::linux::{Sandbox, caller_folder, forget_layer, forward};
 pub use crate::options::{Forwarder, Limits, Options, Permission};
 #[cfg(not(target_os = "linux"))]
-pub use crate::unsupported::{Sandbox, forget_layer, forward, layer_folder};
+pub use crate::unsupported::{Sandbox, caller_folder, forget_layer, forward};

@@ -19,6 +19,10 @@ impl Sandbox {
         Err(unavailable())
     }
 
+    pub fn caller_folder(&self) -> PathBuf {
+        match *self {}
+    }
+
     pub fn run(
         &self,
         _line: &str,
@@ -30,7 +34,7 @@ impl Sandbox {
     }
 }
 
-pub fn layer_folder(_options: &Options, _name: &str) -> Result<PathBuf> {
+pub fn caller_folder(_options: &Options, _name: &str) -> Result<PathBuf> {
     Err(unavailable().into())
 }
 

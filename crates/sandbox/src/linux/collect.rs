@@ -16,6 +16,8 @@ use super::secrets::Secrets;
 use super::{Sandbox, credentials};
 use crate::{NewContent, NewFile, Permission, Stop};
 
+const MOST_LEVELS: usize = 128;
+
 #[derive(Default)]
 pub(super) struct Collected {
     pub(super) files: Vec<NewFile>,
@@ -91,6 +93,10 @@ impl Collector<'_> {
 
 impl Walk<'_> {
     fn folder(&mut self, folder: &Path, within: &Within) -> Result<()> {
+        if folder.iter().count() > MOST_LEVELS {
+            self.found.objection = Some(Stop::Depth(MOST_LEVELS));
+            return Ok(());
+        }
         let mut names = BTreeSet::new();
         let replaced = within.is_replaced.then(|| self.workspace.join(folder)).filter(|_| within.is_real);
         let own = Some(self.upper.join(folder)).filter(|own| disk::is_folder(own));
@@ -101,7 +107,10 @@ impl Walk<'_> {
         }
         for name in names {
             let path = folder.join(name);
-            let new = own.as_ref().and_then(|_| disk::look(&self.upper.join(&path)));
+            let new = match own.as_ref().map(|_| self.upper.join(&path).symlink_metadata()).transpose() {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+                other => other?,
+            };
             self.entry(&path, new, within)?;
         }
         Ok(())

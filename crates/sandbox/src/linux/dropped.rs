@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -13,6 +14,9 @@ use serde::{Deserialize, Serialize};
 use super::disk::{self, Moment};
 use super::layer::Layer;
 use super::places::Places;
+
+/// With more files than this, it is cheaper to build again.
+const MOST_COPIES: usize = 2_000;
 
 #[derive(Serialize, Deserialize)]
 struct Entry {
@@ -59,6 +63,10 @@ impl<'a> Dropped<'a> {
         if outdated.is_empty() {
             return Ok(());
         }
+        if outdated.iter().filter(|(_, real)| real.is_some()).count() > MOST_COPIES {
+            self.layer.clear()?;
+            outdated.iter_mut().for_each(|(_, real)| *real = None);
+        }
         for (path, real) in outdated {
             let (Some(entry), Some(real)) = (self.entries.remove(&path), real) else { continue };
             let mut until = Moment::now();
@@ -67,7 +75,11 @@ impl<'a> Dropped<'a> {
                 until = Moment(entry.until.0 + 1, 0);
             }
             disk::make_parents(&touched, &places.workspace, &path)?;
-            fs::copy(places.workspace.join(&path), touched.join(&path))?;
+            match fs::copy(places.workspace.join(&path), touched.join(&path)) {
+                // No build can read it either.
+                Err(error) if matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::NotFound) => continue,
+                other => other?,
+            };
             File::open(touched.join(&path))?.set_modified(until.time())?;
             self.entries.insert(path, Entry { until, copied: Some(Moment::changed(&real)) });
         }

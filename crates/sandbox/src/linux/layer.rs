@@ -12,6 +12,7 @@ use super::disk;
 use super::places::Places;
 use crate::Options;
 
+pub(super) const FOR_CALLER: &str = "caller";
 const NAMED: &str = "named-";
 const KEPT_UNUSED: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 /// A layer without a name is locked just after it is made.
@@ -129,14 +130,14 @@ impl Drop for Layer {
     }
 }
 
-/// The folder of this workspace's layer of that name. A caller may keep a folder of its own, `caller`, in it.
-pub fn layer_folder(options: &Options, name: &str) -> Result<PathBuf> {
-    named_folder(&Places::find(options)?, name)
+/// [`Sandbox::caller_folder`](super::Sandbox::caller_folder) of this workspace's layer of that name.
+pub fn caller_folder(options: &Options, name: &str) -> Result<PathBuf> {
+    Ok(named_folder(&Places::find(options)?, name)?.join(FOR_CALLER))
 }
 
 /// Removes this workspace's layer of that name, once no command is using it.
 pub fn forget_layer(options: &Options, name: &str) -> Result<()> {
-    let folder = layer_folder(options, name)?;
+    let folder = named_folder(&Places::find(options)?, name)?;
     let _lock = lock(&folder)?;
     disk::remove(&folder).with_context(|| format!("cannot remove {}", folder.display()))
 }

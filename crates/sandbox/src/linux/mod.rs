@@ -30,6 +30,7 @@ mod system_calls;
 mod toolchains;
 mod view;
 
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
@@ -42,7 +43,7 @@ pub use self::forwarder::forward;
 use self::index::Index;
 use self::launch::Launch;
 use self::layer::{Layer, Side};
-pub use self::layer::{forget_layer, layer_folder};
+pub use self::layer::{caller_folder, forget_layer};
 use self::network::Network;
 use self::output::Output;
 use self::places::Places;
@@ -123,13 +124,18 @@ impl Sandbox {
         if let Ending::Stopped(stop) = &ending {
             collected = Collected::default();
             layer.drop_held()?;
-            if matches!(stop, Stop::Written(_) | Stop::DiskFull(_)) {
+            if matches!(stop, Stop::Written(_) | Stop::DiskFull(_) | Stop::Depth(_)) {
                 layer.clear().context("cannot clear the sandbox's layer")?;
             }
         }
         let Collected { files, changed_meanwhile, stayed, hidden_changes, .. } = collected;
         let output = output.finish()?;
         Ok(Finished { ending, output, files, changed_meanwhile, stayed, hidden_changes, refused_hosts })
+    }
+
+    /// A folder that commands never see, and that lasts as long as the layer. It may not exist yet.
+    pub fn caller_folder(&self) -> PathBuf {
+        self.layer.folder().join(layer::FOR_CALLER)
     }
 
     /// Needs no index, which takes a while to make for a large workspace.

@@ -53,7 +53,10 @@ impl Secrets {
             if let Ok(path) = place.strip_prefix(&places.workspace)
                 && !secrets.is_hidden(path)
             {
-                if disk::look(place).is_some() {
+                // Settings in a repository of dotfiles must not look deleted.
+                if repositories.staged_hash(place).is_some() {
+                    secrets.hide_file(sandbox, path, &repositories, &mut rules)?;
+                } else if disk::look(place).is_some() {
                     disk::make_parents(&layer.masks(), &places.workspace, path)?;
                     disk::remove(&layer.masks().join(path))?;
                     disk::make_whiteout(&layer.masks().join(path))?;

@@ -44,6 +44,9 @@ pub(super) const CACHE_VARIABLES: &[&str] = &[
     "UV_PROJECT_ENVIRONMENT", "PNPM_HOME", "npm_config_cache",
 ];
 
+/// With one of these beside it, a `bin` folder is part of a virtual environment, conda, Homebrew, Go or a JDK.
+const INSTALLATION_MARKS: &[&str] = &["pyvenv.cfg", "conda-meta", "Cellar", "pkg/tool", "lib/jvm.cfg"];
+
 /// What the programs in a `bin` folder look for beside it.
 const BESIDE_PROGRAMS: &[&str] = &["lib", "lib64", "libexec", "include"];
 
@@ -99,7 +102,7 @@ fn needed_beside(folder: &Path, places: &Places) -> Vec<PathBuf> {
     let Some(prefix) = folder.parent().filter(|prefix| folder.ends_with("bin") && !places.is_too_wide(prefix)) else {
         return Vec::new();
     };
-    if prefix.join("pyvenv.cfg").exists() || prefix.join("conda-meta").exists() || prefix.join("release").is_file() {
+    if INSTALLATION_MARKS.iter().any(|mark| prefix.join(mark).exists()) {
         return vec![prefix.to_owned()];
     }
     // ~/.local/share holds every program's data, and keyrings.

@@ -43,7 +43,6 @@ impl View {
         {
             named.filter(|named| named.is_absolute()).inspect(|named| view.mounts.link(&disk::normalise(named), real));
         }
-        view.mounts.link(Path::new("/var/tmp"), Path::new("/tmp"));
 
         view.add_toolchains(sandbox, side)?;
         view.add_git(sandbox, secrets)?;
@@ -62,6 +61,7 @@ impl View {
             .filter(|place| !place.starts_with(&places.workspace))
             .for_each(|place| view.mounts.cover(place));
 
+        view.mounts.link(Path::new("/var/tmp"), Path::new("/tmp"));
         view.mounts.add(GIVEN, Mount::ReadOnly(layer.given()));
         for (name, at) in private {
             for side in [Side::Granted, Side::Ungranted] {

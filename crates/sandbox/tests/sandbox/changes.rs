@@ -178,3 +178,20 @@ fn a_layer_goes_with_its_sandbox_unless_it_has_a_name() {
     assert_eq!(fs::read_dir(&layers).unwrap().count(), 0);
     assert!(countersign_sandbox::forget_layer(&fixture.options, "../other").is_err());
 }
+
+#[test]
+fn folders_without_end_are_dropped() {
+    let fixture = Fixture::new("");
+    let sandbox = fixture.open();
+    let finished = attempt(&sandbox, "mkdir -p $(printf 'd/%.0s' {1..300})", &granted());
+    assert_eq!(finished.ending, Ending::Stopped(Stop::Depth(128)));
+    assert_eq!(run(&sandbox, "ls").output, "");
+}
+
+#[test]
+fn after_very_many_dropped_edits_nothing_built_is_kept() {
+    let fixture = Fixture::new("touch {0..2000}");
+    let sandbox = fixture.open();
+    assert_eq!(run(&sandbox, "rm *; touch /tmp/built").files.len(), 2001);
+    run(&sandbox, "test -e 2000 -a ! -e /tmp/built");
+}
