@@ -124,7 +124,10 @@ impl Walk<'_> {
         let real = within.is_real.then(|| disk::look(&self.workspace.join(path))).flatten();
         if self.given.secrets.is_hidden(path) {
             self.found.hidden_changes.push(path.to_owned());
-            return Ok(if is_on_layer { disk::remove(&own)? } else { () });
+            if is_on_layer {
+                disk::remove(&own)?;
+            }
+            return Ok(());
         }
         let is_folder = new.as_ref().or(real.as_ref()).is_some_and(Metadata::is_dir);
         let ignored =

@@ -102,6 +102,10 @@ impl Layer {
     }
 
     pub(super) fn mark_finished(&self) -> io::Result<()> {
+        // Overlayfs leaves these with no permissions, which would keep the user from clearing their cache.
+        for overlay in disk::entries(&self.work()) {
+            let _ = disk::set_mode(&overlay.path().join("work"), 0o700);
+        }
         fs::remove_file(self.running())
     }
 

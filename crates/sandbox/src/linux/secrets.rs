@@ -48,6 +48,7 @@ impl Secrets {
         for config in repositories.all().iter().flat_map(|repository| repository.config_files()) {
             secrets.mask_config(sandbox, config, reaches)?;
         }
+        secrets.mask_users_extras(sandbox);
         // A folder comes before those inside it, which it then hides too.
         for place in places.hidden.iter().collect::<BTreeSet<_>>() {
             if let Ok(path) = place.strip_prefix(&places.workspace)
@@ -112,6 +113,26 @@ impl Secrets {
         }
         self.hidden.insert(path.to_owned());
         Ok(())
+    }
+
+    /// The user lets commands use these credentials, which does not mean that a model should read them.
+    fn mask_users_extras(&mut self, sandbox: &Sandbox) {
+        let Sandbox { options, places, .. } = sandbox;
+        for name in options.variables.iter().chain(&options.network_variables) {
+            let value = options.variable(name).unwrap_or_default();
+            if credentials::is_secret_name(name) {
+                self.values.add_secret(value);
+            }
+            credentials::in_urls(value)
+                .into_iter()
+                .filter_map(|at| value.get(at))
+                .for_each(|found| self.values.add_secret(found));
+        }
+        for named in options.network_reads.iter().map(|path| places.expand(path)) {
+            for file in disk::entries(&named).map(|entry| entry.path()).chain([named.clone()]) {
+                self.values.add_file(&file.to_string_lossy(), &disk::read_text(&file).unwrap_or_default());
+            }
+        }
     }
 
     fn mask_config(&mut self, sandbox: &Sandbox, config: PathBuf, reaches: &Reaches) -> Result<()> {

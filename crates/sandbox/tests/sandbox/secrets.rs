@@ -109,3 +109,13 @@ fn a_token_in_gits_config_is_masked_and_survives_an_edit() {
     fixture.apply(run_with(&sandbox, "git config pull.rebase true", &granted()));
     assert_eq!(fixture.outside("grep -c s3cr3t .git/config; git config pull.rebase"), "2\ntrue\n");
 }
+
+#[test]
+fn credentials_that_the_user_passes_in_are_masked() {
+    let mut fixture = Fixture::new("echo https://ada:opensesame@example.com > ~/.git-credentials");
+    fixture.set("GH_TOKEN", "hunter2");
+    fixture.options.network_variables = vec!["GH_TOKEN".into()];
+    fixture.options.network_reads = vec!["~/.git-credentials".into()];
+    let finished = run_with(&fixture.open(), "echo $GH_TOKEN; cat ~/.git-credentials", &reaching(&["127.0.0.1:2000"]));
+    assert_eq!(finished.output, "[hidden]\nhttps://ada:[hidden]@example.com\n");
+}
