@@ -58,7 +58,7 @@ enum Chore {
     },
     /// Leave dist/countersign, dist/countersign.wasm, dist/chrome/ and dist/firefox/
     Build {
-        /// Skip optimising the WebAssembly: larger and slower, but rebuilt in seconds
+        /// Skip optimising our own code: larger and slower, but rebuilt in seconds
         #[arg(long)]
         quick: bool,
         /// Build only this part

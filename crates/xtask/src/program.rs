@@ -30,7 +30,16 @@ pub(crate) fn build(project: &Project, quick: bool) -> Result<()> {
     let component = wrap(&module)?;
     write_if_changed(&project.component(), &component)?;
     std::fs::write(project.dist.join("countersign.wasm"), component)?;
-    project.run("Building the program", &mut cargo(project, "build"))?;
+    let mut build = cargo(project, "build");
+    if quick {
+        // Only our own two packages, so that wasmtime is still compiled once.
+        for package in ["countersign", "countersign-host"] {
+            for setting in ["opt-level=0", "incremental=true"] {
+                build.args(["--config", &format!("profile.release.package.{package}.{setting}")]);
+            }
+        }
+    }
+    project.run("Building the program", &mut build)?;
     // Renaming, unlike copying over it, works while the old program is running.
     let fresh = project.dist.join("countersign.new");
     std::fs::copy(project.target.join("release/countersign"), &fresh)?;
