@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use anyhow::{Error, Result};
-use countersign_host::driving::{Action, Answer, Errand, Start};
-use countersign_host::review::Phase;
-use countersign_host::types::{Call, Verdict};
+use countersign_edits::Edits;
+use countersign_host::driving::{Action, Answer, Errand, HttpRequest, Start};
+use countersign_host::review::{Phase, View};
 use countersign_host::{Countersign, Driver, Session};
 
 use crate::arguments::Conversation;
@@ -14,13 +14,16 @@ use crate::interrupt::{self, Cause};
 use crate::progress::Progress;
 use crate::setup::Setup;
 use crate::store::{self, Place, Writer};
-use crate::terminal::say;
+use crate::terminal::{Words, say};
+use crate::{changes, instructions};
 
 /// Who the agent turns to when it cannot go on alone.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Attendance {
     /// The person, if there is a terminal.
     Review,
+    /// The same, but Ctrl-C or a failure ends the drive, since the conversation has its own prompt.
+    Conversation,
     /// The same, but only until there is a plan.
     PlanOnly,
     /// Nobody, terminal or not.
@@ -31,7 +34,8 @@ pub(crate) struct Agent<'a> {
     pub(crate) core: &'a mut Countersign,
     pub(crate) session: Session,
     pub(crate) driver: Driver,
-    pub(crate) setup: Setup,
+    pub(crate) setup: &'a mut Setup,
+    pub(crate) edits: Edits,
     /// The revision that a program passed, until it is used.
     pub(crate) approved_revision: Option<String>,
     /// Opening it here voided its approval. That is not stored unless the person goes on with it here.
@@ -41,11 +45,12 @@ pub(crate) struct Agent<'a> {
     /// A run was under way at some point in this process.
     pub(crate) has_run: bool,
     pub(crate) attendance: Attendance,
+    pub(crate) progress: Progress,
     has_schedule: bool,
+    is_between_runs: bool,
     writer: Writer,
     /// What session.json says, once this process has written it.
     stored_place: Option<Place>,
-    progress: Progress,
     copy: ReadableCopy,
 }
 
@@ -53,13 +58,16 @@ impl<'a> Agent<'a> {
     pub(crate) fn new(
         core: &'a mut Countersign,
         session: Session,
-        setup: Setup,
+        setup: &'a mut Setup,
         writer: Writer,
         attendance: Attendance,
     ) -> Result<Self> {
         let snapshot = store::kept(writer.folder(), store::CONVERSATION)?;
         let snapshot = snapshot.as_deref().map(String::from_utf8_lossy);
         let driver = core.create_driver(&setup.driving, session, snapshot.as_deref())?.map_err(Error::msg)?;
+        if setup.driving.model.is_some() {
+            core.set_instructions(driver, &instructions::read(&setup.place.workspace)?)?;
+        }
         // Coming back to a session is asking to try again.
         core.start_errand(driver, session, Errand::TryAgain)?.map_err(Error::msg)?;
         let shown = core.table_view(session)?;
@@ -73,6 +81,8 @@ impl<'a> Agent<'a> {
             has_run: false,
             attendance,
             has_schedule: shown.view.schedule.is_some(),
+            is_between_runs: is_between_runs(&shown.view),
+            edits: changes::open(&setup.place.workspace, writer.folder())?,
             writer,
             stored_place: None,
             progress: Progress::from_here(&shown),
@@ -80,12 +90,13 @@ impl<'a> Agent<'a> {
             setup,
         };
         agent.start_with(agent.setup.place.conversation)?;
-        interrupt::watch(agent.writer.request(), agent.farewell()?)?;
+        interrupt::watch(Some(agent.writer.request()), agent.farewell()?)?;
         Ok(agent)
     }
 
     pub(crate) fn farewell(&mut self) -> Result<String> {
-        Ok(format!("Nothing is lost. To go on: countersign resume {}", self.core.id(self.session)?))
+        let here = if self.attendance == Attendance::Conversation { "/resume, or later " } else { "" };
+        Ok(format!("Nothing is lost. To go on: {here}countersign resume {}", self.core.id(self.session)?))
     }
 
     pub(crate) fn start_with(&mut self, conversation: Conversation) -> Result<()> {
@@ -100,6 +111,13 @@ impl<'a> Agent<'a> {
 
     /// Goes on until the session ends, waits for a time, or waits for a person who is not there or has left.
     pub(crate) fn drive(&mut self) -> Result<()> {
+        let driven = self.do_actions();
+        // What a command changed may be large, and can be made again.
+        let _ = self.edits.drop_held();
+        driven
+    }
+
+    fn do_actions(&mut self) -> Result<()> {
         let (driver, session) = (self.driver, self.session);
         loop {
             if !self.heed_interrupt()? {
@@ -111,14 +129,14 @@ impl<'a> Agent<'a> {
             self.show_progress()?;
             let answer = match action {
                 Action::CallModel(request) => {
-                    if self.attendance != Attendance::Unattended && self.core.phase(session)? != Phase::Running {
-                        say("Asking the model…");
-                    }
-                    self.core.call_model(driver, session, request, || interrupt::pending().is_some())?;
+                    self.call_model(request)?;
                     continue;
                 }
                 Action::Observe(sighting) => self.setup.tools.observe(&sighting),
-                Action::RunTool(call) => self.run_tool(&call)?,
+                Action::RunTool(call) => {
+                    self.make_call(&call)?;
+                    continue;
+                }
                 Action::LookAtPage => Answer::Unobservable("The terminal has no page.".to_owned()),
                 Action::Sleep(milliseconds) => {
                     std::thread::sleep(Duration::from_millis(milliseconds.min(200)));
@@ -162,6 +180,11 @@ impl<'a> Agent<'a> {
     fn show_progress(&mut self) -> Result<()> {
         let shown = self.core.table_view(self.session)?;
         self.has_schedule = shown.view.schedule.is_some();
+        // Diffs and undo are of a schedule's latest run.
+        let was_between_runs = std::mem::replace(&mut self.is_between_runs, is_between_runs(&shown.view));
+        if was_between_runs && shown.view.phase == Phase::Running {
+            self.edits.forget()?;
+        }
         if self.attendance != Attendance::Unattended {
             self.progress.show(&shown);
         }
@@ -190,16 +213,25 @@ impl<'a> Agent<'a> {
             return Ok(false);
         }
         interrupt::forget_signal();
-        Ok(self.core.pause(self.session)?.is_ok() && cause == Cause::Signal)
+        Ok(self.core.pause(self.session)?.is_ok()
+            && cause == Cause::Signal
+            && self.attendance != Attendance::Conversation)
     }
 
-    fn run_tool(&mut self, call: &Call) -> Result<Answer> {
-        let (core, session, tools) = (&mut *self.core, self.session, &self.setup.tools);
-        if core.phase(session)? == Phase::Planning {
-            for (path, digest) in tools.files_named_by(call) {
-                core.report_file(session, &path, &digest)??;
-            }
+    fn call_model(&mut self, request: HttpRequest) -> Result<()> {
+        let is_watched = self.attendance != Attendance::Unattended;
+        if is_watched && self.core.phase(self.session)? != Phase::Running {
+            say("Asking the model…");
         }
-        Ok(Answer::Ran(tools.run(call, |other| core.decide(session, other).verdict == Verdict::Allow)))
+        let mut words = Words::default();
+        let on_words = |text: &str| words.push(if is_watched { text } else { "" });
+        let is_interrupted = || interrupt::pending().is_some();
+        let called = self.core.call_model_showing(self.driver, self.session, request, is_interrupted, on_words);
+        words.finish();
+        Ok(called?)
     }
+}
+
+pub(crate) fn is_between_runs(view: &View) -> bool {
+    view.schedule.as_ref().is_some_and(|schedule| !schedule.running)
 }

@@ -1,17 +1,29 @@
 //! The command line.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, ValueEnum};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use serde::{Deserialize, Serialize};
 
 /// Plan review for AI agents. Approve a plan once, and the agent can do that and nothing else.
+///
+/// With no command, in a terminal, it opens a conversation in the current folder.
 #[derive(Parser)]
 #[command(
     name = "countersign",
     version,
+    args_conflicts_with_subcommands = true,
     after_help = "Exit status: 0 success, 1 bad input, 2 bad usage, 3 the run did not complete or waits for you."
 )]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+    #[command(flatten)]
+    pub(crate) model: ModelFlags,
+}
+
+#[derive(Subcommand)]
 pub(crate) enum Command {
     /// Plan a request, review the plan, and carry it out in the current folder
     Run {
@@ -84,6 +96,10 @@ pub(crate) enum Command {
         /// The later one's [default: the newest]
         to: Option<u32>,
     },
+    /// Show all that a run changed in files, as a diff
+    Changes(Latest),
+    /// Put back the files that a run changed
+    Undo(Latest),
     /// Print the table of changes of a stored session or a plan file
     Table(Table),
     /// Print a stored session's ledger as CSV
@@ -124,6 +140,15 @@ pub(crate) enum Command {
     Replay(Replay),
     /// Print a script that completes commands and flags in a shell
     Completions { shell: clap_complete::Shell },
+    /// Countersign starts this itself, so that changes to files are completed even if it is killed
+    #[command(hide = true)]
+    FinishApply { intent: PathBuf },
+    /// The sandbox starts this itself, to carry a command's connections to its proxy
+    #[command(hide = true, disable_help_flag = true)]
+    Forward {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
 }
 
 #[derive(Args)]
@@ -152,6 +177,12 @@ pub(crate) struct Named {
     pub(crate) id: String,
     #[command(flatten)]
     pub(crate) output: Output,
+}
+
+#[derive(Args)]
+pub(crate) struct Latest {
+    /// The session's id, or enough of its start [default: the latest with changes in this folder]
+    pub(crate) id: Option<String>,
 }
 
 #[derive(Args)]

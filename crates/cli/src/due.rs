@@ -13,11 +13,11 @@ use countersign_host::review::{PastRun, Phase, RunOutcome, View};
 use countersign_host::sessions::Restart;
 use serde_json::Value;
 
-use crate::agent::{Agent, Attendance};
+use crate::agent::{self, Agent, Attendance};
 use crate::arguments::Output;
 use crate::interrupt::{self, Cause};
 use crate::setup::Setup;
-use crate::store::{self, Writer};
+use crate::store::{self, Place, Writer};
 use crate::terminal::{self, print, say};
 use crate::{clock, draw, files, json, runs, stored};
 
@@ -103,9 +103,17 @@ fn attend(core: &mut Countersign, folder: &Path) -> Result<Option<News>> {
     let starts = core.start_due_run(session)?;
     if starts {
         let mut setup = Setup::new(core, record.place.clone())?;
-        session = stored::open(core, &record, &setup.environment, Restart::Process)?;
+        let no_sandbox = setup.open_sandbox();
+        session = stored::open(core, &record, &setup, Restart::Process)?;
         if core.phase(session)? != Phase::Scheduled {
-            let difference = difference(&mut setup, core.approved_model(session)?);
+            let difference = if record.place.confined && !setup.place.confined {
+                anyhow!(
+                    "it was approved with a sandbox. {}",
+                    no_sandbox.as_deref().unwrap_or("The settings turn it off.")
+                )
+            } else {
+                difference(&mut setup, core.approved_model(session)?)
+            };
             bail!(
                 "{difference:#}\nA timer does not have your shell's variables, so set any that is missing in the crontab \
                  or the unit.\nEach run-due tries again. To approve the plan as things are now: countersign resume {}",
@@ -114,9 +122,13 @@ fn attend(core: &mut Countersign, folder: &Path) -> Result<Option<News>> {
         }
         notices.append(&mut setup.tools.problems);
         // The session keeps the model that it was left with, even if this run had no need of it.
-        setup.place.clone_from(&record.place);
+        setup.place = Place { confined: setup.place.confined, ..record.place.clone() };
         core.start_due_run(session)?;
-        Agent::new(core, session, setup, writer, Attendance::Unattended)?.drive()?;
+        let mut agent = Agent::new(core, session, &mut setup, writer, Attendance::Unattended)?;
+        if agent::is_between_runs(&before) {
+            agent.edits.forget()?;
+        }
+        agent.drive()?;
     } else if let Some(problem) = record.clock_problem().filter(|_| before.phase == Phase::Scheduled) {
         bail!(problem);
     } else {

@@ -62,7 +62,7 @@ fn write(core: &mut Countersign, session: Session, view: &View, card: &Card, fol
     let (status, created, updated) = (status(view), day(entries.first()), day(entries.last()));
     let head = format!("status: {status}\ncreated: {created}\nupdated: {updated}\nsession: \"{}\"", view.id);
     let text = format!("---\n{head}\n---\n\n{NOTICE}\n{body}\n{log}");
-    tools::write(&record.place.workspace.join(path), &inert(&text)).map(drop)
+    tools::write(&record.place.workspace.join(path), &inert(&text))
 }
 
 /// From the request, which unlike the title never changes.

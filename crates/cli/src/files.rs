@@ -32,6 +32,12 @@ pub(crate) fn cache_folder() -> Option<PathBuf> {
     Some(dirs::cache_dir()?.join("countersign/compiled"))
 }
 
+pub(crate) fn sandbox_folder() -> Result<PathBuf> {
+    Ok(dirs::cache_dir()
+        .context("there is no home folder for its layer; set HOME or XDG_CACHE_HOME")?
+        .join("countersign/sandbox"))
+}
+
 /// What no call may name, both as written and with links resolved.
 pub(crate) fn own_places(workspace: &Path) -> Vec<String> {
     let settings = settings_file().ok().and_then(|file| Some(file.parent()?.to_owned()));

@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::arguments::{Named, Output};
 use crate::store::{self, Record};
 use crate::stored::{self, Opened};
-use crate::terminal::{print, print_document, print_json, say};
+use crate::terminal::{print, print_document, print_drawn, print_json, say};
 use crate::{clock, draw, due, json, review};
 
 pub(crate) fn list(core: &mut Countersign, output: Output) -> Result<()> {
@@ -78,7 +78,7 @@ pub(crate) fn show(core: &mut Countersign, named: &Named, as_markdown: bool) -> 
         draw::waiting(&view, &shown.values),
         draw::outcome(&view, &[]),
     ];
-    parts.iter().filter(|part| !part.is_empty()).try_for_each(|part| print(part))
+    parts.iter().filter(|part| !part.is_empty()).try_for_each(|part| print_drawn(part))
 }
 
 pub(crate) fn diff(core: &mut Countersign, named: &Named, from: Option<u32>, to: Option<u32>) -> Result<()> {

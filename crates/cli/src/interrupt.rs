@@ -12,11 +12,12 @@ use crate::terminal;
 const LOOK_EVERY: Duration = Duration::from_millis(200);
 
 static SIGNALLED: AtomicBool = AtomicBool::new(false);
-static AT_PROMPT: AtomicBool = AtomicBool::new(false);
+/// While a prompt is open, what puts the terminal back as it was.
+static AT_PROMPT: Mutex<Option<Box<dyn Fn() + Send>>> = Mutex::new(None);
 static WATCHED: Mutex<Option<Watched>> = Mutex::new(None);
 
 struct Watched {
-    request: PathBuf,
+    request: Option<PathBuf>,
     farewell: String,
 }
 
@@ -29,8 +30,8 @@ pub(crate) enum Cause {
 
 /// From here on a signal, or the file `request`, interrupts the run. At a prompt everything is already stored, so
 /// either just leaves.
-pub(crate) fn watch(request: PathBuf, farewell: String) -> Result<()> {
-    if watched().replace(Watched { request, farewell }).is_some() {
+pub(crate) fn watch(request: Option<PathBuf>, farewell: String) -> Result<()> {
+    if locked(&WATCHED).replace(Watched { request, farewell }).is_some() {
         return Ok(());
     }
     // Reading a line cannot be interrupted, so another thread looks out for a request meanwhile.
@@ -49,14 +50,15 @@ pub(crate) fn watch(request: PathBuf, farewell: String) -> Result<()> {
 }
 
 fn leave_if_at_prompt(why: &str) {
-    if AT_PROMPT.load(Ordering::SeqCst) {
-        watched().iter().for_each(|found| terminal::say(&format!("{why}\n{}", found.farewell)));
+    if let Some(restore_terminal) = &*locked(&AT_PROMPT) {
+        restore_terminal();
+        locked(&WATCHED).iter().for_each(|found| terminal::say(&format!("{why}\n{}", found.farewell)));
         std::process::exit(terminal::INCOMPLETE.into());
     }
 }
 
 pub(crate) fn pending() -> Option<Cause> {
-    if watched().as_ref().is_some_and(|found| found.request.exists()) {
+    if locked(&WATCHED).as_ref().and_then(|found| found.request.as_ref()).is_some_and(|request| request.exists()) {
         return Some(Cause::Request);
     }
     SIGNALLED.load(Ordering::SeqCst).then_some(Cause::Signal)
@@ -68,12 +70,12 @@ pub(crate) fn forget_signal() {
 }
 
 pub(crate) fn at_prompt<T>(wait: impl FnOnce() -> T) -> T {
-    AT_PROMPT.store(true, Ordering::SeqCst);
+    *locked(&AT_PROMPT) = Some(Box::new(terminal::mode_restorer()));
     let result = wait();
-    AT_PROMPT.store(false, Ordering::SeqCst);
+    *locked(&AT_PROMPT) = None;
     result
 }
 
-fn watched() -> MutexGuard<'static, Option<Watched>> {
-    WATCHED.lock().unwrap_or_else(PoisonError::into_inner)
+fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

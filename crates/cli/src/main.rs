@@ -2,12 +2,16 @@
 
 mod agent;
 mod arguments;
+mod calls;
+mod changes;
 mod clock;
+mod conversation;
 mod draw;
 mod due;
 mod exec_plan;
 mod files;
 mod history;
+mod instructions;
 mod interrupt;
 mod json;
 mod plan_files;
@@ -28,11 +32,12 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
 use countersign_host::Countersign;
-use countersign_host::types::Refusal;
 
-use crate::arguments::Command;
+use crate::arguments::{Arguments, Command};
 use crate::runs::Purpose;
 use crate::stored::Halt;
+
+const BAD_USAGE: u8 = 2;
 
 static COMPONENT: &[u8] = include_bytes!(env!("COUNTERSIGN_COMPONENT", "build the program with ./dev build"));
 
@@ -40,21 +45,30 @@ fn main() -> ExitCode {
     // At a limit on file size the write should fail, as on a full disk, and not end the program without a word.
     #[cfg(unix)]
     let _ = nix::sys::signal::SigSet::from(nix::sys::signal::SIGXFSZ).thread_block();
-    run(Command::parse()).unwrap_or_else(|error| {
+    run(Arguments::parse()).unwrap_or_else(|error| {
         // A reader such as `head` that has seen enough is no fault.
         if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) {
             return ExitCode::SUCCESS;
         }
-        // A refusal displays as its whole record.
-        let refusal = error.downcast_ref::<Refusal>().map(|refusal| refusal.message.clone());
-        terminal::say(&format!("countersign: {}", refusal.unwrap_or_else(|| format!("{error:#}"))));
+        terminal::say_error(&error);
         ExitCode::FAILURE
     })
 }
 
-fn run(command: Command) -> Result<ExitCode> {
+fn run(Arguments { command, model }: Arguments) -> Result<ExitCode> {
     // Completions are made as a shell starts, which must not wait for the component to compile.
     let core = || anyhow::Ok(Countersign::load(COMPONENT, files::cache_folder().as_deref())?);
+    // One of these holds the lock that recovery waits for, and the other runs inside the sandbox.
+    if !matches!(command, Some(Command::FinishApply { .. } | Command::Forward { .. })) {
+        files::workspace().iter().for_each(|folder| changes::recover(folder));
+    }
+    let Some(command) = command else {
+        if terminal::has_person() {
+            return conversation::run(&mut core()?, model);
+        }
+        terminal::say(&Arguments::command().render_help().to_string());
+        return Ok(ExitCode::from(BAD_USAGE));
+    };
     match command {
         Command::Run { request, options } => return runs::run(&mut core()?, request, options),
         Command::Plan { request, model, output } => return runs::plan(&mut core()?, request, model, output),
@@ -74,6 +88,13 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Schedules(output) => history::schedules(&mut core()?, output)?,
         Command::Show { session, markdown } => history::show(&mut core()?, &session, markdown)?,
         Command::Diff { session, from, to } => history::diff(&mut core()?, &session, from, to)?,
+        Command::Changes(latest) => changes::show(latest.id.as_deref())?,
+        Command::Undo(latest) => changes::undo(latest.id.as_deref())?,
+        Command::FinishApply { intent } => {
+            // The process that started this one reports the error as its own.
+            countersign_edits::run_intent(&intent).unwrap_or_else(|error| terminal::say(&format!("{error:#}")));
+        }
+        Command::Forward { arguments } => return countersign_sandbox::forward(&arguments),
         Command::Table(table) => table::run(&mut core()?, &table)?,
         Command::Ledger { id } => history::ledger(&mut core()?, &id)?,
         Command::Journal { session, verify } => history::journal(&mut core()?, &session, verify)?,
@@ -84,7 +105,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Replay(replay) => replay::run(&mut core()?, &replay)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Command::command(), "countersign", &mut script);
+            clap_complete::generate(shell, &mut Arguments::command(), "countersign", &mut script);
             terminal::print(&String::from_utf8_lossy(&script))?;
         }
     }

@@ -41,7 +41,7 @@ pub(crate) fn export(core: &mut Countersign, export: &Export) -> Result<()> {
 /// A write that fails leaves what was there, which may be the plan's only copy.
 fn write_whole(path: &Path, text: &str, replaces: bool) -> Result<()> {
     if replaces && path.is_file() {
-        return tools::write(&path.canonicalize()?, text).map(drop);
+        return tools::write(&path.canonicalize()?, text);
     }
     let is_new = !replaces || !path.exists() && !path.is_symlink();
     let mut file = fs::OpenOptions::new().write(true).create(true).truncate(true).create_new(is_new).open(path)?;

@@ -2,15 +2,22 @@
 
 use std::collections::BTreeSet;
 
+use countersign_edits::FileDiff;
 use countersign_host::review::{StepCard, StepState, View};
 use countersign_host::tables::{TableRow, TableView};
 use countersign_host::types::RowStatus;
 
 use crate::draw;
-use crate::terminal::say;
+use crate::terminal::show;
+
+const DIFF_LINES: usize = 200;
 
 pub(crate) struct Progress {
     call: u64,
+    /// The call that was under way at the last look.
+    under_way: Option<u64>,
+    /// What it changed.
+    diffs: Vec<FileDiff>,
     steps: BTreeSet<String>,
     resolved_rows: u32,
     /// The rows of the table that have come to an end, by id.
@@ -21,33 +28,51 @@ impl Progress {
     pub(crate) fn from_here(TableView { view, changes, .. }: &TableView) -> Self {
         Self {
             call: view.activity.last().map_or(0, |call| call.id),
+            under_way: view.activity.last().map(|call| call.id),
+            diffs: Vec::new(),
             steps: done(view).map(|step| step.id.clone()).collect(),
             resolved_rows: view.ledger.as_ref().map_or(0, |ledger| ledger.resolved),
             ended_rows: changes.iter().filter(|row| has_ended(row)).map(|row| row.id.clone()).collect(),
         }
     }
 
+    /// It has been shown in another way.
+    pub(crate) fn skip_call_under_way(&mut self) {
+        self.call = self.call.max(self.under_way.unwrap_or(0));
+    }
+
+    /// They are shown in place of the line for the call under way.
+    pub(crate) fn add_diffs(&mut self, diffs: Vec<FileDiff>) {
+        if !diffs.is_empty() {
+            self.skip_call_under_way();
+        }
+        self.diffs = diffs;
+    }
+
     pub(crate) fn show(&mut self, shown: &TableView) {
         let (view, last) = (&shown.view, self.call);
+        if !self.diffs.is_empty() {
+            show(&draw::file_diffs(&self.diffs, DIFF_LINES));
+        }
         for call in view.activity.iter().filter(|call| call.id > last) {
             if let Some(line) = draw::activity(call) {
-                say(&line);
+                show(&line);
                 self.call = call.id;
             }
         }
         let mut has_row_ended = false;
         for (number, row) in (1..).zip(&shown.changes) {
             if has_ended(row) && !self.ended_rows.contains(&row.id) {
-                say(&draw::row_ended(number, shown.changes.len(), row));
+                show(&draw::row_ended(number, shown.changes.len(), row));
                 has_row_ended = true;
             }
         }
         if let Some(ledger) =
             view.ledger.as_ref().filter(|ledger| !has_row_ended && ledger.resolved > self.resolved_rows)
         {
-            say(&format!("  ledger   {} of {}", ledger.resolved, ledger.total.max(ledger.expected.unwrap_or(0))));
+            show(&format!("  ledger   {} of {}", ledger.resolved, ledger.total.max(ledger.expected.unwrap_or(0))));
         }
-        done(view).filter(|step| !self.steps.contains(&step.id)).for_each(|step| say(&draw::step_done(&step.action)));
+        done(view).filter(|step| !self.steps.contains(&step.id)).for_each(|step| show(&draw::step_done(&step.action)));
         *self = Self { call: self.call, ..Self::from_here(shown) };
     }
 }

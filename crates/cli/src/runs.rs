@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use anyhow::{Error, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use countersign_host::review::{Phase, RunOutcome, View, WaitingKind};
 use countersign_host::sessions::{Opening, Restart};
 use countersign_host::types::Mode;
@@ -12,8 +12,8 @@ use crate::agent::{Agent, Attendance};
 use crate::arguments::{ModelFlags, Named, Output, Request, RunOptions, Running, Stored};
 use crate::setup::Setup;
 use crate::store::{self, Place, Record, Writer};
-use crate::terminal::{self, print, say};
-use crate::{draw, due, files, json, review, stored};
+use crate::terminal::{self, print_drawn, say};
+use crate::{changes, draw, due, files, json, review, stored};
 
 const MAX_REQUEST_BYTES: usize = 64 << 10;
 
@@ -28,33 +28,34 @@ pub(crate) enum Purpose {
 }
 
 pub(crate) fn run(core: &mut Countersign, request: Request, options: RunOptions) -> Result<ExitCode> {
-    let (session, setup) = start(core, request, here(&options.running)?, Mode::Act)?;
-    let mut agent = new_agent(core, session, setup, Attendance::Review)?;
+    let (session, mut setup) = start(core, request, here(&options.running)?, Mode::Act)?;
+    let mut agent = new_agent(core, session, &mut setup, Attendance::Review)?;
     agent.approved_revision = options.approve;
     finish(agent, options.running.output)
 }
 
 pub(crate) fn plan(core: &mut Countersign, request: Request, model: ModelFlags, output: Output) -> Result<ExitCode> {
-    let (session, setup) = start(core, request, here(&Running { conversation: None, model, output })?, Mode::Plan)?;
-    finish(new_agent(core, session, setup, Attendance::PlanOnly)?, output)
+    let (session, mut setup) = start(core, request, here(&Running { conversation: None, model, output })?, Mode::Plan)?;
+    finish(new_agent(core, session, &mut setup, Attendance::PlanOnly)?, output)
 }
 
 pub(crate) fn clone(core: &mut Countersign, Stored { id, options }: Stored) -> Result<ExitCode> {
     let record = Record::read(&store::find(&id)?)?;
-    let setup = set_up(core, Place { workspace: files::workspace()?, ..overridden(&record.place, &options.running) })?;
-    let original = stored::open(core, &record, &setup.environment, Restart::Inspect)?;
+    let mut setup =
+        set_up(core, Place { workspace: files::workspace()?, ..overridden(&record.place, &options.running) })?;
+    let original = stored::open(core, &record, &setup, Restart::Inspect)?;
     let session = core.clone_session(original)??;
-    let mut agent = new_agent(core, session, setup, Attendance::Review)?;
+    let mut agent = new_agent(core, session, &mut setup, Attendance::Review)?;
     agent.approved_revision = options.approve;
     finish(agent, options.running.output)
 }
 
 pub(crate) fn routine(core: &mut Countersign, named: &Named, fallback: bool) -> Result<ExitCode> {
     let record = Record::read(&store::find(&named.id)?)?;
-    let setup = set_up(core, record.place.clone())?;
-    let original = stored::open(core, &record, &setup.environment, Restart::Inspect)?;
+    let mut setup = set_up(core, record.place.clone())?;
+    let original = stored::open(core, &record, &setup, Restart::Inspect)?;
     let session = core.save_routine(original, fallback)??;
-    finish(new_agent(core, session, setup, Attendance::PlanOnly)?, named.output)
+    finish(new_agent(core, session, &mut setup, Attendance::PlanOnly)?, named.output)
 }
 
 pub(crate) fn go_on(core: &mut Countersign, Stored { id, options }: Stored, purpose: Purpose) -> Result<ExitCode> {
@@ -63,8 +64,8 @@ pub(crate) fn go_on(core: &mut Countersign, Stored { id, options }: Stored, purp
     record.clock_problem().iter().for_each(|problem| say(&format!("warning: {problem}")));
     let mut setup = set_up(core, overridden(&record.place, &options.running))?;
     setup.driving.brief = store::kept(&record.folder, store::BRIEF)?;
-    let session = stored::open(core, &record, &setup.environment, Restart::Process)?;
-    let mut agent = Agent::new(core, session, setup, writer, Attendance::Review)?;
+    let session = stored::open(core, &record, &setup, Restart::Process)?;
+    let mut agent = Agent::new(core, session, &mut setup, writer, Attendance::Review)?;
     let view = agent.core.view(session)?;
     agent.is_tentative = view.phase != left.view.phase && view.phase == Phase::Proposed;
     agent.approved_revision = options.approve;
@@ -88,7 +89,7 @@ pub(crate) fn go_on(core: &mut Countersign, Stored { id, options }: Stored, purp
 
 fn here(running: &Running) -> Result<Place> {
     let (flags, conversation) = (running.model.clone(), running.conversation.unwrap_or_default());
-    Ok(Place { workspace: files::workspace()?, flags, model: None, conversation })
+    Ok(Place { workspace: files::workspace()?, flags, conversation, ..Place::default() })
 }
 
 fn overridden(place: &Place, running: &Running) -> Place {
@@ -96,10 +97,11 @@ fn overridden(place: &Place, running: &Running) -> Place {
     Place { flags: running.model.clone().over(&place.flags), conversation, ..place.clone() }
 }
 
-fn set_up(core: &mut Countersign, place: Place) -> Result<Setup> {
+pub(crate) fn set_up(core: &mut Countersign, place: Place) -> Result<Setup> {
     let mut setup = Setup::new(core, place)?;
     setup.require_named_models()?;
     setup.tools.problems.iter().for_each(|problem| say(problem));
+    setup.open_sandbox().iter().for_each(|problem| say(problem));
     Ok(setup)
 }
 
@@ -107,45 +109,57 @@ fn start(core: &mut Countersign, request: Request, place: Place, mode: Mode) -> 
     let Request { request, plan: file, brief } = request;
     let plan = file.as_deref().map(|path| files::read_plan(core, path)).transpose()?;
     let request = request.or_else(|| Some(format!("Carry out {}", file?.display()))).unwrap_or_default();
-    ensure!(!request.trim().is_empty(), "the request is empty; say what you want done");
-    ensure!(
-        request.len() <= MAX_REQUEST_BYTES,
-        "a request may hold 64 KiB, and this has {} bytes; shorten it, or put the details in a file for --brief",
-        request.len()
-    );
+    check_request(&request)?;
     let mut setup = set_up(core, place)?;
     if plan.is_none() {
-        ensure!(
-            setup.driving.model.is_some(),
-            "no model is set. Add --preset ollama --model NAME (or --url), or put the same in {}. A plan of exact calls needs none: --plan FILE",
-            files::settings_file()?.display()
-        );
+        setup.require_model()?;
         let brief = brief.map_or_else(|| review::offer_brief(&setup.place.workspace), |path| Ok(Some(path)))?;
         setup.driving.brief = brief.as_deref().map(files::read).transpose()?;
     }
-    let session = core.start(&Opening { mode, ..Opening::of(request) }, &setup.environment)?.map_err(Error::msg)?;
+    let session = setup.start(core, &Opening { mode, ..Opening::of(request) }, None)?;
     if let Some(plan) = plan {
         core.edit(session, plan)??;
     }
     Ok((session, setup))
 }
 
-fn new_agent(core: &mut Countersign, session: Session, setup: Setup, attendance: Attendance) -> Result<Agent<'_>> {
+pub(crate) fn check_request(request: &str) -> Result<()> {
+    ensure!(!request.trim().is_empty(), "the request is empty; say what you want done");
+    ensure!(
+        request.len() <= MAX_REQUEST_BYTES,
+        "a request may hold 64 KiB, and this has {} bytes; shorten it, or put the details in a file for --brief",
+        request.len()
+    );
+    Ok(())
+}
+
+fn new_agent<'a>(
+    core: &'a mut Countersign,
+    session: Session,
+    setup: &'a mut Setup,
+    attendance: Attendance,
+) -> Result<Agent<'a>> {
     let writer = Writer::create(&core.id(session)?)?;
     Agent::new(core, session, setup, writer, attendance)
 }
 
-fn finish(mut agent: Agent, output: Output) -> Result<ExitCode> {
+pub(crate) fn finish(mut agent: Agent, output: Output) -> Result<ExitCode> {
     agent.drive()?;
     let view = agent.core.view(agent.session)?;
     let is_planned = view.phase == Phase::Proposed && agent.attendance == Attendance::PlanOnly;
     let has_stopped = matches!(view.phase, Phase::Completed | Phase::Answered | Phase::Rejected | Phase::Cancelled);
+    let is_conversation = agent.attendance == Attendance::Conversation;
+    let can_be_undone = agent.has_run && changes::say_whole_diff(&agent.edits)?;
     if output.json {
         terminal::print_json(&json::session(agent.core, agent.session, &view, &agent.setup.place)?)?;
     } else if is_planned {
-        print(&draw::proposal(&agent.core.table_view(agent.session)?))?;
-    } else if has_stopped || view.phase == Phase::Scheduled {
-        print(&draw::outcome(&view, &agent.core.table_view(agent.session)?.changes))?;
+        print_drawn(&draw::proposal(&agent.core.table_view(agent.session)?))?;
+    } else if has_stopped || view.phase == Phase::Scheduled || is_conversation && view.phase == Phase::Failed {
+        print_drawn(&draw::outcome(&view, &agent.core.table_view(agent.session)?.changes))?;
+    }
+    if can_be_undone {
+        let command = if is_conversation { "/undo".to_owned() } else { format!("countersign undo {}", view.id) };
+        say(&format!("\nTo put the files back: {command}"));
     }
     if is_planned {
         say(&format!("\nNothing has been done. To review and run it: countersign approve {}", view.id));

@@ -4,13 +4,13 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Error, Result, ensure};
-use countersign_host::sessions::Environment;
-use countersign_host::{Countersign, driving};
+use countersign_host::sessions::{Environment, Opening};
+use countersign_host::{Countersign, Session, driving};
 
 use crate::arguments::{ModelFlags, Output};
 use crate::settings::{Models, Settings};
 use crate::store::Place;
-use crate::tools::{self, Tools};
+use crate::tools::{self, Sandboxed, Tools};
 use crate::{clock, draw, files, terminal};
 
 pub(crate) struct Setup {
@@ -19,6 +19,7 @@ pub(crate) struct Setup {
     pub(crate) environment: Environment,
     pub(crate) driving: driving::Settings,
     pub(crate) tools: Tools,
+    pub(crate) sandbox: Option<Sandboxed>,
     /// Why there is no model although one is named, such as a missing key. A plan of exact calls can do without.
     pub(crate) model_problem: Option<Error>,
 }
@@ -46,12 +47,33 @@ impl Setup {
             window: None,
         };
         let flags = place.flags.clone();
-        let mut setup = Self { place, settings, environment, driving, tools, model_problem: None };
+        let mut setup = Self { place, settings, environment, driving, tools, sandbox: None, model_problem: None };
         match setup.settings.models(&flags, &core.presets()?) {
             Ok(models) => setup.use_models(models, flags),
             Err(problem) => (setup.model_problem, setup.place.model) = (Some(problem), None),
         }
         Ok(setup)
+    }
+
+    /// Call it before anything may run. Returns why there is no sandbox, unless the user turned it off.
+    pub(crate) fn open_sandbox(&mut self) -> Option<String> {
+        let opened = self.settings.sandbox.enabled.then(|| Sandboxed::open(&self.tools, &self.settings.sandbox));
+        let problem = opened.transpose().map(|sandbox| self.sandbox = sandbox).err();
+        self.place.confined = self.sandbox.is_some();
+        problem.map(|why| format!("Commands will run without a sandbox. {why:#}"))
+    }
+
+    pub(crate) fn start(&self, core: &mut Countersign, opening: &Opening, earlier: Option<Session>) -> Result<Session> {
+        core.start_with(opening, &self.environment, self.place.confined, earlier)?.map_err(Error::msg)
+    }
+
+    pub(crate) fn require_model(&self) -> Result<()> {
+        ensure!(
+            self.driving.model.is_some(),
+            "no model is set. Add --preset ollama --model NAME (or --url), or put the same in {}. A plan of exact calls needs none: run --plan FILE",
+            files::settings_file()?.display()
+        );
+        Ok(())
     }
 
     pub(crate) fn use_models(&mut self, models: Models, flags: ModelFlags) {

@@ -42,6 +42,9 @@ pub(crate) struct Place {
     pub(crate) model: Option<String>,
     #[serde(default)]
     pub(crate) conversation: Conversation,
+    /// Its commands run in the sandbox.
+    #[serde(default)]
+    pub(crate) confined: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -143,6 +146,12 @@ pub(crate) fn unwritable(stored: Option<&Path>) -> String {
         "nothing more was done, since it could not be recorded. Make room in {} or make it writable, then {way_on}. The cause",
         data.display()
     )
+}
+
+impl Place {
+    pub(crate) fn read(folder: &Path) -> Result<Self> {
+        Ok(Anchor::read(folder).context(ANCHOR).with_context(|| damaged(folder))?.place)
+    }
 }
 
 impl Anchor {

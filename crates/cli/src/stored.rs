@@ -1,4 +1,4 @@
-//! A stored session, opened as it was left: with its own workspace, tools and model, whatever this process has. So
+//! A stored session, opened as it was left: with its own workspace, tools, model and sandbox, whatever this process has. So
 //! looking at it, pausing it or ending it starts no server, needs no key and voids no approval.
 
 use std::path::Path;
@@ -11,8 +11,9 @@ use countersign_host::{Countersign, Session};
 use crate::arguments::Named;
 use crate::exec_plan::ReadableCopy;
 use crate::settings::Settings;
+use crate::setup::Setup;
 use crate::store::{self, Place, Record, Writer};
-use crate::{draw, json, setup, terminal, tools};
+use crate::{changes, draw, json, setup, terminal, tools};
 
 pub(crate) struct Opened {
     pub(crate) session: Session,
@@ -60,24 +61,31 @@ pub(crate) fn halt(core: &mut Countersign, named: &Named, halt: &Halt) -> Result
     terminal::print(&format!("Session {}: {}", view.id, draw::state(&view)))
 }
 
-pub(crate) fn open(
+/// Opens it with this process's tools, model and sandbox, which may void its approval.
+pub(crate) fn open(core: &mut Countersign, record: &Record, setup: &Setup, restart: Restart) -> Result<Session> {
+    open_in(core, record, &setup.environment, setup.place.confined, restart)
+}
+
+fn open_in(
     core: &mut Countersign,
     record: &Record,
     environment: &Environment,
+    confined: bool,
     restart: Restart,
 ) -> Result<Session> {
-    core.open(&record.entries, Some(&record.head), environment, restart)?
+    core.open_with(&record.entries, Some(&record.head), environment, restart, confined)?
         .map_err(Error::msg)
         .with_context(|| store::damaged(&record.folder))
 }
 
 pub(crate) fn as_left(core: &mut Countersign, record: &Record, restart: Restart) -> Result<Opened> {
+    changes::recover(&record.place.workspace);
     let catalogue = store::kept(&record.folder, store::TOOLS)?;
     let environment = setup::with_tools(core, &record.place.workspace, catalogue.as_deref().unwrap_or(tools::BUILT_IN));
     let mut environment = environment.context(store::TOOLS).with_context(|| store::damaged(&record.folder))?;
     environment.model.clone_from(&record.place.model);
     settings_for(&record.place).apply_to(&mut environment);
-    let session = open(core, record, &environment, restart)?;
+    let session = open_in(core, record, &environment, record.place.confined, restart)?;
     Ok(Opened { session, view: core.view(session)?, place: record.place.clone(), environment })
 }
 

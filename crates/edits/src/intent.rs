@@ -46,10 +46,15 @@ pub(crate) struct Lock {
 
 /// Finishes or rolls back an apply to this workspace that was killed, and waits for one that is under way.
 pub fn recover(workspace: &Path, state_folder: &Path) -> Result<Option<Recovered>> {
-    if !intent_file(workspace, state_folder).exists() {
+    if !is_unsettled(workspace, state_folder) {
         return Ok(None);
     }
     Ok(lock(workspace, state_folder)?.recovered)
+}
+
+/// Whether an apply has begun and is neither finished nor rolled back. Only then does a failed one leave a change.
+pub fn is_unsettled(workspace: &Path, state_folder: &Path) -> bool {
+    intent_file(workspace, state_folder).exists()
 }
 
 /// The work of a [`Renamer`], whose standard input is the workspace's lock.

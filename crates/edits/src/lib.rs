@@ -20,7 +20,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::change::{Change, Version};
 pub use crate::history::{FileDiff, Undone};
-pub use crate::intent::{Recovered, Renamer, recover, run_intent};
+pub use crate::intent::{Recovered, Renamer, is_unsettled, recover, run_intent};
 pub use crate::patch::{FilePatch, MAX_PATCH_BYTES, Patch};
 use crate::record::ChangeSet;
 
@@ -124,6 +124,12 @@ impl Edits {
         // An apply that another process is completing still needs its contents.
         let _lock = intent::lock(&self.workspace, &self.state_folder)?;
         ChangeSet::all(&self.folder)?.into_iter().filter(|set| !set.is_applied()).try_for_each(ChangeSet::remove)
+    }
+
+    /// Forgets all changes, so that none can be shown or undone.
+    pub fn forget(&self) -> Result<()> {
+        let _lock = intent::lock(&self.workspace, &self.state_folder)?;
+        disk::remove_all(&self.folder)
     }
 
     fn hold_changes(&self, set: ChangeSet, mut changes: Vec<Change>) -> Result<Option<Held>> {

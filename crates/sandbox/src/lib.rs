@@ -3,16 +3,21 @@
 //! It never changes the workspace, never decides whether a change is allowed, and never runs a command unconfined.
 //! docs/sandbox.md says what is confined.
 
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+mod credentials;
 mod finished;
+mod known_secrets;
 #[cfg(target_os = "linux")]
 mod linux;
 mod options;
+mod secret_values;
 #[cfg(not(target_os = "linux"))]
 mod unsupported;
 
 pub use countersign_edits::{NewContent, NewFile};
 
 pub use crate::finished::{Ending, Finished, Stop, Unavailable};
+pub use crate::known_secrets::KnownSecrets;
 #[cfg(target_os = "linux")]
 pub use crate::linux::{Sandbox, caller_folder, forget_layer, forward};
 pub use crate::options::{Forwarder, Limits, Options, Permission};

@@ -1,5 +1,6 @@
 //! Cards, diffs and reports as text.
 
+mod diff;
 mod memory;
 mod schedule;
 mod sheet;
@@ -12,9 +13,11 @@ use countersign_host::review::{Activity, Card, Change, Phase, Report, ReportLine
 use countersign_host::tables::{TableRow, TableView};
 use countersign_host::types::{Outcome, Tool, Verdict};
 
+pub(crate) use self::diff::{counted, file_diffs};
 pub(crate) use self::schedule::{past_run, schedule};
 use self::sheet::Sheet;
 pub(crate) use self::table::{NumberedRow, row_ended, table, table_rows};
+use crate::tools::Ending;
 
 /// The card, with the revision's changes, notes and critique.
 pub(crate) fn proposal(shown: &TableView) -> String {
@@ -41,6 +44,7 @@ fn plan(card: &Card, rows: &[TableRow]) -> Sheet {
     sheet.item("Plan: ", &card.title);
     sheet.item("      ", &card.goal);
     sheet.item("      ", &card.size);
+    context(&mut sheet, &card.context);
     sheet.block(table("Changes", rows));
     sheet.section("Sites", "  ", &card.sites);
     if !card.grants.is_empty() {
@@ -56,7 +60,7 @@ fn plan(card: &Card, rows: &[TableRow]) -> Sheet {
         sheet.item("      | ", &step.details);
         let after =
             step.after.as_ref().map(|ids| if ids.is_empty() { "no other step".to_owned() } else { ids.join(", ") });
-        sheet.item("      after: ", &after.unwrap_or_default());
+        sheet.item("      depends on: ", &after.unwrap_or_default());
         sheet.item("      expects: ", &step.tools.join(", "));
         sheet.grants("      may: ", &step.grants);
         sheet.item("      done when: ", &step.done_when);
@@ -68,8 +72,39 @@ fn plan(card: &Card, rows: &[TableRow]) -> Sheet {
     sheet.section("Out of scope", "  - ", &card.out_of_scope);
     sheet.section("Risks, as the plan lists them", "  - ", &card.risks);
     sheet.section("Open questions", "  ? ", card.questions.iter().map(|question| &question.text));
-    sheet.section("Context", "  | ", [&card.context]);
     sheet
+}
+
+/// The approach and the findings get headings. Any other heading is the plan's own text, and stays in the margin.
+fn context(sheet: &mut Sheet, markdown: &str) {
+    let mut parts = vec![("Context", String::new())];
+    for line in markdown.lines() {
+        let bare = line.trim_matches(['#', '*', ':', ' ']);
+        let known = ["Approach", "Findings"].into_iter().find(|heading| *heading == bare);
+        match (known, parts.last_mut()) {
+            (Some(heading), _) => parts.push((heading, String::new())),
+            (None, Some((_, text))) => text.extend([line, "\n"]),
+            (None, None) => {}
+        }
+    }
+    parts.iter().for_each(|(heading, text)| sheet.section(heading, "  | ", [&text.trim_matches('\n').to_owned()]));
+}
+
+pub(crate) fn command(line: &str) -> String {
+    let mut sheet = Sheet::default();
+    sheet.item("  $ ", line);
+    sheet.text()
+}
+
+pub(crate) fn ending(ending: &Ending, note: Option<&str>) -> String {
+    let mut sheet = Sheet::default();
+    match ending {
+        Ending::Exited(status) => sheet.item("  exit ", &status.to_string()),
+        Ending::Stopped(why) => sheet.item("  stopped  ", why),
+        Ending::NotStarted(why) => sheet.item("  failed   ", why),
+    }
+    sheet.item("  ! ", note.unwrap_or_default());
+    sheet.text()
 }
 
 pub(crate) fn changes(changes: &[Change]) -> String {

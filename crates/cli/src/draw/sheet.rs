@@ -4,10 +4,16 @@ use std::io::IsTerminal;
 
 use countersign_host::review::GrantLine;
 
+use crate::terminal::DIFF_MARGIN;
+
 const MAX_WIDTH: usize = 100;
 
 pub(super) fn screen_width() -> usize {
     textwrap::termwidth().clamp(40, MAX_WIDTH)
+}
+
+fn is_diff(text: &str) -> bool {
+    text.starts_with("@@") && text.lines().all(|line| line.is_empty() || line.starts_with(['@', '+', '-', ' ', '\\']))
 }
 
 /// Every line of a plan's own text is indented, so that none can pass for a heading or a prompt.
@@ -47,8 +53,26 @@ impl Sheet {
                 marker,
                 &grant.used.as_ref().map_or_else(|| grant.text.clone(), |used| format!("{} ({used})", grant.text)),
             );
-            grant.content.iter().for_each(|content| self.item(&format!("{}| ", " ".repeat(marker.len())), content));
+            let indent = " ".repeat(marker.len());
+            for content in &grant.content {
+                match content.split_once('\n').filter(|(_, hunks)| is_diff(hunks)) {
+                    Some((path, hunks)) => {
+                        self.item(&indent, path);
+                        self.hunks(&indent, hunks);
+                    }
+                    None => self.item(&format!("{indent}| "), content),
+                }
+            }
         }
+    }
+
+    /// Lines of a diff keep their indentation, and are not wrapped.
+    pub(super) fn hunks(&mut self, indent: &str, hunks: &str) {
+        // A carriage return is shown only where it could be the change.
+        let mut text_lines = hunks.split_terminator('\n').filter(|line| !line.starts_with(['@', '\\']));
+        let ending = if text_lines.all(|line| line.ends_with('\r')) { "\r" } else { "" };
+        let lines = hunks.split_terminator('\n').map(|line| line.strip_suffix(ending).unwrap_or(line));
+        self.0.extend(lines.map(|line| format!("{indent}{DIFF_MARGIN}{line}")));
     }
 
     /// Adds what is drawn already.

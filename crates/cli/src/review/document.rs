@@ -31,7 +31,7 @@ impl Agent<'_> {
             let edited = files::read_start(file.path())?;
             if edited == original.as_bytes() || !status.success() {
                 say(if status.success() {
-                    "The plan is unchanged."
+                    "The plan is unchanged. If your editor returned at once, make it wait, as in EDITOR=\"code --wait\"."
                 } else {
                     "The editor failed, so the plan is unchanged. Check EDITOR."
                 });

@@ -15,7 +15,7 @@ use countersign_host::types::Refusal;
 pub(crate) use self::document::markdown;
 pub(crate) use self::questions::offer_brief;
 use crate::agent::{Agent, Attendance};
-use crate::terminal::{self, ask, choose, say};
+use crate::terminal::{self, ask_text, choose, say};
 use crate::{draw, tools};
 
 impl Agent<'_> {
@@ -25,6 +25,7 @@ impl Agent<'_> {
         let view = &shown.view;
         match view.phase {
             Phase::Proposed if self.attendance == Attendance::PlanOnly => return Ok(false),
+            Phase::Failed if self.attendance == Attendance::Conversation && self.has_run => return Ok(false),
             Phase::Scheduled if !std::mem::take(&mut self.offers_schedule) => return Ok(false),
             Phase::Questions if view.card.is_none() => return self.answer_questions(&view.questions),
             _ => {}
@@ -72,7 +73,7 @@ impl Agent<'_> {
             Phase::Waiting => vec![draw::waiting(view, &shown.values), notices],
             _ => vec![draw::title(view), draw::outcome(view, &shown.changes), notices],
         };
-        parts.iter().filter(|part| !part.is_empty()).for_each(|part| say(part));
+        parts.iter().filter(|part| !part.is_empty()).for_each(|part| terminal::show(part));
         Ok(())
     }
 
@@ -99,7 +100,7 @@ impl Agent<'_> {
                     "reject" => "Why?".to_owned(),
                     _ => format!("The id of the step whose check you vouch for ({}):", vouchable(view).join(", ")),
                 };
-                let Some(text) = ask(&prompt)? else { return Ok(false) };
+                let Some(text) = ask_text(&prompt)? else { return Ok(false) };
                 match choice {
                     "changes" if text.is_empty() && view.phase != Phase::Stale => Ok(()),
                     "changes" => self.core.ask_for_changes(session, &text)?,

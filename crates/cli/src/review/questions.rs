@@ -6,7 +6,7 @@ use anyhow::Result;
 use countersign_host::types::Question;
 
 use crate::agent::Agent;
-use crate::terminal::{self, ask, say};
+use crate::terminal::{self, ask, ask_text, say};
 
 impl Agent<'_> {
     pub(super) fn answer_questions(&mut self, questions: &[Question]) -> Result<bool> {
@@ -16,7 +16,7 @@ impl Agent<'_> {
             (1..).zip(&question.options).for_each(|(number, option)| say(&format!("  {number}. {option}")));
             question.recommended.iter().for_each(|recommended| say(&format!("  Recommended: {recommended}")));
             let typed =
-                ask(if question.options.is_empty() { "Your answer:" } else { "A number, or your own answer:" })?;
+                ask_text(if question.options.is_empty() { "Your answer:" } else { "A number, or your own answer:" })?;
             let option = |typed: &str| question.options.get(typed.parse::<usize>().ok()?.checked_sub(1)?).cloned();
             match typed {
                 Some(typed) => answers.push(option(&typed).unwrap_or(typed)),

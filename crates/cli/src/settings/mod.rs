@@ -1,6 +1,7 @@
 //! The user's settings.toml.
 
 mod models;
+mod sandbox;
 mod servers;
 mod workspace;
 
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use self::models::ModelSettings;
 pub(crate) use self::models::Models;
+pub(crate) use self::sandbox::SandboxSettings;
 pub(crate) use self::servers::{ServerSettings, expand};
 use crate::files;
 
@@ -37,6 +39,7 @@ pub(crate) struct Settings {
     read_commands: Vec<String>,
     stale_after_days: NonZeroU64,
     stalled_after_minutes: NonZeroU64,
+    pub(crate) sandbox: SandboxSettings,
     model: ModelSettings,
     planner: Option<ModelSettings>,
     reviewer: Option<ModelSettings>,
@@ -85,6 +88,7 @@ impl Default for Settings {
             read_commands: Vec::new(),
             stale_after_days: THIRTY,
             stalled_after_minutes: THIRTY,
+            sandbox: SandboxSettings::default(),
             model: ModelSettings::default(),
             planner: None,
             reviewer: None,
@@ -126,6 +130,7 @@ impl Settings {
             self.planner.iter().chain(&self.reviewer).all(|role| role.context_window.is_none()),
             "context_window belongs under [model], since only a run is compacted"
         );
+        self.sandbox.check().context("sandbox")?;
         self.servers.iter().try_for_each(|(name, server)| server.check(name).context(format!("mcpServers.{name}")))
     }
 }

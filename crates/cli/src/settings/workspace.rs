@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
+use super::sandbox::SandboxTightening;
 use super::{Class, PlanBeforeAct, Settings};
 
 /// No key here can name a model, a server or a command to run.
@@ -20,6 +21,7 @@ struct Tightening {
     read_commands: Option<Vec<String>>,
     stale_after_days: Option<NonZeroU64>,
     stalled_after_minutes: Option<NonZeroU64>,
+    sandbox: SandboxTightening,
     tools: BTreeMap<String, Floor>,
 }
 
@@ -40,6 +42,7 @@ impl Settings {
         self.read_commands.retain(|command| theirs.read_commands.as_ref().is_none_or(|kept| kept.contains(command)));
         self.stale_after_days = least(self.stale_after_days, theirs.stale_after_days);
         self.stalled_after_minutes = least(self.stalled_after_minutes, theirs.stalled_after_minutes);
+        self.sandbox.tighten_by(theirs.sandbox);
         for (name, Floor { effect }) in theirs.tools {
             self.floors.entry(name).and_modify(|floor| *floor = effect.max(*floor)).or_insert(effect);
         }

@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use countersign_edits::{Edits, FileDiff};
 use sha2::{Digest, Sha256};
 
 const MAX_FILE_BYTES: u64 = 8 << 20;
@@ -59,8 +60,19 @@ pub(super) fn read(path: &Path, from_line: u64, compact: bool) -> Result<(String
     Ok((shown, digest_of(&text)))
 }
 
+/// Writes through the session's record, so that the change has a diff and can be undone.
+pub(super) fn write_recorded(edits: &Edits, workspace: &Path, path: &Path, content: &str) -> Result<Vec<FileDiff>> {
+    // The record is of the workspace alone, and the person may allow a single write outside it.
+    let Ok(inside) = path.strip_prefix(workspace) else { return write(path, content).map(|()| Vec::new()) };
+    let is_writable = |found: fs::Metadata| found.is_file() && !found.permissions().readonly();
+    ensure!(fs::symlink_metadata(path).ok().is_none_or(is_writable), "that is not a writable file");
+    let Some(held) = edits.hold_content(inside, content.as_bytes())? else { return Ok(Vec::new()) };
+    edits.apply(&held.id)?;
+    Ok(edits.diff(&held.id).unwrap_or_default())
+}
+
 /// The file is either as it was or as written, never half of each.
-pub(crate) fn write(path: &Path, content: &str) -> Result<String> {
+pub(crate) fn write(path: &Path, content: &str) -> Result<()> {
     let folder = path.parent().context("that is not a file's path")?;
     fs::create_dir_all(folder).context("cannot make its folder")?;
     let mut builder = tempfile::Builder::new();
@@ -74,7 +86,7 @@ pub(crate) fn write(path: &Path, content: &str) -> Result<String> {
     fresh.write_all(content.as_bytes())?;
     fresh.as_file().sync_data()?;
     fresh.persist(path).context("cannot write the file")?;
-    Ok(format!("Wrote {} bytes.", content.len()))
+    Ok(())
 }
 
 /// The file's text after the replacement.

@@ -2,16 +2,19 @@
 
 mod catalogue;
 mod disk;
+mod ended;
 mod links;
 mod mcp;
 mod process;
+mod sandboxed;
 mod search;
 mod shell;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use countersign_edits::{Edits, FileDiff};
 use countersign_host::driving::{Answer, Observed, Ran, Sighting};
 use countersign_host::types::{Call, Context as CallContext, Outcome};
 use serde_json::{Map, Value, json};
@@ -19,8 +22,10 @@ use serde_json::{Map, Value, json};
 pub(crate) use self::catalogue::BUILT_IN;
 use self::catalogue::Entry;
 pub(crate) use self::disk::{digest, write};
-pub(crate) use self::links::resolve;
+pub(crate) use self::ended::{Ended, Ending};
+pub(crate) use self::links::{leads_out_of_bounds, resolve};
 use self::mcp::Server;
+pub(crate) use self::sandboxed::Sandboxed;
 use crate::settings::Settings;
 use crate::{files, terminal};
 
@@ -33,11 +38,18 @@ pub(crate) struct Tools {
     pub(crate) problems: Vec<String>,
     /// Environment variables that commands do not get.
     hidden_variables: Vec<String>,
+    command_minutes: u64,
     entries: Vec<Entry>,
     servers: BTreeMap<String, Server>,
 }
 
 type Arguments = Map<String, Value>;
+
+/// The line, if the call is to the shell.
+pub(crate) fn command_line(call: &Call) -> Option<String> {
+    let args: Arguments = serde_json::from_str(&call.args).ok().filter(|_| call.tool == "shell")?;
+    args.get("command")?.as_str().map(str::to_owned)
+}
 
 impl Tools {
     /// Starts the user's MCP servers. One that fails costs only its own tools.
@@ -74,7 +86,8 @@ impl Tools {
             "the tools' definitions are larger than the limit of 1 MiB; disable an MCP server, or switch tools off, in {}",
             files::settings_file()?.display()
         );
-        Ok(Self { workspace, compact: false, problems, hidden_variables, entries, servers })
+        let command_minutes = settings.sandbox.minutes.get();
+        Ok(Self { workspace, compact: false, problems, hidden_variables, command_minutes, entries, servers })
     }
 
     pub(crate) fn catalogue(&self) -> Result<Value> {
@@ -84,7 +97,7 @@ impl Tools {
     /// What the planner reads before it starts.
     pub(crate) fn first_looks(&self) -> Vec<(String, String)> {
         let look = |tool: &str, path: &str| (tool.to_owned(), json!({ "path": path }).to_string());
-        let guide = ["AGENTS.md", "README.md"].into_iter().find(|name| self.workspace.join(name).is_file());
+        let guide = Some("README.md").filter(|name| self.workspace.join(name).is_file());
         [look("list_files", ".")].into_iter().chain(guide.map(|name| look("read_file", name))).collect()
     }
 
@@ -116,13 +129,24 @@ impl Tools {
         names.into_iter().filter_map(|name| Some((name.clone(), digest(&self.workspace.join(name)).ok()?))).collect()
     }
 
-    /// `passes` says whether the gate would let another call through.
-    pub(crate) fn run(&self, call: &Call, passes: impl FnMut(&Call) -> bool) -> Ran {
+    /// Makes any call but a command, and also returns what it changed. `passes` says whether the gate would let another
+    /// call through.
+    pub(crate) fn run(&self, call: &Call, edits: &Edits, passes: impl FnMut(&Call) -> bool) -> (Ran, Vec<FileDiff>) {
+        let mut diffs = Vec::new();
+        let write = |path: &Path, content: &str| {
+            diffs = disk::write_recorded(edits, &self.workspace, path, content)?;
+            Ok(format!("Wrote {} bytes.", content.len()))
+        };
         let failure = |error| Ran { outcome: Outcome::Failed, output: format!("{error:#}"), file: None };
-        self.try_run(call, passes).unwrap_or_else(failure)
+        (self.try_run(call, write, passes).unwrap_or_else(failure), diffs)
     }
 
-    fn try_run(&self, call: &Call, mut passes: impl FnMut(&Call) -> bool) -> Result<Ran> {
+    fn try_run(
+        &self,
+        call: &Call,
+        write: impl FnOnce(&Path, &str) -> Result<String>,
+        mut passes: impl FnMut(&Call) -> bool,
+    ) -> Result<Ran> {
         let mut args: Arguments = serde_json::from_str(&call.args)?;
         if let Some((server, name)) = self.entry(&call.tool).and_then(|entry| entry.origin.as_ref()) {
             // A server would take a relative path from a folder of its own, and not from where the gate did.
@@ -137,7 +161,7 @@ impl Tools {
         let path = || text("path").map(|path| links::normalised(&self.workspace.join(path)));
         let mut file = None;
         let output = match call.tool.as_str() {
-            "shell" => return shell::run(text("command")?, &self.workspace, &self.hidden_variables),
+            "shell" => bail!("shell needs command, as text"),
             "list_files" => disk::list(&path()?)?,
             "read_file" => {
                 let (shown, digest) =
@@ -148,9 +172,9 @@ impl Tools {
             "search_files" => search::search(&self.workspace, &path()?, text("pattern")?, |file| {
                 passes(&Call { args: json!({"path": file, "pattern": ""}).to_string(), ..call.clone() })
             })?,
-            "write_file" => disk::write(&path()?, text("content")?)?,
+            "write_file" => write(&path()?, text("content")?)?,
             "edit_file" => match disk::edited(&path()?, text("old")?, text("new")?) {
-                Ok(content) => disk::write(&path()?, &content)?,
+                Ok(content) => write(&path()?, &content)?,
                 // Nothing was touched, so no count is spent and a routine may hand the step to its model.
                 Err(error) => return Ok(Ran { outcome: Outcome::NotRun, output: format!("{error:#}"), file: None }),
             },

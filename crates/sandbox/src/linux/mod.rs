@@ -3,7 +3,6 @@
 mod bubblewrap;
 mod build_output;
 mod collect;
-mod credentials;
 mod disk;
 mod dropped;
 mod environment;
@@ -22,7 +21,6 @@ mod proxy;
 mod reaches;
 mod relay;
 mod repository;
-mod secret_values;
 mod secrets;
 mod stale;
 mod system;
@@ -50,7 +48,7 @@ use self::places::Places;
 use self::reaches::Reaches;
 use self::secrets::Secrets;
 use self::view::View;
-use crate::{Ending, Finished, Options, Permission, Stop, Unavailable};
+use crate::{Ending, Finished, Options, Permission, Stop, Unavailable, credentials, secret_values};
 
 pub struct Sandbox {
     options: Options,

@@ -1,10 +1,17 @@
 //! Talking to the person. Nothing printed here can act on the terminal, and silence is never an answer.
 
-use std::io::{BufRead, IsTerminal, Write};
+mod colour;
+mod input;
+mod stream;
+
+use std::io::{IsTerminal, Write};
 
 use anyhow::{Context, Result};
+use countersign_host::types::Refusal;
 
-use crate::interrupt;
+pub(crate) use self::colour::DIFF_MARGIN;
+pub(crate) use self::input::{Typed, ask, ask_request, ask_text, mode_restorer, stay_after_ctrl_c};
+pub(crate) use self::stream::{OutputLines, Words};
 
 /// The exit status of a run that did not complete.
 pub(crate) const INCOMPLETE: u8 = 3;
@@ -21,6 +28,31 @@ pub(crate) fn inert(text: &str) -> String {
 /// A message, on standard error. If that is closed there is nobody to tell.
 pub(crate) fn say(text: &str) {
     let _ = writeln!(std::io::stderr(), "{}", inert(text));
+}
+
+pub(crate) fn say_error(error: &anyhow::Error) {
+    // A refusal displays as its whole record.
+    let refusal = error.downcast_ref::<Refusal>().map(|refusal| refusal.message.clone());
+    say(&format!("countersign: {}", refusal.unwrap_or_else(|| format!("{error:#}"))));
+}
+
+/// As [`say`], for what `draw` has laid out. It is coloured in a terminal.
+pub(crate) fn show(text: &str) {
+    let _ = writeln!(std::io::stderr(), "{}", coloured(text, &std::io::stderr()));
+}
+
+/// As [`print`], for what `draw` has laid out.
+pub(crate) fn print_drawn(text: &str) -> Result<()> {
+    write_out(&coloured(text, &std::io::stdout()))
+}
+
+fn coloured(text: &str, stream: &impl IsTerminal) -> String {
+    if colour::is_wanted(stream) { colour::painted(&inert(text)) } else { inert(text) }
+}
+
+/// Whether the terminal understands escape sequences.
+fn is_capable() -> bool {
+    std::env::var("TERM").is_ok_and(|name| !matches!(name.as_str(), "" | "dumb" | "cons25" | "emacs"))
 }
 
 /// A result, on standard output. A pipe often ends at a terminal too, as through `head` or `tee`.
@@ -49,22 +81,6 @@ pub(crate) fn print_json_text(json: &str) -> Result<()> {
 
 pub(crate) fn has_person() -> bool {
     std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
-}
-
-/// A line from the person, or `None` if there is nobody or they close the input.
-pub(crate) fn ask(prompt: &str) -> Result<Option<String>> {
-    if !has_person() {
-        return Ok(None);
-    }
-    // What was typed before the question appeared is not an answer to it.
-    #[cfg(unix)]
-    nix::sys::termios::tcflush(std::io::stdin(), nix::sys::termios::FlushArg::TCIFLUSH)?;
-    let mut line = Vec::new();
-    interrupt::at_prompt(|| {
-        std::io::stderr().write_all((inert(prompt) + " ").as_bytes())?;
-        std::io::stdin().lock().read_until(b'\n', &mut line)
-    })?;
-    Ok(line.ends_with(b"\n").then(|| String::from_utf8_lossy(&line).trim().to_owned()))
 }
 
 /// Asks until the person types one of the words. A word's first letters will do, except for one that says yes.

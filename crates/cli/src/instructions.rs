@@ -1,0 +1,56 @@
+//! The project's instructions for models, from AGENTS.md and CLAUDE.md.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::terminal::say;
+use crate::tools;
+
+const NAMES: [&str; 2] = ["AGENTS.md", "CLAUDE.md"];
+/// For all files together, as UTF-8. They are sent with every request.
+const MAX_BYTES: usize = 64 << 10;
+/// Enough to show that a file is over the limit, in any encoding.
+const MAX_READ_BYTES: u64 = 5 * MAX_BYTES as u64;
+
+/// Each file's name and text, from the top of the repository down to the workspace.
+pub(crate) fn read(workspace: &Path) -> Result<Vec<(String, String)>> {
+    let levels = workspace.ancestors().position(|folder| folder.join(".git").exists()).unwrap_or(0);
+    let top = workspace.ancestors().nth(levels).unwrap_or(workspace);
+    let folders: Vec<_> = workspace.ancestors().take(levels + 1).enumerate().collect();
+    let mut found: Vec<(String, String)> = Vec::new();
+    for (level, folder) in folders.into_iter().rev() {
+        for name in NAMES {
+            let (path, name) = (folder.join(name), format!("{}{name}", "../".repeat(level)));
+            if !path.is_file() {
+                continue;
+            }
+            if tools::leads_out_of_bounds(top, &path) {
+                say(&format!("{name} is not read, because it is a link to a secret or to a file outside the project."));
+                continue;
+            }
+            let text = text_of(&path).with_context(|| format!("cannot read the instructions in {name}"))?;
+            if !text.trim().is_empty() && found.iter().all(|(_, other)| other.trim() != text.trim()) {
+                found.push((name, text));
+            }
+        }
+    }
+    ensure!(
+        found.iter().map(|(_, text)| text.len()).sum::<usize>() <= MAX_BYTES,
+        "the instructions in {} are larger than the limit of 64 KiB, and are never cut; move details to files that \
+         they name, which the model can read when it needs them",
+        found.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(" and ")
+    );
+    Ok(found)
+}
+
+fn text_of(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_READ_BYTES).read_to_end(&mut bytes)?;
+    // This follows a byte-order mark, for UTF-16 too.
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(!text.contains('\0'), "it is not text; save it as UTF-8");
+    Ok(text.replace("\r\n", "\n"))
+}
