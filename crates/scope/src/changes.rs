@@ -45,11 +45,16 @@ pub fn runs_later(path: &str) -> bool {
     segments(path).last() == Some("HEAD") || RUN_FROM_THE_TOP.iter().any(starts_with)
 }
 
+/// A pattern with each `{a,b}` written out.
+pub fn each_alternative(pattern: &str) -> Vec<String> {
+    alternatives(pattern).unwrap_or_default()
+}
+
 /// The parts of a pattern that come before any wildcard, such as `dist` for `dist/**`.
 pub fn fixed_starts(pattern: &str) -> Vec<String> {
     let start =
         |one: &String| segments(one).take_while(|name| !name.contains(['*', '?'])).collect::<Vec<_>>().join("/");
-    alternatives(pattern).unwrap_or_default().iter().map(start).filter(|start| !start.is_empty()).collect()
+    each_alternative(pattern).iter().map(start).filter(|start| !start.is_empty()).collect()
 }
 
 impl Scope {
@@ -68,7 +73,8 @@ pub fn covers_change(pattern: &str, path: &str, is_ignored: bool) -> bool {
             return false;
         }
         // Installed packages hold certificates and settings files that are no secrets of the user's.
-        let is_installed = is_ignored && path.starts_with(&format!("{folder}/")) && !runs_later(path);
+        let is_package = segments(path).any(|name| matches!(name, "node_modules" | "site-packages"));
+        let is_installed = is_ignored && is_package && path.starts_with(&format!("{folder}/")) && !runs_later(path);
         is_installed || glob::matches(&format!("{folder}/**"), path)
     };
     glob::matches(pattern, path) || any_alternative(pattern, false, &mut is_in_folder)

@@ -18,7 +18,7 @@ mod pattern;
 mod secret;
 mod shell;
 
-pub use changes::{covers_change, fixed_starts, runs_later};
+pub use changes::{covers_change, each_alternative, fixed_starts, runs_later};
 pub use glob::{check_glob, glob_covers};
 pub use objection::Objection;
 pub use secret::is_secret;
@@ -72,6 +72,11 @@ impl Scope {
     /// It refuses a line whose commands its text does not fix, or that redirects output to a file.
     pub fn acting_commands(&self, line: &str) -> Result<Vec<ShellCommand>, Objection> {
         shell::acting_commands(self, line)
+    }
+
+    /// Whether the line has a read beside its acting commands, other than a `head` or `tail` that trims their output.
+    pub fn has_other_reads(&self, line: &str) -> bool {
+        shell::has_other_reads(self, line)
     }
 
     /// The paths and globs that a read names, so that a host can look for links among them. They are absolute or start

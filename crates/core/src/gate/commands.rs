@@ -33,7 +33,10 @@ impl Gate<'_> {
             }
         }
         let reaches_of = |fit: &Fit| run.contract.permits.get(fit.spend.permit).map(|permit| &permit.grant.reaches);
-        if fits.iter().any(|fit| reaches_of(fit) != fits.first().and_then(reaches_of)) {
+        let reaches = fits.first().and_then(reaches_of);
+        // The whole line gets the network and its credentials, so even a read must not ride along.
+        let has_riders = reaches.is_some_and(|places| !places.is_empty()) && self.scope.has_other_reads(line);
+        if has_riders || fits.iter().any(|fit| reaches_of(fit) != reaches) {
             return Some(Err(Closest { miss: Miss::NotAlone, ..whole }));
         }
         Some(Ok(fits))
@@ -46,6 +49,7 @@ impl Gate<'_> {
         }
         match self.best_permits(attempt, run, &|_| true) {
             Ok(_) => true,
+            Err(_) if attempt.bare_command().is_some_and(|line| run.contract.is_check(line)) => false,
             Err(closest) => {
                 matches!(closest.miss, Miss::CallsUsed | Miss::NotAlone) || self.resembles_reaching_grant(attempt, run)
             }
@@ -56,11 +60,13 @@ impl Gate<'_> {
     fn resembles_reaching_grant(&self, attempt: &Attempt, run: &Run) -> bool {
         let starts = attempt.bare_command().map(first_words).unwrap_or_default();
         let reaching = run.contract.permits.iter().filter(|permit| !permit.grant.reaches.is_empty());
-        reaching.filter_map(|permit| self.line_limit(permit)?.rule()).any(|rule| match rule {
-            Rule::Equals(line) => first_words(line.as_str().unwrap_or_default()).iter().any(|one| starts.contains(one)),
-            Rule::Command(words) => first_words(words).iter().any(|one| starts.contains(one)),
-            _ => false,
-        })
+        let lines = reaching.filter_map(|permit| match self.line_limit(permit)?.rule()? {
+            Rule::Equals(line) => line.as_str(),
+            Rule::Command(words) => Some(words.as_str()),
+            _ => None,
+        });
+        // What follows in such a line, such as the tests after an update, is of use without the network too.
+        lines.filter_map(|line| first_words(line).into_iter().next()).any(|start| starts.contains(&start))
     }
 
     fn line_limit<'a>(&self, permit: &'a Permit) -> Option<&'a Limit> {

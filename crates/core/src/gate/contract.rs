@@ -96,6 +96,10 @@ impl Contract {
         self.checked_by.get(command).map_or(&[], Vec::as_slice)
     }
 
+    pub(crate) fn is_check(&self, line: &str) -> bool {
+        self.checked_by.contains_key(&strict_check(line))
+    }
+
     /// The ledger rows that grants stand for.
     pub(crate) fn planned_rows(&self) -> Vec<String> {
         let permits = self.permits.iter().filter(|_| self.plan.memory.ledger.is_some());

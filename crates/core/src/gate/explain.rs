@@ -160,9 +160,11 @@ impl Gate<'_> {
             Miss::Unreached(place) => {
                 (Reason::OutsideLimit, format!("The grant for this command does not reach {:?}.", shorten(place, 200)))
             }
-            Miss::NotAlone => {
-                (Reason::Malformed, "A command that reaches outside the sandbox needs a line of its own.".to_owned())
-            }
+            Miss::NotAlone => (
+                Reason::Malformed,
+                "A command that reaches outside the sandbox needs a line of its own, with at most `| tail` after it."
+                    .to_owned(),
+            ),
             Miss::Missing(key) => {
                 (Reason::MissingValue, format!("Expected {} to be {}, found none.", key.name(), expected(key)))
             }

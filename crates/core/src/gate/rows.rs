@@ -8,7 +8,7 @@ use super::{Attempt, Permit, Reason, Refusal, Share, Source, Spend};
 use crate::observed::PageRecord;
 use crate::plan::{Key, Rule, Subject};
 use crate::session::{Run, mask, require_item, require_room};
-use crate::{Role, RowStatus, ToolKind, json};
+use crate::{Call, Role, RowStatus, ToolKind, json};
 
 /// A call's grants, each with the row that it is for, and the question to ask if a row is in doubt. Only where the
 /// host sees no record does the model name the row.
@@ -36,7 +36,8 @@ pub(super) fn shares(attempt: &Attempt, run: &Run, spends: Vec<Spend>, is_asked:
     if !for_an_item {
         return only(spend, None);
     }
-    let naming = Naming { attempt, run, permit, action: &name_action(attempt, permit), is_asked };
+    let naming =
+        Naming { attempt, run, permit, action: &name_action(&mask::call(attempt.call), attempt, permit), is_asked };
     let (mut shares, mut doubt) = (Vec::new(), None);
     for record in attempt.records {
         let (row, question) = naming.row_of(record);
@@ -53,13 +54,16 @@ pub(super) fn action(attempt: &Attempt, run: &Run, shares: &[Share]) -> Result<O
         return Ok(None);
     }
     let permit = shares.first().and_then(|share| run.contract.permits.get(share.spend.as_ref()?.permit));
-    let action = name_action(attempt, permit);
+    let as_written = mask::call(attempt.call);
+    let action = name_action(&in_one_spelling(as_written.clone(), attempt), attempt, permit);
+    // Journals of format 1 name a command's action by its line as it was written.
+    let names = [action.clone(), name_action(&as_written, attempt, permit)];
     require_room(run, items.iter().filter(|item| run.rows.get(item).is_none()).count())?;
     for item in items {
         require_item(item)?;
         let why = match run.rows.get(item) {
             Some(row) if row.status == RowStatus::Unknown => "had a call whose outcome is not known",
-            Some(_) if run.rows.has_taken(item, &action) => "has had this action already",
+            Some(_) if names.iter().any(|name| run.rows.has_taken(item, name)) => "has had this action already",
             _ => continue,
         };
         return Err(Refusal::new(Reason::RowActed, format!("The row {item:?} {why}. Go on to the next item.")));
@@ -67,14 +71,17 @@ pub(super) fn action(attempt: &Attempt, run: &Run, shares: &[Share]) -> Result<O
     Ok(Some(action))
 }
 
-fn name_action(attempt: &Attempt, permit: Option<&Permit>) -> String {
-    let mut call = mask::call(attempt.call);
+fn in_one_spelling(mut call: Call, attempt: &Attempt) -> Call {
     for (_, line) in call.args.iter_mut().filter(|(name, _)| attempt.is_line(Key::Argument(name))) {
         let commands = line.as_str().map(command_names).unwrap_or_default();
         if !commands.is_empty() {
             *line = commands.join("; ").into();
         }
     }
+    call
+}
+
+fn name_action(call: &Call, attempt: &Attempt, permit: Option<&Permit>) -> String {
     // What cannot be undone is the same action whatever it is given.
     let targets = call.args.iter().filter(|_| !attempt.is_destructive());
     let targets = targets.filter(|(name, value)| !value.is_null() && !attempt.tool.is_free(name));

@@ -28,6 +28,7 @@ pub(crate) use self::order::Order;
 pub(crate) use self::out_of_scope::ExcludedPath;
 pub use self::schedule::{Days, Missed, Schedule, ScheduleKind, WhenMet};
 pub use self::subject::{Key, Subject};
+pub(crate) use self::validate_commands::is_folder;
 use crate::{Problem, json};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -12,7 +12,7 @@ pub(crate) struct ExcludedPath {
     pub(crate) name: String,
     pattern: String,
     /// A sentence such as "other files in src/" yields to a grant that is at least as exact.
-    exceptions: Vec<String>,
+    pub(crate) exceptions: Vec<String>,
 }
 
 impl ExcludedPath {
@@ -29,7 +29,13 @@ impl ExcludedPath {
                     if bare.contains('/') || bare.starts_with("**") { bare.to_owned() } else { format!("**/{bare}") };
                 let pattern = format!("{{{pattern},{pattern}/**}}");
                 let exceptions = if is_sentence { granted_within(plan, &pattern) } else { Vec::new() };
-                found.push(Self { entry, name: name.to_owned(), pattern, exceptions });
+                // "The signatures in setup.py" excludes nothing from a plan that grants that very file.
+                if !exceptions
+                    .iter()
+                    .any(|granted| granted.trim_end_matches(['*', '/']) == name.trim_end_matches(['*', '/']))
+                {
+                    found.push(Self { entry, name: name.to_owned(), pattern, exceptions });
+                }
             }
         }
         found

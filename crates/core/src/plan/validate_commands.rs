@@ -82,7 +82,7 @@ fn is_host(place: &str) -> bool {
     is_name && port.parse::<u16>().is_ok()
 }
 
-fn is_folder(place: &str) -> bool {
+pub(crate) fn is_folder(place: &str) -> bool {
     let has_a_name = place.split('/').any(|name| !matches!(name, "" | "." | ".."));
     (place.starts_with('/') || place.starts_with("../")) && has_a_name && !place.contains(char::is_control)
 }

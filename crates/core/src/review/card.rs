@@ -9,7 +9,7 @@ use super::phrases::{Phrase, Phrasebook};
 use super::words::{Words, quote};
 use super::{Table, UsersWords, lints, table, warnings};
 use crate::gate::{Contract, Permit, Source};
-use crate::plan::{DEFAULT_CALLS, DESTRUCTIVE_CALLS, Plan, Question, Rule, Subject};
+use crate::plan::{DEFAULT_CALLS, DESTRUCTIVE_CALLS, ExcludedPath, Plan, Question, Rule, Subject};
 use crate::session::{Run, Standing};
 use crate::text::{visible, visible_line};
 use crate::{Catalogue, Effect, Enforcement, Session, Time, Tool};
@@ -267,11 +267,16 @@ fn out_of_scope(contract: &Contract, words: &Words) -> Vec<String> {
     let changes_files = words.tools.iter().any(Tool::only_writes_files) || words.confined;
     let line = |(entry, text): (usize, &String)| {
         let excluded = contract.excluded.iter().filter(|excluded| excluded.entry == entry && changes_files);
-        let names: Vec<_> = excluded.map(|excluded| quote(&excluded.name)).collect();
+        let name = |excluded: &ExcludedPath| {
+            let exceptions: Vec<_> = excluded.exceptions.iter().map(|path| quote(path)).collect();
+            let name = quote(&excluded.name);
+            if exceptions.is_empty() { name } else { words.say(Phrase::Except, &[&name, &exceptions.join(", ")]) }
+        };
+        let names: Vec<_> = excluded.map(name).collect();
         if names.is_empty() {
             visible_line(text)
         } else {
-            words.say(Phrase::Excluded, &[&visible_line(text), &names.join(", ")])
+            words.say(Phrase::Excluded, &[&visible_line(text), &names.join("; ")])
         }
     };
     contract.plan.out_of_scope.iter().enumerate().map(line).collect()

@@ -4,7 +4,7 @@ use super::phrases::Phrase;
 use super::words::{Words, quote};
 use crate::Tool;
 use crate::observed::{Changed, ChangedFile, FileChange};
-use crate::plan::{GIT_DATA, Grant, Rule};
+use crate::plan::{GIT_DATA, Grant, Rule, is_folder};
 use crate::text::{visible, visible_line};
 
 /// How many files a call's line names.
@@ -39,19 +39,27 @@ impl Words<'_> {
                 lines.push(self.say(Phrase::AnyArguments, &[]));
             }
             match grant.changes.as_deref() {
-                None => lines.push(self.say(Phrase::ChangesWorkspace, &[])),
+                None if grant.reaches.is_empty() => lines.push(self.say(Phrase::ChangesWorkspace, &[])),
+                None => lines.push(self.say(Phrase::ChangesPaths, &[&quote("**")])),
                 Some([]) => {}
                 Some(paths) => lines.push(self.say(Phrase::ChangesPaths, &[&self.paths(paths)])),
             }
         }
-        if !grant.reaches.is_empty() {
-            lines.push(self.reaches(&grant.reaches));
-        }
+        lines.extend(self.reaches(&grant.reaches));
         lines
     }
 
-    pub(super) fn reaches(&self, places: &[String]) -> String {
-        self.say(Phrase::Reaches, &[&places.iter().map(|place| quote(place)).collect::<Vec<_>>().join(", ")])
+    pub(super) fn reaches(&self, places: &[String]) -> Vec<String> {
+        let (folders, hosts): (Vec<_>, Vec<_>) = places.iter().partition(|place| is_folder(place));
+        let mut lines = Vec::new();
+        for (phrase, places) in [(Phrase::Reaches, hosts), (Phrase::ReachesFolder, folders)] {
+            if !places.is_empty() {
+                lines.push(
+                    self.say(phrase, &[&places.into_iter().map(|place| quote(place)).collect::<Vec<_>>().join(", ")]),
+                );
+            }
+        }
+        lines
     }
 
     pub(super) fn file_name(&self, file: &ChangedFile) -> String {

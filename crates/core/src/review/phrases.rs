@@ -97,10 +97,12 @@ phrases! {
     ChangesWorkspace = "It may change any file in the workspace, and nothing beyond it",
     ChangesPaths = "It may change {0}",
     Reaches = "It reaches outside the sandbox, to {0}",
+    ReachesFolder = "It may read and change anything in {0}, outside the workspace",
     ApplyRehearsed = "apply these changes, which {0} made while planning",
     FileAdded = "{0} (new)",
     FileDeleted = "{0} (deleted)",
     Excluded = "{0} (enforced for {1})",
+    Except = "{0}, except {1}",
 
     EntersNothing = "No field is changed",
     EnteredFrom = "{0}: {1}, from {2}",

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use countersign_scope::{Scope, is_secret, runs_later};
+use countersign_scope::{Scope, each_alternative, is_secret, runs_later};
 use serde_json::Value;
 
 use super::UsersWords;
@@ -36,14 +36,12 @@ pub(super) fn warnings(contract: &Contract, words: &Words, scope: &Scope, said: 
         }
     }
 
-    for pattern in contract.permits.iter().flat_map(|permit| named_files(permit, words)) {
-        if runs_later(pattern) && !pattern.contains('*') {
-            found.insert((NoteKind::BeyondWorkspace, words.say(Phrase::WarnRunsLater, &[&quote(pattern)])));
+    for path in contract.permits.iter().flat_map(|permit| named_files(permit, words)).flat_map(each_alternative) {
+        if runs_later(&path) && !path.contains('*') {
+            found.insert((NoteKind::BeyondWorkspace, words.say(Phrase::WarnRunsLater, &[&quote(&path)])));
         }
-    }
-    for secret in contract.permits.iter().flat_map(|permit| permit.grant.changes.iter().flatten()) {
-        if is_secret(secret) {
-            found.insert((NoteKind::BeyondWorkspace, words.say(Phrase::WarnBeyondWorkspace, &[&quote(secret)])));
+        if is_secret(&path) && !path.contains('*') {
+            found.insert((NoteKind::BeyondWorkspace, words.say(Phrase::WarnBeyondWorkspace, &[&quote(&path)])));
         }
     }
 
@@ -108,10 +106,11 @@ pub(super) fn runs_commands(contract: &Contract, words: &Words, scope: &Scope) -
 
 /// The paths and globs that a grant may write.
 fn named_files<'a>(permit: &'a Permit, words: &Words) -> Vec<&'a str> {
-    let writes = words.tools.get(&permit.grant.tool).is_some_and(Tool::only_writes_files);
-    let limited = permit.grant.args.values().filter(|_| writes).filter_map(|limit| match limit.rule()? {
+    let writer = words.tools.get(&permit.grant.tool).filter(|tool| tool.only_writes_files());
+    let paths = permit.grant.args.iter().filter(|(name, _)| writer.is_some_and(|tool| tool.roles.contains_key(*name)));
+    let limited = paths.filter_map(|(_, limit)| match limit.rule()? {
         Rule::Path(glob) => Some(glob.as_str()),
-        Rule::Equals(value) => value.as_str().filter(|text| !text.contains('\n')),
+        Rule::Equals(value) => value.as_str(),
         _ => None,
     });
     limited.chain(permit.grant.changes.iter().flatten().map(String::as_str)).collect()

@@ -185,9 +185,7 @@ impl<'a> Words<'a> {
                 .filter(|file| !file.is_git_data())
                 .map(|file| self.file_name(file)),
         );
-        if !call.reaches.is_empty() {
-            lines.push(self.reaches(&call.reaches));
-        }
+        lines.extend(self.reaches(&call.reaches));
         for input in context.edits() {
             lines.push(match input.given.as_ref().filter(|earlier| !earlier.is_empty()) {
                 Some(earlier) => {

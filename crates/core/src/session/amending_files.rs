@@ -14,13 +14,13 @@ impl Session {
         let mut paths = Vec::new();
         for (_, path) in attempt.with_roles().filter(|(role, _)| *role == Role::Path) {
             let path = path.as_str().filter(|path| self.scope.readable(path).is_ok())?;
-            paths.push(self.scope.inside(path)?);
+            paths.push(self.scope.inside(path).filter(|path| !path.starts_with(".git/"))?);
         }
         let mut plan = Plan::clone(&run.contract.plan);
         (attempt.only_writes_files() && add_files(&mut plan, paths)).then_some(plan)
     }
 
-    /// The plan with the files that a command changed. Git's data is granted only together with the command.
+    /// The plan with the files that a command changed. What is in `.git` is granted only together with the command.
     pub(super) fn with_changed_files(
         &self,
         attempt: &Attempt,
@@ -29,7 +29,7 @@ impl Session {
         now: Time,
     ) -> Option<Plan> {
         let uncovered = self.gate(now, None).coverage(changed, run).uncovered;
-        let (in_git, others): (Vec<_>, Vec<_>) = uncovered.into_iter().partition(|file| file.is_git_data());
+        let (in_git, others): (Vec<_>, Vec<_>) = uncovered.into_iter().partition(|file| file.path.starts_with(".git/"));
         let mut plan = Plan::clone(&run.contract.plan);
         if !others.is_empty() && !add_files(&mut plan, others.iter().map(|file| file.path.clone()).collect()) {
             return None;
@@ -37,15 +37,23 @@ impl Session {
         if in_git.is_empty() {
             return (!others.is_empty()).then_some(plan);
         }
+        let settings = in_git.iter().filter(|file| !file.is_git_data()).map(|file| file.path.clone());
+        let git_paths: Vec<_> = [GIT_DATA.to_owned()].into_iter().chain(settings).collect();
+        if git_paths.iter().skip(1).any(|path| !is_plain_name(path)) {
+            return None;
+        }
         let shares = self.state.present_shares(self.state.calls.get(&changed.command?)?);
         let used = shares.iter().find_map(|share| run.contract.permits.get(share.spend.as_ref()?.permit));
         match used.map(|permit| (&permit.source, permit.step)) {
             Some((Source::Written(index), step)) => {
                 let grant = super::amendment::grants_of(&mut plan, step)?.get_mut(*index)?;
-                grant.changes.get_or_insert_default().push(GIT_DATA.to_owned());
+                // With no paths it could change the workspace, and it still can.
+                let paths = grant.changes.get_or_insert_with(|| vec!["**".to_owned()]);
+                let missing: Vec<_> = git_paths.into_iter().filter(|path| !paths.contains(path)).collect();
+                paths.extend(missing);
             }
             _ => {
-                let grant = Grant { changes: Some(vec![GIT_DATA.to_owned()]), ..self.grant_for(attempt, run)? };
+                let grant = Grant { changes: Some(git_paths), ..self.grant_for(attempt, run)? };
                 super::amendment::add_to_open_step(&mut plan, grant, run)?;
             }
         }
@@ -53,9 +61,14 @@ impl Session {
     }
 }
 
-/// Says whether it could. A name with a wildcard in it would grant other files too.
+/// A name with a wildcard in it would grant other files too.
+fn is_plain_name(path: &str) -> bool {
+    check_glob(path).is_ok() && !path.contains(['*', '?', '{'])
+}
+
+/// Says whether it could.
 fn add_files(plan: &mut Plan, paths: Vec<String>) -> bool {
-    if paths.is_empty() || paths.iter().any(|path| check_glob(path).is_err() || path.contains(['*', '?', '{'])) {
+    if paths.is_empty() || !paths.iter().all(|path| is_plain_name(path)) {
         return false;
     }
     match plan.allow.iter_mut().find(|grant| grant.is_for_files() && grant.max_calls.is_none()) {

@@ -56,12 +56,15 @@ impl Session {
         if is_command { mask::output(&output) } else { output }
     }
 
-    /// A granted command whose changes were not applied has done nothing, unless it could reach outside.
+    /// A granted command whose changes were not applied, or that failed with none, has done nothing, unless it could reach outside.
     pub(super) fn outcome_of_command(&self, id: u64, record: &CallRecord, reported: Outcome) -> Outcome {
         let judged = self.state.calls.range(id..).map(|(_, later)| later).rfind(|later| later.command() == Some(id));
-        let was_dropped = judged.is_some_and(|changes| {
-            changes.called.verdict != Verdict::Allow || matches!(changes.outcome, Some((Outcome::NotRun, _)))
-        });
+        let was_dropped = match judged {
+            Some(changes) => {
+                changes.called.verdict != Verdict::Allow || matches!(changes.outcome, Some((Outcome::NotRun, _)))
+            }
+            None => reported == Outcome::Failed && self.environment.confines_commands && self.is_command(record),
+        };
         let did_nothing = was_dropped && !self.state.grants_of(record).is_empty() && self.reached_by(record).is_empty();
         if did_nothing { Outcome::NotRun } else { reported }
     }

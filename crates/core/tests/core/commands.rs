@@ -75,7 +75,7 @@ fn no_glob_covers_a_file_that_runs_code_later() {
             r#"run make -> a {path} => deny outside-limit
                write_file {{"path": "{path}"}} => deny outside-limit"#
         ));
-        let mut desk = confined(&granting(&format!(r#"{{"changes": ["{path}"]}}"#)));
+        let mut desk = confined(&granting(&format!(r#"{{"changes": ["{{a,{path}}}"]}}"#)));
         desk.play(&format!("run make -> {path} => allow granted"));
         assert!(desk.card().warnings.iter().any(|note| note.text.contains("run later")), "{path}");
     }
@@ -100,7 +100,7 @@ fn named_build_output_is_kept_whole() {
     let mut desk = confined(&granting(r#"{"changes": ["{.venv,dist}/**", "**/*.py"]}"#));
     assert_eq!(permission(&mut desk, command("make")).keeps, [".venv", "dist"]);
     desk.play(
-        "run make -> .venv/certifi/cacert.pem! => allow granted\nrun make -> dist/site.pem => deny outside-limit",
+        "run make -> .venv/site-packages/cacert.pem! => allow granted\nrun make -> dist/site.pem! => deny outside-limit",
     );
 }
 
@@ -111,6 +111,8 @@ fn the_network_is_for_one_exact_line_once() {
     desk.play(
         "run git push --force origin main :release => deny outside-limit
          run git commit -m x && git push origin main => deny malformed
+         run git push origin main; git config --list | rev => deny malformed
+         run git push origin main && git -C vendor/r status => deny malformed
          run echo x | git push origin main => deny outside-limit
          run git push origin main; git push origin main => deny calls-used",
     );
@@ -261,7 +263,8 @@ fn out_of_scope_is_enforced_where_it_names_paths() {
            read_file {"path": "src/legacy/a.py"} => allow read"#,
     );
     let shown = desk.card().out_of_scope;
-    assert_eq!(shown[1], "Anything in `vendor`, or setup.py. (enforced for “vendor”, “setup.py”)");
+    assert_eq!(shown[1], "Anything in `vendor`, or setup.py. (enforced for “vendor”; “setup.py”)");
+    assert_eq!(shown[2], "Other tests in tests/ (enforced for “tests/”, except “tests/test_a.py”)");
     assert_eq!(shown[3], "Speed and/or style");
 }
 
@@ -352,4 +355,42 @@ fn the_journal_lists_a_bounded_number_of_files_with_the_refused_ones_first() {
     assert!(desk.journal().concat().len() < 20_000);
     desk.play("restart worker => running\namend It is needed => ask confirm-amendment\napprove => ok");
     assert_eq!(desk.card().grants[0].text, "change “last.txt”");
+}
+
+#[test]
+fn a_command_that_fails_and_changes_nothing_keeps_its_count() {
+    confined(&granting(&format!("{COMMIT}, {PUSH}"))).play(
+        r#"failing bash {"command": "git commit -m x"} => allow granted
+           run git commit -m x -> .git/index => allow granted
+           failing bash {"command": "git push origin main"} => allow granted
+           run git push origin main => deny calls-used"#,
+    );
+}
+
+#[test]
+fn a_network_grant_does_not_keep_the_tests_from_running_without_it() {
+    let reaching = |line: &str| {
+        format!(r#"{{"tool": "bash", "args": {{"command": {{"equals": "{line}"}}}}, "reaches": ["../registry"]}}"#)
+    };
+    let mut desk = confined(&granting(&reaching("cargo update && cargo test")));
+    desk.play("run cargo test --lib => allow read\nrun cargo update --breaking => deny outside-limit");
+    let bounds = &desk.card().steps[0].grants[0].content;
+    assert_eq!(bounds[1], "It may read and change anything in “../registry”, outside the workspace");
+    let checked = format!(
+        r#""steps": [{{"id": "1", "action": "Test", "check": {{"command": "tox"}}, "allow": [{}]}}]"#,
+        reaching("tox")
+    );
+    confined(&checked).play("run tox => allow granted\nrun tox => allow read");
+}
+
+#[test]
+fn an_amendment_for_gits_settings_is_for_that_command_alone() {
+    confined(&granting(&format!("{FILES}, {COMMIT}"))).play(
+        r#"run git commit -m x -> .git/index .git/config => deny outside-limit
+           amend It sets an upstream => ask confirm-amendment
+           approve => ok
+           write_file {"path": ".git/config"} => deny outside-limit
+           run git config core.fsmonitor x -> .git/config => deny outside-limit
+           run git commit -m x -> .git/index .git/config => allow granted"#,
+    );
 }

@@ -63,6 +63,20 @@ pub(crate) fn acting_commands(scope: &Scope, line: &str) -> Checked<Vec<ShellCom
     Ok(commands)
 }
 
+pub(crate) fn has_other_reads(scope: &Scope, line: &str) -> bool {
+    let reader = Line { scope, granted: None };
+    let only_trims = |found: &Found<'_>| {
+        let is_count =
+            |word: &Word<'_>| word.text.trim_start_matches(['-', 'n']).bytes().all(|byte| byte.is_ascii_digit());
+        let mut words = found.words.iter();
+        words.next().is_none_or(|program| listed("head tail", &program.text)) && words.all(is_count)
+    };
+    let refuse_reads = &mut |found: &Found<'_>| {
+        if reader.reads(found).is_ok() && !only_trims(found) { refuse(line, "reads something else") } else { Ok(()) }
+    };
+    walk(scope, line, None, refuse_reads).is_err()
+}
+
 pub(crate) fn paths_read(scope: &Scope, line: &str) -> Vec<String> {
     let reader = Line { scope, granted: None };
     let paths = RefCell::default();
