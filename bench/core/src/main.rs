@@ -2,6 +2,7 @@
 
 mod gate;
 mod process;
+mod sandbox;
 mod table;
 mod timing;
 mod workload;
@@ -18,6 +19,7 @@ fn main() -> Result<()> {
     let Some((task, rest)) = arguments.split_first() else { bail!("run this through ./dev bench") };
     match (task.to_str(), rest) {
         (Some("all"), [dist, cedar, trivial_panel]) => all(dist.as_ref(), cedar.as_ref(), trivial_panel.as_ref()),
+        (Some("sandbox"), [dist]) => sandbox::measure(dist.as_ref()),
         (Some("peak"), command) => process::print_peak(command),
         (Some("import"), [file]) => process::import(file.as_ref()),
         (Some("open"), [file]) => process::open(file.as_ref()),
@@ -32,6 +34,7 @@ fn all(dist: &Path, cedar: &Path, trivial_panel: &Path) -> Result<()> {
     gate::measure(dist, cedar, folder.path())?;
     process::replay(dist, folder.path())?;
     process::scaling(folder.path())?;
+    sandbox::measure(dist)?;
     panel(trivial_panel)?;
     table::within("`dist/countersign.wasm`", Unit::Bytes, size(&dist.join("countersign.wasm"))?, 3e6);
     table::within("`dist/chrome/`", Unit::Bytes, size(&dist.join("chrome"))?, 6e6);

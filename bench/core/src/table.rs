@@ -15,6 +15,13 @@ pub(crate) fn row(what: &str, unit: Unit, measured: f64, baseline: f64, most: f6
     println!("| {what} | {shown}, {ratio:.2} × | {base} | {most} × | {} |", holds(ratio <= most));
 }
 
+/// The target is a time on top of the baseline.
+pub(crate) fn more_than(what: &str, measured: f64, baseline: f64, most: f64) {
+    let [shown, added, base, target] =
+        [measured, measured - baseline, baseline, most].map(|time| Unit::Time.show(time));
+    println!("| {what} | {shown}, {added} more | {base} | {target} more | {} |", holds(measured - baseline <= most));
+}
+
 pub(crate) fn within(what: &str, unit: Unit, measured: f64, most: f64) {
     println!("| {what} | {} | | {} | {} |", unit.show(measured), unit.show(most), holds(measured <= most));
 }

@@ -100,6 +100,8 @@ pub(crate) enum Command {
     Changes(Latest),
     /// Put back the files that a run changed
     Undo(Latest),
+    /// Run one command in the sandbox, and apply its changes only if --changes covers them all
+    Exec(crate::exec::Exec),
     /// Print the table of changes of a stored session or a plan file
     Table(Table),
     /// Print a stored session's ledger as CSV

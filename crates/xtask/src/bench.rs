@@ -11,6 +11,7 @@ use crate::{extension, program, setup};
 
 pub(crate) fn run(project: &Project) -> Result<()> {
     setup::browser(project, Browser::Chromium)?;
+    setup::sandbox(project)?;
     program::build(project, false)?;
     extension::build(project, false)?;
     let trivial_panel = trivial_panel(project)?;

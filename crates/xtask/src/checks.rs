@@ -22,6 +22,8 @@ pub(crate) fn all(project: &Project) -> Result<()> {
     setup::browser(project, Browser::Firefox)?;
     setup::program(project, "shellcheck")?;
     setup::program(project, "python3")?;
+    setup::sandbox(project)?;
+    setup::sandbox_test_tools(project)?;
     // Optimising WebAssembly keeps only one core busy, and so does a browser test.
     side_by_side(|| without_a_browser(project), || with_browsers(project))
 }
@@ -55,6 +57,8 @@ fn without_a_browser(project: &Project) -> Result<()> {
     let mut unit = project.cargo();
     unit.args(["test", "--quiet", "--all-features"]).args(PURE.iter().flat_map(|package| ["--package", package]));
     project.run("Unit and property tests", &mut unit)?;
+    let mut sandbox = project.cargo();
+    project.run("Tests of the sandbox", sandbox.args(["test", "--quiet", "--package", "countersign-sandbox"]))?;
     project.run("Tests of ./dev", project.command("cargo").args(["test", "--quiet", "--package", "xtask"]))?;
 
     program::build(project, false)?;

@@ -120,6 +120,8 @@ fn run(project: &Project, firefox: bool, lock: File) -> Result<()> {
         return project.run("Opening the browser", &mut demo);
     }
     ensure!(!firefox, "Firefox needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set");
+    // The example runs no command, so it does without.
+    setup::sandbox(project).unwrap_or_else(|error| eprintln!("Commands will not be confined: {error:#}"));
     program::build(project, false)?;
     drop(lock);
     let folder = project.dist.join("demo");

@@ -38,6 +38,27 @@ pub(crate) fn browser(project: &Project, browser: Browser) -> Result<()> {
     program(project, package).map_err(|error| error.context(format!("no {package} found; {variable} can name one")))
 }
 
+/// Bubblewrap, which confines commands on Linux. Other systems have no sandbox.
+pub(crate) fn sandbox(project: &Project) -> Result<()> {
+    if !cfg!(target_os = "linux") {
+        return Ok(());
+    }
+    if !on_path("bwrap") {
+        system_package(project, "bubblewrap")?;
+    }
+    if !String::from_utf8_lossy(&project.command("bwrap").arg("--help").output()?.stdout).contains("--overlay") {
+        bail!("bubblewrap 0.10 or later is needed. Build it from https://github.com/containers/bubblewrap");
+    }
+    Ok(())
+}
+
+/// What the sandbox's tests run inside it.
+pub(crate) fn sandbox_test_tools(project: &Project) -> Result<()> {
+    let tools = [("git", "git"), ("make", "make"), ("curl", "curl"), ("ssh", "openssh-client")];
+    let mut missing = tools.into_iter().filter(|(name, _)| cfg!(target_os = "linux") && !on_path(name));
+    missing.try_for_each(|(_, package)| system_package(project, package))
+}
+
 /// A program whose package has the same name.
 pub(crate) fn program(project: &Project, name: &str) -> Result<()> {
     if on_path(name) { Ok(()) } else { system_package(project, name) }

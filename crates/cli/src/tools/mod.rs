@@ -25,7 +25,7 @@ pub(crate) use self::disk::{digest, write};
 pub(crate) use self::ended::{Ended, Ending};
 pub(crate) use self::links::{leads_out_of_bounds, resolve};
 use self::mcp::Server;
-pub(crate) use self::sandboxed::Sandboxed;
+pub(crate) use self::sandboxed::{Sandboxed, hold, listed};
 use crate::settings::Settings;
 use crate::{files, terminal};
 
