@@ -1,8 +1,9 @@
 /** The recorded sessions give the same bytes in Chromium as they do natively. */
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
+import { promisify } from "node:util";
 import { launchChromium } from "../support/browser.ts";
 
 const RECORDED = new URL("../recorded/", import.meta.url);
@@ -15,12 +16,12 @@ interface Rehearsal extends WebAssembly.Exports {
   rehearse(): number;
 }
 
-function buildModule(): Buffer {
+async function buildModule(): Promise<Buffer> {
   const words = [...BUILD.split(" "), "--quiet", "--message-format=json-render-diagnostics"];
   // `./dev test` builds from a copy of the checkout.
   const cwd = process.env.COUNTERSIGN_SOURCES;
-  const messages = execFileSync("cargo", words, { cwd, encoding: "utf8", maxBuffer: 2 ** 26 });
-  const files = messages
+  const { stdout } = await promisify(execFile)("cargo", words, { cwd, maxBuffer: 2 ** 26 });
+  const files = stdout
     .trim()
     .split("\n")
     .flatMap((line) => (JSON.parse(line) as { filenames?: string[] }).filenames ?? []);
@@ -30,7 +31,7 @@ function buildModule(): Buffer {
 }
 
 test("recorded sessions give byte-identical verdicts and hashes in the browser", async (t) => {
-  const module = buildModule().toString("base64");
+  const module = (await buildModule()).toString("base64");
   const browser = await launchChromium();
   t.after(() => browser.close());
   const page = await browser.newPage();

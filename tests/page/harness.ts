@@ -10,6 +10,7 @@ import type { GuardSettings, ObserveRequest } from "../../extension/page/message
 import type { Args } from "../../extension/page/protocol.ts";
 import { BROWSERS, launchChromium, launchFirefox } from "../support/browser.ts";
 import { downloadsOf, withOwnDownloads } from "../support/downloads.ts";
+import { lean } from "../support/lean.ts";
 import { serve } from "../support/loopback.ts";
 import { startHost } from "./host.ts";
 
@@ -23,7 +24,7 @@ await mkdir(extension);
 export const host = await startHost(extension, browserName);
 export const downloads = downloadsOf(profile);
 const launch = browserName === "firefox" ? launchFirefox : launchChromium;
-const options = await withOwnDownloads(browserName, profile);
+const options = lean(await withOwnDownloads(browserName, profile));
 export const browser = await launch({ ...options, defaultViewport: null });
 after(async () => {
   await browser.close();

@@ -57,8 +57,17 @@ export class Firefox implements Profile {
     await until(() => this.workerIsRunning());
   }
 
-  uninstall(): Promise<void> {
-    return this.browser.uninstallExtension(this.id);
+  async uninstall(): Promise<void> {
+    // A browser that was restarted still has the preferences that `quit` set.
+    await this.keepStorage(false);
+    await this.browser.uninstallExtension(this.id);
+  }
+
+  private async keepStorage(keep: boolean): Promise<void> {
+    await this.inWindow(`
+      for (const kept of ["Storage", "Uuid"]) {
+        Services.prefs.setBoolPref("extensions.webextensions.keep" + kept + "OnUninstall", ${keep});
+      }`);
   }
 
   async pressButton(tab: Page): Promise<void> {
@@ -120,10 +129,7 @@ export class Firefox implements Profile {
 
   /** Firefox uninstalls a temporary extension as it closes. */
   async quit(): Promise<void> {
-    await this.inWindow(`
-      for (const kept of ["Storage", "Uuid"]) {
-        Services.prefs.setBoolPref("extensions.webextensions.keep" + kept + "OnUninstall", true);
-      }`);
+    await this.keepStorage(true);
     await this.browser.close();
   }
 }

@@ -1,4 +1,4 @@
-/** Starting a browser is slow, so the tests of a file take turns with one. */
+/** Starting a browser is slow, so the tests of a process take turns with one. */
 import assert from "node:assert/strict";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -8,6 +8,7 @@ import type { BrowserName } from "./browser.ts";
 import { Chromium } from "./chromium.ts";
 import { downloadsOf, withOwnDownloads } from "./downloads.ts";
 import { Firefox } from "./firefox.ts";
+import { lean } from "./lean.ts";
 import type { Profile } from "./profile.ts";
 
 interface Seat {
@@ -19,7 +20,7 @@ interface Seat {
 const seats = new Map<Profile, Seat>();
 
 async function launch(seat: Seat): Promise<Profile> {
-  const options = await withOwnDownloads(seat.name, seat.folder);
+  const options = lean(await withOwnDownloads(seat.name, seat.folder));
   const profile = await (seat.name === "firefox" ? Firefox : Chromium).launch(options);
   seats.set(profile, seat);
   return profile;

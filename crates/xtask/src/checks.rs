@@ -25,7 +25,11 @@ pub(crate) fn all(project: &Project) -> Result<()> {
     setup::sandbox(project)?;
     setup::sandbox_test_tools(project)?;
     // Optimising WebAssembly keeps only one core busy, and so does a browser test.
-    side_by_side(|| without_a_browser(project), || with_browsers(project))
+    // The three lanes take about as long as each other. The tools' tests need no built extension.
+    side_by_side(
+        || without_a_browser(project).and_then(|()| project.npm("Tests of the browser's tools", "test:page")),
+        || with_the_extension(project),
+    )
 }
 
 fn side_by_side(first: impl FnOnce() -> Result<()>, second: impl FnOnce() -> Result<()> + Send) -> Result<()> {
@@ -35,12 +39,12 @@ fn side_by_side(first: impl FnOnce() -> Result<()>, second: impl FnOnce() -> Res
     })
 }
 
-fn with_browsers(project: &Project) -> Result<()> {
+fn with_the_extension(project: &Project) -> Result<()> {
     extension::build(project, false)?;
-    project.npm("Linting the Firefox extension", "lint:firefox")?;
     side_by_side(
-        || project.npm("Browser tests", "test:browser"),
+        || project.npm("Tests of the extension", "test:extension"),
         || {
+            project.npm("Linting the Firefox extension", "lint:firefox")?;
             project.npm("Browser tests that wait for real timers", "test:waiting")?;
             project.npm("Held requests and records in Firefox", "test:page:firefox")?;
             project.npm("Browser tests on Django's admin and Gitea", "test:apps")
