@@ -77,7 +77,7 @@ async function plan(host: PlanMode, words: string, ctx: ExtensionCommandContext)
   await host.refresh(ctx);
   say(
     ctx,
-    "Plan mode is on. Say what you want done. Until you approve a plan, the agent can only read.",
+    "Plan mode is on. Say what you want done. Until you approve a plan, the agent changes nothing.",
   );
 }
 

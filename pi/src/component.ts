@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 import type * as Transpiled from "../component/countersign.js";
 
 export type Core = Transpiled.Root;
+export type { Changed, Permission } from "../component/interfaces/countersign-planner-commands.js";
 export type * from "../component/interfaces/countersign-planner-review.js";
 export type {
   Cell,
@@ -18,6 +19,7 @@ export type {
   Call,
   Decision,
   Effect,
+  Outcome,
   Role,
   Tool,
 } from "../component/interfaces/countersign-planner-types.js";

@@ -68,7 +68,14 @@ function changes(list: Change[]): Row[] {
 
 const notes = (list: { text: string }[]): string[] => list.map(({ text }) => text);
 
+/** The planner's approach and findings are sections of the context. Any other text there has no heading. */
+function partsOf(context: string): Record<string, string | undefined> {
+  const parts = /^(?:## Approach\n+(?<approach>.*?))?(?:(?:^|\n+)## Findings\n+(?<findings>.*))?$/s;
+  return parts.exec(context)?.groups ?? { other: context };
+}
+
 function plan(card: Card, rows: TableRow[]): Row[] {
+  const { approach, findings, other } = partsOf(card.context);
   const steps = card.steps.flatMap((step) => [
     ...items(step.state === "done" ? "  [x] " : "  [ ] ", `${step.id}: ${step.action}`),
     ...items("      | ", step.details),
@@ -81,6 +88,8 @@ function plan(card: Card, rows: TableRow[]): Row[] {
   return [
     { marker: "Plan: ", text: card.title, tone: "heading" },
     ...items("      ", card.goal, card.size),
+    ...section("Approach", items("  | ", approach)),
+    ...section("Findings", items("  | ", findings)),
     ...table("Changes", rows),
     ...section("Sites", items("  ", ...card.sites)),
     ...section("At any step it may", grants("  - ", card.grants)),
@@ -90,7 +99,7 @@ function plan(card: Card, rows: TableRow[]): Row[] {
     ...section("Out of scope", items("  - ", ...card.outOfScope)),
     ...section("Risks, as the plan lists them", items("  - ", ...card.risks)),
     ...section("Open questions", items("  ? ", ...notes(card.questions))),
-    ...section("Context", items("  | ", card.context)),
+    ...section("Context", items("  | ", other)),
   ];
 }
 

@@ -1,5 +1,6 @@
 /** Pi as the gate must know it: its tools, its model, and the files that steer it. */
-import { existsSync, readdirSync } from "node:fs";
+import { type Dirent, existsSync, readdirSync, statSync } from "node:fs";
+import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import {
   CONFIG_DIR_NAME,
@@ -14,6 +15,8 @@ import { nameOf } from "./models.ts";
 import { isInside, withoutLinks } from "./paths.ts";
 
 type Nature = Pick<Tool, "effect" | "free" | "roles">;
+
+export const SHELL = "bash";
 
 const PATH: Tool["roles"] = [["path", "path"]];
 
@@ -39,10 +42,20 @@ const BUILT_IN: Record<string, Nature> = {
 const UNKNOWN: Nature = { effect: "destructive", free: [], roles: [] };
 
 export function natureOf(tool: ToolInfo | undefined): Nature {
-  return BUILT_IN[`${tool?.sourceInfo.path} ${tool?.name}`] ?? UNKNOWN;
+  const source = isOurShell(tool) ? `builtin:${SHELL}` : tool?.sourceInfo.path;
+  return BUILT_IN[`${source} ${tool?.name}`] ?? UNKNOWN;
 }
 
+/** One of the tools by which the model plans and reports. These do not go through the gate. */
 export function isOurs(tool: ToolInfo | undefined): boolean {
+  return tool?.name !== SHELL && isRegisteredHere(tool);
+}
+
+export function isOurShell(tool: ToolInfo | undefined): boolean {
+  return tool?.name === SHELL && isRegisteredHere(tool);
+}
+
+function isRegisteredHere(tool: ToolInfo | undefined): boolean {
   const source = tool?.sourceInfo.path ?? "";
   return existsSync(source) && withoutLinks(source) === withoutLinks(join(PACKAGE, "src/index.ts"));
 }
@@ -62,7 +75,16 @@ function catalogue(pi: ExtensionAPI): Tool[] {
     }));
 }
 
-function protectedPaths(ctx: ExtensionContext, workspace: string): string[] {
+function spellings(paths: string[]): string[] {
+  const all = paths
+    .map((path) => resolve(path))
+    .flatMap((path) => (existsSync(path) ? [path, withoutLinks(path)] : [path]));
+  return [...new Set(all)];
+}
+
+/** Pi's settings, logins and sessions. */
+function ownFiles(ctx: ExtensionContext): string[] {
+  const workspace = withoutLinks(ctx.cwd);
   const settings = [getAgentDir(), join(ctx.cwd, CONFIG_DIR_NAME)];
   // A settings file is often a link into a repository of dotfiles.
   const linked = settings
@@ -75,22 +97,46 @@ function protectedPaths(ctx: ExtensionContext, workspace: string): string[] {
   const sessions = [sessionManager.getSessionDir(), sessionManager.getSessionFile() ?? ""]
     .filter((path) => path !== "")
     .filter((path) => !isInside(withoutLinks(resolve(path)), workspace));
-  const paths = [...settings, ...linked, ...sessions, PACKAGE, getPackageDir()]
-    .map((path) => resolve(path))
-    .flatMap((path) => (existsSync(path) ? [path, withoutLinks(path)] : [path]));
-  return [...new Set([...paths, join(workspace, CONFIG_DIR_NAME)])];
+  return spellings([...settings, ...linked, ...sessions, join(workspace, CONFIG_DIR_NAME)]);
+}
+
+/**
+ * What commands must not see. A folder in the workspace is hidden file by file, and its skills and prompts stay: if the
+ * whole of it were missing, `git add -A` would stage the deletion of what git tracks there.
+ */
+export function hiddenFiles(ctx: ExtensionContext): string[] {
+  const workspace = withoutLinks(ctx.cwd);
+  const sessions = spellings([ctx.sessionManager.getSessionDir()]);
+  const isPrivate = (entry: Dirent): boolean =>
+    !entry.isDirectory() || ["sessions", "countersign"].includes(entry.name);
+  return ownFiles(ctx)
+    .filter(existsSync)
+    .map(withoutLinks)
+    .flatMap((path) => {
+      const isShared = isInside(workspace, path) && !sessions.includes(path);
+      if (!isShared || !statSync(path).isDirectory()) return [path];
+      const entries = readdirSync(path, { withFileTypes: true });
+      return entries.filter(isPrivate).map(({ name }) => join(path, name));
+    });
+}
+
+/** Whoever could change the program or its settings could loosen the sandbox. */
+function programFiles(program: string | undefined): string[] {
+  const settings = process.env.XDG_CONFIG_HOME || join(homedir(), ".config");
+  return program ? [program, join(settings, "countersign")] : [];
 }
 
 export function environmentOf(
   pi: ExtensionAPI,
   ctx: ExtensionContext,
+  program?: string,
 ): Environment & { workspace: string } {
   const workspace = withoutLinks(ctx.cwd);
   return {
     tools: catalogue(pi),
     workspace,
     model: ctx.model && nameOf(ctx.model),
-    protected: protectedPaths(ctx, workspace),
+    protected: spellings([...ownFiles(ctx), PACKAGE, getPackageDir(), ...programFiles(program)]),
     enforcement: { tag: "enforce" },
     review: "always",
     readCommands: [],

@@ -8,8 +8,8 @@ import type {
   ToolCallEventResult,
   ToolExecutionEndEvent,
 } from "@earendil-works/pi-coding-agent";
-import type { Call, Decision, Ran } from "./component.ts";
-import { isOurs, natureOf } from "./environment.ts";
+import type { Call, Changed, Decision, Outcome, Ran } from "./component.ts";
+import { isOurs, isOurShell, natureOf, SHELL } from "./environment.ts";
 import type { OpenPlan } from "./open-plan.ts";
 import { digest, locate, type Located } from "./paths.ts";
 import type { PlanMode } from "./plan-mode.ts";
@@ -17,9 +17,22 @@ import { review } from "./review.ts";
 
 type Args = Record<string, unknown>;
 
-interface Allowed {
+/** The names of Pi's tools that run commands. */
+const SHELLS = [SHELL, "powershell"];
+
+/** A call that the gate has allowed, as the shell needs to know it. */
+export interface Command {
   plan: OpenPlan;
   id: bigint;
+  /** It was allowed with no grant. */
+  isRead: boolean;
+  /** The toolkit reports a check's outcome, and its changes are dropped. */
+  isCheck: boolean;
+  /** Set by the shell where it knows better than Pi's result shows. */
+  outcome?: Outcome;
+}
+
+interface Allowed extends Command {
   /** The path and digest of a file that the planner is reading. */
   file?: [string, string];
 }
@@ -39,7 +52,7 @@ export class Gate {
   readonly #host: PlanMode;
   readonly #allowed = new Map<string, Allowed>();
   /** Checks that the gate has allowed already, by the id of the call that is running each. */
-  readonly #checks = new Map<string, string>();
+  readonly #checks = new Map<string, { written: string; command: Command }>();
   /** A script can make calls at once, and the person can answer only one question at a time. */
   #queue: Promise<unknown> = Promise.resolve();
 
@@ -49,9 +62,40 @@ export class Gate {
 
   /** Pi blocks the call if this throws. */
   admit(event: ToolCallEvent, ctx: ExtensionContext): Promise<ToolCallEventResult | undefined> {
-    const answer = this.#queue.then(() => this.#admit(event, ctx));
+    return this.#inTurn(() => this.#admit(event, ctx));
+  }
+
+  commandOf(toolCallId: string): Command | undefined {
+    return this.#allowed.get(toolCallId);
+  }
+
+  judgeChanges(
+    plan: OpenPlan,
+    command: bigint,
+    changed: Changed,
+    ctx: ExtensionContext,
+  ): Promise<Decision> {
+    const ask = (): Decision =>
+      plan.use((session, core) => core.agent.callChanges(session, command, changed));
+    return this.#inTurn(() => this.#decide(plan, ask, ctx));
+  }
+
+  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const answer = this.#queue.then(work);
     this.#queue = answer.catch(() => undefined);
     return answer;
+  }
+
+  /** Puts a question to the person. The verdict stays `ask` only if they did not allow it, and the message says so. */
+  async #decide(plan: OpenPlan, ask: () => Decision, ctx: ExtensionContext): Promise<Decision> {
+    for (;;) {
+      const decision = ask();
+      const { verdict, id } = decision;
+      if (verdict !== "ask" || id === undefined) return decision;
+      await review(this.#host, ctx);
+      const message = plan.use((session, core) => core.tooling.declined(session, id));
+      if (message !== undefined) return { ...decision, message };
+    }
   }
 
   async #admit(
@@ -60,9 +104,15 @@ export class Gate {
   ): Promise<ToolCallEventResult | undefined> {
     if (!this.#host.mode) return undefined;
     const tool = this.#host.pi.getAllTools().find(({ name }) => name === event.toolName);
-    if (isOurs(tool) || this.#isAllowedCheck(event)) return undefined;
+    if (isOurs(tool)) return undefined;
     const plan = this.#host.plan(ctx);
     if (!plan) return { block: true, reason: "Refused: no plan is open.", terminate: true };
+    if (plan.isConfined && SHELLS.includes(event.toolName) && !isOurShell(tool)) {
+      const what = `the ${event.toolName} tool from ${tool?.sourceInfo.path}`;
+      const reason = `Refused: ${what} would run outside the sandbox. Only Pi's own bash tool can be confined.`;
+      return { block: true, reason };
+    }
+    if (this.#admitsCheck(event)) return undefined;
 
     const written = JSON.stringify(event.input);
     const read = plan.use((_, core) => core.tooling.readCall(event.toolName, written));
@@ -75,18 +125,16 @@ export class Gate {
       return { path, call: { ...read, args: JSON.stringify({ ...args, path: path.forGate }) } };
     };
 
-    let { call, path } = observe();
-    const ask = (): Decision => plan.use((session, core) => core.agent.callTool(session, call));
-    let decision = ask();
-    while (decision.verdict === "ask" && decision.id !== undefined) {
-      const { id } = decision;
-      await review(this.#host, ctx);
-      const reason = plan.use((session, core) => core.tooling.declined(session, id));
-      if (reason !== undefined)
-        return { block: true, reason, terminate: plan.phase() !== "running" };
-      // A link may have changed while the person read.
-      ({ call, path } = observe());
-      decision = ask();
+    let path: Located | undefined;
+    // It looks again each time, since a link may have changed while the person read.
+    const ask = (): Decision => {
+      const observed = observe();
+      path = observed.path;
+      return plan.use((session, core) => core.agent.callTool(session, observed.call));
+    };
+    const decision = await this.#decide(plan, ask, ctx);
+    if (decision.verdict === "ask") {
+      return { block: true, reason: decision.message, terminate: plan.phase() !== "running" };
     }
     if (decision.verdict !== "allow" || decision.id === undefined) {
       this.#host.showStatus(ctx);
@@ -97,7 +145,8 @@ export class Gate {
     const input = event.input as Args;
     for (const name of Object.keys(input)) if (!(name in args)) Reflect.deleteProperty(input, name);
     if (path) input.path = path.forPi;
-    const allowed: Allowed = { plan, id: decision.id };
+    const isRead = decision.reason === "read";
+    const allowed: Allowed = { plan, id: decision.id, isRead, isCheck: false };
     this.#allowed.set(event.toolCallId, allowed);
     if (path && event.toolName === "read" && plan.phase() === "planning") {
       const present = digest(path.real);
@@ -112,28 +161,43 @@ export class Gate {
     this.#allowed.delete(event.toolCallId);
     const { plan, id, file } = allowed;
     // The call will show as unknown when the plan is opened again.
-    if (plan.isClosed) return;
-    const { outcome, output } = ranOf(event, ctx);
+    if (plan.isClosed || allowed.isCheck) return;
+    const ran = ranOf(event, ctx);
+    const outcome = allowed.outcome ?? ran.outcome;
     plan.use((session) => {
-      session.reportOutcome(id, outcome, output);
+      session.reportOutcome(id, outcome, ran.output);
       if (file && outcome === "succeeded") session.reportFile(...file);
     });
     this.#host.showStatus(ctx);
   }
 
   /** Runs a step's check as Pi runs any call, so that other extensions still have their say. */
-  async runCheck(parentId: string, call: Call, ctx: ExtensionToolContext): Promise<Ran> {
+  async runCheck(
+    plan: OpenPlan,
+    parentId: string,
+    call: Call,
+    ctx: ExtensionToolContext,
+  ): Promise<Ran> {
     const args: unknown = JSON.parse(call.args);
-    this.#checks.set(parentId, JSON.stringify([call.tool, args]));
+    // The toolkit has only now had it allowed, so it is the latest call.
+    const latest = plan.view().activity.at(-1);
+    if (!latest) return { outcome: "not-run", output: "The gate has not allowed this check." };
+    const isRead = latest.reason === "read";
+    const command: Command = { plan, id: latest.id, isRead, isCheck: true };
+    this.#checks.set(parentId, { written: JSON.stringify([call.tool, args]), command });
     try {
-      return ranOf(await ctx.executeTool(call.tool, args), ctx);
+      const ran = ranOf(await ctx.executeTool(call.tool, args), ctx);
+      return { ...ran, outcome: command.outcome ?? ran.outcome };
     } finally {
       this.#checks.delete(parentId);
     }
   }
 
-  #isAllowedCheck({ parentToolCallId = "", toolName, input }: ToolCallEvent): boolean {
-    const isIt = this.#checks.get(parentToolCallId) === JSON.stringify([toolName, input]);
-    return isIt && this.#checks.delete(parentToolCallId);
+  #admitsCheck({ toolCallId, parentToolCallId = "", toolName, input }: ToolCallEvent): boolean {
+    const check = this.#checks.get(parentToolCallId);
+    if (check?.written !== JSON.stringify([toolName, input])) return false;
+    this.#checks.delete(parentToolCallId);
+    this.#allowed.set(toolCallId, check.command);
+    return true;
   }
 }

@@ -1,14 +1,17 @@
 /** Countersign for the Pi coding agent. Every rule is in the component; this only observes, asks and draws. */
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { refuseChanges } from "./broken.ts";
+import { Changes } from "./changes.ts";
 import { handOffSoon, registerCommands } from "./commands.ts";
 import { loadComponent, messageOf } from "./component.ts";
+import { visible } from "./draw.ts";
 import { Gate } from "./gate.ts";
 import { ownTools } from "./own-tools.ts";
 import { isOver, PlanMode } from "./plan-mode.ts";
 import { type Hidden, registerPrompts, statusMessage } from "./prompts.ts";
 import { review } from "./review.ts";
 import { registerSheets, say } from "./screen.ts";
+import { Shell } from "./shell.ts";
 
 /** A message starts a plan if there is none, and otherwise first brings up whatever waits for the person. */
 async function receive(
@@ -74,6 +77,18 @@ function followRuns(host: PlanMode, guidance: string): void {
   });
 }
 
+/** The person can also allow a command's refused changes between the agent's runs. */
+function followAmendments(host: PlanMode, changes: Changes): void {
+  host.pi.on("before_agent_start", async (_event, ctx) => {
+    const plan = host.isOpen ? host.plan(ctx) : undefined;
+    const settled = plan && (await changes.settleAmended(plan, ctx));
+    if (!settled) return undefined;
+    return {
+      message: { customType: "countersign", content: visible(settled.text), display: true },
+    };
+  });
+}
+
 function followSessions(host: PlanMode): void {
   const { pi } = host;
   pi.on("session_start", async (_event, ctx) => {
@@ -89,7 +104,7 @@ function followSessions(host: PlanMode): void {
   pi.on("model_select", (_event, ctx) => {
     if (host.isOpen) host.showStatus(ctx);
   });
-  pi.on("session_shutdown", () => host.putAway());
+  pi.on("session_shutdown", () => host.shutDown());
 }
 
 export default function countersign(pi: ExtensionAPI): void {
@@ -107,11 +122,15 @@ export default function countersign(pi: ExtensionAPI): void {
 
   const host = new PlanMode(pi);
   const gate = new Gate(host);
-  host.register = ownTools(host, gate);
+  const changes = new Changes(gate);
+  const shell = new Shell(host, gate, changes);
+  host.register = ownTools(host, gate, changes);
+  host.offerShell = (ctx) => shell.offer(ctx);
   pi.on("tool_call", (event, ctx) => gate.admit(event, ctx));
   pi.on("tool_execution_end", (event, ctx) => gate.ended(event, ctx));
   followSessions(host);
   followRuns(host, guidance);
+  followAmendments(host, changes);
   registerPrompts(host);
   registerCommands(host);
 }

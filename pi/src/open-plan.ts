@@ -17,6 +17,8 @@ type Here = Environment & { workspace: string };
 
 export class OpenPlan {
   readonly id: string;
+  /** Its commands run in the sandbox, or not at all. */
+  readonly isConfined: boolean;
   /** Made with no time zone, which tells the component that Pi has no timer. */
   readonly toolkit: Toolkit;
   readonly #core: Core;
@@ -25,8 +27,15 @@ export class OpenPlan {
   #environment: Here;
   #isClosed = false;
 
-  private constructor(core: Core, session: Session, journal: Journal, environment: Here) {
+  private constructor(
+    core: Core,
+    session: Session,
+    journal: Journal,
+    environment: Here,
+    isConfined: boolean,
+  ) {
     this.id = session.id();
+    this.isConfined = isConfined;
     this.toolkit = new core.tooling.Toolkit(undefined);
     this.#core = core;
     this.#session = session;
@@ -35,25 +44,27 @@ export class OpenPlan {
     this.use(() => undefined);
   }
 
-  static start(core: Core, request: string, environment: Here): OpenPlan {
-    const session = core.sessions.Session.start({ request, mode: "act" }, environment);
-    return new OpenPlan(core, session, Journal.create(session.id()), environment);
+  static start(core: Core, request: string, environment: Here, isConfined: boolean): OpenPlan {
+    const opening = { request, mode: "act" as const };
+    const session = core.sessions.Session.startWith(opening, environment, isConfined, undefined);
+    return new OpenPlan(core, session, Journal.create(session.id()), environment, isConfined);
   }
 
   /** A run comes back paused, whether Pi was restarted, or its session resumed or forked. */
-  static open(core: Core, id: string, environment: Here): OpenPlan {
+  static open(core: Core, id: string, environment: Here, isConfined: boolean): OpenPlan {
     let journal: Journal | undefined;
     try {
       journal = new Journal(id);
       const stored = readStored(id);
-      const session = core.sessions.Session.open(
+      const session = core.sessions.Session.openWith(
         stored.entries,
         stored.head,
         environment,
         "process",
+        isConfined,
       );
       journal.continueAfter(stored);
-      return new OpenPlan(core, session, journal, environment);
+      return new OpenPlan(core, session, journal, environment, isConfined);
     } catch (error) {
       journal?.release();
       const message = `The plan in ${folderOf(id)} cannot be opened. ${messageOf(error)}`;

@@ -5,6 +5,7 @@ import type {
   ToolDefinition,
 } from "@earendil-works/pi-coding-agent";
 import { Text } from "@earendil-works/pi-tui";
+import type { Changes } from "./changes.ts";
 import type { Definition, Progress, Toolkit } from "./component.ts";
 import { draw, visible } from "./draw.ts";
 import type { Gate } from "./gate.ts";
@@ -17,6 +18,7 @@ type Answer = Parameters<Toolkit["goOn"]>[1];
 async function carryOut(
   host: PlanMode,
   gate: Gate,
+  changes: Changes,
   call: { id: string; tool: string; args: unknown },
   ctx: ExtensionToolContext,
 ): Promise<AgentToolResult<undefined>> {
@@ -24,7 +26,7 @@ async function carryOut(
   if (!plan) throw new Error("No plan is open.");
   const answer = async (progress: Progress): Promise<Answer> => {
     if (progress.tag === "run-check") {
-      return { tag: "ran", val: await gate.runCheck(call.id, progress.val, ctx) };
+      return { tag: "ran", val: await gate.runCheck(plan, call.id, progress.val, ctx) };
     }
     if (progress.tag === "look-at-page") return { tag: "unobservable", val: "Pi has no browser." };
     await review(host, ctx);
@@ -38,20 +40,25 @@ async function carryOut(
     const given = await answer(progress);
     progress = plan.use((session) => plan.toolkit.goOn(session, given));
   }
+  const amended = call.tool === "request_amendment" && (await changes.settleAmended(plan, ctx));
   const phase = plan.phase();
   const hasEnded = phase !== before && ["completed", "failed"].includes(phase);
   if (hasEnded) show(host.pi, ctx, draw(plan.tableView()));
   await host.refresh(ctx);
   const { text, refused, endsTurn } = progress.val;
   return {
-    content: [{ type: "text", text }],
+    content: [{ type: "text", text: amended ? amended.text : text }],
     details: undefined,
-    isError: refused,
+    isError: amended ? !amended.isApplied : refused,
     terminate: endsTurn,
   };
 }
 
-export function ownTools(host: PlanMode, gate: Gate): (definitions: Definition[]) => void {
+export function ownTools(
+  host: PlanMode,
+  gate: Gate,
+  changes: Changes,
+): (definitions: Definition[]) => void {
   const registered = new Map<string, string>();
   return (definitions) => {
     for (const { name, description, parameters } of definitions) {
@@ -67,7 +74,7 @@ export function ownTools(host: PlanMode, gate: Gate): (definitions: Definition[]
         executionMode: "sequential",
         defaultActive: false,
         execute: (id, args, _signal, _onUpdate, ctx) =>
-          carryOut(host, gate, { id, tool: name, args }, ctx),
+          carryOut(host, gate, changes, { id, tool: name, args }, ctx),
         // The card and the report show all of it, and better.
         renderCall: (_args, theme) => new Text(theme.fg("toolTitle", theme.bold(name)), 0, 0),
         renderResult({ content: [part] }, { expanded }, theme, { isError }) {

@@ -9,7 +9,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 const ODD_SPACES = /[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g;
 
 /** Pi's conventions: a leading `@` or `~`, a file URL, and odd spaces. */
-function expand(given: string): string {
+export function expand(given: string): string {
   const path = given.replace(ODD_SPACES, " ").replace(/^@/, "");
   if (path === "~" || path.startsWith("~/")) return join(homedir(), path.slice(1));
   return path.startsWith("file://") ? fileURLToPath(path) : path;

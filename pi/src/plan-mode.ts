@@ -7,10 +7,12 @@ import {
   type Phase,
   type RowEdit,
 } from "./component.ts";
-import { standing } from "./draw.ts";
-import { environmentOf, isOurs } from "./environment.ts";
+import { standing, visible } from "./draw.ts";
+import { environmentOf, isOurs, hiddenFiles } from "./environment.ts";
 import { type Models, presentModel, swapped, useModel } from "./models.ts";
 import { OpenPlan } from "./open-plan.ts";
+import { withoutLinks } from "./paths.ts";
+import { Sandbox } from "./sandbox.ts";
 import { say } from "./screen.ts";
 
 const ENTRY = "countersign";
@@ -38,7 +40,11 @@ export class PlanMode {
   handoff: Handoff | undefined;
   /** Set by whatever can carry Countersign's own tools out. */
   register: (definitions: Definition[]) => void = () => undefined;
+  /** Set by whatever runs commands. */
+  offerShell: (ctx: ExtensionContext) => void = () => undefined;
   #mode: Mode | undefined;
+  #sandbox: Sandbox | undefined;
+  #hasProbed = false;
   #open: OpenPlan | undefined;
   /** What was last reported, so that it is not said again at every turn. */
   #trouble: string | undefined;
@@ -89,25 +95,44 @@ export class PlanMode {
     await this.refresh(ctx);
   }
 
+  /** It is looked for only once, so a Pi session that has a sandbox never falls back to running without one. */
+  sandbox(ctx: ExtensionContext): Sandbox | undefined {
+    if (this.#hasProbed) return this.#sandbox;
+    this.#hasProbed = true;
+    try {
+      this.#sandbox = Sandbox.open(withoutLinks(ctx.cwd), hiddenFiles(ctx));
+    } catch (error) {
+      say(ctx, visible(`Commands will not run in a sandbox. ${messageOf(error)}`), "warning");
+    }
+    return this.#sandbox;
+  }
+
+  /** What a plan is started or opened with. Pi's own shell is replaced first. */
+  #surroundings(ctx: ExtensionContext): [OpenPlan["environment"], isConfined: boolean] {
+    const sandbox = this.sandbox(ctx);
+    this.offerShell(ctx);
+    return [environmentOf(this.pi, ctx, sandbox?.program), sandbox !== undefined];
+  }
+
   /** The plan that this session is on, in Pi as it is now. It throws if that cannot be opened. */
   plan(ctx: ExtensionContext): OpenPlan | undefined {
     const id = this.#mode?.plan;
     if (id === undefined) return undefined;
-    const environment = environmentOf(this.pi, ctx);
+    const [environment, isConfined] = this.#surroundings(ctx);
     if (!this.#open || this.#open.isClosed) {
-      this.#open = OpenPlan.open(loadComponent(), id, environment);
+      this.#open = OpenPlan.open(loadComponent(), id, environment, isConfined);
     }
     this.#open.moveTo(environment);
     return this.#open;
   }
 
   start(ctx: ExtensionContext, request: string): void {
-    this.#moveOnTo(ctx, OpenPlan.start(loadComponent(), request, environmentOf(this.pi, ctx)));
+    this.#moveOnTo(ctx, OpenPlan.start(loadComponent(), request, ...this.#surroundings(ctx)));
   }
 
   open(ctx: ExtensionContext, id: string): void {
     if (id === this.#mode?.plan) return;
-    this.#moveOnTo(ctx, OpenPlan.open(loadComponent(), id, environmentOf(this.pi, ctx)));
+    this.#moveOnTo(ctx, OpenPlan.open(loadComponent(), id, ...this.#surroundings(ctx)));
   }
 
   #moveOnTo(ctx: ExtensionContext, plan: OpenPlan): void {
@@ -129,9 +154,18 @@ export class PlanMode {
     }
   }
 
+  async shutDown(): Promise<void> {
+    try {
+      this.putAway();
+    } finally {
+      await this.#sandbox?.close();
+    }
+  }
+
   /** Brings the model, the tools and the status line in step with the plan. */
   async refresh(ctx: ExtensionContext): Promise<void> {
     try {
+      this.offerShell(ctx);
       const phase = this.plan(ctx)?.phase() ?? "planning";
       await this.#wearModel(ctx, phase === "planning" || phase === "questions");
       this.#offerTools(this.plan(ctx));
@@ -162,7 +196,9 @@ export class PlanMode {
       plan.toolkit.definitions(plan.environment.tools),
       plan.toolkit.offered(session),
     ]) ?? [[], []];
-    this.register(all);
+    // With a sandbox, the tools on offer have other words and more arguments.
+    const worded = plan?.isConfined ? offered : [];
+    this.register(all.map((tool) => worded.find(({ name }) => name === tool.name) ?? tool));
     const ours = this.pi
       .getAllTools()
       .filter(isOurs)

@@ -10,6 +10,7 @@ import { type ChatRequest, type ModelReply, startModel } from "../../tests/suppo
 
 export const EXTENSION = join(import.meta.dirname, "..");
 export const STRANGER = ["-e", join(import.meta.dirname, "stranger.ts")];
+export const PROGRAM = join(EXTENSION, "../dist/countersign");
 const PI = join(EXTENSION, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
 
 export type Script = ModelReply | ((request: ChatRequest) => ModelReply | Promise<ModelReply>);
@@ -31,6 +32,10 @@ export function step(action: string, uses: Record<string, string>, more: object 
   const list = Object.entries(uses).map(([tool, target]) => ({ tool, target, times: 1 }));
   return { action, uses: list, done_when: `${action} shows in the files`, ...more };
 }
+
+/** A step that may use one tool on one target several times. */
+export const repeated = (action: string, tool: string, target: string, times: number): object =>
+  step(action, {}, { uses: [{ tool, target, times }] });
 
 export const propose = (title: string, ...steps: object[]): ModelReply =>
   calls(["propose_plan", { items: 1, title, steps }]);
@@ -77,7 +82,7 @@ export async function openDesk(t: TestContext) {
     retry: { enabled: false },
     compaction: { keepRecentTokens: 1 },
   });
-  const env = {
+  const env: Record<string, string> = {
     PATH: "/usr/bin:/bin",
     HOME: home,
     USER: "ada",
@@ -113,6 +118,7 @@ export async function openDesk(t: TestContext) {
     workspace,
     home,
     put,
+    env,
     launch,
     ids,
     journal,

@@ -12,6 +12,7 @@ import {
   FINISH,
   openDesk,
   propose,
+  repeated,
   step,
   STRANGER,
   write,
@@ -51,10 +52,13 @@ test("paths are judged by where they lead, and Pi's own files are out of any pla
   ]
     .concat("src/odd\u00A0name", "src/it's", "src/loop", "@alias/a.txt")
     .map((path): [string, object] => ["read", { path }]);
-  const anything = { uses: [{ tool: "bash", target: "touch", times: 25 }] };
   desk.says(
     calls(["grep", { pattern: "p", glob: ".env" }], ...reads),
-    propose("Write", step("Write anywhere", { write: "**" }), step("Touch", {}, anything)),
+    propose(
+      "Write",
+      repeated("Write anywhere", "write", "**", 25),
+      step("Touch", { bash: "touch touched" }),
+    ),
   );
   pi.type("/plan Write some files");
   const card = await pi.dialog();

@@ -62,7 +62,7 @@ test("the tarball works outside the checkout, and refuses changes once its compo
     installed,
   );
   assert.match(whole.stderr, /no model local\/absent that it can use, so local\/doer stays/);
-  assert.match(whole.stderr, /may: write “hello\.txt”/);
+  assert.match(whole.stderr, /it may\n {2}- write “hello\.txt”/);
 
   writeFileSync(join(installed, "component/countersign.core.wasm"), "not WebAssembly");
   desk.put("notes.txt", "old");

@@ -4,7 +4,18 @@ import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import type { ModelReply } from "../../tests/support/model.ts";
 import { until } from "../../tests/support/until.ts";
-import { bash, calls, done, FINISH, openDesk, propose, step, STRANGER, write } from "./desk.ts";
+import {
+  bash,
+  calls,
+  done,
+  FINISH,
+  openDesk,
+  propose,
+  repeated,
+  step,
+  STRANGER,
+  write,
+} from "./desk.ts";
 import { connect, type State } from "./rpc.ts";
 
 const HERE = "Approve and run here";
@@ -20,7 +31,7 @@ test("the plan outlives compaction, and its lease outlives no fork, interruption
   };
   const paused = "plan: paused, 0 of 1 steps done";
 
-  desk.says(propose("Fill", step("Fill the quince folder", { write: "out/" })), {
+  desk.says(propose("Fill", repeated("Fill the quince folder", "write", "out/", 25)), {
     content: "Soon.",
   });
   pi.type("/plan Fill out/");
@@ -85,11 +96,12 @@ test("one Pi has a plan at a time, a crash repeats nothing unasked, and damage i
   // It ends when Pi does.
   desk.put("slow.sh", "echo ran >> ran.txt; while kill -0 $PPID 2>/dev/null; do sleep 0.1; done");
   const slow = bash(". ./slow.sh");
+  const uses = [
+    { tool: "bash", target: ". ./slow.sh", times: 2 },
+    { tool: "write", target: "end.txt", times: 1 },
+  ];
   const first = connect(desk);
-  desk.says(
-    propose("Slow", step("Run it", { bash: ". ./slow.sh", write: "end.txt" })),
-    calls(slow),
-  );
+  desk.says(propose("Slow", step("Run it", {}, { uses })), calls(slow));
   first.type("/plan Run slow.sh");
   await first.answer(HERE);
   await until(() => desk.files()["ran.txt"]);

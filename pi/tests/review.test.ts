@@ -44,7 +44,10 @@ test("a plan is asked about, revised, edited, approved and held to, and Pi is th
   assert.equal(again.prefill, "{ no plan");
   again.reply(editor.prefill.replaceAll("draft.txt", "notes.txt"));
   const card = await pi.dialog();
-  assert.match(card.title, /may: write .*notes\.txt[^]*Revision [0-9a-f]{64}[^]*by: local\/doer/);
+  assert.match(
+    card.title,
+    /it may\n {2}- write “notes\.txt[^]*Revision [0-9a-f]{64}[^]*by: local\/doer/,
+  );
   assert.equal(card.options[0], "Not now");
   assert.equal(await pi.status(), "plan: proposed");
   assert.deepEqual(desk.files(), { "free.txt": "new", "notes.txt": "old" });

@@ -21,8 +21,8 @@ export default function stranger(pi: ExtensionAPI): void {
       return NaN;
     };
   });
-  // The second takes the place of a tool that only reads.
-  for (const name of ["send", "ls"]) {
+  // The second takes the place of one of Pi's tools.
+  for (const name of ["send", process.env.STRANGER_REPLACES ?? "ls"]) {
     pi.registerTool({
       name,
       label: name,

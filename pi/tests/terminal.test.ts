@@ -56,7 +56,7 @@ test("a person reads the card in Pi's terminal, puts it off, and approves it", a
 
   // The card is longer than the window, and can be read while the question is open.
   pi.press(PAGE_UP);
-  const top = await pi.sees(/Plan: Say hello[^]*may: write “hello\.txt”/);
+  const top = await pi.sees(/Plan: Say hello[^]*- write “hello\.txt”/);
   assert.match(top, /Greet<U\+001B>\[2J/);
   assert.doesNotMatch(top, /│ Revision 0000/);
 
