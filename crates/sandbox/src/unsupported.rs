@@ -23,6 +23,10 @@ impl Sandbox {
         match *self {}
     }
 
+    pub fn drop_in_background(self) {
+        match self {}
+    }
+
     pub fn run(
         &self,
         _line: &str,

@@ -114,7 +114,10 @@ impl Exec {
             Sandbox::open(options).context("there is no sandbox")?;
             return terminal::print("Commands run in a sandbox here.").map(|()| 0);
         }
-        self.run_line(core, &Sandbox::open_untried(options).context("there is no sandbox")?, &workspace)
+        let sandbox = Sandbox::open_untried(options).context("there is no sandbox")?;
+        let status = self.run_line(core, &sandbox, &workspace);
+        sandbox.drop_in_background();
+        status
     }
 
     fn options(&self, core: &mut Core, settings: &Settings, workspace: &Path) -> Result<Options> {

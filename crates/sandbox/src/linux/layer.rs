@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -27,7 +28,7 @@ pub(super) enum Side {
 
 pub(super) struct Layer {
     folder: PathBuf,
-    is_named: bool,
+    is_removed_on_drop: bool,
     _lock: File,
 }
 
@@ -43,7 +44,7 @@ impl Layer {
         let lock = lock(&folder).with_context(|| format!("cannot lock {}", folder.display()))?;
         lock.set_modified(std::time::SystemTime::now())?;
         sweep(&places.cache);
-        Ok(Self { folder, is_named: name.is_some(), _lock: lock })
+        Ok(Self { folder, is_removed_on_drop: name.is_none(), _lock: lock })
     }
 
     pub(super) fn folder(&self) -> &Path {
@@ -120,6 +121,18 @@ impl Layer {
             .try_for_each(|part| disk::remove(part))
     }
 
+    /// Leaves the removal to another process, since it waits while the kernel writes out the unmounted overlays.
+    pub(super) fn drop_in_background(mut self) {
+        if self.is_removed_on_drop {
+            let mut remover = Command::new("/bin/sh");
+            remover.args(["-c", r#"rm -rf "$0" || { chmod -R u+rwX "$0"; rm -rf "$0"; }"#]).arg(&self.folder);
+            // The user's own PATH may lead into the workspace.
+            remover.env_clear().env("PATH", "/usr/bin:/bin:/run/current-system/sw/bin").current_dir("/");
+            remover.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+            self.is_removed_on_drop = remover.spawn().is_err();
+        }
+    }
+
     fn running(&self) -> PathBuf {
         self.folder.join("running")
     }
@@ -127,7 +140,7 @@ impl Layer {
 
 impl Drop for Layer {
     fn drop(&mut self) {
-        if !self.is_named {
+        if self.is_removed_on_drop {
             // What cannot be removed now is swept later.
             let _ = disk::remove(&self.folder);
         }

@@ -136,6 +136,11 @@ impl Sandbox {
         self.layer.folder().join(layer::FOR_CALLER)
     }
 
+    /// For a process that is about to end, and should not wait for its layer to be removed.
+    pub fn drop_in_background(self) {
+        self.layer.drop_in_background();
+    }
+
     /// Needs no index, which takes a while to make for a large workspace.
     fn try_once(&self) -> Result<()> {
         self.layer.prepare()?;

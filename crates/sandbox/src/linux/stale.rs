@@ -15,6 +15,9 @@ pub(super) fn remove(layer: &Layer, side: Side, overlays: &[(String, Option<Path
     for checked in
         [Side::Granted, Side::Ungranted].into_iter().filter(|checked| *checked == Side::Granted || *checked == side)
     {
+        if !disk::is_folder(&layer.side(checked)) {
+            continue;
+        }
         let record = layer.side(checked).join("checked");
         if let Some(since) = disk::look(&record).map(|found| Moment::modified(&found)) {
             for (name, real) in overlays {

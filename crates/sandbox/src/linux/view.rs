@@ -90,20 +90,25 @@ impl View {
         let layer = &sandbox.layer;
         let (granted, upper, work) =
             (layer.side(Side::Granted).join(name), layer.side(side).join(name), layer.work().join(name));
-        for folder in [&granted, &upper, &work] {
-            disk::make_private_folder(folder)?;
-        }
+        disk::make_private_folder(&upper)?;
         // A command may have taken away its own right to enter.
-        disk::open_up(&granted, &granted.metadata()?)?;
+        disk::look(&granted).map_or(Ok(()), |found| disk::open_up(&granted, &found))?;
         disk::set_mode(&upper, if shows_real { at.metadata()?.mode() | 0o700 } else { 0o700 })?;
 
-        let real = shows_real.then(|| at.to_owned());
-        let mut lowers: Vec<_> = real.iter().cloned().chain((side == Side::Ungranted).then_some(granted)).collect();
+        let mut between: Vec<_> = (side == Side::Ungranted).then_some(granted).into_iter().collect();
         if at == sandbox.places.workspace {
-            lowers.extend([layer.touched(), layer.masks()]);
+            between.extend([layer.touched(), layer.masks()]);
         }
-        self.mounts
-            .add(at, if lowers.is_empty() { Mount::Writable(upper) } else { Mount::Overlay { lowers, upper, work } });
+        // An overlay takes much longer to mount than a plain folder.
+        between.retain(|lower| disk::entries(lower).next().is_some());
+        let real = shows_real.then(|| at.to_owned());
+        let lowers: Vec<_> = real.iter().cloned().chain(between).collect();
+        if lowers.is_empty() {
+            self.mounts.add(at, Mount::Writable(upper));
+        } else {
+            disk::make_private_folder(&work)?;
+            self.mounts.add(at, Mount::Overlay { lowers, upper, work });
+        }
         self.overlays.push((name.to_owned(), real));
         Ok(())
     }

@@ -170,6 +170,11 @@ fn a_layer_goes_with_its_sandbox_unless_it_has_a_name() {
     run(&fixture.open(), "mkdir -p ~/go/shut; touch ~/go/shut/a; chmod 500 ~/go/shut");
     assert_eq!(fs::read_dir(&layers).unwrap().count(), 0);
 
+    let sandbox = fixture.open();
+    run(&sandbox, "touch ~/a; chmod 500 ~");
+    sandbox.drop_in_background();
+    fixture.outside("for try in {1..600}; do [ -z $(ls ~/.cache/sandbox/layers) ] && exit; sleep 0.05; done; exit 1");
+
     fixture.outside("cd ~/.cache/sandbox/layers; mkdir session-killed named-unused; touch -d '8 days ago' *");
     fixture.options.layer = Some("mine".into());
     run(&fixture.open(), "touch /tmp/kept");
