@@ -4,7 +4,7 @@ import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { openDesk, planned, ROOT, type Session, shell } from "./desk.ts";
+import { NO_SANDBOX, openDesk, planned, ROOT, type Session, shell } from "./desk.ts";
 
 const TWO_STEPS = {
   title: "Build \u009b2J",
@@ -107,7 +107,7 @@ test("the gate refuses the agent every command on a session, whatever the plan g
     return commands.filter((_, at) => !verdicts[at]?.includes('"protected"'));
   }
   assert.deepEqual(await allowed(""), harmless);
-  const onlyLook = ["schedules", "list", "show", "diff", "table", "ledger", "journal", "tools"];
+  const onlyLook = "schedules list show diff changes table ledger journal tools".split(" ");
   assert.deepEqual(await allowed("some-wrapper --flag value "), [...onlyLook, ...harmless]);
 
   const script = (await desk.run(["completions", "bash"])).stdout;
@@ -119,7 +119,9 @@ test("the gate refuses the agent every command on a session, whatever the plan g
 
 test("a workspace's settings only tighten, and a search leaves secrets out", async (t) => {
   const desk = openDesk(t);
-  desk.settings('plan_before_act = "off"\nread_commands = ["python3 -V"]\nreadable_copy = true\n');
+  desk.settings(
+    `plan_before_act = "off"\nread_commands = ["python3 -VV"]\nreadable_copy = true\n${NO_SANDBOX}`,
+  );
   desk.write("src/a.txt", "one\nthe needle\n");
   desk.write("src/.env", "needle=sesame");
   fs.symlinkSync(".env", join(desk.workspace, "src/plain.txt"));
@@ -134,7 +136,7 @@ test("a workspace's settings only tighten, and a search leaves secrets out", asy
   const look = (tool: string, args: object) => planned({ kind: "look", tool, args });
   const model = await desk.model(
     look("shell", { command: "touch made" }),
-    look("shell", { command: "python3 -V" }),
+    look("shell", { command: "python3 -VV" }),
     look("read_file", { path: "rules.toml" }),
     look("search_files", { path: ".", pattern: "ne+dle" }),
     planned({
@@ -146,7 +148,7 @@ test("a workspace's settings only tighten, and a search leaves secrets out", asy
   assert.equal(status, 3);
   assert.match(
     text,
-    /refused run “touch made”.*refused run “python3 -V”.*refused read file “rules.*May not be undoable/,
+    /refused run “touch made”.*refused run “python3 -VV”.*refused read file “rules.*May not be undoable/,
   );
   assert.match(JSON.stringify(model.requests[4]?.body), /src\/a.txt:2: the needle/);
   assert.doesNotMatch(JSON.stringify(model.requests), /sesame/);

@@ -30,6 +30,7 @@ describe("a conversation", { concurrency: 2 }, () => {
       look("cat build/cache"),
       ANSWER,
       ANSWER,
+      ANSWER,
     );
     const terminal = project.terminal(...model.flags);
     const type = (line: string) => terminal.reply(line, READING);
@@ -42,7 +43,9 @@ describe("a conversation", { concurrency: 2 }, () => {
     await type("/diff");
     assert.match(model.told(), /Write a file\s+with one letter[^]*All written[^]*still-warm/);
     assert.match(await type("/undo"), /│\+a/);
+    await type(" And now?");
     await type("/nothing");
+    assert.match(model.told(), /changes to "a\.txt" were undone/);
     assert.match(await type("/exit"), /there is no command \/nothing/);
     assert.equal((await terminal.ended()).status, 0);
     assert.deepEqual([project.has("a.txt"), project.has("build")], [false, false]);

@@ -33,6 +33,9 @@ export const done = (step = "1"): Call => ["step_done", { step, note: "" }];
 export const FINISH: Call = ["finish", { summary: "All written" }];
 export const shell = (command: string) => ({ tool: "shell", args: { command } });
 
+/** Settings under which a command changes the workspace while it runs. */
+export const NO_SANDBOX = "[sandbox]\nenabled = false\n";
+
 /** What `--json` prints of a session, as far as the tests look. */
 export interface Session {
   id: string;

@@ -65,11 +65,16 @@ test("on a full disk no call goes unrecorded or runs twice, and no file is half 
   assert.ok(ran.length > 0 && ran.length < names.length, ran.join());
   const { phase, report } = await desk.json("show", id);
   assert.equal(phase, "paused");
-  assert.equal(report.changes.length + report.unknown.length, ran.length);
+  const [made, unknown] = [report.changes, report.unknown].map((lines) =>
+    lines.flatMap((line) => /echo x >> (\w)/.exec(line)?.[1] ?? []),
+  ) as [string[], string[]];
+  // A command whose result was lost may have ended before its changes were applied.
+  const tookEffect = unknown.filter((name) => ran.includes(name));
+  assert.deepEqual([...made, ...tookEffect], ran);
 
   const terminal = desk.terminal("resume", id);
   await terminal.reply("resume");
-  if (report.unknown.length > 0) await terminal.reply("confirm");
+  if (unknown.length > 0) await terminal.reply(tookEffect.length > 0 ? "confirm" : "refuse");
   assert.equal((await terminal.ended()).status, 0);
   assert.deepEqual(desk.files(), Object.fromEntries(names.map((name) => [name, "x\n"])));
 });

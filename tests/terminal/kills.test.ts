@@ -4,7 +4,7 @@ import { randomInt } from "node:crypto";
 import * as fs from "node:fs";
 import { test, type TestContext } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Call, calls, done, FINISH, openDesk, shell } from "./desk.ts";
+import { type Call, calls, done, FINISH, NO_SANDBOX, openDesk, shell } from "./desk.ts";
 
 type Desk = ReturnType<typeof openDesk>;
 
@@ -48,7 +48,11 @@ async function runUntilKilled(desk: Desk, flags: string[]) {
     const prompts = itemsIn(shown, /^(\w+), .*leave\? /gm);
     while (answered < prompts.length) terminal.child.stdin.write(`${prompts[answered++]}\n`);
     const pid = /pid (\d+);/.exec(shown)?.[1];
-    if (!pid || prompts.length + itemsIn(shown, /^ {2}(ok)/gm).length < lastEvent) return;
+    if (
+      !pid ||
+      prompts.length + itemsIn(shown, /^ {2}(\$|exit|added|changed) /gm).length < lastEvent
+    )
+      return;
     killing ??= sleep(randomInt(lastEvent === 0 ? 60 : 12)).then(() => {
       try {
         process.kill(Number(pid), "SIGKILL");
@@ -63,15 +67,20 @@ async function runUntilKilled(desk: Desk, flags: string[]) {
 }
 
 /** Takes one plan to its end through as many kills as that takes, and returns their number. */
-async function survive(t: TestContext, plan: object): Promise<number> {
+async function survive(t: TestContext, plan: object, confined: boolean): Promise<number> {
   const desk = openDesk(t);
+  if (!confined) desk.settings(NO_SANDBOX);
   desk.write("../plan.json", JSON.stringify(plan));
   const flags = plan === BY_MODEL ? (await desk.serve(() => FORGETFUL)).flags : [];
   const acknowledged: (string | undefined)[] = [];
   let [kills, stored] = [0, ""];
   for (;;) {
     const { status, text } = await runUntilKilled(desk, flags);
-    acknowledged.push(...itemsIn(text, / ok run “echo (\S+)/g));
+    // In the sandbox a command has had its effect only once its diff is shown.
+    const shown = confined
+      ? /\$ echo (\S+) >> log exit 0 (?:added|changed)/g
+      : /\$ echo (\S+) >> log exit 0/g;
+    acknowledged.push(...itemsIn(text, shown));
     const journal = isStored(desk) ? fs.readFileSync(desk.journal(), "utf8") : "";
     assert.ok(journal.startsWith(stored), "an entry that was on the disk has gone");
     stored = journal.slice(0, journal.lastIndexOf("\n") + 1);
@@ -97,8 +106,8 @@ async function survive(t: TestContext, plan: object): Promise<number> {
 
 test(`${KILLS} kills lose no acknowledged event and repeat no action`, async (t) => {
   async function lane(plan: object) {
-    while (tally.kills < KILLS) {
-      const kills = await survive(t, plan);
+    for (let round = 0; tally.kills < KILLS; round++) {
+      const kills = await survive(t, plan, round % 2 === 0);
       tally.kills += kills;
     }
   }

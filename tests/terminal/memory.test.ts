@@ -47,7 +47,7 @@ test("a row is acted on once, a skipped one makes the run partial, and its CSV s
 
 test("at approval the person chooses the model and what it starts with", async (t) => {
   const desk = openDesk(t);
-  desk.write("AGENTS.md", `${"Be brief.\n".repeat(200)}MIDDLE\n${"Be kind.\n".repeat(200)}`);
+  desk.write("README.md", `${"Be brief.\n".repeat(200)}MIDDLE\n${"Be kind.\n".repeat(200)}`);
   const model = await desk.serve(({ tools }) =>
     tools
       ? calls(["write_file", { path: "notes/a.md", content: "" }], done(), FINISH)

@@ -4,7 +4,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { until } from "../support/until.ts";
-import { calls, done, FINISH, openDesk, planned, ROOT } from "./desk.ts";
+import { calls, done, FINISH, NO_SANDBOX, openDesk, planned, ROOT } from "./desk.ts";
 
 const write = (path: string, content = "hello\n"): [string, object] => [
   "write_file",
@@ -27,7 +27,7 @@ test("nothing changes before approval, and only what the plan grants after it", 
     planned(NOTES),
     calls(write("made/../notes/a.md"), write("keep.txt"), write("notes/link.md")),
     calls(["shell", { command: "rm keep.txt" }], ["shell", { command: "countersign resume x" }]),
-    calls(write("notes/b.md", "\x1b[2J"), DONE, write("notes/late.md"), FINISH),
+    calls(write("notes/b.md", "\x1b[2J"), DONE, FINISH),
   );
   const terminal = desk.terminal("run", "Write notes", ...model.flags);
   assert.match(await terminal.reply("a"), /write file matching “notes\/\*\.md”, up to 25 times/);
@@ -43,7 +43,7 @@ test("nothing changes before approval, and only what the plan grants after it", 
     "notes/b.md": "\x1b[2J",
   });
   assert.equal(fs.existsSync(join(desk.workspace, "made")), false);
-  assert.match(text, /refused run “rm keep.txt”/);
+  assert.match(text, /\$ rm keep.txt exit 0 refused .*“keep.txt”/);
   assert.match(text, /approved by ada/);
   const journal = await desk.run(["journal", desk.id()]);
   assert.match(journal.text, /"protected".*Verified/);
@@ -110,7 +110,7 @@ test("an amendment shows its diff, and allowing it once allows no more", async (
   // The question, the model and its conversation all outlive the program.
   terminal = desk.terminal("resume", desk.id());
   await terminal.reply("resume");
-  assert.match(await terminal.reply("allow"), /links to them.*WIDENED.*\+ write file “index.md”/);
+  assert.match(await terminal.reply("allow"), /links to them.*WIDENED.*\+ change “index.md”/);
   await terminal.reply("refuse");
   assert.equal((await terminal.ended()).status, 0);
   assert.deepEqual(desk.files(), { "index.md": "one" });
@@ -169,11 +169,12 @@ test("a file that the planner read must be unchanged at approval", async (t) => 
   terminal.child.stdin.write("approve\n");
   assert.match(await terminal.reply("cancel"), /relied on have changed: AGENTS.md, topics.txt/);
   await terminal.ended();
-  assert.match(JSON.stringify(model.requests[0]?.body), /<data>\\nNotes go in notes/);
+  assert.match(JSON.stringify(model.requests[0]?.body), /<instructions>\\nNotes go in notes/);
 });
 
 test("a call lost in a crash is reported and not repeated", async (t) => {
   const desk = openDesk(t);
+  desk.settings(NO_SANDBOX);
   const slow = "echo x >> count; until [ -e go ] || [ ! -e count ]; do sleep 0.1; done";
   const steps = [slow, "echo y > after"].map((command, id) => ({
     id: String(id),
@@ -247,17 +248,17 @@ test("settings name the model and read commands, and keep the key from commands"
   const desk = openDesk(t);
   const step = { action: "Look around", uses: [{ tool: "shell", target: "env" }] };
   const model = await desk.model(
-    planned({ kind: "look", tool: "shell", args: { command: "python3 -V" } }),
+    planned({ kind: "look", tool: "shell", args: { command: "python3 -VV" } }),
     planned({ title: "Look", steps: [step] }),
     calls(["shell", { command: "env" }]),
     calls(DONE, FINISH),
   );
   desk.env.OPENAI_API_KEY = "open-sesame";
   desk.settings(
-    `read_commands = ["python3 -V"]\n[model]\npreset = "openai"\nurl = "${model.url}"\nname = "m"\n`,
+    `read_commands = ["python3 -VV"]\n[model]\npreset = "openai"\nurl = "${model.url}"\nname = "m"\n${NO_SANDBOX}`,
   );
   const terminal = desk.terminal("run", "Look around");
-  assert.match(await terminal.reply("approve"), /ok run “python3 -V”/);
+  assert.match(await terminal.reply("approve"), /\$ python3 -VV \| Python .* exit 0/);
   assert.equal((await terminal.ended()).status, 0);
   assert.equal(model.requests[0]?.headers.authorization, "Bearer open-sesame");
   assert.match(JSON.stringify(model.requests[3]?.body), /USER=ada/);

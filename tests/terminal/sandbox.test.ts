@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import { serve } from "../support/loopback.ts";
 import { calls, done, FINISH, planned } from "./desk.ts";
 import { draft, edit, END, look, openProject, run, uses, write } from "./project.ts";
 
@@ -49,7 +50,7 @@ describe("before approval", { concurrency: 2 }, () => {
   test("everyday reads run", async (t) => {
     const project = openProject(t, { "a.txt": "one two\n" });
     const lines = {
-      "python3 --version": /Python 3/,
+      "node --version": /\nv\d+\./,
       "ls *": /a\.txt/,
       "awk '{print $2 $1}' a.txt": /twoone/,
       "ls | xargs wc -l": /1 a\.txt/,
@@ -188,6 +189,45 @@ describe("what a command may change", { concurrency: 2 }, () => {
     assert.equal(text.match(/refused run/g)?.length, 2, text);
   });
 
+  test("a lost call is not repeated unasked in another spelling", async (t) => {
+    const pay = '#!/bin/sh\necho "paid $1" >> ../bank/paid; echo begun; sleep 600\n';
+    const project = openProject(t, { "pay.sh": pay });
+    project.write("../bank/paid", "");
+    const model = await project.script(
+      draft([], { uses: [uses("./pay.sh a", { times: 3, reaches: ["../bank"] })] }),
+      calls(run("./pay.sh a")),
+      calls(run("./pay.sh 'a' 2>&1")),
+    );
+    const terminal = project.terminal("run", "Pay", ...model.flags);
+    await terminal.reply("approve");
+    await terminal.until("| begun");
+    terminal.child.stdin.write("\x03");
+    assert.match(await terminal.reply("resume"), /may or may not have happened/);
+    assert.match(await terminal.reply("leave"), /The run needs you run “\.\/pay\.sh 'a' 2>&1”/);
+    await terminal.ended();
+    assert.equal(project.read("../bank/paid"), "paid a\n");
+  });
+
+  test("a command reaches only its own hosts, and the model is told of the others", async (t) => {
+    const project = openProject(t);
+    const asked: string[] = [];
+    const [granted, other] = await Promise.all(
+      ["granted", "other"].map(async (name) => {
+        const server = await serve((_, response) => response.end(String(asked.push(name))));
+        t.after(() => server.close());
+        return new URL(server.origin).host;
+      }),
+    );
+    const line = `curl -s --noproxy '' http://${granted}/ http://${other}/`;
+    const { told } = await project.approve(
+      draft([], { uses: [uses(line, { reaches: [granted] })] }),
+      calls(run(line)),
+      END,
+    );
+    assert.deepEqual(asked, ["granted"]);
+    assert.ok(told().includes(`not allowed to reach ${other}`), told());
+  });
+
   test("a command that is stopped changes nothing, and the model is told", async (t) => {
     const project = openProject(t);
     const model = await project.script(
@@ -207,12 +247,21 @@ describe("what a command may change", { concurrency: 2 }, () => {
 
   test("what the person changes while a command runs is kept", async (t) => {
     const project = openProject(t, { "a.txt": "old\n" });
-    const line = "echo new > a.txt; echo new > b.txt; echo beg''un; sleep 1";
-    const model = await project.script(draft(["*.txt"]), calls(run(line)), END);
+    project.write("../signals/ready", "");
+    project.write(
+      "work.sh",
+      "echo new | tee a.txt b.txt; until [ -e ../signals/go ]; do sleep 0.02; done",
+    );
+    const model = await project.script(
+      draft(["*.txt"], { uses: [uses("sh work.sh", { reaches: ["../signals"] })] }),
+      calls(run("sh work.sh")),
+      END,
+    );
     const terminal = project.terminal("run", "Work", ...model.flags);
     await terminal.reply("approve");
-    await terminal.until("| begun");
+    await terminal.until("| new");
     project.write("a.txt", "mine\n");
+    project.write("../signals/go", "");
     await terminal.ended();
     assert.deepEqual([project.read("a.txt"), project.has("b.txt")], ["mine\n", false]);
     assert.match(model.told(), /The person changed a\.txt while it ran/);
@@ -226,15 +275,25 @@ describe("what a command may change", { concurrency: 2 }, () => {
     const { id, revision } = await project.propose({
       title: "Touch",
       steps,
-      schedule: { every: "1h" },
+      schedule: { kind: "calendar", cron: "0 7 29 2 *", zone: "UTC", until: "2099-01-01T00:00" },
     });
     await project.run(["approve", id, revision]);
     project.settings("[sandbox]\nenabled = false");
+    const runNow = () => project.run(["run-now", id, "--approve", revision]);
+    assert.match((await runNow()).text, /sandbox.*Nothing was changed/);
     assert.equal((await project.json("pause", id)).phase, "paused");
-    const resumed = await project.run(["run-now", id, "--approve", revision]);
-    assert.match(resumed.text, /sandbox.*Nothing was changed/);
     project.write(".countersign.toml", "[sandbox]\nenabled = true");
     assert.equal((await project.json("resume", id, "--approve", revision)).phase, "scheduled");
+    assert.deepEqual([(await runNow()).status, project.has("a")], [0, true]);
+  });
+
+  test("without bubblewrap, it says why once, and the card says so too", async (t) => {
+    const project = openProject(t);
+    project.env.PATH = "/nowhere";
+    const model = await project.script(draft([], { uses: [uses("./pay.sh")] }));
+    const { stdout, stderr } = await project.run(["plan", "Pay", ...model.flags]);
+    assert.equal(stderr.match(/without a sandbox.*bwrap/g)?.length, 1, stderr);
+    assert.match(stdout, /not confined/);
   });
 });
 
@@ -248,7 +307,7 @@ describe("the loop of edit, test and mend", { concurrency: 2 }, () => {
       END,
     );
     assert.match(told(2), /Refused/);
-    assert.match(text, /\| wrong exit 1 .* changed a\.txt .*│-wrong │\+right .*\| right exit 0/);
+    assert.match(text, /\| wrong exit 1 changed a\.txt .*│-wrong │\+right .*\| right exit 0/);
     assert.equal(status, 0, text);
   });
 

@@ -4,7 +4,16 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { until } from "../support/until.ts";
-import { calls, type Desk, done, FINISH, openDesk, type Session, shell } from "./desk.ts";
+import {
+  calls,
+  type Desk,
+  done,
+  FINISH,
+  NO_SANDBOX,
+  openDesk,
+  type Session,
+  shell,
+} from "./desk.ts";
 
 const SOON = { kind: "once", in: "PT1S" };
 const YEARLY = {
@@ -41,6 +50,7 @@ async function untilDue(...sessions: Session[]) {
 
 test("a due run starts once, in its own workspace, and two run-dues never share it", async (t) => {
   const desk = openDesk(t);
+  desk.settings(NO_SANDBOX);
   desk.write("../plan.json", JSON.stringify(exactly(WAIT_FOR_GO, SOON)));
   const terminal = desk.terminal("run", "--plan", "../plan.json");
   await terminal.reply("approve");
@@ -62,6 +72,7 @@ test("a due run starts once, in its own workspace, and two run-dues never share 
 
 test("a run that a crash cut short is reported, and never fired again", async (t) => {
   const desk = openDesk(t);
+  desk.settings(NO_SANDBOX);
   await untilDue(await approved(desk, exactly(WAIT_FOR_GO, SOON)));
   const first = desk.cron();
   await until(() => desk.files().count);
@@ -140,12 +151,15 @@ test("a schedule is listed, run now, paused, resumed and cancelled", async (t) =
   for (let failures = 0; failures < 3; failures++) assert.equal((await runNow()).status, 3);
   assert.match((await desk.run(["show", id])).text, /paused Three runs in a row failed/);
   assert.equal(desk.files().count, "x\n".repeat(4));
+  await desk.run(["undo", id]);
+  assert.equal(desk.files().count, "x\n".repeat(3));
   assert.equal((await desk.json("cancel", id)).phase, "cancelled");
   assert.deepEqual(await desk.json("schedules"), { sessions: [] });
 });
 
 test("pause stops a run that another process has under way", async (t) => {
   const desk = openDesk(t);
+  desk.settings(NO_SANDBOX);
   const { id, revision } = await approved(desk, exactly(WAIT_FOR_GO, YEARLY));
   const running = desk.headless("run-now", id, "--approve", revision);
   await until(() => desk.files().count);

@@ -9,13 +9,13 @@ use countersign_host::review::{Phase, View};
 use countersign_host::{Countersign, Driver, Session};
 
 use crate::arguments::Conversation;
+use crate::changes;
 use crate::exec_plan::ReadableCopy;
 use crate::interrupt::{self, Cause};
 use crate::progress::Progress;
 use crate::setup::Setup;
 use crate::store::{self, Place, Writer};
-use crate::terminal::{Words, say};
-use crate::{changes, instructions};
+use crate::terminal::Words;
 
 /// Who the agent turns to when it cannot go on alone.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,6 +48,7 @@ pub(crate) struct Agent<'a> {
     pub(crate) progress: Progress,
     has_schedule: bool,
     is_between_runs: bool,
+    is_planning: bool,
     writer: Writer,
     /// What session.json says, once this process has written it.
     stored_place: Option<Place>,
@@ -65,9 +66,6 @@ impl<'a> Agent<'a> {
         let snapshot = store::kept(writer.folder(), store::CONVERSATION)?;
         let snapshot = snapshot.as_deref().map(String::from_utf8_lossy);
         let driver = core.create_driver(&setup.driving, session, snapshot.as_deref())?.map_err(Error::msg)?;
-        if setup.driving.model.is_some() {
-            core.set_instructions(driver, &instructions::read(&setup.place.workspace)?)?;
-        }
         // Coming back to a session is asking to try again.
         core.start_errand(driver, session, Errand::TryAgain)?.map_err(Error::msg)?;
         let shown = core.table_view(session)?;
@@ -82,6 +80,7 @@ impl<'a> Agent<'a> {
             attendance,
             has_schedule: shown.view.schedule.is_some(),
             is_between_runs: is_between_runs(&shown.view),
+            is_planning: shown.view.phase == Phase::Planning,
             edits: changes::open(&setup.place.workspace, writer.folder())?,
             writer,
             stored_place: None,
@@ -89,6 +88,7 @@ impl<'a> Agent<'a> {
             copy: ReadableCopy::new(&setup.settings),
             setup,
         };
+        agent.read_instructions()?;
         agent.start_with(agent.setup.place.conversation)?;
         interrupt::watch(Some(agent.writer.request()), agent.farewell()?)?;
         Ok(agent)
@@ -123,7 +123,11 @@ impl<'a> Agent<'a> {
             if !self.heed_interrupt()? {
                 return self.rest();
             }
-            self.has_run |= self.core.phase(session)? == Phase::Running;
+            let phase = self.core.phase(session)?;
+            self.has_run |= phase == Phase::Running;
+            if !std::mem::replace(&mut self.is_planning, phase == Phase::Planning) && self.is_planning {
+                self.read_instructions()?;
+            }
             let action = self.core.next_action(driver, session)?;
             self.save()?;
             self.show_progress()?;
@@ -220,10 +224,8 @@ impl<'a> Agent<'a> {
 
     fn call_model(&mut self, request: HttpRequest) -> Result<()> {
         let is_watched = self.attendance != Attendance::Unattended;
-        if is_watched && self.core.phase(self.session)? != Phase::Running {
-            say("Asking the model…");
-        }
-        let mut words = Words::default();
+        let phase = self.core.phase(self.session)?;
+        let mut words = if is_watched { Words::awaited(phase != Phase::Running) } else { Words::default() };
         let on_words = |text: &str| words.push(if is_watched { text } else { "" });
         let is_interrupted = || interrupt::pending().is_some();
         let called = self.core.call_model_showing(self.driver, self.session, request, is_interrupted, on_words);

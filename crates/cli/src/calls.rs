@@ -37,7 +37,7 @@ impl Agent<'_> {
         } else {
             let passes = |other: &Call| self.core.decide(session, other).verdict == Verdict::Allow;
             let (ran, diffs) = self.setup.tools.run(call, &self.edits, passes);
-            self.progress.add_diffs(diffs);
+            self.progress.set_diffs(&diffs);
             ran
         };
         Ok(self.core.answer(driver, session, &Answer::Ran(ran))?)
@@ -61,10 +61,7 @@ impl Agent<'_> {
             }
         };
         lines.finish();
-        if is_watched {
-            terminal::show(&draw::ending(&ended.ending, ended.note.as_deref()));
-        }
-        self.progress.skip_call_under_way();
+        self.progress.set_result(draw::ending(&ended, is_planning));
         Ok(ended)
     }
 
@@ -88,7 +85,7 @@ impl Agent<'_> {
             changed.id.clone()
         };
         self.edits.apply(&id)?;
-        self.progress.add_diffs(self.edits.diff(&id).unwrap_or_default());
+        self.progress.set_diffs(&self.edits.diff(&id).unwrap_or_default());
         Ok(())
     }
 }

@@ -63,7 +63,8 @@ pub(crate) fn show(id: Option<&str>) -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn undo(id: Option<&str>) -> Result<()> {
+/// Returns the files that were put back.
+pub(crate) fn undo(id: Option<&str>) -> Result<Vec<String>> {
     let (folder, place) = find(id)?;
     // A run that is under way would go on from files that are no longer there.
     let _writer = Writer::open(&folder)?;
@@ -76,11 +77,11 @@ pub(crate) fn undo(id: Option<&str>) -> Result<()> {
         terminal::print(&format!("Put back {} of session {id}:{paths}", draw::counted(undone.paths.len(), "file")))?;
     }
     if undone.left_git_folder {
-        say("What the run did in .git stays, such as staged files or a commit. `git status` and `git reflog` show it.");
+        say("What the run did in .git stays, such as a commit. See `git status` and `git reflog`.");
     }
     say("Undo covers files in the workspace. It does not take back a push, or anything else that was sent.");
     say_if_unconfined(&place);
-    Ok(())
+    Ok(undone.paths)
 }
 
 fn say_if_unconfined(place: &Place) {

@@ -1,5 +1,6 @@
 //! `countersign` alone: one request after another. Each is a session with a plan and an approval of its own.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
@@ -11,10 +12,10 @@ use crate::arguments::{ModelFlags, Output};
 use crate::setup::Setup;
 use crate::store::{self, Place, Writer};
 use crate::terminal::{self, Typed, say};
-use crate::{changes, files, interrupt, runs, stored};
+use crate::{changes, files, interrupt, runs, stored, tools};
 
 const HELP: &str = "\
-Type what you want done, or a question. Nothing changes until you approve a plan.
+Type what you want done, or a question.
   /diff    Show what the last run changed
   /undo    Put those files back
   /resume  Go on with the last request, after Ctrl-C or a failure
@@ -27,6 +28,8 @@ struct Conversation<'a> {
     /// It outlasts each session, and with it the sandbox's layer and the MCP servers.
     setup: Setup,
     last: Option<Session>,
+    /// The files that were put back since the last request.
+    undone: Vec<PathBuf>,
 }
 
 pub(crate) fn run(core: &mut Countersign, flags: ModelFlags) -> Result<ExitCode> {
@@ -37,7 +40,7 @@ pub(crate) fn run(core: &mut Countersign, flags: ModelFlags) -> Result<ExitCode>
     let model = setup.place.model.as_deref().unwrap_or_default();
     say(&format!("Countersign in {}, with {model}.\n/help lists the commands.", setup.place.workspace.display()));
     terminal::stay_after_ctrl_c();
-    let mut conversation = Conversation { core, setup, last: None };
+    let mut conversation = Conversation { core, setup, last: None, undone: Vec::new() };
     loop {
         interrupt::watch(None, String::new())?;
         let typed = match terminal::ask_request("\n>", &history)? {
@@ -64,7 +67,7 @@ impl Conversation<'_> {
             "" => {}
             "/help" => say(HELP),
             "/diff" => changes::show(None)?,
-            "/undo" => changes::undo(None)?,
+            "/undo" => self.undone.extend(changes::undo(None)?.into_iter().map(PathBuf::from)),
             "/resume" => self.resume()?,
             _ if is_command => bail!("there is no command {typed}; /help lists those there are"),
             request => self.start(request)?,
@@ -74,6 +77,11 @@ impl Conversation<'_> {
 
     fn start(&mut self, request: &str) -> Result<()> {
         runs::check_request(request)?;
+        // Otherwise the planner would take the earlier run's changes to be still there.
+        let request = match std::mem::take(&mut self.undone).as_slice() {
+            [] => request.to_owned(),
+            undone => format!("{request}\n\n(The earlier changes to {:?} were undone.)", tools::listed(undone)),
+        };
         let session = self.setup.start(self.core, &Opening::of(request), self.last)?;
         let writer = Writer::create(&self.core.id(session)?)?;
         self.drive(session, writer)

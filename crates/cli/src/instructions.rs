@@ -5,7 +5,9 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use countersign_host::review::Phase;
 
+use crate::agent::Agent;
 use crate::terminal::say;
 use crate::tools;
 
@@ -15,8 +17,28 @@ const MAX_BYTES: usize = 64 << 10;
 /// Enough to show that a file is over the limit, in any encoding.
 const MAX_READ_BYTES: u64 = 5 * MAX_BYTES as u64;
 
+impl Agent<'_> {
+    pub(crate) fn read_instructions(&mut self) -> Result<()> {
+        if self.setup.driving.model.is_none() {
+            return Ok(());
+        }
+        let workspace = &self.setup.place.workspace;
+        let instructions = read(workspace)?;
+        self.core.set_instructions(self.driver, &instructions)?;
+        // A plan relies on them, as on any file that the planner read.
+        if self.core.phase(self.session)? == Phase::Planning {
+            for (name, _) in &instructions {
+                if let Ok(digest) = tools::digest(&workspace.join(name)) {
+                    self.core.report_file(self.session, name, &digest)??;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
 /// Each file's name and text, from the top of the repository down to the workspace.
-pub(crate) fn read(workspace: &Path) -> Result<Vec<(String, String)>> {
+fn read(workspace: &Path) -> Result<Vec<(String, String)>> {
     let levels = workspace.ancestors().position(|folder| folder.join(".git").exists()).unwrap_or(0);
     let top = workspace.ancestors().nth(levels).unwrap_or(workspace);
     let folders: Vec<_> = workspace.ancestors().take(levels + 1).enumerate().collect();

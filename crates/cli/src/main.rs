@@ -91,7 +91,7 @@ fn run(Arguments { command, model }: Arguments) -> Result<ExitCode> {
         Command::Show { session, markdown } => history::show(&mut core()?, &session, markdown)?,
         Command::Diff { session, from, to } => history::diff(&mut core()?, &session, from, to)?,
         Command::Changes(latest) => changes::show(latest.id.as_deref())?,
-        Command::Undo(latest) => changes::undo(latest.id.as_deref())?,
+        Command::Undo(latest) => changes::undo(latest.id.as_deref()).map(drop)?,
         Command::FinishApply { intent } => {
             // The process that started this one reports the error as its own.
             countersign_edits::run_intent(&intent).unwrap_or_else(|error| terminal::say(&format!("{error:#}")));

@@ -16,8 +16,8 @@ pub(crate) struct Progress {
     call: u64,
     /// The call that was under way at the last look.
     under_way: Option<u64>,
-    /// What it changed.
-    diffs: Vec<FileDiff>,
+    /// Shown in place of its line, once its result is stored.
+    result: Option<String>,
     steps: BTreeSet<String>,
     resolved_rows: u32,
     /// The rows of the table that have come to an end, by id.
@@ -29,31 +29,29 @@ impl Progress {
         Self {
             call: view.activity.last().map_or(0, |call| call.id),
             under_way: view.activity.last().map(|call| call.id),
-            diffs: Vec::new(),
+            result: None,
             steps: done(view).map(|step| step.id.clone()).collect(),
             resolved_rows: view.ledger.as_ref().map_or(0, |ledger| ledger.resolved),
             ended_rows: changes.iter().filter(|row| has_ended(row)).map(|row| row.id.clone()).collect(),
         }
     }
 
-    /// It has been shown in another way.
-    pub(crate) fn skip_call_under_way(&mut self) {
+    /// How the call under way ended.
+    pub(crate) fn set_result(&mut self, result: String) {
         self.call = self.call.max(self.under_way.unwrap_or(0));
+        self.result = Some(result);
     }
 
-    /// They are shown in place of the line for the call under way.
-    pub(crate) fn add_diffs(&mut self, diffs: Vec<FileDiff>) {
+    /// What the call under way changed.
+    pub(crate) fn set_diffs(&mut self, diffs: &[FileDiff]) {
         if !diffs.is_empty() {
-            self.skip_call_under_way();
+            self.set_result(draw::file_diffs(diffs, DIFF_LINES));
         }
-        self.diffs = diffs;
     }
 
     pub(crate) fn show(&mut self, shown: &TableView) {
         let (view, last) = (&shown.view, self.call);
-        if !self.diffs.is_empty() {
-            show(&draw::file_diffs(&self.diffs, DIFF_LINES));
-        }
+        self.result.iter().for_each(|result| show(result));
         for call in view.activity.iter().filter(|call| call.id > last) {
             if let Some(line) = draw::activity(call) {
                 show(&line);

@@ -12,7 +12,7 @@ use crate::agent::{Agent, Attendance};
 use crate::arguments::{ModelFlags, Named, Output, Request, RunOptions, Running, Stored};
 use crate::setup::Setup;
 use crate::store::{self, Place, Record, Writer};
-use crate::terminal::{self, print_drawn, say};
+use crate::terminal::{self, Words, print_drawn, say};
 use crate::{changes, draw, due, files, json, review, stored};
 
 const MAX_REQUEST_BYTES: usize = 64 << 10;
@@ -152,6 +152,10 @@ pub(crate) fn finish(mut agent: Agent, output: Output) -> Result<ExitCode> {
     let can_be_undone = agent.has_run && changes::say_whole_diff(&agent.edits)?;
     if output.json {
         terminal::print_json(&json::session(agent.core, agent.session, &view, &agent.setup.place)?)?;
+    } else if is_conversation && view.phase == Phase::Answered {
+        let mut words = Words::default();
+        words.push(&view.message);
+        words.finish();
     } else if is_planned {
         print_drawn(&draw::proposal(&agent.core.table_view(agent.session)?))?;
     } else if has_stopped || view.phase == Phase::Scheduled || is_conversation && view.phase == Phase::Failed {

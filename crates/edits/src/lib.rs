@@ -11,7 +11,8 @@ mod intent;
 mod order;
 mod patch;
 mod record;
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests;
 
 use std::path::{Path, PathBuf};

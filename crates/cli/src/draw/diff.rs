@@ -24,13 +24,13 @@ pub(crate) fn file_diffs(diffs: &[FileDiff], max_lines: usize) -> String {
     }
     let count = |wanted: fn(&FileDiff) -> bool| diffs.iter().filter(|diff| wanted(diff)).count();
     let others = [
-        (left_out, "line", "of the diff left out; `countersign changes` shows all"),
-        (shown.count() - named, "file", "more"),
-        (count(|diff| diff.in_git_folder), "file", "in .git"),
-        (count(|diff| diff.ignored && !diff.in_git_folder), "file", "that git ignores"),
+        ("  …        ", left_out, "line", "of the diff left out; `countersign changes` shows all"),
+        ("  …        ", shown.count() - named, "file", "more"),
+        ("  changed  ", count(|diff| diff.in_git_folder), "file", "in .git"),
+        ("  changed  ", count(|diff| diff.ignored && !diff.in_git_folder), "file", "that git ignores"),
     ];
-    for (count, noun, rest) in others.into_iter().filter(|(count, ..)| *count > 0) {
-        sheet.item("  …        ", &format!("{} {rest}", counted(count, noun)));
+    for (marker, count, noun, rest) in others.into_iter().filter(|(_, count, ..)| *count > 0) {
+        sheet.item(marker, &format!("{} {rest}", counted(count, noun)));
     }
     sheet.text()
 }

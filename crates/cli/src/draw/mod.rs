@@ -6,7 +6,7 @@ mod schedule;
 mod sheet;
 mod table;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use countersign_host::case_name;
 use countersign_host::review::{Activity, Card, Change, Phase, Report, ReportLine, StepState, View};
@@ -17,7 +17,7 @@ pub(crate) use self::diff::{counted, file_diffs};
 pub(crate) use self::schedule::{past_run, schedule};
 use self::sheet::Sheet;
 pub(crate) use self::table::{NumberedRow, row_ended, table, table_rows};
-use crate::tools::Ending;
+use crate::tools::{Ended, Ending, listed};
 
 /// The card, with the revision's changes, notes and critique.
 pub(crate) fn proposal(shown: &TableView) -> String {
@@ -96,14 +96,18 @@ pub(crate) fn command(line: &str) -> String {
     sheet.text()
 }
 
-pub(crate) fn ending(ending: &Ending, note: Option<&str>) -> String {
+pub(crate) fn ending(ended: &Ended, is_planning: bool) -> String {
     let mut sheet = Sheet::default();
-    match ending {
+    match &ended.ending {
         Ending::Exited(status) => sheet.item("  exit ", &status.to_string()),
         Ending::Stopped(why) => sheet.item("  stopped  ", why),
         Ending::NotStarted(why) => sheet.item("  failed   ", why),
     }
-    sheet.item("  ! ", note.unwrap_or_default());
+    sheet.item("  ! ", ended.note.as_deref().unwrap_or_default());
+    if let Some(changed) = ended.changed.as_ref().filter(|_| is_planning) {
+        let paths: Vec<_> = changed.files.iter().map(|file| PathBuf::from(&file.path)).collect();
+        sheet.item("  tried    ", &format!("changes to {}, in the sandbox only", listed(&paths)));
+    }
     sheet.text()
 }
 

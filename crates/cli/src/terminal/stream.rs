@@ -5,11 +5,13 @@ use std::io::{IsTerminal, Write};
 
 use textwrap::core::display_width;
 
-use super::{inert, say};
+use super::{acts, inert, is_capable, say};
 
 const OUTPUT_MARGIN: &str = "    | ";
 const WORDS_MARGIN: &str = "  » ";
 const MAX_LINE_CHARACTERS: usize = 500;
+const WRITTEN_OUT_CHARACTERS: usize = "<U+0000>".len();
+const WAITING: &str = "Asking the model…";
 const MAX_WORDS_WIDTH: usize = 100;
 const MAX_WORD_BYTES: usize = 200;
 
@@ -39,10 +41,11 @@ impl OutputLines {
             match character {
                 '\n' if self.after_carriage_return => {}
                 '\n' | '\r' => self.end_line(),
-                _ if self.line_characters > MAX_LINE_CHARACTERS => {}
+                _ if self.line_characters >= MAX_LINE_CHARACTERS && self.line.ends_with('…') => {}
+                _ if self.line_characters >= MAX_LINE_CHARACTERS => self.line.push('…'),
                 _ => {
-                    self.line.push(if self.line_characters == MAX_LINE_CHARACTERS { '…' } else { character });
-                    self.line_characters += 1;
+                    self.line.push(character);
+                    self.line_characters += if acts(character) { WRITTEN_OUT_CHARACTERS } else { 1 };
                 }
             }
             self.after_carriage_return = character == '\r';
@@ -87,9 +90,21 @@ pub(crate) struct Words {
     gap: String,
     /// Zero until the first word is shown.
     column: usize,
+    shows_waiting: bool,
 }
 
 impl Words {
+    /// Says that a model is being asked. A terminal shows that until the first word, and a log only if `is_logged`.
+    pub(crate) fn awaited(is_logged: bool) -> Self {
+        let shows_waiting = std::io::stderr().is_terminal() && is_capable();
+        if shows_waiting {
+            let _ = write!(std::io::stderr(), "{WAITING}");
+        } else if is_logged {
+            say(WAITING);
+        }
+        Self { shows_waiting, ..Self::default() }
+    }
+
     pub(crate) fn push(&mut self, text: &str) {
         for character in text.chars().filter(|character| *character != '\r') {
             let is_space = matches!(character, ' ' | '\t' | '\n');
@@ -102,8 +117,16 @@ impl Words {
 
     pub(crate) fn finish(mut self) {
         self.show_word();
+        self.erase_waiting();
         if self.column > 0 {
             say("");
+        }
+    }
+
+    fn erase_waiting(&mut self) {
+        if std::mem::take(&mut self.shows_waiting) {
+            // The terminal may have echoed `^C` after it.
+            let _ = write!(std::io::stderr(), "\r{}\r", " ".repeat(display_width(WAITING) + "^C".len()));
         }
     }
 
@@ -111,6 +134,7 @@ impl Words {
         if self.word.is_empty() {
             return;
         }
+        self.erase_waiting();
         let (word, gap) = (inert(&std::mem::take(&mut self.word)), std::mem::take(&mut self.gap));
         let (width, margin) = (width().min(MAX_WORDS_WIDTH), display_width(WORDS_MARGIN));
         let spaces = gap.rsplit('\n').next().map_or(0, str::len).min(width / 2);
