@@ -22,6 +22,7 @@ mod reaches;
 mod relay;
 mod repository;
 mod secrets;
+mod staged;
 mod stale;
 mod system;
 mod system_calls;

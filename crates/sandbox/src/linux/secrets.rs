@@ -14,6 +14,7 @@ use super::launch::Launch;
 use super::reaches::Reaches;
 use super::repository::Repositories;
 use super::secret_values::SecretValues;
+use super::staged::Staged;
 use super::view::View;
 use super::{Sandbox, credentials, disk, git_index};
 use crate::{Ending, Limits};
@@ -42,8 +43,10 @@ impl Secrets {
             UserGit::read(options, places, repositories.holding(&places.workspace).map(|found| found.own.as_path()));
         let mut secrets = Self::default();
         let mut rules = IgnoreRules::new(&places.workspace, &repositories, &user_git.excludes);
+        let mut staged = Staged::load(places, &repositories);
         for path in index.secrets().filter(|path| !places.is_hidden(&places.workspace.join(path))) {
-            secrets.hide_file(sandbox, &path, &repositories, &mut rules)?;
+            let hash = staged.hash(&places.workspace.join(&path));
+            secrets.hide_file(sandbox, &path, hash.as_deref(), &repositories, &mut rules)?;
         }
         for config in repositories.all().iter().flat_map(|repository| repository.config_files()) {
             secrets.mask_config(sandbox, config, reaches)?;
@@ -55,8 +58,8 @@ impl Secrets {
                 && !secrets.is_hidden(path)
             {
                 // Settings in a repository of dotfiles must not look deleted.
-                if repositories.staged_hash(place).is_some() {
-                    secrets.hide_file(sandbox, path, &repositories, &mut rules)?;
+                if let Some(hash) = staged.hash(place) {
+                    secrets.hide_file(sandbox, path, Some(&hash), &repositories, &mut rules)?;
                 } else if disk::look(place).is_some() {
                     disk::make_parents(&layer.masks(), &places.workspace, path)?;
                     disk::remove(&layer.masks().join(path))?;
@@ -65,6 +68,7 @@ impl Secrets {
                 secrets.hidden.insert(path.to_owned());
             }
         }
+        staged.save()?;
         Ok(Self { repositories, user_git, ..secrets })
     }
 
@@ -76,6 +80,7 @@ impl Secrets {
         &mut self,
         sandbox: &Sandbox,
         path: &Path,
+        staged_hash: Option<&[u8]>,
         repositories: &Repositories,
         rules: &mut IgnoreRules,
     ) -> Result<()> {
@@ -86,7 +91,7 @@ impl Secrets {
         let content = disk::read(&real, MOST_BYTES);
         self.values.add_file(&name, &String::from_utf8_lossy(content.as_deref().unwrap_or_default()));
 
-        let stand_in = if let Some(hash) = repositories.staged_hash(&real) {
+        let stand_in = if let Some(hash) = staged_hash {
             let link = fs::read_link(&real).ok().map(|target| target.into_os_string().into_encoded_bytes());
             if link.or(content).is_some_and(|content| git_index::is_hash_of(hash, &content)) {
                 return Ok(());

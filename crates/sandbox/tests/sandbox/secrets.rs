@@ -119,3 +119,13 @@ fn credentials_that_the_user_passes_in_are_masked() {
     let finished = run_with(&fixture.open(), "echo $GH_TOKEN; cat ~/.git-credentials", &reaching(&["127.0.0.1:2000"]));
     assert_eq!(finished.output, "[hidden]\nhttps://ada:[hidden]@example.com\n");
 }
+
+#[test]
+fn a_secret_is_seen_only_while_git_tracks_it() {
+    let fixture = Fixture::committed("echo A=1 > .env");
+    let sandbox = fixture.open();
+    for (script, seen) in [("", "A=1\n"), ("git rm -q --cached .env", ""), ("", ""), ("git add .env", "A=1\n")] {
+        fixture.outside(script);
+        assert_eq!(run(&sandbox, "cat .env").output, seen, "{script}");
+    }
+}
