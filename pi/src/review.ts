@@ -19,7 +19,6 @@ import { TableEdits } from "./table-edits.ts";
 /** First in every list, so that a stray Enter decides nothing. */
 const NOT_NOW = "Not now";
 const OWN_ANSWER = "Type another answer";
-const REACHES = "It reaches outside the sandbox";
 const NO_TIMER =
   "Pi has no timer, so this plan would never run. Drop its schedule to run it once, now.";
 
@@ -124,14 +123,9 @@ class Sitting {
     if (waiting) {
       const { question, kind } = waiting;
       const canAmend = kind === "amendment" && card?.obstacles.length === 0;
-      // A call that Pi makes cannot name what it reaches, so only a grant can give it that.
-      const needsGrant =
-        canAmend && this.view.changes.some(({ after }) => after?.includes(REACHES));
       return {
-        ...(!needsGrant && {
-          [kind === "step" ? "Confirm" : "Allow once"]: () =>
-            this.#do((it, person) => person.allow(it, question, name)),
-        }),
+        [kind === "step" ? "Confirm" : "Allow once"]: () =>
+          this.#do((it, person) => person.allow(it, question, name)),
         ...(canAmend && {
           "Approve the change to the plan": () => approve(this.#ctx, this.#plan, card.revision),
         }),

@@ -155,8 +155,7 @@ test("a commit is granted, and a push reaches only what the person adds", onLinu
   assert.match(amendment.title, /reaches outside the sandbox, to “\.\.\/remote\.git”/);
 
   desk.says(calls(bash(push), done("1")), calls(FINISH));
-  assert.ok(!amendment.options.includes("Allow once"));
-  amendment.reply("Approve the change to the plan");
+  amendment.reply("Allow once");
   await pi.notice(/State: completed/);
   assert.match(git(desk, "ls-remote", "../remote.git"), /refs\/heads\/main/);
   await pi.quit();

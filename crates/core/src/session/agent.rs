@@ -77,7 +77,7 @@ impl Session {
             return refusal.into();
         }
         let answer = match command {
-            AgentCommand::Call(call) => Ok(self.call(&call, None, now)),
+            AgentCommand::Call(call) => Ok(self.call(&self.with_allowed_reach(call), None, now)),
             AgentCommand::Unreadable { tool, why } => Ok(self.unreadable(&tool, &why, now)),
             AgentCommand::Propose(plan) => self.propose(&plan, now),
             AgentCommand::Ask(questions) => self.ask(questions, now),

@@ -50,6 +50,19 @@ impl Session {
         Call { context: context.into(), reaches: Vec::new(), row: None, ..made.cloned().unwrap_or_default() }
     }
 
+    /// A host with its own loop makes a call again without the hosts that the person has just allowed it to reach.
+    pub(super) fn with_allowed_reach(&self, mut call: Call) -> Call {
+        let Some(pass) = self.state.run.as_ref().and_then(|run| run.pass.as_ref()) else { return call };
+        let allowed = self.state.calls.values().rfind(|record| record.called.digest.as_ref() == Some(&pass.call));
+        if let Some(allowed) = allowed.filter(|_| call.reaches.is_empty()) {
+            call.reaches.clone_from(&allowed.called.call.reaches);
+            if call.digest(&self.state.opening.id) != pass.call {
+                call.reaches.clear();
+            }
+        }
+        call
+    }
+
     /// What a call printed, as a model may see it. A command can print a secret that no path names.
     pub fn output_for_model(&self, call: u64, output: String) -> String {
         let is_command = self.state.calls.get(&call).is_some_and(|record| self.is_command(record));

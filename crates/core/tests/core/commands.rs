@@ -394,3 +394,14 @@ fn an_amendment_for_gits_settings_is_for_that_command_alone() {
            run git commit -m x -> .git/index .git/config => allow granted"#,
     );
 }
+
+#[test]
+fn the_network_can_be_allowed_once_for_one_line() {
+    let mut desk = confined(&granting(FILES));
+    let fetch = Call { reaches: vec!["pypi.example".to_owned()], ..command("pip download six") };
+    desk.session.agent(AgentCommand::Call(fetch), desk.now);
+    desk.play("amend To fetch it => ask confirm-amendment\nallow => ok");
+    assert_eq!(permission(&mut desk, command("pip download ten")), Permission::default());
+    assert_eq!(permission(&mut desk, command("pip download six")).reaches, ["pypi.example"]);
+    assert_eq!(permission(&mut desk, command("pip download six")), Permission::default());
+}

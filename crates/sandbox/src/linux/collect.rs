@@ -56,6 +56,10 @@ struct Walk<'a> {
     upper: PathBuf,
     rules: IgnoreRules<'a>,
     held_bytes: u64,
+    /// Files that this command wrote and that are ignored by their own name, as `data.csv.gz` may be.
+    ignored_files: Vec<PathBuf>,
+    /// Those of them that count as changes after all.
+    moved_to: BTreeSet<PathBuf>,
     found: Collected,
 }
 
@@ -65,16 +69,26 @@ impl Collector<'_> {
         let rules = IgnoreRules::new(workspace, &self.secrets.repositories, &self.secrets.user_git.excludes);
         let upper = self.sandbox.layer.workspace(self.side);
         disk::open_up(&upper, &upper.metadata()?)?;
-        let mut walk = Walk { given: self, workspace, upper, rules, held_bytes: 0, found: Collected::default() };
-        walk.folder(Path::new(""), &Within { is_real: true, ..Within::default() })?;
+        let (ignored_files, moved_to, found) = Default::default();
+        let mut walk = Walk { given: self, workspace, upper, rules, held_bytes: 0, ignored_files, moved_to, found };
+        let top = Within { is_real: true, ..Within::default() };
+        walk.folder(Path::new(""), &top)?;
+        // A deleted file may have moved to an ignored name. Applying only the deletion would lose it.
+        if walk.found.files.iter().any(|file| matches!(file.content, NewContent::Deleted) && !is_in_git(file)) {
+            walk.moved_to = std::mem::take(&mut walk.ignored_files).into_iter().collect();
+            walk.found.stayed.retain(|path| !walk.moved_to.contains(path));
+            for path in walk.moved_to.clone() {
+                let is_real = disk::look_inside(workspace, &path).is_some();
+                walk.entry(&path, disk::look(&walk.upper.join(&path)), &Within { is_real, ..top.clone() })?;
+            }
+        }
 
         let mut found = walk.found;
-        let is_in_git = |file: &&NewFile| file.path.iter().any(|part| part == ".git");
         // Alone, the index is only git's cache of which files are unchanged.
         if self.side == Side::Ungranted
-            && found.files.iter().filter(is_in_git).all(|file| file.path.ends_with(".git/index"))
+            && found.files.iter().filter(|file| is_in_git(file)).all(|file| file.path.ends_with(".git/index"))
         {
-            found.files.retain(|file| !is_in_git(&file));
+            found.files.retain(|file| !is_in_git(file));
         }
         let unreadable = found.files.iter().find(|file| file.path.to_str().is_none());
         found.objection = found.objection.or(unreadable.map(|file| Stop::Name(file.path.clone())));
@@ -89,6 +103,10 @@ impl Collector<'_> {
             None => self.index.had(path),
         }
     }
+}
+
+fn is_in_git(file: &NewFile) -> bool {
+    file.path.iter().any(|part| part == ".git")
 }
 
 impl Walk<'_> {
@@ -135,6 +153,10 @@ impl Walk<'_> {
         if let Some(top) = ignored.as_ref().filter(|top| self.stays(path, top, is_folder, real.is_some())) {
             if new.is_some() && self.found.stayed.last() != Some(top) {
                 self.found.stayed.push(top.clone());
+            }
+            let is_new_file = |new: &Metadata| new.is_file() && Moment::changed(new) >= self.given.started;
+            if top == path && new.as_ref().is_some_and(is_new_file) {
+                self.ignored_files.push(path.to_owned());
             }
             return Ok(());
         }
@@ -186,8 +208,15 @@ impl Walk<'_> {
 
     /// Whether nothing at or below an ignored path is a change. `top` is the topmost ignored path above it.
     fn stays(&self, path: &Path, top: &Path, is_folder: bool, is_real: bool) -> bool {
+        if self.moved_to.contains(path) {
+            return false;
+        }
+        // A granted folder covers a file of the user's that is ignored by its own name, such as `local_settings.py`.
+        let is_users_file = top == path && is_real && !is_folder;
         let is_kept = |kept: &Path| {
-            kept.as_os_str().is_empty() || kept.starts_with(top) && (path.starts_with(kept) || kept.starts_with(path))
+            kept.as_os_str().is_empty()
+                || is_users_file && path.starts_with(kept)
+                || kept.starts_with(top) && (path.starts_with(kept) || kept.starts_with(path))
         };
         let (repositories, real) = (&self.given.secrets.repositories, self.workspace.join(path));
         let is_tracked =

@@ -16,8 +16,10 @@ use super::disk::{self, Moment};
 use super::places::Places;
 
 /// Changes with this file's format, and with the program, whose list of secret names may have grown.
-const FORMAT: &str = concat!("1 ", env!("CARGO_PKG_VERSION"));
-const SKIPPED_NAMES: [&str; 2] = [".git", "node_modules"];
+const FORMAT: &str = concat!("2 ", env!("CARGO_PKG_VERSION"));
+const SKIPPED_NAMES: [&str; 3] = [".git", "node_modules", "site-packages"];
+/// Skipped if they have a mark. A mark alone will not do, since an agent could add one to a folder that has secrets.
+const OUTPUT_NAMES: [&str; 5] = [".nox", ".tox", ".venv", "target", "venv"];
 /// A folder with one of these is a cache or a virtual environment.
 pub(super) const OUTPUT_MARKS: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
 const FOLDERS_FOR_A_THREAD: usize = 1_000;
@@ -167,12 +169,12 @@ fn read_folder(root: &File, places: &Places, path: &Path) -> io::Result<(Folder,
         }
         other => other?.collect::<io::Result<Vec<_>>>()?,
     };
-    let is_output = entries.iter().any(|entry| OUTPUT_MARKS.iter().any(|mark| entry.file_name() == *mark));
-    // A project may be its own virtual environment.
-    if is_output && !path.as_os_str().is_empty() {
+    let is_secret_folder = countersign_scope::is_secret(&path.to_string_lossy());
+    let is_marked = entries.iter().any(|entry| OUTPUT_MARKS.iter().any(|mark| entry.file_name() == *mark));
+    // A virtual environment may be called `.env`.
+    if is_marked && (is_secret_folder || OUTPUT_NAMES.iter().any(|name| path.ends_with(name))) {
         return Ok((folder, Vec::new()));
     }
-    let is_secret_folder = countersign_scope::is_secret(&path.to_string_lossy());
     let mut inside = Vec::new();
     for entry in entries {
         let name = entry.file_name();

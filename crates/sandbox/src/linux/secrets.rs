@@ -58,8 +58,11 @@ impl Secrets {
                 && !secrets.is_hidden(path)
             {
                 // Settings in a repository of dotfiles must not look deleted.
-                if let Some(hash) = staged.hash(place) {
-                    secrets.hide_file(sandbox, path, Some(&hash), &repositories, &mut rules)?;
+                if staged.hash(place).is_some() || (disk::is_folder(place) && repositories.tracks_below(place)) {
+                    for file in files_at(&places.workspace, path) {
+                        let hash = staged.hash(&places.workspace.join(&file));
+                        secrets.hide_file(sandbox, &file, hash.as_deref(), &repositories, &mut rules)?;
+                    }
                 } else if disk::look(place).is_some() {
                     disk::make_parents(&layer.masks(), &places.workspace, path)?;
                     disk::remove(&layer.masks().join(path))?;
@@ -156,6 +159,15 @@ impl Secrets {
         self.masked_configs.insert(config, text);
         Ok(())
     }
+}
+
+/// The file itself, or every file in the folder. The paths are relative to the workspace.
+fn files_at(workspace: &Path, path: &Path) -> Vec<PathBuf> {
+    if !disk::is_folder(&workspace.join(path)) {
+        return vec![path.to_owned()];
+    }
+    let inside = disk::entries(&workspace.join(path));
+    inside.flat_map(|entry| files_at(workspace, &path.join(entry.file_name()))).collect()
 }
 
 fn exclude_line(path: &Path) -> String {

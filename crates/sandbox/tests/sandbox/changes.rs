@@ -200,3 +200,16 @@ fn after_very_many_dropped_edits_nothing_built_is_kept() {
     assert_eq!(run(&sandbox, "rm *; touch /tmp/built").files.len(), 2001);
     run(&sandbox, "test -e 2000 -a ! -e /tmp/built");
 }
+
+#[test]
+fn a_move_to_an_ignored_name_is_not_just_a_deletion() {
+    let fixture = Fixture::committed(
+        "mkdir data; echo rows > data/a; printf '*.bak\\nlocal\\n' > .gitignore; echo 1 > data/local",
+    );
+    let sandbox = fixture.open();
+    run(&sandbox, "touch earlier.bak; sleep 0.02");
+    assert_eq!(changes(&run(&sandbox, "mv data/a data/a.bak")), ["!data/a.bak=rows", "-data/a"]);
+
+    let in_data = Permission { keeps: vec!["data".into()], ..Permission::default() };
+    assert_eq!(changes(&run_with(&sandbox, "echo 2 > data/local; touch data/new.bak", &in_data)), ["!data/local=2"]);
+}

@@ -129,3 +129,20 @@ fn a_secret_is_seen_only_while_git_tracks_it() {
         assert_eq!(run(&sandbox, "cat .env").output, seen, "{script}");
     }
 }
+
+#[test]
+fn marking_a_folder_as_a_cache_uncovers_no_secret() {
+    let fixture =
+        Fixture::new("mkdir -p app/lib; echo KEY=1 | tee app/.env app/lib/.env; touch app/{CACHEDIR.TAG,pyvenv.cfg}");
+    run(&fixture.open(), "test ! -s app/.env -a ! -s app/lib/.env");
+}
+
+#[test]
+fn a_hidden_folder_with_tracked_files_does_not_look_deleted() {
+    let mut fixture = Fixture::committed("mkdir -p own/plans; echo plan > own/plans/a");
+    fixture.outside("echo private > own/auth");
+    fixture.options.hidden_places = vec!["own".into()];
+    let finished = run(&fixture.open(), "git status --short; cat own/auth; echo more >> own/plans/a");
+    assert_eq!(finished.output, "");
+    assert!(finished.files.is_empty());
+}
