@@ -9,6 +9,8 @@ use crate::text::{visible, visible_line};
 
 /// How many files a call's line names.
 const NAMED_FILES: usize = 5;
+/// How much of a rehearsed command is shown.
+const SHOWN_CHARACTERS: usize = 80;
 
 impl Words<'_> {
     /// Such as: change “src/**”, “README.md”.
@@ -19,6 +21,17 @@ impl Words<'_> {
             Some(1) => self.say(Phrase::Once, &[&text]),
             Some(most) => self.say(Phrase::Times, &[&text, &most]),
         }
+    }
+
+    /// The command is not run again, so its start is enough to know it by.
+    pub(super) fn rehearsed_grant(&self, grant: &Grant) -> String {
+        let mut lines = grant.args.values().filter_map(|limit| match limit.rule()? {
+            Rule::Equals(value) => value.as_str(),
+            _ => None,
+        });
+        let line = lines.next().unwrap_or_default();
+        let start: String = line.chars().take_while(|c| *c != '\n').take(SHOWN_CHARACTERS).collect();
+        self.say(Phrase::ApplyRehearsed, &[&quote(&if start == line { start } else { start + " …" })])
     }
 
     pub(super) fn changed_files(&self, changed: &Changed) -> String {

@@ -78,8 +78,7 @@ impl<'a> Words<'a> {
             return self.file_grant(grant);
         }
         if !grant.rehearsed.is_empty() {
-            let line = grant.args.values().map(|limit| self.limit(limit));
-            return self.say(Phrase::ApplyRehearsed, &[&line.collect::<Vec<_>>().join(" ")]);
+            return self.rehearsed_grant(grant);
         }
         let tool = self.tools.get(&grant.tool);
         let mut text = self.verb(&grant.tool);
@@ -245,6 +244,7 @@ impl<'a> Words<'a> {
             (Role::Url, Rule::Site(site)) => (Phrase::Within, site.to_string()),
             (Role::Url, Rule::UrlPrefix(prefix)) => (Phrase::Under, prefix.to_string()),
             (Role::Url, Rule::Equals(value)) if tool.effect != Effect::Read => (Phrase::To, quoted(value)),
+            (Role::Path, Rule::Path(glob)) if let Some(name) = file_or_folder(glob) => (Phrase::Acting, quote(name)),
             (Role::Path, Rule::Path(glob)) if glob.contains(['*', '?', '{']) => (Phrase::Matching, quote(glob)),
             (Role::Path, Rule::Path(path)) => (Phrase::Acting, quote(path)),
             (Role::Shell, Rule::Command(words)) => (Phrase::Acting, quote(&format!("{words} …"))),
@@ -282,6 +282,12 @@ impl<'a> Words<'a> {
             },
         }
     }
+}
+
+/// The name in `{name,name/**}`, as the planner writes one that may be either.
+fn file_or_folder(glob: &str) -> Option<&str> {
+    let (name, folder) = glob.strip_prefix('{')?.strip_suffix("/**}")?.split_once(',')?;
+    (name == folder).then_some(name)
 }
 
 fn is_content(tool: Option<&Tool>, name: &str, limit: &Limit) -> bool {

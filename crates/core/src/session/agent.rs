@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::event::{Author, Called, Event, Impact};
 use super::{Phase, RowUpdate, RowValues, Run, RunResult, Session, check_size, invalid, mask};
 use crate::gate::{self, Attempt, Ruling, Share, Source, Spend};
+use crate::observed::ChangedFile;
 use crate::plan::{Plan, Question};
 use crate::text::shorten;
 use crate::{Call, Decision, Enforcement, Reason, Refusal, Role, Time, Verdict};
@@ -155,8 +156,9 @@ impl Session {
 
     fn impact(&self, call: &Call, changes: bool) -> Impact {
         let Ok(attempt) = Attempt::new(call, &self.environment) else { return Impact::Workspace };
-        if call.context.changed.is_some() {
-            return Impact::Workspace;
+        // A commit changes nothing that a check has looked at.
+        if let Some(changed) = &call.context.changed {
+            return if changed.files.iter().all(ChangedFile::is_git_data) { Impact::World } else { Impact::Workspace };
         }
         let checked = self.state.run.as_ref().zip(attempt.bare_command()).map(|(run, command)| {
             let begun = run
@@ -169,6 +171,8 @@ impl Session {
         match checked {
             Some(steps) if !steps.is_empty() => Impact::Checks(steps),
             _ if !changes => Impact::None,
+            // Its files change by a call of their own.
+            _ if attempt.tool.is_shell() && self.environment.confines_commands => Impact::World,
             _ if attempt.tool.roles.values().any(|role| *role != Role::Url) => Impact::Workspace,
             _ => Impact::World,
         }

@@ -82,6 +82,19 @@ impl Session {
         if did_nothing { Outcome::NotRun } else { reported }
     }
 
+    /// Whether a command that was cut short is sure to have done nothing.
+    pub(super) fn stayed_in_sandbox(&self, id: u64) -> bool {
+        let was_confined = self.state.run.as_ref().is_some_and(|run| run.binding.confined);
+        let may_be_applied = |later: &CallRecord| later.command() == Some(id) && later.called.verdict == Verdict::Allow;
+        was_confined
+            && self
+                .state
+                .calls
+                .get(&id)
+                .is_some_and(|record| self.is_command(record) && self.reached_by(record).is_empty())
+            && !self.state.calls.range(id..).any(|(_, later)| may_be_applied(later))
+    }
+
     pub(super) fn reached_by(&self, record: &CallRecord) -> Vec<String> {
         match self.state.grants_of(record).first() {
             Some(grant) => grant.reaches.clone(),

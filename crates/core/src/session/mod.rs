@@ -115,7 +115,8 @@ impl Session {
             session.state.calls.iter().filter(|(_, record)| record.is_in_flight()).map(|(id, _)| *id).collect();
         for call in lost {
             let summary = "Countersign stopped before the result came.".to_owned();
-            session.record(Event::Ended { call, outcome: Outcome::Unknown, summary, delivery: None }, now);
+            let outcome = if session.stayed_in_sandbox(call) { Outcome::NotRun } else { Outcome::Unknown };
+            session.record(Event::Ended { call, outcome, summary, delivery: None }, now);
         }
         if restart == Restart::Process && session.state.phase().has_lease() {
             let why = "Countersign was restarted.";

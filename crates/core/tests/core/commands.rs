@@ -401,7 +401,29 @@ fn the_network_can_be_allowed_once_for_one_line() {
     let fetch = Call { reaches: vec!["pypi.example".to_owned()], ..command("pip download six") };
     desk.session.agent(AgentCommand::Call(fetch), desk.now);
     desk.play("amend To fetch it => ask confirm-amendment\nallow => ok");
-    assert_eq!(permission(&mut desk, command("pip download ten")), Permission::default());
+    assert!(permission(&mut desk, command("pip download ten")).reaches.is_empty());
     assert_eq!(permission(&mut desk, command("pip download six")).reaches, ["pypi.example"]);
-    assert_eq!(permission(&mut desk, command("pip download six")), Permission::default());
+    assert!(permission(&mut desk, command("pip download six")).reaches.is_empty());
+}
+
+#[test]
+fn a_crash_leaves_only_a_command_that_reached_outside_in_doubt() {
+    confined(&granting(&format!("{COMMIT}, {PUSH}"))).play(
+        r#"begin bash {"command": "git commit -m x"} => allow granted
+           begin bash {"command": "git push origin main"} => allow granted
+           restart worker => running
+           run git commit -m x -> .git/index => allow granted
+           run git push origin main => deny calls-used"#,
+    );
+}
+
+#[test]
+fn a_commit_does_not_void_a_check_that_has_passed() {
+    let mut desk = confined(&format!(
+        r#""allow": [{FILES}, {COMMIT}], "steps": [{{"id": "1", "action": "Test", "check": {{"command": "tox"}}}}]"#
+    ));
+    desk.play("check 1 => allow granted\ndone 1 => allow recorded\nrun git commit -m x -> .git/index => allow granted");
+    assert!(desk.session.voided_steps().is_empty());
+    desk.play("run fmt -> src/a => allow granted");
+    assert_eq!(desk.session.voided_steps(), ["1"]);
 }

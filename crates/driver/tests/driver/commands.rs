@@ -71,7 +71,7 @@ fn a_drafts_commands_get_the_narrowest_grant_with_the_count_that_was_asked_for()
             .play([draft(json!([]), json!([{"action": "Ship", "uses": uses}]))])
             .card
             .unwrap();
-        assert_eq!(card.grants[0].text, "write file matching “{src,src/**}”, up to 4 times");
+        assert_eq!(card.grants[0].text, "write file “src”, up to 4 times");
         let line = |grant: &countersign_core::review::GrantLine| {
             [vec![grant.text.clone()], grant.content.clone()].concat().join(". ")
         };

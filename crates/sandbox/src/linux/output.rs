@@ -74,7 +74,7 @@ impl<'a> Output<'a> {
         }
         let bytes: Vec<u8> = self.unfinished.drain(..length).collect();
         let masks: Vec<_> = self.values.0.values().collect();
-        let text = self.finder()?.try_replace_all(&String::from_utf8_lossy(&bytes), &masks)?;
+        let text = self.finder()?.try_replace_all(&without_colours(&String::from_utf8_lossy(&bytes)), &masks)?;
         (self.on_output)(&text);
 
         let (first, rest) = text.as_bytes().split_at(text.len().min(KEPT_BYTES - self.start.len()));
@@ -95,4 +95,18 @@ impl<'a> Output<'a> {
         builder.match_kind(MatchKind::LeftmostLongest).kind(Some(AhoCorasickKind::ContiguousNFA));
         Ok(self.finder.insert(builder.build(self.values.0.keys())?).clone())
     }
+}
+
+/// Some tools colour their output even with no terminal. That is noise to a model, and could split a secret in two.
+fn without_colours(text: &str) -> String {
+    let mut pieces = text.split("\x1b[");
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let after_numbers = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        match after_numbers.strip_prefix(['m', 'K']) {
+            Some(rest) => plain += rest,
+            None => plain.extend(["\x1b[", piece]),
+        }
+    }
+    plain
 }

@@ -146,3 +146,9 @@ fn a_hidden_folder_with_tracked_files_does_not_look_deleted() {
     assert_eq!(finished.output, "");
     assert!(finished.files.is_empty());
 }
+
+#[test]
+fn colours_are_taken_out_before_values_are_masked() {
+    let fixture = Fixture::committed("echo API_TOKEN=s3cr3tvalue99 > .env");
+    assert_eq!(run(&fixture.open(), "grep --color=always cr3t .env").output, "API_TOKEN=[hidden]\n");
+}
