@@ -9,13 +9,14 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::change::{Change, Version, listed, parents};
+use crate::disk::is_folder;
 use crate::record::ChangeSet;
 use crate::{disk, order};
 
 pub(crate) fn check_unchanged(workspace: &Path, changes: &[Change]) -> Result<()> {
     let mut changed = Vec::new();
     for change in changes {
-        if disk::version(workspace, &change.path)? != change.before {
+        if change.present(workspace)? != change.before {
             changed.push(change.path.as_str());
         }
     }
@@ -102,6 +103,7 @@ fn modification_time(workspace: &Path, set: &ChangeSet, changes: &[Change]) -> S
 fn stage(set: &ChangeSet, change: &Change, staged: &Path, time: SystemTime) -> Result<()> {
     match &change.after {
         Version::Absent | Version::Special => {}
+        Version::Folder => fs::create_dir(staged)?,
         Version::Link(target) => disk::make_link(target, staged)?,
         Version::File { digest, mode } => {
             let mut file = File::create_new(staged)?;
@@ -120,6 +122,11 @@ fn stage(set: &ChangeSet, change: &Change, staged: &Path, time: SystemTime) -> R
 
 fn put_in_place(workspace: &Path, change: &Change, staged: &Path) -> Result<()> {
     let place = workspace.join(&change.path);
+    if change.before == Version::Folder {
+        // It stays for as long as anything is in it.
+        remove_if_empty(workspace, [change.path.as_str()].into_iter());
+        return Ok(());
+    }
     if change.is_deletion() {
         return Ok(fs::remove_file(place)?);
     }
@@ -175,10 +182,6 @@ pub(crate) fn tidy_folders(workspace: &Path, changes: &[Change]) {
     let tracked = changes.iter().filter(|change| !change.ignored);
     let folders: BTreeSet<_> = tracked.flat_map(|change| parents(&change.path)).chain([""]).collect();
     folders.into_iter().for_each(|folder| disk::sync_folder(&workspace.join(folder)));
-}
-
-fn is_folder(workspace: &Path, path: &str) -> bool {
-    disk::metadata(workspace, path).is_ok_and(|found| found.is_some_and(|found| found.is_dir()))
 }
 
 /// Tests stop an apply at each of these points.

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::ChangeKind;
+use crate::{ChangeKind, disk};
 
 const NAMED_FILES: usize = 20;
 
@@ -19,6 +19,8 @@ pub(crate) enum Version {
         mode: u32,
     },
     Link(PathBuf),
+    /// Only a change that makes or removes an empty folder has this.
+    Folder,
     /// A socket, a pipe or a device, which is never replaced.
     Special,
 }
@@ -48,6 +50,15 @@ impl Change {
             (_, Version::Absent) => ChangeKind::Deleted,
             _ => ChangeKind::Modified,
         }
+    }
+
+    /// What is at its path now.
+    pub(crate) fn present(&self, workspace: &Path) -> Result<Version> {
+        let is_of_a_folder = self.before == Version::Folder || self.after == Version::Folder;
+        if is_of_a_folder && disk::is_folder(workspace, &self.path) {
+            return Ok(Version::Folder);
+        }
+        disk::version(workspace, &self.path)
     }
 
     pub(crate) fn is_deletion(&self) -> bool {

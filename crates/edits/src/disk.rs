@@ -37,6 +37,10 @@ pub(crate) fn metadata(workspace: &Path, path: &str) -> io::Result<Option<Metada
     look(path)
 }
 
+pub(crate) fn is_folder(workspace: &Path, path: &str) -> bool {
+    metadata(workspace, path).is_ok_and(|found| found.is_some_and(|found| found.is_dir()))
+}
+
 pub(crate) fn digest_of(bytes: &[u8]) -> String {
     hexadecimal(&Sha256::digest(bytes))
 }

@@ -59,7 +59,7 @@ impl Edits {
             match spans.as_slice() {
                 [] => {}
                 [span, ..] if span.change.is_in_git_folder() => undone.left_git_folder = true,
-                [span, rest @ ..] => match crate::disk::version(&self.workspace, path)? {
+                [span, rest @ ..] => match span.change.present(&self.workspace)? {
                     present if present == span.change.before => {}
                     present if present == span.change.after && rest.is_empty() => reversible.push(span),
                     _ => changed.push(path.as_str()),
@@ -119,6 +119,7 @@ fn file_diff(change: &Change, first: &ChangeSet, last: &ChangeSet) -> FileDiff {
         texts.map(|(old, new)| patch::hunks(&old, &new))
     };
     let note = match (&change.before, &change.after) {
+        (Version::Folder, _) | (_, Version::Folder) => Some("an empty folder".to_owned()),
         (_, Version::Link(target)) => Some(format!("a link to {}", target.display())),
         (Version::Link(target), _) => Some(format!("was a link to {}", target.display())),
         (Version::File { mode: old, .. }, Version::File { mode: new, .. }) if old != new => {

@@ -153,7 +153,7 @@ impl Intent {
     fn remaining<'a>(&self, changes: &'a [Change]) -> Result<Option<&'a [Change]>> {
         let (mut rest, mut passed_an_unmade_one) = (None, false);
         for (number, change) in changes.iter().enumerate() {
-            let present = disk::version(&self.workspace, &change.path)?;
+            let present = change.present(&self.workspace)?;
             if present == change.after {
                 rest = changes.get(number + 1..).filter(|_| !passed_an_unmade_one);
             }
@@ -174,7 +174,7 @@ impl Intent {
     fn roll_back(&self, changes: &[Change], intent_file: &Path) -> Result<()> {
         let mut made = Vec::new();
         for change in changes.iter().rev() {
-            if disk::version(&self.workspace, &change.path)? == change.after {
+            if change.present(&self.workspace)? == change.after {
                 made.push(change.reversed());
             }
         }

@@ -32,6 +32,10 @@ pub enum NewContent {
     File(PathBuf),
     /// A symbolic link with this target.
     Link(PathBuf),
+    /// A new folder with nothing in it.
+    EmptyFolder,
+    /// A folder with nothing in it is removed.
+    NoFolder,
 }
 
 /// What a file or a link should become. Folders are made and removed as needed. Where a folder takes the place of a
@@ -94,12 +98,18 @@ impl Edits {
         let mut changes = Vec::new();
         for file in files {
             let path = change::checked_path(&file.path)?;
+            let is_of_a_folder = matches!(file.content, NewContent::EmptyFolder | NewContent::NoFolder);
             let after = match file.content {
-                NewContent::Deleted => Version::Absent,
+                NewContent::EmptyFolder => Version::Folder,
+                NewContent::Deleted | NewContent::NoFolder => Version::Absent,
                 NewContent::Link(target) => Version::Link(target),
                 NewContent::File(source) => set.take_file(&source).with_context(|| format!("cannot hold {path}"))?,
             };
-            let before = disk::version(&self.workspace, &path)?;
+            let before = if is_of_a_folder && disk::is_folder(&self.workspace, &path) {
+                Version::Folder
+            } else {
+                disk::version(&self.workspace, &path)?
+            };
             changes.push(Change { path, before, after, ignored: file.ignored });
         }
         self.hold_changes(set, changes)

@@ -83,7 +83,7 @@ impl Edits {
             Version::File { digest, .. } => {
                 read_text(&self.workspace.join(path)).filter(|text| disk::digest_of(text.as_bytes()) == *digest)
             }
-            Version::Link(_) | Version::Special => None,
+            Version::Link(_) | Version::Folder | Version::Special => None,
         }
     }
 }
@@ -92,7 +92,7 @@ pub(crate) fn kept_text(set: &ChangeSet, version: &Version) -> Option<String> {
     match version {
         Version::Absent => Some(String::new()),
         Version::File { digest, .. } => read_text(&set.content(digest)),
-        Version::Link(_) | Version::Special => None,
+        Version::Link(_) | Version::Folder | Version::Special => None,
     }
 }
 

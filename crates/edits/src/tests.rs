@@ -30,7 +30,8 @@ fn kill_after(steps: usize, work: impl FnOnce()) -> bool {
     result.map_err(|cause| assert_eq!(cause.downcast_ref(), Some(&"killed"))).is_err()
 }
 
-/// Files are written as text. `-> x` stands for a link, a leading `#!` for an executable, and `-` for a deletion.
+/// Files are written as text. `-> x` stands for a link, a leading `#!` for an executable, `/` for an empty folder, and
+/// `-` for a deletion.
 struct Fixture {
     root: tempfile::TempDir,
     workspace: PathBuf,
@@ -54,6 +55,7 @@ impl Fixture {
             let content = match text.strip_prefix("-> ") {
                 Some(target) => NewContent::Link(target.into()),
                 None if *text == "-" => NewContent::Deleted,
+                None if *text == "/" => NewContent::EmptyFolder,
                 None => {
                     let source = self.root.path().join(format!("layer/{number}"));
                     write(&source, text);

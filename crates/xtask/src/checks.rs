@@ -62,7 +62,8 @@ fn without_a_browser(project: &Project) -> Result<()> {
     unit.args(["test", "--quiet", "--all-features"]).args(PURE.iter().flat_map(|package| ["--package", package]));
     project.run("Unit and property tests", &mut unit)?;
     let mut sandbox = project.cargo();
-    project.run("Tests of the sandbox", sandbox.args(["test", "--quiet", "--package", "countersign-sandbox"]))?;
+    sandbox.args(["test", "--quiet", "--package", "countersign-sandbox", "--package", "countersign-edits"]);
+    project.run("Tests of the sandbox, and of applying changes", &mut sandbox)?;
     project.run("Tests of ./dev", project.command("cargo").args(["test", "--quiet", "--package", "xtask"]))?;
 
     program::build(project, false)?;

@@ -35,3 +35,14 @@ fn undo_leaves_the_repository_alone() {
     assert!(fixture.open().undo().unwrap().left_git_folder);
     fixture.assert_holds(&[("a", "1"), (".git/HEAD", "2")]);
 }
+
+#[test]
+fn an_empty_folder_is_made_and_undone() {
+    let fixture = Fixture::new(&[]);
+    let held = fixture.try_hold(&[("logs/today", "/")]).unwrap().unwrap();
+    fixture.open().apply(&held.id).unwrap();
+    assert!(fixture.workspace.join("logs/today").is_dir());
+    assert!(fixture.try_hold(&[("logs/today", "/")]).unwrap().is_none());
+    assert_eq!(fixture.open().undo().unwrap().paths, ["logs/today"]);
+    assert!(!fixture.workspace.join("logs").exists());
+}

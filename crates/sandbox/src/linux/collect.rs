@@ -174,8 +174,23 @@ impl Walk<'_> {
             if is_opaque {
                 rustix::fs::lremovexattr(&own, disk::OPAQUE)?;
             }
-            // A new empty folder is no change to any file, and the next command may need it.
-            if new_folder.is_some() && (real.is_some() || !was_empty) {
+            let content = match (new.as_ref(), real.as_ref()) {
+                (Some(_), None) if was_empty => Some(NewContent::EmptyFolder),
+                (None, Some(_)) if disk::entries(&self.workspace.join(path)).next().is_none() => {
+                    Some(NewContent::NoFolder)
+                }
+                _ => None,
+            };
+            // Tests leave empty folders behind, so one is a change only in a place that is granted.
+            let content = content.filter(|_| self.is_in_granted_place(path));
+            let is_change = content.is_some();
+            self.found.files.extend(content.map(|content| NewFile {
+                path: path.to_owned(),
+                content,
+                ignored: is_ignored,
+            }));
+            // Any other stays on the layer, where the next command may need it.
+            if new_folder.is_some() && (real.is_some() || !was_empty || is_change) {
                 // It fails where build output stays.
                 let _ = fs::remove_dir(&own);
             }
@@ -193,6 +208,11 @@ impl Walk<'_> {
             disk::remove(&own)?;
         }
         Ok(())
+    }
+
+    fn is_in_granted_place(&self, path: &Path) -> bool {
+        let mut places = self.given.permission.keeps.iter().map(|kept| disk::normalise(Path::new(kept)));
+        !path.iter().any(|part| part == ".git") && places.any(|place| path.starts_with(place))
     }
 
     fn is_output(&mut self, path: &Path, is_folder: bool, is_real: bool) -> bool {

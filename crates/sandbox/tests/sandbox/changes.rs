@@ -213,3 +213,13 @@ fn a_move_to_an_ignored_name_is_not_just_a_deletion() {
     let in_data = Permission { keeps: vec!["data".into()], ..Permission::default() };
     assert_eq!(changes(&run_with(&sandbox, "echo 2 > data/local; touch data/new.bak", &in_data)), ["!data/local=2"]);
 }
+
+#[test]
+fn an_empty_folder_is_a_change_where_it_is_granted() {
+    let fixture = Fixture::new("mkdir -p data/old; touch data/a");
+    let in_data = Permission { keeps: vec!["data".into()], ..Permission::default() };
+    let finished = run_with(&fixture.open(), "mkdir -p data/new/inner scratch; rmdir data/old", &in_data);
+    assert_eq!(changes(&finished), ["-data/old/", "data/new/inner/"]);
+    fixture.apply(finished);
+    assert_eq!(fixture.outside("find . -type d | sort"), ".\n./data\n./data/new\n./data/new/inner\n");
+}

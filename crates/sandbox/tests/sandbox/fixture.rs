@@ -92,6 +92,8 @@ pub(crate) fn changes(finished: &Finished) -> Vec<String> {
         let path = format!("{}{}", if file.ignored { "!" } else { "" }, file.path.display());
         match &file.content {
             NewContent::Deleted => format!("-{path}"),
+            NewContent::EmptyFolder => format!("{path}/"),
+            NewContent::NoFolder => format!("-{path}/"),
             NewContent::Link(target) => format!("{path}->{}", target.display()),
             NewContent::File(held) => format!("{path}={}", String::from_utf8_lossy(&fs::read(held).unwrap()).trim()),
         }
