@@ -16,6 +16,7 @@ const SET_UP: Record<Project, string> = {
     cargo add --quiet bytesize@=1.3.0 && cargo vendor --quiet && cd ..
     mv fetch/vendor/bytesize work && cd work
     mv Cargo.toml.orig Cargo.toml && rm .cargo-checksum.json
+    printf 'Cargo.lock\\ntarget\\n' > .gitignore
     cargo test --quiet --all-features`,
 };
 

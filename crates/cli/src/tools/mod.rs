@@ -126,7 +126,9 @@ impl Tools {
             }
             _ => self.paths_in(&call.tool, &mut args).map(std::mem::take).collect(),
         };
-        names.into_iter().filter_map(|name| Some((name.clone(), digest(&self.workspace.join(name)).ok()?))).collect()
+        // A digest of a secret would let it be guessed from the journal.
+        let names = names.into_iter().filter(|name| !countersign_scope::is_secret(name));
+        names.filter_map(|name| Some((name.clone(), digest(&self.workspace.join(name)).ok()?))).collect()
     }
 
     /// Makes any call but a command, and also returns what it changed. `passes` says whether the gate would let another

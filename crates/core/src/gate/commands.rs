@@ -25,7 +25,8 @@ impl Gate<'_> {
         let mut fits: Vec<Fit> = Vec::new();
         for command in commands {
             // What is fed to a command is a part of what it does, and the exact line had none.
-            let may_use = |permit: &Permit| !is_check(permit) && !(command.has_input && self.is_exact_line(permit));
+            let may_use =
+                |permit: &Permit| if command.has_input { !names_whole_line(permit) } else { !is_check(permit) };
             let part = attempt.for_command(&command.text, fits.iter().map(|fit| fit.spend.permit).collect());
             match self.best_permit(&part, run, &|_, permit| wanted(permit) && may_use(permit)) {
                 Ok(fit) => fits.push(fit),

@@ -17,7 +17,9 @@ pub(super) fn expand(draft: &mut Map<String, Value>, request: &str) {
         // Small models say 1 too readily, so their steps and the request are heard as well.
         let expected = count.filter(|count| *count > 1).or_else(|| most_uses(draft));
         let unnumbered = count.is_none() && !matches!(word.as_str(), "one" | "none" | "");
-        if expected.is_some() || unnumbered || speaks_of_each_item(request) {
+        // In work on files, "all tests" is no list of items.
+        let speaks_of_items = !draft.contains_key("files") && speaks_of_each_item(request);
+        if expected.is_some() || unnumbered || speaks_of_items {
             let expected = expected.filter(|_| !unnumbered);
             memory.insert("ledger".to_owned(), json!({"action": draft.get("title"), "expected": expected}));
         }

@@ -19,11 +19,13 @@ pub(super) fn exact_call(
     let line = apply.as_str().unwrap_or_default().trim();
     let ran_it = |call: &&Call| {
         let argument = surroundings.tools.get(&call.tool).and_then(|tool| tool.argument_with(Role::Shell));
-        argument.and_then(|name| call.args.get(name)?.as_str()).is_some_and(|ran| ran.trim() == line)
+        argument.and_then(|name| call.args.get(name)?.as_str()).is_some_and(|ran| ran.trim().starts_with(line))
     };
     let found = surroundings.rehearsals.iter().copied().rfind(ran_it);
     let Some((call, changed)) = found.and_then(|call| Some((call, call.context.changed.as_ref()?))) else {
-        return Err(format!("expected a command line that you ran and that changed files, found {line:?}"));
+        return Err(format!(
+            "expected the start of a command line that you ran and that changed files, found {line:?}"
+        ));
     };
     let instead = "name its files in \"files\" instead, and have a step run it";
     if let Some(file) = changed.files.iter().find(|file| file.patch.is_none()) {

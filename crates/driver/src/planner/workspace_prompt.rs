@@ -13,10 +13,10 @@ A path that "out_of_scope" names cannot be changed. A step waits for the one bef
 
 const IN_A_SANDBOX: &str = r#"Commands run in a sandbox with no network, and need no grant, now or later. Run the failing test and try things before you plan. Until approval, what a command changes is dropped when it ends, so try a change and its test in one line.
 List a command in "uses" only if it changes git's data, changes paths that are not in "files", or needs the network:
-{"tool":"SHELL","target":"git commit","times":1} allows any arguments after these words. Add "changes":["dist/**"] for its other paths, and ".git/config" for one that sets an upstream or a remote. Ignored build output needs no grant and stays in the sandbox.
+{"tool":"SHELL","target":"git commit","times":1} allows any arguments after these words, and git add needs one too. Add "changes":["dist/**"] for its other paths, and ".git/config" for one that sets an upstream or a remote. Ignored build output needs no grant and stays in the sandbox.
 {"tool":"SHELL","target":"git push origin main","times":1,"reaches":["github.com"]} allows just that line. "reaches" has every host that it contacts (pip needs pypi.org and files.pythonhosted.org), or the folder of a remote on disk. Keep it to the command that needs the network. It does not see what other commands left in the sandbox, while later ones see what it downloaded."#;
 
-pub(super) const REHEARSING: &str = r#"If a command that you ran made just the right changes, as a rename or a formatter does, give a step "apply":"that same line", with no uses. The person then sees the real diff, and it is applied as it is."#;
+pub(super) const REHEARSING: &str = r#"If a command that you ran made just the right changes, as a rename or a formatter does, give a step "apply":"the start of that line" and an empty "uses". The latest line that starts so is meant. The person sees its diff, which is then applied without you, and the step's check is run."#;
 
 const UNCONFINED: &str = r#"Commands are not confined here. One that only reads needs no grant. For any other, the target is the whole line that will be run, and "times" allows for running it again."#;
 

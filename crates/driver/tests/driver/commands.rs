@@ -1,7 +1,7 @@
 //! A coding agent whose commands run in a sandbox.
 
 use countersign_core::observed::{Changed, ChangedFile, Patch};
-use countersign_core::{Call, Catalogue, Outcome, Phase};
+use countersign_core::{Call, Catalogue, Opening, Outcome, Phase, Session};
 use countersign_driver::{Answer, Start};
 use serde_json::{Value, json};
 
@@ -111,7 +111,7 @@ fn a_rehearsed_diff_is_on_the_card_and_is_applied_with_no_model() {
     let applying =
         |line: &str| draft(json!([]), json!([{"action": "Rename", "apply": line, "check": {"command": "./test"}}]));
     let view =
-        bench.play([look("./rename"), look("./draw"), applying("./other"), applying("./draw"), applying("./rename")]);
+        bench.play([look("./rename"), look("./draw"), applying("./other"), applying("./draw"), applying("./ren")]);
     let told = bench.sent().join("\n");
     for expected in
         ["are dropped: \"a.rs\", \"b.rs\"", "+new", "a command line that you ran", "cannot be shown as a diff"]
@@ -173,4 +173,16 @@ fn the_executors_words_are_passed_on_without_its_reasoning() {
     reply["content"] = "<think>Hm.</think>It is mended.".into();
     bench.play([reply]);
     assert_eq!(bench.driver.take_words(), "It is mended.\n");
+}
+
+#[test]
+fn work_on_files_gets_a_ledger_only_when_the_planner_asks_for_one() {
+    for (items, has_ledger) in [(json!(1), false), (json!("all"), true)] {
+        let mut bench = workspace(true, &[]);
+        let opening = Opening { request: "Update toml and check that all tests pass".into(), ..Opening::default() };
+        bench.session = Session::start(opening, bench.session.environment().clone(), bench.now);
+        let plan =
+            json!({"kind": "act", "items": items, "title": "Update", "files": ["Cargo.toml"], "steps": ["Update"]});
+        assert_eq!(!bench.play([says(plan)]).card.unwrap().memory.is_empty(), has_ledger);
+    }
 }
