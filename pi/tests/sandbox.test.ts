@@ -152,7 +152,7 @@ test("a commit is granted, and a push reaches only what the person adds", onLinu
   const amendment = await pi.dialog();
   assert.equal(git(desk, "show", "--name-only", "--format=%s"), "Second\n\na.txt\n");
   assert.equal(git(desk, "ls-remote", "../remote.git"), "");
-  assert.match(amendment.title, /reaches outside the sandbox, to “\.\.\/remote\.git”/);
+  assert.match(amendment.title, /read and change anything in “\.\.\/remote\.git”/);
 
   desk.says(calls(bash(push), done("1")), calls(FINISH));
   amendment.reply("Allow once");

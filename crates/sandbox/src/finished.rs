@@ -23,6 +23,18 @@ pub struct Finished {
     pub hidden_changes: Vec<PathBuf>,
     /// What the proxy refused, as `name:port`.
     pub refused_hosts: Vec<String>,
+    /// Ignored paths that it deleted on the layer only.
+    pub not_deleted: Vec<PathBuf>,
+    /// For a line that runs git, where the repository's data is not in the workspace.
+    pub git_outside: Option<GitOutside>,
+}
+
+#[derive(Debug)]
+pub enum GitOutside {
+    /// The workspace is a linked worktree or a submodule, whose data is in this folder.
+    Data(PathBuf),
+    /// The workspace is a subfolder of the repository that has this top.
+    Top(PathBuf),
 }
 
 impl Finished {
@@ -35,6 +47,26 @@ impl Finished {
         if !self.hidden_changes.is_empty() {
             let names = some_of(self.hidden_changes.iter().map(|path| path.display()));
             notes += &format!("Its changes to {names} were dropped, because commands do not see secret files.\n");
+        }
+        if !self.not_deleted.is_empty() {
+            let names = some_of(self.not_deleted.iter().map(|path| path.display()));
+            notes +=
+                &format!("The workspace still has {names}: an ignored path is deleted only if a grant names it.\n");
+        }
+        match &self.git_outside {
+            Some(GitOutside::Data(folder)) => {
+                notes += &format!(
+                    "Git's data is outside the workspace. A line that adds or commits must be granted with {folder:?} \
+                     in its reaches.\n"
+                );
+            }
+            Some(GitOutside::Top(top)) => {
+                notes += &format!(
+                    "The workspace is a subfolder of the repository. Git wrongly shows the files outside it as deleted, \
+                     and cannot add or commit. For that, start Countersign in {top:?}.\n"
+                );
+            }
+            None => {}
         }
         notes
     }

@@ -16,7 +16,7 @@ mod unsupported;
 
 pub use countersign_edits::{NewContent, NewFile};
 
-pub use crate::finished::{Ending, Finished, Stop, Unavailable};
+pub use crate::finished::{Ending, Finished, GitOutside, Stop, Unavailable};
 pub use crate::known_secrets::KnownSecrets;
 #[cfg(target_os = "linux")]
 pub use crate::linux::{Sandbox, caller_folder, forget_layer, forward};

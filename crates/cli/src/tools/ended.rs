@@ -7,6 +7,7 @@ use super::process;
 
 /// The status with which bash says so.
 const NOT_FOUND: i32 = 127;
+const CLOSED_PIPE: i32 = 141;
 
 pub(crate) enum Ending {
     Exited(i32),
@@ -32,6 +33,10 @@ impl Ended {
             Ending::Exited(0) => (Outcome::Succeeded, String::new()),
             Ending::Exited(NOT_FOUND) => {
                 (Outcome::Failed, format!("A command was not found. {}.\n", process::searched()))
+            }
+            Ending::Exited(CLOSED_PIPE) => {
+                let why = "a command such as head closed its pipe, so the one before it could not finish";
+                (Outcome::Failed, format!("It ended with exit status {CLOSED_PIPE}: {why}.\n"))
             }
             Ending::Exited(status) => (Outcome::Failed, format!("It ended with exit status: {status}.\n")),
             Ending::Stopped(why) if reaches_outside => (Outcome::Unknown, format!("It was stopped, because {why}.\n")),

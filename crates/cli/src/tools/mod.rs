@@ -43,6 +43,8 @@ pub(crate) struct Tools {
     servers: BTreeMap<String, Server>,
 }
 
+const GIT_OVERVIEW: &str = "git status --short --branch | head -20; git remote -v";
+
 type Arguments = Map<String, Value>;
 
 /// The line, if the call is to the shell.
@@ -98,7 +100,12 @@ impl Tools {
     pub(crate) fn first_looks(&self) -> Vec<(String, String)> {
         let look = |tool: &str, path: &str| (tool.to_owned(), json!({ "path": path }).to_string());
         let guide = Some("README.md").filter(|name| self.workspace.join(name).is_file());
-        [look("list_files", ".")].into_iter().chain(guide.map(|name| look("read_file", name))).collect()
+        let mut looks = vec![look("list_files", ".")];
+        looks.extend(guide.map(|name| look("read_file", name)));
+        if self.workspace.ancestors().any(|folder| folder.join(".git").exists()) {
+            looks.push(("shell".to_owned(), json!({ "command": GIT_OVERVIEW }).to_string()));
+        }
+        looks
     }
 
     /// Resolves links, so that the gate judges the file that would really be touched.

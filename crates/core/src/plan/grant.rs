@@ -117,8 +117,17 @@ impl Grant {
 
     /// What a command line must be able to change, whatever else it does.
     pub fn usual_changes(line: &str) -> Vec<String> {
-        let runs_git = command_names(line).iter().any(|command| command.split(' ').any(|word| word == "git"));
-        if runs_git { vec![GIT_DATA.to_owned()] } else { Vec::new() }
+        let commands = command_names(line);
+        let has = |command: &String, wanted: &[&str]| command.split(' ').any(|word| wanted.contains(&word));
+        let mut of_git = commands.iter().filter(|command| has(command, &["git"])).peekable();
+        let mut paths = Vec::new();
+        if of_git.peek().is_some() {
+            paths.push(GIT_DATA.to_owned());
+        }
+        if of_git.any(|command| has(command, &["push"]) && has(command, &["-u", "--set-upstream"])) {
+            paths.push(".git/config".to_owned());
+        }
+        paths
     }
 
     /// Whether it names only files, which any tool may then change.

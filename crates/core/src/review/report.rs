@@ -69,9 +69,12 @@ impl Report {
                 }
                 _ => {}
             }
-            // Permits are numbered by revision, so only calls under the present one can be matched.
-            let permit =
-                called.spend.as_ref().filter(|_| record.revision == Some(run.revision)).map(|spend| spend.permit);
+            // Only exact calls are looked up here, and numbering a call's permit anew takes time.
+            let is_exact =
+                |id: &String| run.contract.plan.steps.iter().any(|step| step.id == *id && !step.calls.is_empty());
+            let shares =
+                if record.step.as_ref().is_some_and(is_exact) { state.present_shares(record) } else { Vec::new() };
+            let permit = shares.first().and_then(|share| share.spend.as_ref()).map(|spend| spend.permit);
             if let Some(mark) = permit.and_then(|permit| succeeded.get_mut(permit)) {
                 *mark = matches!(outcome, Some(Outcome::Succeeded | Outcome::NothingSent));
             }

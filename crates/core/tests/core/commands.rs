@@ -1,9 +1,11 @@
 //! Commands: each one in a line counts, and in a sandbox they are judged by the files that they change.
 
 use countersign_core::observed::Changed;
-use countersign_core::plan::Plan;
+use countersign_core::plan::{Grant, Plan};
 use countersign_core::review::NoteKind;
-use countersign_core::{AgentCommand, Call, Environment, Permission, Reason, Restart, Review, Session};
+use countersign_core::{
+    AgentCommand, Call, Environment, Observation, Outcome, Permission, Reason, Restart, Review, Session,
+};
 
 use crate::desk::{Desk, changed, command, granting, host};
 
@@ -282,6 +284,18 @@ fn only_the_patches_on_the_card_are_applied() {
         call.context.changed = changes;
         assert_eq!(desk.session.begin_exact_call("1", &call, desk.now).unwrap().is_allowed(), is_allowed);
     }
+    let call = desk.session.last_call().unwrap();
+    desk.session
+        .observe(Observation::Outcome { call, outcome: Outcome::Succeeded, output: String::new() }, desk.now)
+        .unwrap();
+    desk.play(
+        r#"done 1 => allow recorded
+           write_file {"path": "b.rs"} => deny no-grant
+           amend It is needed => ask confirm-amendment
+           approve => ok
+           finish Done => allow recorded"#,
+    );
+    assert_eq!(desk.view().report.unwrap().done[0].evidence, "Observed: its exact calls succeeded");
     Desk::planning().play(&format!("propose {} => deny invalid-plan", members.replace('\n', " ")));
 }
 
@@ -426,4 +440,11 @@ fn a_commit_does_not_void_a_check_that_has_passed() {
     assert!(desk.session.voided_steps().is_empty());
     desk.play("run fmt -> src/a => allow granted");
     assert_eq!(desk.session.voided_steps(), ["1"]);
+}
+
+#[test]
+fn only_a_push_that_sets_an_upstream_is_given_gits_settings() {
+    assert_eq!(Grant::usual_changes("git push -u origin fix"), [".git/**", ".git/config"]);
+    assert_eq!(Grant::usual_changes("git add -u && git push"), [".git/**"]);
+    assert!(Grant::usual_changes("make -u push").is_empty());
 }

@@ -30,7 +30,8 @@ const ROLE_TARGETS: &str = "The target of a file is its path or a glob, and of a
 const FILES: &str = "files: the paths or globs of the files that may change.";
 const LIMITS: &str = r#"Limit a tool's other arguments: "limits":{"to":{"one_of":["a@b.example"]},"amount":{"max":50},"id":{"equals":"7"},"account":"ask"}."#;
 const EXTRAS: &str = r#"Add "goal", and lists of text: "out_of_scope", "risks", and "remember" for ids and paths that later steps need."#;
-const COMMAND_CHECK: &str = r#"A step can have "check":{"command":"npm test"}, which must then pass."#;
+const COMMAND_CHECK: &str =
+    r#"A step can have "check":{"command":"npm test"}, which must then pass. Do not pipe it into head or grep -q."#;
 const TEXT_CHECK: &str = r#"A step can have "check":{"text":"Order placed"} if you know what the page will show."#;
 
 impl Driver {

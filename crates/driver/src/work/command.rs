@@ -9,9 +9,8 @@ use super::{Ending, Stage, Task, Work};
 /// A command that has ended. Its outcome is recorded once it is known what became of its changes.
 #[derive(Serialize, Deserialize)]
 pub(super) struct EndedCommand {
-    call: u64,
-    outcome: Outcome,
-    output: String,
+    /// Its entry in the journal, how it ended and what it printed, until the model has been told.
+    result: Option<(u64, Outcome, String)>,
     /// The call that applies its changes.
     pub(super) changes: Call,
 }
@@ -32,7 +31,7 @@ impl Work {
         }
         let changes = session.call_for_changes(call, changed);
         self.stage = Stage::Observed(changes.clone());
-        self.command = Some(EndedCommand { call, outcome, output: output.to_owned(), changes });
+        self.command = Some(EndedCommand { result: Some((call, outcome, output.to_owned())), changes });
         true
     }
 
@@ -41,7 +40,7 @@ impl Work {
         let Some(changed) = self.observed.as_ref().and_then(|observed| observed.changed.as_ref()) else {
             return ending;
         };
-        let note = format!("Its changes stayed in the sandbox, and are dropped: {}.", changed.listed());
+        let note = format!("Its changes did not reach the workspace, and are dropped: {}.", changed.listed());
         ending.message = format!("{} {note}", ending.message).trim_start().to_owned();
         if let Some(output) = ending.output.as_mut().filter(|_| self.is_look()) {
             for file in &changed.files {
@@ -54,22 +53,45 @@ impl Work {
 }
 
 impl EndedCommand {
+    /// For changes that were refused, and that the person has now allowed.
+    pub(super) fn reported_earlier(changes: Call) -> Self {
+        Self { result: None, changes }
+    }
+
     /// `applying` is how the call for its changes ended.
     pub(super) fn finish(self, applying: Ending, session: &mut Session, now: Time) -> Ending {
-        let Self { call, outcome, output, changes } = self;
-        let _ = session.observe(Observation::Outcome { call, outcome, output: output.clone() }, now);
+        let Self { result, changes } = self;
         let files = changes.context.changed.as_ref().map(Changed::listed).unwrap_or_default();
-        let of_changes = match &applying.output {
+        let mut message = match &applying.output {
             _ if applying.succeeded => format!("It changed {files}."),
             Some(why) => format!("Its changes did not reach the workspace. {why}"),
             None => applying.message,
         };
-        let succeeded = outcome == Outcome::Succeeded;
+        let mut succeeded = applying.succeeded;
+        match &result {
+            None if succeeded => {
+                message = format!(
+                    "The person allowed it, so the command's changes are now applied. {message} Do not run it again."
+                );
+            }
+            None => {}
+            Some((call, outcome, output)) => {
+                if session.permission_for(*call).is_some_and(|permission| !permission.reaches.is_empty()) && !succeeded
+                {
+                    message = format!("The command ran, and what it did outside the sandbox stands. {message}");
+                }
+                let _ = session
+                    .observe(Observation::Outcome { call: *call, outcome: *outcome, output: output.clone() }, now);
+                if *outcome != Outcome::Succeeded {
+                    (succeeded, message) = (false, format!("It failed. {message}"));
+                }
+            }
+        }
         Ending {
-            succeeded: succeeded && applying.succeeded,
+            succeeded,
             changed_files: applying.succeeded,
-            message: if succeeded { of_changes } else { format!("It failed. {of_changes}") },
-            output: Some(output),
+            message,
+            output: result.map(|(_, _, output)| output),
             refused: applying.refused,
             refused_changes: applying.refused.map(|_| changes),
             declined: applying.declined,

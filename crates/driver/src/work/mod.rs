@@ -236,6 +236,7 @@ impl Work {
                     // Changes that are still held need no second run, unless the command itself has now been granted.
                     if call.context.changed.is_some() && session.decide(&call, now).is_allowed() {
                         self.stage = Stage::Observed(call.clone());
+                        self.command = Some(EndedCommand::reported_earlier(call.clone()));
                     }
                     call.context.changed = None;
                     self.task = Task::Call(call);

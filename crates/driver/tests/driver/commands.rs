@@ -138,6 +138,7 @@ fn refused_changes_are_applied_after_an_amendment_without_a_second_run() {
     bench.approve();
     assert_eq!(bench.play([ending()]).report.unwrap().changes.len(), 2);
     assert_eq!(bench.commands(), ["fmt", "apply", "gen", "apply"]);
+    assert!(bench.sent().last().unwrap().ends_with("\"b.rs\". Do not run it again."));
 }
 
 #[test]

@@ -24,6 +24,7 @@ pub(super) struct Collected {
     pub(super) changed_meanwhile: Vec<PathBuf>,
     pub(super) stayed: Vec<PathBuf>,
     pub(super) hidden_changes: Vec<PathBuf>,
+    pub(super) not_deleted: Vec<PathBuf>,
     /// Every real file that the command wrote or deleted, even if it ended up the same.
     pub(super) written: Vec<PathBuf>,
     /// Why the changes cannot be used.
@@ -138,6 +139,8 @@ impl Walk<'_> {
     fn entry(&mut self, path: &Path, new: Option<Metadata>, within: &Within) -> Result<()> {
         let own = self.upper.join(path);
         let is_on_layer = new.is_some();
+        let is_newly_deleted =
+            new.as_ref().is_some_and(|new| disk::is_whiteout(new) && Moment::changed(new) >= self.given.started);
         let new = new.filter(|new| !disk::is_whiteout(new));
         let real = within.is_real.then(|| disk::look(&self.workspace.join(path))).flatten();
         if self.given.secrets.is_hidden(path) {
@@ -153,6 +156,9 @@ impl Walk<'_> {
         if let Some(top) = ignored.as_ref().filter(|top| self.stays(path, top, is_folder, real.is_some())) {
             if new.is_some() && self.found.stayed.last() != Some(top) {
                 self.found.stayed.push(top.clone());
+            }
+            if is_newly_deleted && real.is_some() {
+                self.found.not_deleted.push(path.to_owned());
             }
             let is_new_file = |new: &Metadata| new.is_file() && Moment::changed(new) >= self.given.started;
             if top == path && new.as_ref().is_some_and(is_new_file) {

@@ -101,6 +101,7 @@ impl Sandbox {
         let mut dropped = Dropped::load(layer);
         dropped.refresh(places).context("cannot prepare the sandbox's layer")?;
         let secrets = Secrets::hide(self, &index, &reaches).context("cannot hide the workspace's secret files")?;
+        reaches.check_against(&secrets.repositories, places)?;
         let mut view = View::build(self, side, &reaches, &secrets).context("cannot lay out the sandbox")?;
         stale::remove(layer, side, &view.overlays, started).context("cannot prepare the sandbox's layer")?;
         let network = Network::start(self, &reaches, &mut view)?;
@@ -127,9 +128,19 @@ impl Sandbox {
                 layer.clear().context("cannot clear the sandbox's layer")?;
             }
         }
-        let Collected { files, changed_meanwhile, stayed, hidden_changes, .. } = collected;
-        let output = output.finish()?;
-        Ok(Finished { ending, output, files, changed_meanwhile, stayed, hidden_changes, refused_hosts })
+        let Collected { files, changed_meanwhile, stayed, hidden_changes, not_deleted, .. } = collected;
+        let runs_git = line.split(|c: char| !c.is_alphanumeric() && !"./-_".contains(c)).any(|word| word == "git");
+        Ok(Finished {
+            ending,
+            output: output.finish()?,
+            files,
+            changed_meanwhile,
+            stayed,
+            hidden_changes,
+            refused_hosts,
+            not_deleted,
+            git_outside: secrets.repositories.outside(&places.workspace).filter(|_| runs_git && !reaches.has_folders()),
+        })
     }
 
     /// A folder that commands never see, and that lasts as long as the layer. It may not exist yet.

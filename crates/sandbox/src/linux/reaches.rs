@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::mounts::{Mount, Mounts};
 use super::places::Places;
+use super::repository::Repositories;
 use super::{disk, view};
 
 /// HTTP, HTTPS, ssh and git's own protocol.
@@ -49,6 +50,25 @@ impl Reaches {
             }
         }
         Ok(parsed)
+    }
+
+    pub(super) fn has_folders(&self) -> bool {
+        !self.folders.is_empty()
+    }
+
+    /// From a subfolder, git would commit the deletion of every file that it cannot see.
+    pub(super) fn check_against(&self, repositories: &Repositories, places: &Places) -> Result<()> {
+        let Some(around) = repositories.holding(&places.workspace).filter(|found| found.top != places.workspace) else {
+            return Ok(());
+        };
+        for (_, real) in &self.folders {
+            ensure!(
+                !real.starts_with(&around.common) && !around.common.starts_with(real),
+                "a command cannot change git's data from a subfolder; start Countersign in {}",
+                around.top.display()
+            );
+        }
+        Ok(())
     }
 
     pub(super) fn show_folders(&self, mounts: &mut Mounts) {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::disk;
 use super::git_index::GitIndex;
 use super::places::Places;
+use crate::GitOutside;
 
 pub(super) struct Repository {
     /// The folder that holds `.git`.
@@ -42,6 +43,14 @@ impl Repositories {
     /// The innermost repository that an absolute path is in, or is the top of.
     pub(super) fn holding(&self, path: &Path) -> Option<&Repository> {
         self.0.iter().rfind(|repository| path.starts_with(&repository.top))
+    }
+
+    pub(super) fn outside(&self, workspace: &Path) -> Option<GitOutside> {
+        let repository = self.holding(workspace)?;
+        if repository.top != workspace {
+            return Some(GitOutside::Top(repository.top.clone()));
+        }
+        (!repository.common.starts_with(workspace)).then(|| GitOutside::Data(repository.common.clone()))
     }
 
     pub(super) fn staged_hash(&self, path: &Path) -> Option<&[u8]> {

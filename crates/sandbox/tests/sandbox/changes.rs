@@ -223,3 +223,11 @@ fn an_empty_folder_is_a_change_where_it_is_granted() {
     fixture.apply(finished);
     assert_eq!(fixture.outside("find . -type d | sort"), ".\n./data\n./data/new\n./data/new/inner\n");
 }
+
+#[test]
+fn deleting_an_ignored_path_says_that_the_workspace_still_has_it() {
+    let fixture = Fixture::committed("echo build > .gitignore; mkdir build; touch build/o");
+    let finished = run(&fixture.open(), "rm -r build");
+    assert!(finished.files.is_empty());
+    assert!(finished.notes().starts_with("The workspace still has build:"));
+}

@@ -174,3 +174,21 @@ fn a_missing_sandbox_is_explained() {
     fixture.options.workspace = fixture.home.clone();
     assert!(explain(&fixture).contains("holds the home folder"));
 }
+
+#[test]
+fn a_linked_worktree_commits_by_reaching_its_data_and_a_subfolder_cannot() {
+    let mut fixture = Fixture::committed("mkdir part; touch part/a b");
+    fixture.outside("git worktree add -q ../linked; touch ../linked/new");
+    let data = fixture.workspace.join(".git").display().to_string();
+    let commit = "git add -A && git commit -qm second";
+
+    fixture.options.workspace = fixture.home.join("linked");
+    assert!(run(&fixture.open(), "git status").notes().contains(&format!("granted with {data:?} in its reaches")));
+    run_with(&fixture.open(), commit, &reaching(&[&data]));
+    assert_eq!(fixture.outside("git show --name-only --format=%s linked"), "second\n\nnew\n");
+
+    fixture.options.workspace = fixture.home.join("project/part");
+    assert!(run(&fixture.open(), "git status").notes().contains("wrongly shows the files outside it as deleted"));
+    let refusal = fixture.open().run(commit, &reaching(&[&data]), &mut |_| {}, &|| false).unwrap_err();
+    assert!(refusal.to_string().contains("from a subfolder"), "{refusal}");
+}
