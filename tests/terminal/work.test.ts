@@ -110,6 +110,14 @@ describe("the project's instructions", { concurrency: 2 }, () => {
     assert.doesNotMatch(sent, /quiet-value/);
   });
 
+  test("are refused in an encoding that would garble them", async (t) => {
+    const desk = openDesk(t);
+    desk.write("AGENTS.md", Buffer.from("Écrivez en français.", "latin1"));
+    const { status, stderr } = await desk.run(["run", "Look", ...(await desk.model()).flags]);
+    assert.match(stderr, /AGENTS\.md: it is not UTF-8 or UTF-16 text; save it as UTF-8/);
+    assert.equal(status, 1);
+  });
+
   test("are refused past their limit, before any model is asked", async (t) => {
     const desk = openDesk(t);
     desk.write("AGENTS.md", "x".repeat(64 * 1024 + 1));

@@ -72,7 +72,9 @@ fn text_of(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
     File::open(path)?.take(MAX_READ_BYTES).read_to_end(&mut bytes)?;
     // This follows a byte-order mark, for UTF-16 too.
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    ensure!(!text.contains('\0'), "it is not text; save it as UTF-8");
+    let (text, _, has_errors) = encoding_rs::UTF_8.decode(&bytes);
+    // A file that was cut off here is refused for its size.
+    let is_whole = (bytes.len() as u64) < MAX_READ_BYTES;
+    ensure!(!(text.contains('\0') || has_errors && is_whole), "it is not UTF-8 or UTF-16 text; save it as UTF-8");
     Ok(text.replace("\r\n", "\n"))
 }

@@ -8,7 +8,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use rustix::fs::{AtFlags, FileType, StatxFlags};
 use serde::{Deserialize, Serialize};
 
@@ -22,7 +22,6 @@ const SKIPPED_NAMES: [&str; 3] = [".git", "node_modules", "site-packages"];
 const OUTPUT_NAMES: [&str; 5] = [".nox", ".tox", ".venv", "target", "venv"];
 /// A folder with one of these is a cache or a virtual environment.
 pub(super) const OUTPUT_MARKS: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
-const FOLDERS_FOR_A_THREAD: usize = 1_000;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Index {
@@ -41,6 +40,14 @@ struct Folder {
     has_git: bool,
 }
 
+/// All that a sandbox's layout takes from the index.
+#[derive(Default, PartialEq, Eq)]
+pub(super) struct Findings {
+    pub(super) secrets: Vec<PathBuf>,
+    /// The folders that have a `.git`.
+    pub(super) repositories: Vec<PathBuf>,
+}
+
 /// A folder's inode and the time of its last change.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 struct Stamp(u64, Moment);
@@ -56,7 +63,7 @@ impl Index {
 
     pub(super) fn refresh(&mut self, places: &Places) -> Result<()> {
         let root = File::open(&places.workspace)?;
-        let mut changed = self.changed(&root)?;
+        let mut changed = self.changed(&root);
         if changed.is_empty() {
             return Ok(());
         }
@@ -83,15 +90,15 @@ impl Index {
         self.save(places)
     }
 
-    pub(super) fn secrets(&self) -> impl Iterator<Item = PathBuf> {
-        self.folders
-            .iter()
-            .flat_map(|(path, folder)| folder.secrets.iter().map(|name| as_path(path).join(as_path(name))))
-    }
-
-    /// The folders that have a `.git`.
-    pub(super) fn repositories(&self) -> impl Iterator<Item = &Path> {
-        self.folders.iter().filter(|(_, folder)| folder.has_git).map(|(path, _)| as_path(path))
+    pub(super) fn findings(&self) -> Findings {
+        let mut findings = Findings::default();
+        for (path, folder) in &self.folders {
+            findings.secrets.extend(folder.secrets.iter().map(|name| as_path(path).join(as_path(name))));
+            if folder.has_git {
+                findings.repositories.push(as_path(path).to_owned());
+            }
+        }
+        findings
     }
 
     /// Whether something had this path at the last refresh. False in the folders that are skipped.
@@ -103,26 +110,10 @@ impl Index {
     }
 
     /// With each folder before those inside it.
-    fn changed(&self, root: &File) -> Result<Vec<Vec<u8>>> {
-        let among = |folders: &[(Vec<u8>, Folder)]| -> Vec<Vec<u8>> {
-            let has_changed = |(path, folder): &&(Vec<u8>, Folder)| {
-                folder.stamp.is_none() || folder.stamp != stamp(root, as_path(path))
-            };
-            folders.iter().filter(has_changed).map(|(path, _)| path.clone()).collect()
-        };
-        if self.folders.len() <= FOLDERS_FOR_A_THREAD {
-            return Ok(among(&self.folders));
-        }
-        let threads = std::thread::available_parallelism().map_or(1, usize::from);
-        let shares = self.folders.chunks(self.folders.len().div_ceil(threads).max(FOLDERS_FOR_A_THREAD));
-        std::thread::scope(|scope| {
-            let started = shares.map(|share| std::thread::Builder::new().spawn_scoped(scope, move || among(share)));
-            let mut changed = Vec::new();
-            for thread in started.collect::<io::Result<Vec<_>>>()? {
-                changed.extend(thread.join().map_err(|_| anyhow!("a thread failed"))?);
-            }
-            Ok(changed)
-        })
+    fn changed(&self, root: &File) -> Vec<Vec<u8>> {
+        let has_changed =
+            |(path, folder): &&(Vec<u8>, Folder)| folder.stamp.is_none() || folder.stamp != stamp(root, as_path(path));
+        self.folders.iter().filter(has_changed).map(|(path, _)| path.clone()).collect()
     }
 
     fn save(&self, places: &Places) -> Result<()> {

@@ -46,11 +46,21 @@ pub(super) struct Launch<'a> {
 }
 
 /// A sandbox that is set up, and whose command has not begun.
-struct Waiting {
+pub(super) struct Waiting {
     child: Child,
     control: UnixStream,
     output: PipeReader,
     processes: Processes,
+}
+
+impl Waiting {
+    /// Ends the sandbox without running its command.
+    pub(super) fn abandon(self) -> Result<()> {
+        let Self { mut child, control, .. } = self;
+        drop(control);
+        child.wait()?;
+        Ok(())
+    }
 }
 
 impl Launch<'_> {
@@ -60,7 +70,16 @@ impl Launch<'_> {
         on_bytes: &mut dyn FnMut(&[u8]) -> Result<()>,
         should_stop: &dyn Fn() -> bool,
     ) -> Result<Ending> {
-        let Waiting { mut child, mut control, output, processes } = self.start(line)?;
+        self.go(self.start(line)?, on_bytes, should_stop)
+    }
+
+    pub(super) fn go(
+        &self,
+        waiting: Waiting,
+        on_bytes: &mut dyn FnMut(&[u8]) -> Result<()>,
+        should_stop: &dyn Fn() -> bool,
+    ) -> Result<Ending> {
+        let Waiting { mut child, mut control, output, processes } = waiting;
         let watch = Watch::new(processes, self.limits, self.layer.folder());
         let status = thread::scope(|scope| {
             let waiter = thread::Builder::new().spawn_scoped(scope, || {
@@ -118,7 +137,7 @@ impl Launch<'_> {
         }
     }
 
-    fn start(&self, line: &str) -> Result<Waiting> {
+    pub(super) fn start(&self, line: &str) -> Result<Waiting> {
         let began = Instant::now();
         loop {
             let (control, theirs) = UnixStream::pair()?;

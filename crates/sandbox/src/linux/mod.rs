@@ -31,16 +31,17 @@ mod view;
 
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
+use std::thread::{self, ScopedJoinHandle};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 
 use self::bubblewrap::Bubblewrap;
 use self::collect::{Collected, Collector};
 use self::disk::Moment;
 use self::dropped::Dropped;
 pub use self::forwarder::forward;
-use self::index::Index;
-use self::launch::Launch;
+use self::index::{Findings, Index};
+use self::launch::{Launch, Waiting};
 use self::layer::{Layer, Side};
 pub use self::layer::{caller_folder, forget_layer};
 use self::network::Network;
@@ -58,6 +59,14 @@ pub struct Sandbox {
     layer: Layer,
     /// Held while a command runs, since a layer serves one at a time.
     index: Mutex<Index>,
+}
+
+struct Prepared<'a> {
+    dropped: Dropped<'a>,
+    secrets: Secrets,
+    view: View,
+    network: Option<Network>,
+    waiting: Waiting,
 }
 
 impl Sandbox {
@@ -95,24 +104,36 @@ impl Sandbox {
         let side = if permission.granted { Side::Granted } else { Side::Ungranted };
         let reaches = Reaches::parse(&permission.reaches, places)?;
 
-        layer.prepare().context("cannot prepare the sandbox's layer")?;
-        let started = Moment::now();
-        index.refresh(places).context("cannot look for secret files in the workspace")?;
-        let mut dropped = Dropped::load(layer);
-        dropped.refresh(places).context("cannot prepare the sandbox's layer")?;
-        let secrets = Secrets::hide(self, &index, &reaches).context("cannot hide the workspace's secret files")?;
-        reaches.check_against(&secrets.repositories, places)?;
-        let mut view = View::build(self, side, &reaches, &secrets).context("cannot lay out the sandbox")?;
-        stale::remove(layer, side, &view.overlays, started).context("cannot prepare the sandbox's layer")?;
-        let network = Network::start(self, &reaches, &mut view)?;
+        // A large workspace takes as long to look through as the sandbox takes to set up, so they are done side by side.
+        let (started, known) = (Moment::now(), index.findings());
+        let index = &mut *index;
+        let (refreshed, early) = thread::scope(|scope| {
+            let refreshing = thread::Builder::new().spawn_scoped(scope, || index.refresh(places));
+            let early = self.prepare(line, side, &reaches, &known, started);
+            (refreshing.map(ScopedJoinHandle::join), early)
+        });
+        let refreshed =
+            refreshed.map_err(anyhow::Error::from).and_then(|ended| ended.map_err(|_| anyhow!("a thread failed"))?);
+        let findings = index.findings();
+        let Prepared { mut dropped, secrets, view, network, waiting } = if refreshed.is_ok() && findings == known {
+            early?
+        } else {
+            // It was laid out for other secrets than there are now.
+            if let Ok(outdated) = early {
+                outdated.network.map(Network::stop);
+                outdated.waiting.abandon()?;
+            }
+            refreshed.context("cannot look for secret files in the workspace")?;
+            self.prepare(line, side, &reaches, &findings, started)?
+        };
 
         layer.mark_running()?;
         let mut output = Output::new(&secrets.values, on_output);
         let launch = Launch { bubblewrap, layer, view: &view, limits: options.limits };
-        let ending = launch.run(line, &mut |bytes| output.add(bytes), should_stop);
+        let ending = launch.go(waiting, &mut |bytes| output.add(bytes), should_stop);
         let refused_hosts = network.map(Network::stop).unwrap_or_default();
 
-        let collector = Collector { sandbox: self, side, permission, secrets: &secrets, index: &index, started };
+        let collector = Collector { sandbox: self, side, permission, secrets: &secrets, index, started };
         let mut collected = collector.collect().context("cannot read what the command changed")?;
         dropped.note(&collected.written).context("cannot note what the command changed")?;
         layer.mark_finished()?;
@@ -141,6 +162,28 @@ impl Sandbox {
             not_deleted,
             git_outside: secrets.repositories.outside(&places.workspace).filter(|_| runs_git && !reaches.has_folders()),
         })
+    }
+
+    /// Sets the sandbox up, and leaves the command waiting to begin.
+    fn prepare(
+        &self,
+        line: &str,
+        side: Side,
+        reaches: &Reaches,
+        findings: &Findings,
+        started: Moment,
+    ) -> Result<Prepared<'_>> {
+        let Self { options, places, bubblewrap, layer, .. } = self;
+        layer.prepare().context("cannot prepare the sandbox's layer")?;
+        let mut dropped = Dropped::load(layer);
+        dropped.refresh(places).context("cannot prepare the sandbox's layer")?;
+        let secrets = Secrets::hide(self, findings, reaches).context("cannot hide the workspace's secret files")?;
+        reaches.check_against(&secrets.repositories, places)?;
+        let mut view = View::build(self, side, reaches, &secrets).context("cannot lay out the sandbox")?;
+        stale::remove(layer, side, &view.overlays, started).context("cannot prepare the sandbox's layer")?;
+        let network = Network::start(self, reaches, &mut view)?;
+        let waiting = Launch { bubblewrap, layer, view: &view, limits: options.limits }.start(line)?;
+        Ok(Prepared { dropped, secrets, view, network, waiting })
     }
 
     /// A folder that commands never see, and that lasts as long as the layer. It may not exist yet.

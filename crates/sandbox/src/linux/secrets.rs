@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::build_output::IgnoreRules;
 use super::git_config::UserGit;
-use super::index::Index;
+use super::index::Findings;
 use super::launch::Launch;
 use super::reaches::Reaches;
 use super::repository::Repositories;
@@ -36,17 +36,17 @@ pub(super) struct Secrets {
 }
 
 impl Secrets {
-    pub(super) fn hide(sandbox: &Sandbox, index: &Index, reaches: &Reaches) -> Result<Self> {
+    pub(super) fn hide(sandbox: &Sandbox, findings: &Findings, reaches: &Reaches) -> Result<Self> {
         let Sandbox { options, places, layer, .. } = sandbox;
-        let repositories = Repositories::find(places, index.repositories());
+        let repositories = Repositories::find(places, findings.repositories.iter().map(PathBuf::as_path));
         let user_git =
             UserGit::read(options, places, repositories.holding(&places.workspace).map(|found| found.own.as_path()));
         let mut secrets = Self::default();
         let mut rules = IgnoreRules::new(&places.workspace, &repositories, &user_git.excludes);
         let mut staged = Staged::load(places, &repositories);
-        for path in index.secrets().filter(|path| !places.is_hidden(&places.workspace.join(path))) {
-            let hash = staged.hash(&places.workspace.join(&path));
-            secrets.hide_file(sandbox, &path, hash.as_deref(), &repositories, &mut rules)?;
+        for path in findings.secrets.iter().filter(|path| !places.is_hidden(&places.workspace.join(path))) {
+            let hash = staged.hash(&places.workspace.join(path));
+            secrets.hide_file(sandbox, path, hash.as_deref(), &repositories, &mut rules)?;
         }
         for config in repositories.all().iter().flat_map(|repository| repository.config_files()) {
             secrets.mask_config(sandbox, config, reaches)?;

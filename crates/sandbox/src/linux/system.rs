@@ -8,7 +8,9 @@ use super::mounts::{Mount, Mounts};
 
 #[rustfmt::skip]
 const FOLDERS: &[&str] = &[
-    "/usr", "/etc", "/opt", "/sys", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/snap", "/gnu/store",
+    "/usr", "/etc", "/opt", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/snap", "/gnu/store",
+    // Programs count the processors here. The rest of /sys has many mounts, and each takes time to show.
+    "/sys/devices/system",
     // Not all of /nix, where the daemon's socket would build and fetch for anyone.
     "/nix/store", "/nix/var/nix/profiles", "/run/current-system",
 ];
