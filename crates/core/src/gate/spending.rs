@@ -26,7 +26,7 @@ pub(crate) struct Share {
 }
 
 /// What a grant's calls have used up.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Spent {
     pub(crate) calls: u32,
     pub(crate) destructive: u32,

@@ -175,11 +175,39 @@ impl<'de> de::MapAccess<'de> for Members {
         if !self.advance() {
             return Ok(None);
         }
-        seed.deserialize(StrDeserializer::new(&self.key)).map(Some).map_err(|misfit: Misfit| misfit.under(&self.key))
+        seed.deserialize(Key(&self.key)).map(Some).map_err(|misfit: Misfit| misfit.under(&self.key))
     }
 
     fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Misfit> {
         seed.deserialize(Reader(self.value.take())).map_err(|misfit| misfit.under(&self.key))
+    }
+}
+
+/// A member's name, which in a map by number stands for that number.
+struct Key<'a>(&'a str);
+
+impl<'de> de::Deserializer<'de> for Key<'_> {
+    type Error = Misfit;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
+        visitor.visit_str(self.0)
+    }
+
+    fn deserialize_u64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
+        visitor.visit_u64(self.0.parse().map_err(de::Error::custom)?)
+    }
+
+    fn deserialize_u32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
+        self.deserialize_u64(visitor)
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, Misfit> {
+        visitor.visit_enum(StrDeserializer::new(self.0))
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 u8 u16 f32 f64 char str string bytes byte_buf option unit unit_struct newtype_struct seq tuple
+        tuple_struct map struct identifier ignored_any
     }
 }
 

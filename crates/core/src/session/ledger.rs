@@ -49,7 +49,7 @@ pub struct RowUpdate {
 }
 
 /// What gave a row its status.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Cause {
     /// The call with this entry.
     Call(u64),
@@ -61,14 +61,14 @@ pub(crate) enum Cause {
     Person,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Rows {
     entries: Vec<Entry>,
     by_key: BTreeMap<String, usize>,
     pub(crate) columns: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Entry {
     row: Row,
     actions: Vec<Taken>,
@@ -79,7 +79,7 @@ struct Entry {
 }
 
 /// An action that was taken on a row.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Taken {
     action: String,
     call: u64,

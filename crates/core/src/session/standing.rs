@@ -36,7 +36,7 @@ pub struct PastRun {
     pub summary: String,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Standing {
     pub(crate) schedule: Schedule,
     pub(crate) approved_at: Time,

@@ -1,6 +1,7 @@
 //! A call from its leave to its outcome, and what is given back when it failed or was lost.
 
 use countersign_scope::command_names;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Evidence, Run};
@@ -12,7 +13,7 @@ use crate::session::{Cause, RowStatus, mask};
 use crate::text::key;
 use crate::{Call, Reason};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Flight {
     pub(in crate::session) id: u64,
     pub(super) call: Call,

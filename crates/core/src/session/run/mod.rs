@@ -5,6 +5,7 @@ mod flights;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde::{Deserialize, Serialize};
 use url::Url;
 
 pub(crate) use self::flights::Flight;
@@ -14,7 +15,7 @@ use crate::gate::{Contract, Permit, Source, Spend, Spent};
 use crate::plan::{Check, Site};
 use crate::{Call, Time};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Run {
     pub(crate) contract: Contract,
     /// The approved revision's place in the session's list.
@@ -51,7 +52,7 @@ pub(crate) struct Run {
 }
 
 /// Leave for the one call that the person has just allowed.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Pass {
     /// The call's digest.
     pub(crate) call: String,
@@ -59,7 +60,7 @@ pub(crate) struct Pass {
     pub(crate) beyond_plan: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Progress {
     pub(crate) done: bool,
     /// What the agent said when it reported the step done.
@@ -69,7 +70,7 @@ pub(crate) struct Progress {
     handed_over: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Evidence {
     pub(crate) passed: bool,
     /// The entry at which the looking began.

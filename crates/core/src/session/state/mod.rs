@@ -1,9 +1,13 @@
 //! A session's state, which is a fold over its events and depends on nothing else.
+//!
+//! It is serialised only for checkpoints, which no other build reads, so its layout may change freely.
 
 mod fold;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use super::event::{Author, Called, ModelRole, Opening, Outcome};
 use super::{Phase, RowValues, Run, Standing};
@@ -12,7 +16,7 @@ use crate::plan::{Plan, Question};
 use crate::{Reason, Time, Verdict};
 
 /// Something said after the request, which the planner must take into account.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Remark {
     Answer {
         question: String,
@@ -24,7 +28,7 @@ pub enum Remark {
     Stuck(String),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Revision {
     pub(crate) hash: String,
     pub(crate) parent: Option<usize>,
@@ -37,7 +41,7 @@ pub(crate) struct Revision {
 }
 
 /// What is before the person during a run.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Matter {
     Call(u64),
     Step(String),
@@ -51,7 +55,7 @@ pub(crate) enum Matter {
     },
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct CallRecord {
     pub(crate) at: Time,
     /// The approved revision at the time.
@@ -67,7 +71,7 @@ pub(crate) struct CallRecord {
     pub(crate) allowed: Option<bool>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct State {
     pub(crate) opening: Opening,
     /// Never `Waiting`: see [`State::phase`].
