@@ -120,12 +120,27 @@ fn call_sources<'a>(source: &'a str, field: &str, part: &Value) -> impl Iterator
 
 fn read_call(piece: &Value, source: &str, whole: bool, draft: &mut Draft) {
     let (index, id, name) = (piece.at("/index").as_u64(), piece.text("/id"), piece.text("/function/name"));
-    // Gemini leaves out the index, and other servers give every call index 0 or repeat the name in each piece.
-    let starts_another = |open: &mut ToolCall| {
-        !name.is_empty() && !open.name.is_empty() && if id.is_empty() { index.is_none() } else { id != open.id }
+    let arguments = match piece.at("/function/arguments") {
+        Value::String(text) => text,
+        Value::Null => "",
+        _ => raw::member(source, &["function"])
+            .and_then(|function| raw::member(function, &["arguments"]))
+            .unwrap_or(source),
     };
-    if whole || draft.call(index).is_none_or(starts_another) {
-        draft.calls.push((index, ToolCall::default()));
+    // Gemini leaves out the index, and other servers give every call index 0 or repeat the name in each piece.
+    let starts_another = |open: &ToolCall| match (id, name) {
+        _ if open.name.is_empty() => false,
+        ("", "") => open.id.is_empty() && starts_second_object(&open.arguments, arguments),
+        ("", _) => index.is_none() || name != open.name || starts_second_object(&open.arguments, arguments),
+        _ => !name.is_empty() && id != open.id,
+    };
+    match draft.call(index).filter(|_| !whole) {
+        Some(open) if !starts_another(open) => {}
+        open => {
+            // A second call to the same tool shows only at its arguments, which may come after its name.
+            let name = open.filter(|_| name.is_empty()).map(|open| open.name.clone()).unwrap_or_default();
+            draft.calls.push((index, ToolCall { name, ..ToolCall::default() }));
+        }
     }
     let Some(call) = draft.call(index) else { return };
     for (known, given) in [(&mut call.id, id), (&mut call.name, name)] {
@@ -133,14 +148,12 @@ fn read_call(piece: &Value, source: &str, whole: bool, draft: &mut Draft) {
             known.push_str(given);
         }
     }
-    call.arguments.push_str(match piece.at("/function/arguments") {
-        Value::String(text) => text,
-        Value::Null => "",
-        _ => raw::member(source, &["function"])
-            .and_then(|function| raw::member(function, &["arguments"]))
-            .unwrap_or(source),
-    });
+    call.arguments.push_str(arguments);
     if let Some(extra) = piece.get("extra_content").filter(|extra| extra.is_object()) {
         call.echo.set("extra_content", extra.clone());
     }
+}
+
+fn starts_second_object(so_far: &str, more: &str) -> bool {
+    more.trim_start().starts_with('{') && so_far.trim_end().ends_with('}') && raw::split_value(so_far).is_some()
 }

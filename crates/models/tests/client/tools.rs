@@ -32,6 +32,23 @@ fn interleaved_calls_are_joined_as_written() {
 }
 
 #[test]
+fn calls_that_share_an_index_and_have_no_id_are_told_apart() {
+    let (a, b) = (r#"{"path":"a"}"#, r#"{"path":"b"}"#);
+    for (pieces, expected) in [
+        (vec![("read", a), ("read", b)], vec![("read", a), ("read", b)]),
+        (vec![("list", ""), ("read", b)], vec![("list", "{}"), ("read", b)]),
+        (vec![("read", ""), ("", a), ("read", ""), ("", "{"), ("", r#""path":"b"}"#)], vec![("read", a), ("read", b)]),
+        // These servers only repeat the name.
+        (vec![("read", r#"{"path":"#), ("read", r#""a"}"#), ("read", "")], vec![("read", a)]),
+        (vec![("read", r#"{"path":"{}"#), ("read", r#"{}"}"#)], vec![("read", r#"{"path":"{}{}"}"#)]),
+    ] {
+        let piece = |(name, text)| json!({"index": 0, "id": "", "function": {"name": name, "arguments": text}});
+        let reply = native(&pieces.into_iter().map(piece).collect::<Vec<_>>(), "tool_calls");
+        assert_eq!(calls(&reply), expected);
+    }
+}
+
+#[test]
 fn arguments_sent_as_an_object_keep_their_duplicate_keys() {
     let body = format!(r#"{{"choices":[{{"message":{{"tool_calls":[{{"function":{CALL}}}]}}}}]}}"#);
     assert_eq!(calls(&done(answer(&mut start(with_tools()), 200, &body))), [("read", ARGUMENTS)]);
