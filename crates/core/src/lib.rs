@@ -54,7 +54,7 @@ pub use problem::Problem;
 pub use rehearse::rehearse;
 pub use session::{
     AgentCommand, Author, Fact, HumanCommand, JournalHead, Mode, ModelRole, Observation, Opening, Outcome, PastRun,
-    Permission, Phase, Remark, Restart, Row, RowStatus, RowUpdate, RowValues, RunResult, Session, Turn, is_secret,
-    mask_output, verify_journal,
+    Permission, Phase, Remark, Replay, Restart, Row, RowStatus, RowUpdate, RowValues, RunResult, Session, Turn,
+    is_secret, mask_output, verify_journal,
 };
 pub use time::Time;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::session::{Event, read_journal};
+use crate::session::{Event, Replay};
 use crate::text::{shorten, visible_line};
 use crate::{Problem, Time, json};
 
@@ -18,12 +18,21 @@ pub struct JournalLine {
 
 /// Verifies a journal and describes each entry.
 pub fn describe_journal(lines: &[String]) -> Result<Vec<JournalLine>, Problem> {
-    let mut described = Vec::new();
-    read_journal(lines, None, |entry| {
-        let (kind, text) = describe(&entry.event);
-        described.push(JournalLine { entry: entry.seq, at: entry.at, kind, text: visible_line(&text) });
-    })?;
-    Ok(described)
+    let mut replay = Replay::new(None);
+    let described = replay.add_and_describe(lines)?;
+    replay.end().map(|_| described)
+}
+
+impl Replay {
+    /// As [`Self::add`], and describes each of these entries.
+    pub fn add_and_describe(&mut self, lines: &[String]) -> Result<Vec<JournalLine>, Problem> {
+        let mut described = Vec::new();
+        self.add_and_visit(lines, &mut |entry| {
+            let (kind, text) = describe(&entry.event);
+            described.push(JournalLine { entry: entry.seq, at: entry.at, kind, text: visible_line(&text) });
+        })?;
+        Ok(described)
+    }
 }
 
 fn describe(event: &Event) -> (String, String) {

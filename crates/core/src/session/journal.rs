@@ -42,9 +42,7 @@ impl JournalHead {
         if line.len() > MAX_LINE_BYTES {
             return Err("it is longer than 64 MiB".to_owned());
         }
-        let parts =
-            line.strip_prefix("{\"hash\":\"").and_then(|rest| rest.strip_suffix('}')?.split_once("\",\"entry\":"));
-        let (hash, text) = parts.ok_or("it is not a journal entry")?;
+        let (hash, text) = hash_and_entry(line).ok_or("it is not a journal entry")?;
         let value = json::parse_stored(text)?;
         if let Some(newer) = value.get("v").and_then(Value::as_u64).filter(|version| *version > FORMAT) {
             return Err(format!(
@@ -68,33 +66,50 @@ impl JournalHead {
         *self = Self { entries: entry.seq, hash: hash.to_owned() };
         Ok(entry)
     }
+
+    /// Follows the chain through these lines.
+    pub(super) fn read_on(
+        &mut self,
+        lines: &[String],
+        known: Option<&Self>,
+        mut visit: impl FnMut(Entry),
+    ) -> Result<(), Problem> {
+        for line in lines {
+            let (place, mut next) = (format!("entry {}", self.entries + 1), self.clone());
+            let entry = next.follow(line.trim_end()).map_err(|message| Problem::new(&place, message))?;
+            if known.is_some_and(|known| known.entries == next.entries && known.hash != next.hash) {
+                return Err(Problem::new(place, "its hash is not the one that was kept, so the journal was rewritten"));
+            }
+            *self = next;
+            visit(entry);
+        }
+        Ok(())
+    }
+
+    pub(super) fn require_reached(&self, known: Option<&Self>) -> Result<(), Problem> {
+        let expected = known.map_or(1, |known| known.entries.max(1));
+        if self.entries < expected {
+            return Err(Problem::new(
+                "",
+                format!("expected at least {expected} entries, found {}: the end is missing", self.entries),
+            ));
+        }
+        Ok(())
+    }
+
+    /// Whether this line is the entry that the head names, unedited.
+    pub(super) fn is_at(&self, line: &str) -> bool {
+        hash_and_entry(line.trim_end()).is_some_and(|(hash, text)| hash == self.hash && json::digest(text) == hash)
+    }
+}
+
+fn hash_and_entry(line: &str) -> Option<(&str, &str)> {
+    line.strip_prefix("{\"hash\":\"")?.strip_suffix('}')?.split_once("\",\"entry\":")
 }
 
 /// Checks the chain, and that it passes through `known`, a head that the host kept. Returns the journal's own head.
 pub fn verify_journal(lines: &[String], known: Option<&JournalHead>) -> Result<JournalHead, Problem> {
-    read(lines, known, |_| {})
-}
-
-pub(crate) fn read(
-    lines: &[String],
-    known: Option<&JournalHead>,
-    mut visit: impl FnMut(Entry),
-) -> Result<JournalHead, Problem> {
     let mut head = JournalHead::default();
-    for line in lines {
-        let place = format!("entry {}", head.entries + 1);
-        let entry = head.follow(line.trim_end()).map_err(|message| Problem::new(&place, message))?;
-        if known.is_some_and(|known| known.entries == head.entries && known.hash != head.hash) {
-            return Err(Problem::new(place, "its hash is not the one that was kept, so the journal was rewritten"));
-        }
-        visit(entry);
-    }
-    let expected = known.map_or(1, |known| known.entries.max(1));
-    if head.entries < expected {
-        return Err(Problem::new(
-            "",
-            format!("expected at least {expected} entries, found {}: the end is missing", head.entries),
-        ));
-    }
-    Ok(head)
+    head.read_on(lines, known, |_| {})?;
+    head.require_reached(known).map(|()| head)
 }

@@ -15,6 +15,7 @@ mod memory;
 mod observation;
 mod phase;
 mod progress;
+mod replay;
 mod routine;
 mod run;
 mod standing;
@@ -33,7 +34,6 @@ pub use self::commands::Permission;
 pub(crate) use self::event::{Approver, Event, Impact};
 pub use self::event::{Author, Mode, ModelRole, Opening, Outcome, Turn};
 pub use self::human::HumanCommand;
-pub(crate) use self::journal::read as read_journal;
 pub use self::journal::{JournalHead, verify_journal};
 pub(crate) use self::ledger::{Cause, Rows};
 pub use self::ledger::{Row, RowStatus, RowUpdate};
@@ -42,6 +42,7 @@ pub use self::memory::Fact;
 pub(crate) use self::memory::{require_item, require_room};
 pub use self::observation::Observation;
 pub use self::phase::Phase;
+pub use self::replay::Replay;
 pub(crate) use self::run::Run;
 pub(crate) use self::standing::Standing;
 pub use self::standing::{PastRun, RunResult};
@@ -104,8 +105,19 @@ impl Session {
         restart: Restart,
         now: Time,
     ) -> Result<Self, Problem> {
-        let mut state = State::default();
-        let head = journal::read(lines, known, |entry| state.apply(entry.seq, entry.at, entry.event))?;
+        let mut replay = Replay::new(known.cloned());
+        replay.add(lines)?;
+        Self::open_replayed(replay, environment, restart, now)
+    }
+
+    /// The same, for a journal that was read in parts or from a checkpoint.
+    pub fn open_replayed(
+        replay: Replay,
+        environment: Environment,
+        restart: Restart,
+        now: Time,
+    ) -> Result<Self, Problem> {
+        let (state, head) = replay.finish()?;
         let mut session = Self::with(state, head, environment);
         if restart == Restart::Inspect {
             return Ok(Self { unchecked: true, ..session });

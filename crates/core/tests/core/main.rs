@@ -6,6 +6,7 @@ mod approval;
 mod card;
 mod cases;
 mod changes;
+mod checkpoints;
 mod commands;
 mod desk;
 mod diff;

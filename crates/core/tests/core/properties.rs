@@ -7,6 +7,7 @@ use countersign_core::review::{Phrasebook, diff};
 use countersign_core::{Restart, Session, Verdict};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
+use crate::checkpoints::{HOURLY, assert_every_checkpoint_fits};
 use crate::desk::{Desk, call, plan, tools};
 use crate::model::{Change, Grant, Model, Move, Plan, Step, TARGETS, TOOLS};
 
@@ -198,6 +199,21 @@ fn replaying_the_journal_rebuilds_the_same_state() {
         assert!(replayed.same_state_as(&desk.session));
         assert_eq!(replayed.view(&Phrasebook::default(), desk.now), desk.view());
         seen.insert(desk.answer("phase"));
+    });
+}
+
+#[test]
+fn opening_from_a_checkpoint_at_any_entry_gives_the_same_state() {
+    for_all(&["running", "waiting", "paused", "scheduled", "ran twice"], &|dice, seen| {
+        let members = dice.plan().members();
+        let mut desk = Desk::running(&if dice.below(3) == 0 { members } else { format!("{members}, {HOURLY}") });
+        for _ in 0..dice.below(40) {
+            let timekeeping = ["run-now", "run-now", "stop-run", "wait 3600", "due"];
+            desk.answer(&timekeeping.get(dice.below(20)).map_or_else(|| dice.any_command(), |&it| it.to_owned()));
+        }
+        assert_every_checkpoint_fits(&desk.journal());
+        seen.insert(desk.answer("phase"));
+        seen.extend((desk.session.runs_started() > 1).then(|| "ran twice".to_owned()));
     });
 }
 
