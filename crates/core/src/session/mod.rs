@@ -8,6 +8,7 @@ mod commands;
 mod delivery;
 mod event;
 mod human;
+mod importing;
 mod journal;
 mod ledger;
 pub(crate) mod mask;
