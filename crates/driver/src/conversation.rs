@@ -4,6 +4,8 @@ use countersign_core::Call;
 use countersign_models::{Message, ToolCall};
 use serde::{Deserialize, Serialize};
 
+use crate::executor::headway::Headway;
+
 const OPENING: &str = "Carry out the open steps of the approved plan.";
 const COMPACTED: &str = " Earlier turns were dropped to save room: trust the progress, scratchpad and ledger above.";
 /// What the wire format adds to each message and call.
@@ -30,6 +32,8 @@ pub(crate) struct Conversation {
     pub(crate) setbacks: u32,
     /// Calls since anything last changed or a step was done.
     pub(crate) idle_calls: u32,
+    #[serde(skip)]
+    pub(crate) headway: Headway,
 }
 
 impl Conversation {

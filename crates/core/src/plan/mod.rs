@@ -3,6 +3,7 @@
 mod address;
 mod amount;
 mod edits;
+mod expected;
 mod grant;
 mod limit;
 mod order;

@@ -27,6 +27,9 @@ impl Words<'_> {
     /// The server's answer with the site's own messages, or else the host's account of a failure. May be empty.
     pub(super) fn answer(&self, record: &CallRecord) -> String {
         let Some((outcome, summary)) = &record.outcome else { return String::new() };
+        if let Some(person) = &record.vouched_by {
+            return self.say(Phrase::EvidenceConfirmed, &[&visible_line(person)]);
+        }
         let delivery = record.delivery.as_ref();
         let phrase = match (outcome, delivery.and_then(|delivery| delivery.response)) {
             (Outcome::Held, _) => Phrase::AnswerHeld,

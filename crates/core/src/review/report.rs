@@ -1,6 +1,6 @@
 //! What a run did, did not do, and may have done.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +17,7 @@ use crate::{Outcome, RowStatus, Session, Verdict};
 pub struct Report {
     pub done: Vec<ReportLine>,
     pub not_done: Vec<ReportLine>,
-    /// Calls that the host saw succeed, other than reads and checks.
+    /// Calls that the host saw succeed, other than reads and checks, and lost ones that a person confirmed.
     pub changes: Vec<String>,
     /// Calls that the host saw fail.
     pub failures: Vec<String>,
@@ -49,21 +49,24 @@ impl Session {
 impl Report {
     /// `unlisted` are the ids of the calls to leave out of its lists.
     pub(super) fn of(state: &State, run: &Run, unlisted: &BTreeSet<u64>, words: &Words) -> Self {
-        let mut report = Self { partial: run.is_partial() && run.open.is_empty(), ..Self::default() };
+        let mut report = Self { partial: run.ended_partly(), ..Self::default() };
         let mut succeeded = vec![false; run.contract.permits.len()];
+        let mut vouched = BTreeMap::new();
         for (id, record) in state.calls.iter() {
             let called = &record.called;
             let changes = matches!(called.impact, Impact::Workspace | Impact::World);
             let outcome = record.outcome.as_ref().map(|(outcome, _)| *outcome);
             match (called.verdict, outcome) {
+                _ if record.was_stopped() && record.allowed == Some(true) => {}
                 _ if record.was_stopped() => report.refused = report.refused.saturating_add(1),
                 _ if unlisted.contains(id) => {}
+                _ if record.vouched_by.is_some() => report.changes.push(with_answer(record, words)),
                 // Its row says the same.
                 (Verdict::Allow, Some(Outcome::Succeeded)) if changes && is_unseen(record, run) => {
                     report.unknown.push(words.call(&called.call))
                 }
                 (Verdict::Allow, Some(Outcome::Succeeded)) if changes => report.changes.push(words.call(&called.call)),
-                (Verdict::Allow, Some(Outcome::Failed)) if changes => report.failures.push(failure(record, words)),
+                (Verdict::Allow, Some(Outcome::Failed)) if changes => report.failures.push(with_answer(record, words)),
                 (Verdict::Allow, Some(Outcome::Unknown) | None) if changes => {
                     report.unknown.push(words.call(&called.call))
                 }
@@ -77,6 +80,7 @@ impl Report {
             let permit = shares.first().and_then(|share| share.spend.as_ref()).map(|spend| spend.permit);
             if let Some(mark) = permit.and_then(|permit| succeeded.get_mut(permit)) {
                 *mark = matches!(outcome, Some(Outcome::Succeeded | Outcome::NothingSent));
+                vouched.extend(record.step.as_ref().zip(record.vouched_by.as_ref()));
             }
         }
         for (at, (step, progress)) in run.contract.plan.steps.iter().zip(&run.steps).enumerate() {
@@ -95,7 +99,10 @@ impl Report {
                 (None, _) if are_rows_done(run, at) => words.say(Phrase::EvidenceRows, &[]),
                 (None, _) if has_rows(run, at) => words.say(Phrase::EvidenceRowsLeft, &[]),
                 (None, _) if run.is_untouched(at) => words.say(Phrase::EvidenceUnused, &[]),
-                (None, _) => words.say(if calls_seen { Phrase::EvidenceCalls } else { Phrase::EvidenceClaimed }, &[]),
+                (None, _) => match vouched.get(&step.id) {
+                    Some(person) => words.say(Phrase::EvidenceConfirmed, &[&visible_line(person)]),
+                    None => words.say(if calls_seen { Phrase::EvidenceCalls } else { Phrase::EvidenceClaimed }, &[]),
+                },
             };
             let line = ReportLine { step: visible(&step.action), evidence, claim: visible(&progress.note) };
             if progress.done && run.check_holds(at) && (are_rows_done(run, at) || !has_rows(run, at)) {
@@ -121,6 +128,6 @@ fn is_unseen(record: &CallRecord, run: &Run) -> bool {
     sent_nothing && record.called.call.row.as_ref().is_some_and(|item| run.rows.is_planned(item))
 }
 
-fn failure(record: &CallRecord, words: &Words) -> String {
+fn with_answer(record: &CallRecord, words: &Words) -> String {
     format!("{}: {}", words.call(&record.called.call), words.answer(record))
 }

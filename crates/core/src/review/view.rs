@@ -260,6 +260,9 @@ fn activity(id: u64, record: &CallRecord, words: &Words) -> Activity {
         reason: called.reason,
         message,
         effect: called.on_page.map(|effect| words.effect(effect)),
-        outcome: record.outcome.as_ref().map(|(outcome, _)| *outcome),
+        outcome: match record.vouched_by {
+            Some(_) => Some(Outcome::Succeeded),
+            None => record.outcome.as_ref().map(|(outcome, _)| *outcome),
+        },
     }
 }

@@ -112,8 +112,9 @@ impl Session {
                 self.require_phase(&[Phase::Failed], "retry")?;
                 return self.renew_lease(Event::Retried { by }, now);
             }
-            HumanCommand::Edit { plan, notes } => {
+            HumanCommand::Edit { mut plan, notes } => {
                 self.require_phase(&[&REVISABLE[..], &[Phase::Planning]].concat(), "edit the plan")?;
+                self.plan().inspect(|earlier| plan.follow_lowered_count(earlier));
                 return self.revise(&plan, Author::Person, notes, now).map(drop);
             }
             HumanCommand::AskForChanges { feedback } => {

@@ -43,6 +43,15 @@ impl Session {
         self.state.run.iter().flat_map(|run| run.rows.iter())
     }
 
+    pub fn row(&self, item: &str) -> Option<&Row> {
+        self.state.run.as_ref()?.rows.get(item)
+    }
+
+    /// Whether a grant of the approved plan stands for this row.
+    pub fn is_planned_row(&self, item: &str) -> bool {
+        self.state.run.as_ref().is_some_and(|run| run.rows.is_planned(item))
+    }
+
     pub(super) fn note(&mut self, name: String, value: String, now: Time) -> Result<Decision, Refusal> {
         let (name, value) = (name.trim().to_owned(), value.trim().to_owned());
         if name.is_empty() {

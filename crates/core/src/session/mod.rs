@@ -5,6 +5,7 @@ mod amending_files;
 mod amendment;
 mod approval;
 mod commands;
+mod corrections;
 mod delivery;
 mod event;
 mod human;

@@ -63,7 +63,7 @@ impl Session {
 
     /// Whether the run is over, with work left undone or not known to be done.
     pub fn is_partial(&self) -> bool {
-        self.state.run.as_ref().is_some_and(|run| run.is_partial() && run.open.is_empty())
+        self.state.run.as_ref().is_some_and(Run::ended_partly)
     }
 
     /// Where a run that has no page yet should open one: where it last was, or where it was asked for, or its first site.

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::corrections::correct_fills;
 use super::event::{Author, Event, Impact, Outcome};
 use super::mask::MASK;
 use super::progress::open_position;
@@ -96,6 +97,9 @@ impl Session {
                 steps.push(Step { after: None, tools: Vec::new(), calls: Vec::new(), allow, ..step.clone() });
             }
             let call = self.exact(record, run)?;
+            if changed_something(record) {
+                correct_fills(&mut steps, &record.called.call.context, &self.environment.tools);
+            }
             steps.last_mut().into_iter().for_each(|step| step.calls.push(call.clone()));
         }
         if let Some((step, first)) = steps.first_mut().zip(made.first()) {

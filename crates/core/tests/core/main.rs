@@ -18,6 +18,7 @@ mod life;
 mod limits;
 mod memory;
 mod model;
+mod outcomes;
 mod plans;
 mod properties;
 mod refusals;

@@ -240,3 +240,15 @@ fn a_retry_leaves_processed_and_lost_rows_as_they_are() {
     );
     assert_eq!(statuses(&desk), [("a", Processed), ("b", Unknown), ("c", Pending)]);
 }
+
+#[test]
+fn codes_that_differ_in_letter_case_are_two_rows() {
+    let mut desk = mailing(r#""items": ["aB3x", "Ab3X"]"#);
+    desk.play(
+        r#"send_email {"to": "a"} # aB3x => allow granted
+        rows [{"item": "aB3x", "status": "processed"}] => allow recorded
+        done mail => deny unfinished
+        send_email {"to": "b"} # Ab3X => allow granted"#,
+    );
+    assert_eq!(statuses(&desk), [("aB3x", Processed), ("Ab3X", Acted)]);
+}

@@ -4,6 +4,7 @@ use countersign_core::{HumanCommand, RowStatus};
 use serde_json::json;
 
 use crate::desk::{Desk, START};
+use crate::shop::{answered, edited, form, with};
 
 const PLAN: &str = r#""sites": ["shop.example"], "memory": {"ledger": {"action": "like"}}, "steps": [
     {"id": "look", "action": "Look"},
@@ -114,4 +115,35 @@ fn each_call_made_before_a_hand_over_uses_up_room_of_its_own() {
         hand-over 1
         send_email {"to": "b"} => deny calls-used"#,
     );
+}
+
+#[test]
+fn a_routine_enters_what_the_person_corrected_by_hand() {
+    for (typed, sent, expected) in [
+        (&["bo@old.example"][..], "bo@new.example", &["bo@new.example"][..]),
+        (&["bo@a.co"], "bo@a.com", &["bo@a.com"]),
+        (&["ada@a.example", "bo@old.example"], "ada@a.example, bo@new.example", &["ada@a.example", "bo@new.example"]),
+        (&["bo@a.example"], "Bo <bo@a.example>", &["bo@a.example"]),
+    ] {
+        let mut desk = Desk::shop(&[json!({"tool": "click", "context": {"control": {"named": "Save"}}})]);
+        let draft = |to: &str| with(form("Draft", json!([edited("To", "", to)])), json!({"fields": {"To": to}}));
+        for text in typed {
+            let field = json!({"control": "To", "role": "textbox", "fields": null, "signs": {"element": "text-field"}});
+            desk.operate(&format!(r#"type_text {{"text": "{text}"}}"#), &with(draft(text), field), json!({}));
+        }
+        for to in [&typed.join(", "), sent] {
+            assert_eq!(desk.click(&draft(to), json!({})), "confirm-fields");
+            desk.play(if to == sent { "allow" } else { "decline" });
+        }
+        assert_eq!(desk.click(&draft(sent), answered(200)), "confirmed sends succeeded");
+        desk.play(
+            r#"done 1 => allow recorded
+            finish => allow recorded"#,
+        );
+        let routine = desk.session.routine_as("s2".into(), false, desk.now).unwrap();
+        let calls = &routine.plan().unwrap().steps[0].calls;
+        let entered: Vec<_> = calls.iter().filter_map(|call| call.args.get("text")?.as_str()).collect();
+        assert_eq!(entered, expected);
+        assert_eq!(calls.last().unwrap().fields.as_ref().unwrap()["To"], sent);
+    }
 }

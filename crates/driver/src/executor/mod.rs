@@ -1,5 +1,6 @@
 //! Carrying an approved plan out: exact calls as they are written, and the rest through the model.
 
+pub(crate) mod headway;
 pub(crate) mod own;
 pub(crate) mod prompt;
 mod rows;
@@ -158,14 +159,20 @@ impl Driver {
     }
 
     fn command(&mut self, call: &ToolCall, command: AgentCommand, session: &mut Session, now: Time) {
-        let resolved = |session: &Session| session.rows().filter(|row| row.status.is_resolved()).count();
-        let (reopens, before) = (matches!(command, AgentCommand::Reopen { .. }), resolved(session));
+        let is_resolved = |item: &str, session: &Session| session.row(item).is_some_and(|row| row.status.is_resolved());
+        let reopens = matches!(command, AgentCommand::Reopen { .. });
+        let mut items = match &command {
+            AgentCommand::UpdateRows(rows) => rows.iter().map(|row| row.item.clone()).collect(),
+            _ => Vec::new(),
+        };
+        items.retain(|item| !is_resolved(item, session));
         let decision = session.agent(command, now);
+        items.retain(|item| is_resolved(item, session));
         let conversation = &mut self.memory.conversation;
         conversation.reopenings += u32::from(reopens);
         conversation.setbacks += u32::from(reopens || !decision.is_allowed());
         // Work that only reads gets further by resolving rows, and waits have a count of their own.
-        if resolved(session) > before || session.is_suspended() {
+        if conversation.headway.counts(&items, session) || session.is_suspended() {
             conversation.idle_calls = 0;
         }
         self.answer_at_once(call, decision.message.into_owned());
@@ -189,6 +196,7 @@ impl Driver {
     fn end(&mut self, work: Work, ending: Ending, session: &mut Session, now: Time) {
         let conversation = &mut self.memory.conversation;
         let output = ending.output.as_deref();
+        output.inspect(|output| conversation.headway.note_result(output));
         let for_model = || ending.for_model(self.settings.result_limit());
         match (work.answers, &work.task) {
             (Some(id), _) => conversation.push(Message::ToolResult { id, text: for_model() }),

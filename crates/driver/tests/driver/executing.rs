@@ -139,7 +139,9 @@ fn a_worker_stopped_at_any_moment_repeats_no_call() {
                 view = bench.play([]);
             }
             assert_eq!((view.phase, bench.clicked()), (Phase::Completed, vec!["Remove a", "Remove b"]));
-            assert_eq!(view.report.unwrap().unknown.len(), lost.iter().count());
+            let report = view.report.unwrap();
+            assert_eq!(report.unknown.len(), usize::from(lost.is_some() && !script.is_empty()));
+            assert_eq!(report.unknown.len() + report.changes.len(), 2);
         }
     }
 }

@@ -104,7 +104,7 @@ fn compaction_fits_the_window_and_keeps_memory_and_pairs() {
         json!({"title": "Price them", "sites": ["shop.example"], "steps": [{"id": "1", "action": "Price each"}],
                "memory": {"ledger": {"action": "price", "fields": ["price"]}}}),
     );
-    bench.page_text = "lamp ".repeat(5_000);
+    bench.page_text = (0..3_000).map(|at| format!("lamp {at} ")).collect();
     let read = ("read_page", json!({}));
     // Far more reads than an idle model is allowed, since each resolves a row.
     let turns = (0..120).map(|at| {
@@ -228,4 +228,28 @@ fn a_page_of_the_ledger_is_no_longer_than_any_other_result() {
     bench.play([calls(&[("update_ledger", fill)]), read, calls(&[("fail", json!({"reason": "Enough"}))])]);
     let page = *bench.sent().last().unwrap();
     assert!(page.len() <= 8_000 && page.starts_with("Page 1 of 6.") && page.contains("item 6"), "{page}");
+}
+
+#[test]
+fn a_model_that_invents_rows_is_stopped() {
+    for (ledger, page_changes) in
+        [(json!({"action": "check", "expected": 3}), true), (json!({"action": "check"}), false)]
+    {
+        let mut bench = approved(
+            Bench::plain(),
+            json!({"title": "Check", "sites": ["shop.example"], "steps": [{"id": "1", "action": "Check each"}],
+                   "memory": {"ledger": ledger}}),
+        );
+        bench.script.extend((0..200).map(|at| {
+            let update = json!({"items": [format!("item {at}")], "status": "processed"});
+            calls(&[("read_page", json!({})), ("update_ledger", update)])
+        }));
+        while !matches!(bench.step(), Action::Finished) {
+            if page_changes {
+                bench.page_text = format!("Visits: {}", bench.requests.len());
+            }
+        }
+        assert_eq!(bench.session.phase(bench.now), Phase::Failed);
+        assert!(bench.requests.len() < 60, "{} requests", bench.requests.len());
+    }
 }

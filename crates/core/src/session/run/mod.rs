@@ -167,6 +167,11 @@ impl Run {
                 .any(|row| matches!(row.status, RowStatus::Skipped | RowStatus::Failed | RowStatus::Unknown))
     }
 
+    /// The outcome that the report and every list of sessions show.
+    pub(crate) fn ended_partly(&self) -> bool {
+        self.open.is_empty() && self.is_partial()
+    }
+
     /// Whether changes failed, and none was made.
     pub(crate) fn has_only_failures(&self) -> bool {
         let row_failed = self.rows.iter().any(|row| row.status == RowStatus::Failed && self.rows.is_planned(&row.item));

@@ -84,9 +84,12 @@ impl State {
                 self.remarks.push(Remark::Stuck(reason));
                 self.enter(Phase::Planning, "");
             }
-            Event::Allowed { .. } => {
+            Event::Allowed { by, .. } => {
                 if let Some((_, Matter::Lost(call))) = self.matter {
                     self.with_run(|run| run.vouch_for(call));
+                    if let Some(record) = self.calls.get_mut(&call) {
+                        record.vouched_by = Some(by);
+                    }
                 }
                 let pass = self.settle(true);
                 self.with_run(|run| run.pass = pass);
@@ -182,7 +185,9 @@ impl State {
             outcome: None,
             delivery: None,
             allowed: None,
+            vouched_by: None,
         };
+        self.drop_earlier_tries(&record);
         self.calls.insert(entry, record);
     }
 

@@ -3,6 +3,7 @@
 //! It is serialised only for checkpoints, which no other build reads, so its layout may change freely.
 
 mod fold;
+mod repeats;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -69,6 +70,8 @@ pub(crate) struct CallRecord {
     pub(crate) delivery: Option<Delivery>,
     /// The person's answer, if the call was put to them.
     pub(crate) allowed: Option<bool>,
+    /// Who confirmed that it took effect, after its outcome was lost.
+    pub(crate) vouched_by: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
