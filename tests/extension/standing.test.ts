@@ -88,6 +88,14 @@ test("a run is saved as a routine, given a schedule, run, paused and revoked", a
   await panel.choose("Runs", "Once, at a set time");
   await panel.fill("Date and time", "2001-01-01T09:00");
   await panel.shows("later time", ".preview");
+  await panel.choose("Runs", "On a weekday of the month");
+  await panel.press("Last");
+  await panel.choose("Day of the week", "Fri");
+  await panel.press("Repeat during the day");
+  await panel.fill("To", "12:00");
+  await panel.shows(/last Fri of each month, every 1 hour from 09:00 to 12:00/, ".preview");
+  await panel.inspect("schedule-window");
+  await panel.press("Repeat during the day");
   await panel.choose("Runs", "On days of the week");
   await panel.press("Sun");
   await panel.fill("Time of day", "03:17");

@@ -14,7 +14,6 @@ mod origins;
 mod outline;
 mod pump;
 mod requests;
-mod schedule_form;
 mod seat;
 mod settings;
 mod store;

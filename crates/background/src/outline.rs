@@ -3,10 +3,10 @@
 use countersign_core::plan::{Amount, Grant, Ledger, Limit, Memory, Plan, Rule, Site, Step, UrlPrefix};
 use countersign_core::review::{Card, GrantLine};
 use countersign_core::{Catalogue, Time, json};
-use countersign_messages::{LimitKind, Outline, OutlineGrant, OutlineLimit, OutlineStep};
+use countersign_messages::{LimitKind, Outline, OutlineGrant, OutlineLimit, OutlineStep, ScheduleForm};
 
 use crate::bridge::phrasebook;
-use crate::{Result, schedule_form, settings};
+use crate::{Result, bridge, settings};
 
 pub(crate) fn of(plan: &Plan, tools: &Catalogue, now: Time) -> Outline {
     let card = Card::of(plan, tools, &phrasebook(tools), now);
@@ -27,7 +27,7 @@ pub(crate) fn of(plan: &Plan, tools: &Catalogue, now: Time) -> Outline {
         scratchpad: plan.memory.scratchpad.clone(),
         ledger_action: ledger.map(|ledger| ledger.action.clone()).unwrap_or_default(),
         ledger_expected: typed(ledger.and_then(|ledger| ledger.expected)),
-        schedule: schedule_form::of(plan.schedule.as_ref()),
+        schedule: ScheduleForm::of(plan.schedule.as_ref(), &bridge::time_zone()),
     }
 }
 
@@ -94,7 +94,7 @@ pub(crate) fn apply(outline: &Outline, base: &Plan) -> Result<Plan> {
         allow: kept_grants(&base.allow, &outline.grants)?,
         steps,
         memory: Memory { scratchpad: outline.scratchpad.iter().filter_map(|fact| filled(fact)).collect(), ledger },
-        schedule: schedule_form::apply(&outline.schedule, base.schedule.as_ref())?,
+        schedule: outline.schedule.apply(base.schedule.as_ref(), &bridge::time_zone())?,
         ..base.clone()
     })
 }

@@ -9,7 +9,7 @@ use wasm_bindgen::JsValue;
 
 use crate::bridge::{encode, now, phrasebook};
 use crate::worker::Worker;
-use crate::{Result, commands, opening, outline, schedule_form, settings};
+use crate::{Result, commands, opening, outline, settings};
 
 const NAME_WORDS: usize = 8;
 
@@ -45,11 +45,11 @@ pub(crate) async fn answer(worker: &Worker, request: Request) -> Result<JsValue>
                 .await?,
         ),
         Request::PreviewSchedule(form) => {
-            let words = schedule_form::read(&form)?.map(|found| found.preview(&phrasebook(&Default::default()), now()));
+            let words = form.read()?.map(|found| found.preview(&phrasebook(&Default::default()), now()));
             encode(
                 &words
                     .transpose()
-                    .map_err(|problem| format!("This cannot be scheduled: {}.", problem.message))?
+                    .map_err(|problem| countersign_messages::cannot_be_scheduled(problem.message))?
                     .unwrap_or_default(),
             )
         }

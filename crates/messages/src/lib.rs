@@ -1,7 +1,8 @@
-//! What the extension's panel and background say to each other. Types only: both ship in one build.
+//! What the extension's panel and background say to each other. Both ship in one build.
 
 mod outline;
 pub mod page;
+mod schedule_form;
 mod settings;
 
 use countersign_core::observed;
@@ -10,7 +11,8 @@ use countersign_core::review::{Card, Change, ScheduleView, View};
 use countersign_core::{Mode, Phase, Time};
 use serde::{Deserialize, Serialize};
 
-pub use self::outline::{LimitKind, Outline, OutlineGrant, OutlineLimit, OutlineStep, Repeat, ScheduleForm, Unit};
+pub use self::outline::{LimitKind, Outline, OutlineGrant, OutlineLimit, OutlineStep};
+pub use self::schedule_form::{Repeat, ScheduleForm, Unit, cannot_be_scheduled};
 pub use self::settings::{Api, LocalServer, ModelSettings, Preset, Settings, SiteNote};
 
 /// The most that the files attached to one request may hold.

@@ -4,6 +4,8 @@
 use countersign_core::plan::Plan;
 use serde::{Deserialize, Serialize};
 
+use crate::ScheduleForm;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Outline {
     /// The revision that this was made from.
@@ -60,76 +62,6 @@ pub enum LimitKind {
     Most,
     /// The most over all calls. Blank for no bound.
     Total,
-}
-
-/// A schedule. Each [`Repeat`] says which fields it reads. All but `Now` read `zone`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct ScheduleForm {
-    pub repeat: Repeat,
-    /// Local, as a `datetime-local` input holds it.
-    pub at: String,
-    /// As a `time` input holds it.
-    pub time: String,
-    /// Monday first.
-    pub weekdays: [bool; 7],
-    /// 1 to 31.
-    pub day_of_month: String,
-    pub amount: String,
-    pub unit: Unit,
-    pub cron: String,
-    pub waiting_for: String,
-    /// An IANA name.
-    pub zone: String,
-    /// For what repeats: the last day, as a `date` input holds it. May be blank.
-    pub until: String,
-    /// For what repeats, and for `Wait`. May be blank.
-    pub max_runs: String,
-    /// Runs that were missed are skipped, rather than made up for by one late run.
-    pub skip_missed: bool,
-    /// For what repeats: the condition that a monitor watches for. May be blank.
-    pub watch_for: String,
-    /// The schedule ends when that is met, rather than notifying and going on.
-    pub stop_when_met: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Repeat {
-    /// No schedule.
-    #[default]
-    Now,
-    /// `at`.
-    Once,
-    /// `amount` and `unit`, from approval.
-    After,
-    /// `time`.
-    Daily,
-    /// `weekdays` and `time`.
-    Weekly,
-    /// `day_of_month` and `time`.
-    Monthly,
-    /// `amount` and `unit`, starting `at`.
-    Every,
-    /// `cron`.
-    Cron,
-    /// `waiting_for`, `amount` and `unit`.
-    Wait,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Unit {
-    Seconds,
-    Minutes,
-    #[default]
-    Hours,
-    Days,
-    Weeks,
-    Months,
-}
-
-impl Repeat {
-    pub fn repeats(self) -> bool {
-        matches!(self, Self::Daily | Self::Weekly | Self::Monthly | Self::Every | Self::Cron)
-    }
 }
 
 impl Outline {

@@ -42,7 +42,6 @@ impl Plan {
         problems.extend(self.row_problems());
         problems.extend(self.command_problems());
         problems.extend(self.memory.ledger.as_ref().and_then(|ledger| self.ledger_problem(ledger)));
-        problems.extend(self.schedule.as_ref().and_then(super::Schedule::problem));
         problems
     }
 
@@ -74,7 +73,7 @@ impl Plan {
         }
         problems.extend(self.schedule.as_ref().and_then(|schedule| schedule.problem_from(now)));
         let judges =
-            self.schedule.as_ref().is_some_and(|schedule| schedule.is_resume() || schedule.watch_for.is_some());
+            self.schedule.as_ref().is_some_and(|schedule| schedule.is_resume() || schedule.watch_for().is_some());
         if judges && !self.needs_model() {
             let message =
                 "only a model can tell when to wait or whether a condition is met; add a step with no exact calls";

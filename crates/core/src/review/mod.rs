@@ -14,6 +14,7 @@ mod provenance;
 mod report;
 mod schedule;
 mod table;
+mod timing;
 mod view;
 mod warnings;
 mod words;

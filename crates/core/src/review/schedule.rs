@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::Phrasebook;
 use super::phrases::Phrase;
 use super::words::Words;
-use crate::plan::{Days, Missed, Schedule, ScheduleKind, WhenMet};
+use crate::plan::Schedule;
+use crate::plan::schedule::Weekday;
 use crate::session::Standing;
 use crate::text::{shorten, visible, visible_line};
 use crate::{Catalogue, PastRun, Phase, Problem, Session, Time};
@@ -13,8 +14,6 @@ use crate::{Catalogue, PastRun, Phase, Problem, Session, Time};
 /// How many runs a card lists.
 const LISTED_RUNS: usize = 3;
 const SUMMARY_CHARACTERS: usize = 2_000;
-const WEEKDAYS: [Phrase; 7] =
-    [Phrase::Mon, Phrase::Tue, Phrase::Wed, Phrase::Thu, Phrase::Fri, Phrase::Sat, Phrase::Sun];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ScheduleView {
@@ -48,8 +47,8 @@ impl Session {
         let shown = |run: &PastRun| PastRun { summary: visible(&shorten(&run.summary, SUMMARY_CHARACTERS)), ..*run };
         let timing = Words::new(book, &self.environment.tools).timing(&standing.schedule);
         Some(ScheduleView {
-            words: match &standing.schedule.zone {
-                Some(zone) => format!("{timing} ({})", visible_line(zone)),
+            words: match standing.schedule.zone() {
+                Some(zone) => format!("{timing} ({zone})"),
                 None => timing,
             },
             next: standing.next().filter(|_| phase == Phase::Scheduled || phase.has_lease()),
@@ -72,21 +71,17 @@ impl Words<'_> {
     /// What the schedule itself says, which no passing of time changes.
     pub(super) fn schedule(&self, schedule: &Schedule) -> Vec<String> {
         let mut lines = vec![self.timing(schedule)];
-        lines.extend(schedule.zone.is_some().then(|| self.say(Phrase::ScheduleZone, &[&field(&schedule.zone)])));
-        lines.extend(schedule.until.is_some().then(|| self.say(Phrase::ScheduleUntil, &[&local(&schedule.until)])));
+        lines.extend(self.short_months(schedule));
+        lines.extend(schedule.zone().map(|zone| self.say(Phrase::ScheduleZone, &[zone])));
+        lines.extend(self.start_and_end(schedule));
         if schedule.is_resume() {
             lines.push(self.say(Phrase::ScheduleMaxWaits, &[&schedule.most_waits()]));
             return lines;
         }
-        lines.extend(schedule.max_runs.map(|most| self.say(Phrase::ScheduleMaxRuns, &[&most])));
-        let watch = if schedule.when_met == Some(WhenMet::Stop) {
-            Phrase::ScheduleStopsWhen
-        } else {
-            Phrase::ScheduleTellsWhen
-        };
-        lines.extend(schedule.watch_for.is_some().then(|| self.say(watch, &[&field(&schedule.watch_for)])));
-        let missed =
-            if schedule.missed == Some(Missed::Skip) { Phrase::ScheduleSkips } else { Phrase::ScheduleMakesUp };
+        lines.extend(schedule.max_runs().map(|most| self.say(Phrase::ScheduleMaxRuns, &[&most])));
+        let watch = if schedule.stops_when_met() { Phrase::ScheduleStopsWhen } else { Phrase::ScheduleTellsWhen };
+        lines.extend(schedule.watch_for().map(|condition| self.say(watch, &[&visible_line(condition)])));
+        let missed = if schedule.skips_missed() { Phrase::ScheduleSkips } else { Phrase::ScheduleMakesUp };
         lines.push(self.say(missed, &[]));
         lines
     }
@@ -94,7 +89,8 @@ impl Words<'_> {
     /// With the next runs and the expiry that an approval now would give.
     pub(super) fn schedule_from(&self, schedule: &Schedule, now: Time) -> Vec<String> {
         // A time that is counted from approval would change as the person read it.
-        let runs = schedule.next_runs(now, LISTED_RUNS).ok().filter(|_| schedule.delay.is_none());
+        let is_fixed = matches!(schedule, Schedule::Once { .. } | Schedule::Repeating { .. });
+        let runs = schedule.next_runs(now, LISTED_RUNS).ok().filter(|_| is_fixed);
         self.with_times(schedule, &runs.unwrap_or_default(), schedule.expiry(now).ok())
     }
 
@@ -106,8 +102,8 @@ impl Words<'_> {
     fn with_times(&self, schedule: &Schedule, runs: &[Time], expires: Option<Time>) -> Vec<String> {
         let moment = |run: &Time| {
             let local = schedule.local(*run);
-            let day = self.weekday(local.weekday().to_monday_zero_offset() as usize);
-            let zone = if schedule.zone.is_none() { " UTC" } else { "" };
+            let day = self.weekday(Weekday::of(local.date()));
+            let zone = if schedule.zone().is_none() { " UTC" } else { "" };
             format!("{day} {} {:02}:{:02}{zone}", local.date(), local.hour(), local.minute())
         };
         let mut lines = self.schedule(schedule);
@@ -117,64 +113,4 @@ impl Words<'_> {
         lines.extend(expires.map(|end| self.say(Phrase::ScheduleExpires, &[&schedule.local(end).date()])));
         lines
     }
-
-    fn timing(&self, schedule: &Schedule) -> String {
-        let delay = || self.duration(&field(&schedule.delay));
-        match (schedule.kind, schedule.plain_calendar()) {
-            (ScheduleKind::Once, _) if schedule.at.is_some() => self.say(Phrase::ScheduleAt, &[&local(&schedule.at)]),
-            (ScheduleKind::Once, _) => self.say(Phrase::ScheduleIn, &[&delay()]),
-            (ScheduleKind::Interval, _) => {
-                self.say(Phrase::ScheduleEvery, &[&self.duration(&field(&schedule.every)), &local(&schedule.start)])
-            }
-            (ScheduleKind::Resume, _) => self.say(Phrase::ScheduleResume, &[&field(&schedule.waiting_for), &delay()]),
-            (ScheduleKind::Calendar, Some((Days::Every, time))) => self.say(Phrase::ScheduleDaily, &[&time]),
-            (ScheduleKind::Calendar, Some((Days::OfMonth(day), time))) => {
-                self.say(Phrase::ScheduleMonthly, &[&day, &time])
-            }
-            (ScheduleKind::Calendar, Some((Days::OfWeek(days), time))) => {
-                let days: Vec<_> =
-                    (0..).zip(days).filter(|(_, runs)| *runs).map(|(day, _)| self.weekday(day)).collect();
-                self.say(Phrase::ScheduleWeekly, &[&days.join(", "), &time])
-            }
-            (ScheduleKind::Calendar, None) => {
-                let words = schedule.cron_in_words().unwrap_or_default();
-                self.say(Phrase::ScheduleCron, &[&words.trim_end_matches('.'), &field(&schedule.cron)])
-            }
-        }
-    }
-
-    fn weekday(&self, from_monday: usize) -> String {
-        WEEKDAYS.get(from_monday).map(|day| self.say(*day, &[])).unwrap_or_default()
-    }
-
-    /// `P1DT2H` as `1 day 2 hours`.
-    fn duration(&self, duration: &str) -> String {
-        let upper = duration.to_ascii_uppercase();
-        let upper = upper.trim_start_matches('P');
-        let (dates, clock) = upper.split_once('T').unwrap_or((upper, ""));
-        let parts = [(dates, [Phrase::Month, Phrase::Months]), (clock, [Phrase::Minute, Phrase::Minutes])];
-        let parts = parts.into_iter().flat_map(|(part, m_means)| {
-            part.split_inclusive(char::is_alphabetic).map(move |piece| {
-                let number = piece.trim_end_matches(char::is_alphabetic);
-                let [one, many] = match piece.chars().last() {
-                    Some('Y') => [Phrase::Year, Phrase::Years],
-                    Some('W') => [Phrase::Week, Phrase::Weeks],
-                    Some('D') => [Phrase::Day, Phrase::Days],
-                    Some('H') => [Phrase::Hour, Phrase::Hours],
-                    Some('M') => m_means,
-                    _ => [Phrase::Second, Phrase::Seconds],
-                };
-                self.say(if number == "1" { one } else { many }, &[&number])
-            })
-        });
-        parts.collect::<Vec<_>>().join(" ")
-    }
-}
-
-fn field(value: &Option<String>) -> String {
-    visible_line(value.as_deref().unwrap_or_default())
-}
-
-fn local(value: &Option<String>) -> String {
-    field(value).replacen('T', " ", 1)
 }

@@ -61,7 +61,7 @@ impl Standing {
         let same = |earlier: &&Self| {
             earlier.schedule == schedule
                 && schedule.repeats()
-                && schedule.max_runs.is_none_or(|most| earlier.used < most)
+                && schedule.max_runs().is_none_or(|most| earlier.used < most)
         };
         Self {
             used: earlier.as_ref().filter(same).map_or(0, |earlier| earlier.used),
@@ -79,7 +79,7 @@ impl Standing {
     /// The runs that are neither started nor missed, whether or not the approval lasts that long.
     pub(crate) fn runs_ahead(&self) -> impl Iterator<Item = Time> {
         let timed = (!self.schedule.is_resume()).then(|| self.schedule.runs(self.approved_at, self.cursor, self.used));
-        timed.and_then(Result::ok).into_iter().flatten()
+        timed.into_iter().flatten()
     }
 
     pub(crate) fn next(&self) -> Option<Time> {

@@ -4,7 +4,7 @@
 use super::agent::recorded;
 use super::event::Event;
 use super::{Phase, RunResult, Session, Standing, mask};
-use crate::plan::{Missed, Schedule, WhenMet};
+use crate::plan::Schedule;
 use crate::{Decision, Reason, Refusal, Time};
 
 /// This many failed runs in a row pause a schedule.
@@ -32,7 +32,7 @@ impl Session {
         self.prepare_to_act(now);
         let Some(standing) = self.waiting_standing() else { return false };
         let (valid, wake) = (now <= standing.expires, standing.wake);
-        let makes_up = standing.schedule.missed != Some(Missed::Skip);
+        let makes_up = !standing.schedule.skips_missed();
         let latest = standing.runs_ahead().take_while(|due| valid && *due <= now).last();
         let late = latest.is_some_and(|due| now > due.plus_seconds(Schedule::ON_TIME_SECONDS));
         let due = latest.filter(|_| makes_up || !late);
@@ -91,7 +91,7 @@ impl Session {
         let Some(standing) = self.state.standing.as_ref().filter(|standing| standing.schedule.is_resume()) else {
             return refuse(Reason::NoGrant, "This plan does not allow waiting. Go on, or end the run as failed.");
         };
-        let wake = standing.schedule.runs(now, now, 0).ok().and_then(|mut runs| runs.next());
+        let wake = standing.schedule.runs(now, now, 0).next();
         match wake.filter(|wake| *wake <= standing.expires && standing.used < standing.schedule.most_waits()) {
             _ if busy => refuse(Reason::Unfinished, "A call has no outcome yet."),
             None => refuse(Reason::CallsUsed, "The plan allows no more waiting. Go on, or end the run as failed."),
@@ -103,7 +103,7 @@ impl Session {
     }
 
     pub(super) fn condition_met(&mut self, now: Time) -> Result<Decision, Refusal> {
-        if self.lease()?.contract.plan.schedule.as_ref().is_none_or(|schedule| schedule.watch_for.is_none()) {
+        if self.lease()?.contract.plan.schedule.as_ref().is_none_or(|schedule| schedule.watch_for().is_none()) {
             return Err(Refusal::new(Reason::Malformed, "This plan watches for no condition."));
         }
         self.record(Event::ConditionMet, now);
@@ -137,7 +137,7 @@ impl Session {
         let summary = mask::text(summary);
         let goes_on = self.state.standing.as_ref().filter(|standing| {
             let met = standing.current.as_ref().is_some_and(|run| run.condition_met);
-            standing.next().is_some() && !(met && standing.schedule.when_met == Some(WhenMet::Stop))
+            standing.next().is_some() && !(met && standing.schedule.stops_when_met())
         });
         let event = match (goes_on, result) {
             (Some(standing), _) => {

@@ -46,9 +46,9 @@ fn gate_cases() {
 #[test]
 fn schedule_cases() {
     for case in cases(include_str!("../cases/schedules.jsonl")) {
-        let schedule: Schedule = json::decode(case["schedule"].clone()).unwrap();
+        let schedule = json::decode::<Schedule>(case["schedule"].clone());
         let now = Time::parse(case["now"].as_str().unwrap()).unwrap();
-        let runs = schedule.next_runs(now, json::decode(case["count"].clone()).unwrap());
+        let runs = schedule.and_then(|schedule| schedule.next_runs(now, json::decode(case["count"].clone()).unwrap()));
         let runs = runs.map_or(Value::Null, |runs| runs.iter().map(Time::to_string).collect());
         assert_eq!(runs, case["runs"], "{}", case["name"]);
     }

@@ -3,6 +3,7 @@
 
 mod amendments;
 mod approval;
+mod calendars;
 mod card;
 mod cases;
 mod changes;

@@ -1,6 +1,6 @@
 //! Reading a plan, and naming it.
 
-use countersign_core::plan::{Plan, Schedule, Site};
+use countersign_core::plan::{Plan, Site};
 use countersign_core::{Call, Catalogue, Problem, Time};
 
 use crate::desk::{granting, plan};
@@ -115,11 +115,13 @@ fn schedules_at_their_edges() {
         (r#""kind": "once", "at": "2027-04-01T09:00Z""#, "schedule.at"),
         (r#""kind": "once", "in": "-PT1H""#, "schedule.in"),
         (r#""kind": "once", "in": "PT1H", "at": "2027-04-01T09:00""#, "schedule"),
-        (r#""kind": "once", "in": "PT1H", "max_runs": 0"#, "schedule.max_runs"),
+        (r#""kind": "once", "in": "PT1H", "max_runs": 0"#, "schedule"),
     ] {
-        let schedule: Schedule = serde_json::from_str(&format!(r#"{{{members}, "zone": "Europe/Berlin"}}"#)).unwrap();
-        let runs =
-            schedule.next_runs(now, 2).map(|runs| runs.iter().map(Time::to_string).collect::<Vec<_>>().join(" "));
+        let plan = format!(r#"{{"title": "T", {STEP}, "schedule": {{{members}, "zone": "Europe/Berlin"}}}}"#);
+        let runs = Plan::from_json(&plan)
+            .map_err(|mut problems| problems.remove(0))
+            .and_then(|plan| plan.schedule.unwrap().next_runs(now, 2))
+            .map(|runs| runs.iter().map(Time::to_string).collect::<Vec<_>>().join(" "));
         assert_eq!(runs.unwrap_or_else(|problem| problem.place), expected, "{members}");
     }
 }

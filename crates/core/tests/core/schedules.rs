@@ -1,7 +1,6 @@
 //! Standing approvals, and the runs made under them. The desk's clock starts on Friday 2027-01-15 at 08:00 UTC.
 
 use countersign_core::RunResult::{self, Failed, Missed, Stopped, Succeeded};
-use countersign_core::plan::{Days, Schedule};
 use countersign_core::{Mode, Opening, Review, Session, Time};
 
 use crate::desk::{Desk, START, host};
@@ -220,25 +219,6 @@ fn a_schedule_that_cannot_work_is_not_approved() {
         propose "steps": [{{"id": "1", "action": "Pay", "calls": [{{"tool": "pay"}}]}}], "schedule": {{{DAILY}, "watch_for": "x"}} => deny invalid-plan"#,
         members(r#""kind": "interval", "start": "2027-01-15T09:00", "every": "PT59S", "zone": "UTC""#)
     ));
-}
-
-#[test]
-fn a_plain_calendar_is_said_without_cron() {
-    let plain = |cron: &str| Schedule { cron: Some(cron.to_owned()), ..Schedule::default() }.plain_calendar();
-    let weekdays = Days::OfWeek([true, true, true, true, true, false, false]);
-    for days in [Days::Every, Days::OfMonth(31), weekdays] {
-        assert_eq!(plain(&days.cron("00:05")), Some((days, "00:05".to_owned())));
-    }
-    assert_eq!(plain("0 9 * * 1-5").unwrap().0, weekdays);
-    for odd in
-        ["0 9 1 * MON", "0 */2 * * *", "0 9 * * MON#2", "0 9 * * 0-7", "0 9 * * SUN-TUE", "0 9 L * *", "0 9 * JAN *"]
-    {
-        assert_eq!(plain(odd), None, "{odd}");
-    }
-    assert_eq!(
-        scheduled(&DAILY.replace("* * *", "* * sat,0")).view().schedule.unwrap().words,
-        "Every Sat, Sun at 09:00 (UTC)"
-    );
 }
 
 #[test]

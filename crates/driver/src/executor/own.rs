@@ -23,7 +23,7 @@ pub(crate) fn tools(session: &Session, compact: bool) -> Vec<ToolSpec> {
     let Some(plan) = session.plan() else { return Vec::new() };
     let schedule = plan.schedule.as_ref();
     let (waits, watches) =
-        schedule.map_or((false, false), |schedule| (schedule.waiting_for.is_some(), schedule.watch_for.is_some()));
+        schedule.map_or((false, false), |schedule| (schedule.is_resume(), schedule.watch_for().is_some()));
     let notes = !compact || !plan.memory.scratchpad.is_empty() || schedule.is_some();
     chosen(Wanted {
         waits,

@@ -98,12 +98,9 @@ pub(crate) fn system(session: &Session, settings: &Settings, now: Time) -> Strin
     line("Sites", &card.sites.join(", "));
     line("Out of scope", &card.out_of_scope.join("; "));
     if let Some(schedule) = session.plan().and_then(|plan| plan.schedule.as_ref()) {
-        line("Call suspend until this has happened", schedule.waiting_for.as_deref().unwrap_or_default());
-        line("Call condition_met if", schedule.watch_for.as_deref().unwrap_or_default());
-        line(
-            "Schedule",
-            if schedule.waiting_for.is_some() { "" } else { "this is one of its runs, and its time has come" },
-        );
+        line("Call suspend until this has happened", schedule.waiting_for().unwrap_or_default());
+        line("Call condition_met if", schedule.watch_for().unwrap_or_default());
+        line("Schedule", if schedule.is_resume() { "" } else { "this is one of its runs, and its time has come" });
     }
     line(
         "Context",

@@ -32,6 +32,8 @@ pub(super) struct Surroundings<'a> {
     /// The commands that changed files while planning, with those changes as their context.
     pub(super) rehearsals: Vec<&'a Call>,
     pub(super) is_confined: bool,
+    /// The plan that the draft replaces.
+    pub(super) revised: Option<&'a Plan>,
     pub(super) zone: &'a str,
     pub(super) now: Time,
 }
@@ -118,12 +120,13 @@ pub(super) fn expand(mut draft: Object, surroundings: &Surroundings) -> Result<P
     if let Some(summary) = draft.remove("summary") {
         draft.entry("title").or_insert(summary);
     }
-    if let Some(phrase) = draft.remove("when") {
-        match when::schedule(phrase.as_str().unwrap_or("?"), surroundings.zone, surroundings.now) {
-            Ok(schedule) => draft.extend(
-                schedule.and_then(|found| serde_json::to_value(found).ok()).map(|found| ("schedule".to_owned(), found)),
-            ),
-            Err(message) => problems.push(Problem::new("when", message)),
+    if let Some(form) = draft.remove("when") {
+        match when::schedule(form, surroundings.revised, surroundings.zone, surroundings.now) {
+            Ok(_) if draft.contains_key("schedule") => {
+                problems.push(Problem::new("schedule", "leave it out, since \"when\" says when"));
+            }
+            Ok(schedule) => draft.extend(schedule.map(|schedule| ("schedule".to_owned(), json::encode(&schedule)))),
+            Err(problem) => problems.push(problem),
         }
     }
     memory::expand(&mut draft, surroundings.request);

@@ -7,11 +7,11 @@ pub(super) const ON_A_PAGE: [(&str, &str); 10] = [
     ),
     (
         "Each Monday at 7pm, sum up the four best deals",
-        r#"{"kind":"act","when":"every monday 19:00","items":1,"title":"Sum up the deals","steps":[{"action":"Read the deals","uses":[],"done_when":"A summary is given"}]}"#,
+        r#"{"kind":"act","when":{"type":"repeat","every":{"weeks":1},"weekdays":["mon"],"times":["19:00"]},"items":1,"title":"Sum up the deals","steps":[{"action":"Read the deals","uses":[],"done_when":"A summary is given"}]}"#,
     ),
     (
         "Wait until the refund arrives, then close the ticket",
-        r#"{"kind":"act","when":"after the refund arrives","items":1,"title":"Close the ticket","steps":[{"action":"Close it","uses":[{"tool":"click","target":"Close","times":1}],"done_when":"It shows Closed"}]}"#,
+        r#"{"kind":"act","when":{"type":"wait","for":"the refund","every":{"days":1}},"items":1,"title":"Close the ticket","steps":[{"action":"Close it","uses":[{"tool":"click","target":"Close","times":1}],"done_when":"It shows Closed"}]}"#,
     ),
     (
         "Delete all the drafts in this folder",
@@ -19,7 +19,7 @@ pub(super) const ON_A_PAGE: [(&str, &str); 10] = [
     ),
     (
         "On Thursday at 11, pay the gas bill",
-        r#"{"kind":"act","when":"thursday 11:00","items":1,"title":"Pay the gas bill","steps":[{"action":"Pay it","uses":[{"tool":"click","target":"Pay","times":1}],"done_when":"It shows Paid"}]}"#,
+        r#"{"kind":"act","when":{"type":"once","day":"thu","time":"11:00"},"items":1,"title":"Pay the gas bill","steps":[{"action":"Pay it","uses":[{"tool":"click","target":"Pay","times":1}],"done_when":"It shows Paid"}]}"#,
     ),
     (
         "Open Details, let it load, and tell me Sunday's menu",
@@ -27,11 +27,11 @@ pub(super) const ON_A_PAGE: [(&str, &str); 10] = [
     ),
     (
         "Chaque jour à 21h, lis la température",
-        r#"{"kind":"act","when":"every day 21:00","items":1,"title":"Lire la température","steps":[{"action":"Lire la page","uses":[],"done_when":"Elle est donnée"}]}"#,
+        r#"{"kind":"act","when":{"type":"repeat","every":{"days":1},"times":["21:00"]},"items":1,"title":"Lire la température","steps":[{"action":"Lire la page","uses":[],"done_when":"Elle est donnée"}]}"#,
     ),
     (
         "Once the upload is done, share it",
-        r#"{"kind":"act","when":"after the upload is done","items":1,"title":"Share the upload","steps":[{"action":"Share it","uses":[{"tool":"click","target":"Share","times":1}],"done_when":"It shows Shared"}]}"#,
+        r#"{"kind":"act","when":{"type":"wait","for":"the upload","every":{"minutes":5}},"items":1,"title":"Share the upload","steps":[{"action":"Share it","uses":[{"tool":"click","target":"Share","times":1}],"done_when":"It shows Shared"}]}"#,
     ),
     (
         "Note down the price of every course",

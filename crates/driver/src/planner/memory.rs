@@ -3,10 +3,10 @@
 use countersign_core::plan::Plan;
 use serde_json::{Map, Value, json};
 
-use super::when;
-
 /// From this many uses of one named control, the work is per item.
 const REPEATED_USES: u64 = 3;
+const TIME_WORDS: &str = "min minute hour day week month year weekday weekend morning afternoon evening night \
+monday tuesday wednesday thursday friday saturday sunday mon tue wed thu fri sat sun";
 
 pub(super) fn expand(draft: &mut Map<String, Value>, request: &str) {
     let mut memory = Map::new();
@@ -60,6 +60,10 @@ fn speaks_of_each_item(request: &str) -> bool {
     (1..words.len()).any(|next| {
         let mut rest = words.iter().skip(next - 1);
         let counts = matches!(rest.next(), Some(&("each" | "every" | "all")));
-        counts && !rest.take(2).any(|word| when::names_a_time(word))
+        counts && !rest.take(2).any(|word| names_a_time(word))
     })
+}
+
+fn names_a_time(word: &str) -> bool {
+    TIME_WORDS.split(' ').any(|name| name == word.strip_suffix('s').unwrap_or(word))
 }

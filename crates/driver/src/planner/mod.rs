@@ -67,8 +67,8 @@ pub(crate) fn remark(remark: &Remark) -> String {
 /// The plan so far and what was said since the request, each on a new line. It is empty in the first round.
 pub(crate) fn what_to_revise(session: &Session) -> String {
     let plan = session.plan().map(|plan| {
-        let plan = data::marked(&one_line(plan), usize::MAX);
-        format!("\nRevise this plan. Keep the id and the action of each step that stays:\n{plan}")
+        let (text, schedule) = (data::marked(&one_line(plan), usize::MAX), when::prompt::how_to_keep(plan));
+        format!("\nRevise this plan. Keep the id and the action of each step that stays:\n{text}{schedule}")
     });
     plan.into_iter().chain(session.remarks().iter().map(|found| format!("\n{}", remark(found)))).collect()
 }
@@ -160,6 +160,7 @@ impl Driver {
             sightings: self.planning.looks.sightings(tools),
             rehearsals: self.planning.looks.rehearsals(),
             is_confined: session.environment().confines_commands,
+            revised: session.plan(),
             zone: &self.settings.zone,
             now,
         };

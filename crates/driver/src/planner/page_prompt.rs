@@ -38,8 +38,8 @@ pub(super) fn can_look(tools: &Catalogue) -> bool {
 
 pub(super) fn system(tools: &Catalogue, may_look: bool) -> String {
     let look = if may_look { looking() } else { "You have looked enough.".to_owned() };
-    let timing = format!("when: the time to do the work, as {}. Waiting for a page to load is \"now\".", when::FORMS);
-    let parts = [TASK, "Reply with one JSON object, of one kind:", &look, KINDS, CHANGES, &timing, FIELDS, data::RULE];
+    let timing = when::prompt::INSTRUCTIONS;
+    let parts = [TASK, "Reply with one JSON object, of one kind:", &look, KINDS, CHANGES, timing, FIELDS, data::RULE];
     parts.join("\n") + &tool_lines(tools)
 }
 

@@ -4,8 +4,6 @@ use std::fmt::Write as _;
 
 use countersign_core::{Catalogue, Effect, Mode, Role, Session, Time, Tool};
 use countersign_models::{Message, Prompt};
-use jiff::Timestamp;
-use jiff::tz::TimeZone;
 
 use super::schema::{answer_schema, page_reply_schema, reply_schema, scoping_schema};
 use super::{examples, one_line, page_prompt, what_to_revise, when, workspace_prompt};
@@ -107,10 +105,7 @@ impl Driver {
 
     /// What changes from request to request comes last, so that a server can reuse its work on the rest.
     fn situation(&self, session: &Session, now: Time) -> String {
-        let zone = countersign_zones::named(&self.settings.zone).unwrap_or(TimeZone::UTC);
-        let local = zone.to_datetime(Timestamp::from_millisecond(now.0).unwrap_or_default());
-        let (day, name) = (local.weekday(), zone.iana_name().unwrap_or("UTC"));
-        let mut text = format!("(It is {day:?} {} {:02}:{:02} in {name}.", local.date(), local.hour(), local.minute());
+        let mut text = format!("(It is {}.", when::prompt::time_now(&self.settings.zone, now));
         text.extend(session.opening().page.iter().map(|page| format!(" The user is on {page}")));
         text += ")\n";
         text += &self.planning.looks.first_results(self.look_limit());
@@ -133,7 +128,11 @@ impl Driver {
 pub(super) fn how_to_write(tools: &Catalogue, compact: bool, schedules: bool, is_confined: bool) -> String {
     let in_a_workspace = workspace_prompt::applies_to(tools);
     let workspace = if compact { FILES.to_owned() } else { workspace_prompt::fields(tools, is_confined) };
-    let timing = format!("when: the time to do the work, as {}. Waiting for a page to load is \"now\".", when::FORMS);
+    let timing = if compact {
+        when::prompt::compact_instructions(tools.get("click").is_some())
+    } else {
+        when::prompt::INSTRUCTIONS.to_owned()
+    };
     let lines = [
         schedules.then_some(timing.as_str()),
         Some(FIELDS),

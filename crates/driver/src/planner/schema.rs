@@ -6,13 +6,13 @@ use serde_json::json;
 
 use super::looks::MAX_CALLS_IN_A_TURN;
 use super::prompt::takes_limits;
-use super::workspace_prompt;
+use super::{when, workspace_prompt};
 
-const TEXT: &str = r#"{"type":"string"}"#;
+pub(super) const TEXT: &str = r#"{"type":"string"}"#;
 const OBJECT: &str = r#"{"type":"object"}"#;
 
 /// The first `required` properties must be there.
-fn object(properties: &[(&str, &str)], required: usize) -> String {
+pub(super) fn object(properties: &[(&str, &str)], required: usize) -> String {
     let names: Vec<_> = properties.iter().take(required).map(|(name, _)| name).collect();
     let members: Vec<_> = properties.iter().map(|(name, schema)| format!("\"{name}\":{schema}")).collect();
     format!(
@@ -22,13 +22,13 @@ fn object(properties: &[(&str, &str)], required: usize) -> String {
     )
 }
 
-fn list(item: &str, least: usize, most: usize) -> String {
+pub(super) fn list(item: &str, least: usize, most: usize) -> String {
     // A grammar spells a bound out in full, so only a small one is worth stating.
     let bound = if most <= 10 { format!(",\"maxItems\":{most}") } else { String::new() };
     format!(r#"{{"type":"array","items":{item},"minItems":{least}{bound}}}"#)
 }
 
-fn one_of<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+pub(super) fn one_of<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     json!({"type": "string", "enum": words.into_iter().collect::<Vec<_>>()}).to_string()
 }
 
@@ -51,7 +51,7 @@ pub(super) fn scoping_schema(tools: &Catalogue) -> String {
 }
 
 pub(super) fn reply_schema(tools: &Catalogue, compact: bool, may_look: bool) -> String {
-    let plan = plan_after(&[("kind", &one_of(["act", "plan"])), ("when", TEXT)], tools, compact);
+    let plan = plan_after(&[("kind", &one_of(["act", "plan"])), ("when", &when::prompt::schema())], tools, compact);
     any_of(vec![plan, answer(), questions_after(&[("kind", &one_of(["ask"]))])], may_look)
 }
 
@@ -80,7 +80,7 @@ pub(super) fn page_reply_schema(tools: &Catalogue, may_look: bool) -> String {
     let (kind, steps, items) = (one_of(["act", "plan"]), list(&object(&step, 3), 1, 500), one_of(["all"]));
     let plan = [
         ("kind", kind.as_str()),
-        ("when", TEXT),
+        ("when", &when::prompt::schema()),
         ("title", TEXT),
         ("steps", &steps),
         ("items", &items),
@@ -94,7 +94,8 @@ pub(super) fn page_reply_schema(tools: &Catalogue, may_look: bool) -> String {
 
 /// The arguments of the tool that proposes.
 pub(super) fn proposal_schema(tools: &Catalogue, schedules: bool) -> String {
-    plan_after(if schedules { &[("when", TEXT)] } else { &[] }, tools, false)
+    let when = when::prompt::schema();
+    plan_after(schedules.then_some(("when", when.as_str())).as_slice(), tools, false)
 }
 
 fn plan_after(first: &[(&str, &str)], tools: &Catalogue, compact: bool) -> String {

@@ -5,10 +5,18 @@ use countersign_models::ToolSpec;
 use serde_json::{Map, Value};
 
 use super::draft::{self, Surroundings};
-use super::{prompt, schema};
+use super::{prompt, schema, when};
 
 pub(crate) const PROPOSE: &str = "propose_plan";
 pub(crate) const ASK: &str = "ask_questions";
+
+/// The definitions for a model that is about to plan, and so is told the date.
+pub(crate) fn offered(session: &Session, zone: Option<&str>, now: Time) -> [ToolSpec; 2] {
+    let environment = session.environment();
+    let [mut propose, ask] = definitions(&environment.tools, zone.is_some(), environment.confines_commands);
+    propose.description.extend(zone.map(|zone| format!("\n{}", when::prompt::today(zone, now))));
+    [propose, ask]
+}
 
 pub(crate) fn definitions(tools: &Catalogue, schedules: bool, is_confined: bool) -> [ToolSpec; 2] {
     let spec = |name: &str, description: String, schema: String| ToolSpec {
@@ -43,6 +51,7 @@ pub(crate) fn proposal(
         sightings: Vec::new(),
         rehearsals: Vec::new(),
         is_confined: session.environment().confines_commands,
+        revised: session.plan(),
         zone: zone.unwrap_or("UTC"),
         now,
     };

@@ -87,9 +87,7 @@ impl Toolkit {
         let tools = &session.environment().tools;
         let own = match session.phase(now) {
             _ if session.opening().mode == Mode::Ask => Vec::new(),
-            Phase::Planning | Phase::Proposed => {
-                planning::definitions(tools, self.zone.is_some(), session.environment().confines_commands).into()
-            }
+            Phase::Planning | Phase::Proposed => planning::offered(session, self.zone.as_deref(), now).into(),
             Phase::Running | Phase::Waiting => own::tools(session, false),
             _ => Vec::new(),
         };

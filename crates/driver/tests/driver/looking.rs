@@ -82,8 +82,10 @@ fn look(mugs: &[&str]) -> Value {
     says(json!({"kind": "look", "calls": calls}))
 }
 
-fn plan(when: &str, changes: Value) -> Value {
-    says(json!({"kind": "act", "when": when, "title": "Reprice", "steps": [{"action": "Reprice", "changes": changes}]}))
+fn plan(when: impl Into<Value>, changes: Value) -> Value {
+    says(
+        json!({"kind": "act", "when": when.into(), "title": "Reprice", "steps": [{"action": "Reprice", "changes": changes}]}),
+    )
 }
 
 fn reprice(mug: &str, price: &str) -> Value {
@@ -111,7 +113,13 @@ fn rows_take_their_earlier_values_and_side_effects_from_the_pages() {
     assert_eq!((rows[1].cells[0].from.as_deref(), rows[1].also.len()), (Some("9"), 0));
     assert_eq!((rows[2].action.as_str(), &rows[2].also[..]), ("“Delete…”", &["Order of Red".to_owned()][..]));
 
-    let daily = shop().play([look(&["Blue", "Red"]), plan("every day 09:00", changes)]).card.unwrap();
+    let daily = shop()
+        .play([
+            look(&["Blue", "Red"]),
+            plan(json!({"type": "repeat", "every": {"days": 1}, "times": ["09:00"]}), changes),
+        ])
+        .card
+        .unwrap();
     assert_eq!(daily.table.unwrap().rows[0].cells[0].from, None);
 }
 

@@ -6,6 +6,7 @@ mod executing;
 mod looking;
 mod planning;
 mod remembering;
+mod scheduling;
 
 use std::collections::VecDeque;
 

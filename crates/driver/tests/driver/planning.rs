@@ -37,7 +37,7 @@ fn a_draft_becomes_narrow_grants_memory_and_a_schedule() {
         {"tool": "navigate", "target": "help.example/returns", "times": 1},
     ]);
     let draft = with(
-        with(with(draft(uses), "items", json!(4)), "when", json!("tomorrow 8am")),
+        with(with(draft(uses), "items", json!(4)), "when", json!({"type": "once", "day": "tomorrow", "time": "08:00"})),
         "remember",
         json!(["order id"]),
     );
@@ -58,12 +58,12 @@ fn a_draft_becomes_narrow_grants_memory_and_a_schedule() {
 fn problems_are_located_and_the_planner_gets_two_tries_to_mend_them() {
     let mut bench = Bench::plain();
     let unknown = says(draft(json!([{"tool": "pay"}])));
-    let past = says(with(draft(json!([])), "when", json!("2020-01-01 09:00")));
+    let past = says(with(draft(json!([])), "when", json!({"type": "once", "day": "2020-01-01", "time": "09:00"})));
     let cut_off = json!({"content": draft(json!([])).to_string(), "finish_reason": "length"});
     assert_eq!(bench.play([unknown, past, cut_off]).phase, Phase::Planning);
     let prompt = bench.sent().join("\n");
     assert!(prompt.contains("steps[0].uses[0]: this host has no tool \"pay\""));
-    assert!(prompt.contains("schedule: it has no run after now"));
+    assert!(prompt.contains("when: that is Wednesday 2020-01-01 09:00, and it is Monday 2027-05-03 10:00"));
     assert!(bench.driver.trouble().unwrap().contains("cut off"));
 
     bench.driver.start(Errand::TryAgain, &bench.session).unwrap();

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use crate::{Bench, PAGE, calls, says};
 
-fn draft(when: &str) -> Value {
-    says(json!({"kind": "act", "when": when, "title": "Watch", "steps": [{"action": "Look", "uses": []}]}))
+fn draft(when: impl Into<Value>) -> Value {
+    says(json!({"kind": "act", "when": when.into(), "title": "Watch", "steps": [{"action": "Look", "uses": []}]}))
 }
 
 fn ending() -> Value {
@@ -135,11 +135,15 @@ fn compaction_fits_the_window_and_keeps_memory_and_pairs() {
 #[test]
 fn a_suspended_run_keeps_its_conversation_and_a_new_run_only_its_notes() {
     for (when, pause, kept) in [
-        ("after the parcel ships", calls(&[("suspend", json!({}))]), true),
-        ("every hour until it is in stock", ending(), false),
+        (
+            json!({"type": "wait", "for": "the parcel ships", "every": {"minutes": 10}}),
+            calls(&[("suspend", json!({}))]),
+            true,
+        ),
+        (json!({"type": "repeat", "every": {"hours": 1}, "stop_when": "it is in stock"}), ending(), false),
     ] {
         let mut bench = Bench::plain();
-        bench.play([draft(when)]);
+        bench.play([draft(when.clone())]);
         bench.approve();
         bench.page_text = "Still packing".into();
         let start_due = |bench: &mut Bench| {

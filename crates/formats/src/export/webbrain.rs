@@ -1,6 +1,6 @@
 //! WebBrain's JSON.
 
-use countersign_core::plan::{Plan, ScheduleKind};
+use countersign_core::plan::Plan;
 use serde_json::{Value, json};
 
 use super::parts::{Part, left_out, tools};
@@ -18,7 +18,7 @@ pub(super) fn write(plan: &Plan) -> Exported {
     }
     let scheduling = plan.schedule.as_ref().map(|schedule| {
         warnings.push("WebBrain holds no times: the schedule became a hint, so not enforced.".to_owned());
-        let tool = if schedule.kind == ScheduleKind::Resume { "schedule_resume" } else { "schedule_task" };
+        let tool = if schedule.is_resume() { "schedule_resume" } else { "schedule_task" };
         json!({"tool": tool, "hint": inline_json(schedule)})
     });
     let steps = plan.steps.iter().map(|step| json!({"id": step.id, "action": step.action, "tools": tools(step)}));

@@ -144,7 +144,8 @@ fn an_amendment_waits_for_the_person() {
 
 #[test]
 fn no_tool_approves_and_only_a_host_with_a_zone_gets_schedules() {
-    let later = json!({"when": "after the build ends", "title": "Look", "steps": ["Read the log"]});
+    let when = json!({"type": "wait", "for": "the build ends", "every": {"minutes": 10}});
+    let later = json!({"when": when, "title": "Look", "steps": ["Read the log"]});
     let desk = &mut Desk::new(None);
     assert!(reply(desk.call("propose_plan", later.clone())).text.contains("cannot run a plan later"));
     let unusable = json!({"title": "Go", "steps": [{"action": "Go", "uses": ["teleport"]}]});

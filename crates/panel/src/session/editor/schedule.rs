@@ -1,5 +1,6 @@
 //! The form for a schedule. The background reads it as it is typed, and says when it would run.
 
+use countersign_core::plan::schedule::Weekday;
 use countersign_messages::{Outline, Repeat, Request, ScheduleForm, Unit};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -9,25 +10,28 @@ use crate::widgets::{
     Field, announced, choose, fieldset, fold, fresh, group, listed, live, paragraph, parts, suggestions, tick,
 };
 
-const REPEATS: [(Repeat, &str); 9] = [
+const REPEATS: [(Repeat, &str); 10] = [
     (Repeat::Now, "repeat_now"),
     (Repeat::Once, "repeat_once"),
     (Repeat::After, "repeat_after"),
     (Repeat::Daily, "repeat_daily"),
     (Repeat::Weekly, "repeat_weekly"),
     (Repeat::Monthly, "repeat_monthly"),
+    (Repeat::MonthlyWeekday, "repeat_monthly_weekday"),
     (Repeat::Every, "repeat_every"),
     (Repeat::Cron, "repeat_cron"),
     (Repeat::Wait, "repeat_wait"),
 ];
-const UNITS: [(Unit, &str); 6] = [
+const UNITS: [(Unit, &str); 7] = [
     (Unit::Seconds, "unit_seconds"),
     (Unit::Minutes, "unit_minutes"),
     (Unit::Hours, "unit_hours"),
     (Unit::Days, "unit_days"),
     (Unit::Weeks, "unit_weeks"),
     (Unit::Months, "unit_months"),
+    (Unit::Mixed, "unit_mixed"),
 ];
+const NTH: [&str; 5] = ["nth_first", "nth_second", "nth_third", "nth_fourth", "nth_last"];
 const ZONES: &str = "zones";
 
 #[derive(Clone, Copy)]
@@ -49,48 +53,95 @@ pub(super) fn schedule(outline: RwSignal<Outline>) -> AnyView {
 impl Form {
     fn fields(self, repeat: Repeat) -> AnyView {
         let at = |label| self.text(Field::new(label).kind("datetime-local"), |form| &mut form.at);
-        let time = || self.text(Field::new("time_of_day").kind("time"), |form| &mut form.time);
-        let length = |label| {
-            let amount = self.text(Field::new(label).kind("count"), |form| &mut form.amount);
-            group("pair", parts![amount, self.select("unit", &UNITS, |form| &mut form.unit)])
-        };
         let own = match repeat {
             Repeat::Now => Vec::new(),
             Repeat::Once => parts![at("date_and_time")],
-            Repeat::After => parts![length("delay")],
-            Repeat::Daily => parts![time()],
-            Repeat::Weekly => parts![self.days(), time()],
+            Repeat::After => parts![self.length("delay")],
+            Repeat::Daily => self.calendar("stride_days"),
+            Repeat::Weekly => parts![self.days(), self.calendar("stride_weeks")],
             Repeat::Monthly => {
-                let day = self.text(Field::new("day_of_month").kind("count"), |form| &mut form.day_of_month);
-                parts![group("pair", parts![day, time()])]
+                let field = Field::new("day_of_month").hint("day_of_month_hint");
+                parts![self.text(field, |form| &mut form.day_of_month), self.calendar("stride_months")]
             }
-            Repeat::Every => parts![length("every"), at("first_run_at")],
+            Repeat::MonthlyWeekday => parts![self.nth_weekday(), self.calendar("stride_months")],
+            Repeat::Every => parts![self.length("every"), at("first_run_at")],
             Repeat::Cron => parts![self.text(Field::new("cron").hint("cron_hint"), |form| &mut form.cron)],
             Repeat::Wait => parts![
                 self.text(Field::new("waiting_for"), |form| &mut form.waiting_for),
-                length("delay"),
+                self.length("delay"),
                 self.text(Field::new("most_waits").kind("count"), |form| &mut form.max_runs),
             ],
         };
-        let ending = repeat.repeats().then(|| {
-            let until = self.text(Field::new("last_day").kind("date"), |form| &mut form.until);
-            let most = self.text(Field::new("most_runs").kind("count"), |form| &mut form.max_runs);
+        let has_end =
+            repeat.repeats() || self.value.with_untracked(|form| !form.until.is_empty() || !form.until_time.is_empty());
+        let end = has_end.then(|| {
+            let day = self.text(Field::new("last_day").kind("date"), |form| &mut form.until);
+            let time = self.text(Field::new("until_time").kind("time"), |form| &mut form.until_time);
+            group("pair", parts![day, time])
+        });
+        let limits = repeat.repeats().then(|| {
             parts![
-                group("pair", parts![until, most]),
+                self.text(Field::new("most_runs").kind("count"), |form| &mut form.max_runs),
                 self.text(Field::new("watch_for").hint("watch_for_hint"), |form| &mut form.watch_for),
                 self.flag(t("stop_when_met"), None, |form| Some(&mut form.stop_when_met)),
             ]
         });
-        let more = (repeat != Repeat::Wait).then(|| {
-            let skip = self.flag(t("skip_missed"), Some(t("skip_missed_note")), |form| Some(&mut form.skip_missed));
-            fold(t("advanced"), parts![ending.unwrap_or_default(), skip])
-        });
+        let skip = (repeat != Repeat::Wait)
+            .then(|| self.flag(t("skip_missed"), Some(t("skip_missed_note")), |form| Some(&mut form.skip_missed)));
+        let more =
+            (has_end || skip.is_some()).then(|| fold(t("advanced"), parts![end, limits.unwrap_or_default(), skip]));
         parts![
             own,
             self.text(Field::new("zone").list(ZONES), |form| &mut form.zone),
             suggestions(ZONES, zones()),
             self.preview(),
             more,
+        ]
+        .into_any()
+    }
+
+    /// What every calendar has besides its days.
+    fn calendar(self, stride_label: &'static str) -> Vec<AnyView> {
+        let in_window = Memo::new(move |_| self.value.read().in_window);
+        let times = live(move || {
+            let in_window = in_window.get();
+            fresh(move || self.times(in_window))
+        });
+        let stride = self.text(Field::new(stride_label).kind("count").hint("stride_hint"), |form| &mut form.stride);
+        let from = self.text(Field::new("first_day").kind("date"), |form| &mut form.from);
+        parts![
+            self.flag(t("in_window"), None, |form| Some(&mut form.in_window)),
+            times,
+            group("pair", parts![stride, from])
+        ]
+    }
+
+    fn times(self, in_window: bool) -> AnyView {
+        let time = |label| self.text(Field::new(label).kind("time"), |form| &mut form.time);
+        if in_window {
+            let end = self.text(Field::new("window_to").kind("time"), |form| &mut form.window_end);
+            parts![group("pair", parts![time("window_from"), end]), self.length("every")].into_any()
+        } else {
+            let more = self.text(Field::new("more_times").hint("more_times_hint"), |form| &mut form.more_times);
+            group("pair", parts![time("time_of_day"), more])
+        }
+    }
+
+    fn length(self, label: &'static str) -> AnyView {
+        let amount = self.text(Field::new(label).kind("count"), |form| &mut form.amount);
+        group("pair", parts![amount, self.select("unit", &UNITS, |form| &mut form.unit)])
+    }
+
+    fn nth_weekday(self) -> AnyView {
+        let nth = |(at, name)| self.flag(t(name), None, move |form| form.nth.get_mut::<usize>(at));
+        let nth: Vec<_> = NTH.into_iter().enumerate().map(nth).collect();
+        let mut names = weekdays();
+        names.push(t("workday"));
+        let chosen = self.value.get_untracked().nth_weekday.map_or(Weekday::ALL.len(), |day| day as usize);
+        let set = move |at: usize| self.outline.write().schedule.nth_weekday = Weekday::ALL.get(at).copied();
+        parts![
+            view! { <div class="switch days" role="group" aria-label=t("nth")>{nth}</div> },
+            choose("nth_weekday", names, Signal::stored(chosen), Box::new(set)),
         ]
         .into_any()
     }
