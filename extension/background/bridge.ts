@@ -2,7 +2,7 @@
 export { setAlarm } from "./alarm.ts";
 export { dismiss, notify, setWaiting } from "./attention.ts";
 export { guard, release, watch } from "./guard/tabs.ts";
-export { recall, remember, setWorking, sleep } from "./lifetime.ts";
+export { recall, remember, setHolding, setWorking, sleep } from "./lifetime.ts";
 export { isWatched, publish } from "./panels.ts";
 export { confine } from "./run-tabs.ts";
 export { act, observe, snapshot } from "./tab.ts";

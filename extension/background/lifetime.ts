@@ -6,15 +6,29 @@ const WATCHDOG = "watchdog";
 
 let heartbeat: ReturnType<typeof setInterval> | undefined;
 
+function startHeartbeat(): ReturnType<typeof setInterval> {
+  return setInterval(() => void chrome.runtime.getPlatformInfo(), HEARTBEAT_MS);
+}
+
 /** While there is work, an API call resets the idle timer and an alarm restarts a stopped worker. */
 export function setWorking(working: boolean): void {
   clearInterval(heartbeat);
   if (working) {
-    heartbeat = setInterval(() => void chrome.runtime.getPlatformInfo(), HEARTBEAT_MS);
+    heartbeat = startHeartbeat();
     void chrome.alarms.create(WATCHDOG, { periodInMinutes: 0.5 });
   } else {
     void chrome.alarms.clear(WATCHDOG);
   }
+}
+
+const holding = new Map<string, ReturnType<typeof setInterval>>();
+
+/** Keeps the worker alive for a session whose open question holds a secret, which only memory has. */
+export function setHolding(session: string, holds: boolean): void {
+  if (holds === holding.has(session)) return;
+  clearInterval(holding.get(session));
+  if (holds) holding.set(session, startHeartbeat());
+  else holding.delete(session);
 }
 
 /** What is kept here outlives the worker, but not the browser. */

@@ -5,6 +5,8 @@ import { echoMasker, isSecret } from "./secrets.ts";
 import { isInline } from "./tree.ts";
 
 const EMBEDDED = "iframe, frame, fencedframe, embed, object";
+/** The core cannot mask a card in a picture, so every number that is long enough is covered. */
+const LONG_NUMBER = /\d(?:[ \u00a0-]?\d){13}/;
 
 /** A closed shadow root is out of the tools' reach, but it is drawn. */
 function shadowOf(element: Element): ShadowRoot | null | undefined {
@@ -36,7 +38,7 @@ export function covers(): Box[] {
   const echoes = (element: Element): boolean => {
     const text =
       isTextField(element) && "value" in element ? String(element.value) : runOf(element);
-    return hide(text) !== text;
+    return hide(text) !== text || LONG_NUMBER.test(text);
   };
   const { offsetLeft = 0, offsetTop = 0, scale = 1 } = window.visualViewport ?? {};
   const across = (x: number): number => ((x - offsetLeft) * scale) / innerWidth;

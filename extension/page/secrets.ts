@@ -1,4 +1,4 @@
-/** Password and card values never leave the page. */
+/** The values of password and card fields never leave the page. The core finds secrets in other text. */
 import { computeAccessibleName } from "dom-accessibility-api";
 import { frameAddress } from "./frames.ts";
 import { isTextField } from "./roles.ts";
@@ -15,26 +15,6 @@ const SHORTEST_ECHO = 6;
 const known = new WeakSet<Element>();
 /** What the agent typed stays secret after its field is gone. */
 const typed = new Set<string>();
-
-/** The lengths and first digits of the large card networks, in one run or in groups. */
-const CARD_NUMBER =
-  /(?<![\d-])(?:(?:4\d|5[1-5]|2[2-7]|35|6[025])\d\d(?:[ -]?\d{4}){3}|3[47]\d\d[ -]?\d{6}[ -]?\d{5})(?!\d)/g;
-
-function hasCheckDigit(number: string): boolean {
-  const digits = [...number.replace(/\D/g, "")].map(Number).reverse();
-  const weighed = digits.map((digit, at) =>
-    at % 2 === 0 ? digit : digit * 2 - (digit > 4 ? 9 : 0),
-  );
-  return weighed.reduce((sum, digit) => sum + digit, 0) % 10 === 0;
-}
-
-function maskCardNumbers(text: string): string {
-  return text.replace(CARD_NUMBER, (number) => (hasCheckDigit(number) ? MASK : number));
-}
-
-export function holdsCardNumber(text: string): boolean {
-  return maskCardNumbers(text) !== text;
-}
 
 export function keepSecret(text: string): void {
   typed.add(squeeze(text));
@@ -72,7 +52,7 @@ export function mask(text: string, secrets: string[]): string {
 /** Masks a secret wherever the page repeats it, as a card preview does. */
 export function echoMasker(): (text: string) => string {
   const secrets = [...secretsIn(), ...typed].filter((secret) => secret.length >= SHORTEST_ECHO);
-  return (text) => maskCardNumbers(mask(text, secrets));
+  return (text) => mask(text, secrets);
 }
 
 /** A form that is sent by GET puts its secrets in the address. */
@@ -80,8 +60,8 @@ export function masked(address: string): string {
   if (!URL.canParse(address)) return address;
   const url = new URL(address);
   url.search = url.search.replace(/([^?&=]+)=([^&]+)/g, (pair, name: string) => {
-    const [[label = "", value = ""] = []] = new URLSearchParams(pair);
-    return soundsSecret(spaced(label)) || holdsCardNumber(value) ? `${name}=masked` : pair;
+    const [[label = ""] = []] = new URLSearchParams(pair);
+    return soundsSecret(spaced(label)) ? `${name}=masked` : pair;
   });
   return url.search === new URL(address).search ? address : url.href;
 }

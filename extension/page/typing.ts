@@ -3,7 +3,7 @@ import { BUBBLING, focus, requireEnabled } from "./focus.ts";
 import { describe } from "./names.ts";
 import type { Operation } from "./operation.ts";
 import { isTextField } from "./roles.ts";
-import { holdsCardNumber, isSecret, keepSecret } from "./secrets.ts";
+import { isSecret, keepSecret } from "./secrets.ts";
 import { focusedElement, squeeze } from "./tree.ts";
 
 export function announceChange(field: Element, input: Event): void {
@@ -48,7 +48,7 @@ export function typeText(field: Element, text: string): Operation {
   return {
     kind: "fill",
     control: field,
-    secret: isSecret(field) || holdsCardNumber(text),
+    secret: isSecret(field),
     fill: { field, value: native ? text.replace(/\r\n?/g, "\n") : text.trim() },
     perform() {
       if (isSecret(field)) keepSecret(text);

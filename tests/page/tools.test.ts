@@ -229,17 +229,14 @@ test("hovering opens menus, scrolling loads more, and waiting sees it come and g
   await run({ tool: "wait_for", args: { text: "Loading", gone: true } });
 });
 
-test("a card number is masked in any field, text or address", async (t) => {
+test("a password is masked in a form's fields, and in the address that it is sent to", async (t) => {
   await openFixture(
     t,
-    `<form><input name=n aria-label=Note><input type=password name=password aria-label=Key><button>Go</button></form>
-    <p>Order 4242424242424241, card 3782 822463 10005</p>`,
+    `<form><input name=n aria-label=Note><input type=password name=password aria-label=Key><button>Go</button></form>`,
   );
-  assert.ok(
-    (await run(on("type_text", "textbox", "Note", { text: "4242424242424242" }))).context.secret,
-  );
+  await run(on("type_text", "textbox", "Note", { text: "hello" }));
   await run(on("type_text", "textbox", "Key", { text: "tulip" }));
   const { context } = await run(on("click", "button", "Go"));
-  assert.deepEqual(context.fields, { Note: "••••••••", Key: "••••••••" });
-  assert.match(await outline(), /\?n=masked&password=masked\n.*4242424242424241, card ••••••••"/s);
+  assert.deepEqual(context.fields, { Note: "hello", Key: "••••••••" });
+  assert.match(await outline(), /\?n=hello&password=masked\n/);
 });

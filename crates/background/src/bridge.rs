@@ -20,6 +20,8 @@ extern "C" {
     pub(crate) async fn remember(key: &str, value: JsValue) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(js_name = setWorking)]
     pub(crate) fn set_working(working: bool);
+    #[wasm_bindgen(js_name = setHolding)]
+    pub(crate) fn set_holding(session: &str, holds: bool);
     pub(crate) async fn sleep(milliseconds: u32);
 
     #[wasm_bindgen(js_name = isWatched)]

@@ -108,6 +108,7 @@ impl Live {
     pub(crate) async fn close(&self, why: &str) {
         let mut slot = self.state.lock().await;
         slot.iter_mut().for_each(State::interrupt);
+        bridge::set_holding(&self.id, false);
         self.outlook.set(None);
         *slot = Err(why.to_owned());
     }
@@ -157,6 +158,7 @@ impl Live {
             self.outlook.set(Some(after));
             attention::changed(&self.store, &self.id, &record.title, before, after).await?;
         }
+        bridge::set_holding(&self.id, state.session.has_unstored_question());
         if bridge::is_watched(&self.id) {
             bridge::publish(&self.id, &Ok(state.screen(now)));
         }

@@ -55,6 +55,6 @@ pub use rehearse::rehearse;
 pub use session::{
     AgentCommand, Author, Fact, HumanCommand, JournalHead, Mode, ModelRole, Observation, Opening, Outcome, PastRun,
     Permission, Phase, Remark, Replay, Restart, Row, RowStatus, RowUpdate, RowValues, RunResult, Session, Turn,
-    is_secret, mask_output, verify_journal,
+    is_secret, mask, mask_output, verify_journal,
 };
 pub use time::Time;

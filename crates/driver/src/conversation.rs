@@ -5,6 +5,7 @@ use countersign_models::{Message, ToolCall};
 use serde::{Deserialize, Serialize};
 
 use crate::executor::headway::Headway;
+use crate::stored::Masker;
 
 const OPENING: &str = "Carry out the open steps of the approved plan.";
 const COMPACTED: &str = " Earlier turns were dropped to save room: trust the progress, scratchpad and ledger above.";
@@ -43,8 +44,7 @@ impl Conversation {
 
     /// The first call of the model's last turn that has no result yet.
     pub(crate) fn unanswered(&self) -> Option<&ToolCall> {
-        let answered =
-            self.messages.iter().rev().take_while(|message| matches!(message, Message::ToolResult { .. })).count();
+        let answered = self.answered();
         match self.messages.iter().rev().nth(answered)? {
             Message::Assistant { calls, .. } => calls.get(answered),
             _ => None,
@@ -56,6 +56,33 @@ impl Conversation {
         while let Some(id) = self.unanswered().map(|call| call.id.clone()) {
             self.push(Message::ToolResult { id, text: SKIPPED.to_owned() });
         }
+    }
+
+    /// A copy with its secrets masked. The calls that have not begun are dropped from the first that holds one, as if
+    /// the model had not asked for them yet.
+    pub(crate) fn for_storage(&self, masker: &Masker, is_call_begun: bool) -> Self {
+        let mut messages: Vec<_> = self.messages.iter().map(|message| masker.message(message)).collect();
+        let answered = self.answered();
+        if let Some(Message::Assistant { calls: real, .. }) = self.messages.iter().rev().nth(answered)
+            && let Some(Message::Assistant { calls, .. }) = messages.iter_mut().rev().nth(answered)
+        {
+            let begun = answered + usize::from(is_call_begun);
+            let kept = begun + calls.iter().zip(real).skip(begun).take_while(|(masked, real)| masked == real).count();
+            calls.truncate(kept);
+            if calls.is_empty() && !real.is_empty() {
+                messages.pop();
+            }
+        }
+        let refused = self.refused.as_ref().and_then(|(id, call)| match masker.copy(call)? {
+            (call, false) => Some((*id, call)),
+            (_, true) => None,
+        });
+        Self { messages, refused, doubted: self.doubted.clone(), headway: Headway::default(), ..*self }
+    }
+
+    /// How many calls of the model's last turn have a result.
+    fn answered(&self) -> usize {
+        self.messages.iter().rev().take_while(|message| matches!(message, Message::ToolResult { .. })).count()
     }
 
     /// Whether the model has yet to take a turn.

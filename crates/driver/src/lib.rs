@@ -13,6 +13,7 @@ mod executor;
 mod narration;
 mod planner;
 mod protocol;
+mod stored;
 pub mod toolkit;
 mod work;
 
@@ -25,6 +26,7 @@ use crate::conversation::Conversation;
 use crate::narration::Narration;
 use crate::planner::Planning;
 pub use crate::protocol::{Action, Answer, Errand, Settings, Start};
+use crate::stored::Masker;
 use crate::work::Work;
 
 /// The version of a snapshot's format.
@@ -38,6 +40,7 @@ pub struct Driver {
     errand: Option<Errand>,
     picture: Option<String>,
     narration: Narration,
+    masker: Masker,
 }
 
 /// What outlives a stopped worker. The journal is the record; losing this costs only the conversation.
@@ -59,6 +62,20 @@ struct Memory {
     quirks: std::collections::BTreeMap<String, Quirks>,
 }
 
+impl Memory {
+    fn for_storage(&self, masker: &Masker) -> Self {
+        let is_call_begun = self.work.as_ref().is_some_and(|work| work.answers.is_some());
+        Self {
+            conversation: self.conversation.for_storage(masker, is_call_begun),
+            work: self.work.as_ref().and_then(|work| work.for_storage(masker)),
+            trouble: self.trouble.as_deref().map(|trouble| masker.text(trouble)),
+            findings: self.findings.iter().map(|(call, output)| (masker.text(call), masker.result(output))).collect(),
+            quirks: self.quirks.clone(),
+            ..*self
+        }
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 struct Snapshot<M> {
     format: u32,
@@ -77,6 +94,7 @@ impl Driver {
             errand: None,
             picture: None,
             narration: Narration::default(),
+            masker: Masker::default(),
         }
     }
 
@@ -96,11 +114,16 @@ impl Driver {
         Self { memory, ..Self::new(settings) }
     }
 
-    /// To be stored together with the session's entries. It holds the conversation, and no key.
+    /// To be stored together with the session's entries. It holds the conversation with its secrets masked, and no key.
     pub fn snapshot(&self, session: &Session) -> String {
         let (session, entries) = (session.opening().id.clone(), session.head().entries);
-        serde_json::to_string(&Snapshot { format: SNAPSHOT_FORMAT, session, entries, memory: &self.memory })
-            .unwrap_or_default()
+        serde_json::to_string(&Snapshot {
+            format: SNAPSHOT_FORMAT,
+            session,
+            entries,
+            memory: self.memory.for_storage(&self.masker),
+        })
+        .unwrap_or_default()
     }
 
     pub fn set_settings(&mut self, settings: Settings) {
@@ -152,6 +175,11 @@ impl Driver {
 
     /// An answer to something that is no longer awaited is ignored.
     pub fn answer(&mut self, session: &mut Session, answer: Answer, now: Time) {
+        if let Answer::Observed { args, context } = &answer
+            && context.secret
+        {
+            self.masker.note(args);
+        }
         match answer {
             Answer::Model(part) => self.receive(session, part, now),
             Answer::Picture(picture) => self.picture = Some(picture),

@@ -1,43 +1,12 @@
 //! Telling a credential in a variable or a line of settings.
 
-use std::ops::Range;
+pub(super) use countersign_scope::secret_text::{could_be_secret_name as is_secret_name, in_urls};
 
 pub(super) const MASK: &str = "[hidden]";
-
-/// Anywhere in a name.
-const SECRET_PARTS: &[&str] =
-    &["token", "secret", "password", "passwd", "passphrase", "credential", "apikey", "authorization", "extraheader"];
-/// As a word of a name, so that `AUTHOR` and `KEYBOARD` do not count.
-const SECRET_WORDS: &[&str] = &["key", "auth", "pass", "pwd", "pat", "salt", "dsn", "cookie", "signature"];
-/// A user name this long is a token, as in `https://TOKEN@github.com`.
-const TOKEN_LENGTH: usize = 20;
-
-pub(super) fn is_secret_name(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    SECRET_PARTS.iter().any(|part| name.contains(part))
-        || name.split(|character: char| !character.is_ascii_alphanumeric()).any(|word| SECRET_WORDS.contains(&word))
-}
 
 /// Whether the text has a URL with a password or a token.
 pub(super) fn are_in(text: &str) -> bool {
     !in_urls(text).is_empty()
-}
-
-/// Where the passwords and tokens of the text's URLs are.
-pub(super) fn in_urls(text: &str) -> Vec<Range<usize>> {
-    let in_url = |(at, separator): (usize, &str)| {
-        let start = at + separator.len();
-        let authority = text.get(start..)?.split(['/', ' ', '\t', '\n', '"', '\'']).next()?;
-        let (login, _) = authority.rsplit_once('@')?;
-        match login.split_once(':') {
-            Some((user, password)) if user.len() < TOKEN_LENGTH => {
-                (!password.is_empty()).then(|| start + user.len() + 1..start + login.len())
-            }
-            Some((user, "" | "x-oauth-basic")) => Some(start..start + user.len()),
-            _ => (login.len() >= TOKEN_LENGTH).then(|| start..start + login.len()),
-        }
-    };
-    text.match_indices("://").filter_map(in_url).collect()
 }
 
 /// The credentials in a line of a file like git's config or cargo's.

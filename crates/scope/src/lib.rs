@@ -1,4 +1,4 @@
-//! The gate's rules for paths and shell lines.
+//! The gate's rules for paths and shell lines, and the detector of secrets in text.
 //!
 //! Everything here is decided from text alone. The crate never reads a file, follows a link or runs a program, and
 //! whatever it does not understand it does not accept.
@@ -16,6 +16,7 @@ mod own;
 mod path;
 mod pattern;
 mod secret;
+pub mod secret_text;
 mod shell;
 
 pub use changes::{covers_change, each_alternative, fixed_starts, runs_later};

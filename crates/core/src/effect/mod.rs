@@ -8,10 +8,12 @@ mod request;
 mod words;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 pub(crate) use self::delivery::judge;
 pub use self::delivery::{Delivery, Response, was_accepted};
 pub use self::request::{TOKEN_NAMES, TOKEN_PARTS, doubtful_query, is_change};
+use crate::mask;
 use crate::observed::{Context, ElementKind, FormSigns, KeyKind, Request, Signs};
 use crate::{Call, Role, Tool, ToolKind};
 
@@ -60,6 +62,12 @@ impl PageEffect {
         let (context, signs) = (&call.context, call.context.signs.as_ref()?);
         Some(match tool.kind()? {
             _ if context.secret => Self::Change(Change::Secret),
+            // The journal's copy of the call must be taken for the same.
+            ToolKind::Fill
+                if call.args.values().filter_map(Value::as_str).any(|text| mask::page(text).contains(mask::MASK)) =>
+            {
+                Self::Change(Change::Secret)
+            }
             ToolKind::Navigate => {
                 let address = tool.argument_with(Role::Url).and_then(|name| call.args.get(name)?.as_str());
                 address.map_or(Self::Look(Look::Moves), |address| of_link(address, context, signs, reads))

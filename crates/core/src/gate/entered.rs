@@ -6,7 +6,7 @@ use super::{Attempt, Fit, Gate, Miss, Reason};
 use crate::json;
 use crate::observed::{Input, InputKind};
 use crate::plan::{Amount, Grant, Key, Limit, Rule};
-use crate::session::Run;
+use crate::session::{Run, mask};
 use crate::text::same_name;
 
 impl Gate<'_> {
@@ -30,12 +30,18 @@ impl Gate<'_> {
         for (label, earlier) in &grant.from {
             check_unchanged(inputs, label, earlier)?;
         }
+        // A secret cannot be stored for a table of values, so the person confirms the call itself.
+        let enters_secret = || {
+            let open = enters.iter().filter(|(_, limit)| **limit == Limit::Ask);
+            open.flat_map(|(label, _)| inputs.iter().filter(|input| input.goes_by(label)))
+                .any(|input| mask::is_secret(&input.label, &input.value))
+        };
         for (label, limit) in enters {
             let confirmed = run.confirmed_value(grant, attempt.records, label).map(|value| Rule::Equals(value.into()));
             match (limit, confirmed) {
                 (Limit::Any, _) => {}
                 (Limit::Ask, Some(rule)) => self.check_field(inputs, label, &rule, fit)?,
-                (Limit::Ask, None) if grant.row.is_some() => return Err(Miss::ValuesNeeded),
+                (Limit::Ask, None) if grant.row.is_some() && !enters_secret() => return Err(Miss::ValuesNeeded),
                 (Limit::Ask, None) => fit.question = Some(Reason::ConfirmValue),
                 (Limit::Rule { optional: true, .. }, _)
                     if !inputs.iter().any(|input| input.edited && input.goes_by(label)) => {}

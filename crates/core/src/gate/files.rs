@@ -31,7 +31,7 @@ impl Gate<'_> {
         }
         let command = self.command_of(changed)?;
         let Coverage { uncovered, permits } = self.coverage(changed, run);
-        let has_pass = run.pass.as_ref().is_some_and(|pass| pass.call == attempt.call.digest(&self.state.opening.id));
+        let has_pass = self.pass_for(attempt.call).is_some();
         let decision = if uncovered.is_empty() {
             Decision::new(Verdict::Allow, Reason::Granted, "The plan grants it.")
         } else if has_pass {

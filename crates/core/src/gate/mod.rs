@@ -15,7 +15,7 @@ mod rows;
 mod spending;
 mod verdict;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use countersign_scope::Scope;
 
@@ -30,7 +30,7 @@ pub(crate) use self::rows::is_per_item;
 pub(crate) use self::spending::{Share, Spend, Spent};
 pub use self::verdict::{Decision, Reason, Refusal, Verdict};
 use crate::effect::PageEffect;
-use crate::session::{Phase, Run, State};
+use crate::session::{Pass, Phase, Run, State};
 use crate::text::same_name;
 use crate::{Call, Effect, Enforcement, Environment};
 
@@ -40,6 +40,8 @@ pub(crate) struct Gate<'a> {
     pub(crate) state: &'a State,
     /// The phase once the passing of time is counted.
     pub(crate) phase: Phase,
+    /// The calls that the state does not hold whole, by entry.
+    pub(crate) unmasked: &'a BTreeMap<u64, Call>,
     /// Set when the host makes a call that the plan spells out: only this permit is tried.
     pub(crate) own_permit: Option<usize>,
 }
@@ -88,6 +90,16 @@ impl Gate<'_> {
         }
     }
 
+    /// The person's leave, if it is for exactly this call.
+    pub(crate) fn pass_for(&self, call: &Call) -> Option<&Pass> {
+        let (pass, session) = (self.state.run.as_ref()?.pass.as_ref()?, &self.state.opening.id);
+        let allowed = match self.unmasked.get(&pass.call) {
+            Some(real) => real.digest(session),
+            None => self.state.calls.get(&pass.call)?.called.digest.clone()?,
+        };
+        (allowed == call.digest(session)).then_some(pass)
+    }
+
     fn enforce(&self, attempt: &Attempt) -> Result<Ruling, Refusal> {
         let lease = match (self.phase, &self.state.run) {
             (Phase::Planning | Phase::Questions | Phase::Proposed, _) => None,
@@ -123,7 +135,7 @@ impl Gate<'_> {
         if changes && attempt.effect != Effect::Read {
             self.require_in_scope(attempt, run)?;
         }
-        let pass = run.pass.as_ref().filter(|pass| pass.call == attempt.call.digest(&self.state.opening.id));
+        let pass = self.pass_for(attempt.call);
         let is_look = pass.is_none() && self.own_permit.is_none() && looks::is_look_within(attempt, run);
         // A look uses a grant only to be able to send.
         let wanted = |permit: &Permit| !is_look || permits::lets_send(attempt, &permit.grant);

@@ -36,7 +36,7 @@ impl Naming<'_> {
             return (own, None);
         }
         let has_row = rows.get(&own).is_some();
-        let was_changed = || rows.was_taken_on(record, self.action);
+        let was_changed = || rows.was_taken_on(&mask::page_record(record), self.action);
         let Some(label) = self.entered_label(record).or_else(|| self.control_label(record)) else {
             return (own, was_changed().then_some(Reason::ConfirmRepeat));
         };
@@ -120,7 +120,7 @@ impl Naming<'_> {
     }
 
     fn as_row(&self, name: &str) -> String {
-        let name: String = mask::text(name).chars().take(Ledger::MAX_ITEM_CHARACTERS - 4).collect();
+        let name: String = self.run.rows.stored_name(name).chars().take(Ledger::MAX_ITEM_CHARACTERS - 4).collect();
         // A planned row is one change, and this is another.
         if self.run.rows.is_planned(&name) { format!("{name} (+)") } else { name }
     }

@@ -1,6 +1,5 @@
 //! What the ledger asks of a call.
 
-use countersign_scope::command_names;
 use serde_json::{Value, json};
 
 use super::row_names::Naming;
@@ -24,7 +23,7 @@ pub(super) fn shares(attempt: &Attempt, run: &Run, spends: Vec<Spend>, is_asked:
     let permit = spend.as_ref().and_then(permit_of);
     let is_exact = permit.is_some_and(|permit| matches!(permit.source, Source::Exact(_)));
     if attempt.records.is_empty() || is_exact {
-        return only(spend, attempt.call.row.clone());
+        return only(spend, attempt.call.row.as_deref().map(|item| run.rows.stored_name(item)));
     }
     let is_listed = |record: &PageRecord| record.names.iter().any(|name| run.rows.is_unplanned(name));
     let lacks_rows = ledger.expected.is_some_and(|expected| run.rows.iter().len() < expected as usize);
@@ -73,7 +72,7 @@ pub(super) fn action(attempt: &Attempt, run: &Run, shares: &[Share]) -> Result<O
 
 fn in_one_spelling(mut call: Call, attempt: &Attempt) -> Call {
     for (_, line) in call.args.iter_mut().filter(|(name, _)| attempt.is_line(Key::Argument(name))) {
-        let commands = line.as_str().map(command_names).unwrap_or_default();
+        let commands = line.as_str().map(mask::command_names).unwrap_or_default();
         if !commands.is_empty() {
             *line = commands.join("; ").into();
         }

@@ -217,7 +217,7 @@ impl Session {
             }
         };
         let called = &self.state.calls.get(call)?.called;
-        let call = self.unmasked.get(call).unwrap_or(&called.call);
+        let call = self.fullest_call(*call)?;
         let reason = match (reason, called.reason) {
             (Some(reason), _) => visible(reason),
             (None, Reason::ConfirmValue) => words.say(Phrase::AskValue, &[]),

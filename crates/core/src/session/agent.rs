@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::event::{Author, Called, Event, Impact};
+use super::unstored::holds_secret;
 use super::{Phase, RowUpdate, RowValues, Run, RunResult, Session, check_size, invalid, mask};
 use crate::gate::{self, Attempt, Ruling, Share, Source, Spend};
 use crate::observed::ChangedFile;
@@ -12,8 +13,6 @@ use crate::{Call, Decision, Enforcement, Reason, Refusal, Role, Time, Verdict};
 
 /// The most questions that may be put at once.
 const MAX_QUESTIONS: usize = 10;
-/// How many calls are kept unmasked in memory, in case they come before the person.
-const UNMASKED_CALLS: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -78,7 +77,7 @@ impl Session {
             return refusal.into();
         }
         let answer = match command {
-            AgentCommand::Call(call) => Ok(self.call(&self.with_allowed_reach(call), None, now)),
+            AgentCommand::Call(call) => Ok(self.call(&self.with_allowed_reach(call, now), None, now)),
             AgentCommand::Unreadable { tool, why } => Ok(self.unreadable(&tool, &why, now)),
             AgentCommand::Propose(plan) => self.propose(&plan, now),
             AgentCommand::Ask(questions) => self.ask(questions, now),
@@ -106,12 +105,13 @@ impl Session {
         let is_look = decision.reason == Reason::Look;
         let fits = call.check_size().is_ok();
         let mut masked = if fits { mask::call(call) } else { name_only(&call.tool) };
+        let has_secret = fits && holds_secret(call, &masked);
         masked.context.changed = masked.context.changed.take().map(|changed| changed.for_journal(&refused_files));
-        let keep_unmasked = fits && !allowed && masked != *call && !call.context.secret;
+        let keep_unmasked = has_secret || (fits && !allowed && masked != *call);
         let mut shares = shares.into_iter();
         let Share { spend, row } = shares.next().unwrap_or_default();
         if row.is_some() || !call.context.record.is_empty() {
-            masked.row = row.as_deref().map(mask::text);
+            masked.row = row;
         }
         if is_look || decision.reason == Reason::Read {
             *masked.context = masked.context.without_site_values();
@@ -129,7 +129,7 @@ impl Session {
             reason: decision.reason,
             message: if routine { String::new() } else { mask::text(&decision.message) },
             // A look may turn out to send, and then come before the person.
-            digest: (!allowed || is_look).then(|| call.digest(&self.state.opening.id)),
+            digest: (fits && !has_secret && (!allowed || is_look)).then(|| call.digest(&self.state.opening.id)),
             spend: spend.filter(|_| allowed),
             repeats,
             more: shares.filter(|_| allowed).collect(),
@@ -139,10 +139,7 @@ impl Session {
         };
         let id = self.record(Event::Called(Box::new(called)), now);
         if keep_unmasked {
-            self.unmasked.insert(id, call.clone());
-            if self.unmasked.len() > UNMASKED_CALLS {
-                self.unmasked.pop_first();
-            }
+            self.keep_unmasked(id, call);
         }
         Decision { id: Some(id), ..decision }
     }

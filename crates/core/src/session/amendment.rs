@@ -36,6 +36,9 @@ impl Session {
         let plan = attempt
             .and_then(|attempt| self.smallest_change(&attempt, run, now))
             .ok_or_else(|| not_amendable("No amendment can allow that call. Carry on without it, or ask to replan."))?;
+        if self.is_unseen(call) {
+            return Err(not_amendable("That call held a secret, which is never stored. Make it again, and then ask."));
+        }
         let plan = storable(&plan)?;
         let event = Event::AmendmentAsked { call, reason: mask::text(&reason), revision: plan.revision(), plan };
         let id = Some(self.record(event, now));

@@ -6,7 +6,7 @@ use super::{CallRecord, Outcome, Session, State, mask};
 use crate::gate::{Contract, Share, Source, Spend, listed};
 use crate::observed::{Changed, Context};
 use crate::plan::Grant;
-use crate::{Call, Reason, Tool, Verdict};
+use crate::{Call, Reason, Time, Tool, Verdict};
 
 /// How to run a command that the gate has allowed: see `permission` in `wit/commands.wit`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -45,28 +45,34 @@ impl Session {
 
     /// The call that asks for a command's changes to be applied.
     pub fn call_for_changes(&self, command: u64, changed: Changed) -> Call {
-        let made = self.state.calls.get(&command).map(|record| &record.called.call);
+        let made = self.fullest_call(command);
         let context = Context { changed: Some(Changed { command: Some(command), ..changed }), ..Context::default() };
         Call { context: context.into(), reaches: Vec::new(), row: None, ..made.cloned().unwrap_or_default() }
     }
 
     /// A host with its own loop makes a call again without the hosts that the person has just allowed it to reach.
-    pub(super) fn with_allowed_reach(&self, mut call: Call) -> Call {
-        let Some(pass) = self.state.run.as_ref().and_then(|run| run.pass.as_ref()) else { return call };
-        let allowed = self.state.calls.values().rfind(|record| record.called.digest.as_ref() == Some(&pass.call));
+    pub(super) fn with_allowed_reach(&self, mut call: Call, now: Time) -> Call {
+        let allowed = self.state.run.as_ref().and_then(|run| self.fullest_call(run.pass.as_ref()?.call));
         if let Some(allowed) = allowed.filter(|_| call.reaches.is_empty()) {
-            call.reaches.clone_from(&allowed.called.call.reaches);
-            if call.digest(&self.state.opening.id) != pass.call {
+            call.reaches.clone_from(&allowed.reaches);
+            if self.gate(now, None).pass_for(&call).is_none() {
                 call.reaches.clear();
             }
         }
         call
     }
 
-    /// What a call printed, as a model may see it. A command can print a secret that no path names.
+    /// What a call gave, as a model may see it. A command can print a secret that no path names, and a page a card.
     pub fn output_for_model(&self, call: u64, output: String) -> String {
-        let is_command = self.state.calls.get(&call).is_some_and(|record| self.is_command(record));
-        if is_command { mask::output(&output) } else { output }
+        let is_on_a_page = |call: &Call| {
+            call.context.url.is_some()
+                || self.environment.tools.get(&call.tool).is_some_and(|tool| tool.kind().is_some())
+        };
+        match self.state.calls.get(&call) {
+            Some(record) if self.is_command(record) => mask::output(&output),
+            Some(record) if is_on_a_page(&record.called.call) => mask::page(&output),
+            _ => output,
+        }
     }
 
     /// A granted command whose changes were not applied, or that failed with none, has done nothing, unless it could reach outside.

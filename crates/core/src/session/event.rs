@@ -124,7 +124,8 @@ pub(crate) struct Called {
     /// Left out for an ordinary allowed call.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub(crate) message: String,
-    /// Names the unmasked call, where the person may yet allow it.
+    /// Names the call, where the person may yet allow it. One with a secret has none, since a guess could be checked
+    /// against it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) digest: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -259,6 +260,10 @@ pub(crate) enum Event {
         by: String,
     },
     Declined {
+        question: u64,
+    },
+    /// The question was about a call whose secrets a restart has lost.
+    Withdrawn {
         question: u64,
     },
     Paused {

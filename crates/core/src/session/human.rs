@@ -92,6 +92,12 @@ impl Session {
     pub fn human(&mut self, command: HumanCommand, now: Time) -> Result<(), Refusal> {
         self.notice_time(now);
         check_size(&command)?;
+        if matches!(
+            command,
+            HumanCommand::Allow { .. } | HumanCommand::Approve { .. } | HumanCommand::ApproveEdited { .. }
+        ) {
+            self.require_seen_question(now)?;
+        }
         let event = match command {
             HumanCommand::Approve { revision, by, files } => {
                 return self.approve(&revision, Approver::Person(by), &files, now);

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::Fact;
 use super::run::Flight;
+use super::{Fact, mask};
 use crate::Gather as _;
 use crate::observed::PageRecord;
 use crate::text::key;
@@ -117,6 +117,11 @@ impl Rows {
 
     pub(crate) fn get(&self, item: &str) -> Option<&Row> {
         self.find(item).map(|entry| &entry.row)
+    }
+
+    /// The name under which an item is stored. One that the plan lists is in the journal already.
+    pub(crate) fn stored_name(&self, item: &str) -> String {
+        if self.find(item).is_some() { item.to_owned() } else { mask::name(item) }
     }
 
     pub(crate) fn has_taken(&self, item: &str, action: &str) -> bool {

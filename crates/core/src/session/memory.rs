@@ -44,7 +44,8 @@ impl Session {
     }
 
     pub fn row(&self, item: &str) -> Option<&Row> {
-        self.state.run.as_ref()?.rows.get(item)
+        let rows = &self.state.run.as_ref()?.rows;
+        rows.get(&rows.stored_name(item))
     }
 
     /// Whether a grant of the approved plan stands for this row.
@@ -57,7 +58,7 @@ impl Session {
         if name.is_empty() {
             return Err(Refusal::new(Reason::Malformed, "A note needs a name."));
         }
-        require_no_secret(&format!("{name}: {value}"))?;
+        require_no_secret(&name, &value)?;
         let others = self.lease()?.scratchpad.iter().filter(|fact| fact.name != name && !fact.value.is_empty());
         let size = |name: &str, value: &str| name.chars().count() + value.chars().count();
         let room = Memory::SCRATCHPAD_CHARACTERS.saturating_sub(others.map(|fact| size(&fact.name, &fact.value)).sum());
@@ -82,6 +83,7 @@ impl Session {
         let mut columns = run.rows.columns.iter().cloned().gather::<BTreeSet<_>>();
         for RowUpdate { item, status, fields, reason } in &mut rows {
             require_item(item)?;
+            *item = run.rows.stored_name(item);
             if matches!(status, Some(RowStatus::Acted | RowStatus::Unknown)) {
                 return malformed("A status is pending, processed, skipped or failed.".to_owned());
             }
@@ -96,7 +98,8 @@ impl Session {
             }
             *reason = shorten(&mask::text(reason), MAX_FIELD_CHARACTERS);
             for (name, value) in fields {
-                require_item(name).and_then(|()| require_no_secret(&format!("{name}: {value}")))?;
+                require_item(name)?;
+                require_no_secret(name, value)?;
                 if value.chars().count() > MAX_FIELD_CHARACTERS {
                     return malformed(format!("A field holds {MAX_FIELD_CHARACTERS} characters. Shorten {name:?}."));
                 }
@@ -141,7 +144,7 @@ pub(crate) fn require_item(item: &str) -> Result<(), Refusal> {
         let message = format!("A name in the ledger has 1 to {most} characters, found {:?}.", shorten(item, 40));
         return Err(Refusal::new(Reason::Malformed, message));
     }
-    require_no_secret(item)
+    Ok(())
 }
 
 pub(crate) fn require_room(run: &Run, new_rows: usize) -> Result<(), Refusal> {
@@ -153,8 +156,8 @@ pub(crate) fn require_room(run: &Run, new_rows: usize) -> Result<(), Refusal> {
 }
 
 /// The journal would hold it masked, and the agent would get back something other than what it wrote.
-pub(super) fn require_no_secret(text: &str) -> Result<(), Refusal> {
-    if mask::text(text) != text {
+pub(super) fn require_no_secret(name: &str, value: &str) -> Result<(), Refusal> {
+    if mask::is_secret("", name) || mask::is_secret(name, value) {
         return Err(Refusal::new(Reason::Malformed, "That looks like a password, key or card, which is never stored."));
     }
     Ok(())

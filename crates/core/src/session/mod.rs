@@ -12,7 +12,7 @@ mod human;
 mod importing;
 mod journal;
 mod ledger;
-pub(crate) mod mask;
+pub mod mask;
 mod memory;
 mod observation;
 mod phase;
@@ -23,6 +23,7 @@ mod run;
 mod standing;
 mod state;
 mod timekeeping;
+mod unstored;
 mod values;
 
 use std::collections::BTreeMap;
@@ -45,7 +46,7 @@ pub(crate) use self::memory::{require_item, require_room};
 pub use self::observation::Observation;
 pub use self::phase::Phase;
 pub use self::replay::Replay;
-pub(crate) use self::run::Run;
+pub(crate) use self::run::{Pass, Run};
 pub(crate) use self::standing::Standing;
 pub use self::standing::{PastRun, RunResult};
 pub use self::state::Remark;
@@ -75,7 +76,7 @@ pub struct Session {
     pub(crate) state: State,
     head: JournalHead,
     unsaved: Vec<String>,
-    /// The latest calls that did not pass and that the journal holds masked. A person confirms the real values.
+    /// The latest calls that the journal does not hold whole. A person confirms the real values.
     pub(crate) unmasked: BTreeMap<u64, Call>,
     /// It was opened to be looked at, so nothing has yet checked that its approval stands in this host.
     unchecked: bool,
@@ -137,6 +138,7 @@ impl Session {
             session.interrupt(Event::Paused { why: why.to_owned() }, why, now);
         }
         session.void_if_unbound(now);
+        session.withdraw_unseen_question(now);
         Ok(session)
     }
 
@@ -263,6 +265,7 @@ impl Session {
             scope: &self.scope,
             state: &self.state,
             phase: self.phase(now),
+            unmasked: &self.unmasked,
             own_permit,
         }
     }

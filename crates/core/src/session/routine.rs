@@ -66,7 +66,8 @@ impl Session {
             spends.push(fit.spend);
             Some(())
         };
-        for attempt in made.filter_map(|record| Attempt::new(&record.called.call, &self.environment).ok()) {
+        let made: Vec<_> = made.map(|record| self.with_planned_values(record, run)).collect();
+        for attempt in made.iter().filter_map(|call| Attempt::new(call, &self.environment).ok()) {
             // A bulk action may have had a grant for each record.
             if charge(&attempt).is_none() && attempt.records.len() > 1 {
                 for record in attempt.records {
@@ -77,6 +78,26 @@ impl Session {
         let event = Event::HandedOver { step: step.to_owned(), spends };
         self.record(event, now);
         Ok(())
+    }
+
+    /// The journal's copy of an exact call may be masked, where the plan has the values that were used.
+    fn with_planned_values(&self, record: &CallRecord, run: &Run) -> Call {
+        let mut call = record.called.call.clone();
+        let shares = self.state.present_shares(record);
+        let exact = shares.first().and_then(|share| {
+            let permit = run.contract.permits.get(share.spend.as_ref()?.permit)?;
+            let Source::Exact(index) = permit.source else { return None };
+            run.contract.plan.steps.get(permit.step?)?.calls.get(index)
+        });
+        if let Some(exact) = exact {
+            call.args.extend(exact.args.clone());
+            call.context.fields = exact.fields.clone().map(Value::Object).or(call.context.fields.take());
+            for (label, value) in exact.enters.iter().flatten() {
+                let entered = call.context.inputs.iter_mut().filter(|input| input.edited && input.has_label(label));
+                entered.for_each(|input| input.value.clone_from(value));
+            }
+        }
+        call
     }
 
     fn routine(&self, run: &Run, fallback: bool) -> Result<Plan, Refusal> {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::event::Event;
 use super::memory::require_no_secret;
-use super::{Cause, RowStatus, Run, Session, require_item};
+use super::{Cause, RowStatus, Run, Session, mask, require_item};
 use crate::gate::Spend;
 use crate::observed::PageRecord;
 use crate::plan::{Grant, Limit, RowEdit};
@@ -22,6 +22,13 @@ pub struct RowValues {
     pub values: BTreeMap<String, String>,
 }
 
+impl RowValues {
+    /// Such a row cannot be stored for a table, so the person confirms its call instead.
+    pub fn holds_secret(&self) -> bool {
+        self.values.iter().any(|(label, value)| mask::is_secret(label, value))
+    }
+}
+
 impl Session {
     /// Whether an open step leaves values for the person to confirm.
     pub fn has_open_values(&self) -> bool {
@@ -34,12 +41,17 @@ impl Session {
         self.state.run.as_ref()?.values.get(&key(row))
     }
 
-    pub(super) fn propose_values(&mut self, rows: Vec<RowValues>, now: Time) -> Result<Decision, Refusal> {
+    pub(super) fn propose_values(&mut self, mut rows: Vec<RowValues>, now: Time) -> Result<Decision, Refusal> {
         let run = self.lease()?;
         let malformed = |message: String| Err(Refusal::new(Reason::Malformed, message));
         let mut given = BTreeSet::new();
         for RowValues { row, values } in &rows {
             require_item(row)?;
+            if run.rows.stored_name(row) != *row {
+                return malformed(
+                    "That name is never stored. Leave the row out, and the person confirms its call.".to_owned(),
+                );
+            }
             if !given.insert(key(row)) || run.values.contains_key(&key(row)) || run.rows.is_settled(row) {
                 return malformed(format!("The row {row:?} has had its values already. Leave it out."));
             }
@@ -47,9 +59,6 @@ impl Session {
                 return malformed(format!(
                     "No open row {row:?} leaves just these fields open. Look at the rows again."
                 ));
-            }
-            for (label, value) in values {
-                require_no_secret(&format!("{label}: {value}"))?;
             }
         }
         let open_rows = run.live_permits().filter(|(_, permit)| !open_labels(&permit.grant).is_empty());
@@ -63,6 +72,12 @@ impl Session {
         if rows.is_empty() {
             return malformed("Give the values of at least one row.".to_owned());
         }
+        rows.retain(|row| !row.holds_secret());
+        if rows.is_empty() {
+            return malformed(
+                "Secrets are never stored. Enter these values, and the person confirms each call.".to_owned(),
+            );
+        }
         let id = Some(self.record(Event::ValuesProposed { rows }, now));
         Ok(Decision { id, ..Decision::new(Verdict::Ask, Reason::ConfirmValues, "The values are before the person.") })
     }
@@ -75,7 +90,7 @@ pub(super) fn edited(proposed: &[RowValues], edits: &[RowEdit]) -> Result<Vec<Ro
         let unknown = || Refusal::new(Reason::NotCurrent, "The table has no such row or field. Look at it again.");
         let row = rows.iter_mut().find(|row| row.row == *id).ok_or_else(unknown)?;
         for (label, value) in values {
-            require_no_secret(&format!("{label}: {value}"))?;
+            require_no_secret(label, value)?;
             row.values.get_mut(label).ok_or_else(unknown)?.clone_from(value);
         }
         rows.retain(|row| *keep || row.row != *id);

@@ -102,15 +102,6 @@ fn secrets_stay_out_of_it() {
 }
 
 #[test]
-fn the_person_confirms_the_real_value_that_the_journal_masks() {
-    let mut desk = Desk::granted(r#"{"tool": "pay", "args": {"account": "ask"}}"#);
-    desk.play(r#"pay {"account": "4242424242424242"} => ask confirm-value"#);
-    assert_eq!(desk.view().waiting.unwrap().values, ["account: 4242424242424242"]);
-    assert_eq!(desk.play("restart worker => waiting").view().waiting.unwrap().values, ["account: [masked]"]);
-    desk.play("allow\npay {\"account\": \"5555555555554444\"} => ask confirm-value");
-}
-
-#[test]
 fn whatever_is_recorded_reads_back_the_same() {
     let mut desk = Desk::granted(r#"{"tool": "click"}"#);
     let mut odd = call("click");

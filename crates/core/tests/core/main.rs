@@ -26,6 +26,7 @@ mod refusals;
 mod routines;
 mod rows;
 mod schedules;
+mod secrets;
 mod shop;
 mod snapshots;
 mod table;

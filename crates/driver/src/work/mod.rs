@@ -2,11 +2,12 @@
 
 mod command;
 mod ending;
+mod stored;
 
 use countersign_core::observed::Context;
 use countersign_core::plan::{Check, Element};
 use countersign_core::{
-    AgentCommand, Call, Decision, Observation, Outcome, Reason, Refusal, RowValues, Session, Time, Verdict,
+    AgentCommand, Call, Decision, Observation, Outcome, Reason, Refusal, RowValues, Session, Time, Verdict, mask,
 };
 use serde::{Deserialize, Serialize};
 
@@ -159,6 +160,7 @@ impl Work {
                 };
             }
             (Answer::Acted { outcome, output, traffic }, &Stage::Running(call), _) => {
+                let output = session.output_for_model(call, output);
                 let _ = session.observe(Observation::Acted { call, outcome, output: output.clone(), traffic }, now);
                 self.stage = Stage::Judged { call, output };
             }
@@ -177,7 +179,8 @@ impl Work {
                 self.stage = Stage::Looked { times, again_at: Time(now.0.saturating_add(PAGE_LOOK_MILLISECONDS)) };
             }
             (Answer::Unobservable(output), Stage::Fresh | Stage::Looked { .. }, _) => {
-                (self.stage, self.was_unobservable) = (Stage::Ran { succeeded: false, output }, true);
+                (self.stage, self.was_unobservable) =
+                    (Stage::Ran { succeeded: false, output: mask::page(&output) }, true);
             }
             _ => {}
         }
@@ -238,6 +241,14 @@ impl Work {
                         self.stage = Stage::Observed(call.clone());
                         self.command = Some(EndedCommand::reported_earlier(call.clone()));
                     }
+                    call.context.changed = None;
+                    self.task = Task::Call(call);
+                }
+                Ok(Move::Again)
+            }
+            // The question was withdrawn, so it is asked afresh.
+            (task, Stage::Asked(call)) if session.answer_for(call).is_none() => {
+                if let Task::Amend { mut call, .. } = task {
                     call.context.changed = None;
                     self.task = Task::Call(call);
                 }
@@ -367,10 +378,15 @@ impl Work {
 
 /// The person may have edited the values, so the model is given them back.
 fn confirmed(proposed: &[RowValues], session: &Session) -> Move {
-    let kept = proposed
-        .iter()
-        .filter_map(|RowValues { row, .. }| Some(format!("{row:?}: {:?}", session.confirmed_values(row)?)));
-    let kept: Vec<_> = kept.collect();
+    let line = |proposed: &RowValues| match session.confirmed_values(&proposed.row) {
+        Some(values) => Some(format!("{:?}: {values:?}", proposed.row)),
+        None if proposed.holds_secret() => Some(format!(
+            "{:?}: it holds a secret, so enter your values, and the person confirms its call",
+            proposed.row
+        )),
+        None => None,
+    };
+    let kept: Vec<_> = proposed.iter().filter_map(line).collect();
     if kept.is_empty() {
         return Move::declined("The person confirmed none of these rows. Leave them alone.");
     }

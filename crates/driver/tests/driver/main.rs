@@ -7,6 +7,7 @@ mod looking;
 mod planning;
 mod remembering;
 mod scheduling;
+mod secrets;
 
 use std::collections::VecDeque;
 

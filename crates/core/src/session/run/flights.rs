@@ -1,6 +1,5 @@
 //! A call from its leave to its outcome, and what is given back when it failed or was lost.
 
-use countersign_scope::command_names;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -52,10 +51,13 @@ impl Run {
             return None;
         }
         let mut call = mask::call(attempt.call);
-        if !attempt.records.is_empty() {
-            call.row = shares.first().and_then(|share| share.row.clone());
+        let row = shares.first().and_then(|share| share.row.clone());
+        if row.is_some() || !attempt.records.is_empty() {
+            call.row = row;
         }
         let same = |earlier: &Call| {
+            // An earlier version may have stored what is now masked.
+            let earlier = &Call { row: earlier.row.clone(), ..mask::call(earlier) };
             let mut names = call.args.keys().chain(earlier.args.keys()).filter(|name| !attempt.tool.is_free(name));
             let given = |call: &Call, name: &str| call.args.get(name).filter(|value| !value.is_null()).cloned();
             !for_other_items(earlier, &call)
@@ -262,8 +264,8 @@ fn same_control(one: &Call, other: &Call) -> bool {
 }
 
 fn share_a_command(one: &str, other: &str) -> bool {
-    let others = command_names(other);
-    one == other || command_names(one).iter().any(|command| others.contains(command))
+    let others = mask::command_names(other);
+    one == other || mask::command_names(one).iter().any(|command| others.contains(command))
 }
 
 fn for_other_items(one: &Call, other: &Call) -> bool {

@@ -54,8 +54,8 @@ pub(crate) struct Run {
 /// Leave for the one call that the person has just allowed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Pass {
-    /// The call's digest.
-    pub(crate) call: String,
+    /// The entry of the call that they were shown.
+    pub(crate) call: u64,
     /// They allowed it knowing that no grant does. Otherwise it still needs its grant, and room in it.
     pub(crate) beyond_plan: bool,
 }

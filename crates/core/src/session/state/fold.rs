@@ -101,6 +101,11 @@ impl State {
                 self.settle_values(Vec::new());
                 self.settle(false);
             }
+            Event::Withdrawn { .. } => match self.matter.take() {
+                Some((_, Matter::Amendment { .. })) => self.amendments = self.amendments.saturating_sub(1),
+                Some((_, Matter::Call(call))) => drop(self.calls.remove(&call)),
+                _ => {}
+            },
             Event::Paused { why } => self.enter(Phase::Paused, &why),
             Event::Stalled => self.enter(Phase::Stalled, ""),
             Event::Resumed { .. } => {
@@ -263,12 +268,11 @@ impl State {
 
     /// Closes the matter before the person, and returns leave for the call that it was about.
     fn settle(&mut self, allowed: bool) -> Option<Pass> {
-        let (Matter::Call(call) | Matter::Lost(call) | Matter::Amendment { call, .. }) = self.matter.take()?.1 else {
-            return None;
-        };
+        let (_, matter) = self.matter.take()?;
+        let (Matter::Call(call) | Matter::Lost(call) | Matter::Amendment { call, .. }) = matter else { return None };
         let record = self.calls.get_mut(&call)?;
         record.allowed = Some(allowed);
-        Some(Pass { call: record.called.digest.clone()?, beyond_plan: record.was_stopped() })
+        (matter != Matter::Lost(call)).then(|| Pass { call, beyond_plan: record.was_stopped() })
     }
 
     fn add_revision(&mut self, hash: String, author: Author, plan: Arc<Plan>, notes: Vec<String>) -> usize {
