@@ -1,5 +1,8 @@
 /** What crates/panel imports. */
 
+import { takeFile } from "../handover.ts";
+
+export { offerFile } from "../handover.ts";
 export { localTime, message, weekdays, zones } from "./language.ts";
 export { currentTab, originOf, requestAccess, showingOrigin } from "./access.ts";
 
@@ -76,8 +79,13 @@ export function readBase64(file: File): Promise<string> {
   });
 }
 
-export function download(name: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+export async function downloadBackup(file: string): Promise<void> {
+  const day = new Date().toISOString().slice(0, 10);
+  download(`countersign-backup-${day}.jsonl`, await takeFile(file));
+}
+
+export function download(name: string, content: string | Blob): void {
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   URL.revokeObjectURL(href);
 }

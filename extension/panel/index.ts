@@ -9,3 +9,5 @@ const [, { id = 0 }] = await Promise.all([
 ]);
 declareLanguage();
 mount(id);
+// Only a page can ask. With the permission `unlimitedStorage`, no browser puts the question to the person.
+void navigator.storage.persist().catch(console.error);

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Answer } from "../support/model.ts";
+import { writeBytes } from "./ballast.ts";
 import { longTimers, moveClock } from "./clock.ts";
 import {
   agent,
@@ -20,19 +21,6 @@ import { until, World } from "./world.ts";
 const DAY = 24 * 60 * 60_000;
 const ROOM = 4 << 20;
 
-/** Runs in the panel, and gives the name of the error. */
-function writeBytes(count: number): Promise<string | undefined> {
-  return new Promise((resolve) => {
-    const opening = indexedDB.open("countersign");
-    opening.onsuccess = () => {
-      const writing = opening.result.transaction("snapshots", "readwrite");
-      const noise = Uint8Array.from({ length: count }, () => Math.random() * 256);
-      writing.objectStore("snapshots").put(noise, "ballast");
-      writing.onabort = writing.oncomplete = () => resolve(writing.error?.name);
-    };
-  });
-}
-
 /** The move that finds the nth person's button, and the one that clicks it. */
 function findAndClick(nth: number): [Move, Move] {
   return follow(nth, nth + 1) as [Move, Move];
@@ -43,7 +31,8 @@ test("with storage exhausted no call is made, and the run goes on once there is 
   const unrecorded = held(click);
   const moves = [done("read"), ...follow(0, 1), find, unrecorded];
   moves.push(...follow(1, 3), done("follow"), finish);
-  const world = await World.start(t);
+  // A quota stands in for a full disk, and this permission would lift it.
+  const world = await World.start(t, "chromium", [], ["unlimitedStorage"]);
   const { panel } = world;
   const client = await panel.page.createCDPSession();
   const origin = await panel.page.evaluate(() => location.origin);

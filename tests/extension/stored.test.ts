@@ -1,43 +1,14 @@
 /** What an earlier version stored must still open. If this fails, mend the code and never the fixture. */
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { moveClock } from "./clock.ts";
+import { readSample, replaceStoredData } from "./sample.ts";
 import { agent, call, done, finish } from "./scripts.ts";
 import { World } from "./world.ts";
 
-interface Sample {
-  /** Soon after it was stored. */
-  now: string;
-  version: number;
-  tables: Record<string, [IDBValidKey, string][]>;
-  drafts: Record<string, string>;
-}
-
-const FIXTURE = new URL("../fixtures/browser-format-1.json", import.meta.url);
-const MODEL_IN_FIXTURE = "https://models.example/v1";
-
-/** Runs in the panel. The worker lets go of its database only when it stops. */
-async function replaceStoredData({ version, tables, drafts }: Sample): Promise<void> {
-  const { id } = await chrome.windows.getCurrent();
-  for (const [key, value] of Object.entries(drafts)) {
-    localStorage.setItem(key.replace(/window:\d+/, `window:${id}`), value);
-  }
-  indexedDB.deleteDatabase("countersign");
-  const opening = indexedDB.open("countersign", version);
-  opening.onupgradeneeded = () => {
-    for (const [name, records] of Object.entries(tables)) {
-      const table = opening.result.createObjectStore(name);
-      for (const [key, value] of records) table.add(value, key);
-    }
-  };
-  opening.onsuccess = () => opening.result.close();
-}
-
 test("everything stored in format 1 opens whole, and its paused run goes on", async (t) => {
   const world = await World.start(t);
-  const text = await readFile(FIXTURE, "utf8");
-  const sample = JSON.parse(text.replaceAll(MODEL_IN_FIXTURE, world.model.url)) as Sample;
+  const sample = await readSample(world.model.url);
   await world.panel.page.evaluate(replaceStoredData, sample);
   await world.stopWorker();
   assert.equal((await world.stored("entries")).length, sample.tables.entries?.length);

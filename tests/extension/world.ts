@@ -33,11 +33,12 @@ export class World {
     readonly browserName: BrowserName,
   ) {}
 
-  /** Opens the panel beside the stargazers. No model is set yet. `hosts` are granted at install. */
+  /** Opens the panel beside the stargazers. No model is set yet. `hosts` are granted at install, and `withheld` permissions are not. */
   static async start(
     t: TestContext,
     browser: BrowserName = "chromium",
     hosts: string[] = [],
+    withheld: string[] = [],
   ): Promise<World> {
     const world = new World(
       await mkdtemp(join(tmpdir(), "countersign-")),
@@ -46,7 +47,7 @@ export class World {
     );
     world.model = await startModel((request, turn) => world.script(request, turn));
     t.after(() => world.end());
-    await world.copyExtension(hosts);
+    await world.copyExtension(hosts, withheld);
     world.profile = await borrow(browser);
     await world.install();
     // It moves what is below it when it appears.
@@ -77,11 +78,12 @@ export class World {
   }
 
   /** The presets and the examples name only this test's own servers. */
-  private async copyExtension(hosts: string[]): Promise<void> {
+  private async copyExtension(hosts: string[], withheld: string[]): Promise<void> {
     const copy = join(this.folder, "extension");
     await cp(builtExtension(this.browserName), copy, { recursive: true });
     const manifest = await readFile(join(copy, "manifest.json"), "utf8");
-    const granted = JSON.parse(manifest) as { host_permissions: string[] };
+    const granted = JSON.parse(manifest) as { host_permissions: string[]; permissions: string[] };
+    granted.permissions = granted.permissions.filter((name) => !withheld.includes(name));
     granted.host_permissions.push(...hosts);
     await writeFile(join(copy, "manifest.json"), JSON.stringify(granted));
     const presets = [

@@ -1,5 +1,7 @@
 //! IndexedDB, as futures over text. Unlike `chrome.storage.local`, it is out of the page script's reach.
 
+use std::ops::RangeInclusive;
+
 use js_sys::{Array, Promise};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
@@ -18,7 +20,7 @@ pub(crate) enum Table {
     Settings,
     /// By session.
     Sessions,
-    /// By session.
+    /// The driver's snapshot by session, and the journal's checkpoint by [`checkpoint_key`].
     Snapshots,
     /// By session and entry number.
     Entries,
@@ -51,6 +53,12 @@ extern "C" {
         mode: &str,
         options: JsValue,
     ) -> Result<IdbTransaction, JsValue>;
+}
+
+pub(crate) struct NewSession<'a> {
+    pub(crate) id: &'a str,
+    pub(crate) records: Vec<(Table, String)>,
+    pub(crate) entries: &'a [String],
 }
 
 #[derive(Clone)]
@@ -86,8 +94,9 @@ impl Database {
         self.read(table, IdbObjectStore::get_all).await.map(texts)
     }
 
-    pub(crate) async fn entries(&self, session: &str) -> Result<Vec<String>> {
-        self.read(Table::Entries, |table| table.get_all_with_key(&entry_keys(session)?)).await.map(texts)
+    /// The entries of a session that have these numbers.
+    pub(crate) async fn entries(&self, session: &str, numbers: RangeInclusive<u64>) -> Result<Vec<String>> {
+        self.read(Table::Entries, |table| table.get_all_with_key(&entry_keys(session, numbers)?)).await.map(texts)
     }
 
     /// Writes all of it or none, and returns once it is on disk. An entry, which has a number, is never replaced.
@@ -106,15 +115,37 @@ impl Database {
         self.transact(&queue).await
     }
 
+    /// Adds all of these sessions or none. It fails if anything of one is already here.
+    pub(crate) async fn add_sessions(&self, sessions: &[NewSession<'_>]) -> Result<()> {
+        let queue = |transaction: &IdbTransaction| {
+            for NewSession { id, records, entries } in sessions {
+                for (table, record) in records {
+                    transaction.object_store(table.name())?.add_with_key(&record.into(), &(*id).into())?;
+                }
+                let table = transaction.object_store(Table::Entries.name())?;
+                for (number, entry) in (1..).zip(*entries) {
+                    table.add_with_key(&entry.into(), &entry_key(id, number))?;
+                }
+            }
+            Ok(())
+        };
+        self.transact(&queue).await
+    }
+
     /// Removes all of a session, or none of it.
     pub(crate) async fn delete(&self, session: &str) -> Result<()> {
         let queue = |transaction: &IdbTransaction| {
             for table in [Table::Sessions, Table::Snapshots, Table::Attachments] {
                 transaction.object_store(table.name())?.delete(&session.into())?;
             }
-            transaction.object_store(Table::Entries.name())?.delete(&entry_keys(session)?).map(drop)
+            transaction.object_store(Table::Snapshots.name())?.delete(&checkpoint_key(session).into())?;
+            transaction.object_store(Table::Entries.name())?.delete(&entry_keys(session, 0..=u64::MAX)?).map(drop)
         };
         self.transact(&queue).await
+    }
+
+    pub(crate) async fn remove(&self, table: Table, key: &str) -> Result<()> {
+        self.transact(&|transaction| transaction.object_store(table.name())?.delete(&key.into()).map(drop)).await
     }
 
     async fn transact(&self, queue: &dyn Fn(&IdbTransaction) -> Result<(), JsValue>) -> Result<()> {
@@ -162,8 +193,12 @@ async fn finished(request: &IdbRequest) -> Result<JsValue, JsValue> {
     }
 }
 
-fn entry_keys(session: &str) -> Result<JsValue, JsValue> {
-    IdbKeyRange::bound(&entry_key(session, 0), &entry_key(session, u64::MAX)).map(Into::into)
+pub(crate) fn checkpoint_key(session: &str) -> String {
+    format!("checkpoint {session}")
+}
+
+fn entry_keys(session: &str, numbers: RangeInclusive<u64>) -> Result<JsValue, JsValue> {
+    IdbKeyRange::bound(&entry_key(session, *numbers.start()), &entry_key(session, *numbers.end())).map(Into::into)
 }
 
 fn entry_key(session: &str, number: u64) -> JsValue {

@@ -3,7 +3,9 @@
 //! It holds no rule. The worker can be stopped at any moment, so nothing is done until its entry is stored.
 
 mod attention;
+mod backup;
 mod bridge;
+mod checkpoint;
 mod commands;
 mod database;
 mod http;

@@ -85,7 +85,7 @@ pub(crate) async fn derive(
 }
 
 fn names(attachments: &[Attachment]) -> Result<Vec<String>> {
-    let bytes: usize = attachments.iter().map(|file| file.base64.trim_end_matches('=').len() * 3 / 4).sum();
+    let bytes: usize = attachments.iter().map(Attachment::size).sum();
     if bytes > MAX_ATTACHMENT_BYTES {
         return Err(format!("Attached files may hold {} MiB in all. Remove some.", MAX_ATTACHMENT_BYTES >> 20));
     }

@@ -9,7 +9,7 @@ use wasm_bindgen::JsValue;
 
 use crate::bridge::{encode, now, phrasebook};
 use crate::worker::Worker;
-use crate::{Result, commands, opening, outline, settings};
+use crate::{Result, backup, commands, opening, outline, settings};
 
 const NAME_WORDS: usize = 8;
 
@@ -57,7 +57,8 @@ pub(crate) async fn answer(worker: &Worker, request: Request) -> Result<JsValue>
             encode(&read(worker, &session, |session, plan, now| past_revision(session, number, plan, now)).await?)
         }
         Request::Journal { session } => {
-            encode(&describe_journal(&worker.store.load(&session).await?.lines).map_err(|problem| problem.to_string())?)
+            let lines = worker.store.journal(&worker.store.record(&session).await?).await?;
+            encode(&describe_journal(&lines).map_err(|problem| problem.to_string())?)
         }
         Request::History => encode(&worker.history().await?),
         Request::Schedules => encode(&worker.schedules().await?),
@@ -68,6 +69,8 @@ pub(crate) async fn answer(worker: &Worker, request: Request) -> Result<JsValue>
             chosen.reads.extend(request.as_mark().filter(|mark| !chosen.reads.contains(mark)));
             encode(&worker.save_settings(&chosen).await?)
         }
+        Request::ExportAll { with_keys } => encode(&backup::export(&worker.store, with_keys).await?),
+        Request::ImportAll { file } => encode(&backup::import(&worker.store, &file).await?),
         Request::Presets => encode(&settings::presets().await?),
         Request::Discover => encode(&settings::discover().await?),
         Request::ListModels(model) => encode(&settings::list_models(&model, None).await?),

@@ -4,15 +4,15 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use countersign_core::text::{shorten, visible, visible_line};
-use countersign_core::{JournalHead, Session, Time, json};
+use countersign_core::{JournalHead, Replay, Session, Time, json};
 use countersign_messages::{Attachment, Settings, Summary};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::Result;
 use crate::attention::Outlook;
-use crate::database::{Database, Table};
+use crate::database::{Database, NewSession, Table};
+use crate::{Result, checkpoint};
 
 const FORMAT: u64 = 1;
 const SETTINGS: &str = "settings";
@@ -35,7 +35,7 @@ pub(crate) struct Record {
 
 pub(crate) struct Stored {
     pub(crate) record: Record,
-    pub(crate) lines: Vec<String>,
+    pub(crate) replay: Replay,
     pub(crate) snapshot: String,
 }
 
@@ -88,18 +88,47 @@ impl Store {
             .write(&record.id, &[(Table::Sessions, &pack(record)), (Table::Snapshots, snapshot)], &entries)
             .await?;
         self.replace(&record.id, Some(record));
+        let is_between_runs = record.outlook.standing && !record.outlook.is_at_work();
+        if is_between_runs && !entries.is_empty() && record.head.entries >= Replay::LONG_JOURNAL {
+            // This renews the checkpoint. What is stored is safe without one, and the next opening reports any damage.
+            drop(checkpoint::replay(&self.database, record).await);
+        }
         Ok(())
     }
 
     pub(crate) async fn load(&self, id: &str) -> Result<Stored> {
         let record = self.record(id).await?;
         let snapshot = self.database.get(Table::Snapshots, id).await?.unwrap_or_default();
-        Ok(Stored { record, lines: self.database.entries(id).await?, snapshot })
+        let replay = checkpoint::replay(&self.database, &record).await.map_err(|why| format!("{why} Choose New."))?;
+        Ok(Stored { record, replay, snapshot })
+    }
+
+    /// Every entry, verified from the first.
+    pub(crate) async fn journal(&self, record: &Record) -> Result<Vec<String>> {
+        checkpoint::verify_whole(&self.database, record).await
     }
 
     pub(crate) async fn record(&self, id: &str) -> Result<Record> {
         let stored = self.database.get(Table::Sessions, id).await?;
         read_record(&stored.ok_or("That session is not stored here. Choose New to start one.")?)
+    }
+
+    /// Whether it has a record, readable or not.
+    pub(crate) async fn has(&self, id: &str) -> Result<bool> {
+        Ok(self.database.get(Table::Sessions, id).await?.is_some())
+    }
+
+    /// Stores whole sessions with their journals and files, all or none. It replaces nothing.
+    pub(crate) async fn add_all(&self, sessions: &[(Record, Vec<String>, Vec<Attachment>)]) -> Result<()> {
+        let mut new = Vec::new();
+        for (record, entries, files) in sessions {
+            let mut records = vec![(Table::Sessions, pack(record))];
+            records.extend((!files.is_empty()).then(|| (Table::Attachments, pack(files))));
+            new.push(NewSession { id: &record.id, records, entries });
+        }
+        self.database.add_sessions(&new).await?;
+        sessions.iter().for_each(|(record, ..)| self.replace(&record.id, Some(record)));
+        Ok(())
     }
 
     pub(crate) async fn delete(&self, id: &str) -> Result<()> {

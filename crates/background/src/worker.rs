@@ -12,7 +12,7 @@ use crate::bridge::{self, now};
 use crate::live::{Live, State};
 use crate::seat::Seat;
 use crate::store::Store;
-use crate::{Result, attention, pump, settings};
+use crate::{Result, attention, checkpoint, pump, settings};
 
 pub(crate) struct Worker {
     pub(crate) store: Store,
@@ -94,11 +94,8 @@ impl Worker {
         // A session that could not be stored may have lost a Pause or a Stop, so its lease is not trusted.
         let restart = if seat.is_some() && !open.contains_key(id) { Restart::Worker } else { Restart::Process };
         let (record, model) = (&stored.record, stored.record.model.as_deref());
-        let session =
-            Session::open(&stored.lines, Some(&record.head), settings::environment(&chosen, model)?, restart, now())
-                .map_err(|problem| {
-                    format!("This journal cannot be trusted, and was left alone: {problem}. Choose New.")
-                })?;
+        let session = Session::open_replayed(stored.replay, settings::environment(&chosen, model)?, restart, now())
+            .map_err(checkpoint::untrusted)?;
         let driver = Driver::restore(settings::for_driver(&chosen, model), &stored.snapshot, &session);
         let state = State::new(session, driver, &chosen);
         let live = Live::begin(self.store.clone(), state, record.outlook, seat.unwrap_or_default()).await?;

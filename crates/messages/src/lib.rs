@@ -1,5 +1,6 @@
 //! What the extension's panel and background say to each other. Both ship in one build.
 
+mod backup;
 mod outline;
 pub mod page;
 mod schedule_form;
@@ -11,6 +12,7 @@ use countersign_core::review::{Card, Change, ScheduleView, View};
 use countersign_core::{Mode, Phase, Time};
 use serde::{Deserialize, Serialize};
 
+pub use self::backup::{ExportedAll, ImportedAll};
 pub use self::outline::{LimitKind, Outline, OutlineGrant, OutlineLimit, OutlineStep};
 pub use self::schedule_form::{Repeat, ScheduleForm, Unit, cannot_be_scheduled};
 pub use self::settings::{Api, LocalServer, ModelSettings, Preset, Settings, SiteNote};
@@ -63,6 +65,10 @@ pub enum Request {
     SaveSettings(Box<Settings>),
     /// `()`. Adds one of [`View::held`] to [`Settings::reads`].
     MarkAsRead(observed::Request),
+    /// [`ExportedAll`].
+    ExportAll { with_keys: bool },
+    /// [`ImportedAll`]. `file` is the name under which the panel offers it: see extension/handover.ts.
+    ImportAll { file: String },
     /// `Vec<Preset>`.
     Presets,
     /// `Vec<LocalServer>`.
@@ -88,6 +94,13 @@ pub struct Attachment {
     /// Such as `image/png`. May be empty.
     pub media_type: String,
     pub base64: String,
+}
+
+impl Attachment {
+    /// In bytes.
+    pub fn size(&self) -> usize {
+        self.base64.trim_end_matches('=').len() * 3 / 4
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use countersign_core::review::ScheduleView;
-use countersign_core::{PastRun, Phase, RunResult};
+use countersign_core::{PastRun, Phase, RunResult, Session};
 use countersign_messages::{Command, Request, Scheduled};
 use leptos::prelude::*;
 
@@ -47,9 +47,10 @@ fn entry(panel: Panel, scheduled: Scheduled, send: Callback<(String, Command)>) 
     let controls = parts![
         (phase == Phase::Scheduled).then(|| consent(run_now_label(&schedule), "", sends(Command::RunNow))),
         if stopped {
-            consent("resume", "", sends(Command::Resume))
+            // Nobody here has seen an imported plan's card, so it is resumed from there.
+            (message != Session::IMPORTED).then(|| consent("resume", "", sends(Command::Resume)))
         } else {
-            button("pause", "", sends(Command::Pause))
+            Some(button("pause", "", sends(Command::Pause)))
         },
         revoke("danger", Box::new(sends(Command::Cancel))),
     ];

@@ -1,5 +1,6 @@
 //! The settings form. Nothing takes effect until it is saved.
 
+mod data;
 mod model;
 mod notes;
 mod reads;
@@ -78,18 +79,24 @@ fn form(panel: Panel, saved: Settings, presets: Vec<Preset>) -> AnyView {
         notes.draw(),
         reads::reads(saved.reads, removed_reads),
         fieldset(t("advanced"), more),
+        data::your_data(panel),
         paragraph("muted", t("language_note")),
         group("actions", parts![button("save", "primary", submit), button("back", "", move || panel.go(Place::Work))]),
     ]
     .into_any()
 }
 
-/// The requests that only read are those that are stored, less `removed_reads`.
-fn save(panel: Panel, mut settings: Settings, removed_reads: Vec<observed::Request>) {
+/// Asks the browser for the sites that these settings need. Call it in the click itself.
+fn require_access_for(settings: &Settings) -> impl Future<Output = Result<(), String>> + use<> {
     let models = [&settings.model, &settings.planner, &settings.reviewer];
     let mut origins: Vec<_> = models.into_iter().flatten().filter_map(|model| origin_of(&model.url)).collect();
     origins.extend(settings.screenshots.then(|| EVERY_SITE.to_owned()));
-    let access = require_access(origins, if settings.screenshots { "declined_screenshots" } else { "declined_model" });
+    require_access(origins, if settings.screenshots { "declined_screenshots" } else { "declined_model" })
+}
+
+/// The requests that only read are those that are stored, less `removed_reads`.
+fn save(panel: Panel, mut settings: Settings, removed_reads: Vec<observed::Request>) {
+    let access = require_access_for(&settings);
     panel.attempt(async move {
         access.await?;
         settings.reads = ask::<Settings>(Request::Settings).await?.reads;
