@@ -4,16 +4,27 @@ import type {
   AgentToolResult,
   ExtensionContext,
   ExtensionToolContext,
+  GrepToolInput,
   ToolCallEvent,
   ToolCallEventResult,
   ToolExecutionEndEvent,
+  ToolResultEvent,
+  ToolResultEventResult,
 } from "@earendil-works/pi-coding-agent";
-import type { Call, Changed, Decision, Outcome, Ran } from "./component.ts";
+import {
+  type Call,
+  type Changed,
+  type Decision,
+  messageOf,
+  type Outcome,
+  type Ran,
+} from "./component.ts";
 import { isOurs, isOurShell, natureOf, SHELL } from "./environment.ts";
 import type { OpenPlan } from "./open-plan.ts";
-import { digest, locate, type Located } from "./paths.ts";
+import { digest, isFolder, locate, type Located } from "./paths.ts";
 import type { PlanMode } from "./plan-mode.ts";
 import { review } from "./review.ts";
+import { globOfShownFiles, type MayShow, mayShowIn, withoutSecretNames } from "./searches.ts";
 
 type Args = Record<string, unknown>;
 
@@ -35,6 +46,30 @@ export interface Command {
 interface Allowed extends Command {
   /** The path and digest of a file that the planner is reading. */
   file?: [string, string];
+  /** For a call that lists a folder. */
+  mayShow?: MayShow;
+}
+
+/** Points an allowed call at the file that was judged, and keeps it from the secrets in a folder. */
+async function aim(
+  { toolName, input }: { toolName: string; input: Args },
+  call: Call,
+  path: Located,
+  allowed: Allowed,
+  ctx: ExtensionContext,
+): Promise<void> {
+  const { plan } = allowed;
+  if (path.forPi === undefined) throw new Error(`Path not found: ${path.real}`);
+  input.path = path.forPi;
+  const mayShow = mayShowIn(path.real, plan, call);
+  if (toolName === "grep" && isFolder(path.real)) {
+    input.glob = await globOfShownFiles(path.real, input as GrepToolInput, mayShow, ctx.signal);
+  } else if (toolName === "ls" || toolName === "find") {
+    allowed.mayShow = mayShow;
+  } else if (toolName === "read" && plan.phase() === "planning") {
+    const present = digest(path.real);
+    if (present) allowed.file = [relative(plan.environment.workspace, path.real), present];
+  }
 }
 
 function ranOf(
@@ -121,7 +156,7 @@ export class Gate {
     const observe = (): { call: Call; path?: Located } => {
       const given = args.path ?? ".";
       if (!takesPath || typeof given !== "string") return { call: read };
-      const path = locate(given, ctx.cwd, event.toolName === "read");
+      const path = locate(given, ctx.cwd, event.toolName !== "write");
       return { path, call: { ...read, args: JSON.stringify({ ...args, path: path.forGate }) } };
     };
 
@@ -144,15 +179,29 @@ export class Gate {
     // Pi must make exactly the call that was judged.
     const input = event.input as Args;
     for (const name of Object.keys(input)) if (!(name in args)) Reflect.deleteProperty(input, name);
-    if (path) input.path = path.forPi;
     const isRead = decision.reason === "read";
     const allowed: Allowed = { plan, id: decision.id, isRead, isCheck: false };
+    // From here on `ended` reports how the call went, also if it is blocked.
     this.#allowed.set(event.toolCallId, allowed);
-    if (path && event.toolName === "read" && plan.phase() === "planning") {
-      const present = digest(path.real);
-      if (present) allowed.file = [relative(plan.environment.workspace, path.real), present];
+    try {
+      if (path) await aim({ toolName: event.toolName, input }, read, path, allowed, ctx);
+    } catch (error) {
+      return { block: true, reason: messageOf(error) };
     }
     return undefined;
+  }
+
+  screen({ toolCallId, content, isError }: ToolResultEvent): ToolResultEventResult | undefined {
+    const mayShow = this.#allowed.get(toolCallId)?.mayShow;
+    const [part] = content;
+    if (!mayShow || isError || part?.type !== "text") return undefined;
+    try {
+      const text = withoutSecretNames(part.text, mayShow);
+      return text === undefined ? undefined : { content: [{ type: "text", text }] };
+    } catch (error) {
+      // Pi would keep the whole result if this threw.
+      return { content: [{ type: "text", text: messageOf(error) }], isError: true };
+    }
   }
 
   ended(event: ToolExecutionEndEvent, ctx: ExtensionContext): void {

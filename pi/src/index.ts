@@ -127,6 +127,7 @@ export default function countersign(pi: ExtensionAPI): void {
   host.register = ownTools(host, gate, changes);
   host.offerShell = (ctx) => shell.offer(ctx);
   pi.on("tool_call", (event, ctx) => gate.admit(event, ctx));
+  pi.on("tool_result", (event) => gate.screen(event));
   pi.on("tool_execution_end", (event, ctx) => gate.ended(event, ctx));
   followSessions(host);
   followRuns(host, guidance);

@@ -1,6 +1,7 @@
 /** The links that a line goes through. The gate reads only its text, so without a sandbox nothing else would notice. */
-import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { isAbsolute, matchesGlob, resolve } from "node:path";
+import { isFolder } from "./paths.ts";
 
 const COMMENT_OR_WORD = /#.*|(?:'[^']*'|"(?:\\[^]|[^"\\])*"|\\[^]|[^ \t\n|&;<>()'"\\])+/g;
 const QUOTING = /'([^']*)'|"((?:\\[^]|[^"\\])*)"|\\([^])/g;
@@ -34,8 +35,6 @@ function wordsOf(line: string): string[] {
     .flatMap((word) => withoutBraces(unquoted(word)))
     .map(decodeURIComponent);
 }
-
-const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
 /** The paths that exist. Each `..` is left in, since after a link it leads somewhere else. */
 function pathsOf(folder: string, word: string): string[] {

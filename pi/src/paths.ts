@@ -5,22 +5,27 @@ import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
-/** Pi reads each of these as a plain space. */
 const ODD_SPACES = /[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g;
 
-/** Pi's conventions: a leading `@` or `~`, a file URL, and odd spaces. */
+/** Pi's conventions: a leading `~`, and a file URL. */
 export function expand(given: string): string {
-  const path = given.replace(ODD_SPACES, " ").replace(/^@/, "");
-  if (path === "~" || path.startsWith("~/")) return join(homedir(), path.slice(1));
-  return path.startsWith("file://") ? fileURLToPath(path) : path;
+  if (given === "~" || given.startsWith("~/")) return join(homedir(), given.slice(1));
+  return given.startsWith("file://") ? fileURLToPath(given) : given;
 }
 
-/** For a file that is missing, Pi's `read` tries the spellings that macOS gives to screenshots. */
+/** The spellings that Pi tries in turn for a file that must exist. Most are those that macOS gives to screenshots. */
 function lookalikes(path: string): string[] {
-  const spellings = [path.replace(/ (?=[AP]M\.)/gi, "\u202F"), path.normalize("NFD")];
-  const curled = [path, path.normalize("NFD")].map((it) => it.replaceAll("'", "\u2019"));
-  return [path, ...spellings, ...curled];
+  const curled = (it: string): string => it.replaceAll("'", "\u2019");
+  const all = [path, path.replace(ODD_SPACES, " ")].flatMap((it) => {
+    const decomposed = it.normalize("NFD");
+    return [it, it.replace(/ (?=[AP]M\.)/gi, "\u202F"), decomposed, curled(it), curled(decomposed)];
+  });
+  return [...new Set(all)];
 }
+
+/** A link that leads nowhere counts. */
+const hasEntry = (path: string): boolean =>
+  existsSync(dirname(path)) && lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 
 /** The file need not exist. */
 export function withoutLinks(path: string): string {
@@ -32,6 +37,8 @@ export function withoutLinks(path: string): string {
   return join(parent, basename(path));
 }
 
+export const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way.split(sep)[0] !== ".." && !isAbsolute(way);
@@ -41,20 +48,25 @@ export interface Located {
   real: string;
   /** As the model wrote it where that is the truth, so that a limit on its exact text still holds. */
   forGate: string;
-  /** A spelling that Pi can read in only one way. */
-  forPi: string;
+  /** A spelling that Pi can read in only one way. There is none for a missing file that Pi would look for under others. */
+  forPi: string | undefined;
 }
 
-export function locate(given: string, cwd: string, triesLookalikes: boolean): Located {
+export function locate(given: string, cwd: string, mustExist: boolean): Located {
   const workspace = withoutLinks(cwd);
-  let real = withoutLinks(resolve(cwd, expand(given)));
-  if (triesLookalikes) real = withoutLinks(lookalikes(real).find(existsSync) ?? real);
+  const written = given.startsWith("file://") ? fileURLToPath(given) : given;
+  const places = (mustExist ? lookalikes(written) : []).map((it) => resolve(cwd, expand(it)));
+  const found = places.find(hasEntry);
+  const real = withoutLinks(found ?? resolve(cwd, expand(written)));
   const plain = isInside(workspace, real) ? relative(workspace, real) || "." : real;
+  // Pi 1.10 drops a leading `@`, and makes odd spaces plain except in a file URL.
   const short = cwd === workspace && !/^[~@]/.test(plain) ? plain : real;
+  const exact = short.search(ODD_SPACES) < 0 ? short : pathToFileURL(real).href;
+  const isAmbiguous = mustExist && found === undefined && lookalikes(short).length > 1;
   return {
     real,
     forGate: given !== "" && resolve(workspace, given) === real ? given : plain,
-    forPi: short.search(ODD_SPACES) < 0 ? short : pathToFileURL(real).href,
+    forPi: isAmbiguous ? undefined : exact,
   };
 }
 

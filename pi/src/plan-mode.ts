@@ -14,6 +14,7 @@ import { OpenPlan } from "./open-plan.ts";
 import { withoutLinks } from "./paths.ts";
 import { Sandbox } from "./sandbox.ts";
 import { say } from "./screen.ts";
+import { requireKnownPi } from "./versions.ts";
 
 const ENTRY = "countersign";
 const FORMAT = 1;
@@ -81,6 +82,7 @@ export class PlanMode {
 
   enter(ctx: ExtensionContext): void {
     if (this.#mode) return;
+    requireKnownPi();
     const name = this.pi.getFlag("plan-model");
     const planner = typeof name === "string" ? { name } : undefined;
     this.keep({ models: { before: presentModel(this.pi, ctx), planner } });
@@ -109,6 +111,7 @@ export class PlanMode {
 
   /** What a plan is started or opened with. Pi's own shell is replaced first. */
   #surroundings(ctx: ExtensionContext): [OpenPlan["environment"], isConfined: boolean] {
+    requireKnownPi();
     const sandbox = this.sandbox(ctx);
     this.offerShell(ctx);
     return [environmentOf(this.pi, ctx, sandbox?.program), sandbox !== undefined];

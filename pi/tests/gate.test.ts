@@ -43,14 +43,8 @@ test("paths are judged by where they lead, and Pi's own files are out of any pla
   const { sessionFile } = await pi.command<State>("get_state");
 
   const diary = join(desk.home, "diary.txt");
-  const reads = [
-    "@.env",
-    "~/diary.txt",
-    "@~/diary.txt",
-    pathToFileURL(diary).href,
-    "src/out/kept.txt",
-  ]
-    .concat("src/odd\u00A0name", "src/it's", "src/loop", "@alias/a.txt")
+  const reads = [".env", "~/diary.txt", pathToFileURL(diary).href, "src/out/kept.txt"]
+    .concat("src/odd\u00A0name", "src/it's", "src/loop", "alias/a.txt")
     .map((path): [string, object] => ["read", { path }]);
   desk.says(
     calls(["grep", { pattern: "p", glob: ".env" }], ...reads),
@@ -67,12 +61,9 @@ test("paths are judged by where they lead, and Pi's own files are out of any pla
 
   const own = [".pi/settings.json", "dotfiles/keys.json", "~/.pi/agent/settings.json", sessionFile];
   own.push(desk.journal(), join(EXTENSION, "planted.txt"));
-  const escapes = ["~/made.txt", "@../outside/made.txt", "src/out/made.txt", "src/dangling"];
+  const escapes = ["~/made.txt", "../outside/made.txt", "src/out/made.txt", "src/dangling"];
   desk.says(
-    calls(
-      ...[...own, ...escapes, "@alias/b.txt", "./~tilde"].map((path) => write(path)),
-      done("1"),
-    ),
+    calls(...[...own, ...escapes, "alias/b.txt", "./~tilde"].map((path) => write(path)), done("1")),
     calls(bash("touch .pi"), bash("touch ~/.pi/agent/made.txt"), bash("touch touched"), done("2")),
     calls(FINISH),
   );

@@ -24,6 +24,7 @@ pub(crate) fn all(project: &Project) -> Result<()> {
     setup::program(project, "python3")?;
     setup::sandbox(project)?;
     setup::sandbox_test_tools(project)?;
+    setup::pi_test_tools(project)?;
     // Optimising WebAssembly keeps only one core busy, and so does a browser test.
     // The three lanes take about as long as each other. The tools' tests need no built extension.
     side_by_side(

@@ -59,6 +59,17 @@ pub(crate) fn sandbox_test_tools(project: &Project) -> Result<()> {
     missing.try_for_each(|(_, package)| system_package(project, package))
 }
 
+/// What Pi's `grep` and `find` run. Pi would download them, and its tests are offline.
+pub(crate) fn pi_test_tools(project: &Project) -> Result<()> {
+    if !on_path("rg") {
+        system_package(project, "ripgrep")?;
+    }
+    if on_path("fd") || on_path("fdfind") {
+        return Ok(());
+    }
+    system_package(project, if cfg!(target_os = "macos") { "fd" } else { "fd-find" })
+}
+
 /// A program whose package has the same name.
 pub(crate) fn program(project: &Project, name: &str) -> Result<()> {
     if on_path(name) { Ok(()) } else { system_package(project, name) }
