@@ -82,3 +82,15 @@ fn a_name_keeps_enough_to_tell_items_apart() {
         assert_eq!([mask_name(given), mask_name(expected)], [expected; 2]);
     }
 }
+
+/// Reading any of these again from each piece would take minutes.
+#[test]
+fn a_long_text_of_near_misses_is_read_once() {
+    for piece in ["token:a(", "TOKEN=$(", "token==", "--token=", "4242 ", "PRIVATE KEY-----é", "a://b"] {
+        let text = piece.repeat(50_000);
+        for reading in [Reading::Stored, Reading::Code] {
+            let masked = mask(&text, reading);
+            assert_eq!(mask(&masked, reading), masked, "{piece}");
+        }
+    }
+}
