@@ -90,7 +90,10 @@ async function survive(t: TestContext, plan: object, confined: boolean): Promise
   }
 
   const { phase, report } = await desk.json("show", desk.id());
-  const [made, unknown] = [report.changes, report.unknown].map((lines) =>
+  // This person confirms every lost call without looking.
+  const confirmed = report.changes.filter((line) => line.includes("Confirmed by"));
+  const seen = report.changes.filter((line) => !confirmed.includes(line));
+  const [made, unknown] = [seen, [...report.unknown, ...confirmed]].map((lines) =>
     itemsIn(lines.join(), /echo (\S+)/g),
   ) as [string[], string[]];
   const log = itemsIn(desk.files().log ?? "", /(.+)\n/g);

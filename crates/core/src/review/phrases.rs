@@ -261,6 +261,7 @@ phrases! {
     EvidenceClaimed = "Reported by the agent, not observed",
     EvidenceUnused = "Reported by the agent, not observed. None of its granted calls was made",
     AskLost = "The result of this call was lost. Look, and confirm only if it took effect. Otherwise the run stops, and you can retry it.",
+    AskUnseen = "This call held a secret, which is never stored, so it cannot be allowed as it is shown. Go on with the run, and you will be asked with its real values.",
     AskLostRow = "The result of this call was lost. Look, and confirm only if it took effect. Otherwise the agent may make it again.",
     AskValue = "The plan left a value open for you to confirm.",
     AskFields = "This sends values that the plan does not fix. Check them before they go.",

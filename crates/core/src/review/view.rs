@@ -217,8 +217,10 @@ impl Session {
             }
         };
         let called = &self.state.calls.get(call)?.called;
+        let is_unseen = kind != WaitingKind::Step && self.is_unseen(*call);
         let call = self.fullest_call(*call)?;
         let reason = match (reason, called.reason) {
+            _ if is_unseen => words.say(Phrase::AskUnseen, &[]),
             (Some(reason), _) => visible(reason),
             (None, Reason::ConfirmValue) => words.say(Phrase::AskValue, &[]),
             (None, Reason::ConfirmFields) => words.say(Phrase::AskFields, &[]),

@@ -30,7 +30,7 @@ impl Session {
     }
 
     /// Whether only a masked copy of a call that did not pass is left.
-    pub(super) fn is_unseen(&self, call: u64) -> bool {
+    pub(crate) fn is_unseen(&self, call: u64) -> bool {
         !self.unmasked.contains_key(&call) && self.is_stored_masked(call)
     }
 

@@ -40,6 +40,8 @@ fn a_question_that_can_no_longer_be_shown_whole_is_asked_afresh() {
         desk.play(&format!("{PAY} => ask confirm-value"));
         assert_eq!(desk.view().waiting.unwrap().values, ["account: 4242424242424242"]);
     }
+    let looked_at = asked_to_pay().play("restart inspect => waiting").view();
+    assert!(looked_at.waiting.unwrap().reason.contains("cannot be allowed as it is shown"));
     let mut desk = Desk::granted(r#"{"tool": "sync"}"#);
     desk.play(
         r#"bash {"command": "DB_PASS=hunter2 ./migrate"} => deny no-grant
