@@ -30,8 +30,9 @@ function forgetfulModel(request: ChatRequest): ModelReply {
     const error = { code: "context_length_exceeded", message: "maximum context length is 8000" };
     return { status: 400, body: JSON.stringify({ error }) };
   }
-  const [pinned, last] = [request.messages[0]?.content ?? "", request.messages.at(-1)?.content];
-  const rows = Number(/Rows: (\d+)/.exec(pinned)?.[1]);
+  const told = request.messages.map(({ content }) => content).join("\n");
+  const last = request.messages.at(-1)?.content;
+  const rows = Number([...told.matchAll(/Ledger: Rows: (\d+)/g)].at(-1)?.[1]);
   const click = (name: string) => {
     const ref = new RegExp(`"Remind ${name}" \\[(e\\d+)\\]`).exec(last ?? "")?.[1];
     return ref ? [{ tool: "click", args: { ref, ledger_row: name } }] : [];
@@ -45,7 +46,7 @@ function forgetfulModel(request: ChatRequest): ModelReply {
   const next = click(ticket(rows + 1));
   if (next.length > 0) return { calls: [...again, ...next, ...look] };
   if (rows < ITEMS) return { calls: look };
-  const step = pinned.includes("(OPEN)") ? [{ tool: "step_done", args: { step: "1" } }] : [];
+  const step = told.includes("(done)") ? [] : [{ tool: "step_done", args: { step: "1" } }];
   return { calls: [...step, { tool: "finish", args: { summary: "All reminded" } }] };
 }
 

@@ -1,8 +1,10 @@
 //! `./dev bench` runs this with the dist folder and the Cedar baseline, once it has built both.
 
 mod gate;
+mod long_runs;
 mod process;
 mod sandbox;
+mod scripted_model;
 mod table;
 mod timing;
 mod workload;
@@ -20,6 +22,7 @@ fn main() -> Result<()> {
     match (task.to_str(), rest) {
         (Some("all"), [dist, cedar, trivial_panel]) => all(dist.as_ref(), cedar.as_ref(), trivial_panel.as_ref()),
         (Some("sandbox"), [dist]) => sandbox::measure(dist.as_ref()),
+        (Some("long-runs"), [dist]) => long_runs::measure(dist.as_ref()),
         (Some("peak"), command) => process::print_peak(command),
         (Some("import"), [file]) => process::import(file.as_ref()),
         (Some("open"), [file]) => process::open(file.as_ref()),
@@ -34,6 +37,7 @@ fn all(dist: &Path, cedar: &Path, trivial_panel: &Path) -> Result<()> {
     gate::measure(dist, cedar, folder.path())?;
     process::replay(dist, folder.path())?;
     process::scaling(folder.path())?;
+    long_runs::measure(dist)?;
     sandbox::measure(dist)?;
     panel(trivial_panel)?;
     table::within("`dist/countersign.wasm`", Unit::Bytes, size(&dist.join("countersign.wasm"))?, 3e6);

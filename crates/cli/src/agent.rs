@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Error, Result};
 use countersign_edits::Edits;
 use countersign_host::driving::{Action, Answer, Errand, HttpRequest, Start};
-use countersign_host::review::{Phase, View};
+use countersign_host::review::{Phase, Schedule};
 use countersign_host::{Countersign, Driver, Session};
 
 use crate::arguments::Conversation;
@@ -68,7 +68,7 @@ impl<'a> Agent<'a> {
         let driver = core.create_driver(&setup.driving, session, snapshot.as_deref())?.map_err(Error::msg)?;
         // Coming back to a session is asking to try again.
         core.start_errand(driver, session, Errand::TryAgain)?.map_err(Error::msg)?;
-        let shown = core.table_view(session)?;
+        let (past, phase) = (core.news(session, 0)?, core.phase(session)?);
         let mut agent = Self {
             core,
             session,
@@ -78,16 +78,17 @@ impl<'a> Agent<'a> {
             offers_schedule: false,
             has_run: false,
             attendance,
-            has_schedule: shown.view.schedule.is_some(),
-            is_between_runs: is_between_runs(&shown.view),
-            is_planning: shown.view.phase == Phase::Planning,
+            has_schedule: past.schedule.is_some(),
+            is_between_runs: is_between_runs(past.schedule.as_ref()),
+            is_planning: phase == Phase::Planning,
             edits: changes::open(&setup.place.workspace, writer.folder())?,
             writer,
             stored_place: None,
-            progress: Progress::from_here(&shown),
+            progress: Progress::default(),
             copy: ReadableCopy::new(&setup.settings),
             setup,
         };
+        agent.progress.pass_over(&past);
         agent.read_instructions()?;
         agent.start_with(agent.setup.place.conversation)?;
         interrupt::watch(Some(agent.writer.request()), agent.farewell()?)?;
@@ -182,18 +183,21 @@ impl<'a> Agent<'a> {
     }
 
     fn show_progress(&mut self) -> Result<()> {
-        let shown = self.core.table_view(self.session)?;
-        self.has_schedule = shown.view.schedule.is_some();
+        let news = self.core.news(self.session, self.progress.last_call())?;
+        self.has_schedule = news.schedule.is_some();
         // Diffs and undo are of a schedule's latest run.
-        let was_between_runs = std::mem::replace(&mut self.is_between_runs, is_between_runs(&shown.view));
-        if was_between_runs && shown.view.phase == Phase::Running {
+        let was_between_runs = std::mem::replace(&mut self.is_between_runs, is_between_runs(news.schedule.as_ref()));
+        if was_between_runs && self.core.phase(self.session)? == Phase::Running {
             self.edits.forget()?;
         }
-        if self.attendance != Attendance::Unattended {
-            self.progress.show(&shown);
+        if self.attendance == Attendance::Unattended {
+            self.progress.pass_over(&news);
+        } else {
+            self.progress.show(&news);
         }
-        if !self.is_tentative {
-            self.copy.update(self.core, self.session, &shown.view, self.writer.folder());
+        if !self.is_tentative && self.copy.is_kept() {
+            let view = self.core.view(self.session)?;
+            self.copy.update(self.core, self.session, &view, self.writer.folder());
         }
         Ok(())
     }
@@ -234,6 +238,6 @@ impl<'a> Agent<'a> {
     }
 }
 
-pub(crate) fn is_between_runs(view: &View) -> bool {
-    view.schedule.as_ref().is_some_and(|schedule| !schedule.running)
+pub(crate) fn is_between_runs(schedule: Option<&Schedule>) -> bool {
+    schedule.is_some_and(|schedule| !schedule.running)
 }

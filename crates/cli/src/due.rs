@@ -125,7 +125,7 @@ fn attend(core: &mut Countersign, folder: &Path) -> Result<Option<News>> {
         setup.place = Place { confined: setup.place.confined, ..record.place.clone() };
         core.start_due_run(session)?;
         let mut agent = Agent::new(core, session, &mut setup, writer, Attendance::Unattended)?;
-        if agent::is_between_runs(&before) {
+        if agent::is_between_runs(before.schedule.as_ref()) {
             agent.edits.forget()?;
         }
         agent.drive()?;

@@ -29,6 +29,10 @@ impl ReadableCopy {
         Self { is_kept: settings.readable_copy, written: None }
     }
 
+    pub(crate) fn is_kept(&self) -> bool {
+        self.is_kept
+    }
+
     /// The journal in `folder` is the record, so a copy that cannot be written is only reported.
     pub(crate) fn update(&mut self, core: &mut Countersign, session: Session, view: &View, folder: &Path) {
         let Some(card) = view.card.as_ref().filter(|_| self.is_kept) else { return };

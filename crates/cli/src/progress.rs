@@ -1,39 +1,31 @@
 //! What a run has done since the last look, as it happens.
 
-use std::collections::BTreeSet;
-
 use countersign_edits::FileDiff;
-use countersign_host::review::{StepCard, StepState, View};
-use countersign_host::tables::{TableRow, TableView};
-use countersign_host::types::RowStatus;
+use countersign_host::tables::{EndedRow, News};
 
 use crate::draw;
 use crate::terminal::show;
 
 const DIFF_LINES: usize = 200;
 
+#[derive(Default)]
 pub(crate) struct Progress {
     call: u64,
     /// The call that was under way at the last look.
     under_way: Option<u64>,
     /// Shown in place of its line, once its result is stored.
     result: Option<String>,
-    steps: BTreeSet<String>,
-    resolved_rows: u32,
-    /// The rows of the table that have come to an end, by id.
-    ended_rows: BTreeSet<String>,
 }
 
 impl Progress {
-    pub(crate) fn from_here(TableView { view, changes, .. }: &TableView) -> Self {
-        Self {
-            call: view.activity.last().map_or(0, |call| call.id),
-            under_way: view.activity.last().map(|call| call.id),
-            result: None,
-            steps: done(view).map(|step| step.id.clone()).collect(),
-            resolved_rows: view.ledger.as_ref().map_or(0, |ledger| ledger.resolved),
-            ended_rows: changes.iter().filter(|row| has_ended(row)).map(|row| row.id.clone()).collect(),
-        }
+    /// Goes on from after these calls, without showing them.
+    pub(crate) fn pass_over(&mut self, news: &News) {
+        self.call = news.activity.last().map_or(self.call, |call| call.id);
+    }
+
+    /// The last call that has been shown.
+    pub(crate) fn last_call(&self) -> u64 {
+        self.call
     }
 
     /// How the call under way ended.
@@ -49,36 +41,21 @@ impl Progress {
         }
     }
 
-    pub(crate) fn show(&mut self, shown: &TableView) {
-        let (view, last) = (&shown.view, self.call);
-        self.result.iter().for_each(|result| show(result));
-        for call in view.activity.iter().filter(|call| call.id > last) {
+    pub(crate) fn show(&mut self, news: &News) {
+        self.result.take().iter().for_each(|result| show(result));
+        for call in &news.activity {
             if let Some(line) = draw::activity(call) {
                 show(&line);
                 self.call = call.id;
             }
+            self.under_way = Some(call.id);
         }
-        let mut has_row_ended = false;
-        for (number, row) in (1..).zip(&shown.changes) {
-            if has_ended(row) && !self.ended_rows.contains(&row.id) {
-                show(&draw::row_ended(number, shown.changes.len(), row));
-                has_row_ended = true;
-            }
+        for EndedRow { number, total, row } in &news.rows_ended {
+            show(&draw::row_ended(*number, *total, row));
         }
-        if let Some(ledger) =
-            view.ledger.as_ref().filter(|ledger| !has_row_ended && ledger.resolved > self.resolved_rows)
-        {
-            show(&format!("  ledger   {} of {}", ledger.resolved, ledger.total.max(ledger.expected.unwrap_or(0))));
+        if let Some(ledger) = news.ledger.as_ref().filter(|_| news.rows_ended.is_empty()) {
+            show(&format!("  ledger   {} of {}", ledger.resolved, ledger.total));
         }
-        done(view).filter(|step| !self.steps.contains(&step.id)).for_each(|step| show(&draw::step_done(&step.action)));
-        *self = Self { call: self.call, ..Self::from_here(shown) };
+        news.steps_done.iter().for_each(|action| show(&draw::step_done(action)));
     }
-}
-
-fn has_ended(row: &TableRow) -> bool {
-    !matches!(row.status, None | Some(RowStatus::Pending | RowStatus::Acted))
-}
-
-fn done(view: &View) -> impl Iterator<Item = &StepCard> {
-    view.card.iter().flat_map(|card| &card.steps).filter(|step| step.state == StepState::Done)
 }

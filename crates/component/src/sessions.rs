@@ -3,13 +3,13 @@
 use std::cell::RefCell;
 
 use countersign_core::observed::Request;
-use countersign_core::review::{Phrasebook, describe_journal};
+use countersign_core::review::{Phrasebook, Watcher, describe_journal};
 use countersign_core::{self as core, Observation, Session};
 
 use crate::bindings::countersign::planner::actions::{Acted, Judged, ToolKind};
 use crate::bindings::countersign::planner::commands::Permission;
 use crate::bindings::countersign::planner::review;
-use crate::bindings::countersign::planner::tables::TableView;
+use crate::bindings::countersign::planner::tables::{News, TableView};
 use crate::bindings::countersign::planner::types::{self, Decision, Refusal};
 use crate::bindings::exports::countersign::planner::plans;
 use crate::bindings::exports::countersign::planner::sessions as wit;
@@ -17,7 +17,7 @@ use crate::convert::{self, Convert, enums, records};
 use crate::plans::hold;
 use crate::{Component, actions, new_id, now, tables};
 
-pub(crate) struct HeldSession(pub(crate) RefCell<Session>);
+pub(crate) struct HeldSession(pub(crate) RefCell<Session>, RefCell<Watcher>);
 
 enums! {
     wit::Restart => core::Restart { Worker Process Inspect };
@@ -30,7 +30,7 @@ records! {
 }
 
 pub(crate) fn held(session: Session) -> wit::Session {
-    wit::Session::new(HeldSession(RefCell::new(session)))
+    wit::Session::new(HeldSession(RefCell::new(session), RefCell::default()))
 }
 
 fn environment(given: wit::Environment, confines_commands: bool) -> Result<core::Environment, String> {
@@ -138,6 +138,11 @@ impl wit::GuestSession for HeldSession {
 
     fn table_view(&self) -> TableView {
         tables::view(self.0.borrow().view(&Phrasebook::default(), now()))
+    }
+
+    fn news(&self, after_call: u64) -> News {
+        let (session, book) = (self.0.borrow(), Phrasebook::default());
+        tables::news(self.1.borrow_mut().news(&session, after_call, &book), session.schedule_view(&book))
     }
 
     fn review_text(&self) -> String {

@@ -2,12 +2,14 @@
 
 use countersign_core::Gather as _;
 use countersign_core::plan::RowEdit;
-use countersign_core::review::{Card, Cell, Table, TableRow, View};
+use countersign_core::review::{Card, Cell, EndedRow, LedgerCount, News, ScheduleView, Table, TableRow, View};
 
 use crate::bindings::countersign::planner::tables as wit;
 use crate::convert::{Convert, records};
 
 records! {
+    EndedRow => wit::EndedRow { number total row }
+    LedgerCount => wit::LedgerCount { resolved total }
     TableRow => wit::TableRow { id record action cells also status sent answer }
     wit::TableRow => TableRow { id record action cells also status sent answer }
 }
@@ -38,6 +40,19 @@ fn rows(table: Option<Table>) -> Vec<wit::TableRow> {
 
 pub(crate) fn card(mut card: Card) -> wit::TableCard {
     wit::TableCard { changes: rows(card.table.take()), card: card.without_table_rows().convert() }
+}
+
+pub(crate) fn news(
+    News { activity, steps_done, rows_ended, ledger }: News,
+    schedule: Option<ScheduleView>,
+) -> wit::News {
+    wit::News {
+        activity: activity.convert(),
+        steps_done,
+        rows_ended: rows_ended.convert(),
+        ledger: ledger.convert(),
+        schedule: schedule.convert(),
+    }
 }
 
 pub(crate) fn view(mut view: View) -> wit::TableView {

@@ -46,7 +46,7 @@ mod time;
 pub use call::Call;
 pub use catalogue::{Catalogue, Effect, Role, Tool, ToolKind};
 pub use environment::{Enforcement, Environment, Policy, Review};
-pub use gate::{Decision, Reason, Refusal, Verdict};
+pub use gate::{Decision, GrantedTools, Reason, Refusal, Verdict};
 pub use gather::Gather;
 pub use problem::Problem;
 #[cfg(feature = "rehearse")]
@@ -54,7 +54,7 @@ pub use problem::Problem;
 pub use rehearse::rehearse;
 pub use session::{
     AgentCommand, Author, Fact, HumanCommand, JournalHead, Mode, ModelRole, Observation, Opening, Outcome, PastRun,
-    Permission, Phase, Remark, Replay, Restart, Row, RowStatus, RowUpdate, RowValues, RunResult, Session, Turn,
+    Permission, Phase, Remark, Replay, Restart, Row, RowStatus, RowUpdate, RowValues, Rows, RunResult, Session, Turn,
     is_secret, mask, mask_output, verify_journal,
 };
 pub use time::Time;

@@ -8,7 +8,7 @@ use crate::handles::Cast as _;
 use crate::plans::{Exported, Finding, Format, SourceFile};
 use crate::review::{Card, Change, JournalLine, Phase, Row, View};
 use crate::sessions::{Environment, JournalHead, Opening, Restart};
-use crate::tables::{RowEdit, TableCard, TableRow, TableView};
+use crate::tables::{News, RowEdit, TableCard, TableRow, TableView};
 use crate::tooling::{self, Definition, Progress};
 use crate::types::{Call, Decision, ModelRole, Outcome, Question, Refusal, Tool};
 use crate::{Countersign, Driver, Error, Plan, Session, Toolkit};
@@ -77,6 +77,7 @@ calls! {
         phase = call_phase(session: Session) -> Phase;
         view = call_view(session: Session) -> View;
         table_view = call_table_view(session: Session) -> TableView;
+        news = call_news(session: Session, after_call: u64) -> News;
         review_text = call_review_text(session: Session) -> String;
         needs_person = call_needs_person(session: Session) -> bool;
         rows = call_rows(session: Session, skip: u32, count: u32) -> Vec<Row>;

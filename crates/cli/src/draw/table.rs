@@ -63,7 +63,7 @@ pub(crate) fn table_rows(heading: &str, rows: &[NumberedRow]) -> String {
 }
 
 /// One line of progress, for a row that has come to its end.
-pub(crate) fn row_ended(number: usize, total: usize, row: &TableRow) -> String {
+pub(crate) fn row_ended(number: u32, total: u32, row: &TableRow) -> String {
     let mut sheet = Sheet::default();
     let text =
         format!("{number} of {total}, {}: {}\n{}", row.status.map(status).unwrap_or_default(), row.record, row.answer);

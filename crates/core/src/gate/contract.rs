@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use url::Url;
 
+use super::GrantedTools;
 use crate::Gather as _;
 use crate::plan::{Check, ExcludedPath, Grant, Order, Plan, Rule, Site, UrlPrefix};
 
@@ -22,6 +23,7 @@ pub(crate) struct Contract {
     pub(crate) sites: BTreeSet<Site>,
     pub(crate) prefixes: BTreeSet<UrlPrefix>,
     pub(crate) excluded: Vec<ExcludedPath>,
+    pub(crate) tools: GrantedTools,
 }
 
 /// A grant, and where in the plan it comes from.
@@ -84,7 +86,8 @@ impl Contract {
             };
         }
         let (order, excluded) = (Order::of(&plan.steps), ExcludedPath::all_in(&plan));
-        Self { order, plan, permits, by_step, checked_by, sites, prefixes, excluded }
+        let tools = GrantedTools::of(&plan, permits.iter());
+        Self { order, plan, permits, by_step, checked_by, sites, prefixes, excluded, tools }
     }
 
     /// The permits of one step, or with `None` those of the whole run.

@@ -99,7 +99,11 @@ impl Gate<'_> {
         wanted: &dyn Fn(usize, &Permit) -> bool,
     ) -> Result<Fit, Closest<'a>> {
         let own = self.own_permit.and_then(|at| Some((at, run.contract.permits.get(at)?)));
-        let live = run.live_permits().filter(|(at, permit)| self.own_permit.is_none() && wanted(*at, permit));
+        // A row that is done fits no call and can only explain a refusal, so those are tried last.
+        let is_done_row = |at, permit: &Permit| run.spent(at).calls > 0 && permit.grant.row.is_some();
+        let those = |done| run.live_permits().filter(move |(at, permit)| is_done_row(*at, permit) == done);
+        let live =
+            those(false).chain(those(true)).filter(|(at, permit)| self.own_permit.is_none() && wanted(*at, permit));
         let mut best = Err(Closest { aim: Aim::default(), miss: Miss::OtherTool, permit: 0 });
         for (at, permit) in own.into_iter().chain(live) {
             match (self.fit(attempt, run, at, permit), &best) {

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::row_names::Naming;
 use super::{Attempt, Permit, Reason, Refusal, Share, Source, Spend};
 use crate::observed::PageRecord;
-use crate::plan::{Key, Rule, Subject};
+use crate::plan::{Key, Plan, Rule, Subject};
 use crate::session::{Run, mask, require_item, require_room};
 use crate::{Call, Role, RowStatus, ToolKind, json};
 
@@ -29,7 +29,7 @@ pub(super) fn shares(attempt: &Attempt, run: &Run, spends: Vec<Spend>, is_asked:
     let lacks_rows = ledger.expected.is_some_and(|expected| run.rows.iter().len() < expected as usize);
     let is_awaited = lacks_rows && ledger.steps.is_empty() && attempt.is_destructive();
     let for_an_item = permit.is_none_or(|permit| acts_on_an_item(attempt, permit))
-        && (permit.is_some_and(|permit| is_per_item(run, permit))
+        && (permit.is_some_and(|permit| is_per_item(&run.contract.plan, permit))
             || is_awaited
             || attempt.records.iter().any(is_listed));
     if !for_an_item {
@@ -99,7 +99,7 @@ pub(super) fn require_named(attempt: &Attempt, run: &Run, share: &Share) -> Resu
         return Ok(());
     };
     let in_use = !ledger.steps.is_empty() || run.rows.iter().len() > 0;
-    if in_use && acts_on_an_item(attempt, permit) && is_per_item(run, permit) {
+    if in_use && acts_on_an_item(attempt, permit) && is_per_item(&run.contract.plan, permit) {
         let message = "This call is made for each item, so it must name its item's row in the ledger. Make it again.";
         return Err(Refusal::new(Reason::RowNeeded, message));
     }
@@ -117,9 +117,10 @@ fn acts_on_an_item(attempt: &Attempt, permit: &Permit) -> bool {
 }
 
 /// Whether this grant is for the ledger's work.
-pub(crate) fn is_per_item(run: &Run, permit: &Permit) -> bool {
-    let Some(ledger) = &run.contract.plan.memory.ledger else { return false };
-    let in_its_step = || permit.step.is_some_and(|step| ledger.steps.iter().any(|id| id == run.contract.step_id(step)));
+pub(crate) fn is_per_item(plan: &Plan, permit: &Permit) -> bool {
+    let Some(ledger) = &plan.memory.ledger else { return false };
+    let in_its_step =
+        || permit.step.and_then(|at| plan.steps.get(at)).is_some_and(|step| ledger.steps.contains(&step.id));
     matches!(permit.source, Source::Written(_))
         && permit.grant.max_calls != Some(1)
         && !permit.grant.is_for_files()

@@ -1,5 +1,6 @@
 //! The card: everything in a revision, in plain words.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use countersign_scope::Scope;
@@ -141,7 +142,10 @@ impl Card {
         let run =
             if in_force { state.run.as_ref() } else { state.unfinished_run().filter(|_| starts_afresh.is_none()) };
         let run = run.map(|run| run.preview(at, &revision.plan));
-        let contract = run.as_ref().map_or_else(|| Contract::of(revision.plan.clone()), |run| run.contract.clone());
+        let contract = match &run {
+            Some(run) => Cow::Borrowed(&run.contract),
+            None => Cow::Owned(Contract::of(revision.plan.clone())),
+        };
         let words = Words::new(book, &environment.tools).at(contract.places()).confining(session.shows_sandbox());
         let mut card = Self::bare(&contract, run.as_deref(), &words, revision.hash.clone(), now);
         card.table = Table::of(&contract, run.as_deref().map(|run| (state, run)), &words);
@@ -156,7 +160,7 @@ impl Card {
         card.lints = lints::lints(&revision.plan, &state.opening.request, &words);
         if revision.author == crate::Author::Person
             && !revision.plan.is_scoped()
-            && !run.is_some_and(|run| run.confirms_each)
+            && !run.as_ref().is_some_and(|run| run.confirms_each)
         {
             card.lints.insert(0, note(NoteKind::Unscoped, Phrase::LintUnscoped));
         }
@@ -177,26 +181,10 @@ impl Card {
     fn bare(contract: &Contract, run: Option<&Run>, words: &Words, revision: String, now: Time) -> Self {
         let plan = &contract.plan;
         let lines = |texts: &[String]| texts.iter().map(|text| visible_line(text)).collect::<Vec<_>>();
-        let text = |permit: &Permit| {
-            let beside_calls =
-                permit.step.and_then(|step| plan.steps.get(step)).is_some_and(|step| !step.calls.is_empty());
-            match permit.source {
-                Source::Written(_) if beside_calls => words.say(Phrase::Fallback, &[&words.permit(permit)]),
-                _ => words.permit(permit),
-            }
-        };
+        let text = |permit: &Permit| grant_text(permit, plan, words);
         let grants = |step| {
             let shown = contract.permits_of(step).filter(|(_, permit)| !matches!(permit.source, Source::Check(_)));
-            let line = |(at, permit): (usize, &Permit)| GrantLine {
-                text: text(permit),
-                content: words.content(&permit.grant),
-                in_table: table::says_all_of(permit, contract) || table::fills_a_cell(permit, contract, words),
-                used: run
-                    .map(|run| run.spent(at).calls)
-                    .filter(|used| *used > 0 && !is_uncounted(permit))
-                    .map(|used| words.say(Phrase::Used, &[&used, &most_calls(permit, words)])),
-            };
-            shown.map(line).collect::<Vec<_>>()
+            shown.map(|(at, permit)| grant_line(at, permit, contract, run, words)).collect::<Vec<_>>()
         };
         let steps = plan.steps.iter().enumerate().map(|(at, step)| StepCard {
             id: visible_line(&step.id),
@@ -207,12 +195,8 @@ impl Card {
             grants: grants(Some(at)),
             done_when: visible(&step.done_when),
             check: step.check.as_ref().map(|check| words.check(check)),
-            state: match run {
-                Some(run) if run.is_done(at) => StepState::Done,
-                Some(run) if run.open.contains(&at) => StepState::Open,
-                _ => StepState::Ahead,
-            },
-            vouchable: run.is_some_and(|run| run.open.contains(&at) && !run.check_holds(at)),
+            state: run.map_or(StepState::Ahead, |run| step_state(run, at)),
+            vouchable: run.is_some_and(|run| step_state(run, at) == StepState::Open && !run.check_holds(at)),
         });
         let changing = |permit: &&Permit| {
             !matches!(permit.source, Source::Check(_))
@@ -254,6 +238,40 @@ impl Card {
     }
 }
 
+pub(super) fn step_state(run: &Run, step: usize) -> StepState {
+    if run.is_done(step) {
+        StepState::Done
+    } else if run.open.binary_search(&step).is_ok() {
+        StepState::Open
+    } else {
+        StepState::Ahead
+    }
+}
+
+pub(super) fn grant_line(
+    at: usize,
+    permit: &Permit,
+    contract: &Contract,
+    run: Option<&Run>,
+    words: &Words,
+) -> GrantLine {
+    let used = run.map(|run| run.spent(at).calls).filter(|used| *used > 0 && !is_uncounted(permit));
+    GrantLine {
+        text: grant_text(permit, &contract.plan, words),
+        content: words.content(&permit.grant),
+        in_table: table::says_all_of(permit, contract) || table::fills_a_cell(permit, contract, words),
+        used: used.map(|used| words.say(Phrase::Used, &[&used, &most_calls(permit, words)])),
+    }
+}
+
+fn grant_text(permit: &Permit, plan: &Plan, words: &Words) -> String {
+    let beside_calls = permit.step.and_then(|step| plan.steps.get(step)).is_some_and(|step| !step.calls.is_empty());
+    match permit.source {
+        Source::Written(_) if beside_calls => words.say(Phrase::Fallback, &[&words.permit(permit)]),
+        _ => words.permit(permit),
+    }
+}
+
 pub(super) fn shown_question(question: &Question) -> Question {
     Question {
         text: visible(&question.text),
@@ -263,7 +281,7 @@ pub(super) fn shown_question(question: &Question) -> Question {
 }
 
 /// Each entry, with the paths in it that the gate enforces.
-fn out_of_scope(contract: &Contract, words: &Words) -> Vec<String> {
+pub(super) fn out_of_scope(contract: &Contract, words: &Words) -> Vec<String> {
     let changes_files = words.tools.iter().any(Tool::only_writes_files) || words.confined;
     let line = |(entry, text): (usize, &String)| {
         let excluded = contract.excluded.iter().filter(|excluded| excluded.entry == entry && changes_files);

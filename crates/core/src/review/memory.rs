@@ -51,7 +51,7 @@ impl Session {
             action: visible_line(&ledger.action),
             expected: ledger.expected,
             total: number(run.rows.iter().len()),
-            resolved: number(run.rows.iter().filter(|row| row.status.is_resolved()).count()),
+            resolved: number(run.rows.resolved()),
             columns: run.rows.columns.iter().map(|name| visible_line(name)).collect(),
             rows: self.shown_rows(0, LISTED_ROWS),
             in_table: run.rows.iter().len() > 0

@@ -2,6 +2,7 @@
 //!
 //! Every string in these types has its hidden characters made visible. It is still untrusted text.
 
+mod agenda;
 mod answers;
 mod card;
 mod commands;
@@ -9,6 +10,7 @@ mod diff;
 mod history;
 mod lints;
 mod memory;
+mod news;
 mod phrases;
 mod provenance;
 mod report;
@@ -19,10 +21,12 @@ mod view;
 mod warnings;
 mod words;
 
+pub use self::agenda::{Agenda, StepProgress};
 pub use self::card::{Card, GrantLine, Note, NoteKind, StepCard, StepState};
 pub use self::diff::{Change, ChangeKind, diff};
 pub use self::history::{JournalLine, describe_journal};
 pub use self::memory::LedgerView;
+pub use self::news::{EndedRow, LedgerCount, News, Watcher};
 pub(crate) use self::phrases::Phrase;
 pub use self::phrases::Phrasebook;
 pub(crate) use self::provenance::{UsersWords, named_sites};

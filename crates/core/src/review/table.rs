@@ -57,19 +57,7 @@ pub struct Cell {
 impl Table {
     /// `progress` is the session's state and its run, once the plan is approved.
     pub(super) fn of(contract: &Contract, progress: Option<(&State, &Run)>, words: &Words) -> Option<Self> {
-        let mut rows = Vec::new();
-        for (at, permit) in contract.permits.iter().enumerate().filter(|(_, permit)| is_in_table(permit, contract)) {
-            for (place, record) in places(permit, words) {
-                let mut row = planned_row(&permit.grant, place.to_string(), record.as_deref(), words);
-                if let RowPlace::Call { step, index } = place {
-                    limit_edits_to_fills(&mut row, contract, step, index, words);
-                }
-                if let Some((state, run)) = progress {
-                    add_progress(&mut row, at, record.as_deref(), state, run, words);
-                }
-                rows.push(row);
-            }
-        }
+        let rows: Vec<_> = (0..contract.permits.len()).flat_map(|at| rows_of(at, contract, progress, words)).collect();
         (!rows.is_empty()).then_some(Self { rows })
     }
 
@@ -114,6 +102,30 @@ impl Session {
     pub fn table(&self, book: &Phrasebook, now: Time) -> Option<Table> {
         super::Card::in_session(self, self.state.under_review()?, book, now)?.table
     }
+}
+
+/// The rows that the permit at `at` has in the table, if any.
+pub(super) fn rows_of(
+    at: usize,
+    contract: &Contract,
+    progress: Option<(&State, &Run)>,
+    words: &Words,
+) -> Vec<TableRow> {
+    let Some(permit) = contract.permits.get(at).filter(|permit| is_in_table(permit, contract)) else {
+        return Vec::new();
+    };
+    let mut rows = Vec::new();
+    for (place, record) in places(permit, words) {
+        let mut row = planned_row(&permit.grant, place.to_string(), record.as_deref(), words);
+        if let RowPlace::Call { step, index } = place {
+            limit_edits_to_fills(&mut row, contract, step, index, words);
+        }
+        if let Some((state, run)) = progress {
+            add_progress(&mut row, at, record.as_deref(), state, run, words);
+        }
+        rows.push(row);
+    }
+    rows
 }
 
 /// Whether a grant says which records or which values it is for. One that only backs up exact calls repeats those.

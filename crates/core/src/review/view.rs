@@ -16,7 +16,7 @@ use crate::text::{visible, visible_line};
 use crate::{Author, Fact, Mode, ModelRole, Outcome, Phase, Reason, Session, Time, Turn, Verdict};
 
 /// How many of the latest calls a view lists. The journal has them all.
-const LISTED_CALLS: usize = 100;
+pub(super) const LISTED_CALLS: usize = 100;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct View {
@@ -248,7 +248,7 @@ fn approval(run: &Run, words: &Words) -> String {
     }
 }
 
-fn activity(id: u64, record: &CallRecord, words: &Words) -> Activity {
+pub(super) fn activity(id: u64, record: &CallRecord, words: &Words) -> Activity {
     let called = &record.called;
     let message = match &record.outcome {
         Some((outcome, _)) if *outcome != Outcome::Succeeded => words.answer(record),

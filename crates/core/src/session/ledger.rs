@@ -11,7 +11,7 @@ use crate::Gather as _;
 use crate::observed::PageRecord;
 use crate::text::key;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum RowStatus {
     #[default]
@@ -62,10 +62,14 @@ pub(crate) enum Cause {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Rows {
+pub struct Rows {
     entries: Vec<Entry>,
     by_key: BTreeMap<String, usize>,
-    pub(crate) columns: Vec<String>,
+    /// The positions of the rows that have each status, so that no call has to go through them all.
+    by_status: BTreeMap<RowStatus, BTreeSet<usize>>,
+    /// The position of each row whose status changed, in the order of the changes.
+    changes: Vec<usize>,
+    pub columns: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -111,7 +115,7 @@ impl Row {
 }
 
 impl Rows {
-    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &Row> + DoubleEndedIterator + Clone {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Row> + DoubleEndedIterator + Clone {
         self.entries.iter().map(|entry| &entry.row)
     }
 
@@ -124,6 +128,34 @@ impl Rows {
         if self.find(item).is_some() { item.to_owned() } else { mask::name(item) }
     }
 
+    pub(crate) fn position(&self, item: &str) -> Option<usize> {
+        self.by_key.get(&key(item)).copied()
+    }
+
+    pub(crate) fn changes(&self) -> &[usize] {
+        &self.changes
+    }
+
+    /// How many rows are processed, skipped or failed.
+    pub fn resolved(&self) -> usize {
+        self.by_status.iter().filter(|(status, _)| status.is_resolved()).map(|(_, rows)| rows.len()).sum()
+    }
+
+    /// The first rows that have any of these statuses.
+    pub fn first(&self, statuses: &[RowStatus], most: usize) -> Vec<&Row> {
+        let sets = statuses.iter().filter_map(|status| self.by_status.get(status));
+        let positions: BTreeSet<_> = sets.flat_map(|rows| rows.iter().take(most).copied()).gather();
+        positions.into_iter().take(most).filter_map(|at| Some(&self.entries.get(at)?.row)).collect()
+    }
+
+    /// The last rows that have any of these statuses, in the ledger's order.
+    pub fn last(&self, statuses: &[RowStatus], most: usize) -> Vec<&Row> {
+        let sets = statuses.iter().filter_map(|status| self.by_status.get(status));
+        let positions: BTreeSet<_> = sets.flat_map(|rows| rows.iter().rev().take(most).copied()).gather();
+        let earlier = positions.len().saturating_sub(most);
+        positions.into_iter().skip(earlier).filter_map(|at| Some(&self.entries.get(at)?.row)).collect()
+    }
+
     pub(crate) fn has_taken(&self, item: &str, action: &str) -> bool {
         self.find(item).is_some_and(|entry| entry.actions.iter().any(|taken| taken.action == action))
     }
@@ -134,7 +166,8 @@ impl Rows {
         all.any(|taken| taken.action == action && taken.page.as_ref().is_some_and(|name| page.is_named(name)))
     }
 
-    pub(crate) fn is_planned(&self, item: &str) -> bool {
+    /// Whether a grant of the plan stands for the row.
+    pub fn is_planned(&self, item: &str) -> bool {
         self.find(item).is_some_and(|entry| entry.planned)
     }
 
@@ -178,6 +211,11 @@ impl Rows {
             row.status != RowStatus::Pending || row.calls > 0 || !listed.contains(&key) || kept.contains(&key)
         });
         self.by_key = self.entries.iter().enumerate().map(|(at, entry)| (key(&entry.row.item), at)).gather();
+        self.by_status.clear();
+        self.changes.clear();
+        for (at, entry) in self.entries.iter().enumerate() {
+            self.by_status.entry(entry.row.status).or_default().insert(at);
+        }
     }
 
     pub(super) fn update(&mut self, RowUpdate { item, status, fields, reason }: RowUpdate) {
@@ -241,7 +279,7 @@ impl Rows {
     }
 
     fn find(&self, item: &str) -> Option<&Entry> {
-        self.entries.get(*self.by_key.get(&key(item))?)
+        self.entries.get(self.position(item)?)
     }
 
     fn change(&mut self, item: &str, change: impl FnOnce(&mut Entry)) {
@@ -249,9 +287,16 @@ impl Rows {
         if at == self.entries.len() {
             self.entries
                 .push(Entry { row: Row { item: item.trim().to_owned(), ..Row::default() }, ..Entry::default() });
+            self.by_status.entry(RowStatus::Pending).or_default().insert(at);
         }
         if let Some(entry) = self.entries.get_mut(at) {
+            let before = entry.row.status;
             change(entry);
+            if entry.row.status != before {
+                self.by_status.entry(before).or_default().remove(&at);
+                self.by_status.entry(entry.row.status).or_default().insert(at);
+                self.changes.push(at);
+            }
             entry.row.calls = u32::try_from(entry.actions.len()).unwrap_or(u32::MAX);
         }
     }

@@ -112,8 +112,9 @@ impl Session {
         }
         require_room(run, rows.iter().filter(|row| run.rows.get(&row.item).is_none()).count())?;
         self.record(Event::RowsUpdated { rows }, now);
-        let unresolved = self.rows().filter(|row| !row.status.is_resolved()).count();
-        Ok(recorded(format!("Recorded. Rows: {}, of which unresolved: {unresolved}.", self.rows().count())))
+        let rows = &self.lease()?.rows;
+        let (total, resolved) = (rows.iter().len(), rows.resolved());
+        Ok(recorded(format!("Recorded. Rows: {total}, of which unresolved: {}.", total - resolved)))
     }
 
     /// Refuses while the agent has rows to resolve. Then it puts each lost one to the person.

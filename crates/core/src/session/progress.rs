@@ -5,10 +5,10 @@ use super::event::Event;
 use super::{Impact, Row, RowStatus, Run, RunResult, Session, mask};
 use crate::Gather as _;
 use crate::gate::{Source, is_per_item, strict_check};
-use crate::plan::{Check, ExactCall, Grant, Site, Step, Subject, web_address};
+use crate::plan::{Check, ExactCall, Site, Step, Subject, web_address};
 use crate::review::named_sites;
 use crate::text::shorten;
-use crate::{Call, Decision, Outcome, Reason, Refusal, Time, Tool, Verdict};
+use crate::{Call, Decision, Outcome, Reason, Refusal, Time, Verdict};
 
 impl Session {
     /// The steps that can be worked on, in the plan's order.
@@ -16,23 +16,6 @@ impl Session {
         let steps =
             self.state.run.iter().flat_map(|run| run.open.iter().map(|step| run.contract.plan.steps.get(*step)));
         steps.flatten().collect()
-    }
-
-    /// The names of the tools that the plan and its open steps grant.
-    pub fn granted_tools(&self) -> Vec<&str> {
-        let Some(run) = &self.state.run else { return Vec::new() };
-        let grants =
-            |grant: &Grant, tool: &Tool| grant.tool == tool.name || (grant.is_for_files() && tool.only_writes_files());
-        let granted =
-            |tool: &&Tool| run.confirms_each || run.live_permits().any(|(_, permit)| grants(&permit.grant, tool));
-        self.environment.tools.iter().filter(granted).map(|tool| tool.name.as_str()).collect()
-    }
-
-    /// The names of the tools that are granted, at present, for the ledger's work.
-    pub fn per_item_tools(&self) -> Vec<&str> {
-        let per_item =
-            self.state.run.iter().flat_map(|run| run.live_permits().filter(|(_, permit)| is_per_item(run, permit)));
-        per_item.map(|(_, permit)| permit.grant.tool.as_str()).collect()
     }
 
     /// The first open step that is carried out by its exact calls.
@@ -191,7 +174,9 @@ impl Session {
             );
             return Err(Refusal::new(Reason::Unfinished, message));
         }
-        let per_item = |step: &usize| run.contract.permits_of(Some(*step)).any(|(_, permit)| is_per_item(run, permit));
+        let per_item = |step: &usize| {
+            run.contract.permits_of(Some(*step)).any(|(_, permit)| is_per_item(&run.contract.plan, permit))
+        };
         // Once the last such step is done, nothing could act on a row.
         let is_last =
             per_item(&at) && !(0..run.steps.len()).any(|other| other != at && !run.is_done(other) && per_item(&other));
@@ -201,11 +186,11 @@ impl Session {
         let lacking = match self.pending_check(&step) {
             None => {
                 self.record(Event::StepDone { step, note: mask::text(note) }, now);
-                let open: Vec<_> = self.open_steps().iter().map(|step| step.id.as_str()).collect();
-                return Ok(recorded(if open.is_empty() {
+                let run = self.lease()?;
+                return Ok(recorded(if run.open.is_empty() {
                     "Done. No step is left.".to_owned()
                 } else {
-                    format!("Done. Open now: {open:?}.")
+                    format!("Done. Open now: {}.", open_ids(run))
                 }));
             }
             Some(Check::Confirm(_)) => {
@@ -283,5 +268,14 @@ pub(super) fn open_position(run: &Run, step: &str) -> Result<usize, Refusal> {
 }
 
 fn list_open(run: &Run) -> String {
-    format!("Open steps: {:?}.", run.open.iter().map(|step| run.contract.step_id(*step)).collect::<Vec<_>>())
+    format!("Open steps: {}.", open_ids(run))
+}
+
+fn open_ids(run: &Run) -> String {
+    const LISTED_STEPS: usize = 10;
+    let ids: Vec<_> = run.open.iter().take(LISTED_STEPS).map(|step| run.contract.step_id(*step)).collect();
+    match run.open.len() - ids.len() {
+        0 => format!("{ids:?}"),
+        more => format!("{ids:?}, and {more} more"),
+    }
 }

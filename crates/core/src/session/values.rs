@@ -30,12 +30,6 @@ impl RowValues {
 }
 
 impl Session {
-    /// Whether an open step leaves values for the person to confirm.
-    pub fn has_open_values(&self) -> bool {
-        let mut permits = self.state.run.iter().flat_map(Run::live_permits);
-        permits.any(|(_, permit)| !open_labels(&permit.grant).is_empty())
-    }
-
     /// The values that the person confirmed for a row in this run, by label.
     pub fn confirmed_values(&self, row: &str) -> Option<&BTreeMap<String, String>> {
         self.state.run.as_ref()?.values.get(&key(row))

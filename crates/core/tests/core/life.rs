@@ -129,7 +129,9 @@ fn steps_open_when_those_they_wait_for_are_done() {
         r#""steps": [{"id": "a", "action": "A", "allow": [{"tool": "sync"}]}, {"id": "b", "action": "B", "after": []},
                      {"id": "c", "action": "C", "after": ["a", "b"]}, {"id": "d", "action": "D"}]"#,
     );
-    assert_eq!(desk.session.granted_tools(), ["sync"]);
+    let granted = desk.session.granted_tools().unwrap();
+    let tools = desk.session.environment().tools.iter().filter(|tool| granted.contains(tool));
+    assert_eq!(tools.map(|tool| tool.name.as_str()).collect::<Vec<_>>(), ["sync"]);
     desk.play(
         r#"sync => allow granted
            done b => allow recorded: Done. Open now: ["a"].

@@ -2,7 +2,7 @@
 
 use countersign_core::RowStatus::{Pending, Processed, Skipped};
 use countersign_core::plan::RowEdit;
-use countersign_core::review::WaitingKind;
+use countersign_core::review::{Phrasebook, WaitingKind, Watcher};
 use countersign_core::{AgentCommand, HumanCommand, Reason, Refusal};
 use serde_json::{Value, json};
 
@@ -138,4 +138,24 @@ fn the_file_has_a_line_for_each_field_and_runs_no_formula() {
         format!(r#""'=Mug","“Save”","Price","9","12.50","","done","POST {PAGE}","Accepted (HTTP 200)""#)
     );
     assert_eq!(lines[2], r#""Jug","“Delete”","","","","","pending","","""#);
+}
+
+#[test]
+fn a_watching_host_hears_of_each_ended_row_once() {
+    let mut desk = Desk::shop(&["Blue mug", "Red mug", "Green mug"].map(price_row));
+    let mut watcher = Watcher::default();
+    let mut ended = |desk: &Desk| {
+        let news = watcher.news(&desk.session, 0, &Phrasebook::default());
+        for row in &news.rows_ended {
+            assert_eq!((&row.row, row.total), (&desk.table()[row.number as usize - 1], 3));
+        }
+        news.rows_ended.iter().map(|row| row.number).collect::<Vec<_>>()
+    };
+    assert_eq!(desk.click(&priced("Green mug", "12.50"), answered(200)), SENT);
+    assert_eq!((ended(&desk), ended(&desk)), (vec![3], vec![]));
+    desk.click(&priced("Red mug", "12.50"), answered(500));
+    assert_eq!(ended(&desk), [2]);
+    let skip = serde_json::from_value(json!([{"item": "Blue mug", "status": "skipped"}])).unwrap();
+    assert!(desk.session.agent(AgentCommand::UpdateRows(skip), desk.now).is_allowed());
+    assert_eq!((ended(&desk), ended(&desk)), (vec![1], vec![]));
 }

@@ -2,14 +2,18 @@
 
 pub(crate) mod headway;
 pub(crate) mod own;
+pub(crate) mod pages;
+pub(crate) mod progress;
 pub(crate) mod prompt;
 mod rows;
 
 use countersign_core::observed::Changed;
+use countersign_core::review::{Agenda, Phrasebook};
 use countersign_core::text::shorten;
 use countersign_core::{AgentCommand, Call, Effect, Session, Time, Tool};
 use countersign_models::{Message, Prompt, Reply, ToolCall};
 
+use self::progress::{LISTED_STEPS, Progress};
 use crate::consult::Purpose;
 use crate::work::{Ending, Move, Task, Work};
 use crate::{Action, Driver, Start, briefing, data};
@@ -45,29 +49,32 @@ impl Driver {
         } else if let Some(task) = own_task(session, now) {
             self.memory.work = task.map(|task| Work::new(task, None));
         } else {
-            let prompt = self.executing_prompt(session, now);
+            let book = Phrasebook::default();
+            let Some(agenda) = session.agenda(&book) else { return Some(Action::AskPerson) };
+            let prompt = self.executing_prompt(session, &agenda);
             self.consult(Purpose::Execute, prompt, session, now);
         }
         None
     }
 
-    fn executing_prompt(&mut self, session: &Session, now: Time) -> Prompt {
+    fn executing_prompt(&mut self, session: &Session, agenda: &Agenda) -> Prompt {
         let (compact, window) = (self.settings.compact, self.settings.window_bytes());
         let mut prompt = Prompt {
-            system: prompt::system(session, &self.settings, now),
+            system: prompt::system(session, agenda, &self.settings),
             picture: self.picture.take(),
-            tools: prompt::tools(session, compact),
+            tools: prompt::tools(session, agenda, compact),
             max_tokens: (if compact { 1_000 } else { 8_000 }).min(self.settings.window.map_or(u32::MAX, |all| all / 8)),
             ..Prompt::default()
         };
+        let progress = Progress::of(session, agenda);
         // An eighth is for the reply.
-        let left = window.map(|window| (window - window / 8).saturating_sub(prompt.bytes()));
+        let left = window.map(|window| (window - window / 8).saturating_sub(prompt.bytes() + progress.whole().len()));
         let room = left.unwrap_or(usize::MAX).min(if compact { 8_000 } else { 150_000 });
         if self.memory.conversation.is_new() {
             let before = self.before_the_approval(session, room / 2);
             (!before.is_empty()).then(|| self.memory.conversation.push(Message::User(before)));
         }
-        prompt.messages = self.memory.conversation.fitted(room);
+        prompt.messages = self.memory.conversation.messages(&progress, session.finished_items(), room);
         prompt
     }
 
@@ -103,7 +110,7 @@ impl Driver {
         if has_calls {
             return;
         }
-        let open: Vec<_> = session.open_steps().iter().map(|step| step.id.as_str()).collect();
+        let open: Vec<_> = session.open_steps().iter().take(LISTED_STEPS).map(|step| step.id.as_str()).collect();
         let nudge = match open.as_slice() {
             _ if reply.cut_off => {
                 "That reply was cut off, so nothing in it was done. Make one smaller call.".to_owned()
@@ -128,6 +135,9 @@ impl Driver {
         if let Some(command) = own::command(&call.name, &args, session) {
             return self.command(call, command, session, now);
         }
+        if let Some(page) = pages::read(&call.name, &args, session, self.settings.result_limit()) {
+            return self.answer_at_once(call, page);
+        }
         let text = |name| own::text(&args, name);
         let reaching = own::reaching_call(&args, session).filter(|_| call.name == "request_amendment");
         if let Some(command) = reaching {
@@ -135,9 +145,6 @@ impl Driver {
             return self.memory.work = Some(Work::new(task, Some(call.id.clone())));
         }
         let task = match (call.name.as_str(), self.memory.conversation.refused.clone()) {
-            ("read_ledger", _) => {
-                return self.answer_at_once(call, own::ledger_page(&args, session, self.settings.result_limit()));
-            }
             ("step_done", _) if self.doubts(&text("step"), session) => {
                 let doubt = "Not yet: none of this step's granted calls has been made. Make them, or if none is needed, say so again.";
                 return self.answer_at_once(call, doubt.to_owned());

@@ -1,7 +1,6 @@
 //! Countersign's own tools, by which a model reports progress and keeps its memory. None of them approves.
 
 use std::collections::BTreeMap;
-use std::fmt::Write as _;
 
 use countersign_core::Gather as _;
 use countersign_core::{AgentCommand, Call, Row, RowStatus, RowUpdate, Session, json};
@@ -9,12 +8,12 @@ use countersign_models::ToolSpec;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use super::progress::LISTED_STEPS;
+use crate::planner;
 use crate::work::Task;
-use crate::{data, planner};
 
 /// The argument by which a call names its row.
 pub(super) const ROW: &str = "ledger_row";
-const PAGE_ROWS: usize = 40;
 
 type Args = Map<String, Value>;
 
@@ -31,7 +30,8 @@ pub(crate) fn tools(session: &Session, compact: bool) -> Vec<ToolSpec> {
         notes,
         ledger: plan.memory.ledger.is_some(),
         going_back: !compact,
-        values: session.has_open_values(),
+        values: session.granted_tools().is_some_and(|granted| granted.leaves_values),
+        long_plan: plan.steps.len() > LISTED_STEPS,
         sandbox: session.environment().confines_commands,
     })
 }
@@ -45,6 +45,7 @@ pub(crate) fn all_tools(schedules: bool, sandbox: bool) -> Vec<ToolSpec> {
         ledger: true,
         going_back: true,
         values: true,
+        long_plan: true,
         sandbox,
     })
 }
@@ -56,10 +57,11 @@ struct Wanted {
     ledger: bool,
     going_back: bool,
     values: bool,
+    long_plan: bool,
     sandbox: bool,
 }
 
-fn chosen(Wanted { waits, watches, notes, ledger, going_back, values, sandbox }: Wanted) -> Vec<ToolSpec> {
+fn chosen(Wanted { waits, watches, notes, ledger, going_back, values, long_plan, sandbox }: Wanted) -> Vec<ToolSpec> {
     let of_text: [(bool, &str, &str, &[&str]); 9] = [
         (true, "step_done", "Report an open step as done, with a note of what you found or did", &["step", "note"]),
         (true, "finish", "End the run when every step is done, with the result for the person", &["summary"]),
@@ -106,6 +108,10 @@ fn chosen(Wanted { waits, watches, notes, ledger, going_back, values, sandbox }:
         let description = "Add items to the ledger, or set their status and fields. With no items: every acted row";
         tools.push(spec("update_ledger", description, properties, &["status"]));
         tools.push(spec("read_ledger", "List the ledger's rows", json!({"page": {"type": "integer"}}), &[]));
+    }
+    if long_plan {
+        let description = "List the plan's steps, with your notes on those that are done";
+        tools.push(spec("read_plan", description, json!({"page": {"type": "integer"}}), &[]));
     }
     if values {
         let row = json!({
@@ -193,7 +199,8 @@ fn row_updates(args: &Args, session: &Session) -> Result<Vec<RowUpdate>, String>
         json::decode(args.clone().into()).map_err(|problem| problem.to_string())?;
     let mut items: Vec<_> = items.iter().flatten().map(plain).collect();
     if items.is_empty() {
-        items.extend(session.rows().filter(|row| row.status == RowStatus::Acted).map(|row| row.item.clone()));
+        let acted = session.ledger().map(|rows| rows.first(&[RowStatus::Acted], usize::MAX)).unwrap_or_default();
+        items.extend(acted.into_iter().map(|row| row.item.clone()));
     }
     let values: BTreeMap<_, _> = fields.iter().flatten().map(|(name, value)| (name.clone(), plain(value))).gather();
     // Listing a page's items again must not undo the work done on some of them.
@@ -205,30 +212,6 @@ fn row_updates(args: &Args, session: &Session) -> Result<Vec<RowUpdate>, String>
         .collect())
 }
 
-/// A page ends early rather than outgrow `limit` characters, and always has a row.
-pub(crate) fn ledger_page(args: &Args, session: &Session, limit: usize) -> String {
-    let mut pages: Vec<String> = Vec::new();
-    for line in session.rows().map(|row| line(row, true)) {
-        match pages.last_mut().filter(|page| page.len() + line.len() <= limit && page.lines().count() < PAGE_ROWS) {
-            Some(page) => *page += &line,
-            None => pages.push(line),
-        }
-    }
-    let count = pages.len().max(1);
-    let number = text(args, "page").parse().unwrap_or(1).clamp(1, count);
-    let page = pages.get(number - 1).map_or("", |page| page.trim_end());
-    format!("Page {number} of {count}.\n{}", data::marked(page, limit))
-}
-
-/// Items are named from pages and files, so they are data.
-pub(super) fn listed<'a>(rows: impl Iterator<Item = &'a Row>) -> String {
-    data::marked(rows.map(|row| line(row, false)).collect::<String>().trim_end(), usize::MAX)
-}
-
-fn line(row: &Row, with_fields: bool) -> String {
-    let mut text = format!("{:?} {}", row.item, row.status.name());
-    for field in row.fields.iter().filter(|_| with_fields) {
-        let _ = write!(text, ", {}: {:?}", field.name, field.value);
-    }
-    text + "\n"
+pub(super) fn row_heading(row: &Row) -> String {
+    format!("{:?} {}", row.item, row.status.name())
 }

@@ -135,13 +135,12 @@ impl Toolkit {
         if let Some(task) = own::task(tool, &args).transpose()? {
             return Ok(self.advance(Work::new(task, None), session, now));
         }
+        if let Some(page) = executor::pages::read(tool, &args, session, Settings::default().result_limit()) {
+            return Ok(reply(page, false, session, now));
+        }
         let (command, pending) = match tool {
             planning::PROPOSE => (planning::proposal(args, session, self.zone.as_deref(), now)?, Some(Pending::Review)),
             planning::ASK => (planning::questions(args)?, Some(Pending::Review)),
-            "read_ledger" => {
-                let page = own::ledger_page(&args, session, Settings::default().result_limit());
-                return Ok(reply(page, false, session, now));
-            }
             "request_amendment" => {
                 let reaching = own::reaching_call(&args, session);
                 if reaching.as_ref().is_some_and(|call| session.decide(call, now).is_allowed()) {

@@ -3,6 +3,7 @@
 use countersign_core::review::{Phrasebook, WaitingKind};
 use countersign_core::{Mode, Phase, Session, Time};
 
+use crate::executor::progress::Progress;
 use crate::planner::{self, tools::PROPOSE};
 use crate::{Settings, executor};
 
@@ -16,7 +17,10 @@ carry on without the call, or call request_amendment if the task needs it.";
 
 /// The approved plan with its progress and memory. It is empty while no approval stands.
 pub fn pinned(session: &Session, now: Time) -> String {
-    let plan = || executor::prompt::system(session, &Settings::default(), now);
+    let book = Phrasebook::default();
+    let Some(agenda) = session.agenda(&book) else { return String::new() };
+    let plan =
+        || executor::prompt::system(session, &agenda, &Settings::default()) + Progress::of(session, &agenda).whole();
     match session.phase(now) {
         Phase::Running => plan(),
         Phase::Waiting | Phase::Paused | Phase::Stalled | Phase::Scheduled => plan() + &status(session, now),

@@ -101,7 +101,7 @@ fn a_fresh_conversation_has_the_approach_the_findings_and_the_whole_instructions
     bench.approve();
     bench.play([ending()]);
     for expected in [&instructions, "Round last.", "src/sum.py rounds early", "docs/ (enforced"] {
-        assert!(bench.sent()[0].contains(expected));
+        assert!(bench.sent()[..2].concat().contains(expected));
     }
 }
 
@@ -138,7 +138,7 @@ fn refused_changes_are_applied_after_an_amendment_without_a_second_run() {
     bench.approve();
     assert_eq!(bench.play([ending()]).report.unwrap().changes.len(), 2);
     assert_eq!(bench.commands(), ["fmt", "apply", "gen", "apply"]);
-    assert!(bench.sent().last().unwrap().ends_with("\"b.rs\". Do not run it again."));
+    assert!(bench.sent().last().unwrap().contains("\"b.rs\". Do not run it again.\n\nProgress:"));
 }
 
 #[test]

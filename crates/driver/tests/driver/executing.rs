@@ -30,7 +30,6 @@ fn a_turn_offers_only_reads_looks_and_granted_tools() {
     assert_eq!((view.phase, bench.clicked()), (Phase::Completed, vec!["Remove a", "Remove b"]));
     let tools = bench.requests[1]["tools"].to_string();
     assert!(tools.contains("\"click\"") && tools.contains("\"navigate\"") && !tools.contains("\"download\""));
-    assert!(bench.sent()[0].contains("2 of 2 used"));
 }
 
 #[test]
@@ -109,7 +108,7 @@ fn a_full_context_drops_old_results_and_keeps_the_plan() {
     assert_eq!(bench.play(reads.into_iter().chain([full, wrap_up()])).phase, Phase::Completed);
     let sent = bench.sent();
     assert_eq!(sent.iter().filter(|text| text.contains("word word")).count(), 1);
-    assert!(sent[0].contains("Remove items"));
+    assert!(sent.last().unwrap().contains("Remove items"));
 }
 
 #[test]

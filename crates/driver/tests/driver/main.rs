@@ -3,6 +3,7 @@
 
 mod commands;
 mod executing;
+mod long_runs;
 mod looking;
 mod planning;
 mod remembering;

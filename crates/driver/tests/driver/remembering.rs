@@ -22,7 +22,7 @@ fn reopened(mut bench: Bench, change: impl FnOnce(&mut Opening)) -> Bench {
     bench
 }
 
-fn approved(mut bench: Bench, plan: Value) -> Bench {
+pub(crate) fn approved(mut bench: Bench, plan: Value) -> Bench {
     bench.person(HumanCommand::Edit { plan: Plan::from_value(plan).unwrap().into(), notes: Vec::new() });
     bench.approve();
     bench
@@ -124,11 +124,8 @@ fn compaction_fits_the_window_and_keeps_memory_and_pairs() {
         assert!(asked.eq(messages.iter().filter_map(|message| message.get("tool_call_id"))));
     }
     let sent = bench.sent();
-    assert!(
-        sent[0].contains("currency: pence")
-            && sent[0].contains("\"lamp 119\" processed")
-            && sent[1].contains("were dropped")
-    );
+    let told = sent.join("\n");
+    assert!(told.contains("currency: pence") && told.contains("lamp 119") && sent[1].contains("were dropped"));
     assert!(sent.last().unwrap().starts_with("Page 2 of 3.\n<data>\n\"lamp 40\" processed, price: \"40\"\n"));
 }
 
@@ -158,7 +155,8 @@ fn a_suspended_run_keeps_its_conversation_and_a_new_run_only_its_notes() {
         start_due(&mut bench);
         assert_eq!(bench.play([calls(&[("condition_met", json!({}))]), ending()]).phase, Phase::Completed);
         let sent = bench.sent().join("\n");
-        assert_eq!((sent.contains("parcel: P7"), sent.contains("Still packing")), (true, kept), "{when}");
+        assert_eq!((sent.contains("parcel: P7"), sent.contains("Still packing")), (!kept, kept), "{when}");
+        assert!(bench.requests.last().unwrap().to_string().contains("P7"));
     }
 }
 

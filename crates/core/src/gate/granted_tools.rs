@@ -1,0 +1,44 @@
+//! Which tools a plan has a use for, so that a model can be offered just those.
+
+use std::collections::BTreeSet;
+
+use super::{Permit, is_per_item};
+use crate::Tool;
+use crate::plan::{Limit, Plan};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct GrantedTools {
+    named: BTreeSet<String>,
+    per_item: BTreeSet<String>,
+    changes_files: bool,
+    /// A grant leaves values for the person to confirm.
+    pub leaves_values: bool,
+    /// A grant stands for one row of the table of changes.
+    pub has_rows: bool,
+}
+
+impl GrantedTools {
+    pub(crate) fn of<'a>(plan: &Plan, permits: impl Iterator<Item = &'a Permit>) -> Self {
+        let mut tools = Self::default();
+        for permit in permits {
+            let grant = &permit.grant;
+            tools.named.insert(grant.tool.clone());
+            if is_per_item(plan, permit) {
+                tools.per_item.insert(grant.tool.clone());
+            }
+            tools.has_rows |= grant.row.is_some();
+            tools.changes_files |= grant.is_for_files();
+            tools.leaves_values |= grant.entered().any(|(_, limit)| *limit == Limit::Ask);
+        }
+        tools
+    }
+
+    pub fn contains(&self, tool: &Tool) -> bool {
+        self.named.contains(&tool.name) || (self.changes_files && tool.only_writes_files())
+    }
+
+    /// Whether the tool is granted for the ledger's work, so that its calls may name a row.
+    pub fn is_per_item(&self, tool: &Tool) -> bool {
+        self.per_item.contains(&tool.name)
+    }
+}
