@@ -5,6 +5,7 @@ export { dismiss, notify, setWaiting } from "./attention.ts";
 export { guard, release, watch } from "./guard/tabs.ts";
 export { recall, remember, setHolding, setWorking, sleep } from "./lifetime.ts";
 export { isWatched, publish } from "./panels.ts";
+export { openTabInFront, tabAddress } from "./reopening.ts";
 export { confine } from "./run-tabs.ts";
 export { act, observe, snapshot } from "./tab.ts";
 export { closeRunTabs, closeTab, openTab, tabExists } from "./travel.ts";

@@ -1,5 +1,6 @@
 import load, { mount } from "countersign-panel";
 import { followShowingTab } from "./access.ts";
+import { ignoreRepeats } from "./clicks.ts";
 import { declareLanguage } from "./language.ts";
 
 const [, { id = 0 }] = await Promise.all([
@@ -8,6 +9,7 @@ const [, { id = 0 }] = await Promise.all([
   followShowingTab(),
 ]);
 declareLanguage();
+ignoreRepeats();
 mount(id);
 // Only a page can ask. With the permission `unlimitedStorage`, no browser puts the question to the person.
 void navigator.storage.persist().catch(console.error);

@@ -11,7 +11,7 @@ const ROOT = new URL("../../", import.meta.url);
 const LOCALES = "extension/static/_locales";
 /** The first argument of what takes a key, and any literal that is spelt like one. */
 const KEY_USES =
-  /(?:\b(?:t|t_with|section|listed\w*|changes|\w*button\w*|consent\w*|sends|agrees|write|choose|file_picker|new|hint)\(\s*"(\w+)"|"([a-z]+(?:_[a-z]+)+)")/g;
+  /(?:\b(?:t|t_with|section|listed\w*|changes|\w*button\w*|consent\w*|review|write|choose|file_picker|new|hint)\(\s*"(\w+)"|"([a-z]+(?:_[a-z]+)+)")/g;
 
 const read = (path: string): string => readFileSync(new URL(path, ROOT), "utf8");
 

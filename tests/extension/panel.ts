@@ -56,6 +56,32 @@ export class Panel {
     await element.click();
   }
 
+  /** A slow double click, whose second half comes once the button `next` has appeared. */
+  async pressTwice(text: string, next: string): Promise<void> {
+    const element = await this.find("button", text);
+    await element.evaluate((element) => element.scrollIntoView({ block: "center" }));
+    const { x, y } = await element.clickablePoint();
+    const { mouse } = this.page;
+    // Firefox's automation counts clicks by itself, and only those that come together.
+    if (await this.page.evaluate("location.protocol === 'moz-extension:'")) {
+      await mouse.click(x, y, { count: 2 });
+      return this.offers(next);
+    }
+    await mouse.click(x, y);
+    // Wherever the layout puts it, the second click lands on it.
+    const target = await (await this.find("button", next)).clickablePoint();
+    const session = await this.page.createCDPSession();
+    for (const type of ["mousePressed", "mouseReleased"] as const) {
+      await session.send("Input.dispatchMouseEvent", {
+        type,
+        ...target,
+        button: "left",
+        clickCount: 2,
+      });
+    }
+    await session.detach();
+  }
+
   private async field(label: string, nth: number): Promise<ElementHandle<HTMLInputElement>> {
     const name = await this.find("label.field > span", label, nth);
     return name.evaluateHandle((name) => name.nextElementSibling as HTMLInputElement);

@@ -61,7 +61,7 @@ test("a worker stopped among exact calls makes none of them twice", async (t) =>
 });
 
 inBothBrowsers(
-  "after a restart of the browser, the run is paused until the person resumes it",
+  "after a restart of the browser, the run is paused, and Resume opens its page again",
   async (world) => {
     const stuck = hang();
     const moves = [done("read"), ...follow(0, 1), stuck, ...follow(1, 3), done("follow"), finish];
@@ -75,6 +75,7 @@ inBothBrowsers(
     await panel.reaches("Paused");
     await panel.offers("Resume");
     assert.equal(world.model.requests.length, asked);
+    await world.tab.goto("about:blank");
     await panel.press("Resume");
     await panel.reaches("Completed");
     assert.deepEqual(world.changes, follows(2));

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use countersign_core::review::Phrasebook;
-use countersign_core::{Phase, RunResult, Session, Time};
+use countersign_core::{Derived, Phase, RunResult, Session, Time};
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
@@ -27,6 +27,9 @@ pub(crate) struct Outlook {
     /// It ended with work left undone.
     #[serde(default)]
     pub(crate) partial: bool,
+    /// How and when it was made from another session.
+    #[serde(default)]
+    pub(crate) derived: Option<(Derived, Time)>,
     /// When the last scheduled run began, how it ended, and whether it met the condition that it watches for.
     last_run: Option<(Time, RunResult, bool)>,
 }
@@ -42,6 +45,7 @@ impl Outlook {
             due: session.next_due(),
             standing: schedule.is_some() && !phase.is_over(),
             partial: phase == Phase::Completed && session.is_partial(),
+            derived: session.derived(),
             last_run: last_run.map(|run| (run.at, run.result, run.condition_met)),
         }
     }

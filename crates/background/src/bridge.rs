@@ -45,6 +45,10 @@ extern "C" {
     pub(crate) async fn release(tab: i32) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(catch, js_name = openTab)]
     pub(crate) async fn open_tab(url: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch, js_name = openTabInFront)]
+    pub(crate) async fn open_tab_in_front(url: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_name = tabAddress)]
+    pub(crate) async fn tab_address(tab: i32) -> JsValue;
     #[wasm_bindgen(js_name = closeTab)]
     pub(crate) async fn close_tab(tab: i32);
     #[wasm_bindgen(js_name = closeRunTabs)]

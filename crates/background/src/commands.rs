@@ -3,15 +3,14 @@
 use std::collections::BTreeMap;
 
 use countersign_core::plan::Plan;
-use countersign_core::{HumanCommand, Session, Time};
+use countersign_core::{HumanCommand, Phase, Session, Time};
 use countersign_driver::Errand;
 use countersign_formats::Imported;
 use countersign_messages::{Command, Comment, Settings, Start, Tab};
 
 use crate::live::State;
-use crate::seat::Seat;
 use crate::worker::Worker;
-use crate::{Result, bridge, outline, settings};
+use crate::{Result, choose_tab, outline, settings};
 
 /// The browser does not tell an extension who is using it.
 const PERSON: &str = "the browser's user";
@@ -19,20 +18,17 @@ const MAX_WORDS_BYTES: usize = 64 << 10;
 
 pub(crate) async fn carry_out(worker: &Worker, session: &str, command: Command, showing: &Tab) -> Result<()> {
     let live = worker.session(session).await?;
-    let opens_lease = matches!(command, Command::Approve { .. } | Command::Resume | Command::Retry);
     let scheduled = live.with(|state, _| state.session.plan().is_some_and(|plan| plan.schedule.is_some())).await?;
-    // A run keeps its tab. One that has none, or whose tab was closed, takes the one that the person is looking at,
-    // unless it is scheduled and so opens its own.
-    if opens_lease && !scheduled
-        || matches!(command, Command::AskForChanges { .. } | Command::Answer(_) | Command::TryAgain)
-    {
-        match live.tab() {
-            Some(tab) if bridge::tab_exists(tab).await.is_truthy() => worker.require_free(tab, Some(session)).await?,
-            _ => {
-                worker.require_free(showing.id, Some(session)).await?;
-                live.sit(Seat::at(Some(showing.id))).await?;
-            }
+    // A run that holds its lease has its tab, and one that is scheduled opens its own.
+    let needs_tab = !scheduled && !matches!(live.phase(), Some(Phase::Running | Phase::Waiting));
+    match command {
+        Command::Approve { .. } | Command::Resume | Command::Retry if needs_tab => {
+            choose_tab::for_running(worker, &live, showing).await?;
         }
+        Command::AskForChanges { .. } | Command::Answer(_) | Command::TryAgain => {
+            choose_tab::for_planning(worker, &live, showing).await?;
+        }
+        _ => {}
     }
     let settings = worker.store.settings().await?;
     // A refusal can record something too, such as that the approval is void.
@@ -82,6 +78,7 @@ fn apply(state: &mut State, command: Command, settings: &Settings, now: Time) ->
         Command::Pause => HumanCommand::Pause,
         Command::Resume => HumanCommand::Resume { by },
         Command::Retry => HumanCommand::Retry { by },
+        Command::ReviewAgain => HumanCommand::ReviewAgain,
         Command::RunNow => HumanCommand::RunNow { by },
         Command::StopRun => HumanCommand::StopRun,
         Command::Allow { question } => HumanCommand::Allow { question, by },

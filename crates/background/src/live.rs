@@ -4,7 +4,8 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use countersign_core::plan::Plan;
-use countersign_core::{Phase, Review, Session, Time};
+use countersign_core::text::visible;
+use countersign_core::{Control, Phase, Review, Session, Time};
 use countersign_driver::Driver;
 use countersign_messages::{Screen, Settings};
 use futures_util::lock::Mutex;
@@ -68,9 +69,12 @@ impl State {
         let present = self.session.environment().model.iter();
         let others = self.models.iter().filter(|name| !present.clone().any(|present| present == *name));
         let may_choose = view.phase == Phase::Proposed && self.session.plan().is_some_and(Plan::may_use_model);
+        let mut controls = self.session.controls(now);
+        controls.retain(|control| *control != Control::Advise || !self.models.is_empty());
         Screen {
             models: present.clone().chain(others).filter(|_| may_choose).cloned().collect(),
-            repeatable: self.session.is_repeatable(),
+            controls,
+            feedback: self.session.pending_feedback().map(visible),
             trouble: self.driver.trouble().map(str::to_owned),
             busy: self.driver.is_busy(),
             origins: view.card.as_ref().map(|card| origins::patterns(&card.sites)).unwrap_or_default(),

@@ -31,9 +31,9 @@ pub(crate) fn of(plan: &Plan, tools: &Catalogue, now: Time) -> Outline {
     }
 }
 
-/// A card lists a step's exact calls, then its grants.
+/// A card lists a step's exact calls, then its grants. Like an exact call, a row of the table has no count to change.
 fn grant_forms(lines: Vec<GrantLine>, exact_calls: usize, grants: &[Grant]) -> Vec<OutlineGrant> {
-    let written = grants.iter().map(|grant| (Some(typed(grant.max_calls)), limit_forms(grant)));
+    let written = grants.iter().map(|grant| (grant.row.is_none().then(|| typed(grant.max_calls)), limit_forms(grant)));
     let parts = std::iter::repeat_n((None, Vec::new()), exact_calls).chain(written);
     let form = |(line, (count, limits)): (GrantLine, _)| OutlineGrant { text: line.text, keep: true, count, limits };
     lines.into_iter().zip(parts).map(form).collect()
@@ -58,6 +58,7 @@ fn limit_forms(grant: &Grant) -> Vec<OutlineLimit> {
 
 /// `base` is the revision that the outline was made from.
 pub(crate) fn apply(outline: &Outline, base: &Plan) -> Result<Plan> {
+    require_words(outline)?;
     let is_taken = |id: &String| base.steps.iter().any(|step| step.id == *id);
     let mut fresh_ids = (base.steps.len() + 1..).map(|number| number.to_string()).filter(|id| !is_taken(id));
     // Once steps have moved or gone, the list that the person sees is the order.
@@ -82,7 +83,7 @@ pub(crate) fn apply(outline: &Outline, base: &Plan) -> Result<Plan> {
         ledger.expected = count("The number of items", &outline.ledger_expected)?;
         ledger.steps.retain(|id| steps.iter().any(|step| step.id == *id));
     }
-    Ok(Plan {
+    let plan = Plan {
         title: outline.title.clone(),
         goal: outline.goal.clone(),
         sites: outline
@@ -96,13 +97,37 @@ pub(crate) fn apply(outline: &Outline, base: &Plan) -> Result<Plan> {
         memory: Memory { scratchpad: outline.scratchpad.iter().filter_map(|fact| filled(fact)).collect(), ledger },
         schedule: outline.schedule.apply(base.schedule.as_ref(), &bridge::time_zone())?,
         ..base.clone()
-    })
+    };
+    let mut grants = plan.allow.iter().chain(plan.steps.iter().flat_map(|step| &step.allow));
+    if plan.memory.ledger.is_none() && grants.any(|grant| grant.row.is_some()) {
+        return Err("The table of changes needs its ledger. Under Memory, name the action that it records.".to_owned());
+    }
+    // The place of a problem is a path in the plan's source, which the form does not show.
+    match plan.problems().first() {
+        Some(problem) => Err(format!("This cannot be saved: {}.", problem.message)),
+        None => Ok(plan),
+    }
+}
+
+fn require_words(outline: &Outline) -> Result<()> {
+    if outline.title.trim().is_empty() {
+        return Err("Give the plan a title.".to_owned());
+    }
+    if outline.steps.is_empty() {
+        return Err("A plan needs a step. Add one, or discard this edit.".to_owned());
+    }
+    match outline.steps.iter().position(|step| step.action.trim().is_empty()) {
+        Some(at) => Err(format!("Say what step {} does, or remove it.", at + 1)),
+        None => Ok(()),
+    }
 }
 
 fn kept_grants(grants: &[Grant], forms: &[OutlineGrant]) -> Result<Vec<Grant>> {
     let edited = |(grant, form): (&Grant, &OutlineGrant)| {
-        let max_calls = count("A count", form.count.as_deref().unwrap_or_default())
-            .map_err(|why| why + " To allow none, untick the grant.")?;
+        let max_calls = match &form.count {
+            Some(typed) => count("A count", typed).map_err(|why| why + " To allow none, untick the grant.")?,
+            None => grant.max_calls,
+        };
         let (mut grant, mut values) = (Grant { max_calls, ..grant.clone() }, form.limits.iter());
         let mut next = || values.next().map(|limit| limit.value.trim()).ok_or("A limit is missing from the form.");
         for (_, limit) in grant.limits_mut() {

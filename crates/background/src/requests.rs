@@ -9,7 +9,7 @@ use wasm_bindgen::JsValue;
 
 use crate::bridge::{encode, now, phrasebook};
 use crate::worker::Worker;
-use crate::{Result, backup, commands, opening, outline, settings};
+use crate::{Result, backup, commands, history, opening, outline, settings};
 
 const NAME_WORDS: usize = 8;
 
@@ -60,7 +60,7 @@ pub(crate) async fn answer(worker: &Worker, request: Request) -> Result<JsValue>
             let lines = worker.store.journal(&worker.store.record(&session).await?).await?;
             encode(&describe_journal(&lines).map_err(|problem| problem.to_string())?)
         }
-        Request::History => encode(&worker.history().await?),
+        Request::History => encode(&history::rows(worker).await?),
         Request::Schedules => encode(&worker.schedules().await?),
         Request::Settings => encode(&worker.store.settings().await?),
         Request::SaveSettings(chosen) => encode(&worker.save_settings(&chosen).await?),

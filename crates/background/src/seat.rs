@@ -134,7 +134,7 @@ impl Live {
     }
 }
 
-async fn give_back(seat: Seat) -> Result<()> {
+pub(crate) async fn give_back(seat: Seat) -> Result<()> {
     let Some(tab) = seat.tab else { return Ok(()) };
     if seat.fenced {
         bridge::confine(tab, wasm_bindgen::JsValue::NULL).await.map_err(describe)?;

@@ -1,6 +1,7 @@
 //! What the user's settings mean to the session and the driver, and finding a model to set.
 
 use std::num::NonZeroU32;
+use std::pin::pin;
 
 use countersign_core::plan::Site;
 use countersign_core::{Call, Catalogue, Environment, Policy};
@@ -8,8 +9,7 @@ use countersign_messages::{Api, LocalServer, ModelSettings, Preset, Settings};
 use countersign_models::{
     self as models, Exchange, Message, Model, Progress, Prompt, Quirks, list_models_request, read_model_list,
 };
-use futures_util::future::join_all;
-
+use futures_util::future::{Either, join_all, select};
 use web_sys::AbortController;
 
 use crate::Result;
@@ -23,6 +23,8 @@ const MAX_NOTE_CHARACTERS: usize = 2_000;
 const LEAST_WINDOW: u32 = 4_000;
 /// A server on this computer answers at once, or is not there.
 const DISCOVERY_SECONDS: u32 = 3;
+/// Browsers stop a worker whose request has had no answer for 30 seconds.
+const TEST_SECONDS: u32 = 20;
 
 /// `executor` names the model to carry plans out. With none, or one that is no longer set, it is the main model.
 pub(crate) fn environment(settings: &Settings, executor: Option<&str>) -> Result<Environment> {
@@ -100,6 +102,16 @@ pub(crate) fn site(typed: &str) -> Result<Site> {
 
 /// Tries once, so that the person is not kept waiting through retries.
 pub(crate) async fn test(settings: &ModelSettings) -> Result<()> {
+    match select(pin!(ask_for_a_word(settings)), pin!(bridge::sleep(TEST_SECONDS * 1000))).await {
+        Either::Left((answer, _)) => answer,
+        Either::Right(_) => Err(format!(
+            "The test timed out: the model did not answer within {TEST_SECONDS} seconds. Check the address, and that \
+             the server is not stuck. If it is still loading the model, test again in a moment."
+        )),
+    }
+}
+
+async fn ask_for_a_word(settings: &ModelSettings) -> Result<()> {
     let prompt = Prompt { messages: vec![Message::User("Say OK.".to_owned())], max_tokens: 16, ..Prompt::default() };
     let mut exchange = Exchange::new(&model(settings), prompt, Quirks::default()).map_err(|error| error.message)?;
     exchange.forgo_retries();

@@ -139,12 +139,13 @@ impl Worker {
             let Ok(live) = self.session(&record.id).await else { continue };
             let view =
                 live.with(|state, now| state.session.view(&bridge::phrasebook(&Default::default()), now)).await?;
+            let controls = live.with(|state, now| state.session.controls(now)).await?;
             let message = if view.phase == Phase::Paused { view.message } else { String::new() };
             let (id, title, phase) = (record.id.clone(), record.title.clone(), view.phase);
             if let Some(schedule) = view.schedule {
                 let due = |next: Option<Time>| next.unwrap_or(Time(i64::MAX));
                 let at = found.partition_point(|other: &Scheduled| due(other.schedule.next) <= due(schedule.next));
-                found.insert(at, Scheduled { id, title, phase, message, schedule });
+                found.insert(at, Scheduled { id, title, phase, message, schedule, controls });
             }
         }
         Ok(found)

@@ -9,7 +9,7 @@ mod settings;
 use countersign_core::observed;
 use countersign_core::plan::RowEdit;
 use countersign_core::review::{Card, Change, ScheduleView, View};
-use countersign_core::{Mode, Phase, Time};
+use countersign_core::{Control, Derived, Mode, Phase, Time};
 use serde::{Deserialize, Serialize};
 
 pub use self::backup::{ExportedAll, ImportedAll};
@@ -55,7 +55,7 @@ pub enum Request {
     Revision { session: String, number: usize },
     /// `Vec<JournalLine>`.
     Journal { session: String },
-    /// `Vec<Summary>`, newest first.
+    /// `Vec<HistoryRow>`, newest first.
     History,
     /// `Vec<Scheduled>`: those that are due soonest first.
     Schedules,
@@ -138,6 +138,7 @@ pub enum Command {
     Pause,
     Resume,
     Retry,
+    ReviewAgain,
     /// Starts a run of a schedule, and leaves its times as they are. Ends the wait of a suspended run.
     RunNow,
     /// Ends the present run of a repeating schedule, and keeps the schedule.
@@ -196,8 +197,10 @@ pub struct Screen {
     pub plan_only: bool,
     /// Plan before Act is off, so the plan only repeats the request.
     pub unplanned: bool,
-    /// The run can be saved as a routine.
-    pub repeatable: bool,
+    /// What the person may do now.
+    pub controls: Vec<Control>,
+    /// What they asked to have changed, while the planner has not answered.
+    pub feedback: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -239,6 +242,13 @@ pub struct Summary {
     pub updated: Time,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HistoryRow {
+    pub summary: Summary,
+    /// For a clone or a routine, its number among those of its kind with this title, from 1.
+    pub derived: Option<(Derived, usize)>,
+}
+
 /// A plan that has a standing approval.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scheduled {
@@ -248,4 +258,5 @@ pub struct Scheduled {
     /// Why it is paused, if it is.
     pub message: String,
     pub schedule: ScheduleView,
+    pub controls: Vec<Control>,
 }

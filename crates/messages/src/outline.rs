@@ -40,7 +40,7 @@ pub struct OutlineStep {
 pub struct OutlineGrant {
     pub text: String,
     pub keep: bool,
-    /// The most calls: blank for the default. An exact call has none.
+    /// The most calls: blank for the default. An exact call has none, nor has a row of the table.
     pub count: Option<String>,
     pub limits: Vec<OutlineLimit>,
 }

@@ -1,7 +1,7 @@
 //! The box for a request or a follow-up, with its mode and its files.
 
-use countersign_core::Mode;
-use countersign_messages::{Attachment, MAX_ATTACHMENT_BYTES, Request};
+use countersign_core::{Mode, Review};
+use countersign_messages::{Attachment, MAX_ATTACHMENT_BYTES, Request, Settings};
 use leptos::ev::{DragEvent, KeyboardEvent};
 use leptos::prelude::*;
 use web_sys::{Element, File};
@@ -47,12 +47,16 @@ pub(crate) fn composer(panel: Panel, field: Field, text: RwSignal<String>, follo
 }
 
 /// What sending this text would lead to.
-pub(crate) fn promise(panel: Panel, text: RwSignal<String>) -> AnyView {
+pub(crate) fn promise(panel: Panel, text: RwSignal<String>, settings: RwSignal<Option<Settings>>) -> AnyView {
     live(move || {
         let key = match panel.mode.get() {
             _ if text.read().split_whitespace().next() == Some("/plan") => "promise_plan",
             Mode::Ask => "promise_ask",
-            Mode::Act | Mode::Plan => "promise_act",
+            Mode::Act | Mode::Plan => match settings.read().as_ref()?.review {
+                Review::Always => "promise_act",
+                Review::WhenChanging => "promise_when_changing",
+                Review::Off => "promise_unplanned",
+            },
         };
         paragraph("muted promise", t(key))
     })
@@ -66,8 +70,9 @@ fn send(panel: Panel, text: RwSignal<String>, follows: Option<String>) {
         let tab = current_tab().await?;
         let may_read = may_read.await?;
         let attachments = panel.attachments.get_untracked();
-        let id = ask(Request::Ask { request, mode, follows, attachments, tab }).await?;
-        text.try_set(String::new());
+        let id = ask(Request::Ask { request: request.clone(), mode, follows, attachments, tab }).await?;
+        // What was typed meanwhile has not been sent.
+        text.try_update(|text| *text = text.strip_prefix(&request).unwrap_or(text).to_owned());
         panel.attachments.set(Vec::new());
         if !may_read {
             panel.notice.set(Some(t("declined_page")));

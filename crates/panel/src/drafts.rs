@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::JsValue;
 use web_sys::Storage;
 
-use crate::bridge::{decode, describe, encode, t_with};
+use crate::bridge::{decode, describe, encode, t, t_with};
 
 /// Part of each key, so that another version's drafts are left alone.
 const FORMAT: u32 = 1;
@@ -19,7 +19,7 @@ where
 {
     let name = name.to_owned();
     let stored = read(&name).map_err(describe).and_then(|stored| stored.map(decode).transpose());
-    let stored = stored.inspect_err(|why| notice.set(Some(t_with("draft_unreadable", &[why]))));
+    let stored = stored.inspect_err(|_| notice.set(Some(t("draft_unreadable"))));
     let value = RwSignal::new(stored.ok().flatten().unwrap_or_default());
     Effect::new(move |ran_before: Option<()>| {
         value.with(|value| {
@@ -32,9 +32,15 @@ where
     value
 }
 
-/// Leaves a text for whatever next asks for it to be [`kept`].
+/// Leaves a text for whatever next asks for it to be [`kept`], above any that is there.
 pub(crate) fn keep(name: &str, text: &str) -> Result<(), String> {
-    write(name, Some(text.into()))
+    let unsent = read(name).ok().flatten().and_then(|unsent| unsent.as_string()).unwrap_or_default();
+    write(name, Some(above(text, &unsent).into()))
+}
+
+/// For a box that `text` is put back in, and that may hold something unsent.
+pub(crate) fn above(text: &str, unsent: &str) -> String {
+    if unsent.trim().is_empty() || unsent == text { text.to_owned() } else { format!("{text}\n\n{unsent}") }
 }
 
 /// Drops everything that is [`kept`] under a name that ends in `:` and this session's id.

@@ -1,7 +1,7 @@
 //! Past sessions.
 
-use countersign_core::Phase;
-use countersign_messages::{Request, Summary};
+use countersign_core::{Derived, Phase};
+use countersign_messages::{HistoryRow, Request, Summary};
 use leptos::prelude::*;
 
 use crate::bridge::{ask, focus, local_time, t, t_with};
@@ -17,12 +17,12 @@ use crate::widgets::{
 const BATCH: usize = 50;
 
 pub(crate) fn page(panel: Panel) -> AnyView {
-    let sessions = panel.load::<Vec<Summary>>(Request::History);
+    let sessions = panel.load::<Vec<HistoryRow>>(Request::History);
     let (search, shown) = (RwSignal::new(String::new()), RwSignal::new(BATCH));
     let found = Memo::new(move |_| {
         let search = search.read().to_lowercase();
-        let matches = |session: &Summary| {
-            let text = format!("{} {}", session.title, session.request).to_lowercase();
+        let matches = |row: &HistoryRow| {
+            let text = format!("{} {}", name(row), row.summary.request).to_lowercase();
             search.split_whitespace().all(|word| text.contains(word))
         };
         Some(sessions.get()?.into_iter().filter(matches).collect::<Vec<_>>())
@@ -34,7 +34,7 @@ pub(crate) fn page(panel: Panel) -> AnyView {
     let rows = move || {
         let found = found.get()?;
         let more = (found.len() > shown.get()).then(|| button("show_more", "", move || *shown.write() += BATCH));
-        let row = |session: Summary| fresh(move || deletable(panel, sessions, session.clone()));
+        let row = |session: HistoryRow| fresh(move || deletable(panel, sessions, session.clone()));
         Some(parts![list("rows", found.into_iter().take(shown.get()).map(row).collect()), more].into_any())
     };
     let search = Field::new("search").kind("search").bind(search);
@@ -42,8 +42,8 @@ pub(crate) fn page(panel: Panel) -> AnyView {
 }
 
 /// The sessions that have not ended, so that none is forgotten. Schedules have their own page.
-pub(crate) fn unfinished(panel: Panel, mut sessions: Vec<Summary>) -> Option<AnyView> {
-    sessions.retain(|session| !session.phase.is_none_or(|phase| phase.is_over() || phase == Phase::Scheduled));
+pub(crate) fn unfinished(panel: Panel, mut sessions: Vec<HistoryRow>) -> Option<AnyView> {
+    sessions.retain(|session| !session.summary.phase.is_none_or(|phase| phase.is_over() || phase == Phase::Scheduled));
     let rows: Vec<_> = sessions.into_iter().map(|session| row(panel, session)).collect();
     (!rows.is_empty()).then(|| section("unfinished", "", vec![list("rows", rows)]))
 }
@@ -53,22 +53,33 @@ pub(crate) fn row_button(content: Vec<AnyView>, act: Box<dyn Fn()>) -> AnyView {
     view! { <button type="button" class="row" on:click=move |_| act()>{content}</button> }.into_any()
 }
 
-fn row(panel: Panel, Summary { id, title, request, phase, partial, updated }: Summary) -> AnyView {
+/// Its title, with what tells it from the plan that it was made from.
+fn name(HistoryRow { summary, derived }: &HistoryRow) -> String {
+    match derived {
+        Some((Derived::Clone, number)) => t_with("clone_named", &[number, &summary.title]),
+        Some((Derived::Routine, number)) => t_with("routine_named", &[number, &summary.title]),
+        None => summary.title.clone(),
+    }
+}
+
+fn row(panel: Panel, session: HistoryRow) -> AnyView {
+    let name = name(&session);
+    let Summary { id, title, request, phase, partial, updated } = session.summary;
     let Some(phase) = phase else { return paragraph("callout danger", title).into_any() };
     let request = (request != title && request != t("opened_request")).then(|| span("muted asked", request));
     let badge = if partial { partial_badge() } else { phase_badge(phase) };
     let meta = view! { <span class="meta">{parts![badge, span("", local_time(updated))]}</span> };
-    row_button(parts![span("title", title), request, meta], Box::new(move || panel.open(Some(id.clone()))))
+    row_button(parts![span("title", name), request, meta], Box::new(move || panel.open(Some(id.clone()))))
 }
 
-fn deletable(panel: Panel, sessions: RwSignal<Option<Vec<Summary>>>, session: Summary) -> AnyView {
-    let (id, name) = (session.id.clone(), t_with("delete_named", &[&session.title]));
+fn deletable(panel: Panel, sessions: RwSignal<Option<Vec<HistoryRow>>>, session: HistoryRow) -> AnyView {
+    let (id, name) = (session.summary.id.clone(), t_with("delete_named", &[&name(&session)]));
     let delete = move || {
         let id = id.clone();
         panel.attempt(async move {
             ask::<()>(Request::Delete { session: id.clone() }).await?;
             forget(&id);
-            sessions.try_update(|all| all.iter_mut().for_each(|all| all.retain(|session| session.id != id)));
+            sessions.try_update(|all| all.iter_mut().for_each(|all| all.retain(|session| session.summary.id != id)));
             if panel.session.get_untracked() == Some(id) {
                 panel.session.set(None);
             }

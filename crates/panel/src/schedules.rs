@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use countersign_core::review::ScheduleView;
-use countersign_core::{PastRun, Phase, RunResult, Session};
+use countersign_core::{Control, PastRun, Phase, RunResult, Session};
 use countersign_messages::{Command, Request, Scheduled};
 use leptos::prelude::*;
 
@@ -40,19 +40,17 @@ pub(crate) fn page(panel: Panel) -> AnyView {
 }
 
 fn entry(panel: Panel, scheduled: Scheduled, send: Callback<(String, Command)>) -> AnyView {
-    let Scheduled { id, title, phase, message, schedule } = scheduled;
+    let Scheduled { id, title, phase, message, schedule, controls } = scheduled;
     let id = StoredValue::new(id);
     let sends = move |command: Command| move || send.run((id.get_value(), command.clone()));
     let stopped = matches!(phase, Phase::Paused | Phase::Stalled);
+    let has = |control| controls.contains(&control);
     let controls = parts![
-        (phase == Phase::Scheduled).then(|| consent(run_now_label(&schedule), "", sends(Command::RunNow))),
-        if stopped {
-            // Nobody here has seen an imported plan's card, so it is resumed from there.
-            (message != Session::IMPORTED).then(|| consent("resume", "", sends(Command::Resume)))
-        } else {
-            Some(button("pause", "", sends(Command::Pause)))
-        },
-        revoke("danger", Box::new(sends(Command::Cancel))),
+        has(Control::RunNow).then(|| consent(run_now_label(&schedule), "", sends(Command::RunNow))),
+        // Nobody here has seen an imported plan's card, so it is resumed from there.
+        (has(Control::Resume) && message != Session::IMPORTED).then(|| consent("resume", "", sends(Command::Resume))),
+        has(Control::Pause).then(|| button("pause", "", sends(Command::Pause))),
+        has(Control::Cancel).then(|| revoke("danger", Box::new(sends(Command::Cancel)))),
     ];
     let title = parts![span("title", title), phase_badge(phase)];
     let content = parts![

@@ -112,8 +112,18 @@ impl<'a> Attempt<'a> {
     pub(crate) fn amount(&self, key: Key) -> Option<Amount> {
         match key {
             Key::Field(label) => self.call.context.input(label)?.value.trim().to_owned().try_into().ok(),
-            Key::Argument(_) | Key::Context(_) => Amount::from_json(self.value(key)?.as_ref()),
+            Key::Argument(_) | Key::Context(_) => match self.value(key)?.as_ref() {
+                Value::String(text) if self.is_always_text(key) => Amount::from_text(text),
+                value => Amount::from_json(value),
+            },
         }
+    }
+
+    /// Whether a number can only come as text here, as a list's option does.
+    fn is_always_text(&self, key: Key) -> bool {
+        let Key::Argument(argument) = key else { return true };
+        let is_text = |schema: &Value| schema.get("type").is_some_and(|kind| kind == "string");
+        self.tool.arguments().any(|(name, schema)| name == argument && is_text(schema))
     }
 
     pub(crate) fn is_destructive(&self) -> bool {

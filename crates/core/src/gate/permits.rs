@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::{Attempt, Gate, Permit, Reason, Source, Spend, strict_check};
 use crate::effect::confirmed_control;
-use crate::plan::{Amount, Grant, Key, Limit, Range, Rule, Subject, web_address};
+use crate::plan::{Grant, Key, Limit, Range, Rule, Subject, web_address};
 use crate::session::Run;
 use crate::{Role, ToolKind};
 
@@ -226,6 +226,10 @@ impl Gate<'_> {
             (_, None | Some(Value::Null)) => return Err(Miss::Missing(key)),
             (None, Some(_)) if *limit == Limit::Ask => fit.question = Some(Reason::ConfirmValue),
             (None, Some(_)) => {}
+            (Some(Rule::Range(range)), Some(_)) => {
+                let amount = attempt.amount(key).filter(|amount| range.contains(*amount)).ok_or(Miss::Outside(key))?;
+                fit.spend.amounts.insert(key.tally(), amount);
+            }
             (Some(rule), Some(value)) => {
                 let each_holds = || {
                     let targets = attempt.tool.targets(key.name(), value);
@@ -234,10 +238,6 @@ impl Gate<'_> {
                 let is_spelt_otherwise = || attempt.is_line(key) && is_among_lines(rule, value);
                 if !rule.holds(value, self.scope) && !each_holds() && !is_spelt_otherwise() {
                     return Err(Miss::Outside(key));
-                }
-                if let Rule::Range(_) = rule {
-                    let amount = Amount::from_json(value).ok_or(Miss::Outside(key))?;
-                    fit.spend.amounts.insert(key.tally(), amount);
                 }
             }
         }

@@ -24,6 +24,12 @@ impl Amount {
         }
     }
 
+    /// Plain decimal digits only. A site might read `1e2` or `010` as another number.
+    pub(crate) fn from_text(text: &str) -> Option<Self> {
+        let text = text.trim();
+        json::parse(text).ok().and_then(|_| text.to_owned().try_into().ok())
+    }
+
     /// `None` when JSON cannot hold it exactly, which only a sum can cause.
     pub(crate) fn to_json(self) -> Option<Value> {
         json::parse(&self.to_string()).ok()

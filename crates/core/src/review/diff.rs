@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::phrases::{Phrase, Phrasebook};
-use super::words::{Words, step_name};
+use super::words::{Words, step_name, step_words};
 use crate::Catalogue;
 use crate::gate::{Contract, Permit, Source};
 use crate::plan::{Ledger, Plan, Step};
@@ -69,9 +69,10 @@ impl Differ<'_> {
         }
         let shared = |plan: &Plan, other: &Contract| {
             let ids = plan.steps.iter().map(|step| step.id.as_str()).filter(|id| other.order.position(id).is_some());
-            ids.collect::<Vec<_>>().join(", ")
+            self.numbers(ids)
         };
-        self.text(self.name(Phrase::DiffOrder), &shared(before, new), &shared(after, old), false);
+        let (earlier, later) = (shared(before, new), shared(after, old));
+        self.text(self.name(Phrase::DiffOrder), &earlier, &later, false);
         self.memory(before, after);
         let schedule = |plan: &Plan| {
             plan.schedule.iter().flat_map(|found| self.words.schedule(found)).collect::<Vec<_>>().join(". ")
@@ -129,7 +130,11 @@ impl Differ<'_> {
         let (old, new, absent) = (self.old, self.new, Step::default());
         let before = old_at.and_then(|at| old.plan.steps.get(at)).unwrap_or(&absent);
         let after = new_at.and_then(|at| new.plan.steps.get(at)).unwrap_or(&absent);
-        let id = step_name(new_at.or(old_at).unwrap_or_default(), step);
+        let id = match (new_at, old_at) {
+            // Another step now has the number that it had.
+            (None, Some(at)) if at < new.plan.steps.len() => step_words(step),
+            _ => step_name(new_at.or(old_at).unwrap_or_default(), step),
+        };
         let parts = [
             Phrase::DiffDetails,
             Phrase::DiffTools,
@@ -163,12 +168,24 @@ impl Differ<'_> {
                         .position(id)
                         .is_none_or(|first| new.order.downstream_of(first).get(new_at) != Some(&true))
             };
-            self.text(order, &earlier.join(", "), &later.join(", "), earlier.iter().any(released));
+            if earlier != later {
+                let [before, after] = [&earlier, &later].map(|ids| self.numbers(ids.iter().map(String::as_str)));
+                self.push(order, &before, &after, earlier.iter().any(released));
+            }
         }
         self.grants(may, old_at.map(Some), new_at.map(Some));
         if let Some(at) = new_at {
             self.call_order(&id, at);
         }
+    }
+
+    /// Steps by their numbers on the new card. One that is gone has no number there, and goes by its words.
+    fn numbers<'i>(&self, ids: impl Iterator<Item = &'i str>) -> String {
+        let name = |id: &str| match self.new.order.position(id) {
+            Some(at) => Some((at + 1).to_string()),
+            None => Some(step_words(self.old.plan.steps.get(self.old.order.position(id)?)?)),
+        };
+        ids.filter_map(name).collect::<Vec<_>>().join(", ")
     }
 
     /// Exact calls are made in the order written, so moving one is a change.

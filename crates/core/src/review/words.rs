@@ -34,6 +34,10 @@ pub(super) fn step_name(at: usize, step: &Step) -> String {
     if step.id == (at + 1).to_string() {
         return step.id.clone();
     }
+    step_words(step)
+}
+
+pub(super) fn step_words(step: &Step) -> String {
     let start: String = step.action.chars().take(NAME_CHARACTERS).collect();
     quote(&if start == step.action { start } else { start + "…" })
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::event::{Approver, Author, Binding, Event};
-use super::{Matter, Mode, Phase, Session, invalid};
+use super::{Control, Mode, Phase, Session, invalid};
 use crate::Gather as _;
 use crate::gate::{Contract, Permit};
 use crate::plan::{Check, Key, Limit, Plan, Rule, Schedule, Site, Step, Subject, web_address};
@@ -19,12 +19,15 @@ impl Session {
         now: Time,
     ) -> Result<(), Refusal> {
         let phase = self.state.phase();
-        let amending = phase == Phase::Waiting && matches!(self.state.matter, Some((_, Matter::Amendment { .. })));
         match phase {
             Phase::Questions => return Err(Refusal::new(Reason::OpenQuestions, "Answer the open questions first.")),
             Phase::Stale => return Err(self.stale()),
-            _ if amending => {}
-            _ => self.require_phase(&[Phase::Proposed], "approve")?,
+            _ => self.require(Control::Approve, "approve")?,
+        }
+        // An amendment answers a question. It neither ends a pause nor renews an approval that is void.
+        let pause = matches!(phase, Phase::Paused | Phase::Stalled).then(|| self.state.word.clone());
+        if let Some(why) = self.unbound().filter(|_| pause.is_some()) {
+            return Err(Refusal::new(Reason::NotCurrent, why));
         }
         let current = self.state.under_review().and_then(|at| self.state.revisions.get(at));
         let Some(current) = current.filter(|current| current.hash == revision) else {
@@ -48,6 +51,9 @@ impl Session {
         let expires =
             schedule.map(|schedule| schedule.expiry(now)).transpose().map_err(|problem| invalid(&[problem]))?;
         self.record(Event::Approved { revision: revision.to_owned(), by, binding, expires }, now);
+        if let Some(why) = pause {
+            self.record(Event::Paused { why }, now);
+        }
         Ok(())
     }
 
@@ -162,7 +168,7 @@ impl Session {
     }
 
     /// Why the approval no longer stands, if something that it named has changed.
-    fn unbound(&self) -> Option<String> {
+    pub(super) fn unbound(&self) -> Option<String> {
         let run = self.state.run.as_ref()?;
         let (then, now) = (&run.binding, self.binding(&run.contract.plan));
         if then.confined && !now.confined {

@@ -199,6 +199,8 @@ pub(crate) enum Event {
     ChangesAsked {
         feedback: String,
     },
+    /// The person went back to the plan that they had asked to have changed.
+    FeedbackWithdrawn,
     WentStale {
         files: Vec<String>,
     },

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::event::{Approver, Author, Event};
 use super::progress::position;
-use super::{Matter, Phase, Session, check_size, invalid, values};
+use super::{Control, Matter, Phase, Session, check_size, invalid, values};
 use crate::plan::{Plan, RowEdit};
 use crate::{Reason, Refusal, Time};
 
@@ -52,6 +52,8 @@ pub enum HumanCommand {
     Resume {
         by: String,
     },
+    /// Put the last plan under review again: take back a request for changes, or give up an approval that no longer stands.
+    ReviewAgain,
     /// Start a run of a schedule, or end the wait of a suspended one.
     RunNow {
         by: String,
@@ -84,10 +86,6 @@ pub enum HumanCommand {
     },
 }
 
-/// The phases in which no lease is live and the plan can still be replaced.
-const REVISABLE: [Phase; 7] =
-    [Phase::Proposed, Phase::Questions, Phase::Stale, Phase::Paused, Phase::Stalled, Phase::Failed, Phase::Scheduled];
-
 impl Session {
     pub fn human(&mut self, command: HumanCommand, now: Time) -> Result<(), Refusal> {
         self.notice_time(now);
@@ -108,27 +106,27 @@ impl Session {
             }
             HumanCommand::ApproveByRule => return self.approve_by_rule(now),
             HumanCommand::Resume { by } => {
-                self.require_phase(&[Phase::Paused, Phase::Stalled], "resume")?;
+                self.require(Control::Resume, "resume")?;
                 self.pass_over_the_late(now);
                 return self.renew_lease(Event::Resumed { by }, now);
             }
             HumanCommand::RunNow { by } => return self.run_now(by, now),
             HumanCommand::StopRun => return self.stop_run(now),
             HumanCommand::Retry { by } => {
-                self.require_phase(&[Phase::Failed], "retry")?;
+                self.require(Control::Retry, "retry")?;
                 return self.renew_lease(Event::Retried { by }, now);
             }
             HumanCommand::Edit { mut plan, notes } => {
-                self.require_phase(&[&REVISABLE[..], &[Phase::Planning]].concat(), "edit the plan")?;
+                self.require(Control::Edit, "edit the plan")?;
                 self.plan().inspect(|earlier| plan.follow_lowered_count(earlier));
                 return self.revise(&plan, Author::Person, notes, now).map(drop);
             }
             HumanCommand::AskForChanges { feedback } => {
-                self.require_phase(&REVISABLE, "ask for changes")?;
+                self.require(Control::AskForChanges, "ask for changes")?;
                 Event::ChangesAsked { feedback }
             }
             HumanCommand::Answer { answers } => {
-                self.require_phase(&[Phase::Questions], "answer")?;
+                self.require(Control::Answer, "answer")?;
                 let open = self.state.questions.len();
                 if answers.len() != open || answers.iter().any(|answer| answer.trim().is_empty()) {
                     return Err(Refusal::new(
@@ -139,13 +137,22 @@ impl Session {
                 Event::Answered { answers }
             }
             HumanCommand::Reject { feedback } => {
-                self.require_phase(&[Phase::Proposed, Phase::Questions, Phase::Stale], "reject")?;
+                self.require(Control::Reject, "reject")?;
                 Event::Rejected { feedback }
             }
-            HumanCommand::Cancel if self.state.phase().is_over() => return self.require_phase(&[], "cancel"),
-            HumanCommand::Cancel => Event::Cancelled,
+            HumanCommand::Cancel => {
+                self.require(Control::Cancel, "cancel")?;
+                Event::Cancelled
+            }
+            HumanCommand::ReviewAgain => {
+                self.require(Control::ReviewAgain, "go back to the plan")?;
+                match self.unbound() {
+                    Some(why) if self.pending_feedback().is_none() => Event::Voided { why },
+                    _ => Event::FeedbackWithdrawn,
+                }
+            }
             HumanCommand::Pause => {
-                self.require_phase(&[Phase::Running, Phase::Waiting, Phase::Scheduled], "pause")?;
+                self.require(Control::Pause, "pause")?;
                 Event::Paused { why: String::new() }
             }
             HumanCommand::Allow { question, by } => match self.matter(question)? {
@@ -159,10 +166,7 @@ impl Session {
             },
             HumanCommand::Decline { question } => self.matter(question).map(|_| Event::Declined { question })?,
             HumanCommand::ConfirmStep { step, by } => {
-                self.require_phase(
-                    &[Phase::Running, Phase::Waiting, Phase::Paused, Phase::Stalled, Phase::Failed],
-                    "confirm a step",
-                )?;
+                self.require(Control::Vouch, "confirm a step")?;
                 self.state.run.as_ref().map(|run| position(run, &step)).transpose()?;
                 Event::StepConfirmed { step, by }
             }
@@ -192,7 +196,7 @@ impl Session {
 
     /// An answer names its question, so that a late click cannot settle the next one.
     fn matter(&self, question: u64) -> Result<&Matter, Refusal> {
-        self.require_phase(&[Phase::Waiting], "answer")?;
+        self.require(Control::Decide, "answer")?;
         let current = self.state.matter.as_ref().filter(|(id, _)| *id == question);
         current
             .map(|(_, matter)| matter)

@@ -5,6 +5,7 @@ mod amending_files;
 mod amendment;
 mod approval;
 mod commands;
+mod controls;
 mod corrections;
 mod delivery;
 mod event;
@@ -15,6 +16,7 @@ mod ledger;
 pub mod mask;
 mod memory;
 mod observation;
+mod origin;
 mod phase;
 mod progress;
 mod replay;
@@ -25,6 +27,7 @@ mod state;
 mod timekeeping;
 mod unstored;
 mod values;
+mod whereabouts;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -34,6 +37,7 @@ use serde::Serialize;
 
 pub use self::agent::AgentCommand;
 pub use self::commands::Permission;
+pub use self::controls::Control;
 pub(crate) use self::event::{Approver, Event, Impact};
 pub use self::event::{Author, Mode, ModelRole, Opening, Outcome, Turn};
 pub use self::human::HumanCommand;
@@ -44,6 +48,7 @@ pub use self::mask::{is_secret, output as mask_output};
 pub use self::memory::Fact;
 pub(crate) use self::memory::{require_item, require_room};
 pub use self::observation::Observation;
+pub use self::origin::Derived;
 pub use self::phase::Phase;
 pub use self::replay::Replay;
 pub(crate) use self::run::{Pass, Run};
@@ -297,12 +302,7 @@ impl Session {
     }
 
     fn require_phase(&self, allowed: &[Phase], doing: &str) -> Result<(), Refusal> {
-        let phase = self.state.phase();
-        if allowed.contains(&phase) {
-            return Ok(());
-        }
-        let name = json::encode(&phase);
-        Err(Refusal::new(Reason::WrongPhase, format!("Cannot {doing}: the session is in the phase {name}.")))
+        if allowed.contains(&self.state.phase()) { Ok(()) } else { Err(self.untimely(doing)) }
     }
 
     fn revise(&mut self, plan: &Plan, author: Author, notes: Vec<String>, now: Time) -> Result<u64, Refusal> {

@@ -3,7 +3,7 @@
 
 use super::agent::recorded;
 use super::event::Event;
-use super::{Phase, RunResult, Session, Standing, mask};
+use super::{Control, Phase, RunResult, Session, Standing, mask};
 use crate::plan::Schedule;
 use crate::{Decision, Reason, Refusal, Time};
 
@@ -67,7 +67,7 @@ impl Session {
             return Err(Refusal::new(Reason::WrongPhase, "The schedule is paused. Resume it first."));
         }
         self.close_if_spent(now);
-        self.require_phase(&[Phase::Scheduled], "run it now")?;
+        self.require(Control::RunNow, "run it now")?;
         let once = self.waiting_standing().filter(|standing| !standing.schedule.repeats());
         let event = match once.and_then(Standing::next) {
             _ if self.is_suspended() => Event::Woke,
@@ -77,8 +77,7 @@ impl Session {
     }
 
     pub(super) fn stop_run(&mut self, now: Time) -> Result<(), Refusal> {
-        let phase = self.state.phase();
-        if !self.in_repeating_run() || !(phase.has_lease() || matches!(phase, Phase::Paused | Phase::Stalled)) {
+        if !self.is_timely(Control::StopRun) {
             return Err(Refusal::new(Reason::WrongPhase, "No run of a repeating schedule is under way."));
         }
         self.end_run(RunResult::Stopped, "", now);
@@ -174,7 +173,7 @@ impl Session {
         self.state.standing.as_ref().filter(|_| self.state.phase() == Phase::Scheduled)
     }
 
-    fn in_repeating_run(&self) -> bool {
+    pub(super) fn in_repeating_run(&self) -> bool {
         self.state.standing.as_ref().is_some_and(|standing| standing.schedule.repeats() && standing.current.is_some())
     }
 }

@@ -34,6 +34,10 @@ impl Session {
         !self.unmasked.contains_key(&call) && self.is_stored_masked(call)
     }
 
+    pub(super) fn has_unseen_question(&self) -> bool {
+        self.asked_call().is_some_and(|(_, call)| self.is_unseen(call))
+    }
+
     /// Says whether there was such a question.
     pub(super) fn withdraw_unseen_question(&mut self, now: Time) -> bool {
         let unseen = self.asked_call().filter(|(_, call)| self.is_unseen(*call));

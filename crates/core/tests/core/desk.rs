@@ -204,6 +204,7 @@ impl Desk {
             "cancel" => HumanCommand::Cancel,
             "pause" => HumanCommand::Pause,
             "resume" => HumanCommand::Resume { by },
+            "review" => HumanCommand::ReviewAgain,
             "run-now" => HumanCommand::RunNow { by },
             "stop-run" => HumanCommand::StopRun,
             "retry" => HumanCommand::Retry { by },

@@ -141,3 +141,25 @@ fn a_ledger_that_holds_less_back_allows_more() {
         &|ledger| format!(r#"{}, "memory": {{"ledger": {ledger}}}"#, granting(r#"{"tool": "send_email"}"#)),
     );
 }
+
+#[test]
+fn steps_go_by_their_numbers_on_the_new_card() {
+    let steps = |ids: &[u8]| {
+        let steps: Vec<_> = ids.iter().map(|id| format!(r#"{{"id": "{id}", "action": "Do {id}"}}"#)).collect();
+        format!(r#""steps": [{}]"#, steps.join(", "))
+    };
+    let lines = |ids| {
+        let line = |change: Change| format!("{} | {} | {}", change.subject, change.before, change.after);
+        changes(&steps(&[1, 2, 3]), &steps(ids)).into_iter().map(line).collect::<Vec<_>>()
+    };
+    assert_eq!(
+        lines(&[2, 1, 3]),
+        [
+            "Step “Do 2”: comes after | 2 | ",
+            "Step “Do 1”: comes after |  | 1",
+            "Step 3: comes after | 1 | 2",
+            "Order of steps | 2, 1, 3 | 1, 2, 3"
+        ]
+    );
+    assert_eq!(lines(&[1, 3]), ["Step “Do 3”: comes after | “Do 2” | 1", "Step “Do 2” | Do 2 | "]);
+}

@@ -71,7 +71,7 @@ fn questions_block_and_an_answer_never_approves() {
            propose {PLAN}, "questions": [{{"text": "Sure?"}}] => allow recorded
            approve => open-questions: Answer the open questions first.
            answer ["Yes"]
-           approve => wrong-phase: Cannot approve: the session is in the phase "planning".
+           approve => wrong-phase: Cannot approve now, because the plan is still being written.
            reply Done => deny wrong-phase
            sync => deny not-approved"#
     ));

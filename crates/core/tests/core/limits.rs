@@ -1,8 +1,9 @@
 //! Each limit, at its edges.
 
-use countersign_core::{Call, Verdict};
+use countersign_core::plan::{Range, Rule};
+use countersign_core::{Call, HumanCommand, Verdict};
 
-use crate::desk::{Desk, START, call};
+use crate::desk::{Desk, START, call, granting};
 
 /// `allowed` and `refused` are the elements of JSON arrays.
 #[track_caller]
@@ -121,7 +122,7 @@ fn command() {
 
 #[test]
 fn range() {
-    assert_limit(r#"{"min": 1, "max": 100}"#, "1, 100, 99.99", r#"0.999, 100.000001, "5", [5], true"#);
+    assert_limit(r#"{"min": 1, "max": 100}"#, "1, 100, 99.99", r#"0.999, 100.000001, "five", [5], true"#);
     assert_limit(r#"{"max": 0.3}"#, "0, 0.3", "-0.01, 0.30000000000000004, 1e-30");
     assert_limit(r#"{"min": -5}"#, "-5, 1e19", "-5.1, 1e20");
     assert_limit(r#"{"total": 10}"#, "10", "10.5, -1");
@@ -164,4 +165,29 @@ fn totals_are_exact_and_kept_for_each_value() {
            pay {"amount": 0.2} @ {"amount": 2} => allow granted
            pay {"amount": 1e-18} @ {"amount": 0} => deny total-exceeded"#,
     );
+}
+
+#[test]
+fn a_number_may_come_as_text_only_where_the_tool_takes_text() {
+    Desk::granted(r#"{"tool": "type_text", "args": {"text": {"min": 0, "max": 3, "total": 5}}}"#).play(
+        r#"type_text {"text": "4"} => deny outside-limit
+           type_text {"text": "3 boxes"} => deny outside-limit
+           type_text {"text": "1e0"} => deny outside-limit
+           type_text {"text": "02"} => deny outside-limit
+           type_text {"text": ""} => deny outside-limit
+           type_text {"text": "3"} => allow granted
+           type_text {"text": "2.5"} => deny total-exceeded
+           type_text {"text": "2"} => allow granted"#,
+    );
+    Desk::granted(r#"{"tool": "pay", "args": {"amount": {"max": 3}}}"#)
+        .play(r#"pay {"amount": "3"} => deny outside-limit"#);
+}
+
+#[test]
+fn a_range_whose_last_bound_was_removed_allows_any_amount() {
+    let mut desk = Desk::proposed(&granting(r#"{"tool": "pay", "args": {"amount": {"max": 3}}}"#));
+    let mut plan = desk.session.plan().unwrap().clone();
+    plan.steps[0].allow[0].limits_mut().for_each(|(_, limit)| *limit = Rule::Range(Range::default()).into());
+    desk.session.human(HumanCommand::Edit { plan: plan.into(), notes: Vec::new() }, START).unwrap();
+    desk.play("approve\npay {\"amount\": -1} => deny outside-limit\npay {\"amount\": 5000} => allow granted");
 }

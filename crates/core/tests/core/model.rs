@@ -159,8 +159,8 @@ impl Model {
             Move::Approve if self.phase == Phase::Proposed => self.phase = Phase::Running,
             Move::Pause if self.phase == Phase::Running => (self.phase, self.allowed) = (Phase::Paused, None),
             Move::Resume if self.phase == Phase::Paused => self.phase = Phase::Running,
-            Move::Allow if self.phase == Phase::Running && !acting => self.allowed = self.asked.take(),
-            Move::Decline if self.phase == Phase::Running && !acting => self.asked = None,
+            Move::Allow if self.asked.is_some() => self.allowed = self.asked.take(),
+            Move::Decline if self.asked.is_some() => self.asked = None,
             _ => return "deny",
         }
         "allow"

@@ -3,7 +3,7 @@
 mod first_run;
 mod open;
 
-use countersign_messages::{Request, Settings, Source, Summary};
+use countersign_messages::{HistoryRow, Request, Settings, Source};
 use leptos::ev::DragEvent;
 use leptos::prelude::*;
 
@@ -24,7 +24,7 @@ pub(crate) fn page(panel: Panel) -> AnyView {
         }
     };
     let settings = panel.load::<Settings>(Request::Settings);
-    let sessions = panel.load::<Vec<Summary>>(Request::History);
+    let sessions = panel.load::<Vec<HistoryRow>>(Request::History);
     let titles = panel.load::<Vec<String>>(Request::Examples);
     // Drawn together, so that nothing moves under the pointer as the answers come in.
     let loaded = Memo::new(move |_| settings.read().is_some() && sessions.read().is_some() && titles.read().is_some());
@@ -38,7 +38,8 @@ pub(crate) fn page(panel: Panel) -> AnyView {
         .into_any()
     };
     let request = composer(panel, Field::new("request").hint("request_hint"), panel.request, None);
-    let request = group("request-box", parts![heading(t("home_title")), request, promise(panel, panel.request)]);
+    let request =
+        group("request-box", parts![heading(t("home_title")), request, promise(panel, panel.request, settings)]);
     let content = parts![request, live(move || loaded.get().then(|| untrack(choices)))];
     view! { <div class="page" on:dragover=|event| event.prevent_default() on:drop=dropped>{content}</div> }.into_any()
 }

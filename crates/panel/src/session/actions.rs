@@ -1,7 +1,7 @@
-//! What the person can do next, at the foot of the panel.
+//! What the person can do next, at the foot of the panel. The core says which controls work, and this lays them out.
 
-use countersign_core::Phase;
 use countersign_core::review::{NoteKind, ScheduleView};
+use countersign_core::{Control, Phase};
 use countersign_messages::{Command, Format, Request, Screen};
 use leptos::prelude::*;
 
@@ -18,7 +18,7 @@ use crate::widgets::{button, consent, consent_unless, fresh, group, live, paragr
 struct Choices {
     phase: Phase,
     revision: Option<String>,
-    blocked: bool,
+    controls: Vec<Control>,
     /// Every row of the table is unticked.
     emptied: bool,
     /// The planner is at work.
@@ -39,10 +39,10 @@ pub(super) fn actions(open: Open) -> AnyView {
     });
     let choices = Memo::new(move |_| {
         let (plan_only, emptied) = (open.is_plan_only(), emptied.get());
-        open.screen.with(|Screen { view, trouble, .. }| Choices {
+        open.screen.with(|Screen { view, trouble, controls, .. }| Choices {
             phase: view.phase,
             revision: view.card.as_ref().map(|card| card.revision.clone()),
-            blocked: view.card.as_ref().is_none_or(|card| !card.obstacles.is_empty()),
+            controls: controls.clone(),
             unscoped: view.card.iter().flat_map(|card| &card.lints).any(|lint| lint.kind == NoteKind::Unscoped),
             emptied,
             looking: view.phase == Phase::Planning && trouble.is_none(),
@@ -51,44 +51,44 @@ pub(super) fn actions(open: Open) -> AnyView {
             schedule: view.schedule.clone(),
         })
     });
-    let writing = Memo::new(move |_| feedback::is_begun(open) && open.is_revisable());
+    let writing = Memo::new(move |_| feedback::is_begun(open) && open.offers(Control::AskForChanges));
     let content = live(move || {
         let choices = choices.get();
-        if writing.get() {
-            fresh(move || feedback::form(open, choices.phase))
-        } else {
-            untrack(|| buttons(open, choices)).into_any()
-        }
+        if writing.get() { fresh(move || feedback::form(open)) } else { untrack(|| buttons(open, choices)).into_any() }
     });
     group("actions", vec![content])
 }
 
 fn buttons(open: Open, choices: Choices) -> Vec<AnyView> {
-    let Choices { phase, revision, blocked, emptied, looking, unscoped, plan_only, schedule, .. } = choices;
-    let sends = |label, kind, command| button(label, kind, open.sends(command));
-    let agrees = |label, command| consent(label, "primary", open.sends(command));
+    let Choices { phase, revision, controls, emptied, looking, unscoped, plan_only, schedule, .. } = choices;
+    let has = |control| controls.contains(&control);
+    let sends = |control, label, kind, command| has(control).then(|| button(label, kind, open.sends(command)));
+    let agrees = |control, label, command| has(control).then(|| consent(label, "primary", open.sends(command)));
     let links = |links| group("links", links);
-    let write = |label| button(label, "link", move || feedback::begin(open));
-    let edit = |kind| button("edit", kind, move || begin_edit(open));
-    let clone =
-        |kind| button("clone", kind, move || open.panel.start(ask(Request::Clone { session: open.id.get_value() })));
-    let cancel = |kind| sends("cancel", kind, Command::Cancel);
-    let pause = || sends("pause", "", Command::Pause);
+    let write = |label| has(Control::AskForChanges).then(|| button(label, "link", move || feedback::begin(open)));
+    let edit = || has(Control::Edit).then(|| button("edit", "", move || begin_edit(open)));
+    let clone = |kind| {
+        let start = move || open.panel.start(ask(Request::Clone { session: open.id.get_value() }));
+        has(Control::Clone).then(|| button("clone", kind, start))
+    };
+    let review =
+        |label, kind| has(Control::ReviewAgain).then(|| button(label, kind, move || feedback::review_again(open)));
+    let cancel = || sends(Control::Cancel, "cancel", "", Command::Cancel);
+    let pause = || sends(Control::Pause, "pause", "", Command::Pause);
     let new = || button("new_request", "link", move || open.panel.open(None));
-    let reword = |kind| button("edit_request", kind, move || edit_request(open));
-    let revoke = |kind| revoke(kind, Box::new(open.sends(Command::Cancel)));
+    let reword = |kind| (!has(Control::Clone)).then(|| button("edit_request", kind, move || edit_request(open)));
+    let revoke = |kind| has(Control::Cancel).then(|| revoke(kind, Box::new(open.sends(Command::Cancel))));
 
     // Stopping one run of a schedule is not the same as ending the schedule.
-    let in_repeating_run = schedule.as_ref().is_some_and(|schedule| schedule.repeats && schedule.running);
     let stop = || match &schedule {
-        _ if in_repeating_run => sends("stop_run", "danger", Command::StopRun),
+        _ if has(Control::StopRun) => sends(Control::StopRun, "stop_run", "danger", Command::StopRun),
         Some(schedule) if !schedule.running || schedule.suspended => revoke("danger"),
-        _ => sends("stop", "danger", Command::Cancel),
+        _ => sends(Control::Cancel, "stop", "danger", Command::Cancel),
     };
-    let end_schedule = || in_repeating_run.then(|| revoke("link danger"));
+    let end_schedule = || revoke("link danger").filter(|_| has(Control::StopRun));
     let advise = || {
-        let scope = unscoped.then(|| sends("scope", "link", Command::Scope));
-        parts![write("ask_or_reject"), sends("critique", "link", Command::Critique), scope]
+        let scope = sends(Control::Advise, "scope", "link", Command::Scope).filter(|_| unscoped);
+        parts![write("ask_or_reject"), sends(Control::Advise, "critique", "link", Command::Critique), scope]
     };
     match (phase, revision) {
         (Phase::Proposed, Some(_)) if plan_only => {
@@ -97,7 +97,7 @@ fn buttons(open: Open, choices: Choices) -> Vec<AnyView> {
                 open.means_to_run.set(true);
                 focus("main");
             });
-            parts![save, edit(""), cancel(""), links(parts![advise(), run])]
+            parts![save, edit(), cancel(), links(parts![advise(), run])]
         }
         (Phase::Proposed, Some(revision)) => {
             let edits = Edits::new(open.edits, revision.clone());
@@ -107,39 +107,37 @@ fn buttons(open: Open, choices: Choices) -> Vec<AnyView> {
             };
             parts![
                 paragraph("muted wide", t("nothing_ticked")).filter(|_| emptied),
-                consent_unless("approve", "primary", blocked || emptied, Box::new(approve)),
-                edit(""),
-                cancel(""),
+                consent_unless("approve", "primary", !has(Control::Approve) || emptied, Box::new(approve)),
+                edit(),
+                cancel(),
                 links(advise())
             ]
         }
-        (Phase::Planning, revision) if looking => {
-            parts![revision.is_none().then(|| reword("")), sends("stop", "danger", Command::Cancel)]
-        }
-        (Phase::Planning, None) => parts![reword(""), cancel("")],
-        (Phase::Planning | Phase::Proposed, _) | (Phase::Questions, None) => parts![cancel("")],
-        (Phase::Questions, _) => parts![edit(""), cancel("")],
-        (Phase::Stale, _) => parts![clone(""), cancel(""), links(parts![write("ask_or_reject")])],
+        (Phase::Planning, _) if looking => parts![reword(""), review("back_to_plan", ""), stop()],
+        (Phase::Planning, _) => parts![reword(""), review("back_to_plan", "").or_else(edit), cancel()],
+        (Phase::Proposed | Phase::Questions, _) => parts![edit(), cancel()],
+        (Phase::Stale, _) => parts![clone(""), cancel(), links(parts![write("ask_or_reject")])],
         (Phase::Scheduled, _) => {
-            let run = schedule.as_ref().map(|schedule| agrees(run_now_label(schedule), Command::RunNow));
+            let run =
+                schedule.as_ref().and_then(|found| agrees(Control::RunNow, run_now_label(found), Command::RunNow));
             parts![run, pause(), stop(), links(parts![end_schedule()])]
         }
         (Phase::Running | Phase::Waiting, _) => parts![pause(), stop(), links(parts![end_schedule()])],
-        (Phase::Paused | Phase::Stalled, _) => {
-            parts![
-                agrees("resume", Command::Resume),
-                edit(""),
-                stop(),
-                links(parts![write("ask_changes"), end_schedule()])
-            ]
-        }
-        (Phase::Failed, Some(_)) => {
-            parts![agrees("retry", Command::Retry), edit(""), clone(""), links(parts![write("ask_changes"), new()])]
-        }
-        (_, revision) => {
-            let again = if revision.is_some() { clone("link") } else { reword("link") };
-            parts![fresh(move || follow_up(open)), links(parts![new(), again])]
-        }
+        (Phase::Paused | Phase::Stalled, _) => parts![
+            agrees(Control::Resume, "resume", Command::Resume),
+            review("review_again", "primary"),
+            edit(),
+            stop(),
+            links(parts![write("ask_changes"), end_schedule()])
+        ],
+        (Phase::Failed, Some(_)) => parts![
+            agrees(Control::Retry, "retry", Command::Retry),
+            review("review_again", "primary"),
+            edit(),
+            clone(""),
+            links(parts![write("ask_changes"), new()])
+        ],
+        _ => parts![fresh(move || follow_up(open)), links(parts![new(), clone("link"), reword("link")])],
     }
 }
 

@@ -100,7 +100,8 @@ fn details(card: Card, under_review: bool, controls: &dyn Fn(&StepCard) -> AnyVi
     let or = |texts: Vec<String>, key| if texts.is_empty() { vec![t(key)] } else { texts };
     // Below a long list, the size would be found too late.
     let size_of_many = paragraph("muted", size.clone()).filter(|_| steps.len() > FEW_STEPS);
-    let steps: Vec<_> = steps.into_iter().map(|shown| step(controls(&shown), shown)).collect();
+    let ids: Vec<_> = steps.iter().map(|step| step.id.clone()).collect();
+    let steps: Vec<_> = steps.into_iter().map(|shown| step(controls(&shown), shown, &ids)).collect();
     let short: String = revision.chars().take(8).collect();
     // Approving a schedule approves more than one run, so its gist belongs at the top.
     let gist: Vec<_> = schedule.first().cloned().into_iter().collect();
@@ -136,13 +137,16 @@ fn abridged(text: String) -> AnyView {
     fold(text.chars().take(ABRIDGED_CHARACTERS).chain(['…']).collect(), parts![paragraph("muted", text)])
 }
 
-fn step(controls: AnyView, step: StepCard) -> AnyView {
+/// `ids` are those of all the steps, in the order that the card numbers them.
+fn step(controls: AnyView, step: StepCard, ids: &[String]) -> AnyView {
     let StepCard { id, action, details, after, tools, grants, done_when, check, state, vouchable: _ } = step;
     let (class, said) = match state {
         StepState::Ahead => ("ahead", None),
         StepState::Open => ("open", Some(t("step_open"))),
         StepState::Done => ("done", Some(t("step_done"))),
     };
+    let number = |id: &String| ids.iter().position(|other| other == id).map(|at| (at + 1).to_string());
+    let after = after.map(|after| after.iter().filter_map(number).collect::<Vec<_>>());
     let facts = [
         (!done_when.is_empty()).then(|| t_with("done_when_is", &[&done_when])),
         check.map(|check| t_with("check_is", &[&check])),

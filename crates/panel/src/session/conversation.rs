@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use super::Open;
 use crate::bridge::{self, t};
 use crate::composer::composer;
-use crate::drafts::{keep, kept};
+use crate::drafts::{above, keep, kept};
 use crate::markdown::markdown;
 use crate::widgets::{Field, button, group, lines, live, parts};
 
@@ -17,12 +17,19 @@ pub(super) fn so_far(open: Open) -> AnyView {
         let details = button("turn_details", "link", move || open.panel.open(Some(String::clone(&session))));
         group("turn", parts![bubble(request), markdown(&reply), details])
     };
+    let feedback = open.part(|screen| screen.feedback.clone().filter(|feedback| !feedback.is_empty()));
     live(move || {
         let (earlier, request, files) = said.get();
         let earlier: Vec<_> = earlier.into_iter().map(turn).collect();
         let earlier = (!earlier.is_empty())
             .then(|| view! { <section class="earlier" aria-label=t("earlier")>{earlier}</section> }.into_any());
-        parts![earlier, group("turn now", parts![bubble(request), lines("chips files", files)])]
+        parts![
+            earlier,
+            group(
+                "turn now",
+                parts![bubble(request), lines("chips files", files), live(move || feedback.get().map(bubble))]
+            )
+        ]
     })
 }
 
@@ -51,7 +58,7 @@ pub(super) fn edit_request(open: Open) {
         let followed = view.earlier.last().map(|turn| turn.session.clone());
         match &followed {
             Some(session) => keep(&follow_up_name(session), &request)?,
-            None => panel.request.set(request),
+            None => panel.request.update(|unsent| *unsent = above(&request, unsent)),
         }
         panel.mode.set(if view.mode == Mode::Ask { Mode::Ask } else { Mode::Act });
         panel.open(followed);

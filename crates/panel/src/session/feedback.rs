@@ -1,12 +1,13 @@
 //! Asking for changes: words on the whole plan, and comments on its steps.
 
-use countersign_core::Phase;
+use countersign_core::Control;
 use countersign_messages::{Command, Comment};
 use leptos::prelude::*;
 
 use super::table::revision_warning;
 use super::{Draft, Open};
 use crate::bridge::{focus, t, t_with};
+use crate::drafts::above;
 use crate::widgets::{Field, button, button_unless, group, live, paragraph, parts};
 
 pub(super) fn is_begun(open: Open) -> bool {
@@ -14,11 +15,20 @@ pub(super) fn is_begun(open: Open) -> bool {
 }
 
 pub(super) fn begin(open: Open) {
-    open.draft.set(Draft::Feedback(String::new()));
+    let withdrawn = std::mem::take(&mut *open.withdrawn.write());
+    open.draft.set(Draft::Feedback(withdrawn));
     focus(".actions textarea");
 }
 
-pub(super) fn form(open: Open, phase: Phase) -> AnyView {
+/// Goes back to the last plan, and keeps any feedback that the planner has not answered.
+pub(super) fn review_again(open: Open) {
+    if let Some(feedback) = open.screen.read_untracked().feedback.clone() {
+        open.withdrawn.update(|earlier| *earlier = above(&feedback, earlier));
+    }
+    open.command(Command::ReviewAgain);
+}
+
+pub(super) fn form(open: Open) -> AnyView {
     let text = Signal::derive(move || if let Draft::Feedback(text) = open.draft.get() { text } else { String::new() });
     let written = move || {
         let mut comments = open.comments.get();
@@ -39,16 +49,37 @@ pub(super) fn form(open: Open, phase: Phase) -> AnyView {
     };
     parts![
         Field::new("feedback").kind("lines").draw(text, Box::new(move |text| open.draft.set(Draft::Feedback(text)))),
+        orphans(open),
         live(count),
         revision_warning(open),
         button_unless("ask_changes", "primary", blank, send),
-        matches!(phase, Phase::Proposed | Phase::Stale).then(|| button("reject", "danger", reject)),
+        open.offers(Control::Reject).then(|| button("reject", "danger", reject)),
         button("discard", "", move || {
-            open.discard();
+            open.discard_feedback();
             focus("main");
         }),
     ]
     .into_any()
+}
+
+/// Comments on steps that the plan no longer has, which the card has no place for.
+fn orphans(open: Open) -> AnyView {
+    let steps = Memo::new(move |_| {
+        let screen = open.screen.read();
+        let is_gone = |id: &String| !screen.view.card.iter().flat_map(|card| &card.steps).any(|step| step.id == *id);
+        open.comments.read().iter().map(|comment| comment.step.clone()).filter(is_gone).collect::<Vec<_>>()
+    });
+    live(move || steps.get().into_iter().map(|step| comment_box(open, "orphan_comment", step)).collect::<Vec<_>>())
+}
+
+fn comment_box(open: Open, label: &'static str, step: String) -> AnyView {
+    let text = open.comments.read_untracked().iter().find(|found| found.step == step).map(|found| found.text.clone());
+    let set = move |text| {
+        if let Some(found) = open.comments.write().iter_mut().find(|found| found.step == step) {
+            found.text = text;
+        }
+    };
+    Field::new(label).kind("lines").starting(text.unwrap_or_default(), set)
 }
 
 /// The comment on one step, or the way to begin one.
@@ -63,13 +94,10 @@ pub(super) fn comment(open: Open, step: String) -> AnyView {
         let at = steps.iter().flatten().position(|found| step.with_value(|step| found.id == *step));
         focus(&format!(".steps > :nth-child({}) textarea", at.unwrap_or_default() + 1));
     };
-    let set =
-        move |text| open.comments.write().iter_mut().find(|found| is_this(found)).map_or((), |found| found.text = text);
     live(move || {
         if !exists.get() {
             return button("add_comment", if begun.get() { "link" } else { "link when-open" }, add);
         }
-        let text = open.comments.read_untracked().iter().find(|found| is_this(found)).map(|found| found.text.clone());
-        group("comment", vec![Field::new("your_comment").kind("lines").starting(text.unwrap_or_default(), set)])
+        group("comment", vec![comment_box(open, "your_comment", step.get_value())])
     })
 }

@@ -17,8 +17,10 @@ mod status;
 mod table;
 mod waiting;
 
-use countersign_core::Phase;
+use std::mem::{Discriminant, discriminant};
+
 use countersign_core::review::{ScheduleView, StepCard, Table};
+use countersign_core::{Control, Phase};
 use countersign_messages::{Command, Comment, Export, Outline, Request, Screen, Start};
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -63,6 +65,12 @@ pub(crate) struct Open {
     draft: RwSignal<Draft>,
     /// They go with [`Draft::Feedback`].
     comments: RwSignal<Vec<Comment>>,
+    /// Feedback that the planner never answered. The next request for changes starts from it.
+    withdrawn: RwSignal<String>,
+    /// Each question, with its unsent answer.
+    answers: RwSignal<Vec<(String, String)>>,
+    /// The kinds of command that the background has yet to answer.
+    sending: StoredValue<Vec<Discriminant<Command>>>,
     /// What the person changed in the card's table.
     edits: EditStore,
     /// And in the table of values to confirm.
@@ -95,10 +103,9 @@ impl Open {
         self.screen.read().view.card.as_ref().filter(|_| is_proposed).map(|card| card.revision.clone())
     }
 
-    /// Whether the plan can be replaced. A draft waits out of sight while it cannot, so that Stop is never hidden.
-    fn is_revisable(self) -> bool {
-        use Phase::{Failed, Paused, Proposed, Questions, Stale, Stalled};
-        matches!(self.screen.read().view.phase, Proposed | Questions | Stale | Paused | Stalled | Failed)
+    /// Whether the core would accept it now. A draft waits out of sight until it would, so that Stop is never hidden.
+    fn offers(self, control: Control) -> bool {
+        self.screen.read().controls.contains(&control)
     }
 
     fn sends(self, command: Command) -> impl Fn() + Send + Sync + 'static {
@@ -106,30 +113,37 @@ impl Open {
     }
 
     fn command(self, command: Command) {
-        use Command::{
-            Allow, Approve, AskForChanges, ConfirmValues, EditOutline, EditText, Reject, Resume, Retry, RunNow,
-        };
+        use Command::{Allow, Approve, ConfirmValues, Resume, Retry, RunNow};
+        let kind = discriminant(&command);
+        if self.sending.read_value().contains(&kind) {
+            return;
+        }
+        self.sending.write_value().push(kind);
         let acts_on_sites =
             matches!(command, Approve { .. } | Allow { .. } | ConfirmValues { .. } | Resume | Retry | RunNow);
-        let sends_draft = matches!(command, EditOutline(_) | EditText { .. } | AskForChanges { .. } | Reject(_));
-        let sent_edits = match command {
-            Approve { .. } => Some(self.edits),
-            ConfirmValues { .. } => Some(self.value_edits),
-            _ => None,
-        };
         let origins = if acts_on_sites { self.screen.read_untracked().origins.clone() } else { Vec::new() };
         let (access, session) = (require_access(origins, "declined_sites"), self.id.get_value());
         self.panel.attempt(async move {
-            access.await?;
-            bridge::command(session, command).await?;
-            if let Some(edits) = sent_edits {
-                edits.try_set(Default::default());
-            }
-            if sends_draft {
-                self.discard();
-            }
-            Ok(())
+            let sent = async {
+                access.await?;
+                bridge::command(session, command.clone()).await
+            };
+            let sent = sent.await;
+            self.sending.try_update_value(|kinds| kinds.retain(|other| *other != kind));
+            sent.map(|()| self.forget_sent(&command))
         });
+    }
+
+    /// Drops what the person typed for this command, now that the session holds it.
+    fn forget_sent(self, command: &Command) {
+        match command {
+            Command::Approve { .. } => drop(self.edits.try_set(Default::default())),
+            Command::ConfirmValues { .. } => drop(self.value_edits.try_set(Default::default())),
+            Command::Answer(_) => drop(self.answers.try_set(Vec::new())),
+            Command::EditOutline(_) | Command::EditText { .. } => self.close_editor(),
+            Command::AskForChanges { .. } | Command::Reject(_) => self.discard_feedback(),
+            _ => {}
+        }
     }
 
     /// Saves the file that `request` is answered with.
@@ -137,7 +151,11 @@ impl Open {
         self.panel.attempt(async { ask(request).await.map(|file: Export| download(&file.file_name, &file.text)) });
     }
 
-    fn discard(self) {
+    fn close_editor(self) {
+        self.draft.try_set(Draft::None);
+    }
+
+    fn discard_feedback(self) {
         self.draft.try_set(Draft::None);
         self.comments.try_set(Vec::new());
     }
@@ -150,6 +168,9 @@ pub(crate) fn page(panel: Panel, id: String) -> AnyView {
         screen: RwSignal::default(),
         draft: kept(&format!("draft:{id}"), panel.notice),
         comments: kept(&format!("comments:{id}"), panel.notice),
+        withdrawn: kept(&format!("withdrawn:{id}"), panel.notice),
+        answers: kept(&format!("answers:{id}"), panel.notice),
+        sending: StoredValue::default(),
         edits: kept(&format!("table:{id}"), panel.notice),
         value_edits: kept(&format!("values:{id}"), panel.notice),
         start: RwSignal::default(),
@@ -162,8 +183,8 @@ pub(crate) fn page(panel: Panel, id: String) -> AnyView {
 
     let showing = Memo::new(move |_| {
         let draft = open.draft.read();
-        let editing = matches!(*draft, Draft::Form { .. } | Draft::Text { .. }) && open.is_revisable();
-        (arrived.get(), editing.then(|| std::mem::discriminant(&*draft)))
+        let editing = matches!(*draft, Draft::Form { .. } | Draft::Text { .. }) && open.offers(Control::Edit);
+        (arrived.get(), editing.then(|| discriminant(&*draft)))
     });
     // A new revision is read from its start, and so is the news that a run has begun or stopped.
     let stage = open.part(|Screen { view, .. }| {
@@ -224,11 +245,13 @@ fn overview(open: Open) -> AnyView {
 }
 
 fn step_controls(open: Open, phase: Phase, step: &StepCard) -> AnyView {
-    let vouch = step.check.as_ref().filter(|_| step.vouchable).map(|check| {
-        // While the run goes on, the check may yet hold by itself.
-        let class = if matches!(phase, Phase::Running | Phase::Waiting) { "vouch when-open" } else { "vouch" };
-        let vouch = consent("vouch", "", open.sends(Command::Vouch { step: step.id.clone() }));
-        group(class, parts![paragraph("muted", t_with("not_seen", &[check])), vouch])
-    });
-    parts![vouch, untrack(|| open.is_revisable()).then(|| feedback::comment(open, step.id.clone()))].into_any()
+    let vouch =
+        step.check.as_ref().filter(|_| step.vouchable && untrack(|| open.offers(Control::Vouch))).map(|check| {
+            // While the run goes on, the check may yet hold by itself.
+            let class = if matches!(phase, Phase::Running | Phase::Waiting) { "vouch when-open" } else { "vouch" };
+            let vouch = consent("vouch", "", open.sends(Command::Vouch { step: step.id.clone() }));
+            group(class, parts![paragraph("muted", t_with("not_seen", &[check])), vouch])
+        });
+    parts![vouch, untrack(|| open.offers(Control::AskForChanges)).then(|| feedback::comment(open, step.id.clone()))]
+        .into_any()
 }

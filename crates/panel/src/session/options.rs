@@ -1,6 +1,6 @@
 //! Choices that most people never need, folded away: how a run starts, and how it is repeated.
 
-use countersign_core::Phase;
+use countersign_core::{Control, Phase};
 use countersign_messages::{Request, Start};
 use leptos::prelude::*;
 
@@ -33,7 +33,8 @@ pub(super) fn start(open: Open) -> AnyView {
 }
 
 pub(super) fn routine(open: Open) -> AnyView {
-    let (repeatable, fallback) = (open.part(|screen| screen.repeatable), RwSignal::new(false));
+    let (repeatable, fallback) =
+        (open.part(|screen| screen.controls.contains(&Control::SaveRoutine)), RwSignal::new(false));
     let choice = move |(value, label)| {
         radio("fallback", t(label), None, Signal::derive(move || fallback.get() == value), move || fallback.set(value))
     };

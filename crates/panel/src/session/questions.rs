@@ -13,7 +13,7 @@ pub(super) fn questions(open: Open) -> AnyView {
     let questions = open.part(|Screen { view, .. }| (view.phase == Phase::Questions).then(|| view.questions.clone()));
     live(move || {
         let questions = questions.get()?;
-        let answers: Vec<_> = questions.iter().map(|_| RwSignal::new(String::new())).collect();
+        let answers: Vec<_> = questions.iter().map(|question| kept_answer(open, question.text.clone())).collect();
         let forms = questions.into_iter().zip(&answers).enumerate();
         let forms: Vec<_> = forms.map(|(at, (asked, answer))| question(at, asked, *answer)).collect();
         let answers = Signal::derive(move || answers.iter().map(|answer| answer.get()).collect::<Vec<_>>());
@@ -25,6 +25,19 @@ pub(super) fn questions(open: Open) -> AnyView {
             parts![forms, button_unless("send_answers", "primary", incomplete, send)],
         ))
     })
+}
+
+/// An answer that outlives the panel until it is sent.
+fn kept_answer(open: Open, question: String) -> RwSignal<String> {
+    let earlier = open.answers.read_untracked().iter().find(|(asked, _)| *asked == question).cloned();
+    let answer = RwSignal::new(earlier.map(|(_, answer)| answer).unwrap_or_default());
+    let keep = move |answer: &String, _: Option<&String>, _: Option<()>| {
+        let mut answers = open.answers.write();
+        answers.retain(|(asked, _)| *asked != question);
+        answers.push((question.clone(), answer.clone()));
+    };
+    Effect::watch(move || answer.get(), keep, false);
+    answer
 }
 
 fn question(at: usize, Question { text, options, recommended }: Question, answer: RwSignal<String>) -> AnyView {

@@ -1,5 +1,6 @@
 //! A confirmation, an amendment or a table of values that the run is waiting on.
 
+use countersign_core::Control;
 use countersign_core::review::{Table, Waiting, WaitingKind};
 use countersign_messages::{Command, Screen, Start};
 use leptos::prelude::*;
@@ -11,11 +12,18 @@ use crate::bridge::{reveal, t};
 use crate::widgets::{button, consent, consent_unless, fresh, group, lines, live, paragraph, parts, section, sheet};
 
 pub(super) fn waiting(open: Open) -> AnyView {
-    let matter = open.part(|Screen { view, .. }| {
-        Some((view.waiting.clone()?, view.changes.clone(), view.card.as_ref()?.revision.clone()))
+    let matter = open.part(|Screen { view, controls, .. }| {
+        let waiting = view.waiting.clone().filter(|_| controls.contains(&Control::Decide))?;
+        Some((
+            waiting,
+            view.changes.clone(),
+            view.card.as_ref()?.revision.clone(),
+            controls.contains(&Control::Approve),
+        ))
     });
     live(move || {
-        let (Waiting { question, kind, subject, values, reason, table }, changed, revision) = matter.get()?;
+        let (Waiting { question, kind, subject, values, reason, table }, changed, revision, may_approve) =
+            matter.get()?;
         reveal(".waiting");
         if let Some(table) = table {
             return Some(fresh(move || confirm_values(open, question, reason.clone(), table.clone())));
@@ -36,7 +44,7 @@ pub(super) fn waiting(open: Open) -> AnyView {
         let approve = open.sends(Command::Approve { revision, start: Start::Kept, model: None, edits: Vec::new() });
         let answers = parts![
             consent(yes, "primary", open.sends(Command::Allow { question })),
-            amending.then(|| consent("approve_amendment", "", approve)),
+            may_approve.then(|| consent("approve_amendment", "", approve)),
             button(no, "", open.sends(Command::Decline { question })),
         ];
         let content = parts![paragraph("subject", subject), lines("values", values), why, group("buttons", answers)];

@@ -17,6 +17,12 @@ pub struct Range {
     pub total: Option<Amount>,
 }
 
+impl Range {
+    pub(crate) fn contains(&self, amount: Amount) -> bool {
+        amount >= self.min.unwrap_or_default() && self.max.is_none_or(|max| amount <= max)
+    }
+}
+
 pub(super) fn parse(members: &Map<String, Value>) -> Result<Rule, String> {
     let amount = |key| {
         let expected =
@@ -28,13 +34,14 @@ pub(super) fn parse(members: &Map<String, Value>) -> Result<Rule, String> {
 
 /// A bound that JSON cannot hold becomes null, which is refused on reading rather than dropped.
 pub(super) fn write(Range { min, max, total }: Range) -> Vec<(&'static str, Value)> {
+    // A range has to name one bound, and this one says the same as none.
+    let min = min.or((max.is_none() && total.is_none()).then(Amount::default));
     let bounds = KEYS.into_iter().zip([min, max, total]);
     bounds.filter_map(|(key, bound)| Some((key, bound?.to_json().unwrap_or_default()))).collect()
 }
 
 pub(super) fn holds(range: &Range, value: &Value) -> bool {
-    Amount::from_json(value)
-        .is_some_and(|amount| amount >= range.min.unwrap_or_default() && range.max.is_none_or(|max| amount <= max))
+    Amount::from_json(value).is_some_and(|amount| range.contains(amount))
 }
 
 pub(super) fn covers(range: &Range, other: &Rule) -> bool {

@@ -33,6 +33,9 @@ impl State {
             }
             Event::Replied { text } => self.enter(Phase::Answered, &text),
             Event::Proposed { revision, author, plan, notes } => {
+                if self.stage == Phase::Planning {
+                    self.changed_files.clear();
+                }
                 self.questions = plan.questions.clone();
                 self.current = Some(self.add_revision(revision, author, plan, notes));
                 self.enter(if self.questions.is_empty() { Phase::Proposed } else { Phase::Questions }, "");
@@ -43,10 +46,14 @@ impl State {
                 }
             }
             Event::ChangesAsked { feedback } => {
-                let changed = std::mem::take(&mut self.changed_files);
-                self.relied_on.retain(|path, _| !changed.contains(path));
+                self.relied_on.retain(|path, _| !self.changed_files.contains(path));
                 self.remarks.push(Remark::Feedback(feedback));
                 self.enter(Phase::Planning, "");
+            }
+            Event::FeedbackWithdrawn => {
+                self.remarks.pop();
+                self.questions = self.revision().map(|revision| revision.plan.questions.clone()).unwrap_or_default();
+                self.enter(if self.questions.is_empty() { Phase::Proposed } else { Phase::Questions }, "");
             }
             Event::WentStale { files } => {
                 self.changed_files = files;
@@ -110,7 +117,10 @@ impl State {
             Event::Stalled => self.enter(Phase::Stalled, ""),
             Event::Resumed { .. } => {
                 self.with_standing(|standing| standing.failures *= u32::from(standing.current.is_some()));
+                // Pausing took away any earlier leave, so this was given during the pause.
+                let pass = self.run.as_mut().and_then(|run| run.pass.take());
                 self.go_on();
+                self.with_run(|run| run.pass = pass);
             }
             Event::Retried { .. } => {
                 self.with_run(|run| run.retry(false));
@@ -256,7 +266,7 @@ impl State {
 
     fn enter(&mut self, stage: Phase, word: &str) {
         (self.stage, self.since, self.word) = (stage, self.last_at, word.to_owned());
-        // A question outlives a pause, but leave for one call outlives nothing.
+        // A question outlives a pause, but leave for one call does not.
         if !matches!(stage, Phase::Running | Phase::Paused | Phase::Stalled) {
             self.matter = None;
         }

@@ -82,5 +82,5 @@ fn source(open: Open, revision: String, text: String) -> AnyView {
 
 fn save_or_discard(open: Open, edit: impl Fn() -> Command + Send + Sync + 'static) -> AnyView {
     let save = button("save_revision", "primary", move || open.command(edit()));
-    group("actions", parts![save, button("discard", "", move || open.discard())])
+    group("actions", parts![save, button("discard", "", move || open.close_editor())])
 }

@@ -1,0 +1,48 @@
+//! Where a session's work was last seen, for a host that has lost the page.
+
+use super::{Author, CallRecord, Outcome, Session, mask};
+use crate::effect::{self, Look, PageEffect};
+use crate::observed::Request;
+use crate::plan::web_address;
+use crate::{Role, ToolKind};
+
+impl Session {
+    /// Whether any revision has been approved.
+    pub fn was_approved(&self) -> bool {
+        self.state.run.is_some()
+    }
+
+    /// Whether the run may work on this page. With no run yet, any web page will do.
+    pub fn can_work_on(&self, address: &str) -> bool {
+        web_address(address).is_some_and(|url| self.state.run.as_ref().is_none_or(|run| run.reaches(&url)))
+    }
+
+    /// The latest page of the run that can be loaded again without changing anything. Before a run, it is the page
+    /// that the planner was asked about.
+    pub fn page_to_reopen(&self) -> Option<String> {
+        let state = &self.state;
+        let was_planned_there = state.opening.cloned_from.is_none()
+            && state.revisions.first().is_none_or(|first| first.author == Author::Model);
+        let asked_on = state.opening.page.clone().filter(|_| state.run.is_some() || was_planned_there);
+        let calls = state.calls.values().rev().filter(|record| record.in_run);
+        let visited = calls.flat_map(|record| [self.destination(record), record.called.call.context.url.clone()]);
+        let is_usable = |page: &String| {
+            let request = Request { method: "GET".to_owned(), url: page.clone(), body: None };
+            self.can_work_on(page) && !page.contains(mask::MASK) && !effect::is_change(&request, &[])
+        };
+        visited.chain([asked_on, self.starting_page()]).flatten().find(is_usable)
+    }
+
+    /// Where a call that only followed a link or went to an address has led.
+    fn destination(&self, record: &CallRecord) -> Option<String> {
+        let call = &record.called.call;
+        let has_moved = record.called.on_page == Some(PageEffect::Look(Look::Moves))
+            && matches!(record.outcome, Some((Outcome::Succeeded, _)));
+        let tool = self.environment.tools.get(&call.tool).filter(|_| has_moved)?;
+        match tool.kind()? {
+            ToolKind::Navigate => call.args.get(tool.argument_with(Role::Url)?)?.as_str().map(str::to_owned),
+            ToolKind::Press => call.context.link.clone(),
+            _ => None,
+        }
+    }
+}
