@@ -161,7 +161,7 @@ impl Edits {
         apply::check_unchanged(&self.workspace, &changes)?;
         apply::check_room(&self.workspace, &changes)?;
         set.keep_earlier_contents(&self.workspace, &changes)?;
-        let number = ChangeSet::all(&self.folder)?.iter().filter(|set| set.is_applied()).count();
+        let number = record::take_number(&self.folder)?;
         lock.apply(set, record::Applied { number, is_undo }, self.renamer.as_ref())
     }
 }

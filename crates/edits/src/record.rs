@@ -14,6 +14,8 @@ use crate::disk;
 
 const CHANGES: &str = "changes.json";
 const APPLIED: &str = "applied.json";
+/// Beside the sets, so that they need not be counted for each new one.
+const NEXT_NUMBER: &str = "next.json";
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct ChangeSet {
@@ -22,9 +24,18 @@ pub(crate) struct ChangeSet {
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Applied {
-    /// How many sets were applied before it.
+    /// A set that was applied later has a higher one.
     pub(crate) number: usize,
     pub(crate) is_undo: bool,
+}
+
+/// The number for the next set that is applied. Call it with the workspace's lock held.
+pub(crate) fn take_number(record: &Path) -> Result<usize> {
+    let path = record.join(NEXT_NUMBER);
+    let read = || anyhow::Ok(if path.exists() { serde_json::from_slice(&fs::read(&path)?)? } else { 0 });
+    let number: usize = read().with_context(|| format!("cannot read {}", path.display()))?;
+    disk::write_durably(&path, &serde_json::to_vec(&number.saturating_add(1))?)?;
+    Ok(number)
 }
 
 impl ChangeSet {
@@ -52,7 +63,8 @@ impl ChangeSet {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
             other => other.with_context(|| format!("cannot read {}", record.display()))?,
         };
-        entries.map(|entry| Ok(Self { folder: entry?.path() })).collect()
+        let paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+        Ok(paths.into_iter().filter(|path| path.is_dir()).map(|folder| Self { folder }).collect())
     }
 
     pub(crate) fn id(&self) -> String {
