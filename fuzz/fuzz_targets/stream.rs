@@ -6,7 +6,8 @@ use countersign_models::{Api, Exchange, Message, Model, Progress, Prompt, Quirks
 
 fn receive(choices: u8, body: &[u8], piece: usize) -> Progress {
     let api = if choices & 1 == 0 { Api::OpenAi } else { Api::Anthropic };
-    let model = Model { api, url: "http://127.0.0.1:1/v1".into(), name: "fuzz".into(), ..Model::default() };
+    let url = format!("http://127.0.0.1:1/{}", ["v1", "v1/responses", "api/chat"][body.len() % 3]);
+    let model = Model { api, url, name: "fuzz".into(), ..Model::default() };
     let tools = (choices & 2 == 0).then(|| ToolSpec { name: "click".into(), ..ToolSpec::default() });
     let prompt =
         Prompt { messages: vec![Message::User("Go".into())], tools: Vec::from_iter(tools), ..Prompt::default() };

@@ -66,13 +66,14 @@ impl Driver {
             return self.give_up(purpose, why.to_owned(), session, now);
         };
         let server = format!("{} {}", model.url, model.name);
+        let prompt = Prompt { window: settings.window, compact: settings.compact, ..prompt };
         match Exchange::new(model, prompt, self.memory.quirks.get(&server).cloned().unwrap_or_default()) {
             Ok(exchange) => {
                 // The last reply may have been broken off.
                 self.narration.end_reply("");
                 self.consultation = Some(Consultation { purpose, server, exchange, wait: now..now });
             }
-            Err(error) => self.give_up(purpose, error.message, session, now),
+            Err(error) => self.conclude(purpose, Err(error), session, now),
         }
     }
 

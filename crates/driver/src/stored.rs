@@ -64,7 +64,10 @@ impl Masker {
                 .map_or_else(|| call.arguments.clone(), |masked| masked.to_string()),
             Err(_) => self.text(&call.arguments),
         };
-        ToolCall { arguments, ..call.clone() }
+        // Reasoning may be signed, so it is dropped and not masked.
+        let reasoning = call.readable_reasoning();
+        let echo = if self.text(&reasoning) == reasoning { call.echo.clone() } else { Value::Null };
+        ToolCall { arguments, echo, ..call.clone() }
     }
 
     fn value(&self, value: &Value) -> Value {

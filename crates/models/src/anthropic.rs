@@ -2,34 +2,30 @@
 
 use serde_json::{Value, json};
 
-use crate::conversation::CAPTION;
+use crate::conversation::{CAPTION, THINKING_TOKENS};
 use crate::draft::{Draft, Ending, token_count};
-use crate::quirks::Format;
 use crate::raw::{self, Fields as _};
-use crate::{Message, Prompt, Quirks, ToolCall, ToolSpec};
+use crate::{Message, Prompt, ToolCall, ToolSpec, reasoning};
 
 pub(crate) const PATH: &str = "messages";
 
-pub(crate) fn body(model: &str, prompt: &Prompt, quirks: &Quirks) -> String {
-    let mut body = json!({"model": model, "stream": true, "max_tokens": prompt.max_tokens});
-    body.set("messages", turns(prompt));
-    if !prompt.system.is_empty() {
-        body.set("system", prompt.system.as_str().into());
+/// A reply's schema is in the prompt, since `output_config` cannot describe an object whose keys are free.
+pub(crate) fn body(model: &str, prompt: &Prompt) -> String {
+    let mut body =
+        json!({"model": model, "stream": true, "max_tokens": prompt.max_tokens.saturating_add(THINKING_TOKENS)});
+    let mut turns = turns(prompt);
+    // Nothing is cached unless it is marked. The first mark outlives a compaction.
+    if let Some(last) = turns.last_mut().and_then(|(_, blocks)| blocks.last_mut()) {
+        last.set("cache_control", json!({"type": "ephemeral"}));
     }
-    if !quirks.no_temperature {
-        body.set("temperature", 0.into());
+    body.set("messages", turns.into_iter().map(|(role, content)| json!({"role": role, "content": content})).collect());
+    if !prompt.system.is_empty() {
+        body.set("system", json!([{"type": "text", "text": prompt.system, "cache_control": {"type": "ephemeral"}}]));
     }
     if !prompt.tools.is_empty() {
         body.set("tools", prompt.tools.iter().map(tool).collect());
     }
-    match (&prompt.schema, quirks.format_for(prompt)) {
-        (Some(schema), Format::JsonSchema) => raw::with_member(
-            &body,
-            "output_config",
-            &format!(r#"{{"format":{{"type":"json_schema","schema":{schema}}}}}"#),
-        ),
-        _ => body.to_string(),
-    }
+    body.to_string()
 }
 
 fn tool(ToolSpec { name, description, parameters }: &ToolSpec) -> Value {
@@ -37,7 +33,7 @@ fn tool(ToolSpec { name, description, parameters }: &ToolSpec) -> Value {
 }
 
 /// Roles alternate, and the results of one turn's calls share the next turn.
-fn turns(prompt: &Prompt) -> Value {
+fn turns(prompt: &Prompt) -> Vec<(&'static str, Vec<Value>)> {
     let mut turns: Vec<(&str, Vec<Value>)> = Vec::new();
     let role = |message: &Message| if matches!(message, Message::Assistant { .. }) { "assistant" } else { "user" };
     let picture = prompt.picture.as_deref().and_then(|url| url.strip_prefix("data:")?.split_once(";base64,"));
@@ -52,7 +48,7 @@ fn turns(prompt: &Prompt) -> Value {
             _ => turns.push((role, blocks)),
         }
     }
-    turns.into_iter().map(|(role, content)| json!({"role": role, "content": content})).collect()
+    turns
 }
 
 fn blocks(message: &Message) -> Vec<Value> {
@@ -62,7 +58,8 @@ fn blocks(message: &Message) -> Vec<Value> {
         Message::User(text) => text_block(text).into_iter().collect(),
         Message::ToolResult { id, text } => vec![json!({"type": "tool_result", "tool_use_id": id, "content": text})],
         Message::Assistant { text, calls } => {
-            let thinking = calls.iter().flat_map(|call| call.echo.items("/thinking")).cloned();
+            let thinking =
+                calls.iter().filter_map(|call| call.echo.get(reasoning::BLOCKS)?.as_array()).flatten().cloned();
             let uses = calls.iter().map(|call| {
                 let input = raw::object(&call.arguments).unwrap_or_else(|| json!({}));
                 json!({"type": "tool_use", "id": call.id, "name": call.name, "input": input})
@@ -144,7 +141,7 @@ fn read_ending(reason: &str, draft: &mut Draft) {
     draft.ending = Some(match reason {
         "" => return,
         "max_tokens" | "model_context_window_exceeded" | "pause_turn" => Ending::CutOff,
-        "refusal" => Ending::Stopped(reason.to_owned()),
+        "refusal" | "schema_enforcement_failed" => Ending::Stopped(reason.to_owned()),
         _ => Ending::Complete,
     });
 }

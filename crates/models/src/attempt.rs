@@ -9,7 +9,8 @@ use crate::draft::{Draft, Ending};
 use crate::events::Events;
 use crate::raw::Fields as _;
 use crate::rejection::Rejection;
-use crate::{Api, ModelError, anthropic, openai};
+use crate::service::Service;
+use crate::{ModelError, anthropic, ollama, openai, responses};
 
 const MIB: usize = 1 << 20;
 /// A stream wraps each token in a few hundred bytes.
@@ -25,7 +26,7 @@ pub(crate) enum Fault {
 
 #[derive(Default)]
 pub(crate) struct Attempt {
-    api: Api,
+    service: Service,
     pub(crate) status: Option<u16>,
     pub(crate) retry_after: Option<String>,
     received: usize,
@@ -38,8 +39,8 @@ pub(crate) struct Attempt {
 }
 
 impl Attempt {
-    pub(crate) fn new(api: Api) -> Self {
-        Self { api, ..Self::default() }
+    pub(crate) fn new(service: Service) -> Self {
+        Self { service, ..Self::default() }
     }
 
     pub(crate) fn feed(&mut self, chunk: &[u8]) -> Result<(), ModelError> {
@@ -54,10 +55,12 @@ impl Attempt {
             events.feed(piece)
         } else {
             self.plain.extend_from_slice(piece);
-            if !self.accepted() || !starts_stream(&self.plain) {
+            let is_lines = self.service == Service::Ollama && content(&self.plain).starts_with(b"{");
+            if !self.accepted() || !(is_lines || starts_stream(&self.plain)) {
                 return within("reply", self.plain.len(), MAX_REPLY_BYTES);
             }
-            self.events.insert(Events::default()).feed(content(&take(&mut self.plain)))
+            let events = if is_lines { Events::of_plain_lines() } else { Events::default() };
+            self.events.insert(events).feed(content(&take(&mut self.plain)))
         };
         within("reply", self.events.as_ref().map_or(0, Events::buffered), MAX_REPLY_BYTES)?;
         for data in complete {
@@ -84,13 +87,17 @@ impl Attempt {
         let Ok(source) = str::from_utf8(data) else { return Ok(false) };
         let Ok(event) = serde_json::from_str::<Value>(source) else { return Ok(false) };
         self.saw_json = true;
-        if let Some(holder) = [&event, event.at("/choices/0")].into_iter().find(|holder| !holder.at("/error").is_null())
+        let mut errors = ["/error", "/choices/0/error", "/response/error"].into_iter().map(|place| event.at(place));
+        if let Some(error) =
+            errors.find(|error| !error.is_null()).or((event.text("/type") == "error").then_some(&event))
         {
-            self.rejection.get_or_insert_with(|| Rejection::in_reply(holder));
+            self.rejection.get_or_insert_with(|| Rejection::in_reply(error));
         }
-        match self.api {
-            Api::OpenAi => openai::read(&event, source, &mut self.draft),
-            Api::Anthropic => anthropic::read(&event, source, &mut self.draft),
+        match self.service {
+            Service::Anthropic => anthropic::read(&event, source, &mut self.draft),
+            Service::Responses => responses::read(&event, &mut self.draft),
+            Service::Ollama => ollama::read(&event, source, &mut self.draft),
+            Service::HostedChat | Service::OtherChat => openai::read(&event, source, &mut self.draft),
         }
         check_call_count(self.draft.calls.len().max(self.draft.signed.len()))?;
         within("reply", self.draft.bytes(), MAX_REPLY_BYTES).map(|()| true)

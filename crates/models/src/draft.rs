@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::ToolCall;
+use crate::ollama::Description;
 
 #[derive(Default)]
 pub(crate) struct Draft {
@@ -12,6 +13,12 @@ pub(crate) struct Draft {
     pub(crate) calls: Vec<(Option<u64>, ToolCall)>,
     /// Signed reasoning, which the provider wants back with the calls.
     pub(crate) signed: Vec<Value>,
+    /// The provider wants `reasoning` back too.
+    pub(crate) wants_reasoning_back: bool,
+    /// Whether the text is a remark or the answer, in the provider's word for it.
+    pub(crate) phase: Option<String>,
+    /// In place of a reply, when Ollama was asked about its model.
+    pub(crate) description: Option<Description>,
     pub(crate) ending: Option<Ending>,
     pub(crate) input_tokens: Option<u64>,
     pub(crate) output_tokens: Option<u64>,

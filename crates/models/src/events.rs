@@ -1,4 +1,4 @@
-//! Server-sent events, from bytes that may be split anywhere.
+//! Server-sent events or lines of JSON, from bytes that may be split anywhere.
 
 use std::mem::take;
 
@@ -7,9 +7,15 @@ pub(crate) struct Events {
     line: Vec<u8>,
     data: Vec<u8>,
     after_carriage_return: bool,
+    /// Each line is an event's data.
+    is_plain_lines: bool,
 }
 
 impl Events {
+    pub(crate) fn of_plain_lines() -> Self {
+        Self { is_plain_lines: true, ..Self::default() }
+    }
+
     /// The data of each event that these bytes complete.
     pub(crate) fn feed(&mut self, bytes: &[u8]) -> Vec<Vec<u8>> {
         let mut complete = Vec::new();
@@ -35,6 +41,9 @@ impl Events {
 
     fn end_line(&mut self) -> Option<Vec<u8>> {
         let line = take(&mut self.line);
+        if self.is_plain_lines {
+            return Some(line).filter(|line| !line.trim_ascii().is_empty());
+        }
         if line.is_empty() {
             return Some(take(&mut self.data)).filter(|data| !data.trim_ascii().is_empty());
         }

@@ -7,11 +7,12 @@ use crate::attempt::{Attempt, Fault, check_call_count};
 use crate::draft::Draft;
 use crate::http::Server;
 use crate::quirks::{Format, Tools};
-use crate::raw::{self, Fields as _};
+use crate::raw;
 use crate::rejection::Rejection;
 use crate::retry::{self, MAX_RETRIES, MAX_WAIT_SECONDS};
-use crate::{Api, HttpRequest, Model, ModelError, Prompt, Quirks, Reply, Response};
-use crate::{anthropic, openai, probe, prompted, reply};
+use crate::service::Service;
+use crate::{HttpRequest, Model, ModelError, Prompt, Quirks, Reply, Response};
+use crate::{anthropic, ollama, openai, probe, prompted, reasoning, reply, responses, tool_schema};
 
 /// A model on a CPU can take minutes to read a long prompt.
 const SILENCE_SECONDS: u32 = 600;
@@ -52,10 +53,11 @@ impl Exchange {
         if prompt.schema.as_deref().is_some_and(|schema| raw::object(schema).is_none()) {
             return Err(Other.because("The schema for the reply is not a JSON object. Correct it, or leave it out."));
         }
-        // Both APIs insist on an object schema, even for a tool that declares no arguments.
         for tool in &mut prompt.tools {
-            tool.parameters.set("type", "object".into());
+            tool.parameters = tool_schema::as_plain_object(&tool.parameters);
         }
+        reasoning::drop_outdated(&mut prompt);
+        let quirks = quirks.with_known(server.service);
         let trial = quirks.clone();
         let exchange = Self {
             server,
@@ -68,12 +70,12 @@ impl Exchange {
             doubted: None,
             spent: (0, 0),
         };
-        if exchange.body().len() > MAX_REQUEST_MIB << 20 {
+        if exchange.prompt.bytes() + exchange.prompt.picture.as_ref().map_or(0, String::len) > MAX_REQUEST_MIB << 20 {
             return Err(
                 ContextFull.because(format!("The conversation is larger than {MAX_REQUEST_MIB} MiB. Shorten it."))
             );
         }
-        Ok(exchange)
+        exchange.require_room().map(|()| exchange)
     }
 
     /// A busy server then fails the exchange, so every `RetryAt` is for now.
@@ -83,16 +85,26 @@ impl Exchange {
 
     /// Starts an attempt afresh.
     pub fn request(&mut self) -> HttpRequest {
-        let api = self.server.model.api;
-        self.attempt = Some(Attempt::new(api));
-        let path = if api == Api::OpenAi { openai::PATH } else { anthropic::PATH };
-        self.server.request(path, self.body(), SILENCE_SECONDS)
+        let (service, name, prompt) = (self.server.service, &self.server.model.name, self.outgoing());
+        self.attempt = Some(Attempt::new(service));
+        let (path, body) = match (service, self.trial.description) {
+            (Service::Anthropic, _) => (anthropic::PATH, anthropic::body(name, &prompt)),
+            (Service::Responses, _) => (responses::PATH, responses::body(name, &prompt, &self.trial)),
+            (Service::Ollama, None) => (ollama::DESCRIPTION_PATH, ollama::description_body(name)),
+            (Service::Ollama, Some(description)) => {
+                (ollama::PATH, ollama::body(name, &prompt, &self.trial, description))
+            }
+            (Service::HostedChat | Service::OtherChat, _) => {
+                (openai::PATH, openai::body(name, &prompt, &self.trial, service, self.streams()))
+            }
+        };
+        self.server.request(path, body, SILENCE_SECONDS)
     }
 
     /// Takes the next part of the response. `RetryAt` and `Done` come only with the last part, while `Failed` can come
     /// with any. Parts that arrive after one of those three are ignored.
     pub fn receive(&mut self, part: Response, now: Time) -> Progress {
-        let may_unstream = self.server.model.api == Api::OpenAi && self.streams();
+        let may_unstream = self.server.service.is_chat() && self.streams();
         let Some(attempt) = &mut self.attempt else { return Progress::More };
         let started = attempt.status.is_some();
         let outcome = match part {
@@ -156,12 +168,8 @@ impl Exchange {
         self.doubted.is_none() && !self.unstreamed
     }
 
-    fn body(&self) -> String {
-        let Model { api, name, .. } = &self.server.model;
-        match api {
-            Api::OpenAi => openai::body(name, &self.outgoing(), &self.trial, self.streams()),
-            Api::Anthropic => anthropic::body(name, &self.outgoing(), &self.trial),
-        }
+    fn require_room(&self) -> Result<(), ModelError> {
+        self.trial.description.map_or(Ok(()), |description| description.require_room(&self.outgoing()))
     }
 
     fn conclude(&mut self, now: Time) -> Result<Progress, ModelError> {
@@ -179,14 +187,15 @@ impl Exchange {
 
     fn retry_time(&mut self, rejection: &Rejection, retry_after: Option<&str>, now: Time) -> Result<Time, ModelError> {
         let sent = self.outgoing();
-        if rejection.may_be_about_a_feature() && self.trial.adapt(&rejection.complaint, self.server.model.api, &sent) {
+        let may_adapt = self.server.service.is_chat() && rejection.may_be_about_a_feature();
+        if may_adapt && self.trial.adapt(&rejection.complaint, &sent) {
             return Ok(now);
         }
         let error = rejection.explain(&self.server);
         if !rejection.may_pass() {
             return Err(error);
         }
-        let wait = retry::wait_seconds(retry_after, self.retries, now);
+        let wait = retry::wait_seconds(retry_after.or(rejection.retry_after.as_deref()), self.retries, now);
         let preface = if wait > MAX_WAIT_SECONDS {
             format!("Asked to wait {wait} seconds, and the limit is {MAX_WAIT_SECONDS}.")
         } else if self.retries == MAX_RETRIES {
@@ -199,6 +208,15 @@ impl Exchange {
     }
 
     fn accept(&mut self, draft: Draft, now: Time) -> Result<Progress, ModelError> {
+        if self.server.service == Service::Ollama && self.trial.description.is_none() {
+            let unexpected = || {
+                BadSettings.because("The server does not describe its model as Ollama does. If it is another server, end its address with /v1/chat/completions.")
+            };
+            self.quirks.description = Some(draft.description.ok_or_else(unexpected)?);
+            self.quirks = self.quirks.clone().with_known(Service::Ollama);
+            self.trial = self.quirks.clone();
+            return self.require_room().map(|()| Progress::RetryAt(now));
+        }
         let estimate = |bytes: usize| bytes.div_ceil(BYTES_PER_TOKEN) as u64;
         let input = draft.input_tokens.unwrap_or_else(|| estimate(self.outgoing().bytes()));
         let output = draft.output_tokens.unwrap_or_else(|| estimate(draft.bytes()));
@@ -212,7 +230,7 @@ impl Exchange {
         if !draft.calls.is_empty() && self.trial.tools == Tools::Untested {
             self.trial.tools = Tools::Native;
         }
-        let reply = reply::from_draft(draft, &self.prompt, self.server.model.api, self.trial.tools);
+        let reply = reply::from_draft(draft, &self.prompt, self.server.service, self.trial.tools);
         check_call_count(reply.calls.len())?;
         if self.may_have_missed_tools(&reply) {
             self.doubted = Some(reply);
@@ -223,7 +241,7 @@ impl Exchange {
 
     /// A reply under a schema is the answer that was asked for, with or without tools.
     fn may_have_missed_tools(&self, reply: &Reply) -> bool {
-        let untested = self.server.model.api == Api::OpenAi && self.trial.tools == Tools::Untested;
+        let untested = self.server.service == Service::OtherChat && self.trial.tools == Tools::Untested;
         let offered = !self.prompt.tools.is_empty() && self.prompt.schema.is_none();
         untested && offered && reply.calls.is_empty() && self.prompt.past_calls().next().is_none()
     }

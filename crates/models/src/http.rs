@@ -6,6 +6,7 @@ use countersign_core::text;
 use url::Url;
 
 use crate::ModelErrorKind::BadSettings;
+use crate::service::Service;
 use crate::{Api, Model, ModelError};
 
 const MAX_SETTING_BYTES: usize = 8192;
@@ -46,6 +47,7 @@ pub enum Response {
 /// Settings that are safe to put in a request.
 pub(crate) struct Server {
     pub(crate) model: Model,
+    pub(crate) service: Service,
     base: Url,
 }
 
@@ -77,7 +79,7 @@ impl Server {
         if !base.username().is_empty() || base.password().is_some() {
             return Err(BadSettings.because("The model's address holds a user name or password. Set a key instead."));
         }
-        Ok(Self { model: Model { key: key.to_owned(), ..model.clone() }, base })
+        Ok(Self { model: Model { key: key.to_owned(), ..model.clone() }, service: Service::of(model.api, &base), base })
     }
 
     pub(crate) fn origin(&self) -> String {
@@ -87,13 +89,7 @@ impl Server {
     /// A POST if there is a body, and otherwise a GET.
     pub(crate) fn request(&self, path: &str, body: String, timeout_seconds: u32) -> HttpRequest {
         let mut url = self.base.clone();
-        let prefix = self.base.path().trim_end_matches('/');
-        let prefix = match self.model.api {
-            Api::OpenAi => prefix.trim_end_matches("/chat/completions"),
-            Api::Anthropic if prefix.is_empty() => "/v1",
-            Api::Anthropic => prefix.trim_end_matches("/messages"),
-        };
-        url.set_path(&format!("{prefix}/{path}"));
+        url.set_path(&format!("{}/{path}", self.service.root(self.base.path())));
         url.set_fragment(None);
 
         let mut headers = Vec::new();

@@ -1,4 +1,4 @@
-//! The client for OpenAI-compatible and Anthropic servers.
+//! The client for Anthropic, OpenAI, Ollama and the servers that copy OpenAI's Chat Completions.
 //!
 //! This crate opens no socket and reads no clock. An [`Exchange`] says what to send, and the host feeds it what comes
 //! back. To cancel, drop the exchange.
@@ -29,14 +29,19 @@ mod exchange;
 mod http;
 mod list;
 mod model;
+mod ollama;
 mod openai;
 mod probe;
 mod prompted;
 mod quirks;
 mod raw;
+mod reasoning;
 mod rejection;
 mod reply;
+mod responses;
 mod retry;
+mod service;
+mod tool_schema;
 mod written_calls;
 
 pub use conversation::{Message, Prompt, Reply, ToolCall, ToolSpec};

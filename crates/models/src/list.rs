@@ -6,6 +6,7 @@ use crate::ModelErrorKind::{BadSettings, UnknownModel};
 use crate::http::Server;
 use crate::raw::Fields as _;
 use crate::rejection::Rejection;
+use crate::service::Service;
 use crate::{Api, HttpRequest, Model, ModelError};
 
 const MAX_LIST_MIB: usize = 8;
@@ -13,7 +14,9 @@ const TIMEOUT_SECONDS: u32 = 15;
 
 /// The model's name may still be empty.
 pub fn list_models_request(model: &Model) -> Result<HttpRequest, ModelError> {
-    let mut request = Server::new(model)?.request("models", String::new(), TIMEOUT_SECONDS);
+    let server = Server::new(model)?;
+    let path = if server.service == Service::Ollama { "v1/models" } else { "models" };
+    let mut request = server.request(path, String::new(), TIMEOUT_SECONDS);
     if model.api == Api::Anthropic {
         // A page holds 20 models unless told otherwise.
         request.url.push_str(if request.url.contains('?') { "&limit=1000" } else { "?limit=1000" });

@@ -6,26 +6,30 @@ use crate::conversation::CAPTION;
 use crate::draft::{Draft, Ending, token_count};
 use crate::quirks::Format;
 use crate::raw::{self, Fields as _};
-use crate::{Message, Prompt, Quirks, ToolCall, ToolSpec};
+use crate::service::Service;
+use crate::{Message, Prompt, Quirks, ToolCall, ToolSpec, reasoning};
 
 pub(crate) const PATH: &str = "chat/completions";
 
-pub(crate) fn body(model: &str, prompt: &Prompt, quirks: &Quirks, stream: bool) -> String {
+pub(crate) fn body(model: &str, prompt: &Prompt, quirks: &Quirks, service: Service, stream: bool) -> String {
     let system = (!prompt.system.is_empty()).then(|| json!({"role": "system", "content": prompt.system}));
     let picture = prompt.picture.iter().map(|url| {
         json!({"role": "user", "content": [{"type": "text", "text": CAPTION}, {"type": "image_url", "image_url": {"url": url}}]})
     });
-    let messages: Value = system.into_iter().chain(prompt.messages.iter().map(message)).chain(picture).collect();
+    let has_reasoning = prompt.past_calls().any(|call| call.echo.get(reasoning::TEXT).is_some());
+    let turns = prompt.messages.iter().map(|turn| message(turn, has_reasoning));
+    let messages: Value = system.into_iter().chain(turns).chain(picture).collect();
     let mut body = json!({"model": model, "stream": stream});
     body.set("messages", messages);
-    body.set(
-        if quirks.max_completion_tokens { "max_completion_tokens" } else { "max_tokens" },
-        prompt.max_tokens.into(),
-    );
+    // A provider's own limit leaves room for thinking, while a local server may have none.
+    if service == Service::OtherChat {
+        let name = if quirks.max_completion_tokens { "max_completion_tokens" } else { "max_tokens" };
+        body.set(name, prompt.max_tokens.into());
+    }
     if stream && !quirks.no_stream_options {
         body.set("stream_options", json!({"include_usage": true}));
     }
-    if !quirks.no_temperature {
+    if prompt.compact && service == Service::OtherChat && !quirks.no_temperature {
         body.set("temperature", 0.into());
     }
     if !prompt.tools.is_empty() {
@@ -43,16 +47,12 @@ pub(crate) fn body(model: &str, prompt: &Prompt, quirks: &Quirks, stream: bool) 
     raw::with_member(&body, "response_format", &format)
 }
 
-fn tool(ToolSpec { name, description, parameters }: &ToolSpec) -> Value {
-    // OpenAI refuses an object schema without `properties`.
-    let mut parameters = parameters.clone();
-    if parameters.get("properties").is_none() {
-        parameters.set("properties", json!({}));
-    }
+pub(crate) fn tool(ToolSpec { name, description, parameters }: &ToolSpec) -> Value {
     json!({"type": "function", "function": {"name": name, "description": description, "parameters": parameters}})
 }
 
-fn message(message: &Message) -> Value {
+/// Once one turn has reasoning as text, DeepSeek wants that field on all of them.
+fn message(message: &Message, has_reasoning: bool) -> Value {
     match message {
         Message::User(text) => json!({"role": "user", "content": text}),
         Message::ToolResult { id, text } => json!({"role": "tool", "tool_call_id": id, "content": text}),
@@ -60,9 +60,13 @@ fn message(message: &Message) -> Value {
             let mut message = json!({"role": "assistant", "content": text});
             if let Some(first) = calls.first() {
                 message.set("tool_calls", calls.iter().map(past_call).collect());
-                if let Some(signed) = first.echo.get("reasoning_details") {
+                if let Some(signed) = first.echo.get(reasoning::DETAILS) {
                     message.set("reasoning_details", signed.clone());
                 }
+            }
+            if has_reasoning {
+                let thought = calls.first().and_then(|call| call.echo.get(reasoning::TEXT));
+                message.set("reasoning_content", thought.cloned().unwrap_or("".into()));
             }
             message
         }
@@ -70,8 +74,7 @@ fn message(message: &Message) -> Value {
 }
 
 fn past_call(call: &ToolCall) -> Value {
-    // Servers parse the history, and would refuse every later request over one broken call.
-    let arguments = if raw::object(&call.arguments).is_some() { &call.arguments } else { "{}" };
+    let arguments = call.valid_arguments();
     let mut sent = json!({"id": call.id, "type": "function", "function": {"name": call.name, "arguments": arguments}});
     if let Some(extra) = call.echo.get("extra_content") {
         sent.set("extra_content", extra.clone());
@@ -92,8 +95,8 @@ pub(crate) fn read(event: &Value, source: &str, draft: &mut Draft) {
     draft.text.extend(part.items("/content").iter().map(|block| block.text("/text")));
     draft.text.push_str(part.text("/refusal"));
     draft.reasoning.push_str(part.at("/reasoning_content").as_str().unwrap_or(part.text("/reasoning")));
-    let signed = part.items("/reasoning_details").iter().filter(|detail| detail.text("/type") == "reasoning.encrypted");
-    draft.signed.extend(signed.cloned());
+    draft.wants_reasoning_back |= part.at("/reasoning_content").is_string();
+    part.items("/reasoning_details").iter().for_each(|detail| read_detail(detail, draft));
 
     let mut sources = call_sources(source, field, part);
     for piece in part.items("/tool_calls") {
@@ -107,6 +110,23 @@ pub(crate) fn read(event: &Value, source: &str, draft: &mut Draft) {
         }
         _ => Some(Ending::Complete),
     };
+}
+
+/// Text comes in pieces, with its signature in the last, and must go back whole.
+fn read_detail(piece: &Value, draft: &mut Draft) {
+    let field = match piece.text("/type") {
+        "reasoning.text" => "text",
+        "reasoning.summary" => "summary",
+        _ => return draft.signed.push(piece.clone()),
+    };
+    let is_continued = |open: &&mut Value| open.at("/type") == piece.at("/type") && open.text("/signature").is_empty();
+    let Some(open) = draft.signed.last_mut().filter(is_continued) else { return draft.signed.push(piece.clone()) };
+    for (name, value) in piece.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null()) {
+        match (open.get_mut(name), value) {
+            (Some(Value::String(text)), Value::String(more)) if name == field => text.push_str(more),
+            _ => open.set(name, value.clone()),
+        }
+    }
 }
 
 /// The text of each entry of `tool_calls`.

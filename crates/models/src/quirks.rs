@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Api, Prompt};
+use crate::Prompt;
+use crate::ollama::Description;
+use crate::service::Service;
 
 /// What was learnt about one model on one server, so that the next exchange can start from it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -14,6 +16,7 @@ pub struct Quirks {
     pub(crate) max_completion_tokens: bool,
     pub(crate) no_stream_options: bool,
     pub(crate) no_temperature: bool,
+    pub(crate) description: Option<Description>,
 }
 
 /// How a reply is held to a schema, best first.
@@ -38,15 +41,29 @@ pub(crate) enum Tools {
 }
 
 impl Quirks {
+    /// What a service is known to take need not be tried. Hosted ones refuse the planner's schemas as grammars.
+    pub(crate) fn with_known(self, service: Service) -> Self {
+        match service {
+            Service::Anthropic => Self { format: Format::Unconstrained, tools: Tools::Native, ..self },
+            Service::Responses => Self { format: Format::Object, tools: Tools::Native, ..self },
+            Service::HostedChat if self.format != Format::Unconstrained => Self { format: Format::Object, ..self },
+            Service::Ollama => {
+                let has_tools = self.description.is_some_and(|description| description.has_tools);
+                let tools = if has_tools { Tools::Native } else { Tools::Prompted };
+                Self { format: Format::JsonSchema, tools, ..self }
+            }
+            Service::HostedChat | Service::OtherChat => self,
+        }
+    }
+
     pub(crate) fn format_for(&self, prompt: &Prompt) -> Format {
         let clashes = self.no_format_with_tools && !prompt.tools.is_empty();
         if prompt.schema.is_none() || clashes { Format::Unconstrained } else { self.format }
     }
 
     /// Gives up the feature of `sent` that a lower-case complaint names. False if it names none.
-    pub(crate) fn adapt(&mut self, complaint: &str, api: Api, sent: &Prompt) -> bool {
+    pub(crate) fn adapt(&mut self, complaint: &str, sent: &Prompt) -> bool {
         let names = |words: &[&str]| words.iter().any(|word| complaint.contains(word));
-        let openai = api == Api::OpenAi;
         let about_format = self.format_for(sent) != Format::Unconstrained
             && names(&[
                 "response_format",
@@ -59,7 +76,6 @@ impl Quirks {
                 "mime type",
                 "grammar",
                 "structured output",
-                "output_config",
                 "'schema'",
                 "\"schema\"",
             ]);
@@ -77,17 +93,17 @@ impl Quirks {
                 "unrecognized",
             ]);
 
-        if openai && !self.no_stream_options && names(&["stream_options", "include_usage"]) {
+        if !self.no_stream_options && names(&["stream_options", "include_usage"]) {
             self.no_stream_options = true;
-        } else if openai && !self.max_completion_tokens && names(&["max_completion_tokens"]) {
+        } else if !self.max_completion_tokens && names(&["max_completion_tokens"]) {
             self.max_completion_tokens = true;
-        } else if !self.no_temperature && names(&["temperature"]) {
+        } else if sent.compact && !self.no_temperature && names(&["temperature"]) {
             self.no_temperature = true;
         } else if about_format && about_tools {
             self.no_format_with_tools = true;
         } else if about_format {
             self.format = match self.format {
-                Format::JsonSchema if openai => Format::ObjectWithSchema,
+                Format::JsonSchema => Format::ObjectWithSchema,
                 Format::ObjectWithSchema => Format::Object,
                 _ => Format::Unconstrained,
             };

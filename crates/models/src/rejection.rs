@@ -16,6 +16,8 @@ pub(crate) struct Rejection {
     said: String,
     /// Those words and the error's codes, in lower case.
     pub(crate) complaint: String,
+    /// The seconds to wait, where the body names them in place of a header, as Gemini's does.
+    pub(crate) retry_after: Option<String>,
 }
 
 impl Rejection {
@@ -25,16 +27,18 @@ impl Rejection {
     }
 
     /// An error inside a response whose status was 200.
-    pub(crate) fn in_reply(holder: &Value) -> Self {
-        let code = holder.at("/error/code").as_u64().and_then(|code| u16::try_from(code).ok());
-        let status = code.filter(|code| (400..600).contains(code)).unwrap_or(match holder.text("/error/type") {
-            "overloaded_error" => 529,
-            "api_error" | "server_error" => 500,
-            "rate_limit_error" => 429,
-            "authentication_error" => 401,
-            _ => 400,
-        });
-        Self::of(status, holder)
+    pub(crate) fn in_reply(error: &Value) -> Self {
+        let status_of = |name: &str| match name {
+            "overloaded_error" => Some(529),
+            "api_error" | "server_error" => Some(500),
+            "timeout_error" => Some(504),
+            "rate_limit_error" | "rate_limit_exceeded" => Some(429),
+            "authentication_error" => Some(401),
+            _ => None,
+        };
+        let code = error.at("/code").as_u64().and_then(|code| u16::try_from(code).ok());
+        let named = status_of(error.text("/type")).or(status_of(error.text("/code")));
+        Self::of(code.filter(|code| (400..600).contains(code)).or(named).unwrap_or(400), error)
     }
 
     fn of(status: u16, body: &Value) -> Self {
@@ -46,7 +50,8 @@ impl Rejection {
         // OpenRouter keeps the words of the provider behind it apart.
         let said = format!("{words} {}", error.text("/metadata/raw")).trim().to_owned();
         let complaint = [&said, error.text("/code"), error.text("/type"), error.text("/param")].join(" ");
-        Self { status, said, complaint: complaint.to_ascii_lowercase() }
+        let delay = error.items("/details").iter().find_map(|detail| detail.text("/retryDelay").strip_suffix('s'));
+        Self { status, said, complaint: complaint.to_ascii_lowercase(), retry_after: delay.map(str::to_owned) }
     }
 
     fn names(&self, phrases: &[&str]) -> bool {

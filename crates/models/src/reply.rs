@@ -6,12 +6,15 @@ use countersign_core::Gather as _;
 
 use crate::draft::{Draft, Ending};
 use crate::quirks::Tools;
-use crate::raw::Fields as _;
-use crate::{Api, Prompt, Reply, ToolCall, prompted, written_calls};
+use crate::service::Service;
+use crate::{Prompt, Reply, ToolCall, prompted, reasoning, written_calls};
 
-pub(crate) fn from_draft(draft: Draft, prompt: &Prompt, api: Api, tools: Tools) -> Reply {
-    let Draft { mut text, mut reasoning, calls, signed, ending, .. } = draft;
-    let mut calls: Vec<ToolCall> = calls.into_iter().map(|(_, call)| call).collect();
+pub(crate) fn from_draft(mut draft: Draft, prompt: &Prompt, service: Service, tools: Tools) -> Reply {
+    let mut calls: Vec<ToolCall> = draft.calls.drain(..).map(|(_, call)| call).collect();
+    if let Some(first) = calls.first_mut() {
+        reasoning::keep(&draft, prompt, service, &mut first.echo);
+    }
+    let Draft { mut text, mut reasoning, ending, .. } = draft;
     // A block with nothing after it stays in the text, where no reader will take it for the answer.
     if let Some((thought, answer)) = written_calls::split_reasoning(text.trim_start())
         && !(answer.trim().is_empty() && calls.is_empty())
@@ -25,12 +28,7 @@ pub(crate) fn from_draft(draft: Draft, prompt: &Prompt, api: Api, tools: Tools) 
     let may_hold_calls = prompted || (tools == Tools::Untested && text.contains("<tool_call>"));
     if cut_off {
         calls.clear();
-    } else if let Some(first) = calls.first_mut() {
-        if !signed.is_empty() {
-            let field = if api == Api::OpenAi { "reasoning_details" } else { "thinking" };
-            first.echo.set(field, signed.into());
-        }
-    } else if may_hold_calls && !prompt.tools.is_empty() {
+    } else if calls.is_empty() && may_hold_calls && !prompt.tools.is_empty() {
         if let Some(found) = written_calls::find(&text, &prompt.tools) {
             (text, calls) = found;
         } else if let Some(answer) = prompted::unwrap_answer(prompt, &text) {

@@ -109,7 +109,7 @@ pub(crate) fn size_of_members(members: &Map<String, Value>, depth_left: usize) -
 }
 
 /// SHA-256 in lower-case hexadecimal.
-pub(crate) fn digest(text: &str) -> String {
+pub fn digest(text: &str) -> String {
     let nibbles = Sha256::digest(text).into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
     nibbles.filter_map(|nibble| char::from_digit(nibble.into(), 16)).collect()
 }

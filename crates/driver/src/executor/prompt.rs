@@ -12,6 +12,9 @@ use super::own;
 use super::progress::LISTED_STEPS;
 use crate::{Settings, briefing, data};
 
+/// OpenAI takes no more.
+const MOST_TOOLS: usize = 128;
+
 const INSTRUCTIONS: &str = "You carry out a plan that a person approved. Work on the open steps by calling \
 tools. Reading is free. Any other call must fit a row or a \"may\" of the plan, or it is refused; do not repeat a refused call. Call \
 step_done when a step's work is done, and finish when no step is left.";
@@ -44,11 +47,20 @@ const LONG_RUN: &str =
 pub(super) fn tools(session: &Session, agenda: &Agenda, compact: bool) -> Vec<ToolSpec> {
     let open_tools = compact.then(|| agenda.open_tools());
     let granted = open_tools.as_ref().or(session.granted_tools());
-    let offered = session.environment().tools.iter().filter(|tool| {
+    let is_granted = |tool: &Tool| granted.is_some_and(|granted| granted.contains(tool));
+    let is_wanted = |tool: &&Tool| {
         let can_read = tool.effect == Effect::Read || (!compact && tool.is_shell()) || offers_looks(tool, compact);
-        can_read || agenda.confirms_each() || granted.is_some_and(|granted| granted.contains(tool))
-    });
-    with_rows(offered, session).chain(own::tools(session, compact)).collect()
+        can_read || agenda.confirms_each() || is_granted(tool)
+    };
+    let mut offered: Vec<_> = session.environment().tools.iter().filter(is_wanted).collect();
+    let own = own::tools(session, compact);
+    // The last go first, since a host lists its own tools before its servers'.
+    while offered.len() + own.len() > MOST_TOOLS
+        && let Some(last) = offered.iter().rposition(|tool| !is_granted(tool))
+    {
+        offered.remove(last);
+    }
+    with_rows(offered.into_iter(), session).chain(own).collect()
 }
 
 /// A shell's own description is bound by approvals, so it cannot follow the sandbox.

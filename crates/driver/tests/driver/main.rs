@@ -9,6 +9,7 @@ mod planning;
 mod remembering;
 mod scheduling;
 mod secrets;
+mod services;
 
 use std::collections::VecDeque;
 
@@ -29,6 +30,8 @@ struct Bench {
     script: VecDeque<Value>,
     requests: Vec<Value>,
     ran: Vec<Call>,
+    /// With this, the script is spoken as one service would.
+    stand_in: Option<services::StandIn>,
     /// What every read returns.
     page_text: String,
     /// With this, calls go to a site that has records and forms.
@@ -44,6 +47,14 @@ fn says(reply: Value) -> Value {
 fn calls(list: &[(&str, Value)]) -> Value {
     let call = |(name, args): &(&str, Value)| json!({"type": "function", "function": {"name": name, "arguments": args.to_string()}});
     json!({"tool_calls": list.iter().map(call).collect::<Vec<_>>()})
+}
+
+fn plain_answer(message: Value) -> (u16, String) {
+    if message.get("error").is_some() {
+        return (400, message.to_string());
+    }
+    let reason = message.get("finish_reason").cloned().unwrap_or("stop".into());
+    (200, json!({"choices": [{"message": message, "finish_reason": reason}]}).to_string())
 }
 
 impl Bench {
@@ -71,6 +82,7 @@ impl Bench {
             requests: Vec::new(),
             ran: Vec::new(),
             page_text: String::new(),
+            stand_in: None,
             site: None,
             changes: Vec::new(),
         }
@@ -96,19 +108,13 @@ impl Bench {
             _ if from_site.is_some() => from_site.into_iter().collect(),
             Action::CallModel(request) => {
                 self.requests.push(serde_json::from_str(&request.body).unwrap());
-                let message = self.script.pop_front().unwrap();
-                let (status, body) = match message.get("error") {
-                    Some(_) => (400, message),
-                    None => {
-                        let reason = message.get("finish_reason").cloned().unwrap_or("stop".into());
-                        (200, json!({"choices": [{"message": message, "finish_reason": reason}]}))
-                    }
+                let mut next = || self.script.pop_front().unwrap();
+                let (status, body) = match self.stand_in {
+                    Some(stand_in) => (200, stand_in(&request, self.requests.last().unwrap(), &mut next)),
+                    None => plain_answer(next()),
                 };
-                let parts = [
-                    Response::Head { status, retry_after: None },
-                    Response::Chunk(body.to_string().into_bytes()),
-                    Response::End,
-                ];
+                let parts =
+                    [Response::Head { status, retry_after: None }, Response::Chunk(body.into_bytes()), Response::End];
                 parts.map(Answer::Model).into()
             }
             Action::Observe { call, .. } if self.session.environment().workspace.is_some() => {

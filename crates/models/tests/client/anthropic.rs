@@ -49,9 +49,12 @@ fn a_turn_with_calls_is_read_and_sent_back() {
     assert_eq!((&*reply.reasoning, reply.input_tokens, reply.output_tokens), ("Hm", 100, 30));
 
     let result = |id: &str| json!({"type": "tool_result", "tool_use_id": id, "content": "hi"});
+    let mut last = result("t2");
+    last["cache_control"] = json!({"type": "ephemeral"});
     assert_eq!(
         sent(&mut start(after(reply))),
-        json!({"model": "small", "stream": true, "max_tokens": 100, "temperature": 0, "system": "Be brief.",
+        json!({"model": "small", "stream": true, "max_tokens": 24_100,
+            "system": [{"type": "text", "text": "Be brief.", "cache_control": {"type": "ephemeral"}}],
             "tools": [{"name": "read", "description": "Reads a file.", "input_schema": with_tools().tools[0].parameters}],
             "messages": [
                 {"role": "user", "content": [{"type": "text", "text": "Read a.txt"}]},
@@ -60,7 +63,7 @@ fn a_turn_with_calls_is_read_and_sent_back() {
                     {"type": "text", "text": "Looking."},
                     {"type": "tool_use", "id": "t1", "name": "read", "input": {"path": "a"}},
                     {"type": "tool_use", "id": "t2", "name": "list", "input": {}}]},
-                {"role": "user", "content": [result("t1"), result("t2")]}]})
+                {"role": "user", "content": [result("t1"), last]}]})
     );
 }
 
@@ -97,10 +100,21 @@ fn a_plain_message_keeps_its_input_as_written() {
 }
 
 #[test]
-fn a_refused_schema_moves_into_the_prompt() {
-    let mut exchange = start(with_schema());
-    assert_eq!(sent(&mut exchange)["output_config"]["format"]["type"], "json_schema");
-    assert_eq!(refuse(&mut exchange, 400, "output_config.format.schema: 'additionalProperties' must be false"), AGAIN);
-    let body = sent(&mut exchange);
-    assert!(body.get("output_config").is_none() && body["system"].as_str().unwrap().ends_with(SCHEMA));
+fn a_schema_goes_in_the_prompt() {
+    let body = sent(&mut start(with_schema()));
+    assert!(body.get("output_config").is_none() && body["system"][0]["text"].as_str().unwrap().ends_with(SCHEMA));
+}
+
+#[test]
+fn thinking_is_left_out_once_anything_before_it_has_changed() {
+    let has_thinking = |first: Prompt, change: fn(&mut Prompt)| {
+        let mut next = after(done(answer(&mut start(first), 200, &events(&turn("tool_use")))));
+        change(&mut next);
+        start(next).request().body.contains("c2ln")
+    };
+    assert!(has_thinking(with_tools(), |_| {}));
+    assert!(!has_thinking(with_tools(), |prompt| prompt.system.push('!')));
+    assert!(!has_thinking(with_tools(), |prompt| prompt.tools[0].description.push('!')));
+    assert!(!has_thinking(with_tools(), |prompt| prompt.messages[0] = Message::User("Read b.txt".into())));
+    assert!(!has_thinking(Prompt { picture: Some("data:image/png;base64,QUJD".into()), ..with_tools() }, |_| {}));
 }

@@ -26,6 +26,7 @@ fn the_format_steps_down_and_keeps_the_schemas_key_order() {
 
 #[test]
 fn refused_parameters_are_dropped_and_remembered() {
+    let chat = || Prompt { compact: true, ..chat() };
     let mut exchange = start(chat());
     let messages = json!([{"role": "system", "content": "Be brief."}, {"role": "user", "content": "Read a.txt"}]);
     assert_eq!(

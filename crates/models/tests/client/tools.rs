@@ -139,7 +139,7 @@ fn a_tool_without_a_schema_takes_any_object() {
     let body = sent(&mut start(prompt.clone()));
     assert_eq!(body["tools"][0]["function"]["parameters"], json!({"type": "object", "properties": {}}));
     let schema = &sent(&mut prompted(prompt))["response_format"]["json_schema"]["schema"];
-    assert_eq!(schema["anyOf"][0]["properties"]["arguments"], json!({"type": "object"}));
+    assert_eq!(schema["anyOf"][0]["properties"]["arguments"], json!({"type": "object", "properties": {}}));
 }
 
 proptest! {
