@@ -64,7 +64,9 @@ pub mod commands {
 
 /// The types of the `tables` interface.
 pub mod tables {
-    pub use crate::bindings::countersign::planner::tables::{Cell, RowEdit, TableCard, TableRow, TableView};
+    pub use crate::bindings::countersign::planner::tables::{
+        Cell, EndedRow, LedgerCount, News, RowEdit, TableCard, TableRow, TableView,
+    };
 }
 
 /// The types of the `plans` interface.
