@@ -50,7 +50,7 @@ pub enum Request {
     /// [`Outline`].
     Outline { session: String },
     /// The schedule in words, with its next runs: `Vec<String>`. The error says what to mend.
-    PreviewSchedule(ScheduleForm),
+    PreviewSchedule(Box<ScheduleForm>),
     /// [`PastRevision`].
     Revision { session: String, number: usize },
     /// `Vec<JournalLine>`.

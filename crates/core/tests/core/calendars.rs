@@ -99,8 +99,9 @@ fn runs_are_the_same_from_wherever_they_are_counted() {
 fn a_night_window_runs_once_at_each_time_when_the_clocks_change() {
     let schedule =
         calendar(r#""days": {"of_week": ["sat"]}, "window": {"from": "23:30", "to": "03:30", "every": "PT1H"}"#);
-    let in_utc =
-        |after| runs(&schedule, after, 5).iter().map(|run| run.to_string()[11..16].to_owned()).collect::<Vec<_>>();
+    let in_utc = |after| {
+        runs(&schedule, after, 5).iter().map(|run| run.to_string().get(11..16).unwrap().to_owned()).collect::<Vec<_>>()
+    };
     assert_eq!(in_utc("2027-03-27T12:00:00Z"), ["22:30", "23:30", "00:30", "01:00", "01:30"]);
     assert_eq!(in_utc("2027-10-30T12:00:00Z"), ["21:30", "22:30", "23:30", "00:30", "02:30"]);
 }

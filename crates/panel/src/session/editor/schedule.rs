@@ -190,7 +190,7 @@ impl Form {
         Effect::new(move || {
             let asked = self.value.get();
             spawn_local(async move {
-                let answer = ask(Request::PreviewSchedule(asked.clone())).await;
+                let answer = ask(Request::PreviewSchedule(Box::new(asked.clone()))).await;
                 if self.value.try_get_untracked() == Some(asked) {
                     said.try_set(answer);
                 }
