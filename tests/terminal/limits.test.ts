@@ -68,7 +68,8 @@ test("the files of a session", async (t) => {
     const file = join(dirname(desk.journal()), name);
     const { size } = fs.statSync(file);
     fs.truncateSync(file, 1024 * MIB);
-    await desk.refuses(["resume", id], new RegExp(`${name}: it is larger than the limit of 256`));
+    const limit = name === "journal.jsonl" ? "a line is longer than 64" : "it is larger.* 256";
+    await desk.refuses(["resume", id], new RegExp(`${name}: ${limit}`));
     assert.equal(fs.statSync(file).size, 1024 * MIB);
     fs.truncateSync(file, size);
   }

@@ -2,6 +2,7 @@
 
 mod gate;
 mod long_runs;
+mod opening;
 mod process;
 mod sandbox;
 mod scripted_model;
@@ -23,6 +24,7 @@ fn main() -> Result<()> {
         (Some("all"), [dist, cedar, trivial_panel]) => all(dist.as_ref(), cedar.as_ref(), trivial_panel.as_ref()),
         (Some("sandbox"), [dist]) => sandbox::measure(dist.as_ref()),
         (Some("long-runs"), [dist]) => long_runs::measure(dist.as_ref()),
+        (Some("opening"), [dist]) => opening::measure(dist.as_ref()),
         (Some("peak"), command) => process::print_peak(command),
         (Some("import"), [file]) => process::import(file.as_ref()),
         (Some("open"), [file]) => process::open(file.as_ref()),
@@ -38,6 +40,8 @@ fn all(dist: &Path, cedar: &Path, trivial_panel: &Path) -> Result<()> {
     process::replay(dist, folder.path())?;
     process::scaling(folder.path())?;
     long_runs::measure(dist)?;
+    opening::measure(dist)?;
+    opening::in_the_browser()?;
     sandbox::measure(dist)?;
     panel(trivial_panel)?;
     table::within("`dist/countersign.wasm`", Unit::Bytes, size(&dist.join("countersign.wasm"))?, 3e6);

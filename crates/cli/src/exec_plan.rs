@@ -6,14 +6,17 @@ use anyhow::{Context, Error, Result, ensure};
 use countersign_host::plans::Format;
 use countersign_host::review::{Card, Phase, StepState, View};
 use countersign_host::{Countersign, Session};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::settings::Settings;
-use crate::store::Record;
+use crate::store::{self, Record};
 use crate::terminal::{inert, say};
-use crate::{clock, tools};
+use crate::{checkpoint, clock, files, tools};
 
 const FOLDER: &str = "docs/exec-plans";
+/// Beside a journal that is long enough to have a checkpoint: the log so far.
+const DECISIONS: &str = "decisions.json";
 const NAME_WORDS: usize = 6;
 const NOTICE: &str =
     "<!-- Countersign rewrites this copy from its journal. Editing it changes and approves nothing. -->";
@@ -22,11 +25,48 @@ pub(crate) struct ReadableCopy {
     is_kept: bool,
     /// The phase, the number of revisions and the steps' states, as last written.
     written: Option<(Phase, usize, Vec<StepState>)>,
+    log: DecisionLog,
+}
+
+/// What the copy says of the journal's first `bytes`.
+#[derive(Default, Serialize, Deserialize)]
+struct DecisionLog {
+    bytes: u64,
+    created: String,
+    updated: String,
+    lines: String,
+}
+
+impl DecisionLog {
+    /// Reads only the entries that are new to it.
+    fn catch_up(&mut self, record: &Record) -> Result<()> {
+        if self.bytes == 0 {
+            let kept =
+                store::kept(&record.folder, DECISIONS)?.and_then(|kept| serde_json::from_slice::<Self>(&kept).ok());
+            *self = kept.filter(|kept| record.journal.has_entry_ending_at(kept.bytes)).unwrap_or_default();
+        }
+        let mut unread = record.journal.read_from(self.bytes)?;
+        while let Some(lines) = unread.next_part()? {
+            for line in lines {
+                let entry: Value = serde_json::from_str(&line)?;
+                self.lines.extend(decision(&entry).map(|decision| format!("- {}: {decision}\n", time_of(&entry))));
+                self.updated = time_of(&entry).chars().take(10).collect();
+                if self.created.is_empty() {
+                    self.created.clone_from(&self.updated);
+                }
+            }
+        }
+        self.bytes = record.journal.length;
+        if checkpoint::exists(&record.folder) {
+            files::replace_private(&record.folder.join(DECISIONS), &serde_json::to_vec(self)?)?;
+        }
+        Ok(())
+    }
 }
 
 impl ReadableCopy {
     pub(crate) fn new(settings: &Settings) -> Self {
-        Self { is_kept: settings.readable_copy, written: None }
+        Self { is_kept: settings.readable_copy, written: None, log: DecisionLog::default() }
     }
 
     pub(crate) fn is_kept(&self) -> bool {
@@ -38,7 +78,7 @@ impl ReadableCopy {
         let Some(card) = view.card.as_ref().filter(|_| self.is_kept) else { return };
         let state = Some((view.phase, view.revisions.len(), card.steps.iter().map(|step| step.state).collect()));
         if std::mem::replace(&mut self.written, state) != self.written
-            && let Err(error) = write(core, session, view, card, folder)
+            && let Err(error) = write(core, session, view, card, folder, &mut self.log)
         {
             say(&format!("The readable copy in {FOLDER} is not kept up: {error:#}"));
             self.is_kept = false;
@@ -46,7 +86,14 @@ impl ReadableCopy {
     }
 }
 
-fn write(core: &mut Countersign, session: Session, view: &View, card: &Card, folder: &Path) -> Result<()> {
+fn write(
+    core: &mut Countersign,
+    session: Session,
+    view: &View,
+    card: &Card,
+    folder: &Path,
+    log: &mut DecisionLog,
+) -> Result<()> {
     let record = Record::read(folder)?;
     let path = format!("{FOLDER}/{}.md", name(view));
     ensure!(tools::resolve(&record.place.workspace, &path)? == path, "{path} goes through a link");
@@ -59,11 +106,8 @@ fn write(core: &mut Countersign, session: Session, view: &View, card: &Card, fol
     for (number, _) in (1..).zip(&card.steps).filter(|(_, step)| step.state == StepState::Done && !starts_over) {
         body = body.replacen(&format!("\n- [ ] Block {number}: "), &format!("\n- [x] Block {number}: "), 1);
     }
-    let entries = record.entries.iter().map(|line| serde_json::from_str(line)).collect::<Result<Vec<Value>, _>>()?;
-    let day = |entry: Option<&Value>| entry.map(time_of).unwrap_or_default().chars().take(10).collect::<String>();
-    let log: String =
-        entries.iter().filter_map(|entry| Some(format!("- {}: {}\n", time_of(entry), decision(entry)?))).collect();
-    let (status, created, updated) = (status(view), day(entries.first()), day(entries.last()));
+    log.catch_up(&record)?;
+    let (DecisionLog { lines: log, created, updated, .. }, status) = (&*log, status(view));
     let head = format!("status: {status}\ncreated: {created}\nupdated: {updated}\nsession: \"{}\"", view.id);
     let text = format!("---\n{head}\n---\n\n{NOTICE}\n{body}\n{log}");
     tools::write(&record.place.workspace.join(path), &inert(&text))

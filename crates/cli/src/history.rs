@@ -11,7 +11,7 @@ use crate::arguments::{Named, Output};
 use crate::store::{self, Record};
 use crate::stored::{self, Opened};
 use crate::terminal::{print, print_document, print_drawn, print_json, say};
-use crate::{clock, draw, due, json, review};
+use crate::{checkpoint, clock, draw, due, json, review};
 
 pub(crate) fn list(core: &mut Countersign, output: Output) -> Result<()> {
     let (sessions, unusable) = every_session(core)?;
@@ -108,16 +108,14 @@ pub(crate) fn ledger(core: &mut Countersign, id: &str) -> Result<()> {
 
 pub(crate) fn journal(core: &mut Countersign, named: &Named, only_verifies: bool) -> Result<()> {
     let record = Record::read(&store::find(&named.id)?)?;
-    let lines = core.read_journal(&record.entries, Some(&record.head))?.map_err(Error::msg);
-    let lines = lines.with_context(|| store::damaged(&record.folder))?;
-    let listed = if only_verifies { &[][..] } else { &lines };
+    let (verified, listed) = checkpoint::verify_whole(core, &record, !only_verifies)?;
     if named.output.json {
-        return print_json(&json!({"verified": lines.len(), "entries": json::journal(listed)}));
+        return print_json(&json!({"verified": verified, "entries": json::journal(&listed)}));
     }
     for line in listed {
         print(format!("{:>4}  {}  {}  {}", line.entry, clock::utc(line.at), line.kind, line.text).trim_end())?;
     }
-    say(&format!("Verified: {} entries, none edited or removed.", lines.len()));
+    say(&format!("Verified: {verified} entries, none edited or removed."));
     Ok(())
 }
 

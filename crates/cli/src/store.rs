@@ -10,11 +10,12 @@ use countersign_host::sessions::JournalHead;
 use serde::{Deserialize, Serialize};
 
 use crate::arguments::{Conversation, ModelFlags};
+use crate::journal_file::JournalFile;
 use crate::{clock, files};
 
 /// The version of session.json's format.
 const FORMAT: u64 = 1;
-const JOURNAL: &str = "journal.jsonl";
+pub(crate) const JOURNAL: &str = "journal.jsonl";
 const ANCHOR: &str = "session.json";
 /// While this file is there, another process is waiting for the lock.
 const REQUEST: &str = "stop";
@@ -23,10 +24,8 @@ pub(crate) const CONVERSATION: &str = "conversation.json";
 pub(crate) const BRIEF: &str = "brief.md";
 /// The catalogue that the session last had, so that looking at it starts no server.
 pub(crate) const TOOLS: &str = "tools.json";
-/// For each file of a session. The component holds the whole journal while it opens one.
+/// For each file beside a journal. The journal itself is read in parts, and has no limit.
 const MAX_FILE_BYTES: u64 = 256 << 20;
-/// An entry has two hashes, so a file with more lines than this is damaged before the last of them.
-const MAX_ENTRIES: usize = MAX_FILE_BYTES as usize / 128;
 /// More than a time service corrects a clock by.
 const CLOCK_SLACK: Duration = Duration::from_secs(5 * 60);
 /// Longer than a look at the lock takes.
@@ -63,10 +62,8 @@ struct Anchor {
 pub(crate) struct Record {
     pub(crate) folder: PathBuf,
     pub(crate) place: Place,
-    pub(crate) entries: Vec<String>,
+    pub(crate) journal: JournalFile,
     pub(crate) head: JournalHead,
-    /// The length of the journal without a last line that a crash cut short.
-    whole_bytes: u64,
 }
 
 /// The right to add to one session's journal. Only one process has it at a time.
@@ -171,20 +168,15 @@ impl Record {
         let whole = || {
             // The anchor is written after the journal, so reading it first never finds it ahead.
             let Anchor { place, entries, hash, .. } = Anchor::read(folder).context(ANCHOR)?;
-            let mut bytes = read(&folder.join(JOURNAL)).context(JOURNAL)?;
-            bytes.truncate(bytes.iter().rposition(|byte| *byte == b'\n').map_or(0, |last| last + 1));
-            let whole_bytes = bytes.len() as u64;
-            let lines =
-                String::from_utf8(bytes).context(JOURNAL)?.lines().take(MAX_ENTRIES).map(str::to_owned).collect();
-            let head = JournalHead { entries, hash };
-            anyhow::Ok(Self { folder: folder.to_owned(), place, entries: lines, head, whole_bytes })
+            let journal = JournalFile::open(&folder.join(JOURNAL)).context(JOURNAL)?;
+            anyhow::Ok(Self { folder: folder.to_owned(), place, journal, head: JournalHead { entries, hash } })
         };
         whole().with_context(|| damaged(folder))
     }
 
     /// A journal's time never goes back, so a schedule waits for a clock that is behind it.
     pub(crate) fn clock_problem(&self) -> Option<String> {
-        let last: serde_json::Value = serde_json::from_str(self.entries.last()?).ok()?;
+        let last: serde_json::Value = serde_json::from_str(&self.journal.last_entry).ok()?;
         let reached = last.pointer("/entry/at")?.as_i64()?;
         (reached > clock::now() + CLOCK_SLACK.as_millis() as i64).then(|| {
             format!(
@@ -236,7 +228,10 @@ impl Writer {
         let record = Record::read(folder)?;
         // Whoever asked was asking an earlier process.
         files::remove(&folder.join(REQUEST))?;
-        Ok((Self { folder: folder.to_owned(), destination: None, journal, cut_at: Some(record.whole_bytes) }, record))
+        Ok((
+            Self { folder: folder.to_owned(), destination: None, journal, cut_at: Some(record.journal.length) },
+            record,
+        ))
     }
 
     /// Where the session is once it has an entry.
@@ -267,10 +262,6 @@ impl Writer {
         due: Option<i64>,
     ) -> Result<()> {
         let lines: String = entries.iter().flat_map(|entry| [entry, "\n"]).collect();
-        ensure!(
-            self.journal.metadata()?.len() + lines.len() as u64 <= MAX_FILE_BYTES,
-            "the journal has reached its limit of 256 MiB, so nothing more was done; go on in a `clone` of the session"
-        );
         let mut write = || {
             self.cut_at.take().map(|length| self.journal.set_len(length)).transpose()?;
             self.journal.write_all(lines.as_bytes())?;

@@ -13,7 +13,7 @@ use crate::exec_plan::ReadableCopy;
 use crate::settings::Settings;
 use crate::setup::Setup;
 use crate::store::{self, Place, Record, Writer};
-use crate::{changes, draw, json, setup, terminal, tools};
+use crate::{changes, checkpoint, draw, json, setup, terminal, tools};
 
 pub(crate) struct Opened {
     pub(crate) session: Session,
@@ -73,9 +73,10 @@ fn open_in(
     confined: bool,
     restart: Restart,
 ) -> Result<Session> {
-    core.open_with(&record.entries, Some(&record.head), environment, restart, confined)?
-        .map_err(Error::msg)
-        .with_context(|| store::damaged(&record.folder))
+    let replay = checkpoint::replay(core, record)?;
+    let opened = core.open_replayed(replay, environment, restart, confined)?;
+    core.release(replay)?;
+    opened.map_err(Error::msg).with_context(|| store::damaged(&record.folder))
 }
 
 pub(crate) fn as_left(core: &mut Countersign, record: &Record, restart: Restart) -> Result<Opened> {

@@ -7,6 +7,7 @@ mod convert;
 mod driving;
 mod person;
 mod plans;
+mod replays;
 mod sessions;
 mod tables;
 mod text;

@@ -15,6 +15,7 @@ use crate::bindings::exports::countersign::planner::plans;
 use crate::bindings::exports::countersign::planner::sessions as wit;
 use crate::convert::{self, Convert, enums, records};
 use crate::plans::hold;
+use crate::replays::HeldReplay;
 use crate::{Component, actions, new_id, now, tables};
 
 pub(crate) struct HeldSession(pub(crate) RefCell<Session>, RefCell<Watcher>);
@@ -68,6 +69,7 @@ impl HeldSession {
 }
 
 impl wit::Guest for Component {
+    type Replay = HeldReplay;
     type Session = HeldSession;
 
     fn read_journal(entries: Vec<String>, known: Option<wit::JournalHead>) -> Result<Vec<review::JournalLine>, String> {
@@ -113,6 +115,17 @@ impl wit::GuestSession for HeldSession {
     ) -> Result<wit::Session, String> {
         let known: Option<core::JournalHead> = known.convert();
         let session = Session::open(&entries, known.as_ref(), environment(given, confined)?, restart.convert(), now());
+        session.map(held).map_err(|problem| problem.to_string())
+    }
+
+    fn open_replayed(
+        replay: wit::ReplayBorrow<'_>,
+        given: wit::Environment,
+        restart: wit::Restart,
+        confined: bool,
+    ) -> Result<wit::Session, String> {
+        let replay = replay.get::<HeldReplay>().0.borrow().clone();
+        let session = Session::open_replayed(replay, environment(given, confined)?, restart.convert(), now());
         session.map(held).map_err(|problem| problem.to_string())
     }
 

@@ -11,7 +11,7 @@ use crate::sessions::{Environment, JournalHead, Opening, Restart};
 use crate::tables::{News, RowEdit, TableCard, TableRow, TableView};
 use crate::tooling::{self, Definition, Progress};
 use crate::types::{Call, Decision, ModelRole, Outcome, Question, Refusal, Tool};
-use crate::{Countersign, Driver, Error, Plan, Session, Toolkit};
+use crate::{Countersign, Driver, Error, Plan, Replay, Session, Toolkit};
 
 /// `method = export(arguments) -> result`, grouped by the interface and resource that export it.
 /// A method that `decides` always answers.
@@ -64,12 +64,22 @@ calls! {
     [countersign_planner_sessions] {
         read_journal = call_read_journal(entries: &[String], known: Option<&JournalHead>) -> Result<Vec<JournalLine>, String>;
     }
+    /// The `replay` resource.
+    [countersign_planner_sessions replay] {
+        start_replay = call_start(known: Option<&JournalHead>) -> Replay;
+        replay_from_checkpoint = call_from_checkpoint(checkpoint: &str, entry: &str, known: Option<&JournalHead>) -> Option<Replay>;
+        add_entries = call_add(replay: Replay, entries: &[String]) -> Result<(), String>;
+        add_and_describe = call_add_and_describe(replay: Replay, entries: &[String]) -> Result<Vec<JournalLine>, String>;
+        replay_end = call_end(replay: Replay) -> Result<JournalHead, String>;
+        new_checkpoint = call_new_checkpoint(replay: Replay) -> Option<String>;
+    }
     /// The `session` resource. Store [`Self::take_entries`] before acting on any answer.
     [countersign_planner_sessions session] {
         start = call_start(opening: &Opening, environment: &Environment) -> Result<Session, String>;
         open = call_open(entries: &[String], known: Option<&JournalHead>, environment: &Environment, restart: Restart) -> Result<Session, String>;
         start_with = call_start_with(opening: &Opening, environment: &Environment, confined: bool, earlier: Option<Session>) -> Result<Session, String>;
         open_with = call_open_with(entries: &[String], known: Option<&JournalHead>, environment: &Environment, restart: Restart, confined: bool) -> Result<Session, String>;
+        open_replayed = call_open_replayed(replay: Replay, environment: &Environment, restart: Restart, confined: bool) -> Result<Session, String>;
         permission_for = call_permission_for(session: Session, call: u64) -> Option<Permission>;
         take_entries = call_take_entries(session: Session) -> Vec<String>;
         head = call_head(session: Session) -> JournalHead;

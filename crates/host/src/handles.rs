@@ -60,6 +60,8 @@ macro_rules! handles {
 handles! {
     /// A valid plan, which never changes.
     Plan
+    /// A journal that is being read a part at a time.
+    Replay
     /// One request, its plan and its run.
     Session
     /// Countersign's own tools, for a host with its own loop.

@@ -23,7 +23,7 @@ mod instance;
 
 pub use self::conveniences::case_name;
 pub use self::error::Error;
-pub use self::handles::{Driver, Handle, Plan, Session, Toolkit};
+pub use self::handles::{Driver, Handle, Plan, Replay, Session, Toolkit};
 pub use self::instance::Countersign;
 
 #[allow(missing_docs, unreachable_pub, clippy::all, clippy::restriction)]

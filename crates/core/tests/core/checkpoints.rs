@@ -52,7 +52,7 @@ fn a_checkpoint_that_does_not_fit_is_not_used() {
     assert!(fits(&checkpoint, entry, head(8)) && fits(&checkpoint, entry, head(9)));
 
     assert!(!fits(&checkpoint.replace("Ada", "Eve"), entry, head(9)), "it was edited");
-    assert!(!fits(&checkpoint[..checkpoint.len() - 1], entry, head(9)) && !fits("", entry, head(9)), "it was cut");
+    assert!(!fits(checkpoint.trim_end_matches('}'), entry, head(9)) && !fits("", entry, head(9)), "it was cut");
     assert!(!fits(&checkpoint, &lines[6], head(9)), "it was made at another entry");
     assert!(!fits(&checkpoint, &entry.replace("succeeded", "failed"), head(9)), "its entry was edited");
     assert!(!fits(&checkpoint, entry, head(7)), "it is past the kept head, which would go unchecked");
