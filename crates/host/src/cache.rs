@@ -19,25 +19,26 @@ pub(crate) fn compiled(engine: &Engine, wasm: &[u8], folder: Option<&Path>) -> R
     let mut settings = DefaultHasher::new();
     engine.precompile_compatibility_hash().hash(&mut settings);
     let digest: String = Sha256::digest(wasm).iter().map(|byte| format!("{byte:02x}")).collect();
-    let path = folder.join(format!("{PREFIX}{digest}-{:x}.cwasm", settings.finish()));
+    let build = format!("{PREFIX}{digest}");
+    let path = folder.join(format!("{build}-{:x}.cwasm", settings.finish()));
     if let Some(component) = load(engine, &path, user) {
         return Ok(component);
     }
     let component = Component::new(engine, wasm)?;
-    let _ = store(&component, folder, &path);
+    let _ = store(&component, folder, &path, &build);
     Ok(component)
 }
 
-fn store(component: &Component, folder: &Path, path: &Path) -> Result<()> {
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+fn store(component: &Component, folder: &Path, path: &Path, build: &str) -> Result<()> {
+    // Named like another build, so that one which a process leaves half written is removed later.
+    let mut file = tempfile::Builder::new().prefix(PREFIX).suffix(".cwasm").tempfile_in(folder)?;
     file.write_all(&component.serialize()?)?;
     file.as_file().sync_all()?;
     file.persist(path)?;
-    // Other builds would pile up, at megabytes each.
-    let ours = fs::read_dir(folder)?.flatten().filter(|entry| entry.file_name().to_string_lossy().starts_with(PREFIX));
-    let mut others =
-        ours.map(|entry| entry.path()).filter(|other| other != path && other.extension() == path.extension());
-    Ok(others.try_for_each(fs::remove_file)?)
+    // Other builds would pile up, at megabytes each. This one may also be run with other settings.
+    let is_other = |name: &str| name.starts_with(PREFIX) && name.ends_with(".cwasm") && !name.starts_with(build);
+    let others = fs::read_dir(folder)?.flatten().filter(|entry| is_other(&entry.file_name().to_string_lossy()));
+    Ok(others.map(|entry| entry.path()).try_for_each(fs::remove_file)?)
 }
 
 /// Makes the folder if need be, and gives this user's id if the folder is theirs alone.

@@ -14,6 +14,8 @@ use crate::types::{Decision, Reason, Verdict};
 pub enum Error {
     /// The bytes are not a Countersign component that this crate can run.
     NotLoaded(String),
+    /// The system would not give it the memory to start.
+    NoRoom(String),
     /// A call ran for longer than this.
     OutOfTime(Duration),
     /// The component needed more than this many bytes.
@@ -28,6 +30,9 @@ impl fmt::Display for Error {
             Self::NotLoaded(why) => {
                 write!(f, "cannot load the component; expected countersign.wasm of this release or a later one: {why}")
             }
+            Self::NoRoom(why) => {
+                write!(f, "there is not enough memory to start; free some, or raise a limit such as `ulimit -v`: {why}")
+            }
             Self::OutOfTime(limit) => write!(f, "the component was stopped after {limit:?} on one call"),
             Self::OutOfMemory(limit) => write!(f, "the component was stopped at its limit of {limit} bytes of memory"),
             Self::Trapped(why) => write!(f, "the component stopped: {why}"),
@@ -39,7 +44,9 @@ impl std::error::Error for Error {}
 
 impl Error {
     pub(crate) fn not_loaded(error: wasmtime::Error) -> Self {
-        Self::NotLoaded(format!("{error:#}"))
+        let why = format!("{error:#}");
+        // Wasmtime passes ENOMEM on in more than one type.
+        if why.contains("(os error 12)") { Self::NoRoom(why) } else { Self::NotLoaded(why) }
     }
 
     pub(crate) fn refusal(self) -> Decision {

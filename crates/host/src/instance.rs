@@ -11,6 +11,8 @@ use crate::imports::Imports;
 use crate::{Error, Handle, bindings, cache};
 
 const MAX_MEMORY: usize = 1 << 30;
+/// Where addresses are scarce, the memory is moved each time that it has grown by this much.
+const ROOM_TO_GROW: u64 = 64 << 20;
 const MAX_CALL_TIME: Duration = Duration::from_secs(30);
 /// Time is counted in ticks, so that a process that was suspended in the middle of a call is not charged for that.
 const TICK: Duration = Duration::from_millis(50);
@@ -33,7 +35,7 @@ impl Countersign {
     /// to write there: list it in [`Environment::protected`](crate::sessions::Environment::protected).
     pub fn load(component: &[u8], cache: Option<&Path>) -> Result<Self, Error> {
         let compile = || {
-            let engine = Engine::new(Config::new().epoch_interruption(true))?;
+            let engine = Engine::new(&config())?;
             let component = cache::compiled(&engine, component, cache)?;
             let mut linker = Linker::new(&engine);
             bindings::Countersign::add_to_linker::<_, HasSelf<_>>(&mut linker, |imports| imports)?;
@@ -99,6 +101,23 @@ impl Countersign {
         let exports = compiled.instantiate(&mut store).map_err(Error::not_loaded)?;
         Ok(Self { compiled, store, exports, max_call_time, stopped: None })
     }
+}
+
+fn config() -> Config {
+    let mut config = Config::new();
+    config.epoch_interruption(true);
+    // Wasmtime sets 4 GiB of addresses aside to spare a check at each access, and each compiling thread takes more.
+    if has_address_limit() {
+        config.memory_reservation(0).memory_reservation_for_growth(ROOM_TO_GROW).parallel_compilation(false);
+    }
+    config
+}
+
+/// As `ulimit -v` sets on Linux.
+fn has_address_limit() -> bool {
+    let limits = std::fs::read_to_string("/proc/self/limits").unwrap_or_default();
+    let limit = limits.lines().find_map(|line| line.strip_prefix("Max address space"));
+    limit.is_some_and(|limit| !limit.trim_start().starts_with("unlimited"))
 }
 
 /// One more than fits, since the first tick may come at once.
