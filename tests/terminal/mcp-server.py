@@ -18,6 +18,7 @@ TOOLS = {
     "results": [tool("large"), tool("deep"), tool("tangled", properties=nested(70))],
     "wordy": [tool("talk", "x" * (2 << 20))],
     "endless": [tool(f"t{number}") for number in range(500)],
+    "pings": [tool("flood")],
     "escapes": [tool(f"say{ESCAPES}", ESCAPES), tool(ESCAPES * 9)],
 }
 
@@ -29,6 +30,10 @@ def result(script: str, method: str, params: dict) -> dict:
     if method == "tools/list":
         more = {"nextCursor": params.get("cursor", "") + "x"} if script == "endless" else {}
         return {"tools": TOOLS[script], **more}
+    if params["name"] == "flood":
+        for number in range(200_000):
+            print(json.dumps({"jsonrpc": "2.0", "id": number, "method": "ping"}))
+        return {"content": []}
     if params["name"] == "deep":
         return {"content": [], "structuredContent": nested(200)}
     text = "x" * (17 << 20) if params["name"] == "large" else ESCAPES
@@ -39,6 +44,6 @@ if sys.argv[1] == "dying":
     sys.exit(ESCAPES)
 for line in sys.stdin:
     request = json.loads(line)
-    if "id" in request:
+    if "id" in request and "method" in request:
         answer = result(sys.argv[1], request["method"], request.get("params", {}))
         print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": answer}), flush=True)

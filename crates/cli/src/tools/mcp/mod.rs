@@ -1,5 +1,6 @@
 //! One MCP server, as blocking calls. Nothing else in the program is asynchronous, so each has its own runtime.
 
+mod flood;
 mod http;
 mod nesting;
 
@@ -23,6 +24,7 @@ use tokio::process::{ChildStdin, ChildStdout};
 use tokio::runtime::Runtime;
 use wait_timeout::ChildExt;
 
+use self::flood::Bounded;
 pub(super) use self::nesting::depth_of;
 use self::nesting::{MAX_DEPTH, Shallow};
 use super::{Arguments, process};
@@ -152,7 +154,7 @@ async fn greet<E: std::error::Error + Send + Sync + 'static, A>(
 ) -> Result<(RunningService<RoleClient, ClientConfig>, Vec<Tool>)> {
     let mut client = ClientConfig::default();
     client.client_info = Implementation::new("countersign", env!("CARGO_PKG_VERSION"));
-    let service = client.serve(transport).await.map_err(|error| anyhow!("{error}"))?;
+    let service = client.serve(Bounded::new(transport.into_transport())).await.map_err(|error| anyhow!("{error}"))?;
     let (mut tools, mut bytes, mut cursor) = (Vec::new(), 0, None);
     loop {
         let page = service.list_tools(Some(PaginatedRequestParams::default().with_cursor(cursor))).await?;
