@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { test, type TestContext } from "node:test";
-import { calls, done, FINISH, openDesk, shell, ulimit } from "./desk.ts";
+import { calls, done, FINISH, openDesk, planned, shell, ulimit } from "./desk.ts";
 
 const MIB = 1 << 20;
 const CAPPED = ulimit(`-d ${256 * 1024}`);
@@ -118,4 +118,36 @@ test("an MCP server's tools and results", async (t) => {
     await desk.refuses(["approve", id, revision], /result of this call was lost/, 3);
     assert.match(fs.readFileSync(desk.journal(id), "utf8"), new RegExp(`limit of ${limit}`));
   }
+});
+
+test("an MCP server that sends 200,000 pings and reads no answer", async (t) => {
+  const desk = await cappedDesk(t);
+  desk.settings(desk.mcpServer("s", "pings"));
+  const { id, revision } = await desk.propose(oneStep({ calls: [{ tool: "s__flood", args: {} }] }));
+  await desk.refuses(["approve", id, revision], /completed/, 0);
+});
+
+test("4 GiB of addresses are enough to run a plan", async (t) => {
+  const desk = openDesk(t);
+  const { id, revision } = await desk.propose(oneStep({ calls: [shell("echo a > a")] }));
+  const { status, text } = await desk.under(ulimit(`-v ${4 * MIB}`), "approve", id, revision);
+  assert.deepEqual([status, desk.files()], [0, { a: "a\n" }], text);
+});
+
+test("search_files reads text in other encodings, and names what it could not read", async (t) => {
+  const desk = await cappedDesk(t);
+  desk.write("old.txt", Buffer.from("first\nun café noir\n", "latin1"));
+  desk.write("wide.txt", Buffer.from("\uFEFFcafé au lait", "utf16le"));
+  desk.write("binary", Buffer.from("\0café", "latin1"));
+  desk.huge("huge.txt");
+  const look = planned({
+    kind: "look",
+    tool: "search_files",
+    args: { path: ".", pattern: "café" },
+  });
+  const model = await desk.model(look, planned({ kind: "answer", text: "Two" }));
+  await desk.refuses(["run", "Find the coffee", ...model.flags], /Two/, 0);
+  const told = model.requests[1]?.body.messages.at(-1)?.content ?? "";
+  assert.match(told, /old.txt:2: un café noir\nwide.txt:1: café au lait\nNot searched.*: huge.txt/);
+  assert.doesNotMatch(told, /binary:/);
 });

@@ -109,11 +109,15 @@ pub(super) fn edited(path: &Path, old: &str, new: &str) -> Result<String> {
     }
 }
 
-pub(super) fn text_of(path: &Path) -> Result<String> {
+fn text_of(path: &Path) -> Result<String> {
+    String::from_utf8(bytes_of(path)?).ok().context("cannot read the file as UTF-8 text")
+}
+
+pub(super) fn bytes_of(path: &Path) -> Result<Vec<u8>> {
     let found = fs::metadata(path).context("cannot open the file")?;
     ensure!(found.is_file(), "that is not a file");
     ensure!(found.len() <= MAX_FILE_BYTES, "the file is larger than 8 MiB; look at parts of it with the shell");
-    fs::read_to_string(path).context("cannot read the file as UTF-8 text")
+    fs::read(path).context("cannot read the file")
 }
 
 fn digest_of(text: &str) -> String {

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use encoding_rs::{Encoding, UTF_8};
 use regex_lite::Regex;
 
 use super::disk;
@@ -21,7 +22,7 @@ pub(super) fn search(
 ) -> Result<String> {
     let pattern = Regex::new(pattern).context("the pattern is not a regular expression")?;
     let mut places = vec![(start.to_owned(), start.metadata().context("cannot open that path")?.is_dir())];
-    let (mut found, mut searched) = (Vec::new(), 0);
+    let (mut found, mut unread, mut searched) = (Vec::new(), Vec::new(), 0);
     while let Some((place, is_folder)) = places.pop() {
         if searched >= MAX_FILES || interrupt::pending().is_some() {
             found.push(format!("… stopped after {searched} files; search a smaller folder"));
@@ -37,7 +38,13 @@ pub(super) fn search(
         }
         searched += 1;
         let name = place.strip_prefix(workspace).unwrap_or(&place).display().to_string();
-        let text = if may_read(&name) { disk::text_of(&place).unwrap_or_default() } else { String::new() };
+        if !may_read(&name) {
+            continue;
+        }
+        let Ok(text) = disk::bytes_of(&place).map(|bytes| searchable(&bytes)) else {
+            unread.push(name.into());
+            continue;
+        };
         let matching = (1..).zip(text.lines()).filter(|(_, line)| pattern.is_match(line)).take(MAX_MATCHES + 1);
         found.extend(matching.map(|(number, line)| format!("{name}:{number}: {}", shortened(line))));
         if found.len() > MAX_MATCHES {
@@ -47,9 +54,25 @@ pub(super) fn search(
         }
     }
     if found.is_empty() {
-        return Ok("No line matches. Secrets, links, hidden folders and build output are not searched.".to_owned());
+        found.push("No line matches. Secrets, links, hidden folders and build output are not searched.".to_owned());
+    }
+    if !unread.is_empty() {
+        found.push(format!("Not searched, as unreadable or larger than 8 MiB: {}", super::listed(&unread)));
     }
     Ok(found.join("\n"))
+}
+
+/// A byte that is not UTF-8 is taken for Latin-1, unless the file is binary, which has no lines.
+fn searchable(bytes: &[u8]) -> String {
+    if let Some((encoding, _)) = Encoding::for_bom(bytes).filter(|(encoding, _)| *encoding != UTF_8) {
+        return encoding.decode(bytes).0.into_owned();
+    }
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text += chunk.valid();
+        text.extend(chunk.invalid().iter().copied().map(char::from));
+    }
+    if text.len() != bytes.len() && bytes.contains(&0) { String::new() } else { text }
 }
 
 fn shortened(line: &str) -> String {
