@@ -120,3 +120,16 @@ test("with no sandbox nothing runs", async (t) => {
     assert.match(text, /no sandbox.*(install bubblewrap|only on Linux)/);
   }
 });
+
+test("a reader that closes the pipe is not taken for the person", onLinux, async (t) => {
+  const desk = openDesk(t);
+  const intoHead = ["bash", "-c", 'set -o pipefail; "$0" "$@" | head -1'];
+  const quiet = await desk.under(intoHead, "exec", "--", "yes");
+  assert.deepEqual([quiet.status, quiet.stdout, quiet.stderr], [124, "y\n", ""]);
+  const { status, text } = await desk.under(intoHead, "exec", "--changes=a", "--", "touch a; yes");
+  assert.match(
+    text,
+    /because the program that read its output closed the pipe. None of its changes/,
+  );
+  assert.deepEqual([status, desk.files()], [124, {}]);
+});

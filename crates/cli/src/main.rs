@@ -83,7 +83,7 @@ fn run(Arguments { command, model }: Arguments) -> Result<ExitCode> {
         Command::Clone(stored) => return runs::clone(&mut core()?, stored),
         Command::Routine { session, fallback } => return runs::routine(&mut core()?, &session, fallback),
         Command::RunDue(output) => return due::run(&mut core()?, output),
-        Command::Exec(command) => return Ok(exec::run(&command, &core)),
+        Command::Exec(command) => return Ok(exec::run(&command, core)),
         Command::Check(check) => return plan_files::check(&mut core()?, &check),
         Command::Reject { session, reason } => stored::halt(&mut core()?, &session, &Halt::Reject(&reason))?,
         Command::Pause(session) => stored::halt(&mut core()?, &session, &Halt::Pause)?,

@@ -96,6 +96,8 @@ pub enum Ending {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Stop {
     Interrupted,
+    /// For a caller that stopped it because nothing more could be printed.
+    OutputClosed,
     Time(Duration),
     Output(u64),
     Written(u64),
@@ -112,6 +114,7 @@ impl Display for Stop {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Interrupted => write!(out, "the person interrupted it"),
+            Self::OutputClosed => write!(out, "the program that read its output closed the pipe"),
             Self::Time(time) if time.as_secs() >= 120 => write!(out, "it ran for {} minutes", time.as_secs() / 60),
             Self::Time(time) => write!(out, "it ran for {} s", time.as_secs_f32()),
             Self::Output(bytes) => write!(out, "it printed more than {}", size(*bytes)),

@@ -7,12 +7,13 @@ mod printer;
 use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::thread::JoinHandle;
 
 use anyhow::{Context, Result, ensure};
 use clap::{ArgGroup, Args};
 use countersign_host::Countersign;
 use countersign_host::types::Outcome;
-use countersign_sandbox::{Ending, Finished, Options, Permission, Sandbox};
+use countersign_sandbox::{Ending, Finished, Options, Permission, Sandbox, Stop};
 
 use self::grant::Grant;
 use self::held::HeldChanges;
@@ -73,21 +74,32 @@ pub(crate) struct Exec {
     line: Vec<String>,
 }
 
-/// The component, loaded when it is first needed. A command that prints and changes nothing does without.
-struct Core<'a> {
-    load: &'a dyn Fn() -> Result<Countersign>,
+/// The component, loaded by the time it is first needed. A command that prints and changes nothing never waits for it.
+struct Core {
+    load: fn() -> Result<Countersign>,
+    loading: Option<JoinHandle<Result<Countersign>>>,
     loaded: Option<Countersign>,
 }
 
-impl Core<'_> {
+impl Core {
+    /// If there can be no other thread, `get` loads it.
+    fn load_meanwhile(&mut self) {
+        if self.loaded.is_none() {
+            self.loading = std::thread::Builder::new().spawn(self.load).ok();
+        }
+    }
+
     fn get(&mut self) -> Result<&mut Countersign> {
-        let core = self.loaded.take().map_or_else(self.load, Ok)?;
+        let core = match self.loading.take() {
+            Some(thread) => thread.join().ok().context("the component could not be loaded")??,
+            None => self.loaded.take().map_or_else(self.load, Ok)?,
+        };
         Ok(self.loaded.insert(core))
     }
 }
 
-pub(crate) fn run(exec: &Exec, load: &dyn Fn() -> Result<Countersign>) -> ExitCode {
-    let status = exec.carry_out(&mut Core { load, loaded: None }).unwrap_or_else(|error| {
+pub(crate) fn run(exec: &Exec, load: fn() -> Result<Countersign>) -> ExitCode {
+    let status = exec.carry_out(&mut Core { load, loading: None, loaded: None }).unwrap_or_else(|error| {
         terminal::say_error(&error);
         if exec.apply.is_some() { NOT_APPLIED } else { NOT_RUN }
     });
@@ -114,6 +126,7 @@ impl Exec {
             Sandbox::open(options).context("there is no sandbox")?;
             return terminal::print("Commands run in a sandbox here.").map(|()| 0);
         }
+        core.load_meanwhile();
         let sandbox = Sandbox::open_untried(options).context("there is no sandbox")?;
         let status = self.run_line(core, &sandbox, &workspace);
         sandbox.drop_in_background();
@@ -147,6 +160,8 @@ impl Exec {
         finished.notes().lines().for_each(|note| say(&format!("countersign: {note}")));
         let status = match &finished.ending {
             Ending::Exited(status) => u8::try_from(*status).unwrap_or(1),
+            // After `| head` that is no news, unless it was to change something.
+            Ending::Stopped(Stop::OutputClosed) if !permission.granted && !self.hold => return Ok(STOPPED),
             Ending::Stopped(why) => {
                 say(&format!("countersign: The command was stopped, because {why}. None of its changes were applied."));
                 return self.write_report(if_cut_short, None).map(|()| STOPPED);
@@ -183,8 +198,12 @@ impl Exec {
         let mut printer = Printer::new(core);
         let has_failed = Cell::new(false);
         let should_stop = || has_failed.get() || interrupt::pending().is_some();
-        let finished = sandbox.run(&line, permission, &mut |text| has_failed.set(!printer.add(text)), &should_stop)?;
-        printer.finish().map(|()| finished)
+        let mut finished =
+            sandbox.run(&line, permission, &mut |text| has_failed.set(!printer.add(text)), &should_stop)?;
+        if printer.finish()? && finished.ending == Ending::Stopped(Stop::Interrupted) {
+            finished.ending = Ending::Stopped(Stop::OutputClosed);
+        }
+        Ok(finished)
     }
 
     fn write_report(&self, outcome: Outcome, changed: Option<countersign_host::commands::Changed>) -> Result<()> {

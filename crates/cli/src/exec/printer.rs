@@ -10,15 +10,15 @@ use crate::terminal;
 /// No private key is longer.
 const MOST_HELD_BACK: usize = 16 << 10;
 
-pub(super) struct Printer<'a, 'b> {
-    core: &'a mut Core<'b>,
+pub(super) struct Printer<'a> {
+    core: &'a mut Core,
     /// The core knows a private key only when it gets all of its lines together.
     held_back: String,
     state: Result<()>,
 }
 
-impl<'a, 'b> Printer<'a, 'b> {
-    pub(super) fn new(core: &'a mut Core<'b>) -> Self {
+impl<'a> Printer<'a> {
+    pub(super) fn new(core: &'a mut Core) -> Self {
         Self { core, held_back: String::new(), state: Ok(()) }
     }
 
@@ -34,14 +34,15 @@ impl<'a, 'b> Printer<'a, 'b> {
         self.state.is_ok()
     }
 
-    pub(super) fn finish(mut self) -> Result<()> {
+    /// Returns whether the reader had closed the output.
+    pub(super) fn finish(mut self) -> Result<bool> {
         let is_closed = |error: &anyhow::Error| {
             error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
         };
         match std::mem::replace(&mut self.state, Ok(())).and_then(|()| self.print(0)) {
             // A reader such as `head` that has seen enough is no fault.
-            Err(error) if is_closed(&error) => Ok(()),
-            other => other,
+            Err(error) if is_closed(&error) => Ok(true),
+            other => other.map(|()| false),
         }
     }
 
