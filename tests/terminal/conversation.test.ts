@@ -77,7 +77,7 @@ describe("a conversation", { concurrency: 2 }, () => {
     await until(() => model.requests.length === 2);
     terminal.child.stdin.write("\x03");
     assert.match(await type("/resume"), /To go on: \/resume/);
-    await type("resume");
+    // A paused run goes on with no second question.
     assert.match(await type("/exit"), /It cannot be done/);
     assert.equal((await terminal.ended()).status, 0);
   });

@@ -110,7 +110,10 @@ test("an amendment shows its diff, and allowing it once allows no more", async (
   // The question, the model and its conversation all outlive the program.
   terminal = desk.terminal("resume", desk.id());
   await terminal.reply("resume");
-  assert.match(await terminal.reply("allow"), /links to them.*WIDENED.*\+ change “index.md”/);
+  assert.match(
+    await terminal.reply("allow"),
+    /added index.md .*│\+one.*links to them.*WIDENED.*\+ change “index.md”/,
+  );
   await terminal.reply("refuse");
   assert.equal((await terminal.ended()).status, 0);
   assert.deepEqual(desk.files(), { "index.md": "one" });
@@ -130,6 +133,21 @@ test("the host runs a step's check itself", async (t) => {
   assert.equal(status, 0);
   assert.equal(desk.files()["notes/a.md"], "right");
   assert.match(text, /Observed: “grep -q right notes\/a.md” succeeds/);
+});
+
+test("edits are not lost when the editor returns at once", async (t) => {
+  const desk = openDesk(t);
+  desk.env.EDITOR = "true";
+  const model = await desk.model(planned(NOTES));
+  const terminal = desk.terminal("run", "Write notes", ...model.flags);
+  await terminal.reply("edit");
+  const hint = await terminal.until("leave? ");
+  const file = /save (\S+) and type edit again.*code --wait/.exec(hint)?.[1] ?? "";
+  fs.writeFileSync(file, fs.readFileSync(file, "utf8").replace("notes/*", "notes/b"));
+  terminal.child.stdin.write("edit\n");
+  assert.match(await terminal.reply("leave"), /Changes in this revision.*\+ .*notes\/b/);
+  await terminal.ended();
+  assert.ok(!fs.existsSync(file));
 });
 
 test("questions, feedback and an edit each make a revision, and the last one runs", async (t) => {

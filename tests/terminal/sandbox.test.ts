@@ -60,7 +60,9 @@ describe("before approval", { concurrency: 2 }, () => {
     };
     const { told, text } = await project.ask(...Object.keys(lines).map(look));
     for (const printed of Object.values(lines)) assert.match(told(), printed);
-    assert.equal(text.match(/exit 0/g)?.length, Object.keys(lines).length, text);
+    // The program's own look at git comes first.
+    const asked = text.slice(text.indexOf("$ node --version"));
+    assert.equal(asked.match(/exit 0/g)?.length, Object.keys(lines).length, text);
   });
 
   test("a rehearsed diff is on the card, and is applied with no model", async (t) => {
@@ -353,7 +355,15 @@ describe("the loop of edit, test and mend", { concurrency: 2 }, () => {
       );
       const terminal = project.terminal("run", "Work", ...model.flags);
       await terminal.reply("approve");
-      assert.match(await terminal.reply("approve"), /The run needs you.*b\.txt/);
+      const question = await terminal.until("leave? ");
+      assert.match(
+        question,
+        /refused .*b\.txt.*plan (does not allow it|allows)\. .*The run needs you/,
+      );
+      assert.match(question, /this is the diff changed b\.txt │@@ -1 \+1 @@ │-0 │\+1 /);
+      assert.doesNotMatch(question, /you may|ask for an amendment/);
+      assert.equal(project.read("b.txt"), "0\n");
+      terminal.child.stdin.write("approve\n");
       assert.equal((await terminal.ended()).status, 0);
       assert.equal(project.read("b.txt"), "5\n");
     });

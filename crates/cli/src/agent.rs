@@ -13,6 +13,7 @@ use crate::changes;
 use crate::exec_plan::ReadableCopy;
 use crate::interrupt::{self, Cause};
 use crate::progress::Progress;
+use crate::review::OpenCopy;
 use crate::setup::Setup;
 use crate::store::{self, Place, Writer};
 use crate::terminal::Words;
@@ -46,6 +47,7 @@ pub(crate) struct Agent<'a> {
     pub(crate) has_run: bool,
     pub(crate) attendance: Attendance,
     pub(crate) progress: Progress,
+    pub(crate) open_copy: Option<OpenCopy>,
     has_schedule: bool,
     is_between_runs: bool,
     is_planning: bool,
@@ -77,6 +79,7 @@ impl<'a> Agent<'a> {
             is_tentative: false,
             offers_schedule: false,
             has_run: false,
+            open_copy: None,
             attendance,
             has_schedule: past.schedule.is_some(),
             is_between_runs: is_between_runs(past.schedule.as_ref()),

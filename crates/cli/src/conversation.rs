@@ -99,7 +99,9 @@ impl Conversation<'_> {
         if let Some(earlier) = self.last.replace(session) {
             self.core.release(earlier)?;
         }
-        let agent = Agent::new(self.core, session, &mut self.setup, writer, Attendance::Conversation)?;
+        let mut agent = Agent::new(self.core, session, &mut self.setup, writer, Attendance::Conversation)?;
+        // Only `/resume` brings a session here that can be paused.
+        agent.resume_if_paused()?;
         let driver = agent.driver;
         let finished = runs::finish(agent, Output { json: false });
         self.core.release(driver)?;

@@ -188,7 +188,7 @@ fn describe(view: &View, ended: &[&PastRun], went_well: bool, notices: &[String]
 }
 
 fn needs(view: &View) -> String {
-    if view.waiting.is_some() { format!("\n{}", draw::waiting(view, &[])) } else { String::new() }
+    if view.waiting.is_some() { format!("\n{}", draw::waiting(view, &[], &[])) } else { String::new() }
 }
 
 fn report_obstacle(folder: &Path, error: &anyhow::Error) {

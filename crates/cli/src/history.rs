@@ -75,7 +75,7 @@ pub(crate) fn show(core: &mut Countersign, named: &Named, as_markdown: bool) -> 
         draw::request(&view, &place.workspace),
         draw::proposal(&shown),
         revisions,
-        draw::waiting(&view, &shown.values),
+        draw::waiting(&view, &shown.values, &[]),
         draw::outcome(&view, &[]),
     ];
     parts.iter().filter(|part| !part.is_empty()).try_for_each(|part| print_drawn(part))

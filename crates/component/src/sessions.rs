@@ -7,7 +7,7 @@ use countersign_core::review::{Phrasebook, Watcher, describe_journal};
 use countersign_core::{self as core, Observation, Session};
 
 use crate::bindings::countersign::planner::actions::{Acted, Judged, ToolKind};
-use crate::bindings::countersign::planner::commands::Permission;
+use crate::bindings::countersign::planner::commands::{Changed, Permission};
 use crate::bindings::countersign::planner::review;
 use crate::bindings::countersign::planner::tables::{News, TableView};
 use crate::bindings::countersign::planner::types::{self, Decision, Refusal};
@@ -201,6 +201,14 @@ impl wit::GuestSession for HeldSession {
 
     fn permission_for(&self, call: u64) -> Option<Permission> {
         self.0.borrow().permission_for(call).convert()
+    }
+
+    fn call_in_question(&self) -> Option<types::Call> {
+        self.0.borrow().call_in_question().cloned().convert()
+    }
+
+    fn changes_in_question(&self) -> Option<Changed> {
+        self.0.borrow().call_in_question()?.context.changed.clone().convert()
     }
 
     fn declare_kinds(&self, kinds: Vec<(String, ToolKind)>) -> Result<(), String> {

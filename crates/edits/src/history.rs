@@ -44,6 +44,13 @@ impl Edits {
         Ok(set.changes()?.iter().map(|change| file_diff(change, &set, &set)).collect())
     }
 
+    /// The diff of changes that are still held. It fails if one of their files has changed since.
+    pub fn preview(&self, id: &str) -> Result<Vec<FileDiff>> {
+        let set = ChangeSet::find(&self.folder, id)?;
+        set.keep_earlier_contents(&self.workspace, &set.changes()?)?;
+        self.diff(id)
+    }
+
     /// All that the session has changed and not undone. A file that the person edited between two of its changes is
     /// listed twice, so that their edit is not shown as the session's.
     pub fn whole_diff(&self) -> Result<Vec<FileDiff>> {

@@ -81,6 +81,8 @@ calls! {
         open_with = call_open_with(entries: &[String], known: Option<&JournalHead>, environment: &Environment, restart: Restart, confined: bool) -> Result<Session, String>;
         open_replayed = call_open_replayed(replay: Replay, environment: &Environment, restart: Restart, confined: bool) -> Result<Session, String>;
         permission_for = call_permission_for(session: Session, call: u64) -> Option<Permission>;
+        call_in_question = call_call_in_question(session: Session) -> Option<Call>;
+        changes_in_question = call_changes_in_question(session: Session) -> Option<Changed>;
         take_entries = call_take_entries(session: Session) -> Vec<String>;
         head = call_head(session: Session) -> JournalHead;
         id = call_id(session: Session) -> String;

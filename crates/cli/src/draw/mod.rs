@@ -2,12 +2,14 @@
 
 mod diff;
 mod memory;
+mod refusal;
 mod schedule;
 mod sheet;
 mod table;
 
 use std::path::{Path, PathBuf};
 
+use countersign_edits::FileDiff;
 use countersign_host::case_name;
 use countersign_host::review::{Activity, Card, Change, Phase, Report, ReportLine, StepState, View};
 use countersign_host::tables::{TableRow, TableView};
@@ -121,7 +123,7 @@ pub(crate) fn changes(changes: &[Change]) -> String {
     sheet.text()
 }
 
-pub(crate) fn waiting(view: &View, values: &[TableRow]) -> String {
+pub(crate) fn waiting(view: &View, values: &[TableRow], diffs: &[FileDiff]) -> String {
     let Some(waiting) = &view.waiting else { return String::new() };
     let mut sheet = Sheet::default();
     sheet.section("The run needs you", "  ", [&waiting.subject]);
@@ -129,6 +131,10 @@ pub(crate) fn waiting(view: &View, values: &[TableRow]) -> String {
         waiting.values.iter().for_each(|value| sheet.item("    | ", value));
     }
     sheet.block(table("Values to confirm", values));
+    if !diffs.is_empty() {
+        sheet.heading("If you allow it, this is the diff");
+        sheet.block(file_diffs(diffs, usize::MAX));
+    }
     let amends = waiting.kind == countersign_host::review::WaitingKind::Amendment;
     sheet.section(
         if amends { "The plan does not allow this. The agent says" } else { "Why" },
@@ -153,8 +159,9 @@ pub(crate) fn activity(call: &Activity) -> Option<String> {
         (Verdict::Allow, Some(Outcome::Unknown)) => "  unknown  ",
         (Verdict::Allow, Some(Outcome::Failed | Outcome::NotRun)) => "  failed   ",
     };
+    let why = if call.verdict == Verdict::Deny { refusal::why(call.reason) } else { &call.message };
     let mut sheet = Sheet::default();
-    sheet.item(marker, format!("{}\n{}", call.text, call.message).trim_end());
+    sheet.item(marker, format!("{}\n{why}", call.text).trim_end());
     Some(sheet.text())
 }
 

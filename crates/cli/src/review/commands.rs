@@ -19,6 +19,14 @@ impl Agent<'_> {
         renewed(self.core.resume(self.session, &by)?, view)
     }
 
+    /// For a person who has just typed `/resume`. If the run cannot simply go on, they are told why and then asked.
+    pub(crate) fn resume_if_paused(&mut self) -> Result<()> {
+        if matches!(self.core.phase(self.session)?, Phase::Paused | Phase::Stalled) {
+            self.core.resume(self.session, &person(false))?.unwrap_or_else(|refusal| say(&refusal.message));
+        }
+        Ok(())
+    }
+
     pub(crate) fn retry(&mut self, view: &View) -> Result<()> {
         ensure!(
             view.phase == Phase::Failed,

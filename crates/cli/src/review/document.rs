@@ -13,6 +13,27 @@ use crate::agent::Agent;
 use crate::terminal::{choose, inert, say};
 use crate::{files, interrupt};
 
+/// The plan in a file that an editor may still have open.
+pub(crate) struct OpenCopy {
+    file: NamedTempFile,
+    original: String,
+    /// Its edits have become a revision.
+    is_taken: bool,
+}
+
+impl OpenCopy {
+    fn is_edited(&self) -> bool {
+        files::read_start(self.file.path()).is_ok_and(|now| now != self.original.as_bytes())
+    }
+}
+
+impl Drop for OpenCopy {
+    fn drop(&mut self) {
+        let has_unused_edits = !self.is_taken && self.is_edited();
+        self.file.disable_cleanup(has_unused_edits);
+    }
+}
+
 impl Agent<'_> {
     pub(super) fn page(&mut self) -> Result<()> {
         let text = inert(&markdown(self.core, self.session)?);
@@ -25,26 +46,36 @@ impl Agent<'_> {
     /// Opens the plan as Markdown in the person's editor, again and again until it reads or they give up.
     pub(super) fn edit(&mut self) -> Result<()> {
         let original = markdown(self.core, self.session)?;
-        let mut file = scratch_copy(&original)?;
+        let mut copy = match self.open_copy.take() {
+            Some(copy) if copy.original == original && copy.file.path().exists() => copy,
+            _ => OpenCopy { file: scratch_copy(&original)?, original, is_taken: false },
+        };
+        let path = copy.file.path().to_owned();
+        let mut was_saved_meanwhile = copy.is_edited();
         loop {
-            let status = open_with(&["VISUAL", "EDITOR"], "vi", file.path())?;
-            let edited = files::read_start(file.path())?;
-            if edited == original.as_bytes() || !status.success() {
-                say(if status.success() {
-                    "The plan is unchanged. If your editor returned at once, make it wait, as in EDITOR=\"code --wait\"."
-                } else {
-                    "The editor failed, so the plan is unchanged. Check EDITOR."
-                });
+            if !std::mem::take(&mut was_saved_meanwhile) && !open_with(&["VISUAL", "EDITOR"], "vi", &path)?.success() {
+                say("The editor failed, so the plan is unchanged. Check EDITOR.");
+                return Ok(());
+            }
+            let edited = files::read_start(&path)?;
+            if edited == copy.original.as_bytes() {
+                say(&format!(
+                    "The plan is unchanged. If your editor is still open, save {} and type edit again.\n\
+                     To have Countersign wait for an editor that returns at once, set it as in EDITOR=\"code --wait\".",
+                    path.display()
+                ));
+                self.open_copy = Some(copy);
                 return Ok(());
             }
             let problem = match self.core.read_plan(&edited)? {
                 Ok(plan) => self.core.edit(self.session, plan)?.err().map(|refusal| refusal.message),
                 Err(message) => Some(message),
             };
-            let Some(problem) = problem else { return Ok(()) };
-            // From here the file outlives the program, so that leaving loses no edit.
-            file.disable_cleanup(true);
-            say(&format!("\n{problem}\nYour edits are in {}", file.path().display()));
+            let Some(problem) = problem else {
+                copy.is_taken = true;
+                return Ok(());
+            };
+            say(&format!("\n{problem}\nYour edits are in {}", path.display()));
             if choose(&["edit", "back"])? != Some("edit") {
                 return Ok(());
             }

@@ -3,6 +3,7 @@
 mod commands;
 mod document;
 mod options;
+mod preview;
 mod questions;
 mod table;
 
@@ -12,7 +13,7 @@ use countersign_host::review::{Phase, View, WaitingKind};
 use countersign_host::tables::{RowEdit, TableView};
 use countersign_host::types::Refusal;
 
-pub(crate) use self::document::markdown;
+pub(crate) use self::document::{OpenCopy, markdown};
 pub(crate) use self::questions::offer_brief;
 use crate::agent::{Agent, Attendance};
 use crate::terminal::{self, ask_text, choose, say};
@@ -70,7 +71,7 @@ impl Agent<'_> {
             Phase::Proposed => vec![notices, draw::proposal(shown), self.terms()],
             Phase::Planning => vec![format!("\nYour request: {}", view.request), notices],
             Phase::Questions => vec![draw::proposal(shown), notices],
-            Phase::Waiting => vec![draw::waiting(view, &shown.values), notices],
+            Phase::Waiting => vec![self.question(shown)?, notices],
             _ => vec![draw::title(view), draw::outcome(view, &shown.changes), notices],
         };
         parts.iter().filter(|part| !part.is_empty()).for_each(|part| terminal::show(part));

@@ -150,6 +150,21 @@ impl Tools {
         (self.try_run(call, write, passes).unwrap_or_else(failure), diffs)
     }
 
+    /// What a call of `write_file` or `edit_file` would change in the workspace. It changes nothing.
+    pub(crate) fn preview(&self, call: &Call, edits: &Edits) -> Result<Vec<FileDiff>> {
+        let mut diffs = Vec::new();
+        let hold = |path: &Path, content: &str| {
+            if let Some(held) = edits.hold_content(path.strip_prefix(&self.workspace)?, content.as_bytes())? {
+                diffs = edits.preview(&held.id)?;
+            }
+            Ok(String::new())
+        };
+        if matches!(call.tool.as_str(), "write_file" | "edit_file") {
+            self.try_run(call, hold, |_| false)?;
+        }
+        Ok(diffs)
+    }
+
     fn try_run(
         &self,
         call: &Call,

@@ -2,7 +2,7 @@
 
 use countersign_scope::fixed_starts;
 
-use super::{CallRecord, Outcome, Session, State, mask};
+use super::{CallRecord, Matter, Outcome, Session, State, mask};
 use crate::gate::{Contract, Share, Source, Spend, listed};
 use crate::observed::{Changed, Context};
 use crate::plan::Grant;
@@ -17,6 +17,14 @@ pub struct Permission {
 }
 
 impl Session {
+    /// The call that the person is asked to allow.
+    pub fn call_in_question(&self) -> Option<&Call> {
+        let (_, Matter::Call(id) | Matter::Amendment { call: id, .. }) = self.state.matter.as_ref()? else {
+            return None;
+        };
+        self.unmasked.get(id).or_else(|| Some(&self.state.calls.get(id)?.called.call))
+    }
+
     /// `None` unless the call is a command that may run, in a host with a sandbox.
     pub fn permission_for(&self, call: u64) -> Option<Permission> {
         let record = self.state.calls.get(&call).filter(|record| record.is_in_flight() && self.is_command(record))?;
