@@ -8,6 +8,7 @@ import type * as Transpiled from "../component/countersign.js";
 
 export type Core = Transpiled.Root;
 export type { Changed, Permission } from "../component/interfaces/countersign-planner-commands.js";
+export type { Control } from "../component/interfaces/countersign-planner-controls.js";
 export type * from "../component/interfaces/countersign-planner-review.js";
 export type {
   Cell,

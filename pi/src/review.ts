@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import {
+  type Control,
   type Core,
   messageOf,
   type RowEdit,
@@ -50,6 +51,7 @@ class Sitting {
   readonly view: View;
   readonly edits: TableEdits;
   readonly #shown: TableView;
+  readonly #controls: Control[];
   readonly #host: PlanMode;
   readonly #ctx: ExtensionContext;
   readonly #plan: OpenPlan;
@@ -59,6 +61,7 @@ class Sitting {
     this.#ctx = ctx;
     this.#plan = plan;
     this.#shown = plan.tableView();
+    this.#controls = plan.use((session) => session.controls());
     this.view = this.#shown.view;
     this.edits = earlier?.isFor(this.#shown) ? earlier : new TableEdits(ctx, this.#shown);
   }
@@ -83,80 +86,75 @@ class Sitting {
     if (this.#shown.values.length > 0) return "Are these values right?";
     if (waiting) return waiting.kind === "step" ? "Is this so?" : "Allow this?";
     if (phase === "questions") return "The agent has questions.";
-    if (phase !== "proposed" || !card) return `The plan is ${phase}.`;
+    if (phase !== "proposed" || !card) return "What next?";
     const count = card.warnings.length + card.irreversible.length;
     const warnings = count > 0 ? ` It has ${count} ${count > 1 ? "warnings" : "warning"}.` : "";
     const edited = this.edits.isEmpty ? "" : " with your edits";
     return `Approve revision ${card.revision.slice(0, 12)}${edited}?${warnings}`;
   }
 
+  /** The choices for each control that the core offers. */
   choices(): Choices {
     const { phase, card, waiting } = this.view;
     const name = by(this.#ctx);
-    const cancel = { "Cancel the plan": () => this.#do((it, person) => person.cancel(it)) };
-    const revise = {
-      ...(card && { "Edit the plan": () => this.#edit() }),
-      "Ask for changes": () =>
-        this.#withText("What should change?", (it, person, text) => person.askForChanges(it, text)),
+    const vouch = (card?.steps ?? [])
+      .filter(({ vouchable }) => vouchable)
+      .map(({ id }): [string, () => void] => [
+        `Vouch for the check of step ${id}`,
+        () => this.#do((it, person) => person.confirmStep(it, id, name)),
+      ]);
+    const askForChanges = (): Promise<void> =>
+      this.#withText("What should change?", (it, person, text) => person.askForChanges(it, text));
+    const reject = (): Promise<void> =>
+      this.#withText("Why?", (it, person, text) => person.reject(it, text));
+    // A revision would drop the edits to the table.
+    const mayRevise = this.edits.isEmpty;
+    const isOffered = (control: Control): boolean => this.#controls.includes(control);
+    return {
+      ...(isOffered("answer") && { Answer: () => this.#answer() }),
+      ...(isOffered("decide") && this.#decisions()),
+      ...(phase === "proposed" && this.#approvals()),
+      ...(isOffered("pause") && !waiting && { Pause: () => this.#plan.pause() }),
+      ...(isOffered("resume") && {
+        Resume: () => this.#do((it, person) => person.resume(it, name)),
+      }),
+      ...(isOffered("retry") && { Retry: () => this.#do((it, person) => person.retry(it, name)) }),
+      ...(isOffered("review-again") && {
+        "Review the plan again": () => this.#do((it, person) => person.reviewAgain(it)),
+      }),
+      ...(isOffered("vouch") && !waiting && Object.fromEntries(vouch)),
+      ...(isOffered("edit") && mayRevise && { "Edit the plan": () => this.#edit() }),
+      ...(isOffered("ask-for-changes") && mayRevise && { "Ask for changes": askForChanges }),
+      ...(isOffered("reject") && { Reject: reject }),
+      ...(isOffered("cancel") &&
+        !isOffered("reject") && {
+          "Cancel the plan": () => this.#do((it, person) => person.cancel(it)),
+        }),
     };
-    const reject = {
-      Reject: () => this.#withText("Why?", (it, person, text) => person.reject(it, text)),
-    };
-    const vouch = Object.fromEntries(
-      (card?.steps ?? [])
-        .filter(({ vouchable }) => vouchable)
-        .map(({ id }) => [
-          `Vouch for the check of step ${id}`,
-          () => this.#do((it, person) => person.confirmStep(it, id, name)),
-        ]),
-    );
-    if (waiting && this.#shown.values.length > 0) {
-      const { question } = waiting;
+  }
+
+  #decisions(): Choices {
+    const { card, waiting } = this.view;
+    if (!waiting) return {};
+    const [{ question, kind }, name] = [waiting, by(this.#ctx)];
+    const refuse = { Refuse: () => this.#do((it, person) => person.decline(it, question)) };
+    if (this.#shown.values.length > 0) {
       return {
         Confirm: () =>
           this.#do((it, person) => person.confirmValues(it, question, name, this.edits.list())),
         ...this.edits.choices(),
-        Refuse: () => this.#do((it, person) => person.decline(it, question)),
-        ...cancel,
+        ...refuse,
       };
     }
-    if (waiting) {
-      const { question, kind } = waiting;
-      const canAmend = kind === "amendment" && card?.obstacles.length === 0;
-      return {
-        [kind === "step" ? "Confirm" : "Allow once"]: () =>
-          this.#do((it, person) => person.allow(it, question, name)),
-        ...(canAmend && {
+    return {
+      [kind === "step" ? "Confirm" : "Allow once"]: () =>
+        this.#do((it, person) => person.allow(it, question, name)),
+      ...(card &&
+        this.#controls.includes("approve") && {
           "Approve the change to the plan": () => approve(this.#ctx, this.#plan, card.revision),
         }),
-        Refuse: () => this.#do((it, person) => person.decline(it, question)),
-        ...cancel,
-      };
-    }
-    switch (phase) {
-      case "questions":
-        return { Answer: () => this.#answer(), ...revise, ...reject };
-      case "proposed":
-        // A revision would drop the edits to the table.
-        return { ...this.#approvals(), ...(this.edits.isEmpty && revise), ...reject };
-      case "stale":
-        return { ...revise, ...reject };
-      case "running":
-        return { Pause: () => this.#plan.pause(), ...vouch, ...cancel };
-      case "paused":
-      case "stalled": {
-        const resume = (): void => this.#do((it, person) => person.resume(it, name));
-        return { Resume: resume, ...vouch, ...revise, ...cancel };
-      }
-      case "failed":
-        return {
-          Retry: () => this.#do((it, person) => person.retry(it, name)),
-          ...vouch,
-          ...revise,
-        };
-      default:
-        return {};
-    }
+      ...refuse,
+    };
   }
 
   #approvals(): Choices {
@@ -168,7 +166,7 @@ class Sitting {
       };
       return { "Drop the schedule": () => this.#do(runOnce) };
     }
-    if (!card || card.obstacles.length > 0) return {};
+    if (!card || !this.#controls.includes("approve")) return {};
     const [{ revision }, edits] = [card, this.edits.list()];
     return {
       "Approve and run here": () => approve(this.#ctx, this.#plan, revision, edits),

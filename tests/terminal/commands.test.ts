@@ -27,7 +27,7 @@ test("plan, list, reject, approve, retry and complete, with a readable copy", as
   await desk.run(["reject", unwanted.id, "--reason", "Not <b>now"]);
   assert.match(copyOf(unwanted), /status: abandoned[^]*rejected: Not \\<b>now/);
   assert.equal((await desk.json<{ pending: number }>("list")).pending, 1);
-  assert.match((await desk.run(["approve", unwanted.id, revision])).text, /phase is rejected/);
+  assert.match((await desk.run(["approve", unwanted.id, revision])).text, /nothing to approve/);
 
   assert.equal((await desk.run(["approve", id], "approve\n")).status, 3);
   assert.equal((await desk.run(["approve", id, revision.slice(0, 12)])).status, 1);

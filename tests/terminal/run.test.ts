@@ -234,7 +234,7 @@ test("Ctrl-C pauses a run, and another model voids its approval", async (t) => {
   assert.match(await terminal.reply("leave"), /: paused/);
   await terminal.ended();
   const again = desk.terminal("resume", desk.id(), "--url", model.url, "--model", "other");
-  await again.reply("resume");
+  assert.match(await again.reply("review"), /review, view, edit/);
   assert.match(await again.reply("leave"), /The model has changed.*approve, view/);
   await again.ended();
 });

@@ -75,7 +75,9 @@ pub(crate) fn go_on(core: &mut Countersign, Stored { id, options }: Stored, purp
         (_, Phase::Proposed) if agent.is_tentative => bail!("{} Nothing was changed.", view.message),
         (Purpose::Approve, Phase::Stale) => bail!("{} Use: countersign resume {}", view.message, view.id),
         (Purpose::Approve, _) if is_amendment => agent.lift_pause(&view)?,
-        (Purpose::Approve, _) => bail!("there is nothing to approve: its phase is {}", draw::state(&left.view)),
+        (Purpose::Approve, _) => {
+            bail!("there is nothing to approve; `countersign show {}` says where it stands", view.id)
+        }
         (Purpose::Resume, Phase::Paused | Phase::Stalled) if agent.approved_revision.is_some() => {
             agent.lift_pause(&view)?
         }

@@ -3,6 +3,7 @@
 mod actions;
 mod agent;
 mod commands;
+mod controls;
 mod convert;
 mod driving;
 mod person;

@@ -71,6 +71,10 @@ impl person::Guest for Component {
         by_person(&session, HumanCommand::Resume { by })
     }
 
+    fn review_again(session: SessionBorrow<'_>) -> Result<(), Refusal> {
+        by_person(&session, HumanCommand::ReviewAgain)
+    }
+
     fn run_now(session: SessionBorrow<'_>, by: String) -> Result<(), Refusal> {
         by_person(&session, HumanCommand::RunNow { by })
     }

@@ -8,6 +8,7 @@ use countersign_core::{self as core, Observation, Session};
 
 use crate::bindings::countersign::planner::actions::{Acted, Judged, ToolKind};
 use crate::bindings::countersign::planner::commands::{Changed, Permission};
+use crate::bindings::countersign::planner::controls::Control;
 use crate::bindings::countersign::planner::review;
 use crate::bindings::countersign::planner::tables::{News, TableView};
 use crate::bindings::countersign::planner::types::{self, Decision, Refusal};
@@ -160,6 +161,10 @@ impl wit::GuestSession for HeldSession {
 
     fn review_text(&self) -> String {
         crate::text::before_the_person(&self.0.borrow().view(&Phrasebook::default(), now()))
+    }
+
+    fn controls(&self) -> Vec<Control> {
+        self.0.borrow().controls(now()).convert()
     }
 
     fn needs_person(&self) -> bool {

@@ -3,6 +3,7 @@
 use crate::actions::{Acted, Judged, ObservedCall, Ruling, ToolKind};
 use crate::agent::RowUpdate;
 use crate::commands::{Changed, CommandResult, Permission};
+use crate::controls::Control;
 use crate::driving::{Action, Answer, Errand, Preset, Settings, Start};
 use crate::handles::Cast as _;
 use crate::plans::{Exported, Finding, Format, SourceFile};
@@ -91,6 +92,7 @@ calls! {
         table_view = call_table_view(session: Session) -> TableView;
         news = call_news(session: Session, after_call: u64) -> News;
         review_text = call_review_text(session: Session) -> String;
+        controls = call_controls(session: Session) -> Vec<Control>;
         needs_person = call_needs_person(session: Session) -> bool;
         rows = call_rows(session: Session, skip: u32, count: u32) -> Vec<Row>;
         ledger_csv = call_ledger_csv(session: Session) -> Option<String>;
@@ -145,6 +147,7 @@ calls! {
         cancel = call_cancel(session: Session) -> Settled;
         pause = call_pause(session: Session) -> Settled;
         resume = call_resume(session: Session, by: &str) -> Settled;
+        review_again = call_review_again(session: Session) -> Settled;
         run_now = call_run_now(session: Session, by: &str) -> Settled;
         stop_run = call_stop_run(session: Session) -> Settled;
         retry = call_retry(session: Session, by: &str) -> Settled;

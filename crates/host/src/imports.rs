@@ -3,7 +3,7 @@
 use std::time::{Duration, SystemTime};
 
 use crate::Error;
-use crate::bindings::countersign::planner::{actions, commands, review, tables, types};
+use crate::bindings::countersign::planner::{actions, commands, controls, review, tables, types};
 use crate::bindings::wasi::{clocks::wall_clock, random::random};
 
 const MAX_TABLE_ELEMENTS: usize = 1 << 20;
@@ -42,4 +42,5 @@ impl types::Host for Imports {}
 impl actions::Host for Imports {}
 impl commands::Host for Imports {}
 impl tables::Host for Imports {}
+impl controls::Host for Imports {}
 impl review::Host for Imports {}

@@ -62,6 +62,11 @@ pub mod commands {
     };
 }
 
+/// The types of the `controls` interface.
+pub mod controls {
+    pub use crate::bindings::countersign::planner::controls::Control;
+}
+
 /// The types of the `tables` interface.
 pub mod tables {
     pub use crate::bindings::countersign::planner::tables::{

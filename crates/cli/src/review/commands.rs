@@ -28,11 +28,7 @@ impl Agent<'_> {
     }
 
     pub(crate) fn retry(&mut self, view: &View) -> Result<()> {
-        ensure!(
-            view.phase == Phase::Failed,
-            "only a failed run can be retried, and its phase is {}",
-            draw::state(view)
-        );
+        ensure!(view.phase == Phase::Failed, "only a failed run can be retried, and this one is {}", draw::state(view));
         let by = self.sayer(view)?;
         renewed(self.core.retry(self.session, &by)?, view)
     }
@@ -48,7 +44,7 @@ impl Agent<'_> {
         let between_runs = view.schedule.as_ref().is_some_and(|schedule| !schedule.running || schedule.suspended);
         ensure!(
             view.phase == Phase::Failed || matches!(view.phase, Phase::Paused | Phase::Stalled) && !between_runs,
-            "only a paused or failed run can be completed, and its phase is {}",
+            "only a paused or failed run can be completed, and this one is {}",
             draw::state(view)
         );
         let is_asked = self.approved_revision.is_none();

@@ -8,6 +8,7 @@ mod questions;
 mod table;
 
 use anyhow::{Result, bail};
+use countersign_host::controls::Control;
 use countersign_host::driving::Errand;
 use countersign_host::review::{Phase, View, WaitingKind};
 use countersign_host::tables::{RowEdit, TableView};
@@ -31,7 +32,7 @@ impl Agent<'_> {
             Phase::Questions if view.card.is_none() => return self.answer_questions(&view.questions),
             _ => {}
         }
-        let choices = choices(&shown);
+        let choices = choices(&shown, &self.core.controls(self.session)?);
         self.present(&shown)?;
         if let Some(revision) =
             self.approved_revision.take_if(|_| view.phase == Phase::Proposed || choices.contains(&"approve"))
@@ -87,6 +88,7 @@ impl Agent<'_> {
             "refuse" => self.core.decline(session, question)?,
             "resume" => self.core.resume(session, &by)?,
             "retry" => self.core.retry(session, &by)?,
+            "review" => self.core.review_again(session)?,
             "run" => self.core.run_now(session, &by)?,
             "pause" => return Ok(self.core.pause(session)?.is_err()),
             "skip" => self.core.stop_run(session)?,
@@ -131,32 +133,42 @@ impl Agent<'_> {
     }
 }
 
-/// The words that make sense where the session stands.
-fn choices(shown: &TableView) -> Vec<&'static str> {
+/// The words for what the core lets the person do.
+fn choices(shown: &TableView, controls: &[Control]) -> Vec<&'static str> {
     let (view, rows) = (&shown.view, table::editable_rows(shown));
-    let words = match (view.phase, view.waiting.as_ref().map(|waiting| waiting.kind)) {
-        (Phase::Planning, _) => "again cancel",
-        (Phase::Questions, _) => "answer view edit cancel",
-        (Phase::Proposed, _) => "approve untick set view edit changes scope critique options reject cancel",
-        (Phase::Stale, _) => "changes edit reject cancel",
-        (Phase::Waiting, Some(WaitingKind::Amendment)) => "allow approve refuse skip cancel",
-        (Phase::Waiting, Some(WaitingKind::Step)) => "confirm refuse skip cancel",
-        (Phase::Waiting, _) if !rows.is_empty() => "confirm untick set refuse skip cancel",
-        (Phase::Waiting, _) => "allow refuse skip cancel",
-        (Phase::Scheduled, _) => "run pause view edit changes cancel",
-        (Phase::Failed, _) => "retry view edit changes vouch",
-        _ => "resume view edit changes vouch skip cancel",
-    };
-    let is_blocked = view.phase == Phase::Proposed && view.card.as_ref().is_none_or(|card| !card.obstacles.is_empty());
-    let applies = |word: &&str| match *word {
-        "approve" | "critique" | "options" => !is_blocked,
-        "untick" => !is_blocked && !rows.is_empty(),
-        "set" => !is_blocked && table::has_editable_value(rows),
-        "vouch" => !vouchable(view).is_empty(),
-        "skip" => view.schedule.as_ref().is_some_and(|schedule| schedule.repeats && schedule.running),
-        _ => true,
-    };
-    words.split(' ').filter(applies).chain(["leave"]).collect()
+    let has = |control| controls.contains(&control);
+    // A run that is paused shows its question once it is resumed.
+    let question = view.waiting.as_ref().filter(|_| view.phase == Phase::Waiting && has(Control::Decide));
+    let confirms = question.is_some_and(|question| question.kind == WaitingKind::Step || !rows.is_empty());
+    let approves_plan = view.phase == Phase::Proposed && has(Control::Approve);
+    let edits_table = approves_plan || question.is_some();
+    let words = [
+        ("again", view.phase == Phase::Planning),
+        ("answer", has(Control::Answer)),
+        ("allow", question.is_some() && !confirms),
+        ("confirm", confirms),
+        ("approve", has(Control::Approve) && edits_table),
+        ("resume", has(Control::Resume)),
+        ("retry", has(Control::Retry)),
+        ("review", has(Control::ReviewAgain)),
+        ("run", has(Control::RunNow)),
+        ("pause", has(Control::Pause) && question.is_none()),
+        ("untick", edits_table && !rows.is_empty()),
+        ("set", edits_table && table::has_editable_value(rows)),
+        ("refuse", question.is_some()),
+        ("view", has(Control::Edit)),
+        ("edit", has(Control::Edit)),
+        ("changes", has(Control::AskForChanges)),
+        ("scope", has(Control::Advise)),
+        ("critique", has(Control::Advise) && approves_plan),
+        ("options", approves_plan),
+        ("vouch", has(Control::Vouch) && question.is_none()),
+        ("reject", has(Control::Reject)),
+        ("skip", has(Control::StopRun)),
+        ("cancel", has(Control::Cancel)),
+        ("leave", true),
+    ];
+    words.into_iter().filter_map(|(word, applies)| applies.then_some(word)).collect()
 }
 
 fn vouchable(view: &View) -> Vec<&str> {
