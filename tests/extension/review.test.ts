@@ -37,7 +37,7 @@ inBothBrowsers("an edit survives closing the panel, and is what is enforced", as
   assert.doesNotMatch(await panel.text(".card"), /Next/);
   await panel.inspect("edited");
   await panel.press("Approve");
-  await panel.reaches("Partly done");
+  await panel.reaches("Completed");
   assert.deepEqual(world.changes, follows(2));
   await panel.shows("Follow two people", ".report");
 });

@@ -102,9 +102,8 @@ pub(crate) fn apply(outline: &Outline, base: &Plan) -> Result<Plan> {
     if plan.memory.ledger.is_none() && grants.any(|grant| grant.row.is_some()) {
         return Err("The table of changes needs its ledger. Under Memory, name the action that it records.".to_owned());
     }
-    // The place of a problem is a path in the plan's source, which the form does not show.
     match plan.problems().first() {
-        Some(problem) => Err(format!("This cannot be saved: {}.", problem.message)),
+        Some(problem) => Err(format!("This cannot be saved. {}", problem.in_words())),
         None => Ok(plan),
     }
 }

@@ -17,6 +17,16 @@ impl Problem {
         Self { place: place.into(), message: message.into() }
     }
 
+    /// For a person who has a plan's card, and not its source. The place becomes the number of its step.
+    pub fn in_words(&self) -> String {
+        let step = self.place.strip_prefix("steps[").and_then(|rest| rest.split(']').next()?.parse::<usize>().ok());
+        match step {
+            Some(at) => format!("In step {}, {}.", at.saturating_add(1), self.message),
+            None if self.place.starts_with("schedule") => format!("In the schedule, {}.", self.message),
+            None => format!("In this plan, {}.", self.message),
+        }
+    }
+
     /// One problem a line.
     pub fn list(problems: &[Self]) -> String {
         problems.iter().map(Self::to_string).collect::<Vec<_>>().join("\n")

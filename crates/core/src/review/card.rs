@@ -174,7 +174,7 @@ impl Card {
             None => {}
         }
         let obstacles = if in_force { Vec::new() } else { session.obstacles(&revision.plan, now) };
-        card.obstacles = obstacles.iter().map(|problem| visible_line(&problem.to_string())).collect();
+        card.obstacles = obstacles.iter().map(|problem| visible_line(&problem.in_words())).collect();
         Some(card)
     }
 

@@ -38,7 +38,8 @@ impl Session {
         };
         let obstacles = self.obstacles(&current.plan, now);
         if !obstacles.is_empty() {
-            return Err(invalid(&obstacles));
+            let said: Vec<_> = obstacles.iter().map(Problem::in_words).collect();
+            return Err(Refusal::new(Reason::InvalidPlan, said.join("\n")));
         }
         let changed = self.state.relied_on.iter().filter(|(path, digest)| files.get(*path) != Some(digest));
         let changed: Vec<_> = changed.map(|(path, _)| path.clone()).collect();

@@ -16,7 +16,7 @@ fn redefine(host: &mut Environment, name: &str) {
 fn the_plan_must_fit_this_host() {
     let mut desk = Desk::proposed(PLAN);
     desk.change_host(&|host| host.tools = Catalogue::from_json(r#"[{"name": "pay"}]"#).unwrap());
-    let obstacle = r#"steps[0].allow[0].tool: this host has no tool "sync"; it has pay"#;
+    let obstacle = r#"In step 1, this host has no tool "sync"; it has pay."#;
     assert_eq!(desk.play(&format!("approve => invalid-plan: {obstacle}")).card().obstacles, [obstacle]);
     desk.play(
         r#"propose "steps": [{"id": "1", "action": "A", "check": {"command": "make"}}] => deny invalid-plan: steps[0].check: this host has no shell to run a command in; use a "confirm" check, or none

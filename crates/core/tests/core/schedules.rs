@@ -168,7 +168,7 @@ fn a_clock_set_back_starts_no_run_again_and_no_new_schedule() {
         "at 2027-01-15T09:00:00Z \n due => running \n {FINISH}
          at 2027-01-14T09:00:00Z \n due => scheduled \n at 2027-01-15T09:00:00Z \n due => scheduled
          at 2027-01-15T08:44:59Z \n edit {}
-         approve => invalid-plan: schedule: the clock is behind this session's record, which has reached 2027-01-15T09:00:00Z; set it right, or clone the plan
+         approve => invalid-plan: In the schedule, the clock is behind this session's record, which has reached 2027-01-15T09:00:00Z; set it right, or clone the plan.
          wait 1 \n approve",
         members(DAILY)
     ));
