@@ -78,7 +78,7 @@ test("a run is saved as a routine, given a schedule, run, paused and revoked", a
   await panel.shows(/Follow ada[^]*Follow grace[^]*if the page has changed/, ".steps");
   await panel.press("History");
   await panel.shows("Completed", ".rows");
-  await panel.press("Follow two", 1);
+  await panel.press("Follow two");
   await panel.press("Save as routine");
   await panel.press("Review routine");
   await panel.offers("Approve");
