@@ -162,6 +162,6 @@ test("the keyboard alone sends, edits and approves, and a repeated Enter approve
 
   await panel.tabTo("Approve");
   await keyboard.press("Enter");
-  await panel.reaches("Partly done");
+  await panel.reaches("Completed");
   assert.deepEqual(world.changes, follows(2));
 });

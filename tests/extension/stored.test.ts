@@ -95,7 +95,7 @@ test("a draft that cannot be read or saved is reported, and is not lost", async 
   await world.closePanel();
   const panel = await world.openPanel();
   const stored = () => panel.page.evaluate(() => localStorage.getItem("1:request"));
-  await panel.shows(/A saved draft cannot be read \(.*JSON/);
+  await panel.shows("A saved draft cannot be read. It is kept");
   assert.equal(await stored(), damaged);
 
   await panel.page.evaluate(() => {
