@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { download } from "./download.ts";
-import { agent, call, done, finish, follow, follows, hang, REQUEST } from "./scripts.ts";
+import { agent, call, done, finish, follow, follows, hang, held, REQUEST } from "./scripts.ts";
 import { until, World } from "./world.ts";
 
 const FOLLOW = { tool: "click", max_calls: 2, context: { control: { starts_with: "Follow" } } };
@@ -157,5 +157,60 @@ test("stopping one run keeps its schedule", async (t) => {
   await panel.reaches("Scheduled");
   await panel.shows("Stopped", ".results");
   await until(() => world.model.openRequests() === 0);
+  assert.deepEqual(world.changes, follows(1));
+});
+
+test("a monitor runs under its draft, is amended for one run, and stays in view until it is seen", async (t) => {
+  const met = held(call("condition_met"));
+  const amend = call("request_amendment", { reason: "Ada is new" });
+  const noted = call("update_ledger", { items: ["first run"], status: "processed" });
+  const moves = [...follow(0, 1), amend, noted, done("1"), finish, met, done("1"), finish];
+  const world = await World.withModel(t, () => agent([], moves));
+  const { panel } = world;
+  const badgeIs = (text: string) =>
+    until(async () => (await panel.page.evaluate("chrome.action.getBadgeText({})")) === text);
+  await panel.paste({
+    title: "Watch the stars",
+    sites: [world.site.origin],
+    steps: [{ id: "1", action: "Count them" }],
+    memory: { carry: { stars: "number" }, ledger: { action: "count" } },
+    schedule: { kind: "calendar", cron: "17 3 1 * *", zone: "Asia/Tokyo", watch_for: "a new star" },
+  });
+  await panel.shows("Hands to the next run: stars, a number");
+  await panel.press("Approve");
+  await panel.reaches("Scheduled");
+  await panel.press("Edit");
+  await panel.fill("Title", "Watch the forks");
+  await panel.press("Save as a new revision");
+  await panel.shows("Revision 1 stays approved");
+  await panel.inspect("schedule-draft");
+
+  await panel.press("Schedules");
+  await panel.press("Run now");
+  await panel.press("Watch the stars");
+  await panel.offers("Approve for all later runs");
+  await panel.inspect("schedule-amendment");
+  await panel.press("Approve for this run");
+  await panel.shows(/Revision 1 stays approved[^]*Watch the forks/);
+  await panel.press("Keep the approved plan");
+  await panel.reaches("Scheduled");
+  await panel.press("Run now");
+  await until(() => met.reached);
+  await panel.press("History");
+  met.release();
+  await badgeIs("1");
+  await world.stopWorker();
+  await panel.press("New");
+  await panel.shows(/News from your monitors\s+Watch the stars[^]*Condition met/);
+  await panel.inspect("monitor-news");
+  await panel.press("Watch the stars");
+  await badgeIs("");
+
+  await panel.press("Report", 1);
+  await panel.shows(/Run 1[^]*Approved for this run only[^]*first run/);
+  await panel.inspect("past-run");
+  assert.match(await download(world, "Export as CSV", ".csv"), /"ada",.*"done"/);
+  await panel.press("Later run");
+  await panel.shows(/Run 2[^]*Condition met/);
   assert.deepEqual(world.changes, follows(1));
 });

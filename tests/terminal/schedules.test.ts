@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { until } from "../support/until.ts";
 import {
+  type Call,
   calls,
   type Desk,
   done,
@@ -200,4 +201,55 @@ test("run-now says when a monitor's condition is met, and only then", async (t) 
   assert.doesNotMatch(quiet.text, /CONDITION MET/);
   assert.match(met.stdout, /CONDITION MET/);
   assert.equal((await desk.json("show", id)).phase, "completed");
+});
+
+test("an amendment holds for one run unless it is kept, and each run keeps its report", async (t) => {
+  const desk = openDesk(t);
+  const write = (content: string): Call => ["write_file", { path: "other.md", content }];
+  const amend = (content: string) => calls(write(content), ["request_amendment", { reason: "R" }]);
+  const end = calls(done(), FINISH);
+  const model = await desk.model(amend("1"), end, amend("2"), end, calls(write("3")), end);
+  const { id, revision } = await approved(desk, logging(YEARLY), ...model.flags);
+  for (const word of ["approve", "always"]) {
+    const terminal = desk.terminal("run-now", id);
+    assert.match(await terminal.reply(word), /"approve" makes the change for this run only/);
+    assert.equal((await terminal.ended()).status, 0);
+    assert.equal((await desk.json("show", id)).revision === revision, word === "approve");
+  }
+  assert.equal((await desk.terminal("run-now", id).ended()).status, 0);
+  assert.deepEqual(desk.files(), { "other.md": "3" });
+
+  assert.match((await desk.run(["show", id])).text, /run 3, .* run 1, .* --run NUMBER/);
+  const first = await desk.run(["show", id, "--run", "1"]);
+  assert.match(first.text, /run 1, .*Changes made .*other\.md.*for one run only/);
+  const missing = await desk.run(["show", id, "--run", "4"]);
+  assert.equal(missing.status, 1);
+  assert.match(missing.text, /there is no run 4: those that have ended are 1 to 3/);
+});
+
+test("a draft holds no run up, even at an open prompt, and rejecting it keeps the schedule", async (t) => {
+  const desk = openDesk(t);
+  desk.write("../edit.sh", `sed -i 's/echo old/echo new/' "$1"`);
+  desk.env.EDITOR = `sh ${join(desk.workspace, "../edit.sh")}`;
+  const { id, revision } = await desk.propose(exactly("echo old >> log", YEARLY));
+  await desk.json("approve", id, revision);
+  const first = desk.terminal("resume", id);
+  await first.reply("edit");
+  assert.match(await first.reply("leave"), /Revision 1 stays approved.*echo new/);
+  await first.ended();
+  assert.match((await desk.run(["schedules"])).text, /next \d{4}-02-29/);
+  assert.match((await desk.run(["reject", id])).text, /scheduled/);
+  assert.equal((await desk.json("show", id)).revision, revision);
+
+  const soon = await approved(desk, exactly("echo old >> log", { kind: "once", in: "PT2S" }));
+  const second = desk.terminal("resume", soon.id);
+  await second.reply("edit");
+  await second.until("leave? ");
+  await untilDue(soon);
+  const ran = await desk.cron().ended();
+  assert.deepEqual([ran.status, ran.stderr, desk.files()], [0, "", { log: "old\n" }]);
+  assert.match((await second.ended()).text, /makes way for it/);
+  const draft = await desk.json("show", soon.id);
+  assert.equal(draft.phase, "proposed");
+  assert.match(JSON.stringify(draft.plan), /echo new/);
 });

@@ -30,6 +30,9 @@ pub(crate) struct Outlook {
     /// How and when it was made from another session.
     #[serde(default)]
     pub(crate) derived: Option<(Derived, Time)>,
+    /// A monitor's condition was met, and the person has not looked at it since.
+    #[serde(default)]
+    pub(crate) unseen: bool,
     /// When the last scheduled run began, how it ended, and whether it met the condition that it watches for.
     last_run: Option<(Time, RunResult, bool)>,
 }
@@ -43,11 +46,22 @@ impl Outlook {
             phase,
             needs_person: in_trouble || session.needs_person(now),
             due: session.next_due(),
-            standing: schedule.is_some() && !phase.is_over(),
+            standing: schedule.as_ref().is_some_and(|schedule| !schedule.phase.is_over()),
+            unseen: false,
             partial: phase == Phase::Completed && session.is_partial(),
             derived: session.derived(),
             last_run: last_run.map(|run| (run.at, run.result, run.condition_met)),
         }
+    }
+
+    /// The journal does not say what the person has seen, so that is taken over from `before`.
+    pub(crate) fn following(self, before: Self, is_watched: bool) -> Self {
+        let newly_met = self.last_run != before.last_run && matches!(self.last_run, Some((_, _, true)));
+        Self { unseen: !is_watched && (before.unseen || newly_met), ..self }
+    }
+
+    fn is_on_badge(self) -> bool {
+        self.needs_person || self.unseen
     }
 
     pub(crate) fn is_at_work(self) -> bool {
@@ -61,6 +75,8 @@ impl Outlook {
             (_, Some((_, _, true))) => Some("notify_condition_met"),
             (Phase::Paused, Some((_, RunResult::Failed, _))) => Some("notify_schedule_paused"),
             (_, Some((_, RunResult::Failed, _))) => Some("notify_failed"),
+            // The draft that made way for the run is back, and is no news.
+            (_, Some(_)) if self.standing => None,
             _ if self.needs_person && !before.needs_person => Some("notify_needs_you"),
             (phase, _) if phase == before.phase => None,
             (Phase::Completed, _) if self.partial => Some("notify_partial"),
@@ -76,12 +92,12 @@ pub(crate) async fn changed(store: &Store, id: &str, title: &str, before: Outloo
     GIVEN_UP.with_borrow_mut(|ids| ids.retain(|given_up| given_up != id));
     match after.news(before) {
         Some(key) if !bridge::is_watched(id) => bridge::notify(id, title, &bridge::message(key)),
-        _ if before.needs_person && !after.needs_person => bridge::dismiss(id),
+        _ if before.is_on_badge() && !after.is_on_badge() => bridge::dismiss(id),
         _ => {}
     }
     // While a run is under way, the time at which it would stall moves with every entry.
     let moved = after.due != before.due && (after.phase, before.phase) != (Phase::Running, Phase::Running);
-    if moved || after.needs_person != before.needs_person { refresh(store).await } else { Ok(()) }
+    if moved || after.is_on_badge() != before.is_on_badge() { refresh(store).await } else { Ok(()) }
 }
 
 pub(crate) fn give_up_on(id: &str, title: &str, why: &str) {
@@ -91,7 +107,7 @@ pub(crate) fn give_up_on(id: &str, title: &str, why: &str) {
 
 pub(crate) async fn refresh(store: &Store) -> Result<()> {
     let records = store.records().await?;
-    bridge::set_waiting(records.iter().filter(|record| record.outlook.needs_person).count());
+    bridge::set_waiting(records.iter().filter(|record| record.outlook.is_on_badge()).count());
     let can_run = |id| GIVEN_UP.with_borrow(|ids| !ids.contains(id));
     let due = records.iter().filter(|record| can_run(&record.id)).filter_map(|record| record.outlook.due).min();
     bridge::set_alarm(due.map(|due| due.0 as f64)).await.map(drop).map_err(describe)

@@ -20,6 +20,11 @@ pub(crate) async fn replay(database: &Database, record: &Record) -> Result<Repla
     }
 }
 
+/// Leads to the session as the run of its schedule with this number left it.
+pub(crate) async fn replay_run(database: &Database, record: &Record, number: u32) -> Result<Replay> {
+    finish(database, record, Replay::of_run(Some(record.head.clone()), number), 0).await
+}
+
 /// Every entry up to the record's head. If they do not verify, no later opening passes over that.
 pub(crate) async fn verify_whole(database: &Database, record: &Record) -> Result<Vec<String>> {
     let lines = database.entries(&record.id, 0..=record.head.entries).await?;

@@ -58,6 +58,9 @@ fn apply(state: &mut State, command: Command, settings: &Settings, now: Time) ->
             });
             HumanCommand::ApproveEdited { revision, by, files: BTreeMap::new(), edits }
         }
+        Command::ApproveForLaterRuns { revision, edits } => {
+            HumanCommand::ApproveForLaterRuns { revision, by, files: BTreeMap::new(), edits }
+        }
         Command::EditOutline(form) => {
             let plan = outline::apply(&form, edited_from(session, &form.revision)?)?;
             HumanCommand::Edit { plan: plan.into(), notes: Vec::new() }

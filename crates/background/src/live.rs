@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use countersign_core::plan::Plan;
+use countersign_core::review::View;
 use countersign_core::text::visible;
 use countersign_core::{Control, Phase, Review, Session, Time};
 use countersign_driver::Driver;
@@ -60,11 +61,7 @@ impl State {
     }
 
     fn screen(&self, now: Time) -> Screen {
-        let book = bridge::phrasebook(&self.session.environment().tools);
-        let mut view = self.session.view(&book, now);
-        if view.report.is_some() && view.card.as_ref().is_some_and(|card| card.table.is_some()) {
-            view.report = self.session.report_beyond_table(&book);
-        }
+        let view = view_for_panel(&self.session, now);
         let only_the_request = |plan: &Plan| !plan.is_scoped() && plan.title == self.session.opening().request;
         let present = self.session.environment().model.iter();
         let others = self.models.iter().filter(|name| !present.clone().any(|present| present == *name));
@@ -88,6 +85,16 @@ impl State {
             view,
         }
     }
+}
+
+/// The panel draws the table of changes, so the report leaves out what that says.
+pub(crate) fn view_for_panel(session: &Session, now: Time) -> View {
+    let book = bridge::phrasebook(&session.environment().tools);
+    let mut view = session.view(&book, now);
+    if view.report.is_some() && view.card.as_ref().is_some_and(|card| card.table.is_some()) {
+        view.report = session.report_beyond_table(&book);
+    }
+    view
 }
 
 impl Live {
@@ -140,6 +147,7 @@ impl Live {
             self.outlook.get().unwrap_or_default(),
             Outlook::of(&state.session, state.driver.trouble().is_some(), now),
         );
+        let after = after.following(before, bridge::is_watched(&self.id));
         if !entries.is_empty() || snapshot != state.stored_snapshot || before != after {
             let record = Record::of(&state.session, after, now);
             if let Err(message) = self.store.save(&record, &entries, &snapshot).await {

@@ -94,7 +94,11 @@ pub(crate) fn apply(outline: &Outline, base: &Plan) -> Result<Plan> {
             .collect::<Result<_>>()?,
         allow: kept_grants(&base.allow, &outline.grants)?,
         steps,
-        memory: Memory { scratchpad: outline.scratchpad.iter().filter_map(|fact| filled(fact)).collect(), ledger },
+        memory: Memory {
+            scratchpad: outline.scratchpad.iter().filter_map(|fact| filled(fact)).collect(),
+            carry: base.memory.carry.clone(),
+            ledger,
+        },
         schedule: outline.schedule.apply(base.schedule.as_ref(), &bridge::time_zone())?,
         ..base.clone()
     };

@@ -2,12 +2,13 @@
 
 use countersign_core::plan::Plan;
 use countersign_core::review::{Card, describe_journal, diff};
-use countersign_core::{Session, Time};
+use countersign_core::{Restart, Session, Time};
 use countersign_formats as formats;
-use countersign_messages::{Export, Format, PastRevision, Request};
+use countersign_messages::{Export, Format, PastRevision, Request, Screen};
 use wasm_bindgen::JsValue;
 
 use crate::bridge::{encode, now, phrasebook};
+use crate::live::view_for_panel;
 use crate::worker::Worker;
 use crate::{Result, backup, commands, history, opening, outline, settings};
 
@@ -33,12 +34,17 @@ pub(crate) async fn answer(worker: &Worker, request: Request) -> Result<JsValue>
         Request::Export { session, format } => {
             encode(&read(worker, &session, |_, plan, now| export(plan, format, now)).await?)
         }
-        Request::ExportLedger { session } => {
-            encode(&read(worker, &session, |session, plan, _| export_ledger(session, plan)).await?)
+        Request::ExportLedger { session, run } => {
+            encode(&read_run(worker, &session, run, |session, plan, _| export_ledger(session, plan)).await?)
         }
-        Request::ExportTable { session } => encode(&read(worker, &session, export_table).await?),
-        Request::Rows { session, from, count } => {
-            encode(&read(worker, &session, |session, _, _| Ok(session.shown_rows(from, count))).await?)
+        Request::ExportTable { session, run } => encode(&read_run(worker, &session, run, export_table).await?),
+        Request::PastRun { session, number } => {
+            let latest = read(worker, &session, |session, _, _| Ok(session.runs_ended())).await?;
+            let view = read_run(worker, &session, Some(number), |run, _, now| Ok(view_for_panel(run, now))).await?;
+            encode(&(Screen { view, ..Screen::default() }, latest))
+        }
+        Request::Rows { session, run, from, count } => {
+            encode(&read_run(worker, &session, run, |session, _, _| Ok(session.shown_rows(from, count))).await?)
         }
         Request::Outline { session } => encode(
             &read(worker, &session, |session, plan, now| Ok(outline::of(plan, &session.environment().tools, now)))
@@ -80,9 +86,29 @@ pub(crate) async fn answer(worker: &Worker, request: Request) -> Result<JsValue>
 
 /// Looks at a session and its current plan.
 async fn read<T>(worker: &Worker, id: &str, look: impl FnOnce(&Session, &Plan, Time) -> Result<T>) -> Result<T> {
-    let live = worker.session(id).await?;
+    // Boxed, since an unoptimised build would put a copy on the stack for each request that reads.
+    let live = Box::pin(worker.session(id)).await?;
     live.with(|state, now| look(&state.session, state.session.plan().ok_or("This session has no plan yet.")?, now))
         .await?
+}
+
+/// As [`read`], or at the session as the run of its schedule with this number left it.
+async fn read_run<T>(
+    worker: &Worker,
+    id: &str,
+    run: Option<u32>,
+    look: impl FnOnce(&Session, &Plan, Time) -> Result<T>,
+) -> Result<T> {
+    let Some(number) = run else { return read(worker, id, look).await };
+    let environment = read(worker, id, |session, _, _| Ok(session.environment().clone())).await?;
+    let session = Session::open_replayed(
+        Box::pin(worker.store.load_run(id, number)).await?,
+        environment,
+        Restart::Inspect,
+        now(),
+    )
+    .map_err(|problem| format!("That report cannot be shown: {problem}."))?;
+    look(&session, session.plan().ok_or("This session has no plan yet.")?, now())
 }
 
 fn past_revision(session: &Session, number: usize, current: &Plan, now: Time) -> Result<PastRevision> {

@@ -85,6 +85,10 @@ impl Live {
                 _ => false,
             };
             if !has_one {
+                // The planner of a draft may have been watching the person's tab.
+                if !seat.own {
+                    give_back(seat).await?;
+                }
                 let tab = bridge::open_tab(page.as_deref().unwrap_or("about:blank")).await.map_err(describe)?;
                 seat = Seat { tab: bridge::decode(tab)?, own: true, ..Seat::default() };
             }

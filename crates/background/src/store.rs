@@ -103,6 +103,10 @@ impl Store {
         Ok(Stored { record, replay, snapshot })
     }
 
+    pub(crate) async fn load_run(&self, id: &str, number: u32) -> Result<Replay> {
+        checkpoint::replay_run(&self.database, &self.record(id).await?, number).await
+    }
+
     /// Every entry, verified from the first.
     pub(crate) async fn journal(&self, record: &Record) -> Result<Vec<String>> {
         checkpoint::verify_whole(&self.database, record).await
@@ -168,15 +172,22 @@ impl Store {
     /// Newest first.
     pub(crate) async fn summaries(&self) -> Result<Vec<Summary>> {
         let summary = |text: &String| match read_record(text) {
-            Ok(Record { id, title, request, updated, outlook, .. }) => {
-                Summary { id, title, request, phase: Some(outlook.phase), partial: outlook.partial, updated }
-            }
+            Ok(Record { id, title, request, updated, outlook, .. }) => Summary {
+                id,
+                title,
+                request,
+                phase: Some(outlook.phase),
+                partial: outlook.partial,
+                unseen: outlook.unseen,
+                updated,
+            },
             Err(title) => Summary {
                 id: String::new(),
                 title,
                 request: String::new(),
                 phase: None,
                 partial: false,
+                unseen: false,
                 updated: Time::default(),
             },
         };

@@ -57,7 +57,14 @@ impl Worker {
         for record in self.store.records().await?.iter().filter(|record| record.outlook.due.is_some_and(is_due)) {
             let started = async {
                 let live = self.session(&record.id).await?;
-                live.change(|state, now| state.session.start_due_run(now)).await.map(|_| live.wake())
+                // The planner may be at work on a draft, which must make way.
+                let start = |state: &mut State, now| {
+                    let was_running = state.session.phase(now) == Phase::Running;
+                    if state.session.start_due_run(now) && !was_running {
+                        state.interrupt();
+                    }
+                };
+                live.change(start).await.map(|()| live.wake())
             };
             if let Err(message) = started.await {
                 attention::give_up_on(&record.id, &record.title, &message);
@@ -140,8 +147,9 @@ impl Worker {
             let view =
                 live.with(|state, now| state.session.view(&bridge::phrasebook(&Default::default()), now)).await?;
             let controls = live.with(|state, now| state.session.controls(now)).await?;
-            let message = if view.phase == Phase::Paused { view.message } else { String::new() };
-            let (id, title, phase) = (record.id.clone(), record.title.clone(), view.phase);
+            let phase = view.schedule.as_ref().filter(|_| view.has_draft).map_or(view.phase, |found| found.phase);
+            let message = if phase == Phase::Paused { view.message } else { String::new() };
+            let (id, title) = (record.id.clone(), record.title.clone());
             if let Some(schedule) = view.schedule {
                 let due = |next: Option<Time>| next.unwrap_or(Time(i64::MAX));
                 let at = found.partition_point(|other: &Scheduled| due(other.schedule.next) <= due(schedule.next));

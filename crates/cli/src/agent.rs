@@ -39,6 +39,8 @@ pub(crate) struct Agent<'a> {
     pub(crate) edits: Edits,
     /// The revision that a program passed, until it is used.
     pub(crate) approved_revision: Option<String>,
+    /// That revision is to hold for the later runs of a schedule too.
+    pub(crate) approves_later_runs: bool,
     /// Opening it here voided its approval. That is not stored unless the person goes on with it here.
     pub(crate) is_tentative: bool,
     /// It was found waiting for a time, and the person has not yet said what they came for.
@@ -76,6 +78,7 @@ impl<'a> Agent<'a> {
             session,
             driver,
             approved_revision: None,
+            approves_later_runs: false,
             is_tentative: false,
             offers_schedule: false,
             has_run: false,

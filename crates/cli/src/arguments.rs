@@ -43,7 +43,7 @@ pub(crate) enum Command {
     },
     /// Approve a stored plan, and carry it out or schedule it
     Approve(Approve),
-    /// Turn a stored plan down
+    /// Turn a stored plan down, or a change to a scheduled one
     Reject {
         #[command(flatten)]
         session: Named,
@@ -86,6 +86,9 @@ pub(crate) enum Command {
         /// Print only the plan, as a Markdown file that `run --plan` reads
         #[arg(long, conflicts_with = "json")]
         markdown: bool,
+        /// Show this run of its schedule, counted from 1
+        #[arg(long, value_name = "NUMBER")]
+        run: Option<u32>,
     },
     /// Show how two revisions of a stored plan differ, and what was widened
     Diff {
@@ -108,6 +111,9 @@ pub(crate) enum Command {
     Ledger {
         /// The session's id, or enough of its start
         id: String,
+        /// The ledger of this run of its schedule, counted from 1
+        #[arg(long, value_name = "NUMBER")]
+        run: Option<u32>,
     },
     /// Verify a stored session's journal, and print it
     Journal {
@@ -193,12 +199,15 @@ pub(crate) struct Approve {
     id: String,
     /// For a program of yours: the hash on the card. Without it, you are shown the card and asked
     revision: Option<String>,
+    /// Keep an amendment that one run of a schedule asked for in all later runs too
+    #[arg(long, requires = "revision")]
+    pub(crate) later_runs: bool,
     #[command(flatten)]
     running: Running,
 }
 
 impl From<Approve> for Stored {
-    fn from(Approve { id, revision, running }: Approve) -> Self {
+    fn from(Approve { id, revision, running, .. }: Approve) -> Self {
         Self { id, options: RunOptions { approve: revision, running } }
     }
 }

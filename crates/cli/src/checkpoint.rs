@@ -25,6 +25,12 @@ pub(crate) fn replay(core: &mut Countersign, record: &Record) -> Result<Replay> 
     from_checkpoint(core, record).or_else(|_| from_start(core, record, None))
 }
 
+/// Leads to the session as the run of its schedule with this number left it. The caller releases it.
+pub(crate) fn replay_run(core: &mut Countersign, record: &Record, number: u32) -> Result<Replay> {
+    let replay = core.replay_of_run(Some(&record.head), number)?;
+    finish(core, record, replay, record.journal.read_from(0)?, None).with_context(|| store::damaged(&record.folder))
+}
+
 /// Verifies every entry, and returns their count. With `describes`, it describes them too.
 pub(crate) fn verify_whole(
     core: &mut Countersign,

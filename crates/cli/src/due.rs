@@ -8,16 +8,16 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
-use countersign_host::Countersign;
 use countersign_host::review::{PastRun, Phase, RunOutcome, View};
 use countersign_host::sessions::Restart;
+use countersign_host::{Countersign, Session};
 use serde_json::Value;
 
 use crate::agent::{self, Agent, Attendance};
 use crate::arguments::Output;
 use crate::interrupt::{self, Cause};
 use crate::setup::Setup;
-use crate::store::{self, Place, Writer};
+use crate::store::{self, Place, Record, Writer};
 use crate::terminal::{self, print, say};
 use crate::{clock, draw, files, json, runs, stored};
 
@@ -29,6 +29,11 @@ const REPEAT_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
 const TIMER_SEEN_WITHIN: Duration = Duration::from_secs(10 * 60);
 /// A timer does not get these from the person's shell.
 const PLACE_VARIABLES: [&str; 3] = ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"];
+
+/// Together they take longer than a prompt needs to notice that a run is due.
+const LOCK_TRIES: usize = 4;
+/// Longer than another `run-due` holds a session before it starts the run.
+const HELD_UP_MILLISECONDS: i64 = 5 * 60 * 1000;
 
 struct News {
     text: String,
@@ -92,8 +97,9 @@ pub(crate) fn obstacle(folder: &Path) -> Option<String> {
 
 /// `None` if nothing happened. After an error nothing is stored, so the run is still due and the approval stands.
 fn attend(core: &mut Countersign, folder: &Path) -> Result<Option<News>> {
-    let Some((mut writer, record)) = Writer::try_open(folder)? else { return Ok(None) };
-    let before = stored::as_left(core, &record, Restart::Inspect)?.view;
+    let Some((mut writer, record)) = take_session(core, folder)? else { return Ok(None) };
+    let stored::Opened { session, view: before, .. } = stored::as_left(core, &record, Restart::Inspect)?;
+    let phase_before = approved_phase(core, session)?;
     if before.schedule.is_none() {
         return Ok(None);
     }
@@ -105,7 +111,7 @@ fn attend(core: &mut Countersign, folder: &Path) -> Result<Option<News>> {
         let mut setup = Setup::new(core, record.place.clone())?;
         let no_sandbox = setup.open_sandbox();
         session = stored::open(core, &record, &setup, Restart::Process)?;
-        if core.phase(session)? != Phase::Scheduled {
+        if approved_phase(core, session)? != Phase::Scheduled {
             let difference = if record.place.confined && !setup.place.confined {
                 anyhow!(
                     "it was approved with a sandbox. {}",
@@ -129,24 +135,55 @@ fn attend(core: &mut Countersign, folder: &Path) -> Result<Option<News>> {
             agent.edits.forget()?;
         }
         agent.drive()?;
-    } else if let Some(problem) = record.clock_problem().filter(|_| before.phase == Phase::Scheduled) {
+    } else if let Some(problem) = record.clock_problem().filter(|_| phase_before == Phase::Scheduled) {
         bail!(problem);
     } else {
         stored::save(core, session, &mut writer, &record.place)?;
     }
     files::remove(&folder.join(OBSTACLE))?;
-    let after = core.view(session)?;
+    let (after, phase) = (core.view(session)?, approved_phase(core, session)?);
     let ended = newly_ended(&before, &after);
-    if !starts && ended.is_empty() && after.phase == before.phase {
+    if !starts && ended.is_empty() && phase == phase_before {
         return Ok(None);
     }
-    let went_well = runs::went_well(&after, false) && ended.iter().all(|run| run.outcome == RunOutcome::Succeeded);
+    let went_well =
+        runs::went_well(&after, phase, false) && ended.iter().all(|run| run.outcome == RunOutcome::Succeeded);
+    let latest = core.runs_ended(session)?;
     Ok(Some(News {
-        text: describe(&after, &ended, went_well, &notices),
+        text: describe(&after, &ended, &notices)
+            + &if went_well { String::new() } else { next_step(&after, phase, latest) },
         json: json::session(core, session, &after, &record.place)?,
         went_well,
         is_for_the_person: !went_well || !notices.is_empty() || ended.iter().any(|run| run.condition_met),
     }))
+}
+
+/// `None` if another process is at work on it. One that only waits at a prompt is asked to make way.
+fn take_session(core: &mut Countersign, folder: &Path) -> Result<Option<(Writer, Record)>> {
+    if let Some(opened) = Writer::try_open(folder)? {
+        return Ok(Some(opened));
+    }
+    let session = stored::as_left(core, &Record::read(folder)?, Restart::Inspect)?.session;
+    let due = core.next_due(session)?.filter(|due| *due <= clock::now());
+    let Some(due) = due.filter(|_| approved_phase(core, session).is_ok_and(|phase| phase == Phase::Scheduled)) else {
+        return Ok(None);
+    };
+    let request = folder.join(interrupt::RUN_IS_DUE);
+    files::replace_private(&request, b"")?;
+    let opened = (0..LOCK_TRIES).find_map(|_| Writer::try_open(folder).transpose()).transpose();
+    files::remove(&request)?;
+    match opened? {
+        None if clock::now() - due > HELD_UP_MILLISECONDS => {
+            bail!("another countersign has it open, as in an editor; the run starts once you finish there")
+        }
+        opened => Ok(opened),
+    }
+}
+
+/// The phase of the approved revision, which a draft of a change does not hold up.
+fn approved_phase(core: &mut Countersign, session: Session) -> Result<Phase> {
+    let under_draft = core.phase_under_draft(session)?.filter(|phase| *phase != Phase::Running);
+    Ok(under_draft.unwrap_or(core.phase(session)?))
 }
 
 /// What this process lacks of all that the approval names.
@@ -171,7 +208,7 @@ fn newly_ended<'a>(before: &View, after: &'a View) -> Vec<&'a PastRun> {
     runs
 }
 
-fn describe(view: &View, ended: &[&PastRun], went_well: bool, notices: &[String]) -> String {
+fn describe(view: &View, ended: &[&PastRun], notices: &[String]) -> String {
     let title = view.card.as_ref().map_or(&view.request, |card| &card.title);
     let mut lines: Vec<_> = ended.iter().map(|run| draw::past_run(run)).chain(notices.iter().cloned()).collect();
     lines.extend(ended.iter().all(|run| run.summary != view.message).then(|| view.message.clone()));
@@ -179,12 +216,18 @@ fn describe(view: &View, ended: &[&PastRun], went_well: bool, notices: &[String]
         view.schedule.as_ref().and_then(|found| found.next).map(|next| format!("Next: {}", clock::local(next))),
     );
     let body: String = lines.iter().flat_map(|text| text.lines()).map(|line| format!("\n  {line}")).collect();
-    let advice = match view.phase {
-        _ if went_well => String::new(),
-        Phase::Scheduled | Phase::Completed => format!("\n  For the report: countersign show {}", view.id),
+    format!("{}  {:<10} {title}{body}", view.id, draw::state(view))
+}
+
+/// `latest` is the number of the last run that ended.
+fn next_step(view: &View, phase: Phase, latest: u32) -> String {
+    match phase {
+        Phase::Scheduled | Phase::Completed if latest == 0 => String::new(),
+        Phase::Scheduled | Phase::Completed => {
+            format!("\n  For the report: countersign show {} --run {latest}", view.id)
+        }
         _ => format!("{}\n\nNothing more runs until you act: countersign resume {}", needs(view), view.id),
-    };
-    format!("{}  {:<10} {title}{body}{advice}", view.id, draw::state(view))
+    }
 }
 
 fn needs(view: &View) -> String {

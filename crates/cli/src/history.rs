@@ -56,8 +56,8 @@ pub(crate) fn schedules(core: &mut Countersign, output: Output) -> Result<()> {
     require_all_read(unusable)
 }
 
-pub(crate) fn show(core: &mut Countersign, named: &Named, as_markdown: bool) -> Result<()> {
-    let Opened { session, view, place, .. } = stored::inspect(core, &store::find(&named.id)?)?;
+pub(crate) fn show(core: &mut Countersign, named: &Named, as_markdown: bool, run: Option<u32>) -> Result<()> {
+    let Opened { session, view, place, .. } = stored::inspect_run(core, &store::find(&named.id)?, run)?;
     if as_markdown {
         return print_document(&review::markdown(core, session)?);
     }
@@ -76,7 +76,7 @@ pub(crate) fn show(core: &mut Countersign, named: &Named, as_markdown: bool) -> 
         draw::proposal(&shown),
         revisions,
         draw::waiting(&view, &shown.values, &[]),
-        draw::outcome(&view, &[]),
+        draw::numbered_outcome(&view, &[], Some(core.runs_ended(session)?)),
     ];
     parts.iter().filter(|part| !part.is_empty()).try_for_each(|part| print_drawn(part))
 }
@@ -99,8 +99,8 @@ pub(crate) fn diff(core: &mut Countersign, named: &Named, from: Option<u32>, to:
     })
 }
 
-pub(crate) fn ledger(core: &mut Countersign, id: &str) -> Result<()> {
-    let session = stored::inspect(core, &store::find(id)?)?.session;
+pub(crate) fn ledger(core: &mut Countersign, id: &str, run: Option<u32>) -> Result<()> {
+    let session = stored::inspect_run(core, &store::find(id)?, run)?.session;
     print_document(
         &core.ledger_csv(session)?.context("the session has no ledger: its plan has none, or is not yet approved")?,
     )

@@ -11,6 +11,12 @@ use crate::terminal;
 
 const LOOK_EVERY: Duration = Duration::from_millis(200);
 
+/// While this file is beside a journal, `run-due` is waiting to start that session's run.
+pub(crate) const RUN_IS_DUE: &str = "due";
+/// An older one was left by a `run-due` that was killed.
+const RUN_WAITS_FOR: Duration = Duration::from_secs(5);
+
+static GIVES_WAY_TO_RUNS: AtomicBool = AtomicBool::new(false);
 static SIGNALLED: AtomicBool = AtomicBool::new(false);
 /// While a prompt is open, what puts the terminal back as it was.
 static AT_PROMPT: Mutex<Option<Box<dyn Fn() + Send>>> = Mutex::new(None);
@@ -40,6 +46,8 @@ pub(crate) fn watch(request: Option<PathBuf>, farewell: String) -> Result<()> {
             std::thread::sleep(LOOK_EVERY);
             if pending() == Some(Cause::Request) {
                 leave_if_at_prompt("\nAnother countersign has asked for this session.");
+            } else if GIVES_WAY_TO_RUNS.load(Ordering::SeqCst) && is_run_due() {
+                leave_if_at_prompt("\nA scheduled run is due, so this prompt makes way for it.");
             }
         }
     })?;
@@ -47,6 +55,21 @@ pub(crate) fn watch(request: Option<PathBuf>, farewell: String) -> Result<()> {
         SIGNALLED.store(true, Ordering::SeqCst);
         leave_if_at_prompt("");
     })?)
+}
+
+/// For a prompt at which the person has no text to lose.
+pub(crate) fn giving_way_to_runs<T>(wait: impl FnOnce() -> T) -> T {
+    GIVES_WAY_TO_RUNS.store(true, Ordering::SeqCst);
+    let result = wait();
+    GIVES_WAY_TO_RUNS.store(false, Ordering::SeqCst);
+    result
+}
+
+fn is_run_due() -> bool {
+    let watched = locked(&WATCHED);
+    let request = watched.as_ref().and_then(|found| found.request.as_ref());
+    let asked = request.and_then(|request| request.with_file_name(RUN_IS_DUE).metadata().ok()?.modified().ok());
+    asked.is_some_and(|asked| asked.elapsed().is_ok_and(|since| since < RUN_WAITS_FOR))
 }
 
 fn leave_if_at_prompt(why: &str) {

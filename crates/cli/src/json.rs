@@ -46,6 +46,8 @@ pub(crate) fn session(core: &mut Countersign, session: Session, view: &View, pla
     let details = json!({
         "model": place.model,
         "plan": plan,
+        "runs_ended": core.runs_ended(session)?,
+        "approves_one_run": core.approves_one_run(session)?,
         "table": table(&tables.changes),
         "steps": of_card(|card| each(&card.steps, |step| json!({"id": step.id, "state": case_name(step.state)}))),
         "irreversible": of_card(|card| each(&card.irreversible, |text| json!(text))),

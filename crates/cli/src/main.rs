@@ -75,7 +75,10 @@ fn run(Arguments { command, model }: Arguments) -> Result<ExitCode> {
     match command {
         Command::Run { request, options } => return runs::run(&mut core()?, request, options),
         Command::Plan { request, model, output } => return runs::plan(&mut core()?, request, model, output),
-        Command::Approve(approve) => return runs::go_on(&mut core()?, approve.into(), Purpose::Approve),
+        Command::Approve(approve) => {
+            let purpose = Purpose::Approve { later_runs: approve.later_runs };
+            return runs::go_on(&mut core()?, approve.into(), purpose);
+        }
         Command::Resume(stored) => return runs::go_on(&mut core()?, stored, Purpose::Resume),
         Command::Retry(stored) => return runs::go_on(&mut core()?, stored, Purpose::Retry),
         Command::Complete(stored) => return runs::go_on(&mut core()?, stored, Purpose::Complete),
@@ -90,7 +93,7 @@ fn run(Arguments { command, model }: Arguments) -> Result<ExitCode> {
         Command::Cancel(session) => stored::halt(&mut core()?, &session, &Halt::Cancel)?,
         Command::List(output) => history::list(&mut core()?, output)?,
         Command::Schedules(output) => history::schedules(&mut core()?, output)?,
-        Command::Show { session, markdown } => history::show(&mut core()?, &session, markdown)?,
+        Command::Show { session, markdown, run } => history::show(&mut core()?, &session, markdown, run)?,
         Command::Diff { session, from, to } => history::diff(&mut core()?, &session, from, to)?,
         Command::Changes(latest) => changes::show(latest.id.as_deref())?,
         Command::Undo(latest) => changes::undo(latest.id.as_deref()).map(drop)?,
@@ -100,7 +103,7 @@ fn run(Arguments { command, model }: Arguments) -> Result<ExitCode> {
         }
         Command::Forward { arguments } => return countersign_sandbox::forward(&arguments),
         Command::Table(table) => table::run(&mut core()?, &table)?,
-        Command::Ledger { id } => history::ledger(&mut core()?, &id)?,
+        Command::Ledger { id, run } => history::ledger(&mut core()?, &id, run)?,
         Command::Journal { session, verify } => history::journal(&mut core()?, &session, verify)?,
         Command::Tools(output) => return setup::list_tools(&mut core()?, output),
         Command::Import { file } => plan_files::import(&mut core()?, &file)?,

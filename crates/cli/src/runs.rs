@@ -20,7 +20,7 @@ const MAX_REQUEST_BYTES: usize = 64 << 10;
 /// What a person came back to a session for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
-    Approve,
+    Approve { later_runs: bool },
     Resume,
     Retry,
     Complete,
@@ -67,15 +67,17 @@ pub(crate) fn go_on(core: &mut Countersign, Stored { id, options }: Stored, purp
     let session = stored::open(core, &record, &setup, Restart::Process)?;
     let mut agent = Agent::new(core, session, &mut setup, writer, Attendance::Review)?;
     let view = agent.core.view(session)?;
-    agent.is_tentative = view.phase != left.view.phase && view.phase == Phase::Proposed;
+    let lost_schedule = left.view.schedule.is_some() && view.schedule.is_none();
+    agent.is_tentative = lost_schedule || view.phase != left.view.phase && view.phase == Phase::Proposed;
+    agent.approves_later_runs = purpose == Purpose::Approve { later_runs: true };
     agent.approved_revision = options.approve;
     let is_amendment = view.waiting.as_ref().is_some_and(|waiting| waiting.kind == WaitingKind::Amendment);
     match (purpose, view.phase) {
-        (Purpose::Approve | Purpose::Resume, Phase::Proposed) => {}
+        (Purpose::Approve { .. } | Purpose::Resume, Phase::Proposed) => {}
         (_, Phase::Proposed) if agent.is_tentative => bail!("{} Nothing was changed.", view.message),
-        (Purpose::Approve, Phase::Stale) => bail!("{} Use: countersign resume {}", view.message, view.id),
-        (Purpose::Approve, _) if is_amendment => agent.lift_pause(&view)?,
-        (Purpose::Approve, _) => {
+        (Purpose::Approve { .. }, Phase::Stale) => bail!("{} Use: countersign resume {}", view.message, view.id),
+        (Purpose::Approve { .. }, _) if is_amendment => agent.lift_pause(&view)?,
+        (Purpose::Approve { .. }, _) => {
             bail!("there is nothing to approve; `countersign show {}` says where it stands", view.id)
         }
         (Purpose::Resume, Phase::Paused | Phase::Stalled) if agent.approved_revision.is_some() => {
@@ -177,13 +179,19 @@ pub(crate) fn finish(mut agent: Agent, output: Output) -> Result<ExitCode> {
     let can_be_approved =
         view.phase == Phase::Proposed && view.card.as_ref().is_some_and(|card| card.obstacles.is_empty());
     let only_planned = can_be_approved && (is_planned || agent.core.is_plan_only(agent.driver)?);
-    Ok(if only_planned || went_well(&view, agent.has_run) { ExitCode::SUCCESS } else { terminal::INCOMPLETE.into() })
+    let phase = agent.core.phase_under_draft(agent.session)?.filter(|_| agent.has_run).unwrap_or(view.phase);
+    Ok(if only_planned || went_well(&view, phase, agent.has_run) {
+        ExitCode::SUCCESS
+    } else {
+        terminal::INCOMPLETE.into()
+    })
 }
 
-pub(crate) fn went_well(view: &View, has_run: bool) -> bool {
+/// `phase` is that of the approved revision, which a draft may hide.
+pub(crate) fn went_well(view: &View, phase: Phase, has_run: bool) -> bool {
     let ended = view.schedule.as_ref().filter(|schedule| has_run && !schedule.suspended);
     let last = ended.and_then(|schedule| schedule.results.iter().find(|run| run.outcome != RunOutcome::Missed));
-    match view.phase {
+    match phase {
         Phase::Scheduled => last.is_none_or(|run| run.outcome == RunOutcome::Succeeded),
         Phase::Completed => !view.report.as_ref().is_some_and(|report| report.partial),
         phase => phase == Phase::Answered,

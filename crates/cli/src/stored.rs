@@ -37,13 +37,24 @@ pub(crate) fn inspect(core: &mut Countersign, folder: &Path) -> Result<Opened> {
     if opened.view.phase == Phase::Running && !is_open { as_left(core, &record, Restart::Process) } else { Ok(opened) }
 }
 
+/// As [`inspect`], or as the run of its schedule with this number left it.
+pub(crate) fn inspect_run(core: &mut Countersign, folder: &Path, number: Option<u32>) -> Result<Opened> {
+    let present = inspect(core, folder)?;
+    let Some(number) = number else { return Ok(present) };
+    let replay = checkpoint::replay_run(core, &Record::read(folder)?, number)?;
+    let opened = core.open_replayed(replay, &present.environment, Restart::Inspect, present.place.confined)?;
+    core.release(replay)?;
+    let session = opened.map_err(Error::msg)?;
+    Ok(Opened { session, view: core.view(session)?, ..present })
+}
+
 pub(crate) fn halt(core: &mut Countersign, named: &Named, halt: &Halt) -> Result<()> {
     let folder = store::find(&named.id)?;
     let (mut writer, record) =
         if let Halt::Reject(_) = halt { Writer::open(&folder) } else { Writer::take_over(&folder) }?;
     let Opened { session, view, place, .. } = as_left(core, &record, Restart::Process)?;
     let settled = match halt {
-        Halt::Pause if view.phase == Phase::Paused => Ok(()),
+        Halt::Pause if core.phase_under_draft(session)?.unwrap_or(view.phase) == Phase::Paused => Ok(()),
         Halt::Pause => core.pause(session)?,
         Halt::Cancel => core.cancel(session)?,
         Halt::Reject(reason) => core.reject(session, reason)?,
@@ -58,7 +69,8 @@ pub(crate) fn halt(core: &mut Countersign, named: &Named, halt: &Halt) -> Result
     if named.output.json {
         return terminal::print_json(&json::session(core, session, &view, &place)?);
     }
-    terminal::print(&format!("Session {}: {}", view.id, draw::state(&view)))
+    let draft = core.phase_under_draft(session)?.map(|_| format!("\n{}", view.message)).unwrap_or_default();
+    terminal::print(&format!("Session {}: {}{draft}", view.id, draw::state(&view)))
 }
 
 /// Opens it with this process's tools, model and sandbox, which may void its approval.

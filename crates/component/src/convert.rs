@@ -143,7 +143,7 @@ impl Convert<shown::WaitingKind> for review::WaitingKind {
 
 impl Convert<shown::PastRun> for core::PastRun {
     fn convert(self) -> shown::PastRun {
-        let Self { at, result, count, late, manual, condition_met, summary } = self;
+        let Self { at, result, count, late, manual, condition_met, summary, number: _ } = self;
         shown::PastRun { at: at.0, outcome: result.convert(), count, late, manual, condition_met, summary }
     }
 }

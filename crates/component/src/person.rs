@@ -38,6 +38,17 @@ impl person::Guest for Component {
         by_person(&session, HumanCommand::ApproveEdited { revision, by, files, edits })
     }
 
+    fn approve_for_later_runs(
+        session: SessionBorrow<'_>,
+        revision: String,
+        by: String,
+        files: Vec<(String, String)>,
+        edits: Vec<RowEdit>,
+    ) -> Result<(), Refusal> {
+        let (files, edits) = (files.into_iter().gather(), edits.convert());
+        by_person(&session, HumanCommand::ApproveForLaterRuns { revision, by, files, edits })
+    }
+
     fn approve_by_rule(session: SessionBorrow<'_>) -> Result<(), Refusal> {
         by_person(&session, HumanCommand::ApproveByRule)
     }

@@ -19,6 +19,10 @@ impl wit::GuestReplay for HeldReplay {
         held(Replay::new(known.convert()))
     }
 
+    fn of_run(known: Option<wit::JournalHead>, number: u32) -> wit::Replay {
+        held(Replay::of_run(known.convert(), number))
+    }
+
     fn from_checkpoint(checkpoint: String, entry: String, known: Option<wit::JournalHead>) -> Option<wit::Replay> {
         Replay::from_checkpoint(&checkpoint, &entry, known.convert()).map(held)
     }

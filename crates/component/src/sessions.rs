@@ -297,4 +297,16 @@ impl wit::GuestSession for HeldSession {
     fn runs_started(&self) -> u32 {
         self.0.borrow().runs_started()
     }
+
+    fn runs_ended(&self) -> u32 {
+        self.0.borrow().runs_ended()
+    }
+
+    fn approves_one_run(&self) -> bool {
+        self.0.borrow().approves_one_run(now())
+    }
+
+    fn phase_under_draft(&self) -> Option<review::Phase> {
+        self.0.borrow().phase_under_draft().convert()
+    }
 }

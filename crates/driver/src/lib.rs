@@ -32,6 +32,9 @@ use crate::work::Work;
 /// The version of a snapshot's format.
 const SNAPSHOT_FORMAT: u32 = 1;
 
+const PLANNING_PUT_OFF: &str =
+    "A scheduled run came before your changes were planned. What you asked for is kept, so try again.";
+
 pub struct Driver {
     settings: Settings,
     memory: Memory,
@@ -41,6 +44,8 @@ pub struct Driver {
     picture: Option<String>,
     narration: Narration,
     masker: Masker,
+    /// At the last move, a run of a schedule was under way.
+    was_mid_run: bool,
 }
 
 /// What outlives a stopped worker. The journal is the record; losing this costs only the conversation.
@@ -95,6 +100,7 @@ impl Driver {
             picture: None,
             narration: Narration::default(),
             masker: Masker::default(),
+            was_mid_run: false,
         }
     }
 
@@ -229,12 +235,17 @@ impl Driver {
         self.consultation.take_if(|consultation| consultation.purpose.phase() != phase);
         self.errand.take_if(|_| phase != Phase::Proposed);
         self.memory.trouble.take_if(|_| !matches!(phase, Phase::Planning | Phase::Proposed));
+        // Otherwise a planner that is down would be called again after every run, with nobody there.
+        let run_ended = std::mem::replace(&mut self.was_mid_run, session.is_mid_run()) && !session.is_mid_run();
+        if run_ended && phase == Phase::Planning {
+            self.memory.trouble = Some(PLANNING_PUT_OFF.to_owned());
+        }
         let same_run = std::mem::replace(&mut self.memory.run, session.runs_started()) == session.runs_started();
         let of_the_run = same_run
             && (matches!(phase, Phase::Running | Phase::Waiting | Phase::Paused | Phase::Stalled)
                 || phase == Phase::Scheduled && session.is_suspended());
         // What was read while planning is out of date by the time that a schedule runs.
-        if phase.is_over() || phase == Phase::Scheduled {
+        if phase.is_over() || phase == Phase::Scheduled || !same_run {
             self.memory.findings.clear();
         }
         self.memory.work.take_if(|work| if work.is_look() { phase != Phase::Planning } else { !of_the_run });

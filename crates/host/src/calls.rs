@@ -68,6 +68,7 @@ calls! {
     /// The `replay` resource.
     [countersign_planner_sessions replay] {
         start_replay = call_start(known: Option<&JournalHead>) -> Replay;
+        replay_of_run = call_of_run(known: Option<&JournalHead>, number: u32) -> Replay;
         replay_from_checkpoint = call_from_checkpoint(checkpoint: &str, entry: &str, known: Option<&JournalHead>) -> Option<Replay>;
         add_entries = call_add(replay: Replay, entries: &[String]) -> Result<(), String>;
         add_and_describe = call_add_and_describe(replay: Replay, entries: &[String]) -> Result<Vec<JournalLine>, String>;
@@ -116,6 +117,9 @@ calls! {
         next_due = call_next_due(session: Session) -> Option<i64>;
         start_due_run = call_start_due_run(session: Session) -> bool;
         runs_started = call_runs_started(session: Session) -> u32;
+        runs_ended = call_runs_ended(session: Session) -> u32;
+        approves_one_run = call_approves_one_run(session: Session) -> bool;
+        phase_under_draft = call_phase_under_draft(session: Session) -> Option<Phase>;
     }
     /// The `agent` interface: what a model may ask for. Nothing here approves.
     [countersign_planner_agent] {
@@ -139,6 +143,7 @@ calls! {
     [countersign_planner_person] {
         approve = call_approve(session: Session, revision: &str, by: &str, files: &[(String, String)]) -> Settled;
         approve_edited = call_approve_edited(session: Session, revision: &str, by: &str, files: &[(String, String)], edits: &[RowEdit]) -> Settled;
+        approve_for_later_runs = call_approve_for_later_runs(session: Session, revision: &str, by: &str, files: &[(String, String)], edits: &[RowEdit]) -> Settled;
         approve_by_rule = call_approve_by_rule(session: Session) -> Settled;
         edit = call_edit(session: Session, plan: Plan) -> Settled;
         ask_for_changes = call_ask_for_changes(session: Session, feedback: &str) -> Settled;

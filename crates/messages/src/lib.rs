@@ -42,11 +42,14 @@ pub enum Request {
     /// [`Export`].
     Export { session: String, format: Format },
     /// The whole ledger as CSV: [`Export`].
-    ExportLedger { session: String },
+    ExportLedger { session: String, run: Option<u32> },
     /// The table of changes as CSV: [`Export`].
-    ExportTable { session: String },
+    ExportTable { session: String, run: Option<u32> },
     /// Up to `count` rows, after skipping `from`: `Vec<Row>`.
-    Rows { session: String, from: usize, count: usize },
+    Rows { session: String, run: Option<u32>, from: usize, count: usize },
+    /// The session as the run of its schedule with this number left it, and the number of the latest: `(Screen, u32)`.
+    /// Other requests take such a number as `run`.
+    PastRun { session: String, number: u32 },
     /// [`Outline`].
     Outline { session: String },
     /// The schedule in words, with its next runs: `Vec<String>`. The error says what to mend.
@@ -119,6 +122,11 @@ pub enum Command {
         start: Start,
         model: Option<String>,
         #[serde(default)]
+        edits: Vec<RowEdit>,
+    },
+    /// Approves a change that one run of a schedule asked for, for all later runs too.
+    ApproveForLaterRuns {
+        revision: String,
         edits: Vec<RowEdit>,
     },
     EditOutline(Box<Outline>),
@@ -239,6 +247,8 @@ pub struct Summary {
     pub phase: Option<Phase>,
     /// It ended with work left undone, or not known to be done.
     pub partial: bool,
+    /// A monitor's condition was met, and the person has not opened it since.
+    pub unseen: bool,
     pub updated: Time,
 }
 

@@ -9,8 +9,9 @@ use crate::{history, home, schedules, session, settings};
 
 pub(crate) fn app(window: i32) -> AnyView {
     let panel = Panel::new(window);
-    let showing =
-        Memo::new(move |_| (panel.place.get(), panel.session.get().filter(|_| panel.place.get() == Place::Work)));
+    let showing = Memo::new(move |_| {
+        (panel.place.get(), panel.session.get().filter(|_| matches!(panel.place.get(), Place::Work | Place::Run(_))))
+    });
     Effect::watch(move || showing.track(), |(), _, _| start_at_top(), false);
     let page = live(move || {
         let (place, session) = showing.get();
@@ -19,7 +20,8 @@ pub(crate) fn app(window: i32) -> AnyView {
             (Place::History, _) => history::page(panel),
             (Place::Settings, _) => settings::page(panel),
             (Place::Work, Some(id)) => session::page(panel, id),
-            (Place::Work, None) => home::page(panel),
+            (Place::Run(number), Some(id)) => session::past_run::page(panel, id, number),
+            (Place::Work | Place::Run(_), None) => home::page(panel),
         })
     });
     let notice = move |text| {

@@ -43,9 +43,19 @@ pub(crate) fn page(panel: Panel) -> AnyView {
 
 /// The sessions that have not ended, so that none is forgotten. Schedules have their own page.
 pub(crate) fn unfinished(panel: Panel, mut sessions: Vec<HistoryRow>) -> Option<AnyView> {
-    sessions.retain(|session| !session.summary.phase.is_none_or(|phase| phase.is_over() || phase == Phase::Scheduled));
+    sessions.retain(|session| {
+        !session.summary.unseen
+            && !session.summary.phase.is_none_or(|phase| phase.is_over() || phase == Phase::Scheduled)
+    });
     let rows: Vec<_> = sessions.into_iter().map(|session| row(panel, session)).collect();
     (!rows.is_empty()).then(|| section("unfinished", "", vec![list("rows", rows)]))
+}
+
+/// The monitors whose condition was met while the person was not looking.
+pub(crate) fn unseen(panel: Panel, sessions: Vec<HistoryRow>) -> Option<AnyView> {
+    let rows: Vec<_> =
+        sessions.into_iter().filter(|session| session.summary.unseen).map(|session| row(panel, session)).collect();
+    (!rows.is_empty()).then(|| section("monitors_met", "", vec![list("rows", rows)]))
 }
 
 /// A wide button that leads to a session.
@@ -64,11 +74,12 @@ fn name(HistoryRow { summary, derived }: &HistoryRow) -> String {
 
 fn row(panel: Panel, session: HistoryRow) -> AnyView {
     let name = name(&session);
-    let Summary { id, title, request, phase, partial, updated } = session.summary;
+    let Summary { id, title, request, phase, partial, unseen, updated } = session.summary;
     let Some(phase) = phase else { return paragraph("callout danger", title).into_any() };
     let request = (request != title && request != t("opened_request")).then(|| span("muted asked", request));
     let badge = if partial { partial_badge() } else { phase_badge(phase) };
-    let meta = view! { <span class="meta">{parts![badge, span("", local_time(updated))]}</span> };
+    let met = unseen.then(|| span("badge info", t("condition_met")));
+    let meta = view! { <span class="meta">{parts![badge, met, span("", local_time(updated))]}</span> };
     row_button(parts![span("title", name), request, meta], Box::new(move || panel.open(Some(id.clone()))))
 }
 

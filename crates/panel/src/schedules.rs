@@ -57,7 +57,7 @@ fn entry(panel: Panel, scheduled: Scheduled, send: Callback<(String, Command)>) 
         row_button(title, Box::new(move || panel.open(Some(id.get_value())))),
         paragraph("callout warning", message).filter(|_| stopped),
         times(&schedule),
-        results(schedule.results, 1),
+        results(panel, id, schedule.results, 1),
         group("buttons", controls),
     ];
     group("card scheduled", content)
@@ -82,14 +82,20 @@ pub(crate) fn times(schedule: &ScheduleView) -> AnyView {
 }
 
 /// The latest `shown`, with the rest folded.
-pub(crate) fn results(mut runs: Vec<PastRun>, shown: usize) -> Option<AnyView> {
+pub(crate) fn results(panel: Panel, id: StoredValue<String>, mut runs: Vec<PastRun>, shown: usize) -> Option<AnyView> {
     let rest = runs.split_off(shown.min(runs.len()));
-    let log = |runs: Vec<PastRun>| list("log results", runs.into_iter().map(result).collect());
+    let line = |run: PastRun| {
+        let number = run.number;
+        let report = (number > 0).then(|| button("report", "link", move || panel.open_run(id.get_value(), number)));
+        result(run, report)
+    };
+    let log = |runs: Vec<PastRun>| list("log results", runs.into_iter().map(line).collect());
     let rest = (!rest.is_empty()).then(|| fold(t_with("more_lines", &[&rest.len()]), vec![log(rest)]));
     (!runs.is_empty()).then(|| section("last_results", "", parts![log(runs), rest]))
 }
 
-fn result(PastRun { at, result, count, late, manual, condition_met, summary }: PastRun) -> AnyView {
+pub(crate) fn result(run: PastRun, report: Option<AnyView>) -> AnyView {
+    let PastRun { at, result, count, late, manual, condition_met, summary, .. } = run;
     let (label, class) = match result {
         RunResult::Succeeded => ("phase_completed", "badge good"),
         RunResult::Partial => ("partial", "badge warning"),
@@ -103,6 +109,7 @@ fn result(PastRun { at, result, count, late, manual, condition_met, summary }: P
         span("muted", local_time(at)),
         late.then(|| span("badge", t("run_late"))),
         manual.then(|| span("badge", t("run_manual"))),
+        report,
     ];
     parts![group("marked", marks), markdown(&summary)].into_any()
 }

@@ -15,6 +15,8 @@ use crate::drafts::kept;
 pub(crate) enum Place {
     /// The open session, or else the request box.
     Work,
+    /// The report of the run of the open session that has this number.
+    Run(u32),
     Schedules,
     History,
     Settings,
@@ -57,6 +59,11 @@ impl Panel {
     pub(crate) fn open(self, session: Option<String>) {
         self.session.set(session);
         self.go(Place::Work);
+    }
+
+    pub(crate) fn open_run(self, session: String, number: u32) {
+        self.session.set(Some(session));
+        self.go(Place::Run(number));
     }
 
     /// Does what the person asked for, and tells them if it fails.

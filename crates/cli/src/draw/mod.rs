@@ -188,12 +188,20 @@ pub(crate) fn state(view: &View) -> String {
 
 /// How the session stands, and what its run did. `rows` is its table, unless that is drawn elsewhere.
 pub(crate) fn outcome(view: &View, rows: &[TableRow]) -> String {
+    numbered_outcome(view, rows, None)
+}
+
+/// With `latest`, the number of the last run that ended, each listed run has the number that opens its report.
+pub(crate) fn numbered_outcome(view: &View, rows: &[TableRow], latest: Option<u32>) -> String {
     let mut sheet = Sheet::default();
     sheet.heading(&format!("Session {}: {}", view.id, state(view)));
     sheet.item("  ", &view.message);
     if let Some(found) = &view.schedule {
         sheet.heading("Runs");
-        schedule::lines(&mut sheet, found, found.results.len());
+        schedule::lines(&mut sheet, found, found.results.len(), latest);
+        if latest.is_some() && found.results.len() > 1 {
+            sheet.item("  reports  ", &format!("countersign show {} --run NUMBER", view.id));
+        }
     }
     if let Some(found) = &view.report {
         sheet.block(table("Changes", rows));

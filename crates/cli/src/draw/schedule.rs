@@ -16,19 +16,22 @@ pub(crate) fn schedule(view: &View, found: &Schedule, workspace: &Path, obstacle
     let mut sheet = Sheet::default();
     sheet.item(&format!("{}  {:<10} ", view.id, super::state(view)), view.card.as_ref().map_or("", |card| &card.title));
     sheet.item("  in       ", &workspace.display().to_string());
-    lines(&mut sheet, found, LISTED_RESULTS);
+    lines(&mut sheet, found, LISTED_RESULTS, None);
     sheet.item("  BLOCKED  ", obstacle.unwrap_or_default());
     sheet.text()
 }
 
-pub(super) fn lines(sheet: &mut Sheet, schedule: &Schedule, results: usize) {
+pub(super) fn lines(sheet: &mut Sheet, schedule: &Schedule, results: usize, latest: Option<u32>) {
     sheet.item("  when     ", &schedule.words);
     if let Some(next) = schedule.next {
         sheet.item("  next     ", &clock::local(next));
         sheet.item("  expires  ", &clock::local(schedule.expires));
     }
+    let mut numbers = (1..=latest.unwrap_or(0)).rev();
     for (at, run) in schedule.results.iter().take(results).enumerate() {
-        sheet.item(if at == 0 { "  last     " } else { "           " }, &past_run(run));
+        let number = (run.outcome != RunOutcome::Missed).then(|| numbers.next()).flatten();
+        let line = number.map(|number| format!("run {number}, ")).unwrap_or_default() + &past_run(run);
+        sheet.item(if at == 0 { "  last     " } else { "           " }, &line);
     }
 }
 

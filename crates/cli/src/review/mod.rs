@@ -5,6 +5,7 @@ mod document;
 mod options;
 mod preview;
 mod questions;
+mod standing;
 mod table;
 
 use anyhow::{Result, bail};
@@ -17,7 +18,7 @@ use countersign_host::types::Refusal;
 pub(crate) use self::document::{OpenCopy, markdown};
 pub(crate) use self::questions::offer_brief;
 use crate::agent::{Agent, Attendance};
-use crate::terminal::{self, ask_text, choose, say};
+use crate::terminal::{self, ask_text, say};
 use crate::{draw, tools};
 
 impl Agent<'_> {
@@ -32,13 +33,19 @@ impl Agent<'_> {
             Phase::Questions if view.card.is_none() => return self.answer_questions(&view.questions),
             _ => {}
         }
-        let choices = choices(&shown, &self.core.controls(self.session)?);
+        let mut choices = choices(&shown, &self.core.controls(self.session)?);
+        self.adapt_to_schedule(&mut choices)?;
         self.present(&shown)?;
         if let Some(revision) =
             self.approved_revision.take_if(|_| view.phase == Phase::Proposed || choices.contains(&"approve"))
         {
             self.is_tentative &= view.card.as_ref().is_none_or(|card| card.revision != revision);
-            return match self.approve(&revision, &person(true), &[])? {
+            let approved = if std::mem::take(&mut self.approves_later_runs) {
+                self.approve_for_later_runs(&revision, &person(true))
+            } else {
+                self.approve(&revision, &person(true), &[])
+            };
+            return match approved? {
                 Ok(()) => Ok(true),
                 Err(refusal) => {
                     self.save()?;
@@ -48,11 +55,12 @@ impl Agent<'_> {
         }
         if choices.contains(&"approve") && !terminal::has_person() {
             say(&format!("\nApproval needs a person at a terminal, or: countersign approve {} REVISION", view.id));
-        } else if choices.contains(&"approve") && choices.contains(&"allow") {
+        } else if choices.contains(&"approve") && choices.contains(&"allow") && !choices.contains(&"always") {
             say("\n\"allow\" lets this one call through. \"approve\" makes the change part of the plan.");
         }
+        self.explain_schedule_choices(&choices, view)?;
         loop {
-            match choose(&choices)? {
+            match self.choose_or_give_way(&choices)? {
                 None | Some("leave") => return Ok(false),
                 Some("view") => self.page()?,
                 Some(choice) => {
@@ -84,6 +92,7 @@ impl Agent<'_> {
         let question = view.waiting.as_ref().map_or(0, |waiting| waiting.question);
         let result = match choice {
             "approve" => self.approve(view.card.as_ref().map_or("", |card| &card.revision), &by, &[])?,
+            "always" => self.approve_for_later_runs(view.card.as_ref().map_or("", |card| &card.revision), &by)?,
             "allow" | "confirm" => self.core.allow(session, question, &by)?,
             "refuse" => self.core.decline(session, question)?,
             "resume" => self.core.resume(session, &by)?,
@@ -126,10 +135,14 @@ impl Agent<'_> {
     }
 
     fn approve(&mut self, revision: &str, by: &str, edits: &[RowEdit]) -> Result<Result<(), Refusal>> {
+        let files = self.present_digests()?;
+        Ok(self.core.approve_edited(self.session, revision, by, &files, edits)?)
+    }
+
+    fn present_digests(&mut self) -> Result<Vec<(String, String)>> {
         let workspace = &self.setup.place.workspace;
         let present = |path: String| Some((path.clone(), tools::digest(&workspace.join(path)).ok()?));
-        let files: Vec<_> = self.core.relied_on(self.session)?.into_iter().filter_map(present).collect();
-        Ok(self.core.approve_edited(self.session, revision, by, &files, edits)?)
+        Ok(self.core.relied_on(self.session)?.into_iter().filter_map(present).collect())
     }
 }
 

@@ -86,7 +86,7 @@ pub(crate) fn has_person() -> bool {
 /// Asks until the person types one of the words. A word's first letters will do, except for one that says yes.
 pub(crate) fn choose<'a>(choices: &[&'a str]) -> Result<Option<&'a str>> {
     let says_yes = |word: &str| {
-        matches!(word, "approve" | "allow" | "confirm" | "vouch" | "resume" | "retry" | "run" | "complete")
+        matches!(word, "approve" | "always" | "allow" | "confirm" | "vouch" | "resume" | "retry" | "run" | "complete")
     };
     let words = textwrap::fill(&choices.join(", "), textwrap::termwidth().max(40) - 2);
     loop {

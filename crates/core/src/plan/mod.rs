@@ -2,6 +2,7 @@
 
 mod address;
 mod amount;
+mod carried;
 mod edits;
 mod expected;
 mod grant;
@@ -13,12 +14,15 @@ mod subject;
 mod validate;
 mod validate_commands;
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub(crate) use self::address::web_address;
 pub use self::address::{Site, UrlPrefix};
 pub use self::amount::Amount;
+pub use self::carried::Carried;
 pub use self::edits::RowEdit;
 pub(crate) use self::edits::RowPlace;
 pub(crate) use self::grant::DESTRUCTIVE_CALLS;
@@ -112,6 +116,9 @@ pub struct Memory {
     /// Facts to keep for the whole run, such as ids and paths.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub scratchpad: Vec<String>,
+    /// The values that one run of a schedule hands to the next, by name. No other note outlives its run.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub carry: BTreeMap<String, Carried>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ledger: Option<Ledger>,
 }

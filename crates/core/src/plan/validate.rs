@@ -41,6 +41,7 @@ impl Plan {
         problems.extend(self.order_problems());
         problems.extend(self.row_problems());
         problems.extend(self.command_problems());
+        problems.extend(self.memory.carry_problem());
         problems.extend(self.memory.ledger.as_ref().and_then(|ledger| self.ledger_problem(ledger)));
         problems
     }

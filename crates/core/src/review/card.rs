@@ -148,7 +148,11 @@ impl Card {
         };
         let words = Words::new(book, &environment.tools).at(contract.places()).confining(session.shows_sandbox());
         let mut card = Self::bare(&contract, run.as_deref(), &words, revision.hash.clone(), now);
-        card.table = Table::of(&contract, run.as_deref().map(|run| (state, run)), &words);
+        card.table = match state.run.as_ref().filter(|_| in_force && state.matter.is_none()) {
+            // It is the last run's report too, and that run may have had a revision of its own.
+            Some(last) => Table::of(&last.contract, Some((state, last)), &words),
+            None => Table::of(&contract, run.as_deref().map(|run| (state, run)), &words),
+        };
         card.warnings = warnings::warnings(&contract, &words, &session.scope, Some(&UsersWords::of(state)));
         let note = |kind, phrase| Note { kind, place: String::new(), text: words.say(phrase, &[]) };
         if environment.policy.enforcement != Enforcement::Enforce {
@@ -172,6 +176,9 @@ impl Card {
             Some(standing) if state.phase().is_over() => card.schedule = words.schedule(&standing.schedule),
             Some(standing) => card.schedule = words.standing(standing),
             None => {}
+        }
+        if session.approves_one_run(now) {
+            card.schedule.insert(0, words.say(Phrase::ScheduleOneRun, &[]));
         }
         let obstacles = if in_force { Vec::new() } else { session.obstacles(&revision.plan, now) };
         card.obstacles = obstacles.iter().map(|problem| visible_line(&problem.in_words())).collect();

@@ -100,12 +100,12 @@ impl Differ<'_> {
             })
         };
         let looser = !before.memory.ledger.as_ref().is_none_or(binds_as_much);
-        let [(old_notes, old_ledger), (notes, ledger)] = [before, after].map(|plan| {
-            let mut lines = self.words.memory(plan);
-            (lines.split_off(lines.len().saturating_sub(plan.memory.scratchpad.len())), lines)
-        });
+        let [old_ledger, ledger] = [before, after].map(|plan| self.words.ledger(plan));
+        let [old_notes, notes] = [before, after].map(|plan| self.words.notes(plan));
+        let [old_carried, carried] = [before, after].map(|plan| self.words.carried(plan));
         self.list(Phrase::DiffMemory, &old_ledger, &ledger, looser);
         self.list(Phrase::DiffMemory, &old_notes, &notes, false);
+        self.list(Phrase::DiffMemory, &old_carried, &carried, carried.iter().any(|line| !old_carried.contains(line)));
     }
 
     fn places(&mut self) {

@@ -19,6 +19,8 @@ const SUMMARY_CHARACTERS: usize = 2_000;
 pub struct ScheduleView {
     /// The schedule in one line.
     pub words: String,
+    /// The session's phase, or between runs the one that it would have with no draft.
+    pub phase: Phase,
     /// `None` while it is paused, and when no run is left.
     pub next: Option<Time>,
     /// When the standing approval ends.
@@ -40,10 +42,10 @@ impl Schedule {
 }
 
 impl Session {
-    /// `None` unless a plan with a schedule was approved, and is not under review again.
+    /// `None` unless a plan with a schedule was approved, and that approval has not lapsed.
     pub fn schedule_view(&self, book: &Phrasebook) -> Option<ScheduleView> {
-        let standing = self.standing_in_force()?;
-        let phase = self.state.phase();
+        let standing = self.standing_in_force().or(self.state.standing.as_ref().filter(|_| self.has_draft()))?;
+        let phase = self.state.schedule_phase();
         let shown = |run: &PastRun| PastRun { summary: visible(&shorten(&run.summary, SUMMARY_CHARACTERS)), ..*run };
         let timing = Words::new(book, &self.environment.tools).timing(&standing.schedule);
         Some(ScheduleView {
@@ -51,12 +53,27 @@ impl Session {
                 Some(zone) => format!("{timing} ({zone})"),
                 None => timing,
             },
+            phase,
             next: standing.next().filter(|_| phase == Phase::Scheduled || phase.has_lease()),
             expires: standing.expires,
             repeats: standing.schedule.repeats(),
             running: standing.current.is_some(),
             suspended: standing.wake.is_some(),
             results: standing.results.iter().rev().map(shown).collect(),
+        })
+    }
+
+    /// What a draft means for the schedule, or a run for the draft.
+    pub(super) fn draft_note(&self, words: &Words) -> Option<String> {
+        let state = &self.state;
+        let Some(approved) = state.under_draft.as_ref().filter(|_| !state.is_replanning()) else {
+            return state.waiting_draft.as_ref().map(|_| words.say(Phrase::DraftKept, &[]));
+        };
+        let number = state.standing_revision()? + 1;
+        Some(match approved.stage {
+            Phase::Scheduled => words.say(Phrase::DraftStands, &[&number]),
+            stage if stage.is_over() => words.say(Phrase::DraftOver, &[&number]),
+            _ => format!("{} {}", words.say(Phrase::DraftPaused, &[&number]), approved.word).trim_end().to_owned(),
         })
     }
 

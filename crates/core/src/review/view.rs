@@ -52,6 +52,10 @@ pub struct View {
     pub scratchpad: Vec<Fact>,
     pub ledger: Option<LedgerView>,
     pub schedule: Option<ScheduleView>,
+    /// See [`Session::has_draft`].
+    pub has_draft: bool,
+    /// See [`Session::approves_one_run`].
+    pub approves_one_run: bool,
     /// Requests that were stopped, and that the person may mark as only reading.
     pub held: Vec<Request>,
 }
@@ -123,10 +127,10 @@ impl Session {
         let phase = self.phase(now);
         let shown = state.under_review();
         let revision = shown.and_then(|at| state.revisions.get(at));
-        let base = match &state.run {
-            Some(run) => Some(run.revision),
-            None => revision.and_then(|revision| revision.parent),
-        };
+        // Against what later runs have, so that approving for them brings in nothing unseen.
+        let base = state.standing_revision().or(revision.and_then(|revision| revision.parent));
+        let message = if phase == Phase::Stale { self.stale().message } else { state.word.clone() };
+        let message = self.draft_note(&words).filter(|_| message.is_empty()).unwrap_or(message);
         let base = base.filter(|base| Some(*base) != shown).and_then(|base| state.revisions.get(base));
         let earlier_calls = state.calls.len().saturating_sub(LISTED_CALLS);
         let latest = state.calls.iter().rev().take(LISTED_CALLS).collect::<Vec<_>>().into_iter().rev();
@@ -144,7 +148,7 @@ impl Session {
             id: state.opening.id.clone(),
             request: visible(&state.opening.request),
             phase,
-            message: visible(&if phase == Phase::Stale { self.stale().message } else { state.word.clone() }),
+            message: visible(&message),
             card: shown.and_then(|at| Card::in_session(self, at, book, now)),
             changes: base
                 .zip(revision)
@@ -154,7 +158,7 @@ impl Session {
             critique: revision.and_then(|revision| revision.critique.as_deref()).map(visible),
             questions: state.questions.iter().map(shown_question).collect(),
             waiting: self.waiting(&words),
-            approval: state.run.as_ref().map(|run| approval(run, &words)),
+            approval: state.run.as_ref().map(|run| approval(run, state.lasting.is_some(), &words)),
             activity: latest.map(|(id, record)| activity(*id, record, &words)).collect(),
             earlier_calls: u32::try_from(earlier_calls).unwrap_or(u32::MAX),
             report: state.run.as_ref().filter(|_| stopped).map(|run| Report::of(state, run, &BTreeSet::new(), &words)),
@@ -174,6 +178,8 @@ impl Session {
             scratchpad: shown_facts(self.scratchpad()),
             ledger: self.ledger_view(),
             schedule: self.schedule_view(book),
+            has_draft: self.has_draft(),
+            approves_one_run: self.approves_one_run(now),
             held: self.markable_requests(),
         }
     }
@@ -239,10 +245,13 @@ impl Session {
     }
 }
 
-fn approval(run: &Run, words: &Words) -> String {
+fn approval(run: &Run, for_one_run: bool, words: &Words) -> String {
     let number = run.revision + 1;
     match &run.approver {
-        Approver::Person(name) => words.say(Phrase::ApprovedBy, &[&number, &visible_line(name), &run.approved_at]),
+        Approver::Person(name) => {
+            let phrase = if for_one_run { Phrase::ApprovedForRun } else { Phrase::ApprovedBy };
+            words.say(phrase, &[&number, &visible_line(name), &run.approved_at])
+        }
         Approver::OnlyReads => words.say(Phrase::ApprovedByRule, &[&number, &run.approved_at]),
         Approver::ReviewOff => words.say(Phrase::ApprovedOff, &[]),
     }

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::phrases::{Phrase, Phrasebook};
 use crate::gate::{Permit, Source};
-use crate::plan::{Check, DEFAULT_CALLS, Grant, Limit, Plan, Rule, Site, Step, Subject};
+use crate::plan::{Carried, Check, DEFAULT_CALLS, Grant, Limit, Plan, Rule, Site, Step, Subject};
 use crate::text::{visible, visible_line};
 use crate::{Call, Catalogue, Effect, Role, Tool, json};
 
@@ -220,6 +220,10 @@ impl<'a> Words<'a> {
     }
 
     pub(super) fn memory(&self, plan: &Plan) -> Vec<String> {
+        [self.ledger(plan), self.notes(plan), self.carried(plan)].concat()
+    }
+
+    pub(super) fn ledger(&self, plan: &Plan) -> Vec<String> {
         let mut lines = Vec::new();
         if let Some(ledger) = &plan.memory.ledger {
             lines.push(match ledger.expected {
@@ -237,8 +241,30 @@ impl<'a> Words<'a> {
                 lines.push(self.say(phrase, &[&visible_line(&names.join(", "))]));
             }
         }
-        lines.extend(plan.memory.scratchpad.iter().map(|note| self.say(Phrase::Scratchpad, &[&visible_line(note)])));
         lines
+    }
+
+    pub(super) fn notes(&self, plan: &Plan) -> Vec<String> {
+        let repeats = plan.schedule.as_ref().is_some_and(|schedule| schedule.repeats());
+        let phrase = if repeats { Phrase::ScratchpadOneRun } else { Phrase::Scratchpad };
+        let names = plan.memory.scratchpad.iter().filter(|name| plan.memory.carried(name).is_none());
+        names.map(|name| self.say(phrase, &[&visible_line(name)])).collect()
+    }
+
+    pub(super) fn carried(&self, plan: &Plan) -> Vec<String> {
+        let line = |(name, kind): (&String, &Carried)| {
+            let name = visible_line(name);
+            match kind {
+                Carried::Number => self.say(Phrase::CarryNumber, &[&name]),
+                Carried::Date => self.say(Phrase::CarryDate, &[&name]),
+                Carried::OneOf(options) => {
+                    let options: Vec<_> = options.iter().map(|option| quote(option)).collect();
+                    self.say(Phrase::CarryChoice, &[&name, &options.join(", ")])
+                }
+                Carried::Text(most) => self.say(Phrase::CarryText, &[&name, most]),
+            }
+        };
+        plan.memory.carry.iter().map(line).collect()
     }
 
     /// The phrase so far, followed by the address, path or command that it acts on.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::event::{Approver, Author, Binding, Event};
-use super::{Control, Mode, Phase, Session, invalid};
+use super::{Control, Matter, Mode, Phase, Session, invalid};
 use crate::Gather as _;
 use crate::gate::{Contract, Permit};
 use crate::plan::{Check, Key, Limit, Plan, Rule, Schedule, Site, Step, Subject, web_address};
@@ -11,11 +11,32 @@ use crate::review::UsersWords;
 use crate::{Effect, Problem, Reason, Refusal, Review, Role, Time, Tool, json};
 
 impl Session {
+    /// Whether what is before the person is a change that a run of a repeating schedule asked for. Approving it then
+    /// holds for that run only, unless they approve it for later runs.
+    pub fn approves_one_run(&self, now: Time) -> bool {
+        let state = &self.state;
+        let is_asked_for = matches!(state.matter, Some((_, Matter::Amendment { .. })))
+            || state.is_replanning() && state.phase() == Phase::Proposed;
+        let shown = state.under_review().and_then(|at| state.revisions.get(at));
+        is_asked_for && self.in_repeating_run() && shown.is_some_and(|shown| self.keeps_standing(&shown.plan, now))
+    }
+
     pub(super) fn approve(
         &mut self,
         revision: &str,
         by: Approver,
         files: &BTreeMap<String, String>,
+        now: Time,
+    ) -> Result<(), Refusal> {
+        self.approve_for(revision, by, files, self.approves_one_run(now), now)
+    }
+
+    pub(super) fn approve_for(
+        &mut self,
+        revision: &str,
+        by: Approver,
+        files: &BTreeMap<String, String>,
+        one_run: bool,
         now: Time,
     ) -> Result<(), Refusal> {
         let phase = self.state.phase();
@@ -51,7 +72,13 @@ impl Session {
         let schedule = current.plan.schedule.as_ref().filter(|_| !self.keeps_standing(&current.plan, now));
         let expires =
             schedule.map(|schedule| schedule.expiry(now)).transpose().map_err(|problem| invalid(&[problem]))?;
-        self.record(Event::Approved { revision: revision.to_owned(), by, binding, expires }, now);
+        let revision = revision.to_owned();
+        let event = if one_run {
+            Event::ApprovedForRun { revision, by, binding }
+        } else {
+            Event::Approved { revision, by, binding, expires }
+        };
+        self.record(event, now);
         if let Some(why) = pause {
             self.record(Event::Paused { why }, now);
         }
@@ -99,7 +126,7 @@ impl Session {
     }
 
     pub(super) fn void_if_unbound(&mut self, now: Time) {
-        let phase = self.state.phase();
+        let phase = self.state.schedule_phase();
         if let Some(why) = self.unbound().filter(|_| phase.has_lease() || phase == Phase::Scheduled) {
             self.record(Event::Voided { why }, now);
         }
@@ -170,8 +197,8 @@ impl Session {
 
     /// Why the approval no longer stands, if something that it named has changed.
     pub(super) fn unbound(&self) -> Option<String> {
-        let run = self.state.run.as_ref()?;
-        let (then, now) = (&run.binding, self.binding(&run.contract.plan));
+        let (revision, then) = self.state.approval_in_force()?;
+        let now = self.binding(&self.state.revisions.get(revision)?.plan);
         if then.confined && !now.confined {
             return Some("Commands no longer run in a sandbox here, so the plan must be approved again.".to_owned());
         }

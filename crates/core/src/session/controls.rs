@@ -116,17 +116,18 @@ impl Session {
             Control::AskForChanges => is_revisable,
             Control::Advise => phase == Proposed,
             Control::Answer => phase == Questions,
-            Control::Reject => is_under_review,
+            Control::Reject => is_under_review || self.has_draft(),
             Control::Cancel => !phase.is_over(),
-            Control::Pause => matches!(phase, Running | Waiting | Scheduled),
-            Control::Resume => is_halted,
+            // A draft does not hold its schedule up.
+            Control::Pause => matches!(state.schedule_phase(), Running | Waiting | Scheduled),
+            Control::Resume => matches!(state.schedule_phase(), Paused | Stalled),
             Control::Retry => phase == Failed,
             // A plan whose files have changed has to be planned again.
             Control::ReviewAgain if phase == Planning => {
                 self.pending_feedback().is_some() && state.current.is_some() && state.changed_files.is_empty()
             }
             Control::ReviewAgain => (is_halted || matches!(phase, Failed | Scheduled)) && self.unbound().is_some(),
-            Control::RunNow => phase == Scheduled,
+            Control::RunNow => state.schedule_phase() == Scheduled,
             Control::StopRun => is_in_run && self.in_repeating_run(),
             Control::Decide => matter.is_some(),
             Control::Vouch => is_in_run || phase == Failed,

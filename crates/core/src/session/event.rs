@@ -212,6 +212,16 @@ pub(crate) enum Event {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         expires: Option<Time>,
     },
+    /// A change that holds until the present run of a repeating schedule ends.
+    ApprovedForRun {
+        revision: String,
+        by: Approver,
+        binding: Binding,
+    },
+    /// A change to a scheduled plan was rejected, and the approved revision stands.
+    DraftDropped {
+        feedback: String,
+    },
     Voided {
         why: String,
     },
@@ -322,6 +332,9 @@ pub(crate) enum Event {
         due: Option<Time>,
         late: bool,
         by: Option<String>,
+        /// It starts with only the values that the plan carries over. Without this, it had all the earlier notes.
+        #[serde(default, skip_serializing_if = "is_default")]
+        forgets: bool,
     },
     Missed {
         count: u32,

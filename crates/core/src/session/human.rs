@@ -29,6 +29,14 @@ pub enum HumanCommand {
         files: BTreeMap<String, String>,
         edits: Vec<RowEdit>,
     },
+    /// As `ApproveEdited`, except that a change that one run of a schedule asked for holds for all later runs too. See
+    /// [`Session::approves_one_run`].
+    ApproveForLaterRuns {
+        revision: String,
+        by: String,
+        files: BTreeMap<String, String>,
+        edits: Vec<RowEdit>,
+    },
     /// Apply the user's Plan before Act setting, which may approve.
     ApproveByRule,
     /// Propose the person's own plan, edited or opened from a file, with what was guessed in reading it.
@@ -44,6 +52,7 @@ pub enum HumanCommand {
     Answer {
         answers: Vec<String>,
     },
+    /// Ends the session, unless what is rejected is a change to a scheduled plan. The approved revision then stands.
     Reject {
         feedback: String,
     },
@@ -104,6 +113,10 @@ impl Session {
                 let revision = self.edit_table(revision, &edits, now)?;
                 return self.approve(&revision, Approver::Person(by), &files, now);
             }
+            HumanCommand::ApproveForLaterRuns { revision, by, files, edits } => {
+                let revision = self.edit_table(revision, &edits, now)?;
+                return self.approve_for(&revision, Approver::Person(by), &files, false, now);
+            }
             HumanCommand::ApproveByRule => return self.approve_by_rule(now),
             HumanCommand::Resume { by } => {
                 self.require(Control::Resume, "resume")?;
@@ -135,6 +148,10 @@ impl Session {
                     ));
                 }
                 Event::Answered { answers }
+            }
+            HumanCommand::Reject { feedback } if self.has_draft() => {
+                self.drop_draft(feedback, now);
+                return Ok(());
             }
             HumanCommand::Reject { feedback } => {
                 self.require(Control::Reject, "reject")?;

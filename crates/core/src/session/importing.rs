@@ -11,6 +11,12 @@ impl Session {
     /// Opens a journal that was written elsewhere, so that nothing happens in it until the person acts.
     pub fn import(replay: Replay, environment: Environment, now: Time) -> Result<Self, Problem> {
         let mut session = Self::open_replayed(replay, environment, Restart::Inspect, now)?;
+        // The card is not of the revision that the schedule would go on with.
+        let state = &session.state;
+        let hides_a_revision = state.under_draft.is_some() || state.waiting_draft.is_some() || state.lasting.is_some();
+        if hides_a_revision && (state.phase() == Phase::Failed || !state.phase().is_over()) {
+            session.record(voided(), now);
+        }
         if let Some(event) = session.hold() {
             session.record(event, now);
         }
@@ -21,7 +27,6 @@ impl Session {
         let state = &self.state;
         // Resuming or retrying goes by the card, so that must be of the plan that would run.
         let shows_what_would_run = state.run.as_ref().is_some_and(|run| Some(run.revision) == state.current);
-        let voided = || Event::Voided { why: "This came from a backup, so it needs your approval here.".to_owned() };
         match state.phase() {
             Phase::Running | Phase::Waiting | Phase::Scheduled | Phase::Paused | Phase::Stalled => {
                 Some(if shows_what_would_run { Event::Paused { why: Self::IMPORTED.to_owned() } } else { voided() })
@@ -32,4 +37,8 @@ impl Session {
             _ => None,
         }
     }
+}
+
+fn voided() -> Event {
+    Event::Voided { why: "This came from a backup, so it needs your approval here.".to_owned() }
 }

@@ -58,6 +58,7 @@ impl Session {
         if name.is_empty() {
             return Err(Refusal::new(Reason::Malformed, "A note needs a name."));
         }
+        let (name, value) = self.as_declared(name, value)?;
         require_no_secret(&name, &value)?;
         let others = self.lease()?.scratchpad.iter().filter(|fact| fact.name != name && !fact.value.is_empty());
         let size = |name: &str, value: &str| name.chars().count() + value.chars().count();
@@ -72,6 +73,16 @@ impl Session {
         }
         self.record(Event::Noted { name, value }, now);
         Ok(recorded("Noted."))
+    }
+
+    /// A value that the plan carries to the next run must be of its type.
+    fn as_declared(&self, name: String, value: String) -> Result<(String, String), Refusal> {
+        let Some((name, kind)) = self.lease()?.contract.plan.memory.carried(&name) else { return Ok((name, value)) };
+        let read = if value.is_empty() { Some(String::new()) } else { kind.read(&value) };
+        read.map(|value| (name.clone(), value)).ok_or_else(|| {
+            let message = format!("The value of {name:?} is {}, found {:?}.", kind.expected(), shorten(&value, 40));
+            Refusal::new(Reason::Malformed, message)
+        })
     }
 
     pub(super) fn update_rows(&mut self, mut rows: Vec<RowUpdate>, now: Time) -> Result<Decision, Refusal> {

@@ -17,6 +17,7 @@ pub mod mask;
 mod memory;
 mod observation;
 mod origin;
+mod past_runs;
 mod phase;
 mod progress;
 mod replay;
@@ -170,7 +171,7 @@ impl Session {
 
     /// The model that the approval names.
     pub fn approved_model(&self) -> Option<&str> {
-        self.state.run.as_ref()?.binding.model.as_deref()
+        self.state.approval_in_force()?.1.model.as_deref()
     }
 
     /// Tells the session that the host has changed. An approval that named what changed is void.

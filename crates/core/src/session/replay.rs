@@ -6,6 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::journal::Entry;
+use super::past_runs::RunSearch;
 use super::{JournalHead, State};
 use crate::{Problem, json};
 
@@ -22,6 +23,7 @@ pub struct Replay {
     known: Option<JournalHead>,
     /// How many entries a checkpoint stood in for.
     skipped: u64,
+    run: Option<RunSearch>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -35,7 +37,13 @@ impl Replay {
     pub const LONG_JOURNAL: u64 = 500;
 
     pub fn new(known: Option<JournalHead>) -> Self {
-        Self { reached: Reached::default(), known, skipped: 0 }
+        Self { reached: Reached::default(), known, skipped: 0, run: None }
+    }
+
+    /// Leads to the session as the run of its schedule with this number left it: that run's revision, report, ledger and
+    /// calls, with a phase that says how it ended. It is only to be looked at, so its entries must never be stored.
+    pub fn of_run(known: Option<JournalHead>, number: u32) -> Self {
+        Self { run: Some(RunSearch::new(number)), ..Self::new(known) }
     }
 
     /// Goes on from a checkpoint. `entry` is the journal's line at which it was made. `None` if it is damaged, is from
@@ -44,7 +52,7 @@ impl Replay {
         let reached = read_checkpoint(checkpoint)?;
         let head = &reached.head;
         let leads_to_known = known.as_ref().is_none_or(|known| known.entries > head.entries || known == head);
-        (leads_to_known && head.is_at(entry)).then_some(Self { skipped: head.entries, reached, known })
+        (leads_to_known && head.is_at(entry)).then_some(Self { skipped: head.entries, reached, known, run: None })
     }
 
     /// Verifies the next entries, and applies them. After an error, it stands at the last good entry.
@@ -56,7 +64,10 @@ impl Replay {
         let Reached { head, state } = &mut self.reached;
         head.read_on(lines, self.known.as_ref(), |entry| {
             visit(&entry);
-            state.apply(entry.seq, entry.at, entry.event);
+            match &mut self.run {
+                Some(search) => search.apply(state, entry),
+                None => state.apply(entry.seq, entry.at, entry.event),
+            }
         })
     }
 
@@ -78,11 +89,12 @@ impl Replay {
     pub fn checkpoint(&self) -> Option<String> {
         let body = json::encode(&self.reached).to_string();
         let checkpoint = format!("{} {body}", seal(&body));
-        (read_checkpoint(&checkpoint)? == self.reached).then_some(checkpoint)
+        (self.run.is_none() && read_checkpoint(&checkpoint)? == self.reached).then_some(checkpoint)
     }
 
     pub(super) fn finish(self) -> Result<(State, JournalHead), Problem> {
         self.end()?;
+        self.run.iter().try_for_each(|search| search.require_found(&self.reached.state))?;
         Ok((self.reached.state, self.reached.head))
     }
 }

@@ -137,7 +137,7 @@ impl Session {
             sites,
             allow: if fallback { fallback_grants(&plan.allow, &made, run) } else { Vec::new() },
             steps,
-            memory: Memory { scratchpad: Vec::new(), ledger },
+            memory: Memory { ledger, ..Memory::default() },
             schedule: None,
             ..plan.clone()
         })

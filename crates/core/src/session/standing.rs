@@ -23,6 +23,8 @@ pub enum RunResult {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PastRun {
+    /// What [`crate::Replay::of_run`] knows it by. It is 0 for missed runs, which have no report.
+    pub number: u32,
     /// When it began, or for missed runs when the last was due.
     pub at: Time,
     pub result: RunResult,

@@ -14,7 +14,7 @@ impl Session {
     /// When the host must next call [`Self::start_due_run`].
     pub fn next_due(&self) -> Option<Time> {
         let standing = self.state.standing.as_ref()?;
-        match self.state.phase() {
+        match self.state.schedule_phase() {
             Phase::Scheduled => {
                 Some(standing.next().map_or(self.state.last_at, |next| next.min(standing.expires.plus_seconds(1))))
             }
@@ -39,7 +39,7 @@ impl Session {
         self.pass_over(due.map_or(now.min(standing.expires), |due| Time(due.0 - 1)), now);
         match wake {
             Some(wake) if valid && wake <= now => drop(self.record(Event::Woke, now)),
-            _ if due.is_some() => drop(self.record(Event::RunStarted { due, late, by: None }, now)),
+            _ if due.is_some() => drop(self.record(Event::RunStarted { due, late, by: None, forgets: true }, now)),
             _ => self.close_if_spent(now),
         }
         self.state.phase() == Phase::Running
@@ -60,10 +60,30 @@ impl Session {
         self.state.standing.as_ref().is_some_and(|standing| standing.wake.is_some())
     }
 
+    /// Whether a change to a scheduled plan is being written or reviewed, and rejecting it would leave the approved one.
+    pub fn has_draft(&self) -> bool {
+        // A plan that runs once has nothing to go back to after its run has asked for a new one.
+        self.state.under_draft.is_some() && (!self.state.is_replanning() || self.in_repeating_run())
+    }
+
+    /// The phase to which rejecting the draft would return, if there is one.
+    pub fn phase_under_draft(&self) -> Option<Phase> {
+        self.state.under_draft.as_ref().filter(|_| self.has_draft()).map(|approved| approved.stage)
+    }
+
+    pub(super) fn drop_draft(&mut self, feedback: String, now: Time) {
+        let ends_run = self.state.is_replanning();
+        self.record(Event::DraftDropped { feedback: feedback.clone() }, now);
+        if ends_run {
+            self.end_run(RunResult::Stopped, &feedback, now);
+        }
+        self.void_if_unbound(now);
+    }
+
     /// The times stay as they are, except that a plan that runs once has now had its run.
     pub(super) fn run_now(&mut self, by: String, now: Time) -> Result<(), Refusal> {
         let between_runs = self.state.standing.as_ref().is_some_and(|standing| !standing.is_at_work());
-        if between_runs && self.state.phase() == Phase::Paused {
+        if between_runs && self.state.schedule_phase() == Phase::Paused {
             return Err(Refusal::new(Reason::WrongPhase, "The schedule is paused. Resume it first."));
         }
         self.close_if_spent(now);
@@ -71,7 +91,7 @@ impl Session {
         let once = self.waiting_standing().filter(|standing| !standing.schedule.repeats());
         let event = match once.and_then(Standing::next) {
             _ if self.is_suspended() => Event::Woke,
-            due => Event::RunStarted { due, late: false, by: Some(by) },
+            due => Event::RunStarted { due, late: false, by: Some(by), forgets: true },
         };
         self.renew_lease(event, now)
     }
@@ -170,7 +190,7 @@ impl Session {
     }
 
     fn waiting_standing(&self) -> Option<&Standing> {
-        self.state.standing.as_ref().filter(|_| self.state.phase() == Phase::Scheduled)
+        self.state.standing.as_ref().filter(|_| self.state.schedule_phase() == Phase::Scheduled)
     }
 
     pub(super) fn in_repeating_run(&self) -> bool {

@@ -196,6 +196,12 @@ impl Desk {
                 let revision = rest.parse().map_or_else(|_| shown(), |at| self.session.plan_at(at).unwrap().revision());
                 HumanCommand::Approve { revision, by, files: self.files.clone() }
             }
+            "approve-later" => HumanCommand::ApproveForLaterRuns {
+                revision: self.card().revision,
+                by,
+                files: self.files.clone(),
+                edits: Vec::new(),
+            },
             "rule" => HumanCommand::ApproveByRule,
             "edit" => HumanCommand::Edit { plan: plan(rest).into(), notes: Vec::new() },
             "feedback" => HumanCommand::AskForChanges { feedback: text },

@@ -3,6 +3,7 @@
 
 mod amendments;
 mod approval;
+mod between_runs;
 mod calendars;
 mod card;
 mod cases;

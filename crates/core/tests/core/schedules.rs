@@ -29,7 +29,7 @@ fn next(desk: &Desk) -> String {
 }
 
 #[test]
-fn each_run_has_fresh_counts_and_the_notes_of_the_last() {
+fn each_run_has_fresh_counts() {
     let mut desk = scheduled(DAILY);
     desk.play(&format!(
         "{SEND} => deny not-running
@@ -37,13 +37,12 @@ fn each_run_has_fresh_counts_and_the_notes_of_the_last() {
          restart process => scheduled
          at 2027-01-15T09:00:00Z \n due => running
          {SEND} => allow granted \n {SEND} => deny calls-used
-         note price=7 => allow recorded
          {FINISH}
          due => scheduled \n {SEND} => deny not-running
          at 2027-01-16T09:15:00Z \n due => running
          {SEND} => allow granted"
     ));
-    assert_eq!((results(&desk), &*desk.session.scratchpad()[0].value), (vec![(Succeeded, 1, false)], "7"));
+    assert_eq!(results(&desk), [(Succeeded, 1, false)]);
     assert_eq!((desk.view().activity.len(), desk.session.runs_started()), (1, 2));
     desk.play(&format!("{FINISH} \n cancel \n at 2027-01-17T09:00:00Z \n due => cancelled"));
     assert_eq!((results(&desk)[1], desk.session.next_due()), ((Succeeded, 1, false), None));
@@ -157,7 +156,8 @@ fn a_standing_approval_is_void_once_what_it_names_changes() {
     let mut desk = scheduled(DAILY);
     desk.change_host(&|host| host.model = Some("other".into())).play("at 2027-01-15T09:00:00Z \n due => proposed");
     let mut desk = scheduled(DAILY);
-    desk.play(&format!("edit {} \n at 2027-01-15T09:00:00Z \n due => proposed", members(&DAILY.replace('9', "10"))));
+    desk.play(&format!("edit {}", members(&DAILY.replace('9', "10"))));
+    desk.change_host(&|host| host.model = Some("other".into())).play("at 2027-01-15T09:00:00Z \n due => proposed");
     assert_eq!((desk.view().schedule, desk.session.next_due()), (None, None));
     desk.play(&format!("approve \n run-now \n {SEND} => allow granted \n {FINISH} \n edit {STEPS} \n approve \n {SEND} => allow granted"));
 }

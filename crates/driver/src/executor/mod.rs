@@ -82,6 +82,8 @@ impl Driver {
     fn before_the_approval(&mut self, session: &Session, room: usize) -> String {
         let findings = std::mem::take(&mut self.memory.findings);
         let share = match self.memory.start {
+            // Earlier replies hold what pages said, and nobody is watching.
+            _ if session.is_mid_run() && session.runs_started() > 0 => return String::new(),
             Start::Fresh => return String::new(),
             Start::Compacted => room.min(COMPACTED_START_CHARACTERS),
             Start::Kept => room,

@@ -119,6 +119,9 @@ pub(crate) fn system(session: &Session, agenda: &Agenda, settings: &Settings) ->
     for remark in session.remarks() {
         line("Decided", &crate::planner::remark(remark));
     }
+    let carried: Vec<_> =
+        plan.memory.carry.iter().map(|(name, kind)| format!("{name:?}, {}", kind.expected())).collect();
+    line("These notes start with what the last run left. Compare, then remember each anew", &carried.join("; "));
     if let Some(ledger) = &plan.memory.ledger {
         let how = if on_a_page { LEDGER_ON_A_PAGE } else { LEDGER };
         line("The ledger's work", &format!("{}. {how}", visible_line(&ledger.action)));

@@ -1,4 +1,4 @@
-//! Turns a draft's `items` and `remember` into the plan's memory.
+//! Turns a draft's `items`, `remember` and `carry` into the plan's memory.
 
 use countersign_core::plan::Plan;
 use serde_json::{Map, Value, json};
@@ -7,6 +7,9 @@ use serde_json::{Map, Value, json};
 const REPEATED_USES: u64 = 3;
 const TIME_WORDS: &str = "min minute hour day week month year weekday weekend morning afternoon evening night \
 monday tuesday wednesday thursday friday saturday sunday mon tue wed thu fri sat sun";
+
+/// For the planner's prompt.
+pub(super) const CARRY: &str = r#"A repeated run remembers only the values that "carry" declares, by type: {"last price":"number","newest":"date","stock":{"one_of":["in","out"]},"version":{"text":20}}."#;
 
 pub(super) fn expand(draft: &mut Map<String, Value>, request: &str) {
     let mut memory = Map::new();
@@ -25,7 +28,11 @@ pub(super) fn expand(draft: &mut Map<String, Value>, request: &str) {
         }
     }
     memory.extend(draft.remove("remember").map(|notes| ("scratchpad".to_owned(), notes)));
-    draft.entry("memory").or_insert(memory.into());
+    let carry = draft.remove("carry").filter(|carry| carry.as_object().is_none_or(|values| !values.is_empty()));
+    let carry = carry.filter(|_| draft.contains_key("schedule"));
+    if let Value::Object(memory) = draft.entry("memory").or_insert(memory.into()) {
+        memory.extend(carry.map(|carry| ("carry".to_owned(), carry)));
+    }
 }
 
 /// Planned rows need a ledger. They are its items, so there is no number to expect.

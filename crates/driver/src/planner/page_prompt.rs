@@ -4,6 +4,7 @@ use countersign_core::{Catalogue, Effect, Tool};
 use serde_json::Value;
 
 use super::looks::MAX_CALLS_IN_A_TURN;
+use super::memory::CARRY;
 use super::when;
 use crate::data;
 
@@ -39,7 +40,8 @@ pub(super) fn can_look(tools: &Catalogue) -> bool {
 pub(super) fn system(tools: &Catalogue, may_look: bool) -> String {
     let look = if may_look { looking() } else { "You have looked enough.".to_owned() };
     let timing = when::prompt::INSTRUCTIONS;
-    let parts = [TASK, "Reply with one JSON object, of one kind:", &look, KINDS, CHANGES, timing, FIELDS, data::RULE];
+    let parts =
+        [TASK, "Reply with one JSON object, of one kind:", &look, KINDS, CHANGES, timing, FIELDS, CARRY, data::RULE];
     parts.join("\n") + &tool_lines(tools)
 }
 

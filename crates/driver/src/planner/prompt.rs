@@ -135,6 +135,7 @@ pub(super) fn how_to_write(tools: &Catalogue, compact: bool, schedules: bool, is
     };
     let lines = [
         schedules.then_some(timing.as_str()),
+        schedules.then_some(super::memory::CARRY),
         Some(FIELDS),
         (!compact).then_some(EXTRAS),
         in_a_workspace.then_some(workspace.as_str()),

@@ -88,6 +88,7 @@ pub(super) fn page_reply_schema(tools: &Catalogue, may_look: bool) -> String {
         ("out_of_scope", &texts),
         ("risks", &texts),
         ("remember", &texts),
+        ("carry", OBJECT),
     ];
     any_of(vec![object(&plan, 4), answer(), questions_after(&[("kind", &one_of(["ask"]))])], may_look)
 }
@@ -125,6 +126,9 @@ fn plan_after(first: &[(&str, &str)], tools: &Catalogue, compact: bool) -> Strin
     let required = plan.len() + if is_reply && !compact { 3 } else { 0 };
     if !compact {
         plan.extend([("goal", TEXT), ("out_of_scope", &texts), ("risks", &texts), ("remember", &texts)]);
+    }
+    if first.iter().any(|(name, _)| *name == "when") {
+        optional.push(("carry", OBJECT));
     }
     object(&[plan, optional].concat(), required)
 }

@@ -1,6 +1,7 @@
 //! The driver, with a scripted model and a host that only takes notes.
 #![allow(clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
 
+mod between_runs;
 mod commands;
 mod executing;
 mod long_runs;

@@ -130,7 +130,7 @@ fn compaction_fits_the_window_and_keeps_memory_and_pairs() {
 }
 
 #[test]
-fn a_suspended_run_keeps_its_conversation_and_a_new_run_only_its_notes() {
+fn a_suspended_run_keeps_its_conversation_and_notes_and_a_new_run_neither() {
     for (when, pause, kept) in [
         (
             json!({"type": "wait", "for": "the parcel ships", "every": {"minutes": 10}}),
@@ -155,8 +155,8 @@ fn a_suspended_run_keeps_its_conversation_and_a_new_run_only_its_notes() {
         start_due(&mut bench);
         assert_eq!(bench.play([calls(&[("condition_met", json!({}))]), ending()]).phase, Phase::Completed);
         let sent = bench.sent().join("\n");
-        assert_eq!((sent.contains("parcel: P7"), sent.contains("Still packing")), (!kept, kept), "{when}");
-        assert!(bench.requests.last().unwrap().to_string().contains("P7"));
+        assert_eq!(sent.contains("Still packing"), kept, "{when}");
+        assert_eq!(bench.requests.last().unwrap().to_string().contains("P7"), kept, "{when}");
     }
 }
 

@@ -16,6 +16,9 @@ pub(super) fn write(plan: &Plan) -> Exported {
     if ledger.is_some_and(|ledger| ledger.expected.is_some()) {
         warnings.push("WebBrain has no field for the ledger's expected count: left out.".to_owned());
     }
+    if !plan.memory.carry.is_empty() {
+        warnings.push("WebBrain has no field for the values that carry over to the next run: left out.".to_owned());
+    }
     let scheduling = plan.schedule.as_ref().map(|schedule| {
         warnings.push("WebBrain holds no times: the schedule became a hint, so not enforced.".to_owned());
         let tool = if schedule.is_resume() { "schedule_resume" } else { "schedule_task" };

@@ -129,6 +129,8 @@ fn read_question(value: Value) -> Question {
 fn take_memory(memory: &mut Object, title: &str) -> Memory {
     let scratchpad = take_list(memory, &["scratchpad", "scratchpad_notes"]);
     memory.remove("use_scratchpad");
+    let carry = memory.get("carry").and_then(|carry| countersign_core::json::decode(carry.clone()).ok());
+    let carry = carry.inspect(|_| drop(memory.remove("carry"))).unwrap_or_default();
     let switch = take(memory, &["progress_ledger", "use_progress_ledger"], Value::is_boolean);
     let ledger = (switch == Some(Value::Bool(true))).then(|| {
         let action = take_text(memory, &["progress_action"]);
@@ -139,7 +141,7 @@ fn take_memory(memory: &mut Object, title: &str) -> Memory {
         memory.remove("ledger");
         Some(ledger)
     };
-    Memory { scratchpad, ledger: ledger.or_else(native) }
+    Memory { scratchpad, carry, ledger: ledger.or_else(native) }
 }
 
 fn scheduling_question(scheduling: Value) -> Question {

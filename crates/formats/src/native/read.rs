@@ -21,7 +21,7 @@ const SECTIONS: [(&str, &str); 9] = [
         "\"### Action\", any details, \"- Id:\", and then After, Tools, Allow, Call, Done when, Check command, Check url, \
          Check text or Check confirm, each on one line",
     ),
-    ("Memory", "\"- Keep:\" or \"- Ledger:\", on one line"),
+    ("Memory", "\"- Keep:\", \"- Carry:\" or \"- Ledger:\", on one line"),
     ("Schedule", "\"- Schedule:\", on one line"),
     ("Risks", "a line that starts with \"- \""),
     ("Questions", "\"- Question:\", and under it \"- Option:\" or \"- Recommended:\""),
@@ -145,6 +145,7 @@ impl Reader {
                 self.set(Owner::Step, "check", serde_json::json!({kind: scalar(value)?}))
             }
             ("Memory", "keep") => self.push(Owner::Memory, "scratchpad", scalar(value)?),
+            ("Memory", "carry") => self.set(Owner::Memory, "carry", parsed(value)?),
             ("Memory", "ledger") => self.set(Owner::Memory, "ledger", parsed(value)?),
             ("Schedule", "schedule") => self.set(Owner::Plan, "schedule", parsed(value)?),
             ("Questions", "question") => {

@@ -26,9 +26,12 @@ pub(crate) fn write(plan: &Plan) -> String {
     section("Limits", sites.chain(plan.allow.iter().map(grant)).collect());
     section("Steps", plan.steps.iter().map(step).collect::<Vec<_>>().join("\n"));
     let kept = plan.memory.scratchpad.iter().map(|fact| line("Keep", &scalar(fact)));
+    let carried = (!plan.memory.carry.is_empty()).then(|| line("Carry", &inline_json(&plan.memory.carry)));
     section(
         "Memory",
-        kept.chain(plan.memory.ledger.iter().map(|ledger| line("Ledger", &inline_json(ledger)))).collect(),
+        kept.chain(carried)
+            .chain(plan.memory.ledger.iter().map(|ledger| line("Ledger", &inline_json(ledger))))
+            .collect(),
     );
     section("Schedule", plan.schedule.iter().map(|schedule| line("Schedule", &inline_json(schedule))).collect());
     section("Risks", items(&plan.risks));

@@ -11,7 +11,7 @@ use self::first_run::first_run;
 use self::open::{open_files, open_plan, own_plan};
 use crate::bridge::t;
 use crate::composer::{composer, promise};
-use crate::history::{row_button, unfinished};
+use crate::history::{row_button, unfinished, unseen};
 use crate::state::Panel;
 use crate::widgets::{Field, files_in, group, heading, list, live, paragraph, parts, section, span};
 
@@ -30,6 +30,7 @@ pub(crate) fn page(panel: Panel) -> AnyView {
     let loaded = Memo::new(move |_| settings.read().is_some() && sessions.read().is_some() && titles.read().is_some());
     let choices = move || {
         parts![
+            unseen(panel, sessions.get_untracked().unwrap_or_default()),
             first_run(panel, settings),
             unfinished(panel, sessions.get_untracked().unwrap_or_default()),
             examples(panel, titles.get_untracked().unwrap_or_default()),

@@ -28,6 +28,8 @@ struct Choices {
     /// Advice that arrives moves the card, as a new revision would.
     critiqued: bool,
     schedule: Option<ScheduleView>,
+    has_draft: bool,
+    one_run: bool,
 }
 
 pub(super) fn actions(open: Open) -> AnyView {
@@ -49,6 +51,8 @@ pub(super) fn actions(open: Open) -> AnyView {
             plan_only,
             critiqued: view.critique.is_some(),
             schedule: view.schedule.clone(),
+            has_draft: view.has_draft,
+            one_run: view.approves_one_run,
         })
     });
     let writing = Memo::new(move |_| feedback::is_begun(open) && open.offers(Control::AskForChanges));
@@ -60,7 +64,9 @@ pub(super) fn actions(open: Open) -> AnyView {
 }
 
 fn buttons(open: Open, choices: Choices) -> Vec<AnyView> {
-    let Choices { phase, revision, controls, emptied, looking, unscoped, plan_only, schedule, .. } = choices;
+    let Choices {
+        phase, revision, controls, emptied, looking, unscoped, plan_only, schedule, has_draft, one_run, ..
+    } = choices;
     let has = |control| controls.contains(&control);
     let sends = |control, label, kind, command| has(control).then(|| button(label, kind, open.sends(command)));
     let agrees = |control, label, command| has(control).then(|| consent(label, "primary", open.sends(command)));
@@ -73,7 +79,14 @@ fn buttons(open: Open, choices: Choices) -> Vec<AnyView> {
     };
     let review =
         |label, kind| has(Control::ReviewAgain).then(|| button(label, kind, move || feedback::review_again(open)));
-    let cancel = || sends(Control::Cancel, "cancel", "", Command::Cancel);
+    // Giving up a change to a scheduled plan must not end the schedule.
+    let cancel = || {
+        if has_draft {
+            sends(Control::Reject, "keep_approved", "", Command::Reject(String::new()))
+        } else {
+            sends(Control::Cancel, "cancel", "", Command::Cancel)
+        }
+    };
     let pause = || sends(Control::Pause, "pause", "", Command::Pause);
     let new = || button("new_request", "link", move || open.panel.open(None));
     let reword = |kind| (!has(Control::Clone)).then(|| button("edit_request", kind, move || edit_request(open)));
@@ -101,26 +114,35 @@ fn buttons(open: Open, choices: Choices) -> Vec<AnyView> {
         }
         (Phase::Proposed, Some(revision)) => {
             let edits = Edits::new(open.edits, revision.clone());
+            let (shown, blocked) = (revision.clone(), !has(Control::Approve) || emptied);
+            let for_later_runs =
+                move || open.command(Command::ApproveForLaterRuns { revision: shown.clone(), edits: edits.to_send() });
             let approve = move || {
                 let (start, model) = (open.start.get_untracked(), open.model.get_untracked());
                 open.command(Command::Approve { revision: revision.clone(), start, model, edits: edits.to_send() });
             };
             parts![
                 paragraph("muted wide", t("nothing_ticked")).filter(|_| emptied),
-                consent_unless("approve", "primary", !has(Control::Approve) || emptied, Box::new(approve)),
+                consent_unless(
+                    if one_run { "approve_one_run" } else { "approve" },
+                    "primary",
+                    blocked,
+                    Box::new(approve)
+                ),
+                one_run.then(|| consent_unless("approve_later_runs", "", blocked, Box::new(for_later_runs))),
                 edit(),
                 cancel(),
                 links(advise())
             ]
         }
-        (Phase::Planning, _) if looking => parts![reword(""), review("back_to_plan", ""), stop()],
+        (Phase::Planning, _) if looking && !has_draft => parts![reword(""), review("back_to_plan", ""), stop()],
         (Phase::Planning, _) => parts![reword(""), review("back_to_plan", "").or_else(edit), cancel()],
         (Phase::Proposed | Phase::Questions, _) => parts![edit(), cancel()],
         (Phase::Stale, _) => parts![clone(""), cancel(), links(parts![write("ask_or_reject")])],
         (Phase::Scheduled, _) => {
             let run =
                 schedule.as_ref().and_then(|found| agrees(Control::RunNow, run_now_label(found), Command::RunNow));
-            parts![run, pause(), stop(), links(parts![end_schedule()])]
+            parts![run, pause(), edit(), stop(), links(parts![write("ask_changes"), end_schedule()])]
         }
         (Phase::Running | Phase::Waiting, _) => parts![pause(), stop(), links(parts![end_schedule()])],
         (Phase::Paused | Phase::Stalled, _) => parts![

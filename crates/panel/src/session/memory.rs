@@ -39,7 +39,7 @@ fn ledger_sheet(open: Open, ledger: Memo<Option<LedgerView>>) -> AnyView {
         if first > 0 {
             // A row beyond the first page can change with no change to the ledger's summary.
             open.screen.track();
-            let request = Request::Rows { session: open.id.get_value(), from: first, count: PAGE };
+            let request = Request::Rows { session: open.id.get_value(), run: open.run, from: first, count: PAGE };
             open.panel.report(Box::pin(async move {
                 let rows = ask(request).await?;
                 if from.try_get_untracked() == Some(first) {
@@ -64,7 +64,7 @@ fn ledger_sheet(open: Open, ledger: Memo<Option<LedgerView>>) -> AnyView {
     });
     let has_rows = Memo::new(move |_| total.get() > 0);
     let paged = Memo::new(move |_| total.get() > PAGE);
-    let export = move || open.download(Request::ExportLedger { session: open.id.get_value() });
+    let export = move || open.download(Request::ExportLedger { session: open.id.get_value(), run: open.run });
     let content = parts![
         live(tally),
         view! { <div class="table" role="region" tabindex="0" aria-label=t("ledger")>{rows}</div> },

@@ -10,6 +10,7 @@ mod feedback;
 mod held;
 mod memory;
 mod options;
+pub(crate) mod past_run;
 mod questions;
 mod record;
 mod report;
@@ -61,6 +62,8 @@ enum Draft {
 pub(crate) struct Open {
     panel: Panel,
     id: StoredValue<String>,
+    /// The number of the past run that `screen` shows, if it is not the session as it is now.
+    run: Option<u32>,
     screen: RwSignal<Screen>,
     draft: RwSignal<Draft>,
     /// They go with [`Draft::Feedback`].
@@ -82,6 +85,25 @@ pub(crate) struct Open {
 }
 
 impl Open {
+    fn new(panel: Panel, id: &str) -> Self {
+        Self {
+            panel,
+            id: StoredValue::new(id.to_owned()),
+            run: None,
+            screen: RwSignal::default(),
+            draft: kept(&format!("draft:{id}"), panel.notice),
+            comments: kept(&format!("comments:{id}"), panel.notice),
+            withdrawn: kept(&format!("withdrawn:{id}"), panel.notice),
+            answers: kept(&format!("answers:{id}"), panel.notice),
+            sending: StoredValue::default(),
+            edits: kept(&format!("table:{id}"), panel.notice),
+            value_edits: kept(&format!("values:{id}"), panel.notice),
+            start: RwSignal::default(),
+            model: RwSignal::default(),
+            means_to_run: RwSignal::default(),
+        }
+    }
+
     /// A part of the screen, which redraws only when that part changes.
     fn part<T: PartialEq + Send + Sync + 'static>(self, pick: fn(&Screen) -> T) -> Memo<T> {
         Memo::new(move |_| self.screen.with(pick))
@@ -113,14 +135,16 @@ impl Open {
     }
 
     fn command(self, command: Command) {
-        use Command::{Allow, Approve, ConfirmValues, Resume, Retry, RunNow};
+        use Command::{Allow, Approve, ApproveForLaterRuns, ConfirmValues, Resume, Retry, RunNow};
         let kind = discriminant(&command);
         if self.sending.read_value().contains(&kind) {
             return;
         }
         self.sending.write_value().push(kind);
-        let acts_on_sites =
-            matches!(command, Approve { .. } | Allow { .. } | ConfirmValues { .. } | Resume | Retry | RunNow);
+        let acts_on_sites = matches!(
+            command,
+            Approve { .. } | ApproveForLaterRuns { .. } | Allow { .. } | ConfirmValues { .. } | Resume | Retry | RunNow
+        );
         let origins = if acts_on_sites { self.screen.read_untracked().origins.clone() } else { Vec::new() };
         let (access, session) = (require_access(origins, "declined_sites"), self.id.get_value());
         self.panel.attempt(async move {
@@ -137,7 +161,9 @@ impl Open {
     /// Drops what the person typed for this command, now that the session holds it.
     fn forget_sent(self, command: &Command) {
         match command {
-            Command::Approve { .. } => drop(self.edits.try_set(Default::default())),
+            Command::Approve { .. } | Command::ApproveForLaterRuns { .. } => {
+                drop(self.edits.try_set(Default::default()))
+            }
             Command::ConfirmValues { .. } => drop(self.value_edits.try_set(Default::default())),
             Command::Answer(_) => drop(self.answers.try_set(Vec::new())),
             Command::EditOutline(_) | Command::EditText { .. } => self.close_editor(),
@@ -162,21 +188,7 @@ impl Open {
 }
 
 pub(crate) fn page(panel: Panel, id: String) -> AnyView {
-    let open = Open {
-        panel,
-        id: StoredValue::new(id.clone()),
-        screen: RwSignal::default(),
-        draft: kept(&format!("draft:{id}"), panel.notice),
-        comments: kept(&format!("comments:{id}"), panel.notice),
-        withdrawn: kept(&format!("withdrawn:{id}"), panel.notice),
-        answers: kept(&format!("answers:{id}"), panel.notice),
-        sending: StoredValue::default(),
-        edits: kept(&format!("table:{id}"), panel.notice),
-        value_edits: kept(&format!("values:{id}"), panel.notice),
-        start: RwSignal::default(),
-        model: RwSignal::default(),
-        means_to_run: RwSignal::default(),
-    };
+    let open = Open::new(panel, &id);
     let arrived = RwSignal::new(None::<Result<(), String>>);
     watch(&id, move |screen| drop(arrived.try_set(Some(screen.map(|screen| drop(open.screen.try_set(screen)))))));
     on_cleanup(unwatch);
@@ -217,8 +229,12 @@ fn overview(open: Open) -> AnyView {
         });
         Some(parts![listed("import_notes", "callout info", notes), critique].into_any())
     };
-    let standing = |schedule: ScheduleView| {
-        sheet("card standing", t("schedule"), parts![times(&schedule), results(schedule.results, SHOWN_RESULTS)])
+    let standing = move |schedule: ScheduleView| {
+        sheet(
+            "card standing",
+            t("schedule"),
+            parts![times(&schedule), results(open.panel, open.id, schedule.results, SHOWN_RESULTS)],
+        )
     };
     parts![
         conversation::so_far(open),
@@ -230,7 +246,7 @@ fn overview(open: Open) -> AnyView {
         refusals(open),
         report::report(open),
         held::held(open),
-        live(move || results(past_runs.get()?.results, SHOWN_RESULTS)),
+        live(move || results(open.panel, open.id, past_runs.get()?.results, SHOWN_RESULTS)),
         options::routine(open),
         table::leftovers(open),
         changes::since_earlier(open),

@@ -18,7 +18,7 @@ pub(super) fn report(open: Open) -> AnyView {
     let (report, rows) = (open.part(|screen| screen.view.report.clone()), open.table());
     let exists = Memo::new(move |_| report.read().is_some());
     let has_table = Memo::new(move |_| !rows.read().rows.is_empty());
-    let export = move || open.download(Request::ExportTable { session: open.id.get_value() });
+    let export = move || open.download(Request::ExportTable { session: open.id.get_value(), run: open.run });
     let changes = move || parts![table(rows.into(), None), button("export_csv", "link", export)].into_any();
     let draw = move || {
         let content = parts![

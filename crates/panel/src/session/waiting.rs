@@ -19,10 +19,11 @@ pub(super) fn waiting(open: Open) -> AnyView {
             view.changes.clone(),
             view.card.as_ref()?.revision.clone(),
             controls.contains(&Control::Approve),
+            view.approves_one_run,
         ))
     });
     live(move || {
-        let (Waiting { question, kind, subject, values, reason, table }, changed, revision, may_approve) =
+        let (Waiting { question, kind, subject, values, reason, table }, changed, revision, may_approve, one_run) =
             matter.get()?;
         reveal(".waiting");
         if let Some(table) = table {
@@ -37,14 +38,20 @@ pub(super) fn waiting(open: Open) -> AnyView {
         let amending = kind == WaitingKind::Amendment;
         let why = if amending {
             let quoted = section("agent_reason", "", parts![paragraph("quoted", reason)]);
-            parts![quoted, changes("amendment_changes", changed)]
+            parts![
+                quoted,
+                changes("amendment_changes", changed),
+                one_run.then(|| paragraph("muted", t("one_run_note")))
+            ]
         } else {
             parts![paragraph("muted", reason)]
         };
+        let for_later_runs = open.sends(Command::ApproveForLaterRuns { revision: revision.clone(), edits: Vec::new() });
         let approve = open.sends(Command::Approve { revision, start: Start::Kept, model: None, edits: Vec::new() });
         let answers = parts![
             consent(yes, "primary", open.sends(Command::Allow { question })),
-            may_approve.then(|| consent("approve_amendment", "", approve)),
+            may_approve.then(|| consent(if one_run { "approve_one_run" } else { "approve_amendment" }, "", approve)),
+            (may_approve && one_run).then(|| consent("approve_later_runs", "", for_later_runs)),
             button(no, "", open.sends(Command::Decline { question })),
         ];
         let content = parts![paragraph("subject", subject), lines("values", values), why, group("buttons", answers)];

@@ -7,23 +7,40 @@ use std::sync::Arc;
 use super::{Flight, Run};
 use crate::Gather as _;
 use crate::gate::{Contract, Spend};
-use crate::plan::Plan;
+use crate::plan::{Carried, Plan};
+use crate::session::Fact;
 use crate::text::key;
 
-impl Run {
-    /// The next run of a schedule.
-    pub(in crate::session) fn afresh(self) -> Self {
-        Self::begin(self.contract.clone(), self.revision, self.approver.clone(), self.binding.clone(), self.approved_at)
-            .remembering(self)
-    }
+/// How many lost calls are remembered from the runs before the last.
+const KEPT_DOUBTS: usize = 100;
 
-    /// From a run that has ended, only its notes carry over, and its doubts: a lost call is never repeated unasked.
+impl Run {
+    /// From a run that has ended, the notes are taken over, and the doubts: a lost call is never repeated unasked.
     pub(in crate::session) fn remembering(mut self, earlier: Self) -> Self {
         (self.scratchpad, self.doubtful) = (earlier.scratchpad, earlier.doubtful);
         self.doubtful
             .extend(earlier.in_flight.into_values().filter(Flight::changes).map(|flight| (flight.id, flight.call)));
         self.seed_memory();
         self
+    }
+
+    /// Any other note is free text, which a page may have dictated.
+    pub(in crate::session) fn keep_only_carried_values(&mut self) {
+        let memory = &self.contract.plan.memory;
+        let carried = |(name, kind): (&String, &Carried)| {
+            let noted = self.scratchpad.iter().find(|fact| key(&fact.name) == key(name));
+            Fact { name: name.clone(), value: noted.and_then(|fact| kind.read(&fact.value)).unwrap_or_default() }
+        };
+        self.scratchpad = memory.carry.iter().map(carried).collect();
+        self.seed_memory();
+    }
+
+    /// `last_run` is the entry of the last run's first call.
+    pub(in crate::session) fn forget_old_doubts(&mut self, last_run: Option<u64>) {
+        let older = self.doubtful.range(..last_run.unwrap_or(u64::MAX)).count();
+        for _ in KEPT_DOUBTS..older {
+            self.doubtful.pop_first();
+        }
     }
 
     /// Carries progress and spent counts over from the run under an earlier revision.

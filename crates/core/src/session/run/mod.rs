@@ -111,7 +111,7 @@ impl Run {
 
     fn seed_memory(&mut self) {
         let memory = &self.contract.plan.memory;
-        for name in &memory.scratchpad {
+        for name in memory.note_names() {
             if !self.scratchpad.iter().any(|fact| fact.name == *name) {
                 self.scratchpad.push(Fact { name: name.clone(), value: String::new() });
             }

@@ -13,6 +13,13 @@ use crate::{Reason, Time, Verdict};
 impl State {
     pub(in crate::session) fn apply(&mut self, entry: u64, at: Time, event: Event) {
         self.last_at = at;
+        self.turn_to_subject_of(&event);
+        self.fold(entry, at, event);
+        self.count_ended_run();
+        self.return_to_draft();
+    }
+
+    fn fold(&mut self, entry: u64, at: Time, event: Event) {
         match event {
             Event::Started(opening) => {
                 self.opening = opening;
@@ -50,6 +57,7 @@ impl State {
                 self.remarks.push(Remark::Feedback(feedback));
                 self.enter(Phase::Planning, "");
             }
+            Event::FeedbackWithdrawn if self.draft_is_only_feedback() => self.drop_draft(),
             Event::FeedbackWithdrawn => {
                 self.remarks.pop();
                 self.questions = self.revision().map(|revision| revision.plan.questions.clone()).unwrap_or_default();
@@ -60,7 +68,16 @@ impl State {
                 self.enter(Phase::Stale, "");
             }
             Event::Approved { by, binding, expires, .. } => self.approve(by, binding, expires),
-            Event::Voided { why } => self.enter(Phase::Proposed, &why),
+            Event::ApprovedForRun { by, binding, .. } => {
+                let lasting = self.standing_approval();
+                self.approve(by, binding, None);
+                self.lasting = lasting;
+            }
+            Event::DraftDropped { .. } => self.drop_draft(),
+            Event::Voided { why } => {
+                self.return_to_standing_revision();
+                self.enter(Phase::Proposed, &why);
+            }
             Event::Rejected { feedback } => self.end(RunResult::Stopped, Phase::Rejected, &feedback),
             Event::Called(called) => self.note_call(entry, *called),
             Event::Ended { call, outcome, summary, delivery } => {
@@ -139,18 +156,17 @@ impl State {
             Event::Cancelled => self.end(RunResult::Stopped, Phase::Cancelled, ""),
             Event::Noted { name, value } => self.with_run(|run| {
                 Fact::set(&mut run.scratchpad, name, value);
-                let asked_for = &run.contract.plan.memory.scratchpad;
-                run.scratchpad.retain(|fact| !fact.value.is_empty() || asked_for.contains(&fact.name));
+                let is_asked_for = |name: &String| run.contract.plan.memory.note_names().any(|asked| asked == name);
+                run.scratchpad.retain(|fact| !fact.value.is_empty() || is_asked_for(&fact.name));
             }),
             Event::RowsUpdated { rows } => self.with_run(|run| rows.into_iter().for_each(|row| run.rows.update(row))),
             Event::ValuesProposed { rows } => self.matter = Some((entry, Matter::Values(rows))),
             Event::ValuesConfirmed { rows, .. } => self.settle_values(rows),
             Event::RowLeft { row, permits, reason } => self.with_run(|run| run.leave_row(&row, &permits, reason)),
             Event::HandedOver { step, spends } => self.with_run(|run| run.hand_over(&step, &spends)),
-            Event::RunStarted { due, late, by } => {
+            Event::RunStarted { due, late, by, forgets } => {
                 if self.unfinished_run().is_none() {
-                    self.run = self.run.take().map(Run::afresh);
-                    (self.calls, self.amendments) = Default::default();
+                    self.begin_next_run(forgets);
                 }
                 self.with_standing(|standing| standing.start(at, due, late, by.is_some()));
                 self.runs_started = self.runs_started.saturating_add(1);
@@ -159,6 +175,7 @@ impl State {
             Event::Missed { count, last } => self.with_standing(|standing| standing.miss(last, count)),
             Event::RunEnded { result, summary, pauses } => {
                 self.end(result, Phase::Scheduled, &summary);
+                self.return_to_standing_revision();
                 if pauses {
                     self.enter(
                         Phase::Paused,
@@ -224,11 +241,13 @@ impl State {
         self.run = Some(match self.run.take() {
             Some(earlier) if goes_on => run.continuing(earlier),
             Some(earlier) => {
-                // A schedule that repeats shows its last run's calls until the next one starts.
+                let mut run = run.remembering(earlier);
+                // A schedule that repeats shows its last run's calls and notes until the next one starts.
                 if !plan.schedule.as_ref().is_some_and(Schedule::repeats) {
                     (self.calls, self.amendments) = Default::default();
+                    run.keep_only_carried_values();
                 }
-                run.remembering(earlier)
+                run
             }
             None => run,
         });
@@ -240,6 +259,7 @@ impl State {
                 Some(Standing::begin(schedule, self.last_at, expires, earlier))
             }
         };
+        (self.lasting, self.under_draft) = (None, None);
         self.settle(true);
         // Otherwise an edited plan would stop at the old failure, having tried nothing.
         self.with_run(|run| run.retry(true));

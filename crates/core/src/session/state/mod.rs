@@ -2,6 +2,8 @@
 //!
 //! It is serialised only for checkpoints, which no other build reads, so its layout may change freely.
 
+mod between_runs;
+mod drafts;
 mod fold;
 mod repeats;
 
@@ -10,6 +12,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use self::between_runs::LastingApproval;
+use self::drafts::Bookmark;
 use super::event::{Author, Called, ModelRole, Opening, Outcome};
 use super::{Phase, RowValues, Run, Standing};
 use crate::effect::Delivery;
@@ -92,6 +96,13 @@ pub(crate) struct State {
     pub(crate) run: Option<Run>,
     pub(crate) standing: Option<Standing>,
     pub(crate) runs_started: u32,
+    pub(crate) runs_ended: u32,
+    /// The standing approval, if `run` is under a change that was approved for it alone.
+    pub(crate) lasting: Option<LastingApproval>,
+    /// Where the approved revision of a scheduled plan stands, while a draft is shown.
+    pub(crate) under_draft: Option<Bookmark>,
+    /// The draft that has made way for a run.
+    pub(crate) waiting_draft: Option<Bookmark>,
     /// With the entry that raised it.
     pub(crate) matter: Option<(u64, Matter)>,
     /// Amendments and replans that the agent asked for.
