@@ -65,6 +65,8 @@ impl Scope {
     /// [`Scope::locate`], for a path that may be read.
     pub(crate) fn locate_readable<'a>(&self, folder: &str, path: &'a str) -> Checked<Cow<'a, str>> {
         let inside = self.locate(folder, path)?;
-        if is_secret(&inside) { refuse(path, "may hold secrets") } else { Ok(inside) }
+        // A remote's address may hold a token.
+        let is_git_settings = inside.rsplit('/').map(str::to_ascii_lowercase).take(2).eq(["config", ".git"]);
+        if is_secret(&inside) || is_git_settings { refuse(path, "may hold secrets") } else { Ok(inside) }
     }
 }

@@ -72,6 +72,7 @@ fn output_loses_its_secrets_and_keeps_its_code() {
 #[test]
 fn a_page_loses_only_its_cards() {
     assert_eq!(mask("/pay?token=t&n=4242+4242+4242+4242", Reading::Page), "/pay?token=t&n=[masked]");
+    assert_eq!(mask("/orders/4242424242424242", Reading::Page), "/orders/4242424242424242");
 }
 
 #[test]
@@ -81,6 +82,7 @@ fn a_name_keeps_enough_to_tell_items_apart() {
     {
         assert_eq!([mask_name(given), mask_name(expected)], [expected; 2]);
     }
+    assert_eq!(["Reset password: bob", "DB_PASS=hunter2"].map(mask_name), ["Reset password: bob", "DB_PASS=[masked]"]);
 }
 
 /// Reading any of these again from each piece would take minutes.

@@ -11,7 +11,7 @@ use crate::effect::PageEffect;
 use crate::observed::{Input, PageRecord};
 use crate::plan::{Amount, Key, web_address};
 use crate::text::shorten;
-use crate::{Call, Effect, Environment, Role, Tool};
+use crate::{Call, Effect, Environment, Role, Tool, ToolKind, mask};
 
 #[derive(Clone)]
 pub(crate) struct Attempt<'a> {
@@ -124,6 +124,12 @@ impl<'a> Attempt<'a> {
         let Key::Argument(argument) = key else { return true };
         let is_text = |schema: &Value| schema.get("type").is_some_and(|kind| kind == "string");
         self.tool.arguments().any(|(name, schema)| name == argument && is_text(schema))
+    }
+
+    /// Whether it would put the mask, copied from a page, in a field.
+    pub(super) fn enters_a_mask(&self) -> bool {
+        let mut texts = self.call.args.values().filter_map(Value::as_str);
+        self.tool.kind() == Some(ToolKind::Fill) && texts.any(|text| text.contains(mask::MASK))
     }
 
     pub(crate) fn is_destructive(&self) -> bool {

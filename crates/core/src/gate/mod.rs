@@ -134,6 +134,11 @@ impl Gate<'_> {
 
     fn under_lease(&self, attempt: &Attempt, reading: &Reading, run: &Run) -> Result<Ruling, Refusal> {
         let changes = !matches!(reading, Reading::Outside(_));
+        if self.own_permit.is_none() && attempt.enters_a_mask() {
+            let message =
+                "[masked] stands for a value that is kept from you, so it cannot be entered. Carry on without it.";
+            return Err(Refusal::new(Reason::Malformed, message));
+        }
         if changes && attempt.effect != Effect::Read {
             self.require_in_scope(attempt, run)?;
         }

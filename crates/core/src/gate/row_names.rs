@@ -1,5 +1,7 @@
 //! Which item a call on a page is for. The page or the approved plan says so, and failing those the person.
 
+use countersign_scope::secret_text::is_secret_name;
+
 use super::{Attempt, Permit, Reason};
 use crate::RowStatus;
 use crate::observed::{Input, PageRecord};
@@ -71,7 +73,8 @@ impl Naming<'_> {
             return Some(label(item.clone(), in_the_plan.all(|other| same_name(item, other))));
         }
         let is_once = self.is_granted_once();
-        let mut values = edits.iter().filter(|input| is_once || !self.is_fixed(input)).map(|input| &input.value);
+        let tells_apart = |input: &&&Input| (is_once || !self.is_fixed(input)) && !is_secret_name(&input.label);
+        let mut values = edits.iter().filter(tells_apart).map(|input| &input.value);
         let listed = values.clone().find(|value| self.run.rows.is_unplanned(value)).cloned();
         let name = listed.or_else(|| Some(format!("{}: {}", record.name(), values.next()?)))?;
         Some(label(name, is_once))

@@ -222,6 +222,8 @@ pub(crate) enum Event {
     DraftDropped {
         feedback: String,
     },
+    /// The journal came from a file, so what it says that the person confirmed no longer counts.
+    Imported,
     Voided {
         why: String,
     },

@@ -16,6 +16,7 @@ mod diff;
 mod effects;
 mod evidence;
 mod gate;
+mod importing;
 mod journal;
 mod life;
 mod limits;

@@ -211,3 +211,22 @@ proptest! {
         prop_assert!(ITEMS.iter().all(|item| !journal.concat().contains(item)));
     }
 }
+
+#[test]
+fn the_mask_is_never_typed_into_a_page() {
+    let mut desk = Desk::shop(&[crate::shop::price_row("Mug")]);
+    let (field, sent) = (
+        json!({"url": crate::shop::PAGE, "role": "textbox", "control": "Note", "signs": {"element": "text-field"}}),
+        json!({}),
+    );
+    assert_eq!(desk.operate(r#"type_text {"ref": "e1", "text": "Order [masked]"}"#, &field, sent.clone()), "malformed");
+    assert!(desk.operate(r#"type_text {"ref": "e1", "text": "Order 7"}"#, &field, sent).starts_with("look"));
+}
+
+#[test]
+fn the_settings_of_a_repository_are_not_read_as_a_file() {
+    Desk::planning().play(
+        r#"read_file {"path": "vendor/r/.git/config"} => deny outside-scope
+           read_file {"path": ".git/HEAD"} => allow read"#,
+    );
+}

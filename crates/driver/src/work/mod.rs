@@ -380,10 +380,10 @@ impl Work {
 fn confirmed(proposed: &[RowValues], session: &Session) -> Move {
     let line = |proposed: &RowValues| match session.confirmed_values(&proposed.row) {
         Some(values) => Some(format!("{:?}: {values:?}", proposed.row)),
-        None if proposed.holds_secret() => Some(format!(
-            "{:?}: it holds a secret, so enter your values, and the person confirms its call",
-            proposed.row
-        )),
+        // A restart has masked it.
+        None if proposed.holds_secret() || proposed.values.values().any(|value| value.contains(mask::MASK)) => Some(
+            format!("{:?}: it holds a secret, so enter your values, and the person confirms its call", proposed.row),
+        ),
         None => None,
     };
     let kept: Vec<_> = proposed.iter().filter_map(line).collect();

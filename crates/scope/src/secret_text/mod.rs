@@ -17,6 +17,8 @@ pub const MASK: &str = "[masked]";
 pub enum Reading {
     /// Anything that is to be stored.
     Stored,
+    /// The name of a row or a record, which is stored too. `Token: deploy` is an ordinary one.
+    Name,
     /// What a command printed, for a model. Source code must stay as it is to be edited, so `token = other` is no
     /// secret here, while `API_TOKEN=abc123` is.
     Code,
@@ -24,11 +26,21 @@ pub enum Reading {
     Page,
 }
 
+impl Reading {
+    fn is_stored(self) -> bool {
+        matches!(self, Self::Stored | Self::Name)
+    }
+}
+
 pub fn mask(text: &str, reading: Reading) -> String {
     let places = match reading {
-        Reading::Stored => [cards::with_details(text), credentials(text, reading)].concat(),
+        Reading::Stored | Reading::Name => [cards::with_details(text), credentials(text, reading)].concat(),
         Reading::Code => credentials(text, reading),
-        Reading::Page => cards::with_details(text),
+        Reading::Page => {
+            let is_in_a_path =
+                |place: &Range<usize>| text.get(..place.start).is_some_and(|before| before.ends_with('/'));
+            cards::with_details(text).into_iter().filter(|place| !is_in_a_path(place)).collect()
+        }
     };
     replace(text, places)
 }
@@ -41,7 +53,7 @@ pub fn mask_name(name: &str) -> String {
         let mut characters = name.get(place.clone())?.match_indices(|c: char| c.is_ascii_alphanumeric());
         Some(place.start + characters.nth(5)?.0 + 1..place.start + characters.nth_back(3)?.0)
     });
-    mask(&replace(name, middles.collect()), Reading::Stored)
+    mask(&replace(name, middles.collect()), Reading::Name)
 }
 
 fn credentials(text: &str, reading: Reading) -> Vec<Range<usize>> {

@@ -19,8 +19,7 @@ pub(super) fn values(text: &str, reading: Reading) -> Vec<Range<usize>> {
             && let Some((value, rest)) = value_after(name, following, reading)
         {
             end = text.len() - rest.len();
-            let is_meant =
-                reading == Reading::Stored || has_digit(value) || (is_variable(name) && following.starts_with('='));
+            let is_meant = reading.is_stored() || has_digit(value) || (is_variable(name) && following.starts_with('='));
             if is_meant && !value.is_empty() && !is_placeholder(value) {
                 found.push(end - value.len()..end);
             }
@@ -36,12 +35,12 @@ fn value_after<'a>(name: &str, text: &'a str, reading: Reading) -> Option<(&'a s
         // As in the shell, `token= src` gives `token` no value.
         let is_secret = is_secret_name(name) || (is_variable(name) && name.ends_with("PASS"));
         let is_setting = (is_variable(name) || name.starts_with("--")) && !is_call(given);
-        (is_secret && (reading == Reading::Stored || is_setting)).then(|| value(given))?
+        (is_secret && (reading.is_stored() || is_setting)).then(|| value(given))?
     } else if let Some(given) = unquoted.trim_start_matches(BLANKS).strip_prefix([':', '=']) {
         is_secret_name(name).then(|| value_of_member(name, given.trim_start_matches(BLANKS), reading))?
     } else if name.eq_ignore_ascii_case("bearer") {
         value(text.strip_prefix(' ')?).filter(|(value, _)| has_digit(value) || value.len() >= SHORTEST_BEARER)
-    } else if matches!(name, "-u" | "--user") && reading == Reading::Stored {
+    } else if matches!(name, "-u" | "--user") && reading.is_stored() {
         let (login, rest) = value(text.strip_prefix(' ')?)?;
         Some((login.split_once(':').filter(|(user, _)| user.parse::<u32>().is_err())?.1, rest))
     } else if name.starts_with("--") && is_secret_name(name) {

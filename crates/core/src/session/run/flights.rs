@@ -66,7 +66,8 @@ impl Run {
                     (Some(Value::String(one)), Some(Value::String(other))) if attempt.is_line(Key::Argument(name)) => {
                         share_a_command(&one, &other)
                     }
-                    (one, other) => one == other,
+                    // An earlier version may also have masked what is now stored.
+                    (one, other) => one == other || (other.is_some() && one == Some(mask::MASK.into())),
                 })
         };
         self.doubtful.iter().find(|(_, earlier)| same(earlier)).map(|(id, _)| *id)

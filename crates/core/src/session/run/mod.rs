@@ -197,6 +197,16 @@ impl Run {
         Some(self.contract.step_id(granted.or(self.open.first().copied())?))
     }
 
+    /// Whether the person's answers let it do more than its card shows.
+    pub(super) fn has_confirmations(&self) -> bool {
+        !self.values.is_empty() || !self.confirmed_sites.is_empty()
+    }
+
+    pub(super) fn forget_confirmations(&mut self) {
+        self.values.clear();
+        self.confirmed_sites.clear();
+    }
+
     pub(crate) fn reaches(&self, url: &Url) -> bool {
         self.contract.reaches(url) || self.confirmed_sites.iter().any(|site| site.contains(url))
     }

@@ -74,6 +74,7 @@ impl State {
                 self.lasting = lasting;
             }
             Event::DraftDropped { .. } => self.drop_draft(),
+            Event::Imported => self.with_run(Run::forget_confirmations),
             Event::Voided { why } => {
                 self.return_to_standing_revision();
                 self.enter(Phase::Proposed, &why);
