@@ -80,7 +80,7 @@ test("with storage exhausted no call is made, and the run goes on once there is 
   assert.deepEqual(world.changes, follows(2));
 });
 
-test("a reply that breaks off or goes silent makes no call, and Resume goes on", async (t) => {
+test("a reply that breaks off or goes silent makes no call, and the run goes on", async (t) => {
   const [find, click] = findAndClick(1);
   const cut =
     (how: Answer["cut"]): Move =>
@@ -96,12 +96,12 @@ test("a reply that breaks off or goes silent makes no call, and Resume goes on",
   const world = await World.withModel(t, (origin) => agent([followPlan(origin, 2)], moves));
   const waitOut = await longTimers(world);
   const panel = await world.approve(REQUEST);
-  await panel.shows(/Paused[^]*model server.*Check that it is running/);
+  await panel.shows(/Running[^]*model server.*Trying again in [248] seconds/);
   moves.shift();
   silent.release();
   for (const stuck of [mute, silent]) {
     assert.deepEqual(world.changes, follows(1));
-    await panel.press("Resume");
+    if (stuck === silent) await panel.press("Resume");
     await until(() => stuck.reached);
     await panel.reaches("Running");
     await until(() => waitOut().then(() => world.model.openRequests() === 0));

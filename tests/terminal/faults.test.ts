@@ -134,16 +134,14 @@ test("half a reply runs nothing, and a run outlives a server that breaks off or 
   const allow = [{ tool: "write_file", args: { path: { path: "*.md" } } }];
   const plan = { title: "Write", steps: [{ id: "1", action: "Write", allow }] };
   const { id, revision } = await desk.propose(plan, ...model.flags);
-  const broken = await desk.run(["approve", id, revision]);
-  assert.equal(broken.status, 3);
-  assert.match(broken.text, /127\.0\.0\.1.*Nothing is lost\. To go on: countersign resume/);
-
   const resume = ["resume", id, "--approve", revision];
   for (const turns of [3, 4]) {
-    const waiting = desk.headless(...resume);
+    const waiting = desk.headless(...(turns === 3 ? ["approve", id, revision] : resume));
     await until(() => model.requests.length === turns);
     waiting.child.kill("SIGINT");
-    assert.match((await waiting.ended()).text, /paused.*Nothing is lost/);
+    const { text } = await waiting.ended();
+    assert.match(text, /paused.*Nothing is lost/);
+    assert.equal(/127\.0\.0\.1.*Trying again in 1 second/.test(text), turns === 3);
   }
   assert.equal((await desk.json(...resume)).phase, "completed");
   assert.deepEqual(desk.files(), { "a.md": "new" });

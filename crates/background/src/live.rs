@@ -73,6 +73,7 @@ impl State {
             controls,
             feedback: self.session.pending_feedback().map(visible),
             trouble: self.driver.trouble().map(str::to_owned),
+            notice: self.driver.notice().map(str::to_owned),
             busy: self.driver.is_busy(),
             origins: view.card.as_ref().map(|card| origins::patterns(&card.sites)).unwrap_or_default(),
             lacks_model: self.session.environment().model.is_none()

@@ -114,7 +114,7 @@ pub(crate) async fn test(settings: &ModelSettings) -> Result<()> {
 async fn ask_for_a_word(settings: &ModelSettings) -> Result<()> {
     let prompt = Prompt { messages: vec![Message::User("Say OK.".to_owned())], max_tokens: 16, ..Prompt::default() };
     let mut exchange = Exchange::new(&model(settings), prompt, Quirks::default()).map_err(|error| error.message)?;
-    exchange.forgo_retries();
+    exchange.set_patience(models::Patience::NONE);
     loop {
         let request = exchange.request();
         let mut fetch = Fetch::new(&request, AbortController::new().map_err(describe)?);

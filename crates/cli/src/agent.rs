@@ -200,6 +200,7 @@ impl<'a> Agent<'a> {
             self.progress.pass_over(&news);
         } else {
             self.progress.show(&news);
+            self.progress.show_notice(self.core.notice(self.driver)?);
         }
         if !self.is_tentative && self.copy.is_kept() {
             let view = self.core.view(self.session)?;

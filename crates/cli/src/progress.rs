@@ -15,6 +15,7 @@ pub(crate) struct Progress {
     under_way: Option<u64>,
     /// Shown in place of its line, once its result is stored.
     result: Option<String>,
+    last_notice: Option<String>,
 }
 
 impl Progress {
@@ -38,6 +39,13 @@ impl Progress {
     pub(crate) fn set_diffs(&mut self, diffs: &[FileDiff]) {
         if !diffs.is_empty() {
             self.set_result(draw::file_diffs(diffs, DIFF_LINES));
+        }
+    }
+
+    pub(crate) fn show_notice(&mut self, notice: Option<String>) {
+        if notice.is_some() && notice != self.last_notice {
+            show(&draw::notices(&notice));
+            self.last_notice = notice;
         }
     }
 

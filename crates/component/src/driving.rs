@@ -222,6 +222,10 @@ impl wit::GuestDriver for HeldDriver {
         self.driver.borrow().is_busy()
     }
 
+    fn notice(&self) -> Option<String> {
+        self.driver.borrow().notice().map(str::to_owned)
+    }
+
     fn trouble(&self) -> Option<String> {
         self.driver.borrow().trouble().map(str::to_owned)
     }

@@ -3,9 +3,12 @@
 use std::ops::Range;
 
 use countersign_core::{ModelRole, Observation, Phase, Session, Time};
-use countersign_models::{Exchange, ModelError, ModelErrorKind, Progress, Prompt, Reply, Response};
+use countersign_models::{Exchange, ModelError, ModelErrorKind, Patience, Progress, Prompt, Reply, Response};
 
 use crate::{Action, Driver};
+
+const PROMPTED_TOOLS: &str = "This model has no tools of its own, so they are described in its prompt. It may make more \
+mistakes than a model with tools. Every call is still checked against the plan.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Purpose {
@@ -53,6 +56,12 @@ impl Consultation {
 }
 
 impl Driver {
+    /// What the person should know about the model, though it stops nothing.
+    pub fn notice(&self) -> Option<&str> {
+        let delay = self.consultation.as_ref().and_then(|consultation| consultation.exchange.delay());
+        delay.or(self.prompts_tools.then_some(PROMPTED_TOOLS))
+    }
+
     pub(crate) fn consult(&mut self, purpose: Purpose, prompt: Prompt, session: &mut Session, now: Time) {
         let settings = &self.settings;
         let own = match purpose.role() {
@@ -68,7 +77,10 @@ impl Driver {
         let server = format!("{} {}", model.url, model.name);
         let prompt = Prompt { window: settings.window, compact: settings.compact, ..prompt };
         match Exchange::new(model, prompt, self.memory.quirks.get(&server).cloned().unwrap_or_default()) {
-            Ok(exchange) => {
+            Ok(mut exchange) => {
+                let is_scheduled = purpose == Purpose::Execute && session.runs_started() > 0;
+                let attended = Patience { awaits_connection: self.answered.contains(&server), ..Patience::ATTENDED };
+                exchange.set_patience(if is_scheduled { Patience::SCHEDULED } else { attended });
                 // The last reply may have been broken off.
                 self.narration.end_reply("");
                 self.consultation = Some(Consultation { purpose, server, exchange, wait: now..now });
@@ -86,12 +98,19 @@ impl Driver {
                 return self.narration.hear(consultation.exchange.text_so_far());
             }
             Progress::More => return,
-            Progress::RetryAt(time) => return consultation.wait = now..time,
+            Progress::RetryAt(time) => {
+                self.narration.end_reply("");
+                return consultation.wait = now..time;
+            }
             Progress::Done(reply) => Ok(reply),
             Progress::Failed(error) => Err(error),
         };
         let purpose = consultation.purpose;
         self.memory.quirks.insert(consultation.server.clone(), consultation.exchange.quirks().clone());
+        if result.is_ok() {
+            self.answered.insert(consultation.server.clone());
+            self.prompts_tools |= purpose == Purpose::Execute && consultation.exchange.quirks().prompts_tools();
+        }
         self.consultation = None;
         self.conclude(purpose, result, session, now);
     }

@@ -43,6 +43,10 @@ pub struct Driver {
     errand: Option<Errand>,
     picture: Option<String>,
     narration: Narration,
+    /// The servers and models that have given a reply.
+    answered: std::collections::BTreeSet<String>,
+    /// The executing model has no tools of its own.
+    prompts_tools: bool,
     masker: Masker,
     /// At the last move, a run of a schedule was under way.
     was_mid_run: bool,
@@ -99,6 +103,8 @@ impl Driver {
             errand: None,
             picture: None,
             narration: Narration::default(),
+            answered: Default::default(),
+            prompts_tools: false,
             masker: Masker::default(),
             was_mid_run: false,
         }

@@ -198,6 +198,7 @@ calls! {
         start_errand = call_start_errand(driver: Driver, session: Session, errand: Errand) -> Result<(), String>;
         set_start = call_set_start(driver: Driver, start: Start) -> ();
         set_settings = call_set_settings(driver: Driver, settings: &Settings) -> Result<(), String>;
+        notice = call_notice(driver: Driver) -> Option<String>;
         trouble = call_trouble(driver: Driver) -> Option<String>;
         is_plan_only = call_is_plan_only(driver: Driver) -> bool;
         awaits_model = call_awaits_model(driver: Driver) -> bool;

@@ -193,6 +193,8 @@ pub struct Screen {
     pub view: View,
     /// Why a model could not do its part, with the fix.
     pub trouble: Option<String>,
+    /// A wait before a retry, or that the model has no tools.
+    pub notice: Option<String>,
     /// A model is at work.
     pub busy: bool,
     /// The match patterns that the browser must allow for the card's plan to run.

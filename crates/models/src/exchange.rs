@@ -9,7 +9,7 @@ use crate::http::Server;
 use crate::quirks::{Format, Tools};
 use crate::raw;
 use crate::rejection::Rejection;
-use crate::retry::{self, MAX_RETRIES, MAX_WAIT_SECONDS};
+use crate::retry::{Patience, Retries};
 use crate::service::Service;
 use crate::{HttpRequest, Model, ModelError, Prompt, Quirks, Reply, Response};
 use crate::{anthropic, ollama, openai, probe, prompted, reasoning, reply, responses, tool_schema};
@@ -35,7 +35,9 @@ pub struct Exchange {
     /// The quirks being tried. They are kept only if they lead to a reply.
     trial: Quirks,
     attempt: Option<Attempt>,
-    retries: u32,
+    retries: Retries,
+    /// Why the next request has to wait.
+    delay: Option<String>,
     /// A stream came back empty, so the request is being repeated without streaming.
     unstreamed: bool,
     /// A reply without a call, held back while the probe runs.
@@ -65,7 +67,8 @@ impl Exchange {
             quirks,
             trial,
             attempt: None,
-            retries: 0,
+            retries: Retries::new(Patience::ATTENDED),
+            delay: None,
             unstreamed: false,
             doubted: None,
             spent: (0, 0),
@@ -78,15 +81,20 @@ impl Exchange {
         exchange.require_room().map(|()| exchange)
     }
 
-    /// A busy server then fails the exchange, so every `RetryAt` is for now.
-    pub fn forgo_retries(&mut self) {
-        self.retries = MAX_RETRIES;
+    /// With [`Patience::NONE`], every `RetryAt` is for now.
+    pub fn set_patience(&mut self, patience: Patience) {
+        self.retries.patience = patience;
+    }
+
+    /// Why the next request has to wait, for the person.
+    pub fn delay(&self) -> Option<&str> {
+        self.delay.as_deref()
     }
 
     /// Starts an attempt afresh.
     pub fn request(&mut self) -> HttpRequest {
         let (service, name, prompt) = (self.server.service, &self.server.model.name, self.outgoing());
-        self.attempt = Some(Attempt::new(service));
+        (self.attempt, self.delay) = (Some(Attempt::new(service)), None);
         let (path, body) = match (service, self.trial.description) {
             (Service::Anthropic, _) => (anthropic::PATH, anthropic::body(name, &prompt)),
             (Service::Responses, _) => (responses::PATH, responses::body(name, &prompt, &self.trial)),
@@ -121,9 +129,14 @@ impl Exchange {
             Response::Unreachable(cause) if !attempt.is_decided() => {
                 let (origin, cause) = (self.server.origin(), self.server.quote(&cause));
                 let what = if started { "broke off before the reply was complete" } else { "cannot be reached" };
-                Err(Unreachable.because(format!(
+                let error = Unreachable.because(format!(
                     "The model server at {origin} {what} ({cause}). Check that it is running at that address."
-                )))
+                ));
+                if started || self.retries.patience.awaits_connection {
+                    self.try_later(what, None, error, now).map(Progress::RetryAt)
+                } else {
+                    Err(error)
+                }
             }
             Response::TimedOut if !attempt.is_decided() => Err(TimedOut.because(format!(
                 "The model server at {} timed out: it went silent. Check that it is not stuck, or choose a faster model.",
@@ -181,6 +194,9 @@ impl Exchange {
                 self.retry_time(&rejection, retry_after.as_deref(), now).map(Progress::RetryAt)
             }
             Err(Fault::Rejected(rejection)) => Err(rejection.explain(&self.server)),
+            Err(Fault::Fatal(error)) if error.kind == Unreachable => {
+                self.try_later("stopped before the reply was complete", None, error, now).map(Progress::RetryAt)
+            }
             Err(Fault::Fatal(error)) => Err(error),
         }
     }
@@ -195,16 +211,29 @@ impl Exchange {
         if !rejection.may_pass() {
             return Err(error);
         }
-        let wait = retry::wait_seconds(retry_after.or(rejection.retry_after.as_deref()), self.retries, now);
-        let preface = if wait > MAX_WAIT_SECONDS {
-            format!("Asked to wait {wait} seconds, and the limit is {MAX_WAIT_SECONDS}.")
-        } else if self.retries == MAX_RETRIES {
-            format!("Gave up after {} tries.", MAX_RETRIES + 1)
-        } else {
-            self.retries += 1;
-            return Ok(now.plus_seconds(wait));
-        };
-        Err(error.kind.because(format!("{preface} {error}")))
+        let what = format!("is busy or failing (HTTP {})", rejection.status);
+        self.try_later(&what, retry_after.or(rejection.retry_after.as_deref()), error, now)
+    }
+
+    /// `what` completes a sentence about the server.
+    fn try_later(
+        &mut self,
+        what: &str,
+        retry_after: Option<&str>,
+        error: ModelError,
+        now: Time,
+    ) -> Result<Time, ModelError> {
+        // The reply that a probe holds back is good without it.
+        if self.doubted.is_some() {
+            return Err(error);
+        }
+        let wait = self.retries.next_wait(retry_after, now);
+        let wait = wait.map_err(|why| error.kind.because(format!("{why} {error}").trim_start()))?;
+        let unit = if wait == 1 { "second" } else { "seconds" };
+        self.delay =
+            Some(format!("The model server at {} {what}. Trying again in {wait} {unit}.", self.server.origin()));
+        self.attempt = None;
+        Ok(now.plus_seconds(wait))
     }
 
     fn accept(&mut self, draft: Draft, now: Time) -> Result<Progress, ModelError> {

@@ -51,3 +51,4 @@ pub use http::{HttpRequest, Response};
 pub use list::{list_models_request, read_model_list};
 pub use model::{Api, Model, Preset, presets};
 pub use quirks::Quirks;
+pub use retry::Patience;

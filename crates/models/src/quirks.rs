@@ -41,6 +41,11 @@ pub(crate) enum Tools {
 }
 
 impl Quirks {
+    /// Whether the model has no tools of its own, so that they are described in its prompt.
+    pub fn prompts_tools(&self) -> bool {
+        self.tools == Tools::Prompted
+    }
+
     /// What a service is known to take need not be tried. Hosted ones refuse the planner's schemas as grammars.
     pub(crate) fn with_known(self, service: Service) -> Self {
         match service {
@@ -48,7 +53,7 @@ impl Quirks {
             Service::Responses => Self { format: Format::Object, tools: Tools::Native, ..self },
             Service::HostedChat if self.format != Format::Unconstrained => Self { format: Format::Object, ..self },
             Service::Ollama => {
-                let has_tools = self.description.is_some_and(|description| description.has_tools);
+                let has_tools = self.description.is_none_or(|description| description.has_tools);
                 let tools = if has_tools { Tools::Native } else { Tools::Prompted };
                 Self { format: Format::JsonSchema, tools, ..self }
             }

@@ -11,7 +11,7 @@ const OLLAMA_ORIGINS: &str = "If this is Ollama, it refuses browser extensions u
     start it with OLLAMA_ORIGINS=\"chrome-extension://*,moz-extension://*\" ollama serve. For another server, check the key.";
 
 pub(crate) struct Rejection {
-    status: u16,
+    pub(crate) status: u16,
     /// The server's own words.
     said: String,
     /// Those words and the error's codes, in lower case.

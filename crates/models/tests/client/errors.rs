@@ -47,10 +47,10 @@ fn a_servers_words_lose_the_key_and_their_escapes() {
 fn retries_back_off_and_end() {
     for status in [408, 429, 500, 503, 529] {
         let mut exchange = start(chat());
-        for wait in [1, 2, 4] {
+        for wait in [1, 2, 4, 8, 16, 30, 30, 29] {
             assert_eq!(answer(&mut exchange, status, ""), Progress::RetryAt(NOW.plus_seconds(wait)));
         }
-        assert!(failed(answer(&mut exchange, status, "")).message.starts_with("Gave up after 4 tries."));
+        assert!(failed(answer(&mut exchange, status, "")).message.starts_with("Gave up after 9 tries."));
     }
 }
 
@@ -83,5 +83,24 @@ fn an_empty_stream_is_asked_again_once_without_streaming() {
 
     let mut exchange = start(chat());
     assert_eq!(feed(&mut exchange, dropped()), AGAIN);
-    assert_eq!(failed(feed(&mut exchange, dropped())).kind, Unreachable);
+    assert_eq!(feed(&mut exchange, dropped()), Progress::RetryAt(NOW.plus_seconds(1)));
+}
+
+#[test]
+fn a_scheduled_run_waits_ten_minutes_for_the_network_and_says_so() {
+    let mut exchange = start(chat());
+    exchange.set_patience(Patience::SCHEDULED);
+    let mut waited = 0;
+    while let Progress::RetryAt(time) = feed(&mut exchange, [Response::Unreachable("no route".into())]) {
+        assert!(exchange.delay().unwrap().contains("127.0.0.1:9 cannot be reached. Trying again in"));
+        waited += time.0 - NOW.0;
+    }
+    assert_eq!((waited, exchange.delay()), (600_000, None));
+}
+
+#[test]
+fn a_server_that_asks_for_no_wait_is_not_tried_for_ever() {
+    let mut exchange = start(chat());
+    let busy = || [Response::Head { status: 503, retry_after: Some("0".into()) }, Response::End];
+    assert_eq!(std::iter::repeat_with(|| feed(&mut exchange, busy())).take_while(|next| *next == AGAIN).count(), 8);
 }

@@ -37,7 +37,9 @@ fn a_stream_that_stops_early_is_never_a_short_reply() {
         }
     }
     let interrupted = events(&[delta(json!({"content": "Half"}))]) + "data: [DONE]\n\n";
-    assert!(failed(answer(&mut start(chat()), 200, &interrupted)).message.contains("before the reply was complete"));
+    let mut exchange = start(chat());
+    assert_eq!(answer(&mut exchange, 200, &interrupted), Progress::RetryAt(NOW.plus_seconds(1)));
+    assert!(exchange.delay().unwrap().contains("before the reply was complete"));
 }
 
 #[test]

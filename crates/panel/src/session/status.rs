@@ -65,6 +65,7 @@ pub(super) fn status(open: Open) -> AnyView {
         let said = [trouble.as_ref(), result].contains(&Some(&view.message)) && !view.phase.is_over();
         (!said).then(|| view.message.clone())
     });
+    let notice = open.part(|screen| screen.notice.clone());
     let steps = open.part(steps_so_far);
 
     let settings = move || button("open_settings", "", move || open.panel.go(Place::Settings));
@@ -91,6 +92,7 @@ pub(super) fn status(open: Open) -> AnyView {
     parts![
         announced("status", "status", line.into_any()),
         announced("alert", "", live(move || trouble.get().map(trouble_box))),
+        announced("status", "", live(move || paragraph("callout info", notice.get()?))),
         live(message),
         live(move || paragraph("callout info", t("plan_only_note")).filter(|_| plan_only.get())),
         live(move || (lacks_model.get() && !plan_only.get()).then(lacking)),
