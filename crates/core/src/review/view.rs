@@ -129,7 +129,14 @@ impl Session {
         let revision = shown.and_then(|at| state.revisions.get(at));
         // Against what later runs have, so that approving for them brings in nothing unseen.
         let base = state.standing_revision().or(revision.and_then(|revision| revision.parent));
-        let message = if phase == Phase::Stale { self.stale().message } else { state.word.clone() };
+        let message = match phase {
+            // The schedule behind a stale draft may have a word of its own.
+            Phase::Stale if state.phase() == Phase::Stale && !state.word.is_empty() => {
+                format!("{} {}", state.word, self.stale().message)
+            }
+            Phase::Stale => self.stale().message,
+            _ => state.word.clone(),
+        };
         let message = self.draft_note(&words).filter(|_| message.is_empty()).unwrap_or(message);
         let base = base.filter(|base| Some(*base) != shown).and_then(|base| state.revisions.get(base));
         let earlier_calls = state.calls.len().saturating_sub(LISTED_CALLS);

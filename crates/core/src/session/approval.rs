@@ -15,8 +15,10 @@ impl Session {
     /// holds for that run only, unless they approve it for later runs.
     pub fn approves_one_run(&self, now: Time) -> bool {
         let state = &self.state;
+        // An edit of what a run was given for itself still holds all of that.
+        let builds_on_one_run = state.lasting.is_some() && state.under_draft.is_some();
         let is_asked_for = matches!(state.matter, Some((_, Matter::Amendment { .. })))
-            || state.is_replanning() && state.phase() == Phase::Proposed;
+            || (state.is_replanning() || builds_on_one_run) && state.phase() == Phase::Proposed;
         let shown = state.under_review().and_then(|at| state.revisions.get(at));
         is_asked_for && self.in_repeating_run() && shown.is_some_and(|shown| self.keeps_standing(&shown.plan, now))
     }

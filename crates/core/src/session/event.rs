@@ -218,6 +218,9 @@ pub(crate) enum Event {
         by: Approver,
         binding: Binding,
     },
+    /// The next entry starts a change to a scheduled plan, and the approved revision stands meanwhile. Without this
+    /// before it, as in older journals, a change suspends the schedule.
+    DraftBegun,
     /// A change to a scheduled plan was rejected, and the approved revision stands.
     DraftDropped {
         feedback: String,

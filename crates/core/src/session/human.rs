@@ -101,7 +101,10 @@ impl Session {
         check_size(&command)?;
         if matches!(
             command,
-            HumanCommand::Allow { .. } | HumanCommand::Approve { .. } | HumanCommand::ApproveEdited { .. }
+            HumanCommand::Allow { .. }
+                | HumanCommand::Approve { .. }
+                | HumanCommand::ApproveEdited { .. }
+                | HumanCommand::ApproveForLaterRuns { .. }
         ) {
             self.require_seen_question(now)?;
         }

@@ -216,6 +216,7 @@ impl Session {
     /// Whether nothing will happen until the person acts, other than by their own choice.
     pub fn needs_person(&self, now: Time) -> bool {
         match self.phase(now) {
+            _ if self.state.has_stopped_behind_draft() => true,
             Phase::Questions | Phase::Waiting | Phase::Stalled => true,
             Phase::Proposed => self.state.opening.mode != Mode::Plan || self.state.run.is_some(),
             Phase::Paused => !self.state.word.is_empty(),
@@ -278,6 +279,9 @@ impl Session {
 
     /// The only way that state changes. Returns the entry's number.
     fn record(&mut self, event: Event, now: Time) -> u64 {
+        if self.state.would_begin_draft(&event) {
+            self.record(Event::DraftBegun, now);
+        }
         // A clock set back must not reorder the journal.
         let at = now.max(self.state.last_at);
         self.unsaved.push(self.head.append(at, &event));

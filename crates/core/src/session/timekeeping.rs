@@ -30,6 +30,8 @@ impl Session {
     /// the end of the schedule or of its approval. Asking early or twice does no harm.
     pub fn start_due_run(&mut self, now: Time) -> bool {
         self.prepare_to_act(now);
+        // The host may have changed while a run had an approval of its own.
+        self.void_if_unbound(now);
         let Some(standing) = self.waiting_standing() else { return false };
         let (valid, wake) = (now <= standing.expires, standing.wake);
         let makes_up = !standing.schedule.skips_missed();
@@ -164,6 +166,10 @@ impl Session {
                 Event::RunEnded { result, summary, pauses }
             }
             (None, RunResult::Failed) => Event::Failed { reason: summary },
+            // Cancelling would take the draft with it.
+            (None, RunResult::Stopped) if self.state.waiting_draft.is_some() && self.in_repeating_run() => {
+                Event::RunEnded { result, summary, pauses: false }
+            }
             (None, RunResult::Stopped) => Event::Cancelled,
             (None, _) => Event::Completed { summary },
         };

@@ -278,3 +278,49 @@ fn taking_back_a_request_for_changes_returns_to_the_schedule() {
     desk.play("feedback Later").session.human(HumanCommand::ReviewAgain, crate::desk::START).unwrap();
     desk.play("phase => scheduled");
 }
+
+#[test]
+fn a_host_that_changed_during_one_run_starts_no_other() {
+    let mut desk = daily();
+    desk.play(&format!(
+        "run-now \n replan Stuck => allow recorded \n propose {} => allow recorded",
+        sending_to("bob", DAILY)
+    ));
+    desk.change_host(&|host| host.model = Some("other".into()));
+    desk.play(&format!("approve \n {FINISH} \n at 2027-01-15T09:00:00Z \n due => proposed"));
+}
+
+#[test]
+fn a_schedule_that_stops_behind_a_stale_draft_says_so() {
+    let mut desk = daily();
+    desk.play(&format!("edit {} \n at 2027-03-01T09:00:00Z \n due => running \n {FINISH}", sending_to("bob", DAILY)));
+    assert!(!desk.session.needs_person(desk.now));
+    desk.play("at 2027-04-16T09:00:00Z \n due => stale");
+    assert!(desk.session.needs_person(desk.now) && desk.view().message.starts_with("The approval has expired."));
+}
+
+#[test]
+fn an_edit_does_not_make_the_amendment_of_one_run_last() {
+    let mut desk = daily();
+    desk.play(&format!("run-now \n {} \n approve \n pause", amend(PAY)));
+    let plan = Plan { title: "Renamed".into(), ..desk.session.plan().unwrap().clone() };
+    desk.session.human(HumanCommand::Edit { plan: plan.into(), notes: Vec::new() }, desk.now).unwrap();
+    assert!(desk.view().approves_one_run);
+    desk.play(&format!("approve \n {FINISH} \n run-now \n {PAY} => deny no-grant"));
+}
+
+#[test]
+fn a_draft_that_is_approved_after_the_only_run_starts_afresh() {
+    let once = |wait: &str| sending_to("me", &format!(r#""kind": "once", "in": "{wait}""#));
+    let mut desk = Desk::running(&once("PT1H"));
+    desk.play(&format!("edit {} \n wait 3600 \n due => running \n {FINISH}", once("PT2H")));
+    desk.play(&format!("approve \n wait 7200 \n due => running \n {SEND} => allow granted"));
+}
+
+#[test]
+fn stopping_the_last_run_keeps_the_draft() {
+    let mut desk = Desk::running(&sending_to("me", &format!(r#"{DAILY}, "max_runs": 1"#)));
+    let draft = desk.play(&format!("edit {}", sending_to("bob", DAILY))).card().revision;
+    desk.play("at 2027-01-15T09:00:00Z \n due => running \n stop-run \n due => proposed");
+    assert_eq!(desk.card().revision, draft);
+}

@@ -35,16 +35,27 @@ impl State {
         self.under_draft.as_ref().is_some_and(|approved| approved.stage == Phase::Running)
     }
 
-    /// Before an event: a draft begins, or makes way for what happens to the schedule.
+    pub(in crate::session) fn would_begin_draft(&self, event: &Event) -> bool {
+        matches!(event, Event::Proposed { .. } | Event::ChangesAsked { .. } | Event::ReplanAsked { .. })
+            && matches!(self.stage, Phase::Scheduled | Phase::Running | Phase::Paused | Phase::Stalled)
+            && self.standing.is_some()
+    }
+
+    pub(super) fn begin_draft(&mut self) {
+        self.under_draft = Some(self.bookmark());
+    }
+
+    /// Whether the schedule has stopped, not by the person's choice, behind a draft that does not show it.
+    pub(in crate::session) fn has_stopped_behind_draft(&self) -> bool {
+        match &self.under_draft {
+            Some(approved) => approved.stage == Phase::Paused && !approved.word.is_empty(),
+            None => self.stage == Phase::Stale && !self.word.is_empty(),
+        }
+    }
+
+    /// Before an event: a draft makes way for what happens to the schedule.
     pub(super) fn turn_to_subject_of(&mut self, event: &Event) {
         match event {
-            Event::Proposed { .. } | Event::ChangesAsked { .. } | Event::ReplanAsked { .. } => {
-                let is_approved =
-                    matches!(self.stage, Phase::Scheduled | Phase::Running | Phase::Paused | Phase::Stalled);
-                if is_approved && self.standing.is_some() {
-                    self.under_draft = Some(self.bookmark());
-                }
-            }
             Event::RunStarted { .. }
             | Event::Woke
             | Event::Paused { .. }

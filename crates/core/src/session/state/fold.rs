@@ -73,6 +73,7 @@ impl State {
                 self.approve(by, binding, None);
                 self.lasting = lasting;
             }
+            Event::DraftBegun => self.begin_draft(),
             Event::DraftDropped { .. } => self.drop_draft(),
             Event::Imported => self.with_run(Run::forget_confirmations),
             Event::Voided { why } => {
@@ -247,6 +248,7 @@ impl State {
                 if !plan.schedule.as_ref().is_some_and(Schedule::repeats) {
                     (self.calls, self.amendments) = Default::default();
                     run.keep_only_carried_values();
+                    self.remarks.retain(|remark| !matches!(remark, Remark::Stuck(_)));
                 }
                 run
             }

@@ -146,6 +146,7 @@ impl State {
     /// The run whose progress and spent counts a new revision would inherit. Only a schedule that repeats has
     /// more runs than one.
     pub(crate) fn unfinished_run(&self) -> Option<&Run> {
-        self.run.as_ref().filter(|_| !self.standing.as_ref().is_some_and(Standing::is_between_runs))
+        let is_over = self.under_draft.as_ref().is_some_and(|approved| approved.stage == Phase::Completed);
+        self.run.as_ref().filter(|_| !is_over && !self.standing.as_ref().is_some_and(Standing::is_between_runs))
     }
 }
