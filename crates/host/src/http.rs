@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use crate::driving::{Answer, HttpHead, HttpRequest, Response};
-use crate::{Countersign, Driver, Error, Session};
+use crate::{Countersign, Driver, Error, Session, http_agent};
 
 /// How soon a cancellation is noticed.
 const POLL: Duration = Duration::from_millis(100);
@@ -71,11 +71,9 @@ fn in_background(request: HttpRequest) -> Receiver<Response> {
 }
 
 fn exchange(request: &HttpRequest, parts: &SyncSender<Response>) -> Result<()> {
-    let config = ureq::Agent::config_builder().http_status_as_error(false).max_redirects(0);
-    let agent = config.timeout_connect(Some(Duration::from_secs(30))).build().new_agent();
     let start = ureq::http::Request::builder().method(request.method.as_str()).uri(&request.url);
     let whole = request.headers.iter().fold(start, |so_far, (name, value)| so_far.header(name, value));
-    let response = agent.run(whole.body(request.body.as_bytes())?)?;
+    let response = http_agent(&request.url).run(whole.body(request.body.as_bytes())?)?;
     let retry_after = response.headers().get("retry-after").and_then(|value| value.to_str().ok()).map(str::to_owned);
     parts.send(Response::Head(HttpHead { status: response.status().as_u16(), retry_after }))?;
     let mut body = response.into_body().into_reader();

@@ -20,11 +20,13 @@ mod handles;
 mod http;
 mod imports;
 mod instance;
+mod network;
 
 pub use self::conveniences::case_name;
 pub use self::error::Error;
 pub use self::handles::{Driver, Handle, Plan, Replay, Session, Toolkit};
 pub use self::instance::Countersign;
+pub use self::network::http_agent;
 
 #[allow(missing_docs, unreachable_pub, clippy::all, clippy::restriction)]
 mod bindings {
