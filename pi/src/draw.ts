@@ -142,7 +142,12 @@ function report(found: Report): Row[] {
 }
 
 /** What a person needs to see of a session, in its present phase. */
-export function draw({ view, changes: rows, values }: TableView): Row[] {
+function modelUse({ role, requests, input, cached, output }: TableView["models"][number]): string {
+  const counted = requests === 1 ? "1 request" : `${requests} requests`;
+  return `${role} tokens: ${input} in (${cached} cached), ${output} out, in ${counted}`;
+}
+
+export function draw({ view, changes: rows, values, models }: TableView): Row[] {
   const { card, waiting, phase } = view;
   if (waiting) {
     const amends = waiting.kind === "amendment";
@@ -173,6 +178,7 @@ export function draw({ view, changes: rows, values }: TableView): Row[] {
     ...heading(`State: ${phase}`),
     ...items("  | ", view.message),
     ...(view.report ? report(view.report) : []),
+    ...section("Record", items("  ", ...models.map(modelUse))),
   ];
 }
 

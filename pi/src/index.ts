@@ -54,10 +54,15 @@ function followRuns(host: PlanMode, guidance: string): void {
     const role = host.mode?.models.isPlanning ? "planner" : "executor";
     const plan = host.plan(ctx);
     if (!plan || isOver(plan.phase())) return;
+    const used = {
+      role,
+      requests: 1,
+      input: BigInt(input + cacheRead + cacheWrite),
+      cached: BigInt(cacheRead),
+      output: BigInt(output),
+    } as const;
     try {
-      plan.use((session) =>
-        session.reportTokens(role, BigInt(input + cacheRead + cacheWrite), BigInt(output)),
-      );
+      plan.use((session) => session.reportModelUse(used));
     } catch (error) {
       say(ctx, messageOf(error), "error");
     }

@@ -26,6 +26,7 @@ export class OpenPlan {
   readonly #journal: Journal;
   #environment: Here;
   #isClosed = false;
+  #isOutOfConversation = false;
 
   private constructor(
     core: Core,
@@ -111,6 +112,22 @@ export class OpenPlan {
 
   tableView(): TableView {
     return this.use((session) => session.tableView());
+  }
+
+  /** Whether a compaction may have dropped the plan since the model was last given news. */
+  get isOutOfConversation(): boolean {
+    return this.#isOutOfConversation;
+  }
+
+  noteCompaction(): void {
+    this.use(() => this.toolkit.startConversation());
+    this.#isOutOfConversation = true;
+  }
+
+  /** What the model has yet to be told. */
+  takeNews(): string {
+    this.#isOutOfConversation = false;
+    return this.use((session) => this.toolkit.news(session));
   }
 
   moveTo(environment: Here): void {

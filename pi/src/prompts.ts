@@ -1,18 +1,9 @@
 /** Puts the component's words before the model. */
-import type { ContextEvent, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { OpenPlan } from "./open-plan.ts";
 import type { PlanMode } from "./plan-mode.ts";
 
-const PINNED = "countersign-pinned";
-
-type Message = ContextEvent["messages"][number];
-
-function pinnedText(message: Message): unknown {
-  return message.role === "custom" && message.customType === PINNED ? message.content : undefined;
-}
-
-function isCurrent(messages: Message[], content: string): boolean {
-  return messages.map(pinnedText).findLast(Boolean) === content;
-}
+const NEWS = "countersign-news";
 
 export interface Hidden {
   customType: string;
@@ -20,42 +11,52 @@ export interface Hidden {
   display: false;
 }
 
-/** Where the plan stands, for when the person has acted between the model's turns. */
-export function statusMessage(host: PlanMode, ctx: ExtensionContext): Hidden {
-  const content = host.plan(ctx)?.use((session, core) => core.tooling.status(session)) ?? "";
-  return { customType: "countersign-status", content, display: false };
+function hidden(content: string): Hidden {
+  return { customType: NEWS, content, display: false };
 }
 
+/** Where the plan stands, whole, for when the person has acted between the model's turns. */
+export function statusMessage(host: PlanMode, ctx: ExtensionContext): Hidden {
+  const plan = host.plan(ctx);
+  plan?.use(() => plan.toolkit.startConversation());
+  return hidden(plan?.takeNews() ?? "");
+}
+
+/** Nothing that was sent is changed or taken out, since that would defeat the provider's cache. */
 export function registerPrompts(host: PlanMode): void {
   const { pi } = host;
-  const pinned = (ctx: ExtensionContext): Hidden => {
-    const plan = host.isOpen ? host.plan(ctx) : undefined;
-    const content = plan?.use((session, core) => core.tooling.pinned(session)) ?? "";
-    return { customType: PINNED, content, display: false };
-  };
+  const openPlan = (ctx: ExtensionContext): OpenPlan | undefined =>
+    host.isOpen ? host.plan(ctx) : undefined;
 
-  // A block that moved with each request would defeat the provider's cache, so each change is appended for good.
-  pi.on("turn_end", ({ toolResults, context, entries }, ctx) => {
-    const block = pinned(ctx);
-    if (toolResults.length === 0 || !block.content) return undefined;
-    if (isCurrent(context.contextMessages, block.content)) return undefined;
-    return { entries: [...entries, { type: "custom_message", ...block }] };
+  pi.on("before_agent_start", (_event, ctx) => {
+    const plan = openPlan(ctx);
+    const news = plan?.phase() === "running" ? plan.takeNews() : "";
+    return news ? { message: hidden(news) } : undefined;
   });
 
-  // This puts the block back after a compaction, and takes every copy out once no approval stands.
+  pi.on("turn_end", ({ toolResults, entries }, ctx) => {
+    const plan = toolResults.length > 0 ? openPlan(ctx) : undefined;
+    const news = plan?.phase() === "running" ? plan.takeNews() : "";
+    if (!news) return undefined;
+    return { entries: [...entries, { type: "custom_message", ...hidden(news) }] };
+  });
+
+  pi.on("session_compact", (_event, ctx) => openPlan(ctx)?.noteCompaction());
+
+  // After a compaction in the middle of a run, a request comes before the next chance to add an entry.
   pi.on("context", ({ messages }, ctx) => {
-    const block = pinned(ctx);
-    if (!block.content) {
-      const kept = messages.filter((message) => !pinnedText(message));
-      return kept.length < messages.length ? { messages: kept } : undefined;
-    }
-    if (isCurrent(messages, block.content)) return undefined;
-    return { messages: [...messages, { role: "custom", timestamp: Date.now(), ...block }] };
+    const plan = openPlan(ctx);
+    if (!plan?.isOutOfConversation) return undefined;
+    const pinned = plan.use((session, core) => core.tooling.pinned(session));
+    if (!pinned) return undefined;
+    return {
+      messages: [...messages, { role: "custom", timestamp: Date.now(), ...hidden(pinned) }],
+    };
   });
 
   // A plan with a ledger adds an argument to Pi's own tools.
   pi.on("context_with_system", ({ messages }, ctx) => {
-    const plan = host.isOpen ? host.plan(ctx) : undefined;
+    const plan = openPlan(ctx);
     if (!plan?.view().ledger) return undefined;
     const offered = plan.use((session) => plan.toolkit.offered(session));
     const schemas = new Map(offered.map(({ name, parameters }) => [name, parameters]));

@@ -109,12 +109,17 @@ for (const [language, host] of Object.entries(HOSTS)) {
       /Rows: 2, of which unresolved: 0/,
     ];
     assert.equal(results.length, expected.length);
-    expected.forEach((pattern, at) => assert.match(results[at]?.content ?? "", pattern));
-    const [before, during] = [requests[3], requests[5]].map((request) =>
-      JSON.stringify([request?.messages[0], request?.tools]),
-    );
-    assert.doesNotMatch(before ?? "", /Plan: Greet|ledger_row/);
-    assert.match(during ?? "", /Plan: Greet the team.*1 of 3 used.*"ledger_row":/);
+    const withoutNews = results.map(({ content }) => content?.split("\n\nProgress:")[0] ?? "");
+    expected.forEach((pattern, at) => assert.match(withoutNews[at] ?? "", pattern));
+    for (const [at, later] of requests.slice(1).entries()) {
+      const earlier = requests[at];
+      assert.deepEqual(later.tools, earlier?.tools);
+      assert.deepEqual(later.messages.slice(0, earlier?.messages.length), earlier?.messages);
+    }
+    const last = JSON.stringify(requests.at(-1));
+    assert.equal(last.split("Plan: Greet the team").length, 2, "the plan is given once");
+    assert.match(last, /Progress:\\nLedger: Rows: 1/);
+    assert.match(JSON.stringify(requests[0]?.tools), /"ledger_row":/);
   });
 
   test(`the ${language} host lets the person confirm each open value`, async (t) => {

@@ -38,7 +38,12 @@ export interface Model {
   close(): Promise<void>;
 }
 
-const USAGE = { prompt_tokens: 10, completion_tokens: 5, total_tokens: 15 };
+const USAGE = {
+  prompt_tokens: 10,
+  prompt_tokens_details: { cached_tokens: 4 },
+  completion_tokens: 5,
+  total_tokens: 15,
+};
 
 function sendJson(response: ServerResponse, status: number, body: object): void {
   response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));

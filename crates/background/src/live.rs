@@ -100,7 +100,8 @@ pub(crate) fn view_for_panel(session: &Session, now: Time) -> View {
 
 impl Live {
     /// Stores what the session has recorded so far, and starts its driver. `outlook` is the one that was stored last.
-    pub(crate) async fn begin(store: Store, state: State, outlook: Outlook, seat: Seat) -> Result<Rc<Self>> {
+    pub(crate) async fn begin(store: Store, mut state: State, outlook: Outlook, seat: Seat) -> Result<Rc<Self>> {
+        state.driver.set_known_models(&store.known_models().await);
         let (id, state) = (state.session.opening().id.clone(), Mutex::new(Ok(state)));
         let (outlook, (pumping, stirred)) = (Cell::new(Some(outlook)), Default::default());
         let live = Rc::new(Self { id, store, state, outlook, seat: Cell::default(), pumping, stirred });
@@ -170,6 +171,9 @@ impl Live {
             state.stored_snapshot = snapshot;
             self.outlook.set(Some(after));
             attention::changed(&self.store, &self.id, &record.title, before, after).await?;
+        }
+        if let Some(known) = state.driver.take_known_models() {
+            self.store.save_known_models(&known).await;
         }
         bridge::set_holding(&self.id, state.session.has_unstored_question());
         if bridge::is_watched(&self.id) {

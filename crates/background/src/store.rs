@@ -16,6 +16,7 @@ use crate::{Result, checkpoint};
 
 const FORMAT: u64 = 1;
 const SETTINGS: &str = "settings";
+const KNOWN_MODELS: &str = "known-models";
 const TITLE_CHARACTERS: usize = 120;
 /// How much of a request History can search.
 const REQUEST_CHARACTERS: usize = 500;
@@ -78,6 +79,15 @@ impl Store {
     pub(crate) async fn save_settings(&self, settings: &Settings) -> Result<()> {
         self.settings().await?;
         self.database.write(SETTINGS, &[(Table::Settings, &pack(settings))], &[]).await
+    }
+
+    /// What the driver has learnt about models' servers. It is only a cache, so losing it is no error.
+    pub(crate) async fn known_models(&self) -> String {
+        self.database.get(Table::Settings, KNOWN_MODELS).await.ok().flatten().unwrap_or_default()
+    }
+
+    pub(crate) async fn save_known_models(&self, known: &str) {
+        drop(self.database.write(KNOWN_MODELS, &[(Table::Settings, known)], &[]).await);
     }
 
     /// Stores the session's new entries, its head and the driver's snapshot, all or none.

@@ -9,7 +9,6 @@ use countersign_host::review::{Phase, Schedule};
 use countersign_host::{Countersign, Driver, Session};
 
 use crate::arguments::Conversation;
-use crate::changes;
 use crate::exec_plan::ReadableCopy;
 use crate::interrupt::{self, Cause};
 use crate::progress::Progress;
@@ -17,6 +16,7 @@ use crate::review::OpenCopy;
 use crate::setup::Setup;
 use crate::store::{self, Place, Writer};
 use crate::terminal::Words;
+use crate::{changes, known_models};
 
 /// Who the agent turns to when it cannot go on alone.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,6 +70,7 @@ impl<'a> Agent<'a> {
         let snapshot = store::kept(writer.folder(), store::CONVERSATION)?;
         let snapshot = snapshot.as_deref().map(String::from_utf8_lossy);
         let driver = core.create_driver(&setup.driving, session, snapshot.as_deref())?.map_err(Error::msg)?;
+        core.set_known_models(driver, &known_models::read())?;
         // Coming back to a session is asking to try again.
         core.start_errand(driver, session, Errand::TryAgain)?.map_err(Error::msg)?;
         let (past, phase) = (core.news(session, 0)?, core.phase(session)?);
@@ -241,7 +242,11 @@ impl<'a> Agent<'a> {
         let is_interrupted = || interrupt::pending().is_some();
         let called = self.core.call_model_showing(self.driver, self.session, request, is_interrupted, on_words);
         words.finish();
-        Ok(called?)
+        called?;
+        if let Some(known) = self.core.take_known_models(self.driver)? {
+            known_models::write(&known);
+        }
+        Ok(())
     }
 }
 

@@ -76,7 +76,7 @@ pub(crate) fn show(core: &mut Countersign, named: &Named, as_markdown: bool, run
         draw::proposal(&shown),
         revisions,
         draw::waiting(&view, &shown.values, &[]),
-        draw::numbered_outcome(&view, &[], Some(core.runs_ended(session)?)),
+        draw::numbered_outcome(&shown, &[], Some(core.runs_ended(session)?)),
     ];
     parts.iter().filter(|part| !part.is_empty()).try_for_each(|part| print_drawn(part))
 }

@@ -67,6 +67,10 @@ pub(crate) fn session(core: &mut Countersign, session: Session, view: &View, pla
         })),
         "scratchpad": facts(&view.scratchpad),
         "ledger": view.ledger.as_ref().map(|found| ledger(found, &rows)),
+        "usage": each(&tables.models, |used| json!({
+            "role": case_name(used.role), "requests": used.requests, "input_tokens": used.input,
+            "cached_tokens": used.cached, "output_tokens": used.output,
+        })),
         "report": view.report.as_ref().map(report),
     });
     let fields = [summary(view, place), details].into_iter().flat_map(|part| part.as_object().cloned()).flatten();

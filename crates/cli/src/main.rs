@@ -17,6 +17,7 @@ mod instructions;
 mod interrupt;
 mod journal_file;
 mod json;
+mod known_models;
 mod plan_files;
 mod progress;
 mod replay;

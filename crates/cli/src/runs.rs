@@ -163,7 +163,7 @@ pub(crate) fn finish(mut agent: Agent, output: Output) -> Result<ExitCode> {
     } else if is_planned {
         print_drawn(&draw::proposal(&agent.core.table_view(agent.session)?))?;
     } else if has_stopped || view.phase == Phase::Scheduled || is_conversation && view.phase == Phase::Failed {
-        print_drawn(&draw::outcome(&view, &agent.core.table_view(agent.session)?.changes))?;
+        print_drawn(&draw::outcome(&agent.core.table_view(agent.session)?))?;
     }
     if can_be_undone {
         let command = if is_conversation { "/undo".to_owned() } else { format!("countersign undo {}", view.id) };

@@ -29,6 +29,12 @@ impl Convert<i64> for Time {
     }
 }
 
+impl Convert<shown::TokenUse> for review::TokenUse {
+    fn convert(self) -> shown::TokenUse {
+        shown::TokenUse { role: self.role.convert(), input: self.usage.input, output: self.usage.output }
+    }
+}
+
 macro_rules! same {
     ($($kind:ty),*) => { $(impl Convert<$kind> for $kind { fn convert(self) -> Self { self } })* };
 }
@@ -116,7 +122,6 @@ records! {
     review::Report => shown::Report { done not_done changes failures unknown refused partial }
     review::ReportLine => shown::ReportLine { step evidence claim }
     review::RevisionLine => shown::RevisionLine { number revision parent author at }
-    review::TokenUse => shown::TokenUse { role input output }
     review::JournalLine => shown::JournalLine { entry at kind text }
 }
 

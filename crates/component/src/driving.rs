@@ -226,6 +226,14 @@ impl wit::GuestDriver for HeldDriver {
         self.driver.borrow().notice().map(str::to_owned)
     }
 
+    fn take_known_models(&self) -> Option<String> {
+        self.driver.borrow_mut().take_known_models()
+    }
+
+    fn set_known_models(&self, stored: String) {
+        self.driver.borrow_mut().set_known_models(&stored);
+    }
+
     fn trouble(&self) -> Option<String> {
         self.driver.borrow().trouble().map(str::to_owned)
     }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use countersign_core::observed::Request;
 use countersign_core::review::{Phrasebook, Watcher, describe_journal};
-use countersign_core::{self as core, Observation, Session};
+use countersign_core::{self as core, Observation, Session, Usage};
 
 use crate::bindings::countersign::planner::actions::{Acted, Judged, ToolKind};
 use crate::bindings::countersign::planner::commands::{Changed, Permission};
@@ -12,6 +12,7 @@ use crate::bindings::countersign::planner::controls::Control;
 use crate::bindings::countersign::planner::review;
 use crate::bindings::countersign::planner::tables::{News, TableView};
 use crate::bindings::countersign::planner::types::{self, Decision, Refusal};
+use crate::bindings::countersign::planner::usage::ModelUse;
 use crate::bindings::exports::countersign::planner::plans;
 use crate::bindings::exports::countersign::planner::sessions as wit;
 use crate::convert::{self, Convert, enums, records};
@@ -266,7 +267,11 @@ impl wit::GuestSession for HeldSession {
     }
 
     fn report_tokens(&self, role: types::ModelRole, input: u64, output: u64) -> Result<(), Refusal> {
-        self.observe(Observation::Tokens { role: role.convert(), input, output })
+        self.report_model_use(ModelUse { role, requests: 1, input, cached: 0, output })
+    }
+
+    fn report_model_use(&self, ModelUse { role, requests, input, cached, output }: ModelUse) -> Result<(), Refusal> {
+        self.observe(Observation::Tokens { role: role.convert(), usage: Usage { requests, input, cached, output } })
     }
 
     fn begin_check(&self, step: String) -> Result<(types::Call, Decision), Refusal> {

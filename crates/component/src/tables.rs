@@ -1,10 +1,14 @@
 //! The types of the `tables` interface.
 
 use countersign_core::Gather as _;
+use countersign_core::Usage;
 use countersign_core::plan::RowEdit;
-use countersign_core::review::{Card, Cell, EndedRow, LedgerCount, News, ScheduleView, Table, TableRow, View};
+use countersign_core::review::{
+    Card, Cell, EndedRow, LedgerCount, News, ScheduleView, Table, TableRow, TokenUse, View,
+};
 
 use crate::bindings::countersign::planner::tables as wit;
+use crate::bindings::countersign::planner::usage::ModelUse;
 use crate::convert::{Convert, records};
 
 records! {
@@ -59,5 +63,11 @@ pub(crate) fn view(mut view: View) -> wit::TableView {
     let changes = rows(view.card.as_mut().and_then(|card| card.table.take()));
     let values = rows(view.waiting.as_mut().and_then(|waiting| waiting.table.take()));
     view.card = view.card.map(Card::without_table_rows);
-    wit::TableView { view: view.convert(), changes, values }
+    let models = view.tokens.iter().map(model_use).collect();
+    wit::TableView { view: view.convert(), changes, values, models }
+}
+
+fn model_use(used: &TokenUse) -> ModelUse {
+    let Usage { requests, input, cached, output } = used.usage;
+    ModelUse { role: used.role.convert(), requests, input, cached, output }
 }

@@ -75,6 +75,18 @@ impl wit::GuestToolkit for HeldToolkit {
         self.0.borrow().definitions(&convert::catalogue(tools)?).map(Convert::convert)
     }
 
+    fn tools(&self, session: SessionBorrow<'_>) -> Vec<wit::Definition> {
+        self.0.borrow().tools(&session.get::<HeldSession>().0.borrow()).convert()
+    }
+
+    fn news(&self, session: SessionBorrow<'_>) -> String {
+        self.0.borrow_mut().news(&session.get::<HeldSession>().0.borrow(), now())
+    }
+
+    fn start_conversation(&self) {
+        self.0.borrow_mut().start_conversation();
+    }
+
     fn offered(&self, session: SessionBorrow<'_>) -> Vec<wit::Definition> {
         self.0.borrow().offered(&session.get::<HeldSession>().0.borrow(), now()).convert()
     }

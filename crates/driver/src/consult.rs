@@ -76,7 +76,8 @@ impl Driver {
         };
         let server = format!("{} {}", model.url, model.name);
         let prompt = Prompt { window: settings.window, compact: settings.compact, ..prompt };
-        match Exchange::new(model, prompt, self.memory.quirks.get(&server).cloned().unwrap_or_default()) {
+        let quirks = self.memory.quirks.get(&server).or(self.known_models.get(&server, now));
+        match Exchange::new(model, prompt, quirks.cloned().unwrap_or_default()) {
             Ok(mut exchange) => {
                 let is_scheduled = purpose == Purpose::Execute && session.runs_started() > 0;
                 let attended = Patience { awaits_connection: self.answered.contains(&server), ..Patience::ATTENDED };
@@ -109,6 +110,9 @@ impl Driver {
         self.memory.quirks.insert(consultation.server.clone(), consultation.exchange.quirks().clone());
         if result.is_ok() {
             self.answered.insert(consultation.server.clone());
+            if let Some(fallbacks) = consultation.exchange.new_fallbacks() {
+                self.known_models.learn(&consultation.server, fallbacks, now);
+            }
             self.prompts_tools |= purpose == Purpose::Execute && consultation.exchange.quirks().prompts_tools();
         }
         self.consultation = None;
@@ -122,10 +126,7 @@ impl Driver {
             Err(error) => return self.give_up(purpose, error.message, session, now),
         };
         // Counting tokens is never refused.
-        let _ = session.observe(
-            Observation::Tokens { role: purpose.role(), input: reply.input_tokens, output: reply.output_tokens },
-            now,
-        );
+        let _ = session.observe(Observation::Tokens { role: purpose.role(), usage: reply.usage }, now);
         match purpose {
             Purpose::Plan | Purpose::Scope => self.take_draft(purpose, &reply, session, now),
             Purpose::Critique => self.take_critique(&reply, session, now),

@@ -10,6 +10,7 @@ mod conversation;
 mod data;
 mod errand;
 mod executor;
+mod known_models;
 mod narration;
 mod planner;
 mod protocol;
@@ -23,6 +24,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::consult::{Consultation, Purpose};
 use crate::conversation::Conversation;
+use crate::known_models::KnownModels;
 use crate::narration::Narration;
 use crate::planner::Planning;
 pub use crate::protocol::{Action, Answer, Errand, Settings, Start};
@@ -45,6 +47,7 @@ pub struct Driver {
     narration: Narration,
     /// The servers and models that have given a reply.
     answered: std::collections::BTreeSet<String>,
+    known_models: KnownModels,
     /// The executing model has no tools of its own.
     prompts_tools: bool,
     masker: Masker,
@@ -104,6 +107,7 @@ impl Driver {
             picture: None,
             narration: Narration::default(),
             answered: Default::default(),
+            known_models: KnownModels::default(),
             prompts_tools: false,
             masker: Masker::default(),
             was_mid_run: false,

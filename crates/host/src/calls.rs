@@ -12,6 +12,7 @@ use crate::sessions::{Environment, JournalHead, Opening, Restart};
 use crate::tables::{News, RowEdit, TableCard, TableRow, TableView};
 use crate::tooling::{self, Definition, Progress};
 use crate::types::{Call, Decision, ModelRole, Outcome, Question, Refusal, Tool};
+use crate::usage::ModelUse;
 use crate::{Countersign, Driver, Error, Plan, Replay, Session, Toolkit};
 
 /// `method = export(arguments) -> result`, grouped by the interface and resource that export it.
@@ -110,6 +111,7 @@ calls! {
         report_page = call_report_page(session: Session, step: &str, url: &str, text: &str) -> Settled;
         report_file = call_report_file(session: Session, path: &str, digest: &str) -> Settled;
         report_tokens = call_report_tokens(session: Session, role: ModelRole, input: u64, output: u64) -> Settled;
+        report_model_use = call_report_model_use(session: Session, used: ModelUse) -> Settled;
         begin_check = call_begin_check(session: Session, step: &str) -> Result<(Call, Decision), Refusal>;
         voided_steps = call_voided_steps(session: Session) -> Vec<String>;
         hand_over = call_hand_over(session: Session, step: &str) -> Settled;
@@ -175,6 +177,9 @@ calls! {
     [countersign_planner_tooling toolkit] {
         create_toolkit = call_constructor(zone: Option<&str>) -> Toolkit;
         definitions = call_definitions(toolkit: Toolkit, tools: &[Tool]) -> Result<Vec<Definition>, String>;
+        tools = call_tools(toolkit: Toolkit, session: Session) -> Vec<Definition>;
+        news_for_model = call_news(toolkit: Toolkit, session: Session) -> String;
+        start_conversation = call_start_conversation(toolkit: Toolkit) -> ();
         offered = call_offered(toolkit: Toolkit, session: Session) -> Vec<Definition>;
         go_on = call_go_on(toolkit: Toolkit, session: Session, answer: &tooling::Answer) -> Progress;
     }
@@ -198,6 +203,8 @@ calls! {
         start_errand = call_start_errand(driver: Driver, session: Session, errand: Errand) -> Result<(), String>;
         set_start = call_set_start(driver: Driver, start: Start) -> ();
         set_settings = call_set_settings(driver: Driver, settings: &Settings) -> Result<(), String>;
+        set_known_models = call_set_known_models(driver: Driver, stored: &str) -> ();
+        take_known_models = call_take_known_models(driver: Driver) -> Option<String>;
         notice = call_notice(driver: Driver) -> Option<String>;
         trouble = call_trouble(driver: Driver) -> Option<String>;
         is_plan_only = call_is_plan_only(driver: Driver) -> bool;

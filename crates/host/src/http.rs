@@ -64,7 +64,7 @@ fn in_background(request: HttpRequest) -> Receiver<Response> {
     let (sender, parts) = sync_channel(16);
     std::thread::spawn(move || {
         let last = exchange(&request, &sender)
-            .map_or_else(|error| Response::Unreachable(error.to_string()), |()| Response::End);
+            .map_or_else(|error| Response::Unreachable(with_fix(&error)), |()| Response::End);
         let _ = sender.send(last);
     });
     parts
@@ -86,4 +86,13 @@ fn exchange(request: &HttpRequest, parts: &SyncSender<Response>) -> Result<()> {
         chunk.truncate(length);
         parts.send(Response::Chunk(chunk))?;
     }
+}
+
+/// The library's words for a certificate that is not trusted name no fix.
+fn with_fix(error: &anyhow::Error) -> String {
+    let cause = error.to_string();
+    if cause.contains("certificate") {
+        return format!("{cause}; if your network has its own, add it to the system's, or name it in SSL_CERT_FILE");
+    }
+    cause
 }

@@ -76,6 +76,11 @@ pub mod tables {
     };
 }
 
+/// The types of the `usage` interface.
+pub mod usage {
+    pub use crate::bindings::countersign::planner::usage::ModelUse;
+}
+
 /// The types of the `plans` interface.
 pub mod plans {
     pub use crate::bindings::exports::countersign::planner::plans::{Exported, Finding, Format, Severity, SourceFile};

@@ -134,6 +134,7 @@ fn read_usage(usage: &Value, draft: &mut Draft) {
     let inputs = ["/input_tokens", "/cache_creation_input_tokens", "/cache_read_input_tokens"];
     let input = inputs.into_iter().filter_map(|field| token_count(usage.at(field))).reduce(u64::saturating_add);
     draft.input_tokens = input.max(draft.input_tokens);
+    draft.cached_tokens = token_count(usage.at("/cache_read_input_tokens")).or(draft.cached_tokens);
     draft.output_tokens = token_count(usage.at("/output_tokens")).or(draft.output_tokens);
 }
 

@@ -1,5 +1,6 @@
 //! What is said to a model and what it answers, whatever the API.
 
+use countersign_core::Usage;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -92,8 +93,6 @@ pub struct Reply {
     pub calls: Vec<ToolCall>,
     /// The model ran out of tokens before it finished.
     pub cut_off: bool,
-    /// Estimated at four bytes a token when the server reports no count.
-    pub input_tokens: u64,
-    /// Estimated like `input_tokens`.
-    pub output_tokens: u64,
+    /// Tokens are estimated at four bytes each when the server reports no count.
+    pub usage: Usage,
 }

@@ -21,6 +21,8 @@ pub(crate) struct Draft {
     pub(crate) description: Option<Description>,
     pub(crate) ending: Option<Ending>,
     pub(crate) input_tokens: Option<u64>,
+    /// Those of the input tokens that the provider read from its cache.
+    pub(crate) cached_tokens: Option<u64>,
     pub(crate) output_tokens: Option<u64>,
 }
 

@@ -1,6 +1,6 @@
 //! One prompt and its reply, over as many requests as that takes.
 
-use countersign_core::Time;
+use countersign_core::{Time, Usage};
 
 use crate::ModelErrorKind::{BadSettings, ContextFull, Other, TimedOut, Unreachable};
 use crate::attempt::{Attempt, Fault, check_call_count};
@@ -42,8 +42,10 @@ pub struct Exchange {
     unstreamed: bool,
     /// A reply without a call, held back while the probe runs.
     doubted: Option<Reply>,
-    /// Input and output tokens of the requests answered so far.
-    spent: (u64, u64),
+    /// The fallbacks that were known at the start.
+    known_fallbacks: Quirks,
+    /// Of the requests answered so far.
+    spent: Usage,
 }
 
 impl Exchange {
@@ -60,7 +62,7 @@ impl Exchange {
         }
         reasoning::drop_outdated(&mut prompt);
         let quirks = quirks.with_known(server.service);
-        let trial = quirks.clone();
+        let (trial, known_fallbacks) = (quirks.clone(), quirks.fallbacks());
         let exchange = Self {
             server,
             prompt,
@@ -71,7 +73,8 @@ impl Exchange {
             delay: None,
             unstreamed: false,
             doubted: None,
-            spent: (0, 0),
+            known_fallbacks,
+            spent: Usage::default(),
         };
         if exchange.prompt.bytes() + exchange.prompt.picture.as_ref().map_or(0, String::len) > MAX_REQUEST_MIB << 20 {
             return Err(
@@ -159,6 +162,13 @@ impl Exchange {
 
     pub fn quirks(&self) -> &Quirks {
         &self.quirks
+    }
+
+    /// What later sessions should start from, if this exchange had to fall back further than was known.
+    /// Only Chat Completions has fallbacks, since the other services are known or can be asked.
+    pub fn new_fallbacks(&self) -> Option<Quirks> {
+        let fallbacks = self.quirks.fallbacks();
+        (self.server.service.is_chat() && fallbacks != self.known_fallbacks).then_some(fallbacks)
     }
 
     /// The prompt as this server can take it.
@@ -249,7 +259,7 @@ impl Exchange {
         let estimate = |bytes: usize| bytes.div_ceil(BYTES_PER_TOKEN) as u64;
         let input = draft.input_tokens.unwrap_or_else(|| estimate(self.outgoing().bytes()));
         let output = draft.output_tokens.unwrap_or_else(|| estimate(draft.bytes()));
-        self.spent = (self.spent.0.saturating_add(input), self.spent.1.saturating_add(output));
+        self.spent.add(Usage { requests: 1, input, cached: draft.cached_tokens.unwrap_or(0).min(input), output });
 
         if let Some(reply) = self.doubted.take() {
             let arrived = probe::tools_arrived(&draft);
@@ -277,6 +287,6 @@ impl Exchange {
 
     fn deliver(&mut self, reply: Reply) -> Progress {
         self.quirks = self.trial.clone();
-        Progress::Done(Reply { input_tokens: self.spent.0, output_tokens: self.spent.1, ..reply })
+        Progress::Done(Reply { usage: self.spent, ..reply })
     }
 }

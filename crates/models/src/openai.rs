@@ -85,6 +85,9 @@ fn past_call(call: &ToolCall) -> Value {
 /// Reads one event of a stream, or a whole response. `source` is the text that `event` was parsed from.
 pub(crate) fn read(event: &Value, source: &str, draft: &mut Draft) {
     draft.input_tokens = token_count(event.at("/usage/prompt_tokens")).or(draft.input_tokens);
+    // DeepSeek and llama.cpp have names of their own for it.
+    let cached = ["/usage/prompt_tokens_details/cached_tokens", "/usage/prompt_cache_hit_tokens", "/timings/cache_n"];
+    draft.cached_tokens = cached.into_iter().find_map(|field| token_count(event.at(field))).or(draft.cached_tokens);
     draft.output_tokens = token_count(event.at("/usage/completion_tokens")).or(draft.output_tokens);
 
     let choice = event.at("/choices/0");

@@ -46,6 +46,12 @@ impl Quirks {
         self.tools == Tools::Prompted
     }
 
+    /// What the server was found to lack. That its tools work is left out, since the next model there may ignore them.
+    pub(crate) fn fallbacks(&self) -> Self {
+        let tools = if self.prompts_tools() { Tools::Prompted } else { Tools::Untested };
+        Self { tools, ..self.clone() }
+    }
+
     /// What a service is known to take need not be tried. Hosted ones refuse the planner's schemas as grammars.
     pub(crate) fn with_known(self, service: Service) -> Self {
         match service {

@@ -103,6 +103,7 @@ fn read_item(item: &Value, draft: &mut Draft) {
 
 fn read_ending(response: &Value, draft: &mut Draft) {
     draft.input_tokens = token_count(response.at("/usage/input_tokens"));
+    draft.cached_tokens = token_count(response.at("/usage/input_tokens_details/cached_tokens"));
     draft.output_tokens = token_count(response.at("/usage/output_tokens"));
     draft.ending = Some(match (response.text("/status"), response.text("/incomplete_details/reason")) {
         ("completed", _) => Ending::Complete,

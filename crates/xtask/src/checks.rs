@@ -23,6 +23,7 @@ pub(crate) fn all(project: &Project) -> Result<()> {
     setup::browser(project, Browser::Firefox)?;
     setup::program(project, "shellcheck")?;
     setup::program(project, "python3")?;
+    setup::program(project, "openssl")?;
     setup::sandbox(project)?;
     setup::sandbox_test_tools(project)?;
     setup::pi_test_tools(project)?;

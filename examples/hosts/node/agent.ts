@@ -37,9 +37,21 @@ const session = sessions.Session.start(
 const input = createInterface({ input: process.stdin });
 const lines = input[Symbol.asyncIterator]();
 
-async function askModel(messages: object[]): Promise<Message> {
-  const system = { role: "system", content: `${tooling.guidance()}\n\n${tooling.pinned(session)}` };
-  const offered = toolkit.offered(session).map((tool) => ({
+interface Sent {
+  role?: string;
+  content?: string | null;
+  tool_call_id?: string;
+}
+
+/** Nothing that was sent is ever changed, so that the model's server can reuse its work on it. */
+function addNews(messages: Sent[]): void {
+  const [unsent, news] = [messages.at(-1), toolkit.news(session)];
+  if (unsent && news) unsent.content = `${unsent.content}\n\n${news}`;
+}
+
+async function askModel(messages: Sent[]): Promise<Message> {
+  const system = { role: "system", content: tooling.guidance() };
+  const offered = toolkit.tools(session).map((tool) => ({
     type: "function",
     function: { ...tool, parameters: JSON.parse(tool.parameters) as unknown },
   }));
@@ -147,8 +159,9 @@ function store(): void {
 async function main(): Promise<void> {
   mkdirSync(folder);
   store();
-  const messages: object[] = [{ role: "user", content: request }];
+  const messages: Sent[] = [{ role: "user", content: request }];
   for (let turn = 0; turn < MAX_TURNS; turn++) {
+    addNews(messages);
     const message = await askModel(messages);
     // A model's words could hold control characters, so they are printed quoted.
     if (!message.tool_calls?.length) return console.log(JSON.stringify(message.content ?? ""));

@@ -47,11 +47,16 @@ class Host:
     def on_toolkit(self, method: str, *arguments: object) -> Any:
         return self.gate("tooling", f"[method]toolkit.{method}", self.toolkit, self.session, *arguments)
 
-    def ask_model(self, url: str, model: str, messages: list[object]) -> Any:
-        system = self.gate("tooling", "guidance") + "\n\n" + self.gate("tooling", "pinned", self.session)
+    def add_news(self, messages: list[dict[str, Any]]) -> None:
+        """Nothing that was sent is ever changed, so that the model's server can reuse its work on it."""
+        if news := self.on_toolkit("news"):
+            messages[-1]["content"] += f"\n\n{news}"
+
+    def ask_model(self, url: str, model: str, messages: list[dict[str, Any]]) -> Any:
+        system = self.gate("tooling", "guidance")
         tools = [
             {"type": "function", "function": vars(tool) | {"parameters": json.loads(tool.parameters)}}
-            for tool in self.on_toolkit("offered")
+            for tool in self.on_toolkit("tools")
         ]
         body = {"model": model, "messages": [{"role": "system", "content": system}, *messages], "tools": tools}
         headers = {"content-type": "application/json"}
@@ -139,8 +144,9 @@ def read_command(view: Any) -> tuple[Any, ...]:
 
 def main(url: str, model: str, folder: str, request: str) -> None:
     host = Host(model, Path(folder), request)
-    messages: list[object] = [{"role": "user", "content": request}]
+    messages: list[dict[str, Any]] = [{"role": "user", "content": request}]
     for _ in range(MAX_TURNS):
+        host.add_news(messages)
         message = host.ask_model(url, model, messages)
         if not message.get("tool_calls"):
             # A model's words could hold control characters, so they are printed quoted.

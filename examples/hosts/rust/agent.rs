@@ -33,6 +33,7 @@ fn main() -> Result<()> {
     let mut host = Host::start(&model, folder.into(), &request)?;
     let mut messages = vec![json!({"role": "user", "content": request})];
     for _ in 0..MAX_TURNS {
+        host.add_news(&mut messages)?;
         let message = host.ask_model(&url, &model, &messages)?;
         let calls = message.get("tool_calls").and_then(Value::as_array).cloned().unwrap_or_default();
         if calls.is_empty() {
@@ -71,11 +72,22 @@ impl Host {
         host.store().map(|()| host)
     }
 
+    /// Nothing that was sent is ever changed, so that the model's server can reuse its work on it.
+    fn add_news(&mut self, messages: &mut [Value]) -> Result<()> {
+        let news = self.gate.news_for_model(self.toolkit, self.session)?;
+        if let Some(Value::String(unsent)) = messages.last_mut().and_then(|last| last.get_mut("content"))
+            && !news.is_empty()
+        {
+            *unsent += &format!("\n\n{news}");
+        }
+        Ok(())
+    }
+
     fn ask_model(&mut self, url: &str, model: &str, messages: &[Value]) -> Result<Value> {
-        let system = format!("{}\n\n{}", self.gate.guidance()?, self.gate.pinned(self.session)?);
+        let system = self.gate.guidance()?;
         let messages = [&[json!({"role": "system", "content": system})], messages].concat();
         let mut tools = Vec::new();
-        for Definition { name, description, parameters } in self.gate.offered(self.toolkit, self.session)? {
+        for Definition { name, description, parameters } in self.gate.tools(self.toolkit, self.session)? {
             let parameters: Value = serde_json::from_str(&parameters)?;
             let function = json!({"name": name, "description": description, "parameters": parameters});
             tools.push(json!({"type": "function", "function": function}));

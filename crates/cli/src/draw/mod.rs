@@ -14,6 +14,7 @@ use countersign_host::case_name;
 use countersign_host::review::{Activity, Card, Change, Phase, Report, ReportLine, StepState, View};
 use countersign_host::tables::{TableRow, TableView};
 use countersign_host::types::{Outcome, Tool, Verdict};
+use countersign_host::usage::ModelUse;
 
 pub(crate) use self::diff::{counted, file_diffs};
 pub(crate) use self::schedule::{past_run, schedule};
@@ -186,13 +187,15 @@ pub(crate) fn state(view: &View) -> String {
     }
 }
 
-/// How the session stands, and what its run did. `rows` is its table, unless that is drawn elsewhere.
-pub(crate) fn outcome(view: &View, rows: &[TableRow]) -> String {
-    numbered_outcome(view, rows, None)
+/// How the session stands, and what its run did.
+pub(crate) fn outcome(shown: &TableView) -> String {
+    numbered_outcome(shown, &shown.changes, None)
 }
 
 /// With `latest`, the number of the last run that ended, each listed run has the number that opens its report.
-pub(crate) fn numbered_outcome(view: &View, rows: &[TableRow], latest: Option<u32>) -> String {
+/// `rows` is the table of changes, unless that is drawn elsewhere.
+pub(crate) fn numbered_outcome(shown: &TableView, rows: &[TableRow], latest: Option<u32>) -> String {
+    let view = &shown.view;
     let mut sheet = Sheet::default();
     sheet.heading(&format!("Session {}: {}", view.id, state(view)));
     sheet.item("  ", &view.message);
@@ -212,12 +215,14 @@ pub(crate) fn numbered_outcome(view: &View, rows: &[TableRow], latest: Option<u3
     if let Some(ledger) = ledger.filter(|ledger| view.report.is_none() || !memory::repeats_table(ledger, rows)) {
         memory::ledger(&mut sheet, ledger, &view.id);
     }
-    let tokens = view
-        .tokens
-        .iter()
-        .map(|used| format!("{} tokens: {} in, {} out", case_name(used.role), used.input, used.output));
+    let tokens = shown.models.iter().map(model_use);
     sheet.section("Record", "  ", &view.approval.iter().cloned().chain(tokens).collect::<Vec<_>>());
     sheet.text()
+}
+
+fn model_use(&ModelUse { role, requests, input, cached, output }: &ModelUse) -> String {
+    let (role, noun) = (case_name(role), if requests == 1 { "request" } else { "requests" });
+    format!("{role} tokens: {input} in ({cached} cached), {output} out, in {requests} {noun}")
 }
 
 fn report(sheet: &mut Sheet, report: &Report) {

@@ -50,7 +50,7 @@ impl Agent<'_> {
         let is_asked = self.approved_revision.is_none();
         let (session, by) = (self.session, self.sayer(view)?);
         if is_asked {
-            let outcome = draw::outcome(view, &self.core.table_view(session)?.changes);
+            let outcome = draw::outcome(&self.core.table_view(session)?);
             say(&format!("{outcome}\n\n\"complete\" records your word that every step is done."));
             ensure!(choose(&["complete", "leave"])? == Some("complete"), "it was left as it is");
         }

@@ -81,7 +81,7 @@ impl Agent<'_> {
             Phase::Planning => vec![format!("\nYour request: {}", view.request), notices],
             Phase::Questions => vec![draw::proposal(shown), notices],
             Phase::Waiting => vec![self.question(shown)?, notices],
-            _ => vec![draw::title(view), draw::outcome(view, &shown.changes), notices],
+            _ => vec![draw::title(view), draw::outcome(shown), notices],
         };
         parts.iter().filter(|part| !part.is_empty()).for_each(|part| terminal::show(part));
         Ok(())

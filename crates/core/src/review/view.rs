@@ -13,7 +13,7 @@ use crate::observed::Request;
 use crate::plan::Question;
 use crate::session::{Approver, CallRecord, Matter, Run};
 use crate::text::{visible, visible_line};
-use crate::{Author, Fact, Mode, ModelRole, Outcome, Phase, Reason, Session, Time, Turn, Verdict};
+use crate::{Author, Fact, Mode, ModelRole, Outcome, Phase, Reason, Session, Time, Turn, Usage, Verdict};
 
 /// How many of the latest calls a view lists. The journal has them all.
 pub(super) const LISTED_CALLS: usize = 100;
@@ -116,8 +116,7 @@ pub struct RevisionLine {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TokenUse {
     pub role: ModelRole,
-    pub input: u64,
-    pub output: u64,
+    pub usage: Usage,
 }
 
 impl Session {
@@ -178,7 +177,7 @@ impl Session {
                     at: found.at,
                 })
                 .collect(),
-            tokens: state.tokens.iter().map(|(&role, &(input, output))| TokenUse { role, input, output }).collect(),
+            tokens: state.tokens.iter().map(|(&role, &usage)| TokenUse { role, usage }).collect(),
             mode: state.opening.mode,
             earlier: state.opening.earlier.iter().map(turn).collect(),
             attachments: state.opening.attachments.iter().map(|name| visible_line(name)).collect(),

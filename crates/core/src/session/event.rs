@@ -297,6 +297,11 @@ pub(crate) enum Event {
         role: ModelRole,
         input: u64,
         output: u64,
+        #[serde(default, skip_serializing_if = "is_default")]
+        cached: u64,
+        /// The requests that this reply took, beyond its one.
+        #[serde(default, skip_serializing_if = "is_default")]
+        more_requests: u32,
     },
     Completed {
         summary: String,

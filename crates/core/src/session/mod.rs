@@ -27,6 +27,7 @@ mod standing;
 mod state;
 mod timekeeping;
 mod unstored;
+mod usage;
 mod values;
 mod whereabouts;
 
@@ -57,6 +58,7 @@ pub(crate) use self::standing::Standing;
 pub use self::standing::{PastRun, RunResult};
 pub use self::state::Remark;
 pub(crate) use self::state::{CallRecord, Matter, State};
+pub use self::usage::Usage;
 pub use self::values::RowValues;
 use crate::gate::Gate;
 use crate::plan::Plan;

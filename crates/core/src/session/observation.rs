@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::event::{Event, ModelRole, Outcome};
 use super::progress::position;
-use super::{CallRecord, Impact, Phase, Session, check_size, mask};
+use super::{CallRecord, Impact, Phase, Session, Usage, check_size, mask};
 use crate::observed::Traffic;
 use crate::plan::{Check, web_address};
 use crate::text::{shorten, squeeze};
@@ -48,8 +48,7 @@ pub enum Observation {
     },
     Tokens {
         role: ModelRole,
-        input: u64,
-        output: u64,
+        usage: Usage,
     },
     /// The host cannot go on, for this reason. A person resumes the run, except that a repeating one fails.
     Interrupted {
@@ -83,7 +82,9 @@ impl Session {
             }
             Observation::FileRead { .. } => return Ok(()),
             Observation::Critique { revision, text } => Event::Critiqued { revision, text: mask::text(&text) },
-            Observation::Tokens { role, input, output } => Event::TokensUsed { role, input, output },
+            Observation::Tokens { role, usage: Usage { requests, input, cached, output } } => {
+                Event::TokensUsed { role, input, output, cached, more_requests: requests.saturating_sub(1) }
+            }
             Observation::Interrupted { why } => {
                 self.require_phase(&[Phase::Running, Phase::Waiting], "interrupt the run")?;
                 let paused = Event::Paused { why: mask::text(&why) };

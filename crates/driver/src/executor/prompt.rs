@@ -79,15 +79,17 @@ pub(crate) fn with_rows<'a>(
     session: &'a Session,
 ) -> impl Iterator<Item = ToolSpec> {
     tools.map(move |tool| {
-        let mut parameters = tool.parameters.clone();
-        if let Some(Value::Object(properties)) = parameters.get_mut("properties")
-            && session.granted_tools().is_some_and(|granted| granted.is_per_item(tool))
-        {
-            properties.insert(own::ROW.to_owned(), json!({"type": "string"}));
-        }
-        let description = description(tool, session.environment().confines_commands).to_owned();
-        ToolSpec { name: tool.name.clone(), description, parameters }
+        let names_a_row = session.granted_tools().is_some_and(|granted| granted.is_per_item(tool));
+        spec(tool, session.environment().confines_commands, names_a_row)
     })
+}
+
+pub(crate) fn spec(tool: &Tool, is_confined: bool, names_a_row: bool) -> ToolSpec {
+    let mut parameters = tool.parameters.clone();
+    if names_a_row && let Some(Value::Object(properties)) = parameters.get_mut("properties") {
+        properties.insert(own::ROW.to_owned(), json!({"type": "string"}));
+    }
+    ToolSpec { name: tool.name.clone(), description: description(tool, is_confined).to_owned(), parameters }
 }
 
 /// The instructions, the request and what the plan is for. Nothing in it changes during a run.

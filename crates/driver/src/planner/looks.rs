@@ -117,22 +117,38 @@ impl Looks {
 
     /// Each turn as the model's request and its results, where one result may have `limit` characters.
     pub(super) fn messages(&self, limit: usize) -> Vec<Message> {
-        let mut room = limit * RESULTS_SHOWN;
+        let mut to_remove = self.removed_results(limit);
         let mut messages = Vec::new();
-        for turn in self.turns.iter().rev() {
+        for turn in &self.turns {
             let mut results = Vec::new();
-            for look in turn.looks.iter().rev() {
-                let size = look.output.as_ref().map_or(0, |output| output.len().min(limit));
-                let shown = if size <= room { look.shown(limit) } else { "[Removed to save room.]".to_owned() };
-                room = room.saturating_sub(size);
+            for look in &turn.looks {
+                let is_removed = to_remove > 0 && look.size(limit) > 0;
+                to_remove = to_remove.saturating_sub(1);
+                let shown = if is_removed { "[Removed to save room.]".to_owned() } else { look.shown(limit) };
                 results.push(if turn.looks.len() == 1 { shown } else { format!("{}\n{shown}", look.name()) });
             }
-            results.reverse();
-            messages.push(Message::User(results.join("\n")));
             messages.push(Message::Assistant { text: turn.request().to_string(), calls: Vec::new() });
+            messages.push(Message::User(results.join("\n")));
         }
-        messages.reverse();
         messages
+    }
+
+    /// How many of the oldest results have given way. They go several at a time, so that the next requests only grow.
+    fn removed_results(&self, limit: usize) -> usize {
+        let room = limit * RESULTS_SHOWN;
+        let (mut kept, mut removed) = (VecDeque::new(), 0);
+        let total = |kept: &VecDeque<usize>| kept.iter().sum::<usize>();
+        for turn in &self.turns {
+            kept.extend(turn.looks.iter().map(|look| look.size(limit)));
+            if total(&kept) <= room {
+                continue;
+            }
+            while total(&kept) > room || (total(&kept) > room / 2 && kept.len() > turn.looks.len()) {
+                kept.pop_front();
+                removed += 1;
+            }
+        }
+        removed
     }
 
     fn all(&self) -> impl DoubleEndedIterator<Item = &Look> {
@@ -150,6 +166,10 @@ impl Turn {
 impl Look {
     fn name(&self) -> String {
         format!("{} {}", self.call.tool, Value::from(self.call.args.clone()))
+    }
+
+    fn size(&self, limit: usize) -> usize {
+        self.output.as_ref().map_or(0, |output| output.len().min(limit))
     }
 
     fn shown(&self, limit: usize) -> String {

@@ -5,7 +5,8 @@ use countersign_models::ToolSpec;
 use serde_json::{Map, Value};
 
 use super::draft::{self, Surroundings};
-use super::{prompt, schema, when};
+pub(crate) use super::when::prompt::today;
+use super::{prompt, schema};
 
 pub(crate) const PROPOSE: &str = "propose_plan";
 pub(crate) const ASK: &str = "ask_questions";
@@ -14,7 +15,7 @@ pub(crate) const ASK: &str = "ask_questions";
 pub(crate) fn offered(session: &Session, zone: Option<&str>, now: Time) -> [ToolSpec; 2] {
     let environment = session.environment();
     let [mut propose, ask] = definitions(&environment.tools, zone.is_some(), environment.confines_commands);
-    propose.description.extend(zone.map(|zone| format!("\n{}", when::prompt::today(zone, now))));
+    propose.description.extend(zone.map(|zone| format!("\n{}", today(zone, now))));
     [propose, ask]
 }
 

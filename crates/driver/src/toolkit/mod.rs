@@ -1,13 +1,17 @@
 //! Countersign's own tools and prompts, for a host with its own loop. They are the driver's, and none approves.
 
+mod news;
 mod prompt;
 
 use countersign_core::review::Phrasebook;
 use countersign_core::text::shorten;
-use countersign_core::{AgentCommand, Call, Catalogue, Decision, Mode, Outcome, Phase, Session, Time, Verdict};
+use countersign_core::{
+    AgentCommand, Call, Catalogue, Decision, Effect, Mode, Outcome, Phase, Session, Time, Tool, Verdict,
+};
 use countersign_models::ToolSpec;
 use serde_json::{Map, Value};
 
+use self::news::Told;
 pub use self::prompt::{GUIDANCE, pinned, status};
 use crate::executor::own;
 use crate::planner::tools as planning;
@@ -19,6 +23,7 @@ pub struct Toolkit {
     zone: Option<String>,
     /// The call that is under way, with the id of its session.
     pending: Option<(String, Pending)>,
+    told: Told,
 }
 
 enum Pending {
@@ -66,20 +71,47 @@ pub fn declined(session: &Session, call: u64, now: Time) -> Option<String> {
 
 impl Toolkit {
     pub fn new(zone: Option<String>) -> Self {
-        Self { zone, pending: None }
+        Self { zone, pending: None, told: Told::default() }
     }
 
     /// All of Countersign's tools. It is an error for the host to have one of their names.
     pub fn definitions(&self, tools: &Catalogue) -> Result<Vec<ToolSpec>, String> {
-        let schedules = self.zone.is_some();
-        let all: Vec<_> = planning::definitions(tools, schedules, false)
-            .into_iter()
-            .chain(own::all_tools(schedules, false))
-            .collect();
+        let all = self.own_tools(tools, false);
         match all.iter().find(|own| tools.get(&own.name).is_some()) {
             Some(own) => Err(format!("{:?} is one of Countersign's own tools; give the host's another name", own.name)),
             None => Ok(all),
         }
+    }
+
+    /// The host's tools and all of Countersign's. They are the same before and after an approval.
+    pub fn tools(&self, session: &Session) -> Vec<ToolSpec> {
+        let (tools, is_confined) = (&session.environment().tools, session.environment().confines_commands);
+        let is_asked = session.opening().mode == Mode::Ask;
+        let spec = |tool: &Tool| executor::prompt::spec(tool, is_confined, !is_asked && tool.effect != Effect::Read);
+        let own = if is_asked { Vec::new() } else { self.own_tools(tools, is_confined) };
+        tools.iter().map(spec).chain(own).collect()
+    }
+
+    fn own_tools(&self, tools: &Catalogue, is_confined: bool) -> Vec<ToolSpec> {
+        let schedules = self.zone.is_some();
+        let for_planning = planning::definitions(tools, schedules, is_confined);
+        for_planning.into_iter().chain(own::all_tools(schedules, is_confined)).collect()
+    }
+
+    /// What to add to the conversation before the next request. It is often empty.
+    pub fn news(&mut self, session: &Session, now: Time) -> String {
+        self.told.news(session, self.zone.as_deref(), now)
+    }
+
+    /// The model has lost what it was told, so the next news has all of it.
+    pub fn start_conversation(&mut self) {
+        self.told = Told::default();
+    }
+
+    /// As [`status`], which need not then come again as news.
+    fn status(&mut self, session: &Session, now: Time) -> String {
+        self.start_conversation();
+        self.news(session, now)
     }
 
     /// The host's tools, and those of Countersign's that are of use now.
@@ -113,14 +145,14 @@ impl Toolkit {
                 if running {
                     return self.advance(*work, session, now);
                 }
-                (status(session, now), true)
+                (self.status(session, now), true)
             }
             Some(Pending::Amendment(call)) if running && session.answer_for(call) == Some(true) => {
                 ("The person allowed it. Make that same call again.".to_owned(), false)
             }
             Some(Pending::Amendment(_)) if running => (DECLINED.to_owned(), true),
-            Some(Pending::Amendment(_) | Pending::Review) => (status(session, now), false),
-            None => (status(session, now), true),
+            Some(Pending::Amendment(_) | Pending::Review) => (self.status(session, now), false),
+            None => (self.status(session, now), true),
         };
         reply(text, refused, session, now)
     }
@@ -163,7 +195,7 @@ impl Toolkit {
             (Verdict::Deny, _) => Err(message.into_owned()),
             (_, Some(pending)) => Ok(self.wait(pending, Progress::AskPerson, session)),
             // The session's own words are for when the wait is over.
-            _ if suspends => Ok(reply(status(session, now), false, session, now)),
+            _ if suspends => Ok(reply(self.status(session, now), false, session, now)),
             _ => Ok(reply(message.into_owned(), false, session, now)),
         }
     }

@@ -28,23 +28,32 @@ pub fn pinned(session: &Session, now: Time) -> String {
     }
 }
 
-/// Where the session stands, and what the model should do next.
+/// Where the session stands and what the model should do next, with the plan if that is to be carried out.
 pub fn status(session: &Session, now: Time) -> String {
-    let view = session.view(&Phrasebook::default(), now);
-    let amends = view.waiting.is_some_and(|waiting| waiting.kind == WaitingKind::Amendment);
-    let standing = match view.phase {
-        Phase::Planning if view.mode == Mode::Ask => "This request only reads. Answer it, and make no plan.",
+    match session.phase(now) {
+        Phase::Running => format!("{}\n{}", standing(session, now), pinned(session, now)),
+        _ => standing(session, now),
+    }
+}
+
+pub(super) fn standing(session: &Session, now: Time) -> String {
+    let view = || session.view(&Phrasebook::default(), now);
+    let amends = || view().waiting.is_some_and(|waiting| waiting.kind == WaitingKind::Amendment);
+    let standing = match session.phase(now) {
+        Phase::Planning if session.opening().mode == Mode::Ask => {
+            "This request only reads. Answer it, and make no plan."
+        }
         Phase::Planning => return planning(session),
-        Phase::Running => return format!("The plan is approved. Carry it out.\n{}", pinned(session, now)),
+        Phase::Running => "The plan is approved. Carry it out.",
         Phase::Questions => "The questions are before the person. Stop here until they answer.",
         Phase::Proposed => "The plan is before the person, and is not approved. Stop here until they answer.",
         Phase::Stale => "The proposal is stale. Stop here; the person can ask for a new one.",
-        Phase::Waiting if amends => "What the amendment adds is not approved. Stop here until the person answers.",
+        Phase::Waiting if amends() => "What the amendment adds is not approved. Stop here until the person answers.",
         Phase::Waiting => "The person has a question to answer. Stop here until they do.",
         Phase::Paused | Phase::Stalled => "The run is paused. Stop here; only the person can resume it.",
         Phase::Scheduled => "The plan is approved, and is waiting for its time. Stop here.",
         Phase::Rejected => {
-            return format!("The person rejected the plan. Do none of it. {}", view.message).trim_end().to_owned();
+            return format!("The person rejected the plan. Do none of it. {}", view().message).trim_end().to_owned();
         }
         Phase::Cancelled => "The person cancelled this. Stop here.",
         Phase::Completed | Phase::Failed | Phase::Answered => "This session is over. Tell the person how it ended.",

@@ -1,7 +1,7 @@
 //! What the model is sent as a run goes on: each request adds to the last, and none grows with the plan's length.
 
 use countersign_core::Phase;
-use countersign_driver::Driver;
+use countersign_driver::{Action, Driver};
 use serde_json::{Value, json};
 
 use crate::remembering::approved;
@@ -97,4 +97,31 @@ fn ten_times_the_rows_send_at_most_twelve_times_as_much() {
     };
     let (short, long) = (sent(100), sent(1_000));
     assert!(long <= 12 * short, "{long} characters against {short}");
+}
+
+/// The share of all that was sent which a prefix cache could reuse. It reads the tools first, as providers do.
+pub(crate) fn reusable_share(requests: &[Value]) -> f64 {
+    let texts: Vec<_> = requests.iter().map(|request| format!("{}{}", request["tools"], request["messages"])).collect();
+    let common = |pair: &[String]| pair[0].bytes().zip(pair[1].bytes()).take_while(|(a, b)| a == b).count();
+    texts.windows(2).map(common).sum::<usize>() as f64 / texts.iter().map(String::len).sum::<usize>() as f64
+}
+
+#[test]
+fn nine_tenths_of_thirty_turns_can_be_cached() {
+    let mut bench = with_steps(10);
+    let read = || calls(&[("read_page", json!({}))]);
+    let turns = (0..10).flat_map(|at| [read(), calls(&[click(at)]), calls(&[done(at)])]);
+    // Only a read gives a whole page.
+    for (at, turn) in turns.enumerate() {
+        bench.page_text = "A lamp. ".repeat(if at % 3 == 0 { 1_000 } else { 1 });
+        bench.script.push_back(turn);
+        while !bench.script.is_empty() || bench.driver.is_busy() {
+            bench.step();
+        }
+        if at % 3 != 2 {
+            while !matches!(bench.step(), Action::RunTool { .. }) {}
+        }
+    }
+    let share = reusable_share(&bench.requests);
+    assert!(bench.requests.len() == 30 && share >= 0.9, "{share}");
 }

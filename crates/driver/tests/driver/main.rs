@@ -4,6 +4,7 @@
 mod between_runs;
 mod commands;
 mod executing;
+mod known_models;
 mod long_runs;
 mod looking;
 mod planning;

@@ -151,3 +151,16 @@ fn a_ledger_is_added_for_per_item_work_that_the_model_counted_as_one() {
         assert_eq!(view.card.unwrap().memory.first().map(String::as_str), expected, "{request}");
     }
 }
+
+#[test]
+fn the_planners_old_results_give_way_several_at_a_time() {
+    let mut bench = Bench::plain();
+    bench.page_text = "A lamp. ".repeat(2_500);
+    let look = says(json!({"kind": "look", "calls": [{"tool": "read_page", "args": {}}]}));
+    bench.play(vec![look; 20].into_iter().chain([says(json!({"kind": "answer", "text": "Lamps"}))]));
+    let conversations: Vec<_> = bench.requests.iter().map(|request| request["messages"].as_array().unwrap()).collect();
+    let rewritten = conversations.windows(2).filter(|pair| !pair[1].starts_with(pair[0])).count();
+    assert_eq!(rewritten, 3);
+    let pages = bench.sent().iter().filter(|text| text.contains("A lamp.")).count();
+    assert!((4..=8).contains(&pages) && bench.sent().last().unwrap().contains("A lamp."), "{pages}");
+}

@@ -169,3 +169,29 @@ fn no_tool_approves_and_only_a_host_with_a_zone_gets_schedules() {
     let suspended = reply(desk.call("suspend", json!({})));
     assert!(suspended.ends_turn && suspended.text.contains("waiting for its time"), "{suspended:?}");
 }
+
+#[test]
+fn a_conversation_is_told_each_thing_once_and_keeps_its_tools() {
+    let news = |desk: &mut Desk| desk.core.news_for_model(desk.toolkit, desk.session).unwrap();
+    let tools = |desk: &mut Desk| format!("{:?}", desk.core.tools(desk.toolkit, desk.session).unwrap());
+    let desk = &mut Desk::new(Some("Asia/Tokyo"));
+    let (first, before) = (news(desk), tools(desk));
+    assert!(first.starts_with("Today is ") && first.contains("No plan is approved"), "{first}");
+    assert_eq!(news(desk), "");
+
+    let step = |action| json!({"action": action, "uses": [{"tool": "write", "target": "src/"}]});
+    desk.call("propose_plan", json!({"title": "Mend it", "when": "now", "steps": [step("Mend"), step("Tidy")]}));
+    approve(&mut desk.core, desk.session);
+    assert!(reply(desk.go_on(Answer::Person)).text.contains("Plan: Mend it"));
+    assert_eq!((news(desk).as_str(), tools(desk)), ("", before));
+
+    desk.write("src/a.rs");
+    assert!(!reply(desk.done()).refused);
+    let progress = news(desk);
+    assert!(progress.starts_with("Progress:\nStep \"1\" (done)") && !progress.contains("Plan: "), "{progress}");
+    assert_eq!(news(desk), "");
+
+    desk.core.start_conversation(desk.toolkit).unwrap();
+    let whole = news(desk);
+    assert!(whole.contains("Plan: Mend it") && whole.contains("src/a.rs"), "{whole}");
+}

@@ -1,3 +1,4 @@
+use countersign_core::Usage;
 use countersign_models::*;
 use serde_json::{Value, json};
 
@@ -46,7 +47,7 @@ fn a_picture_follows_the_results_of_the_last_turn() {
 fn a_turn_with_calls_is_read_and_sent_back() {
     let reply = done(answer(&mut start(with_tools()), 200, &events(&turn("tool_use"))));
     assert_eq!(calls(&reply), [("read", r#"{"path": "a"}"#), ("list", "{}")]);
-    assert_eq!((&*reply.reasoning, reply.input_tokens, reply.output_tokens), ("Hm", 100, 30));
+    assert_eq!((&*reply.reasoning, reply.usage), ("Hm", Usage { requests: 1, input: 100, cached: 90, output: 30 }));
 
     let result = |id: &str| json!({"type": "tool_result", "tool_use_id": id, "content": "hi"});
     let mut last = result("t2");

@@ -83,7 +83,7 @@ fn a_server_that_drops_tools_is_found_out() {
     assert!(body["messages"][0]["content"].as_str().unwrap().contains("- read: Reads a file."));
     let reply = done(say(&mut exchange, r#"{"name": "read", "arguments": {"path": "a.txt"}}"#));
     assert_eq!(calls(&reply), [("read", r#"{"path": "a.txt"}"#)]);
-    assert_eq!(reply.output_tokens, 5 + 16 + 12, "every request counts");
+    assert_eq!((reply.usage.output, reply.usage.requests), (5 + 16 + 12, 3), "every request counts");
 }
 
 #[test]

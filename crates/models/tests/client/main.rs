@@ -4,6 +4,7 @@
 mod anthropic;
 mod errors;
 mod fallbacks;
+mod published_types;
 mod services;
 mod settings;
 mod streams;

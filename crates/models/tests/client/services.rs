@@ -1,3 +1,4 @@
+use countersign_core::Usage;
 use countersign_models::*;
 use serde_json::json;
 
@@ -54,9 +55,9 @@ fn a_whole_response_is_read_and_its_phase_goes_back() {
         json!({"type": "message", "phase": "commentary", "content": [{"type": "output_text", "text": "Looking."}]});
     let call = json!({"type": "function_call", "id": "fc_1", "call_id": "c1", "name": "read", "arguments": "{}"});
     let body = json!({"object": "response", "status": "completed", "error": null, "output": [said, call],
-                      "usage": {"input_tokens": 7, "output_tokens": 3}});
+                      "usage": {"input_tokens": 7, "input_tokens_details": {"cached_tokens": 4}, "output_tokens": 3}});
     let reply = done(answer(&mut at("http://127.0.0.1:9/responses", with_tools()), 200, &body.to_string()));
-    assert_eq!((reply.input_tokens, reply.output_tokens), (7, 3));
+    assert_eq!(reply.usage, Usage { requests: 1, input: 7, cached: 4, output: 3 });
     assert_eq!(
         sent(&mut at("http://127.0.0.1:9/responses", after(reply)))["input"].as_array().unwrap()[2..],
         [

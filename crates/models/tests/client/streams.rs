@@ -1,3 +1,4 @@
+use countersign_core::Usage;
 use countersign_models::*;
 use proptest::prelude::*;
 use serde_json::json;
@@ -21,7 +22,8 @@ fn in_chunks<'a>(chunks: impl IntoIterator<Item = &'a [u8]>, last: Response) -> 
 #[test]
 fn a_stream_reads_the_same_however_it_is_split() {
     let (text, reasoning) = ("Grüße 🌍".into(), "Hm".into());
-    let expected = Reply { text, reasoning, input_tokens: 21, output_tokens: 7, ..Reply::default() };
+    let usage = Usage { requests: 1, input: 21, cached: 0, output: 7 };
+    let expected = Reply { text, reasoning, usage, ..Reply::default() };
     for size in 1..=STREAM.len() {
         assert_eq!(done(in_chunks(STREAM.as_bytes().chunks(size), Response::End)), expected);
     }
@@ -46,7 +48,7 @@ fn a_stream_that_stops_early_is_never_a_short_reply() {
 fn plain_json_is_read_and_missing_counts_are_estimated() {
     let body = r#"{"choices":[{"message":{"content":"12345678","reasoning":"abcd"},"finish_reason":"stop"}]}"#;
     let reply = done(answer(&mut start(chat()), 200, body));
-    assert_eq!((&*reply.text, &*reply.reasoning, reply.input_tokens, reply.output_tokens), ("12345678", "abcd", 5, 3));
+    assert_eq!((&*reply.text, &*reply.reasoning, reply.usage.input, reply.usage.output), ("12345678", "abcd", 5, 3));
 }
 
 #[test]

@@ -78,13 +78,13 @@ fn journal(open: Open) -> AnyView {
     live(move || entries.get().map(|entries| list("log journal", entries.into_iter().map(line).collect())))
 }
 
-fn token_line(TokenUse { role, input, output }: TokenUse) -> String {
+fn token_line(TokenUse { role, usage }: TokenUse) -> String {
     let role = match role {
         ModelRole::Planner => "role_planner",
         ModelRole::Executor => "role_model",
         ModelRole::Reviewer => "role_reviewer",
     };
-    t_with("tokens_used", &[&t(role), &input, &output])
+    t_with("tokens_used", &[&t(role), &usage.input, &usage.output, &usage.cached, &usage.requests])
 }
 
 fn export(open: Open) -> Vec<AnyView> {

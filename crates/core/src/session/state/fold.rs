@@ -7,7 +7,7 @@ use crate::gate::Contract;
 use crate::plan::{Plan, Schedule};
 use crate::session::event::{Approver, Author, Binding, Called, Event};
 use crate::session::run::{Evidence, Pass, Run};
-use crate::session::{Cause, Fact, Phase, RowStatus, RowValues, RunResult, Standing};
+use crate::session::{Cause, Fact, Phase, RowStatus, RowValues, RunResult, Standing, Usage};
 use crate::{Reason, Time, Verdict};
 
 impl State {
@@ -146,9 +146,9 @@ impl State {
                 self.with_standing(|standing| standing.retry(at));
                 self.enter(Phase::Running, "");
             }
-            Event::TokensUsed { role, input, output } => {
-                let used = self.tokens.entry(role).or_default();
-                *used = (used.0.saturating_add(input), used.1.saturating_add(output));
+            Event::TokensUsed { role, input, output, cached, more_requests } => {
+                let usage = Usage { requests: more_requests.saturating_add(1), input, cached, output };
+                self.tokens.entry(role).or_default().add(usage);
             }
             Event::Completed { summary } => {
                 let partial = self.run.as_ref().is_some_and(Run::is_partial);

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use self::between_runs::LastingApproval;
 use self::drafts::Bookmark;
 use super::event::{Author, Called, ModelRole, Opening, Outcome};
-use super::{Phase, RowValues, Run, Standing};
+use super::{Phase, RowValues, Run, Standing, Usage};
 use crate::effect::Delivery;
 use crate::plan::{Plan, Question};
 use crate::{Reason, Time, Verdict};
@@ -108,8 +108,7 @@ pub(crate) struct State {
     /// Amendments and replans that the agent asked for.
     pub(crate) amendments: u32,
     pub(crate) calls: BTreeMap<u64, CallRecord>,
-    /// Input and output tokens.
-    pub(crate) tokens: BTreeMap<ModelRole, (u64, u64)>,
+    pub(crate) tokens: BTreeMap<ModelRole, Usage>,
     /// What was said on entering the stage: a reply, a summary, a reason.
     pub(crate) word: String,
 }

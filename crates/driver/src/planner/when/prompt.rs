@@ -42,7 +42,7 @@ pub(in crate::planner) fn time_now(zone: &str, now: Time) -> String {
 }
 
 /// For a tool's description, which a server can cache for as long as it stays the same.
-pub(in crate::planner) fn today(zone: &str, now: Time) -> String {
+pub(crate) fn today(zone: &str, now: Time) -> String {
     let (local, name) = local(zone, now);
     format!("Today is {:?} {} in {name}.", local.weekday(), local.date())
 }
