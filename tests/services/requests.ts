@@ -4,9 +4,9 @@ import type { ChatRequest, Message, ToolCall } from "ollama";
 import type { ChatCompletionCreateParamsStreaming } from "openai/resources/chat/completions";
 import type { ResponseCreateParamsStreaming } from "openai/resources/responses/responses";
 
-// Ollama's server takes three fields that its TypeScript client does not list. They are in its api/types.go.
+// Ollama's server takes four fields that its TypeScript client does not list. They are in its api/types.go.
 type OllamaMessage = Omit<Message, "tool_calls"> & { tool_call_id?: string; tool_calls?: (ToolCall & { id?: string })[] };
-type OllamaRequest = Omit<ChatRequest, "messages"> & { shift?: boolean; messages: OllamaMessage[] };
+type OllamaRequest = Omit<ChatRequest, "messages"> & { shift?: boolean; truncate?: boolean; messages: OllamaMessage[] };
 
 export const messages: MessageCreateParamsStreaming[] = [
   {"max_tokens":24100,"messages":[{"content":[{"cache_control":{"type":"ephemeral"},"text":"Read a.txt","type":"text"}],"role":"user"}],"model":"small","stream":true,"system":[{"cache_control":{"type":"ephemeral"},"text":"Be brief.\n\nWrite your answer as one JSON object that fits this JSON Schema:\n{\"type\":\"object\",\"properties\":{\"zebra\":{\"type\":\"string\"},\"ant\":{\"type\":\"string\"}}}","type":"text"}]},

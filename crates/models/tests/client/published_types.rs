@@ -14,9 +14,9 @@ import type { ChatRequest, Message, ToolCall } from "ollama";
 import type { ChatCompletionCreateParamsStreaming } from "openai/resources/chat/completions";
 import type { ResponseCreateParamsStreaming } from "openai/resources/responses/responses";
 
-// Ollama's server takes three fields that its TypeScript client does not list. They are in its api/types.go.
+// Ollama's server takes four fields that its TypeScript client does not list. They are in its api/types.go.
 type OllamaMessage = Omit<Message, "tool_calls"> & { tool_call_id?: string; tool_calls?: (ToolCall & { id?: string })[] };
-type OllamaRequest = Omit<ChatRequest, "messages"> & { shift?: boolean; messages: OllamaMessage[] };
+type OllamaRequest = Omit<ChatRequest, "messages"> & { shift?: boolean; truncate?: boolean; messages: OllamaMessage[] };
 "#;
 
 const OLLAMA_MODEL: &str = r#"{"model_info":{},"capabilities":["completion","tools","thinking"]}"#;
