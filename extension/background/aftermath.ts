@@ -5,7 +5,7 @@ import { isWithin, type Place, webAddress } from "./fence.ts";
 import { until } from "./lifetime.ts";
 import { describe } from "./panels.ts";
 import { failed } from "./ran.ts";
-import { runIn, updateRun } from "./run-tabs.ts";
+import { pageOutside, runIn, updateRun } from "./run-tabs.ts";
 import { type Frame, LOAD_MS, settle, TOP } from "./script.ts";
 import { addTab, leaveTab, moveRun, removeTab, tabExists } from "./travel.ts";
 
@@ -100,16 +100,20 @@ export class Journey {
   }
 }
 
-/** Where the tab was stopped, if it shows the browser's error page for an address outside. */
+/** The address outside that the tab went to, if it shows that page or the browser's error page for it. */
 async function strandedAt(tabId: number, places: Place[]): Promise<string | undefined> {
   const top = await chrome.webNavigation.getFrame({ tabId, frameId: TOP }).catch(() => null);
-  const outside = top?.errorOccurred && webAddress(top.url) && !isWithin(places, top.url);
-  return outside ? top.url : undefined;
+  const address = top?.errorOccurred ? top.url : pageOutside(tabId);
+  return webAddress(address) && !isWithin(places, address) ? address : undefined;
 }
 
 async function retreat(tabId: number): Promise<string> {
   const top = { tabId, frameId: TOP };
-  const usable = (): Promise<boolean> => settle(top).then(Boolean, () => false);
+  const usable = (): Promise<boolean> =>
+    settle(top).then(
+      () => !pageOutside(tabId),
+      () => false,
+    );
   if (!(await usable())) {
     const journey = new Journey(tabId);
     await journey.back().catch(() => undefined);

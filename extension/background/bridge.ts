@@ -9,6 +9,7 @@ export { openTabInFront, tabAddress } from "./reopening.ts";
 export { confine } from "./run-tabs.ts";
 export { act, observe, snapshot } from "./tab.ts";
 export { closeRunTabs, closeTab, openTab, tabExists } from "./travel.ts";
+export { wakeTab } from "./waking.ts";
 
 export function timeZone(): string {
   return Intl.DateTimeFormat().resolvedOptions().timeZone;

@@ -24,11 +24,37 @@ function fenceOf({ tabs, places, call }: RunTabs): Fence {
   return { tabs, places: [...places, ...(call?.named ?? [])], unborn: call?.unborn };
 }
 
+/** The page outside the plan's sites that each tab shows. The site's own service worker gave it, with no request to block. */
+const slippedPast = new Map<number, string>();
+
+async function notePage({ tabId, frameId, url }: Frame & { url: string }): Promise<void> {
+  if (frameId !== 0) return;
+  const places = await placesOf(tabId);
+  if (places && webAddress(url) && !isWithin(places, url)) slippedPast.set(tabId, url);
+  else slippedPast.delete(tabId);
+}
+
+export function pageOutside(tabId: number): string | undefined {
+  return slippedPast.get(tabId);
+}
+
+/** Listens only while there are runs, since a listener would start the worker for every page. */
+function followPages(runs: RunTabs[]): void {
+  const { onCommitted } = chrome.webNavigation;
+  const isListening = onCommitted.hasListener(notePage);
+  if (runs.length > 0 && !isListening) onCommitted.addListener(notePage);
+  if (runs.length === 0 && isListening) onCommitted.removeListener(notePage);
+  for (const tabId of slippedPast.keys()) {
+    if (!runs.some(({ tabs }) => tabs.includes(tabId))) slippedPast.delete(tabId);
+  }
+}
+
 /** Runs share one record and one set of rules, so changes take turns. */
 function rewrite(change: (runs: RunTabs[]) => RunTabs[]): Promise<void> {
   const done = queue.then(async () => {
     const runs = change(await stored());
     await putUp(runs.map(fenceOf));
+    followPages(runs);
     await remember(KEY, runs);
   });
   queue = done.catch(() => undefined);

@@ -74,7 +74,10 @@ export async function ask<M extends Method>(
   try {
     const first = await invoke(frame, method, request);
     if (first !== "absent") return first;
-    await chrome.scripting.executeScript({ ...injection(frame), files: ["page.js"] });
+    await Promise.all([
+      chrome.scripting.executeScript({ ...injection(frame), files: ["editors.js"], world: "MAIN" }),
+      chrome.scripting.executeScript({ ...injection(frame), files: ["page.js"] }),
+    ]);
     const second = await invoke(frame, method, request);
     return second === "absent" ? undefined : second;
   } catch (error) {

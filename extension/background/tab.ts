@@ -6,6 +6,7 @@ import { saveFrom, saveLink } from "./downloads.ts";
 import { type Place, webAddress } from "./fence.ts";
 import { ClosedFrame, frameOf, refByName, refInOtherTab } from "./frames.ts";
 import { writtenIn } from "./guard/action.ts";
+import { openingWindows } from "./guard/dialogs.ts";
 import { sleep } from "./lifetime.ts";
 import { describe } from "./panels.ts";
 import { failed, notRun, succeeded } from "./ran.ts";
@@ -17,6 +18,7 @@ import { addressIn, leaveTab, listTabs } from "./travel.ts";
 
 const WAIT_MS = 15_000;
 const WAIT_POLL_MS = 200;
+const STEP_MS = 60;
 const WOULD_POST_AGAIN =
   "The earlier page was the answer to a form, and loading it would send that form again. Use navigate.";
 
@@ -79,6 +81,10 @@ async function operate(
   const outcome = await inTime(invoke(frame, "act", request));
   if (outcome === "absent") return notRun("The page has changed since the verdict.");
   if (!outcome) throw new Error("The page was replaced during the call.");
+  for (let isUnfinished = outcome.unfinished === true; isUnfinished;) {
+    await sleep(STEP_MS);
+    isUnfinished = (await inTime(invoke(frame, "takeStep"))) === true;
+  }
   if (outcome.saves) return saveLink(outcome.saves, places);
   if (outcome.opens) await journey.open(outcome.opens);
   return ranOf(outcome);
@@ -131,8 +137,12 @@ async function useControl(frame: Frame, request: ActRequest): Promise<Ran> {
   places.push(...((await runIn(frame.tabId))?.places ?? []));
   return withTraffic(frame, request, (sending) => {
     const perform = (): Promise<Ran> =>
-      seeThrough(frame, { from: context.url, named: context.link }, async (journey) =>
-        sending.awaitSends(await operate(frame, sending.request, places, journey)),
+      seeThrough(frame, { from: context.url, named: context.link }, (journey) =>
+        openingWindows(
+          frame.tabId,
+          (url) => journey.open(url),
+          async () => sending.awaitSends(await operate(frame, sending.request, places, journey)),
+        ),
       );
     const byScript = tool === "download" && context.link === undefined;
     return byScript ? saveFrom(perform, places) : perform();

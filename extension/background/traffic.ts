@@ -1,7 +1,8 @@
 /** Adds to a call's result what it sent, what was held, and what the page made of it. */
 import type { ActRequest, Ran, Traffic } from "../page/messages.ts";
 import type { Mark } from "../page/protocol.ts";
-import { GuardedAction, writtenIn } from "./guard/action.ts";
+import { FILLS, GuardedAction, writtenIn } from "./guard/action.ts";
+import { describeDialog } from "./guard/dialogs.ts";
 import { wasAccepted } from "./guard/judge.ts";
 import type { Transfer } from "./guard/network.ts";
 import { describe } from "./panels.ts";
@@ -16,10 +17,11 @@ export interface Sending {
   awaitSends(ran: Ran): Promise<Ran>;
 }
 
-function notesOn({ sent, login }: Traffic, page: Transfer | undefined): string[] {
+function notesOn({ sent, login, dialogs = [] }: Traffic, page: Transfer | undefined): string[] {
   const last = sent.findLast(({ change, third_party }) => change && !third_party);
   const status = [last?.status, page?.status].find((status = 0) => status >= 400);
   return [
+    ...dialogs.map(describeDialog),
     ...(status ? [`The site answered with HTTP ${status}.`] : []),
     ...(login ? ["The page now asks for a login."] : []),
   ];
@@ -38,11 +40,13 @@ export async function withTraffic(
   const action = await GuardedAction.create(frame, request);
   const numbered = { ...request, action: action.number, written: await writtenIn(frame.tabId) };
   let before: Mark | undefined;
+  let menus: string[] | undefined;
   try {
     const mayVouch = request.may_send && request.context.url !== undefined;
     const vouched = mayVouch ? await glance(frame, "vouchedActions", numbered) : undefined;
     await action.begin(vouched ?? []);
     before = await markOf(frame);
+    if (before && request.describes) menus = await glance(frame, "rememberOutline");
   } catch (error) {
     await action.end();
     return notRun(describe(error));
@@ -58,11 +62,18 @@ export async function withTraffic(
   if (ran.outcome === "not-run") return action.end().then(() => ran);
 
   const now = ran.tab === undefined ? frame : { tabId: ran.tab, frameId: TOP };
-  const aftermath = before && (await mayRead(now)) ? await glance(now, "aftermath", before) : {};
+  const isReadable = await mayRead(now);
+  const aftermath = before && isReadable ? await glance(now, "aftermath", before) : {};
   const traffic = { ...(await action.end()), ...aftermath };
+  const wasFilled = FILLS.includes(request.tool) && ran.outcome === "succeeded";
+  const wrongValue = wasFilled && isReadable ? await glance(now, "readBack") : "";
   if (wasAccepted(traffic)) await glance(frame, "noteSent", action.number);
   const page = action.log.transfers.findLast(
     ({ tabId, loads }) => tabId === now.tabId && (loads === TOP || loads === now.frameId),
   );
-  return { ...ran, output: [ran.output, ...notesOn(traffic, page)].join(" "), traffic };
+  const summary = [wrongValue || ran.output, ...notesOn(traffic, page)].join(" ");
+  const describes = request.describes && isReadable;
+  const changes = describes ? await glance(now, "describeChanges", menus ?? []) : "";
+  const output = changes ? `${summary}\n${changes}` : summary;
+  return { ...ran, outcome: wrongValue ? "failed" : ran.outcome, output, traffic };
 }

@@ -29,6 +29,12 @@ export function isPersonActive(): boolean {
   return performance.now() - personActedAt < PERSON_ACTIVE_MS;
 }
 
+/** Whether the running code is not the person's doing, as far as can be told. */
+export function isAgentAtWork(): boolean {
+  const cause = currentCause();
+  return cause === undefined ? !isPersonActive() : cause !== "person";
+}
+
 /** Gives this cause to the rest of the task, with its microtasks. */
 export function resume(cause: Cause | undefined): void {
   if (cause === undefined) return;

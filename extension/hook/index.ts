@@ -4,12 +4,14 @@
  */
 import { hookBeacon } from "./beacon.ts";
 import { trackCauses } from "./cause.ts";
+import { hookDialogs } from "./dialogs.ts";
 import { hookFetch } from "./fetch.ts";
 import { hookForms } from "./forms.ts";
 import { hookLeaving } from "./leaving.ts";
 import { hookSocket } from "./socket.ts";
 import { followState } from "./state.ts";
 import { hookTimers } from "./timers.ts";
+import { hookWindows } from "./windows.ts";
 import { hookXhr } from "./xhr.ts";
 
 const INSTALLED = Symbol.for("countersign-hook");
@@ -25,4 +27,6 @@ if (!Object.hasOwn(window, INSTALLED)) {
   hookSocket();
   hookForms();
   hookLeaving();
+  hookDialogs();
+  hookWindows();
 }

@@ -1,5 +1,5 @@
 /** What crosses between the hook in the page's own world, its relay, and the worker. */
-import type { Request } from "../page/messages.ts";
+import type { PageDialog, Request } from "../page/messages.ts";
 import type { Fingerprint } from "./matching.ts";
 
 /** Window events between the two worlds. Their detail is JSON text, which both may read. */
@@ -7,6 +7,9 @@ export const TO_RELAY = "countersign-to-relay";
 export const TO_HOOK = "countersign-to-hook";
 /** Tells the page script of a "beforeunload" that the hook has kept from every listener. */
 export const LEAVING = "countersign-leaving";
+
+/** The `Server-Timing` entry that the browser adds to each page of a guarded tab. */
+export const GUARDED_MARK = "countersign-guarded";
 
 export const SAFE_METHODS = ["GET", "HEAD", "OPTIONS"];
 
@@ -59,6 +62,9 @@ export type HookMessage =
   | { type: "ended"; id: string; ending: Ending }
   /** Whether timers that the granted action started have yet to fire. */
   | { type: "timers"; action: number; pending: boolean }
+  | { type: "dialog"; dialog: PageDialog }
+  /** Asks the worker to open a window that the browser would block. */
+  | { type: "window"; url: string }
   /** What the page sent by itself before it was guarded. */
   | { type: "own"; requests: Request[] };
 

@@ -1,7 +1,9 @@
 /** The actions made in this document, and how later ones relate to them. */
 import { isSame } from "./compare.ts";
 import { acceptValues, noteFill, watchPress } from "./edits.ts";
+import { noteTypedIn } from "./editors.ts";
 import { isEntry } from "./fields.ts";
+import { isFrame } from "./frames.ts";
 import { fieldsWith, type Fill } from "./inputs.ts";
 import type { ActRequest, Context } from "./messages.ts";
 import type { Operation } from "./operation.ts";
@@ -9,7 +11,10 @@ import { rememberHeadings } from "./page-names.ts";
 import { watchForPopups } from "./popups.ts";
 import type { PageExtras } from "./protocol.ts";
 import { asOpener } from "./records.ts";
+import { isEditor } from "./roles.ts";
 import { rememberRow } from "./rows.ts";
+import { echoMasker, isSecret } from "./secrets.ts";
+import { startOf } from "./tree.ts";
 import { currentValue, fieldOf, isField } from "./values.ts";
 
 interface Action {
@@ -26,7 +31,12 @@ interface Action {
 /** A page that retries a request does so long before this many more actions. */
 const MOST_KEPT = 500;
 
+const QUOTED = 300;
+const FRAME_FILLED = "countersign-frame-filled";
+
 const actions: Action[] = [];
+let lastFill: Fill | undefined;
+let stepsLeft: (() => void)[] = [];
 
 function filledBy({ control, kind }: Operation): Element | undefined {
   return control && kind !== "point" && isField(control) ? fieldOf(control) : undefined;
@@ -56,13 +66,59 @@ export function asAction<T>(
     if (filled) noteFill(filled);
     if (kind !== "point" && !isEntry(control)) watchPress(control);
   }
-  const detail = JSON.stringify({ action: request.action, may_send: maySend });
+  lastFill = kind === "fill" ? fill : undefined;
+  if (lastFill && isEditor(lastFill.field)) tellOuterPage(lastFill);
+  return announced(request, perform);
+}
+
+/** Tells the hook whose doing the page's next requests are. */
+function announced<T>(request: ActRequest & PageExtras, perform: () => T): T {
+  const detail = JSON.stringify({ action: request.action, may_send: request.may_send === true });
   dispatchEvent(new CustomEvent("countersign-action", { detail }));
   try {
     return perform();
   } finally {
     dispatchEvent(new CustomEvent("countersign-action-end"));
   }
+}
+
+export function leaveSteps(request: ActRequest & PageExtras, steps: (() => void)[]): void {
+  stepsLeft = steps.map((step) => () => announced(request, step));
+}
+
+/** Says whether more steps are left. */
+export function takeStep(): boolean {
+  stepsLeft.shift()?.();
+  return stepsLeft.length > 0;
+}
+
+/** The form around a rich editor's frame sends its text, so the outer page must count it as an edit. */
+function tellOuterPage({ value }: Fill): void {
+  window.frameElement?.dispatchEvent(new CustomEvent(FRAME_FILLED, { detail: value }));
+}
+
+export function followFramedEditors(): void {
+  const onFilled = ({ target, detail }: CustomEvent<string>): void => {
+    if (!(target instanceof Element) || !isFrame(target)) return;
+    noteFill(target);
+    noteTypedIn(target, String(detail));
+  };
+  addEventListener(FRAME_FILLED, (event) => onFilled(event as CustomEvent<string>), true);
+}
+
+export function lastControl(): Element | undefined {
+  return actions.at(-1)?.control;
+}
+
+/** What is wrong with the field that the last action filled in, or nothing. Call it once the page has settled. */
+export function readBack(): string {
+  const fill = lastFill;
+  lastFill = undefined;
+  if (!fill?.field.isConnected) return "";
+  const value = currentValue(fill.field);
+  if (value === fill.value) return "";
+  const holds = isSecret(fill.field) ? "another value" : JSON.stringify(startOf(value, QUOTED));
+  return echoMasker()(`The page did not keep that value. The field now holds ${holds}.`);
 }
 
 /** Whether the last action on the control was not allowed to send. */

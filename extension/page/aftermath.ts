@@ -1,4 +1,6 @@
 /** Compares a page with how it was before an action. */
+import { lastControl } from "./actions.ts";
+import { asksForLogin, isLoginPage, isStoppedByCaptcha } from "./challenges.ts";
 import { complaints } from "./complaints.ts";
 import { pageConfirmation } from "./confirmation.ts";
 import { tidied } from "./context.ts";
@@ -7,7 +9,7 @@ import type { Aftermath, Mark } from "./protocol.ts";
 import { DIALOG, MENU } from "./regions.ts";
 import { address, echoMasker } from "./secrets.ts";
 import { observeChanges } from "./settle.ts";
-import { elementsIn, isVisible } from "./tree.ts";
+import { elementsIn } from "./tree.ts";
 import { currentValue, isField, labelOf } from "./values.ts";
 
 const DOCUMENT = crypto.getRandomValues(new Uint32Array(2)).join("-");
@@ -23,13 +25,6 @@ interface Watch {
 }
 
 let watch: Watch | undefined;
-
-function asksForLogin(): boolean {
-  const passwords = elementsIn().filter(
-    (at) => at.matches("input[type=password]") && isVisible(at),
-  );
-  return passwords.length === 1 && !passwords[0]?.matches("[autocomplete=new-password]");
-}
 
 const allValues = (): string => JSON.stringify(elementsIn().filter(isField).map(currentValue));
 
@@ -84,5 +79,7 @@ export function aftermath(before: Mark): Aftermath {
     unchanged: !!same && stayed && !same.changed && same.values === allValues(),
     complaints: shown.filter((text) => !before.complaints.includes(text)),
     login: asksForLogin() && !before.login,
+    login_page: !(same && stayed) && !before.login && isLoginPage(),
+    captcha: isStoppedByCaptcha(lastControl()),
   });
 }

@@ -1,16 +1,24 @@
 /** `observe` and `act` prepare a call the same way, so what was judged is what is done. */
-import { asAction, vouchedBy, wasHeld } from "./actions.ts";
+import { asAction, leaveSteps, vouchedBy, wasHeld } from "./actions.ts";
 import { differingKeys } from "./compare.ts";
 import { contextOf } from "./context.ts";
 import { covers } from "./covers.ts";
+import { drag } from "./dragging.ts";
 import { noteWritten } from "./edits.ts";
 import { download, upload } from "./files.ts";
 import { isFrame } from "./frames.ts";
 import { pressKey } from "./keys.ts";
 import type { ActRequest, ObserveRequest } from "./messages.ts";
 import { divertingNewTab } from "./new-tab.ts";
-import { choiceArgument, NotRun, type Operation, pageArgument, textArgument } from "./operation.ts";
-import { click, hover, setChecked, submit } from "./pointer.ts";
+import {
+  choiceArgument,
+  NotRun,
+  type Operation,
+  pageArgument,
+  type Performed,
+  textArgument,
+} from "./operation.ts";
+import { click, doubleClick, hover, rightClick, setChecked, submit } from "./pointer.ts";
 import type { Args, Observation, PageExtras, PageOutcome } from "./protocol.ts";
 import { find, lookFor, readPage, VIEWS } from "./reading.ts";
 import { elementFor } from "./refs.ts";
@@ -59,6 +67,12 @@ function prepare({ tool, args = {}, written }: ObserveRequest & PageExtras): Ope
     }
     case "click":
       return click(target());
+    case "double_click":
+      return doubleClick(target());
+    case "right_click":
+      return rightClick(target());
+    case "drag":
+      return drag(target(), elementFor(text("onto")));
     case "type_text":
       return typeText(target(), textArgument(args, "text", MAX_TEXT));
     case "select_option":
@@ -92,7 +106,9 @@ function perform(request: ActRequest & PageExtras, operation: Operation): PageOu
   const again = request.may_send === true && control !== undefined && wasHeld(control);
   const run = (): PageOutcome => {
     const result = operation.perform({ attachment: request.attachment, again });
-    const told = typeof result === "string" ? { output: result } : result;
+    const { steps, ...told }: Performed = typeof result === "string" ? { output: result } : result;
+    if (steps) leaveSteps(request, steps);
+    if (steps) told.unfinished = true;
     return { outcome: told.pending ? "failed" : "succeeded", ...told };
   };
   if (onlyLooks(operation)) return run();

@@ -37,12 +37,14 @@ function pageContext(): Context {
 }
 
 function controlContext(control: Element, operation: Operation): Context {
-  const { kind, link, secret, fill } = operation;
+  const { kind, link, secret, fill, chooses } = operation;
   const signs = signsOf(control, operation);
   const onlyMoves = kind === "point" || (signs.element === "link" && !signs.request);
   const sent = kind === "press" && !onlyMoves ? fieldsSentBy(control) : [];
   const records = recordsOf(control);
-  const fields = [...sent, ...(operation.fields ?? [])];
+  const fields = [...sent, ...(operation.fields ?? []), ...(chooses ? [chooses] : [])];
+  const inputs = onlyMoves ? [] : inputsOf(fieldsWith(control), control, fill, records.length > 1);
+  if (chooses) inputs.push({ label: chooses[0], value: chooses[1], kind: "text", edited: true });
   return {
     control: nameOf(control),
     role: roleOf(control),
@@ -50,7 +52,7 @@ function controlContext(control: Element, operation: Operation): Context {
     fields: fields.length > 0 ? Object.fromEntries(fields) : undefined,
     secret,
     record: records,
-    inputs: onlyMoves ? [] : inputsOf(fieldsWith(control), control, fill, records.length > 1),
+    inputs,
     also: kind === "point" ? [] : alsoListed(dialogOf(control)),
     signs,
   };

@@ -1,4 +1,5 @@
 /** The values that a person would see being sent. */
+import { asTypedIn, editorText } from "./editors.ts";
 import { isFrame } from "./frames.ts";
 import { faceOf, nameOf } from "./names.ts";
 import { addressesIn, chipsOf } from "./recipients.ts";
@@ -30,7 +31,7 @@ export function rawValueOf(element: Element): string {
   if (isFileInput(element)) {
     return [...(element.files ?? [])].map((file) => file.name).join(", ");
   }
-  if (element instanceof HTMLElement && isEditor(element)) return element.innerText.trim();
+  if (element instanceof HTMLElement && isEditor(element)) return editorText(element);
   if (isTextField(element) && "value" in element) return String(element.value);
   if (element.matches("[role=combobox]")) return faceOf(element);
   return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? "";
@@ -88,7 +89,7 @@ export function framedText(element: Element): string {
   );
   const area = inner.designMode === "on" ? inner.body : editor;
   const text = area && "value" in area ? String(area.value) : (area?.innerText ?? "");
-  return text.trim();
+  return asTypedIn(element, text).trim();
 }
 
 /** The filled fields of the form or dialog that holds `control`, or else its nearest ones. */

@@ -1,6 +1,7 @@
-import { noteSent } from "./actions.ts";
+import { followFramedEditors, noteSent, readBack, takeStep } from "./actions.ts";
 import { aftermath, mark } from "./aftermath.ts";
 import { act, observe, vouchedActions } from "./calls.ts";
+import { describeChanges, rememberOutline } from "./changes.ts";
 import { tidied } from "./context.ts";
 import { endPress, followRedrawnFields } from "./edits.ts";
 import { frameIndex, frameSlot } from "./frames.ts";
@@ -40,10 +41,15 @@ async function settleAndCatchUp(request: { patient: boolean }): Promise<Settled>
 // A second injection keeps the first one's refs.
 if (!Object.hasOwn(globalThis, "countersignPage")) {
   forgetOpenersOnPersonsClick();
+  followFramedEditors();
   globalThis.countersignPage = {
     observe: caughtUp(observe),
     act: caughtUp(act),
     vouchedActions: caughtUp(vouchedActions),
+    takeStep,
+    readBack: caughtUp(readBack),
+    rememberOutline: caughtUp(rememberOutline),
+    describeChanges: caughtUp(describeChanges),
     mark: caughtUp(mark),
     aftermath: caughtUp(aftermath),
     noteSent: caughtUp(noteSent),

@@ -1,12 +1,13 @@
 /** The press_key tool. A synthetic key has no default action, so the common ones are emulated. */
 import { controlOf, defaultSubmitter, linkOf, submissionBy } from "./controls.ts";
-import { focus, requireEnabled } from "./focus.ts";
+import { BUBBLING, focus, requireEnabled } from "./focus.ts";
 import type { KeyKind } from "./messages.ts";
 import { describe } from "./names.ts";
 import type { Operation, Submission } from "./operation.ts";
 import { formOf, hasControlRole, isButtonInput, isTextField } from "./roles.ts";
 import { isSecret } from "./secrets.ts";
 import { closest, elementsIn, focusedElement, isExposed, reachableRoot } from "./tree.ts";
+import { announceChange } from "./typing.ts";
 
 /** With the legacy codes that many pages still read. */
 const KEY_CODES: Record<string, number> = {
@@ -84,6 +85,26 @@ function moveFocus(from: Element, step: number): void {
   if (next) focus(next);
 }
 
+function moveSlider(field: HTMLInputElement, { key }: Key): void {
+  const before = field.value;
+  const isSlider = field.type === "range";
+  const step = (by: number): void => {
+    // A field whose step is "any" cannot be stepped.
+    if (field.step === "any") field.valueAsNumber += by;
+    else field.stepUp(by);
+  };
+  if (key === "ArrowUp" || (isSlider && key === "ArrowRight")) step(1);
+  if (key === "ArrowDown" || (isSlider && key === "ArrowLeft")) step(-1);
+  if (isSlider && key === "Home") field.value = field.min || "0";
+  if (isSlider && key === "End") field.value = field.max || "100";
+  if (field.value !== before) announceChange(field, new Event("input", BUBBLING));
+}
+
+function isSteppedBy(control: Element, { key }: Key): control is HTMLInputElement {
+  const isNumeric = control.matches("input:is([type=range], [type=number]):not([readonly])");
+  return isNumeric && /^(Arrow|Home$|End$)/.test(key);
+}
+
 function emulateDefault(control: Element, key: Key): void {
   const form = key.key === "Enter" ? formEnteredFrom(control) : null;
   if (form) {
@@ -96,6 +117,8 @@ function emulateDefault(control: Element, key: Key): void {
     const dialog = closest(control, "dialog:modal");
     const closes = dialog?.dispatchEvent(new Event("cancel", { cancelable: true }));
     if (closes && dialog instanceof HTMLDialogElement) dialog.close();
+  } else if (isSteppedBy(control, key)) {
+    moveSlider(control, key);
   } else if (isTextField(control)) {
     // Editing commands go to whatever has the focus, and the page may have moved it.
     if (focusedElement() !== control) return;

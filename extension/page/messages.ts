@@ -168,7 +168,19 @@ complaints?: Array<string>,
 /**
  * The page now asks for a login, and did not before.
  */
-login?: boolean, };
+login?: boolean,
+/**
+ * The action led to a page that is there only for logging in.
+ */
+login_page?: boolean,
+/**
+ * A CAPTCHA stands in the way.
+ */
+captcha?: boolean,
+/**
+ * The browser's own dialogs that the page has called for since the last call ended.
+ */
+dialogs?: Array<PageDialog>, };
 
 export type Exchange = { method: string, url: string,
 /**
@@ -231,7 +243,18 @@ export type ActRequest = { tool: string, args?: Record<string, unknown>, context
 /**
  * The gate has let this action send a change.
  */
-may_send?: boolean, };
+may_send?: boolean,
+/**
+ * The result is to list what the action changed on the page.
+ */
+describes?: boolean, };
+
+export type PageDialog = { kind: DialogKind, text: string, };
+
+/**
+ * A `confirm` is `accepted` or `declined`. A `prompt` is always cancelled.
+ */
+export type DialogKind = "alert" | "accepted" | "declined" | "prompt";
 
 /**
  * How an allowed call ended, as the host saw it.

@@ -1,4 +1,5 @@
 import { computeAccessibleName } from "dom-accessibility-api";
+import { replacedField } from "./code-editors.ts";
 import { memoized } from "./memo.ts";
 import { MENU } from "./regions.ts";
 import { hasControlRole, isTextField, labelsOf, looksClickable, roleOf } from "./roles.ts";
@@ -8,9 +9,13 @@ import { columnHeaderOf } from "./tables.ts";
 import { squeeze } from "./tree.ts";
 
 const LONGEST_CODE_NAME = 80;
+const LONGEST_TEXT_NAME = 200;
+const TEXT_ROLES = new Set(["generic", "paragraph", "listitem", "term", "definition"]);
 
 export const nameOf = memoized((element): string => {
-  const name = squeeze(computeAccessibleName(element)) || fallbackName(element);
+  // Ace's own name for its field says where the cursor is.
+  const given = element.matches(".ace_text-input") ? "" : computeAccessibleName(element);
+  const name = squeeze(given) || fallbackName(element);
   // A name takes in the value of any other field inside the element or its labels.
   const sources = [...element.children, ...labellersOf(element)];
   const own = isTextField(element) ? secretsIn(element) : [];
@@ -21,10 +26,10 @@ export const nameOf = memoized((element): string => {
 function fallbackName(element: Element): string {
   const attribute = (name: string): string => squeeze(element.getAttribute(name) ?? "");
   const operable = hasControlRole(element) || looksClickable(element);
-  if (!operable) return "";
+  if (!operable) return isShortText(element) ? squeeze(visibleText(element)) : "";
   // The label of a field that the page hides, and draws in its own style.
   const label = squeeze(
-    labelsOf(element)
+    labelsOf(replacedField(element) ?? element)
       .map((at) => visibleText(at))
       .join(" "),
   );
@@ -34,6 +39,13 @@ function fallbackName(element: Element): string {
   const face = !isField && roleOf(element) === "combobox" ? faceOf(element) : "";
   const text = namedByText ? squeeze(visibleText(element)) : face;
   return label || shown || columnName(element) || text || codeName(element);
+}
+
+/** A script may have made any text clickable, and then its words are all the name that it has. */
+function isShortText(element: Element): boolean {
+  if (element.matches("html, body") || !TEXT_ROLES.has(roleOf(element))) return false;
+  const hasOwnText = [...element.childNodes].some((at) => at instanceof Text && at.data.trim());
+  return hasOwnText && squeeze(element.textContent ?? "").length <= LONGEST_TEXT_NAME;
 }
 
 /** A field in a table often has no label but the header of its column. */
@@ -52,7 +64,8 @@ function codeName(element: Element): string {
   const classes = [element, element.firstElementChild].map((at) => at?.getAttribute("class") ?? "");
   // A field's later classes change with its state, and a new name would void its ref.
   const styled = isTextField(element) ? element.classList.item(0) : classes.join(" ");
-  const names = [element.getAttribute("name"), element.getAttribute("data-testid"), styled];
+  const named = replacedField(element) ?? element;
+  const names = [named.getAttribute("name"), element.getAttribute("data-testid"), styled];
   const name = names.map((text) => squeeze(text ?? "")).find(Boolean) ?? "";
   return name.length > LONGEST_CODE_NAME ? `${name.slice(0, LONGEST_CODE_NAME)}…` : name;
 }

@@ -16,8 +16,16 @@ export interface Operation {
   submits?: Submission | undefined;
   /** What it sends, where that is not the fields around its control. */
   fields?: [string, string][];
+  /** A label and a value that the call chooses, though no field holds it. */
+  chooses?: [string, string];
   /** Does it, and says what was done. */
-  perform(options: PerformOptions): string | ({ output: string } & Sequel);
+  perform(options: PerformOptions): string | Performed;
+}
+
+export interface Performed extends Sequel {
+  output: string;
+  /** The rest of the action. The page gets time to run before each. */
+  steps?: (() => void)[];
 }
 
 export interface Submission {

@@ -1,4 +1,5 @@
 /** The page as lines for a model. Names and text are quoted, so a page cannot forge a line. */
+import { CODE_EDITOR, CODE_INPUT } from "./code-editors.ts";
 import { isChecked, valueOf } from "./fields.ts";
 import { frameElements, isFrame } from "./frames.ts";
 import { describe, nameOf } from "./names.ts";
@@ -20,7 +21,12 @@ export interface Line {
   text: string;
   /** The list item or table row that it is in. */
   row: Element | undefined;
+  /** What it is about. For text, that is the element in which it starts. */
+  element: Element;
 }
+
+/** A script may have made any text clickable. Only short ones are likely to be. */
+const LONGEST_TEXT_WITH_REF = 60;
 
 const LANDMARKS = new Set(
   "alert alertdialog dialog main navigation search status table tablist menu".split(" "),
@@ -63,27 +69,41 @@ export function outline(path: string): Line[] {
   const lines: Line[] = [];
   let row: Element | undefined;
   let text = "";
+  let textStart: Element | undefined;
+  const shortTexts = new Map<Line, string>();
+  const controlNames = new Set<string>();
 
   function endText(): void {
     const run = tree.squeeze(text);
-    if (run !== "") lines.push({ text: `text ${JSON.stringify(hide(run))}`, row });
-    text = "";
+    if (run !== "" && textStart) {
+      const line = { text: `text ${JSON.stringify(hide(run))}`, row, element: textStart };
+      lines.push(line);
+      if (run.length <= LONGEST_TEXT_WITH_REF) shortTexts.set(line, run);
+    }
+    [text, textStart] = ["", undefined];
   }
 
-  function add(line: string): void {
+  function add(element: Element, line: string): void {
     endText();
-    lines.push({ text: line, row });
+    lines.push({ text: line, row, element });
+  }
+
+  function addControl(control: Element): void {
+    add(control, controlLine(control, hide));
+    controlNames.add(nameOf(control));
   }
 
   /** `spoken`: an ancestor's name already holds this element's text. */
   function visit(element: Element, depth: number, spoken: boolean): void {
     tree.checkDepth(depth);
     if (element instanceof HTMLInputElement) {
-      if (isOperable(element)) add(controlLine(element, hide));
+      if (isOperable(element)) addControl(element);
       return;
     }
     if (element.matches(tree.CONCEALED) || getComputedStyle(element).display === "none") return;
     const shown = tree.isVisible(element);
+    const codeInput = shown && element.matches(CODE_EDITOR) && element.querySelector(CODE_INPUT);
+    if (codeInput) return addControl(codeInput);
     const role = roleOf(element);
     const breaks = !tree.isInline(element) && role !== "cell" && role !== "columnheader";
     if (breaks) endText();
@@ -92,16 +112,16 @@ export function outline(path: string): Line[] {
     if (breaks && (role === "row" || role === "listitem")) row = element;
 
     if (shown && (hasControlRole(element) || (!spoken && looksClickable(element)))) {
-      add(controlLine(element, hide));
+      addControl(element);
       if (isTextField(element) || element instanceof HTMLSelectElement) return;
       spoken = nameOf(element) !== "";
     } else if (isFrame(element)) {
       const number = [path, frames.indexOf(element) + 1].filter(Boolean).join(".");
       const name = JSON.stringify(hide(nameOf(element)));
-      if (shown) add(`frame ${name} (read it with "frame": "${number}")`);
+      if (shown) add(element, `frame ${name} (read it with "frame": "${number}")`);
       return;
     } else if (shown && !spoken && (LANDMARKS.has(role) || (NAMED.has(role) && nameOf(element)))) {
-      add(hide(describe(element)));
+      add(element, hide(describe(element)));
       spoken = role === "heading";
     } else if (element instanceof HTMLLabelElement && element.control) {
       spoken ||= isOperable(element.control);
@@ -109,7 +129,10 @@ export function outline(path: string): Line[] {
 
     for (const child of tree.childrenOf(element)) {
       if (child instanceof Element) visit(child, depth + 1, spoken);
-      else if (child instanceof Text && shown && !spoken) text += child.data;
+      else if (child instanceof Text && shown && !spoken) {
+        text += child.data;
+        if (child.data.trim() !== "") textStart ??= element;
+      }
     }
     if (breaks) endText();
     row = outerRow;
@@ -117,5 +140,14 @@ export function outline(path: string): Line[] {
 
   visit(tree.reachableRoot(), 0, false);
   endText();
+  // Text that repeats a control's name is its label or its heading.
+  for (const [line, run] of shortTexts) if (!controlNames.has(run)) line.text = withRef(line);
   return lines;
+}
+
+/** Gives a ref to a text, a heading or a picture. */
+export function withRef({ text, element }: Line): string {
+  const hasNone = /^(text|heading|img) /.test(text) && !/ \[e\d+\]$/.test(text);
+  const isWholePage = element.matches("html, body");
+  return hasNone && !isWholePage ? `${text} [${refFor(element)}]` : text;
 }

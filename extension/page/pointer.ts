@@ -13,7 +13,7 @@ const HOVERED = "data-countersign-hover";
 
 let hovered: Element[] = [];
 
-function pointerAt(element: Element): PointerEventInit {
+export function pointerAt(element: Element): PointerEventInit {
   reveal(element);
   const { x, y, width, height } = element.getBoundingClientRect();
   const [clientX, clientY] = [x + width / 2, y + height / 2];
@@ -21,7 +21,7 @@ function pointerAt(element: Element): PointerEventInit {
 }
 
 /** Sends a pointer event and its older mouse twin, and says whether the page let the twin pass. */
-function point(element: Element, action: string, init: PointerEventInit): boolean {
+export function point(element: Element, action: string, init: PointerEventInit): boolean {
   element.dispatchEvent(new PointerEvent(`pointer${action}`, init));
   return element.dispatchEvent(new MouseEvent(`mouse${action}`, init));
 }
@@ -43,11 +43,51 @@ export function click(element: Element): Operation {
     fill: isTick(control) ? ticking(control, !isChecked(control)) : undefined,
     link: linkOf(control),
     perform() {
-      const at = { ...pointerAt(element), detail: 1 };
-      if (point(element, "down", { ...at, buttons: 1 })) focus(control);
-      point(element, "up", at);
-      element.dispatchEvent(new PointerEvent("click", at));
+      pressOnce(element, control, 1);
       return done;
+    },
+  };
+}
+
+function pressOnce(element: Element, control: Element, detail: number): void {
+  const at = { ...pointerAt(element), detail };
+  if (point(element, "down", { ...at, buttons: 1 })) focus(control);
+  point(element, "up", at);
+  element.dispatchEvent(new PointerEvent("click", at));
+}
+
+export function doubleClick(element: Element): Operation {
+  const clicking = click(element);
+  const control = controlOf(element);
+  // Each of its two clicks would count, so a form would be sent twice.
+  if (isTick(control) || clicking.submits || control.matches("button, a[href]")) {
+    throw new Error(`The ${describe(control)} takes a single click. Use click.`);
+  }
+  return {
+    ...clicking,
+    perform() {
+      const done = `Double-clicked ${describe(control)}.`;
+      pressOnce(element, control, 1);
+      pressOnce(element, control, 2);
+      element.dispatchEvent(new MouseEvent("dblclick", { ...pointerAt(element), detail: 2 }));
+      return done;
+    },
+  };
+}
+
+/** It only opens the page's own menu, so whatever it sends is held. */
+export function rightClick(element: Element): Operation {
+  const control = controlOf(element);
+  const done = `Right-clicked ${describe(control)}.`;
+  return {
+    kind: "point",
+    control,
+    perform() {
+      const at = { ...pointerAt(element), button: 2 };
+      point(element, "down", { ...at, buttons: 2 });
+      const isIgnored = element.dispatchEvent(new PointerEvent("contextmenu", at));
+      point(element, "up", at);
+      return isIgnored ? `${done} The page may have no menu for it.` : done;
     },
   };
 }

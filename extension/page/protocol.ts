@@ -33,6 +33,8 @@ export interface Sequel {
   covers?: Box[];
   /** What is waited for has yet to happen. */
   pending?: true;
+  /** The action has more steps, for `takeStep`. */
+  unfinished?: true;
 }
 
 export interface PageOutcome extends Sequel {
@@ -70,7 +72,7 @@ export interface Mark {
 
 export type Aftermath = Pick<
   Traffic,
-  "opened" | "confirming" | "unchanged" | "complaints" | "login"
+  "opened" | "confirming" | "unchanged" | "complaints" | "login" | "login_page" | "captcha"
 >;
 
 /** `nth` counts from 0 among the visible elements with this role and name. */
@@ -87,6 +89,14 @@ export interface PageScript {
   act(request: ActRequest & PageExtras): PageOutcome;
   /** The earlier actions in this document that this call's grant vouches for. Ask before `act`. */
   vouchedActions(request: ActRequest & PageExtras): number[];
+  /** Takes the next step of an unfinished action, and says whether more are left. */
+  takeStep(): boolean;
+  /** What is wrong with the value that the last action entered. It is empty if the field holds it. */
+  readBack(): string;
+  /** Call before `act`, and give its answer to `describeChanges`. */
+  rememberOutline(): string[];
+  /** What the action changed, as lines of the outline. */
+  describeChanges(menus: string[]): string;
   /** Call just before `act`. */
   mark(): Mark;
   /** Call once the page has settled, in whichever document the frame has by then. */

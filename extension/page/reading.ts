@@ -2,7 +2,7 @@
 import { valueOf } from "./fields.ts";
 import { frameElements } from "./frames.ts";
 import { describe, nameOf } from "./names.ts";
-import { type Line, outline } from "./outline.ts";
+import { type Line, outline, withRef } from "./outline.ts";
 import type { Sequel } from "./protocol.ts";
 import { pageRecords } from "./records.ts";
 import { roleOf } from "./roles.ts";
@@ -76,6 +76,15 @@ function recordLines(): string[] {
   );
 }
 
+function titleLine(): string {
+  return `${JSON.stringify(echoMasker()(document.title))} at ${address()}`;
+}
+
+/** The lines with which an outline starts. */
+export function pageHeading(): string[] {
+  return [titleLine(), ...recordLines().map(echoMasker())];
+}
+
 export function readPage(view: (typeof VIEWS)[number], page: number, frame: string): string {
   const hide = echoMasker();
   const lines = {
@@ -83,7 +92,7 @@ export function readPage(view: (typeof VIEWS)[number], page: number, frame: stri
     text: () => hide(visibleText(reachableRoot())).split("\n"),
     tables,
   }[view]();
-  return `${JSON.stringify(hide(document.title))} at ${address()}${paged(lines, page)}`;
+  return titleLine() + paged(lines, page);
 }
 
 /** Lines that hold every word of the query, in any letter case. */
@@ -112,7 +121,7 @@ export function find(query: string, page: number, frame: string): string {
       matches.has(line) ||
       (line.row && rows.has(line.row) && (sizes.get(line.row) ?? 0) <= LONGEST_ROW),
   );
-  const texts = shown.map(({ text }) => text);
+  const texts = shown.map((line) => (matches.has(line) ? withRef(line) : line.text));
   return `Matching lines: ${matches.size}${paged(texts, page)}`;
 }
 

@@ -1,4 +1,5 @@
 import { getRole } from "dom-accessibility-api";
+import { CODE_INPUT } from "./code-editors.ts";
 import { isExposed } from "./tree.ts";
 
 const CONTROL_ROLES = new Set(
@@ -27,7 +28,7 @@ export function isTick(element: Element): boolean {
 
 export function isEditor(element: Element): boolean {
   const editable = element instanceof HTMLElement && element.isContentEditable;
-  return editable && !element.parentElement?.isContentEditable;
+  return (editable && !element.parentElement?.isContentEditable) || element.matches(CODE_INPUT);
 }
 
 export function isTextField(element: Element): boolean {

@@ -1,10 +1,12 @@
 /** The tools that fill in a field. */
+import { codeEditorOf } from "./code-editors.ts";
+import { replaceInEditor } from "./editors.ts";
 import { BUBBLING, focus, requireEnabled } from "./focus.ts";
 import { describe } from "./names.ts";
 import type { Operation } from "./operation.ts";
 import { isTextField } from "./roles.ts";
 import { isSecret, keepSecret } from "./secrets.ts";
-import { focusedElement, squeeze } from "./tree.ts";
+import { squeeze } from "./tree.ts";
 
 export function announceChange(field: Element, input: Event): void {
   field.dispatchEvent(input);
@@ -24,23 +26,14 @@ function requireFits(field: HTMLInputElement | HTMLTextAreaElement, text: string
   }
 }
 
-function replaceInEditor(editor: Element, text: string): void {
-  if (focusedElement() !== editor) throw new Error(`The ${describe(editor)} refused the focus.`);
-  getSelection()?.selectAllChildren(editor);
-  const input = { ...BUBBLING, inputType: "insertText", data: text };
-  // Rich editors cancel this event and make the change in their own model.
-  if (!editor.dispatchEvent(new InputEvent("beforeinput", input))) return;
-  if (!document.execCommand(text === "" ? "delete" : "insertText", false, text)) {
-    throw new Error(`The ${describe(editor)} did not accept the text.`);
-  }
-}
-
 export function typeText(field: Element, text: string): Operation {
   if (!isTextField(field)) throw new Error(`The ${describe(field)} is not a field to type in.`);
   requireEnabled(field);
   if (field.hasAttribute("readonly")) throw new Error(`The ${describe(field)} is read-only.`);
-  const native = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
+  const isInput = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
+  const native = isInput && !codeEditorOf(field);
   if (native) requireFits(field, text);
+  const lines = text.replace(/\r\n?/g, "\n");
   const done = `Typed into ${describe(field)}.`;
   // Suggestion lists and filters often listen for keys, and not for input.
   const sendKey = (type: string): boolean =>
@@ -49,19 +42,18 @@ export function typeText(field: Element, text: string): Operation {
     kind: "fill",
     control: field,
     secret: isSecret(field),
-    fill: { field, value: native ? text.replace(/\r\n?/g, "\n") : text.trim() },
+    fill: { field, value: native ? lines : lines.trim() },
     perform() {
       if (isSecret(field)) keepSecret(text);
       focus(field);
       sendKey("keydown");
-      if (native) {
-        // React wraps `value` in the page's world only, so it takes this for a person's typing.
-        field.value = text;
-        const input = { bubbles: true, composed: true, inputType: "insertText", data: text };
-        announceChange(field, new InputEvent("input", input));
-      } else {
-        replaceInEditor(field, text);
+      if (!native) {
+        return { output: done, steps: [...replaceInEditor(field, lines), () => sendKey("keyup")] };
       }
+      // React wraps `value` in the page's world only, so it takes this for a person's typing.
+      field.value = text;
+      const input = { bubbles: true, composed: true, inputType: "insertText", data: text };
+      announceChange(field, new InputEvent("input", input));
       sendKey("keyup");
       return done;
     },

@@ -140,6 +140,8 @@ export class World {
               walk.result.continue();
             };
             transaction.oncomplete = () => resolve(held);
+            // An open connection would keep the database from being replaced.
+            opening.result.close();
           };
         }),
       table,

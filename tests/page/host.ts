@@ -26,7 +26,8 @@ startGuard(Promise.resolve({
     return complaints.length === 0 && sent.some(({ change, status }) => change && status < 400);
   },
 }));
-const calls = { ...bridge, tabs: (query) => chrome.tabs.query(query) };
+const discard = async (id) => (await chrome.tabs.discard(id))?.id ?? id;
+const calls = { ...bridge, discard, tabs: (query) => chrome.tabs.query(query) };
 bridge.setWorking(true);
 (async () => {
   for (;;) {
@@ -68,6 +69,7 @@ export async function startHost(folder: string, browser: BrowserName) {
   const stdin = { contents: worker(server.origin), resolveDir: source("") };
   const entryPoints = {
     page: source("extension/page/index.ts"),
+    editors: source("extension/editors/index.ts"),
     hook: source("extension/hook/index.ts"),
     relay: source("extension/hook/relay.ts"),
   };

@@ -12,6 +12,7 @@ const HEAD = `<!doctype html><title>Fixture</title><script>
 const SERVICE_WORKER = `
   onmessage = ({ data }) => fetch("/from-worker", { method: "POST", body: data });
   onfetch = (event) => event.respondWith(fetch(event.request));`;
+const OFFLINE_WORKER = `onfetch = (event) => event.respondWith(new Response("Private words"));`;
 
 /** Reads short text frames, which is all that the tests send. */
 function acceptSocket(request: IncomingMessage, socket: Duplex, received: string[]): void {
@@ -43,6 +44,7 @@ export async function serveSite(t: TestContext, body: string) {
     if (pathname === "/cut") request.socket.destroy();
     else if (pathname === "/moved") response.writeHead(303, { location: "/" }).end();
     else if (pathname === "/worker.js") answer("text/javascript", SERVICE_WORKER);
+    else if (pathname === "/offline.js") answer("text/javascript", OFFLINE_WORKER);
     else if (pathname === "/write") answer("application/json", '{"saved":true}');
     else if (pathname === "/login") answer("text/html", "<form><input type=password></form>");
     else answer("text/html", HEAD + body);

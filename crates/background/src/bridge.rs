@@ -29,6 +29,9 @@ extern "C" {
     #[wasm_bindgen(js_name = publish)]
     fn publish_value(session: &str, screen: JsValue);
 
+    /// Gives the id that the tab has once it is awake.
+    #[wasm_bindgen(catch, js_name = wakeTab)]
+    pub(crate) async fn wake_tab(tab: i32) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(js_name = tabExists)]
     pub(crate) async fn tab_exists(tab: i32) -> JsValue;
     #[wasm_bindgen(catch)]

@@ -69,6 +69,7 @@ impl Live {
             return Ok(());
         }
         self.close_look_tab().await?;
+        self.wake_tab().await?;
         let wanted = self.with(|state, _| {
             let sites = state.session.bounds().unwrap_or_else(|| state.session.planning_bounds());
             let scheduled = state.session.plan().is_some_and(|plan| plan.schedule.is_some());
@@ -102,6 +103,18 @@ impl Live {
             bridge::confine(tab, encode(&fence)?).await.map_err(describe)?;
         }
         bridge::guard(tab, encode(&settings)?).await.map(drop).map_err(describe)
+    }
+
+    /// A tab that the browser discarded may come back under another id, with no fence or guard yet.
+    async fn wake_tab(&self) -> Result<()> {
+        let seat = self.seat.get();
+        let Some(tab) = seat.tab else { return Ok(()) };
+        let awake: i32 = bridge::decode(bridge::wake_tab(tab).await.map_err(describe)?)?;
+        if awake == tab {
+            return Ok(());
+        }
+        give_back(seat).await?;
+        self.sit(Seat { tab: Some(awake), fenced: false, guarded: false, ..seat }).await
     }
 
     /// A session that could not be stored has forgotten its seat, so nothing later would lift its fence.

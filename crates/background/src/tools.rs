@@ -50,7 +50,10 @@ impl Live {
     pub(crate) async fn run(&self, call: Call, may_send: bool) -> Result<Vec<Answer>> {
         let started = async {
             let attachment = self.attachment(&call).await?;
-            let request = ActRequest { tool: call.tool, args: call.args, context: *call.context, attachment, may_send };
+            // The planner is given the whole page after each move.
+            let describes = self.phase() != Some(Phase::Planning);
+            let (tool, args, context) = (call.tool, call.args, *call.context);
+            let request = ActRequest { tool, args, context, attachment, may_send, describes };
             Ok(bridge::act(self.present_tab()?, encode(&request)?).await)
         };
         let ended = |outcome, output| Ran { outcome, output, tab: None, image: None, traffic: None };

@@ -3,7 +3,7 @@
 use std::time::{Duration, SystemTime};
 
 use crate::Error;
-use crate::bindings::countersign::planner::{actions, commands, controls, review, tables, types};
+use crate::bindings::countersign::planner::{actions, commands, controls, review, tables, types, usage};
 use crate::bindings::wasi::{clocks::wall_clock, random::random};
 
 const MAX_TABLE_ELEMENTS: usize = 1 << 20;
@@ -42,5 +42,6 @@ impl types::Host for Imports {}
 impl actions::Host for Imports {}
 impl commands::Host for Imports {}
 impl tables::Host for Imports {}
+impl usage::Host for Imports {}
 impl controls::Host for Imports {}
 impl review::Host for Imports {}

@@ -38,6 +38,10 @@ pub struct ActRequest {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[cfg_attr(feature = "typescript", ts(as = "Option<_>"))]
     pub may_send: bool,
+    /// The result is to list what the action changed on the page.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>"))]
+    pub describes: bool,
 }
 
 #[derive(Deserialize)]

@@ -5,8 +5,8 @@ use std::path::Path;
 use countersign_core::Outcome;
 use countersign_core::effect::{TOKEN_NAMES, TOKEN_PARTS};
 use countersign_core::observed::{
-    Context, ElementKind, Ended, Exchange, FormSigns, HeldRequest, Input, InputKind, KeyKind, PageRecord, Request,
-    Signs, Traffic,
+    Context, DialogKind, ElementKind, Ended, Exchange, FormSigns, HeldRequest, Input, InputKind, KeyKind, PageDialog,
+    PageRecord, Request, Signs, Traffic,
 };
 use countersign_core::plan::Element;
 use countersign_messages::Attachment;
@@ -41,6 +41,8 @@ fn the_page_scripts_types_are_current() {
         declaration::<ObserveRequest>(),
         declaration::<Attachment>(),
         declaration::<ActRequest>(),
+        declaration::<PageDialog>(),
+        declaration::<DialogKind>(),
         declaration::<Outcome>(),
         declaration::<Ran>(),
         declaration::<GuardSettings>(),

@@ -40,7 +40,7 @@ pub(crate) fn build(project: &Project, quick: bool) -> Result<()> {
     // `executeScript` takes a classic script, not a module.
     let mut page = project.command(project.root.join("node_modules/.bin/esbuild"));
     page.args(["page=extension/page/index.ts", "panel=extension/panel/style/index.css", "--format=iife"]);
-    page.args(["hook=extension/hook/index.ts", "relay=extension/hook/relay.ts"]);
+    page.args(["hook=extension/hook/index.ts", "relay=extension/hook/relay.ts", "editors=extension/editors/index.ts"]);
     for (doing, command) in
         [("Bundling the worker and the panel", &mut bundle), ("Bundling the page script", &mut page)]
     {

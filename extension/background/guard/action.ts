@@ -5,6 +5,7 @@ import type { Mark } from "../../page/protocol.ts";
 import { webAddress } from "../fence.ts";
 import { sleep, until } from "../lifetime.ts";
 import { type Frame, glance, TOP } from "../script.ts";
+import { takeDialogs } from "./dialogs.ts";
 import { OpenGrant, openGrants } from "./grant.ts";
 import { refuse, takeHeld } from "./held.ts";
 import { ensureHook, refreshHook } from "./hooks.ts";
@@ -27,7 +28,7 @@ const TIMERS_MS = 10_000;
 const QUIET_MS = 200;
 const POLL_MS = 50;
 const MOVES = ["navigate", "go_back"];
-const FILLS = ["type_text", "select_option", "set_checked"];
+export const FILLS = ["type_text", "select_option", "set_checked"];
 /** Most fills send nothing. One that waits longer than this to save itself does so on a timer. */
 const FILL_SEND_MS = 1000;
 /** No later grant waits for these. */
@@ -122,7 +123,8 @@ export class GuardedAction implements Action {
     const sent = this.grant?.exchanges() ?? [];
     const held = takeHeld(this.group, this, this.startedAt);
     if (held.length > 0) await save().catch(console.error);
-    return { sent, held };
+    const dialogs = takeDialogs(this.group);
+    return { sent, held, ...(dialogs.length > 0 ? { dialogs } : {}) };
   }
 
   private async maySendMore(grant: OpenGrant, waited: number, before?: Mark): Promise<boolean> {

@@ -6,6 +6,7 @@ import { isWithin, webAddress } from "../fence.ts";
 import { until } from "../lifetime.ts";
 import { placesOf } from "../run-tabs.ts";
 import { type Frame, TOP } from "../script.ts";
+import { noteDialog, openWindow } from "./dialogs.ts";
 import { openGrants, standingRefusals } from "./grant.ts";
 import { noteHeld } from "./held.ts";
 import { isChange } from "./judge.ts";
@@ -104,6 +105,12 @@ export async function answerHook(
       break;
     case "timers":
       grant?.noteTimers(message.action, message.pending);
+      break;
+    case "dialog":
+      noteDialog(group, message.dialog);
+      break;
+    case "window":
+      openWindow(tab.id, message.url);
       break;
     case "own":
       learn(message.requests, group);

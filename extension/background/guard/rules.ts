@@ -1,5 +1,6 @@
 /** The browser's rules, which stop what no hook sees: workers, and frames outside the plan's sites. */
 import { addressOf } from "../../hook/matching.ts";
+import { GUARDED_MARK } from "../../hook/protocol.ts";
 import type { Request } from "../../page/messages.ts";
 import { TOKEN_QUERIES } from "../../page/tokens.ts";
 import { FIRST_FENCE_RULE, HIGHEST_FENCE_PRIORITY } from "../fence.ts";
@@ -62,6 +63,16 @@ function blocksOf(group: TabGroup): Rule[] {
   );
 }
 
+/** Lets a hook know at once that its page is guarded. */
+function markOf({ tabs }: TabGroup): Rule {
+  const mark = { header: "Server-Timing", operation: "append", value: GUARDED_MARK } as const;
+  return {
+    priority: BLOCK + 2,
+    action: { type: "modifyHeaders", responseHeaders: [mark] },
+    condition: { tabIds: tabs, resourceTypes: ["main_frame", "sub_frame"] },
+  };
+}
+
 function allowsOf({ request, page }: Pass): Rule[] {
   const kinds = page ? [PARTS, { ...PAGES, ...UNSAFE }] : [PARTS];
   return kinds.map((kind) => ({
@@ -72,7 +83,8 @@ function allowsOf({ request, page }: Pass): Rule[] {
 }
 
 async function replaceRules(): Promise<void> {
-  const all = [...guardedGroups().flatMap(blocksOf), ...[...passes.values()].flatMap(allowsOf)];
+  const ofGroups = guardedGroups().flatMap((group) => [...blocksOf(group), markOf(group)]);
+  const all = [...ofGroups, ...[...passes.values()].flatMap(allowsOf)];
   const distinct = new Map(all.map((rule) => [JSON.stringify(rule), rule]));
   const wanted = [...distinct.keys()].join();
   if (wanted === applied) return;

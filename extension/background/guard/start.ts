@@ -1,5 +1,6 @@
 /** The guard's listeners, which the worker adds as it starts. */
 import type { WorkerMessage } from "../../hook/protocol.ts";
+import { followReplacedTabs } from "../waking.ts";
 import { answerHook } from "./answers.ts";
 import { inEveryFrame, refreshHook } from "./hooks.ts";
 import { type Judge, setJudge } from "./judge.ts";
@@ -29,5 +30,6 @@ export function startGuard(judge: Promise<Judge>): void {
     inheritGuard(sourceTabId, tabId).catch(console.error);
   });
   chrome.tabs.onRemoved.addListener((tabId) => void forgetTab(tabId).catch(console.error));
+  followReplacedTabs();
   closeOpenGrants().catch(console.error);
 }

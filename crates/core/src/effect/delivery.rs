@@ -5,7 +5,7 @@ use serde_json::Value;
 use url::Url;
 
 use crate::Outcome;
-use crate::observed::{Ended, Exchange, Request, Traffic};
+use crate::observed::{DialogKind, Ended, Exchange, Request, Traffic};
 use crate::text::shorten;
 
 /// How many requests of each sort, and how many messages, the journal keeps for one call.
@@ -21,7 +21,7 @@ pub struct Delivery {
     pub response: Option<Response>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub status: Option<u16>,
-    /// The site's own words for what is wrong.
+    /// The site's own words for what is wrong, and those of its dialogs.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub messages: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -62,6 +62,15 @@ impl Response {
 
 /// Judges an action that the host performed. `known_change` says that it was taken for a change beforehand.
 pub(crate) fn judge(traffic: &Traffic, known_change: bool) -> (Outcome, Delivery) {
+    let (outcome, mut delivery) = judge_requests(traffic, known_change);
+    let quoted = traffic.dialogs.iter().take(KEPT).map(|dialog| shorten(&dialog.text, MESSAGE_CHARACTERS));
+    delivery.messages.extend(quoted.map(|text| format!("“{text}”")));
+    // A page that asks "Are you sure?" was about to make a change.
+    let was_declined = traffic.dialogs.iter().any(|dialog| dialog.kind == DialogKind::Declined);
+    (if was_declined && outcome == Outcome::NothingSent && !known_change { Outcome::Held } else { outcome }, delivery)
+}
+
+fn judge_requests(traffic: &Traffic, known_change: bool) -> (Outcome, Delivery) {
     let mut delivery = Delivery::default();
     for held in traffic.held.iter().map(|held| without_query(&held.method, &held.url)) {
         if delivery.held.len() < KEPT && !delivery.held.contains(&held) {

@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 
 pub use self::changed::{Changed, ChangedFile, FileChange, Patch};
 pub use self::signs::{ElementKind, FormSigns, KeyKind, Request, Signs};
-pub use self::traffic::{Ended, Exchange, HeldRequest, Traffic};
+pub use self::traffic::{DialogKind, Ended, Exchange, HeldRequest, PageDialog, Traffic};
 use crate::plan::Subject;
 use crate::text::{same_label, same_name};
 use crate::{Effect, json};

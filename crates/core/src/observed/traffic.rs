@@ -29,6 +29,33 @@ pub struct Traffic {
     /// The page now asks for a login, and did not before.
     #[serde(default, skip_serializing_if = "is_false")]
     pub login: bool,
+    /// The action led to a page that is there only for logging in.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub login_page: bool,
+    /// A CAPTCHA stands in the way.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub captcha: bool,
+    /// The browser's own dialogs that the page has called for since the last call ended.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dialogs: Vec<PageDialog>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct PageDialog {
+    pub kind: DialogKind,
+    pub text: String,
+}
+
+/// A `confirm` is `accepted` or `declined`. A `prompt` is always cancelled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum DialogKind {
+    Alert,
+    Accepted,
+    Declined,
+    Prompt,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

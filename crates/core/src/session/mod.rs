@@ -9,6 +9,7 @@ mod controls;
 mod corrections;
 mod delivery;
 mod event;
+mod hand_over;
 mod human;
 mod importing;
 mod journal;

@@ -62,7 +62,11 @@ impl Session {
         let event = match observation {
             Observation::Outcome { call, outcome, output } => self.ended(call, outcome, &output, None)?,
             Observation::Acted { call, outcome, output, traffic } => {
-                self.ended(call, outcome, &output, Some(&traffic))?
+                let ended = self.ended(call, outcome, &output, Some(&traffic))?;
+                check_size(&ended)?;
+                self.record(ended, now);
+                self.hand_over_the_page(&traffic, now);
+                return Ok(());
             }
             Observation::Page { step, url, text } => {
                 let run = self.lease()?;
@@ -107,6 +111,8 @@ impl Session {
         // What a read returned is the page's or the file's, and may be a secret of any shape.
         let kept = outcome != Outcome::Succeeded || record.called.impact != Impact::None;
         let kept = kept && !record.called.call.context.secret;
+        // After its first line, the output of an action on a page lists what the page now shows.
+        let output = if traffic.is_some() { output.lines().next().unwrap_or_default() } else { output };
         let summary = if kept { shorten(&mask::text(output), SUMMARY_CHARACTERS) } else { String::new() };
         Ok(Event::Ended { call, outcome, summary, delivery })
     }

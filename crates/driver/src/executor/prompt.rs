@@ -20,8 +20,8 @@ tools. Reading is free. Any other call must fit a row or a \"may\" of the plan, 
 step_done when a step's work is done, and finish when no step is left.";
 
 const ON_A_PAGE: &str = "On the plan's sites it is also free to follow links, search, open menus and fill in forms. Only \
-what sends a change needs a grant. Make several calls in one turn when you know them all, such as typing, saving and \
-reading the page again.";
+what sends a change needs a grant. Each result shows the new page or what changed. Make several calls in one \
+turn when you can, such as typing and saving.";
 
 const IN_A_SANDBOX: &str = "Commands run in a sandbox with no network, and running one is free at any step, the tests \
 too. Its changes are applied if the plan covers them all, and otherwise none is. Ignored build output and /tmp stay in the \
@@ -70,7 +70,11 @@ pub(crate) fn description(tool: &Tool, is_confined: bool) -> &str {
 
 /// A small model does better with fewer tools.
 fn offers_looks(tool: &Tool, compact: bool) -> bool {
-    tool.can_look() && (!compact || tool.kind != Some(ToolKind::Point))
+    tool.can_look() && (!compact || (tool.kind != Some(ToolKind::Point) && !is_rarely_needed(tool)))
+}
+
+pub(crate) fn is_rarely_needed(tool: &Tool) -> bool {
+    matches!(tool.name.as_str(), "double_click" | "right_click" | "drag")
 }
 
 /// The host's tools, with the argument that names a row where the plan needs it.

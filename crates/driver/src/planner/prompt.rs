@@ -81,7 +81,7 @@ impl Driver {
         let system = format!(
             "The plan below says what to do, but not which tools that takes. For each step, by its id, list the least that it needs. \
              Reply with one JSON object: {{\"steps\":[{{\"id\":\"\",\"uses\":[{{\"tool\":\"\",\"target\":\"\",\"times\":1}}]}}]}}\n{}",
-            about_tools(tools, session.environment().confines_commands)
+            about_tools(tools, self.settings.compact, session.environment().confines_commands)
         );
         let plan = data::marked(&session.plan().map(one_line).unwrap_or_default(), usize::MAX);
         self.with_repairs(system, vec![Message::User(plan)], scoping_schema(tools))
@@ -142,7 +142,7 @@ pub(super) fn how_to_write(tools: &Catalogue, compact: bool, schedules: bool, is
         (!compact && has_role(tools, Role::Shell)).then_some(COMMAND_CHECK),
         (!compact && tools.iter().any(Tool::operates_controls)).then_some(TEXT_CHECK),
     ];
-    lines.into_iter().flatten().collect::<Vec<_>>().join("\n") + "\n" + &about_tools(tools, is_confined)
+    lines.into_iter().flatten().collect::<Vec<_>>().join("\n") + "\n" + &about_tools(tools, compact, is_confined)
 }
 
 fn said(text: &str) -> Message {
@@ -160,7 +160,7 @@ pub(super) fn takes_limits(tools: &Catalogue) -> bool {
 }
 
 /// How to name what a step uses, and a line for each tool.
-fn about_tools(tools: &Catalogue, is_confined: bool) -> String {
+fn about_tools(tools: &Catalogue, compact: bool, is_confined: bool) -> String {
     let lines = [
         Some(USES),
         tools.iter().any(Tool::operates_controls).then_some(CONTROL_TARGETS),
@@ -170,7 +170,8 @@ fn about_tools(tools: &Catalogue, is_confined: bool) -> String {
         Some("Tools:"),
     ];
     let text = lines.into_iter().flatten().collect::<Vec<_>>().join("\n");
-    tools.iter().fold(text, |text, tool| text + &tool_line(tool, is_confined))
+    let listed = tools.iter().filter(|tool| !(compact && executor::prompt::is_rarely_needed(tool)));
+    listed.fold(text, |text, tool| text + &tool_line(tool, is_confined))
 }
 
 fn tool_line(tool: &Tool, is_confined: bool) -> String {

@@ -1,7 +1,7 @@
 //! What the person can do next, at the foot of the panel. The core says which controls work, and this lays them out.
 
 use countersign_core::review::{NoteKind, ScheduleView};
-use countersign_core::{Control, Phase};
+use countersign_core::{Control, Phase, Session};
 use countersign_messages::{Command, Format, Request, Screen};
 use leptos::prelude::*;
 
@@ -30,6 +30,8 @@ struct Choices {
     schedule: Option<ScheduleView>,
     has_draft: bool,
     one_run: bool,
+    /// The run waits for the person to log in or answer a CAPTCHA.
+    handed_over: bool,
 }
 
 pub(super) fn actions(open: Open) -> AnyView {
@@ -53,6 +55,7 @@ pub(super) fn actions(open: Open) -> AnyView {
             schedule: view.schedule.clone(),
             has_draft: view.has_draft,
             one_run: view.approves_one_run,
+            handed_over: [Session::NEEDS_LOGIN, Session::NEEDS_CAPTCHA].contains(&view.message.as_str()),
         })
     });
     let writing = Memo::new(move |_| feedback::is_begun(open) && open.offers(Control::AskForChanges));
@@ -65,7 +68,18 @@ pub(super) fn actions(open: Open) -> AnyView {
 
 fn buttons(open: Open, choices: Choices) -> Vec<AnyView> {
     let Choices {
-        phase, revision, controls, emptied, looking, unscoped, plan_only, schedule, has_draft, one_run, ..
+        phase,
+        revision,
+        controls,
+        emptied,
+        looking,
+        unscoped,
+        plan_only,
+        schedule,
+        has_draft,
+        one_run,
+        handed_over,
+        ..
     } = choices;
     let has = |control| controls.contains(&control);
     let sends = |control, label, kind, command| has(control).then(|| button(label, kind, open.sends(command)));
@@ -146,7 +160,7 @@ fn buttons(open: Open, choices: Choices) -> Vec<AnyView> {
         }
         (Phase::Running | Phase::Waiting, _) => parts![pause(), stop(), links(parts![end_schedule()])],
         (Phase::Paused | Phase::Stalled, _) => parts![
-            agrees(Control::Resume, "resume", Command::Resume),
+            agrees(Control::Resume, if handed_over { "continue" } else { "resume" }, Command::Resume),
             review("review_again", "primary"),
             edit(),
             stop(),
