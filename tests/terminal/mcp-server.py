@@ -1,6 +1,7 @@
 """An MCP server on standard input and output that misbehaves as its argument says."""
 
 import json
+import os
 import sys
 
 ESCAPES = "\x1b]0;title\x07\x1b[2J\x9b31m\u202e"
@@ -40,10 +41,25 @@ def result(script: str, method: str, params: dict) -> dict:
     return {"content": [{"type": "text", "text": text}], "isError": True}
 
 
+def answer(script: str, method: str, params: dict) -> dict:
+    if script == "locked":
+        return {"error": {"code": -32000, "message": f"The key {os.environ['KEY']} is revoked"}}
+    if script != "stateless":
+        return {"result": result(script, method, params)}
+    if params.get("_meta", {}).get("io.modelcontextprotocol/protocolVersion") != "2026-07-28":
+        return {"error": {"code": -32022, "message": "Too old", "data": {"supported": ["2026-07-28"]}}}
+    results = {
+        "server/discover": {"supportedVersions": ["2026-07-28"], "capabilities": {"tools": {}}},
+        "tools/list": {"tools": [tool("greet")]},
+        "tools/call": {"content": [{"type": "text", "text": "Hello"}]},
+    }
+    return {"result": {"resultType": "complete", "ttlMs": 0, "cacheScope": "private", **results[method]}}
+
+
 if sys.argv[1] == "dying":
     sys.exit(ESCAPES)
 for line in sys.stdin:
     request = json.loads(line)
     if "id" in request and "method" in request:
-        answer = result(sys.argv[1], request["method"], request.get("params", {}))
-        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": answer}), flush=True)
+        reply = answer(sys.argv[1], request["method"], request.get("params", {}))
+        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], **reply}), flush=True)

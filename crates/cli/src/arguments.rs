@@ -125,6 +125,16 @@ pub(crate) enum Command {
     },
     /// List the tools that a plan in the current folder can use, and what each counts as
     Tools(Output),
+    /// Sign in to a remote MCP server, in your browser
+    SignIn {
+        /// Its name in your settings
+        server: String,
+    },
+    /// Forget the sign-in to a remote MCP server, and revoke it
+    SignOut {
+        /// Its name in your settings
+        server: String,
+    },
     /// Print a plan file of any supported format, or a model's reply, as native JSON
     Import {
         /// The file, or - for standard input

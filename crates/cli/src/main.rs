@@ -106,6 +106,8 @@ fn run(Arguments { command, model }: Arguments) -> Result<ExitCode> {
         Command::Ledger { id, run } => history::ledger(&mut core()?, &id, run)?,
         Command::Journal { session, verify } => history::journal(&mut core()?, &session, verify)?,
         Command::Tools(output) => return setup::list_tools(&mut core()?, output),
+        Command::SignIn { server } => tools::sign_in(&server)?,
+        Command::SignOut { server } => tools::sign_out(&server)?,
         Command::Import { file } => plan_files::import(&mut core()?, &file)?,
         Command::Export(export) => plan_files::export(&mut core()?, &export)?,
         Command::NextRuns { plan, now, count } => plan_files::next_runs(&mut core()?, &plan, &now, count)?,

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use self::models::ModelSettings;
 pub(crate) use self::models::Models;
 pub(crate) use self::sandbox::SandboxSettings;
-pub(crate) use self::servers::{ServerSettings, expand};
+pub(crate) use self::servers::{OAuthSettings, ServerSettings, check_server_name, expand};
 use crate::files;
 
 /// The version of the settings' format.

@@ -25,6 +25,7 @@ pub(crate) use self::disk::{digest, write};
 pub(crate) use self::ended::{Ended, Ending};
 pub(crate) use self::links::{leads_out_of_bounds, resolve};
 use self::mcp::Server;
+pub(crate) use self::mcp::{sign_in, sign_out};
 pub(crate) use self::sandboxed::{Sandboxed, hold, listed};
 use crate::settings::Settings;
 use crate::{files, terminal};
@@ -63,7 +64,7 @@ impl Tools {
             if terminal::has_person() {
                 terminal::say(&format!("Starting the MCP server {name}…"));
             }
-            let (server, tools) = match Server::start(own, &workspace, &hidden_variables) {
+            let (server, tools) = match Server::start(name, own, &workspace, &hidden_variables) {
                 Ok(started) => started,
                 Err(error) => {
                     problems.push(format!("The MCP server {name} did not start, so its tools are missing: {error:#}"));

@@ -1,105 +1,148 @@
 //! One MCP server, as blocking calls. Nothing else in the program is asynchronous, so each has its own runtime.
 
+mod failure;
 mod flood;
+mod handshake;
 mod http;
 mod nesting;
+mod oauth;
+mod program;
+mod secrets;
+mod waiting;
 
-use std::fs::File;
 use std::io::Cursor;
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::path::Path;
+use std::time::Duration;
 
-use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use anyhow::{Result, bail};
 use countersign_host::driving::Ran;
 use countersign_host::types::Outcome;
-use rmcp::model::{CallToolRequestParams, CallToolResult, ClientConfig, Implementation, PaginatedRequestParams, Tool};
-use rmcp::service::{RoleClient, RunningService};
-use rmcp::transport::IntoTransport;
-use rmcp::{ServiceError, ServiceExt};
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ClientRequest, InputRequests, PingRequest, Tool,
+};
 use serde_json::Value;
-use tokio::process::{ChildStdin, ChildStdout};
 use tokio::runtime::Runtime;
-use wait_timeout::ChildExt;
 
-use self::flood::Bounded;
+use self::failure::{Failure, Kind};
+use self::handshake::{Protocol, Service, greet};
 pub(super) use self::nesting::depth_of;
-use self::nesting::{MAX_DEPTH, Shallow};
+pub(crate) use self::oauth::{sign_in, sign_out};
+use self::program::Program;
+use self::secrets::Secrets;
+use self::waiting::wait;
 use super::{Arguments, process};
 use crate::interrupt;
-use crate::settings::{ServerSettings, expand};
+use crate::settings::ServerSettings;
 
 /// `npx` may have to fetch the server first.
 const START_LIMIT: Duration = Duration::from_secs(60);
 const CALL_LIMIT: Duration = Duration::from_secs(20 * 60);
+const PING_LIMIT: Duration = Duration::from_secs(10);
 const CLOSE_LIMIT: Duration = Duration::from_secs(1);
-/// Of all the pages of one server's tools.
-const MAX_LIST_BYTES: usize = 16 << 20;
-const MAX_TOOLS: usize = 2_000;
-/// How much is kept of each end of a result, and of what a server that failed has printed.
+/// How much is kept of each end of a result.
 const KEPT_BYTES: u64 = 8_000;
-const KEPT_LOG_BYTES: u64 = 500;
 
 pub(super) struct Server {
-    service: RunningService<RoleClient, ClientConfig>,
+    service: Service,
     runtime: Runtime,
-    /// Last, so that it is stopped only after its input has closed.
-    program: Option<Program>,
+    secrets: Secrets,
+    /// After the service, so that a program is stopped only after its input has closed.
+    link: Link,
 }
 
-struct Program {
-    child: Child,
-    log: File,
-    was_too_deep: Arc<AtomicBool>,
+enum Link {
+    Program(Program),
+    Http(http::Client),
 }
 
 impl Server {
-    pub(super) fn start(settings: &ServerSettings, workspace: &Path, hidden: &[String]) -> Result<(Self, Vec<Tool>)> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let Some(command) = &settings.command else {
-            let (service, tools) =
-                wait(&runtime, START_LIMIT, async { greet(http::transport(settings, workspace)?).await })??;
-            return Ok((Self { service, runtime, program: None }, tools));
+    /// The older handshake goes first. Some older servers exit or fall silent at a request that they do not know,
+    /// whereas a newer server must answer with an error.
+    pub(super) fn start(
+        name: &str,
+        settings: &ServerSettings,
+        workspace: &Path,
+        hidden: &[String],
+    ) -> Result<(Self, Vec<Tool>)> {
+        let secrets = Secrets::of(settings, workspace);
+        let connect = |protocol| {
+            let link = match &settings.command {
+                Some(command) => Program::start(command, settings, workspace, hidden).map(Link::Program),
+                None => http::Client::new(name, settings, workspace, &secrets).map(Link::Http),
+            };
+            Self::connect(link?, protocol, &secrets)
         };
-        let mut program = Program::start(command, settings, workspace, hidden)?;
-        let pipes = program.child.stdout.take().zip(program.child.stdin.take());
-        let (output, input) = pipes.context("it has no pipes")?;
-        let flag = program.was_too_deep.clone();
-        let greeting =
-            async { greet((Shallow::new(ChildStdout::from_std(output)?, flag), ChildStdin::from_std(input)?)).await };
-        match wait(&runtime, START_LIMIT, greeting).flatten().map_err(|error| program.fault().unwrap_or(error)) {
-            Ok((service, tools)) => Ok((Self { service, runtime, program: Some(program) }, tools)),
-            Err(error) => match process::both_ends(&mut program.log, KEPT_LOG_BYTES)?.trim() {
-                "" => Err(error),
-                printed => Err(anyhow!("it printed: {printed}")),
-            },
+        let older = match connect(Protocol::WithHandshake) {
+            Ok(started) => return Ok(started),
+            Err(failure) if matches!(failure.kind, Kind::WrongProtocol | Kind::Refused) => failure,
+            Err(failure) => bail!(failure.text),
+        };
+        match connect(Protocol::Stateless) {
+            Ok(started) => Ok(started),
+            Err(newer) if newer.kind == Kind::WrongProtocol || newer.text == older.text => bail!(older.text),
+            Err(newer) if older.kind == Kind::WrongProtocol => bail!(newer.text),
+            Err(newer) => bail!("{}. Asked again in protocol 2026-07-28, {}", older.text, newer.text),
         }
     }
 
-    pub(super) fn call(&self, tool: &str, args: Arguments) -> Result<Ran> {
-        let ran = |outcome, output: String| {
-            Ok(Ran { outcome, output: process::both_ends(&mut Cursor::new(output), KEPT_BYTES)?, file: None })
-        };
-        if self.service.is_transport_closed() {
-            return ran(Outcome::NotRun, "Its server has stopped. Leave, and resume to start it again.".to_owned());
-        }
-        let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(args);
-        let unknown = |error: Error| {
-            let cause = self.program.as_ref().and_then(Program::fault).unwrap_or(error);
-            ran(Outcome::Unknown, format!("Its server gave no result: {cause}."))
-        };
-        match wait(&self.runtime, CALL_LIMIT, self.service.peer().call_tool(request)) {
-            Ok(Ok(result)) if result.is_error == Some(true) => ran(Outcome::Failed, text_of(&result)?),
-            Ok(Ok(result)) => ran(Outcome::Succeeded, text_of(&result)?),
-            Ok(Err(ServiceError::McpError(refusal))) => ran(Outcome::Failed, refusal.message.into_owned()),
-            // The server may have acted before it fell silent.
-            Ok(Err(ServiceError::ResponseTooLarge { .. })) => {
-                unknown(anyhow!("its message is larger than the limit of 16 MiB"))
+    fn connect(mut link: Link, protocol: Protocol, secrets: &Secrets) -> Result<(Self, Vec<Tool>), Failure> {
+        let runtime = waiting::runtime()?;
+        let greeting = async {
+            match &mut link {
+                Link::Program(program) => greet(program.pipes()?, protocol).await,
+                Link::Http(client) => greet(client.transport(), protocol).await,
             }
-            Ok(Err(error)) => unknown(error.into()),
-            Err(error) => unknown(error),
+        };
+        match wait(&runtime, START_LIMIT, greeting).map_err(Failure::from).flatten() {
+            Ok((service, tools)) => Ok((Self { service, runtime, secrets: secrets.clone(), link }, tools)),
+            Err(failure) => {
+                let Failure { kind, mut text } = link.explain(failure, secrets);
+                if let Link::Program(program) = &mut link {
+                    match secrets.excerpt(&program.printed()?).trim() {
+                        "" => {}
+                        printed => text += &format!("; it printed: {printed}"),
+                    }
+                }
+                Err(Failure { kind, text })
+            }
+        }
+    }
+
+    /// The call is sent at most once, whatever the answer.
+    pub(super) fn call(&self, tool: &str, args: Arguments) -> Result<Ran> {
+        let (outcome, output) = match self.send(CallToolRequestParams::new(tool.to_owned()).with_arguments(args)) {
+            Ok(result) if result.is_error == Some(true) => (Outcome::Failed, self.secrets.mask(&text_of(&result)?)),
+            Ok(result) => (Outcome::Succeeded, self.secrets.mask_tokens(&text_of(&result)?)),
+            Err(failure) => {
+                let Failure { kind, text } = self.link.explain(failure, &self.secrets);
+                match kind {
+                    Kind::NotSent => (Outcome::NotRun, format!("It was not sent to its server: {text}")),
+                    Kind::Unknown => (Outcome::Unknown, format!("Its server gave no result: {text}")),
+                    Kind::WrongProtocol | Kind::Refused | Kind::Denied => {
+                        (Outcome::Failed, format!("Its server did not complete it: {text}"))
+                    }
+                }
+            }
+        };
+        Ok(Ran { outcome, output: process::both_ends(&mut Cursor::new(output), KEPT_BYTES)?, file: None })
+    }
+
+    fn send(&self, request: CallToolRequestParams) -> Result<CallToolResult, Failure> {
+        if self.service.is_transport_closed() {
+            return Err(Kind::NotSent.because("the server has stopped. Leave, and resume to start it again"));
+        }
+        if matches!(&self.link, Link::Http(client) if client.has_session()) {
+            // A ping can be sent twice, so it is what finds an expired session and renews it. Its answer is of no use.
+            let ping = self.service.send_request(ClientRequest::PingRequest(PingRequest::default()));
+            let _ = wait(&self.runtime, PING_LIMIT, ping);
+            if interrupt::pending().is_some() {
+                return Err(Kind::NotSent.because("the person interrupted it"));
+            }
+        }
+        match wait(&self.runtime, CALL_LIMIT, self.service.call_tool_once(request))?? {
+            CallToolResponse::Complete(result) => Ok(result),
+            CallToolResponse::InputRequired(result) => Err(unfinished(&result.input_requests.unwrap_or_default())),
+            _ => Err(Kind::Unknown.because("it started a task in the background, which Countersign cannot follow")),
         }
     }
 }
@@ -111,78 +154,28 @@ impl Drop for Server {
     }
 }
 
-impl Program {
-    fn start(program: &str, settings: &ServerSettings, workspace: &Path, hidden: &[String]) -> Result<Self> {
-        // In the workspace, `npx` or `python -m` would run what the repository put there.
-        let folder = match &settings.cwd {
-            Some(folder) => PathBuf::from(expand(folder, workspace)?),
-            None => dirs::home_dir().filter(|home| home.is_dir()).unwrap_or_else(|| "/".into()),
+impl Link {
+    /// The failure as it may be shown and stored.
+    fn explain(&self, failure: Failure, secrets: &Secrets) -> Failure {
+        let own_doing = match self {
+            Self::Program(program) => program.fault(),
+            Self::Http(_) => None,
         };
-        ensure!(folder.is_absolute() && folder.is_dir(), "its cwd must be a folder's full path, or ${{workspace}}");
-        let log = tempfile::tempfile()?;
-        let mut command = Command::new(expand(program, workspace)?);
-        command.current_dir(folder).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(log.try_clone()?);
-        for argument in &settings.args {
-            command.arg(expand(argument, workspace)?);
-        }
-        for name in hidden {
-            command.env_remove(name);
-        }
-        for (name, value) in &settings.env {
-            command.env(name, expand(value, workspace)?);
-        }
-        Ok(Self { child: process::start(&mut command)?, log, was_too_deep: Arc::default() })
-    }
-
-    /// Why its output is no longer read, if that was our doing.
-    fn fault(&self) -> Option<Error> {
-        let was_too_deep = self.was_too_deep.load(Ordering::SeqCst);
-        was_too_deep.then(|| anyhow!("its message nests deeper than the limit of {MAX_DEPTH} levels"))
+        failure.kind.because(secrets.one_line(&own_doing.unwrap_or(failure.text)))
     }
 }
 
-impl Drop for Program {
-    fn drop(&mut self) {
-        if !matches!(self.child.wait_timeout(CLOSE_LIMIT), Ok(Some(_))) {
-            process::stop(&mut self.child);
-        }
+/// A server that wants another round would have to be sent the call again.
+fn unfinished(requests: &InputRequests) -> Failure {
+    if requests.is_empty() {
+        return Kind::Unknown.because("it asked to be sent the call again, which Countersign never does");
     }
-}
-
-async fn greet<E: std::error::Error + Send + Sync + 'static, A>(
-    transport: impl IntoTransport<RoleClient, E, A>,
-) -> Result<(RunningService<RoleClient, ClientConfig>, Vec<Tool>)> {
-    let mut client = ClientConfig::default();
-    client.client_info = Implementation::new("countersign", env!("CARGO_PKG_VERSION"));
-    let service = client.serve(Bounded::new(transport.into_transport())).await.map_err(|error| anyhow!("{error}"))?;
-    let (mut tools, mut bytes, mut cursor) = (Vec::new(), 0, None);
-    loop {
-        let page = service.list_tools(Some(PaginatedRequestParams::default().with_cursor(cursor))).await?;
-        bytes += serde_json::to_vec(&page)?.len();
-        ensure!(bytes <= MAX_LIST_BYTES, "its list of tools is larger than the limit of 16 MiB");
-        tools.extend(page.tools);
-        ensure!(tools.len() <= MAX_TOOLS, "it has more than the limit of {MAX_TOOLS} tools");
-        cursor = page.next_cursor;
-        if cursor.is_none() {
-            return Ok((service, tools));
-        }
-    }
-}
-
-/// Runs the work until it ends, the time is up or the person interrupts.
-fn wait<T>(runtime: &Runtime, limit: Duration, work: impl Future<Output = T>) -> Result<T> {
-    let started = Instant::now();
-    runtime.block_on(async {
-        let mut work = std::pin::pin!(work);
-        loop {
-            match tokio::time::timeout(Duration::from_millis(100), &mut work).await {
-                Ok(result) => return Ok(result),
-                Err(_) if interrupt::pending().is_some() => bail!("the person interrupted it"),
-                Err(_) if started.elapsed() > limit => bail!("it did not answer in {} seconds", limit.as_secs()),
-                Err(_) => {}
-            }
-        }
-    })
+    let question = |request| {
+        let request = serde_json::to_value(request).ok()?;
+        Some(request.pointer("/params/message").or(request.get("method"))?.as_str()?.to_owned())
+    };
+    let questions: Vec<_> = requests.values().filter_map(question).collect();
+    Kind::Refused.because(format!("{}: {}", failure::ASKED_FOR_INPUT, questions.join("; ")))
 }
 
 fn text_of(result: &CallToolResult) -> Result<String> {

@@ -1,0 +1,73 @@
+//! A server that we start, and talk to on its standard input and output.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Context, Result, ensure};
+use tokio::process::{ChildStdin, ChildStdout};
+use wait_timeout::ChildExt;
+
+use super::CLOSE_LIMIT;
+use super::nesting::{MAX_DEPTH, Shallow};
+use crate::settings::{ServerSettings, expand};
+use crate::tools::process;
+
+/// Of each end of its log. Far more than is shown, so that no secret is cut in two before it is masked.
+const READ_LOG_BYTES: u64 = 64 << 10;
+
+pub(super) struct Program {
+    child: Child,
+    log: File,
+    was_too_deep: Arc<AtomicBool>,
+}
+
+impl Program {
+    pub(super) fn start(program: &str, settings: &ServerSettings, workspace: &Path, hidden: &[String]) -> Result<Self> {
+        // In the workspace, `npx` or `python -m` would run what the repository put there.
+        let folder = match &settings.cwd {
+            Some(folder) => PathBuf::from(expand(folder, workspace)?),
+            None => dirs::home_dir().filter(|home| home.is_dir()).unwrap_or_else(|| "/".into()),
+        };
+        ensure!(folder.is_absolute() && folder.is_dir(), "its cwd must be a folder's full path, or ${{workspace}}");
+        let log = tempfile::tempfile()?;
+        let mut command = Command::new(expand(program, workspace)?);
+        command.current_dir(folder).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(log.try_clone()?);
+        for argument in &settings.args {
+            command.arg(expand(argument, workspace)?);
+        }
+        for name in hidden {
+            command.env_remove(name);
+        }
+        for (name, value) in &settings.env {
+            command.env(name, expand(value, workspace)?);
+        }
+        Ok(Self { child: process::start(&mut command)?, log, was_too_deep: Arc::default() })
+    }
+
+    /// Call it once, inside the runtime.
+    pub(super) fn pipes(&mut self) -> Result<(Shallow<ChildStdout>, ChildStdin)> {
+        let (output, input) = self.child.stdout.take().zip(self.child.stdin.take()).context("it has no pipes")?;
+        Ok((Shallow::new(ChildStdout::from_std(output)?, self.was_too_deep.clone()), ChildStdin::from_std(input)?))
+    }
+
+    pub(super) fn printed(&mut self) -> Result<String> {
+        process::both_ends(&mut self.log, READ_LOG_BYTES)
+    }
+
+    /// Why its output is no longer read, if that was our doing.
+    pub(super) fn fault(&self) -> Option<String> {
+        let was_too_deep = self.was_too_deep.load(Ordering::SeqCst);
+        was_too_deep.then(|| format!("its message nests deeper than the limit of {MAX_DEPTH} levels"))
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        if !matches!(self.child.wait_timeout(CLOSE_LIMIT), Ok(Some(_))) {
+            process::stop(&mut self.child);
+        }
+    }
+}
