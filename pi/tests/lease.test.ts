@@ -39,8 +39,7 @@ test("the plan outlives compaction, and its lease outlives no fork, interruption
   await pi.settled();
   assert.equal(await pi.status(), "plan: running, 0 of 1 steps done");
 
-  // Pi sums up the history and the latest turn apart.
-  desk.says({ content: "A summary that forgets the plan." }, { content: "So does this." });
+  desk.says({ content: "A summary that forgets the plan." });
   await pi.command("compact");
   await goOn("out/compacted");
   const after = JSON.stringify(desk.requests().at(-2)?.messages);

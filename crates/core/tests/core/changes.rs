@@ -3,6 +3,7 @@
 use countersign_core::RowStatus::{Failed, Pending, Processed, Skipped, Unknown};
 use countersign_core::plan::Plan;
 use countersign_core::review::{Phrasebook, diff};
+use countersign_core::{Phase, Session};
 use serde_json::{Value, json};
 
 use crate::desk::{Desk, call};
@@ -302,4 +303,34 @@ fn a_form_is_the_sites_own_only_once_the_site_has_taken_it() {
     let accepted = [answered(200), answered(500), cut(), held(), elsewhere, complained]
         .map(|traffic| countersign_core::effect::was_accepted(&serde_json::from_value(traffic).unwrap()));
     assert_eq!(accepted, [true, false, false, false, false, false]);
+}
+
+#[test]
+fn a_dialogs_words_are_kept_and_a_declined_one_holds_its_action() {
+    let asked = |kind: &str| json!({"dialogs": [{"kind": kind, "text": "Are you sure?"}]});
+    let mut desk = Desk::shop(&[price_row("Blue mug")]);
+    assert_eq!(desk.click(&button("Tidy up", &["Blue mug"]), asked("declined")), "look held");
+    assert_eq!(desk.click(&priced("Blue mug", "12.50"), with(answered(200), asked("accepted"))), SENT);
+    assert_eq!(desk.table()[0].answer, "Accepted (HTTP 200): “Are you sure?”");
+}
+
+#[test]
+fn a_login_page_or_a_captcha_pauses_a_run_that_has_more_to_do() {
+    let login = json!({"login": true, "login_page": true});
+    for (stop, why) in [(login, Session::NEEDS_LOGIN), (json!({"captcha": true}), Session::NEEDS_CAPTCHA)] {
+        let mut desk = Desk::shop(&[price_row("Blue mug"), price_row("Red mug")]);
+        desk.click(&priced("Blue mug", "12.50"), with(answered(200), stop.clone()));
+        assert_eq!((desk.view().phase, desk.view().message.as_str()), (Phase::Paused, why));
+        desk.play("resume => running");
+        desk.click(&priced("Red mug", "12.50"), with(answered(200), stop));
+        assert_eq!(desk.view().phase, Phase::Running);
+    }
+}
+
+#[test]
+fn a_plan_that_may_type_a_password_is_left_to_log_in() {
+    let typing = json!({"tool": "type_text", "context": {"control": {"named": "Password"}}});
+    let mut desk = Desk::shop(&[typing, price_row("Blue mug")]);
+    desk.click(&button("Account", &["Shop"]), json!({"login": true, "login_page": true}));
+    assert_eq!(desk.view().phase, Phase::Running);
 }

@@ -52,7 +52,7 @@ fn tools_are_tried_again_a_day_later_with_another_model_or_after_damage() {
     let yesterday = known.replace(&learnt_at.to_string(), &(learnt_at - DAY as i64 * 1_000).to_string());
     assert!(!offers_tools(&known, |_| {}));
     assert!(offers_tools(&yesterday, |_| {}));
-    assert!(offers_tools(&known[1..], |_| {}));
+    assert!(offers_tools(known.trim_start_matches('{'), |_| {}));
     assert!(offers_tools(&known, |bench| {
         bench.settings.model.as_mut().unwrap().name = "other".into();
         bench.driver.set_settings(bench.settings.clone());
