@@ -76,9 +76,10 @@ test("a row that is gone, changed, rejected or logged out stops no other", async
     "Blue mug": "12.50",
     "Red mug": "12.505",
     "White mug": "12.50",
-    Kettle: "12.50",
   });
-  const loggingOut = visit(app.origin, setting("Kettle", "Price", "12.50"));
+  // Code would repeat a row of the same shape before the login could expire.
+  script.changes.push({ record: "Kettle", sets: { Stock: "12" }, press: "Save" });
+  const loggingOut = visit(app.origin, setting("Kettle", "Stock", "12"));
   const save = loggingOut.pop() ?? assert.fail();
   const moves: Move[] = [
     call("navigate", {

@@ -63,6 +63,14 @@ impl Conversation {
         self.messages.push(message);
     }
 
+    /// Adds to the last message, which the model has yet to see. Some providers take none after a tool's result.
+    pub(crate) fn add_note(&mut self, note: String) {
+        match self.messages.last_mut() {
+            Some(Message::User(text) | Message::ToolResult { text, .. }) => *text += &format!("\n\n{note}"),
+            _ => self.push(Message::User(note)),
+        }
+    }
+
     /// The first call of the model's last turn that has no result yet.
     pub(crate) fn unanswered(&self) -> Option<&ToolCall> {
         let answered = self.answered();

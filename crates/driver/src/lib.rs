@@ -14,6 +14,7 @@ mod known_models;
 mod narration;
 mod planner;
 mod protocol;
+mod records;
 mod stored;
 pub mod toolkit;
 mod work;
@@ -24,10 +25,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::consult::{Consultation, Purpose};
 use crate::conversation::Conversation;
+use crate::executor::repeating::Repeating;
 use crate::known_models::KnownModels;
 use crate::narration::Narration;
 use crate::planner::Planning;
 pub use crate::protocol::{Action, Answer, Errand, Settings, Start};
+use crate::records::Places;
 use crate::stored::Masker;
 use crate::work::Work;
 
@@ -41,6 +44,7 @@ pub struct Driver {
     settings: Settings,
     memory: Memory,
     planning: Planning,
+    repeating: Repeating,
     consultation: Option<Consultation>,
     errand: Option<Errand>,
     picture: Option<String>,
@@ -65,6 +69,9 @@ struct Memory {
     /// What the planner read for the current revision: each call, and its output.
     #[serde(default)]
     findings: Vec<(String, String)>,
+    /// Where the plan's records were seen.
+    #[serde(default, skip_serializing_if = "Places::is_empty")]
+    places: Places,
     #[serde(default)]
     start: Start,
     /// The run of a schedule that the conversation belongs to.
@@ -82,6 +89,7 @@ impl Memory {
             work: self.work.as_ref().and_then(|work| work.for_storage(masker)),
             trouble: self.trouble.as_deref().map(|trouble| masker.text(trouble)),
             findings: self.findings.iter().map(|(call, output)| (masker.text(call), masker.result(output))).collect(),
+            places: masker.copy(&self.places).map(|(places, _)| places).unwrap_or_default(),
             quirks: self.quirks.clone(),
             ..*self
         }
@@ -102,6 +110,7 @@ impl Driver {
             settings,
             memory: Memory::default(),
             planning: Planning::default(),
+            repeating: Repeating::default(),
             consultation: None,
             errand: None,
             picture: None,
@@ -260,7 +269,7 @@ impl Driver {
         }
         self.memory.work.take_if(|work| if work.is_look() { phase != Phase::Planning } else { !of_the_run });
         if !of_the_run {
-            self.memory.conversation = Conversation::default();
+            (self.memory.conversation, self.repeating) = Default::default();
             self.consultation.take_if(|consultation| consultation.purpose == Purpose::Execute);
         } else if phase != Phase::Running {
             self.memory.work.iter_mut().for_each(Work::look_again);

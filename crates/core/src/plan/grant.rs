@@ -149,7 +149,7 @@ impl Grant {
     }
 
     /// The names of its records, if it lists them.
-    pub(crate) fn record_names(&self) -> &[String] {
+    pub fn record_names(&self) -> &[String] {
         match self.context.get(&Subject::Record) {
             Some(Limit::Rule { rule: Rule::Named(names), optional: false }) => names,
             _ => &[],

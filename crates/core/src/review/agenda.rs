@@ -1,5 +1,7 @@
 //! What an agent is told of a run. Each part costs about the same however long the plan and its ledger are.
 
+use std::collections::BTreeSet;
+
 use super::card::{grant_line, step_state};
 use super::phrases::Phrasebook;
 use super::view::activity;
@@ -8,7 +10,7 @@ use super::{Activity, GrantLine, StepState};
 use crate::gate::{GrantedTools, Source};
 use crate::plan::{Check, Grant, Plan, Step};
 use crate::session::{CallRecord, Rows, Run};
-use crate::{Outcome, Reason, RowStatus, Session, Verdict};
+use crate::{Gather as _, Outcome, Reason, RowStatus, Session, Verdict};
 
 /// How many of the latest calls are searched for changes.
 const SEARCHED_CALLS: usize = 100;
@@ -43,6 +45,17 @@ impl Session {
 
     pub fn ledger(&self) -> Option<&Rows> {
         self.state.run.as_ref().map(|run| &run.rows)
+    }
+
+    /// The planned rows whose change the latest call sent, and the server accepted.
+    pub fn rows_made_by_last_call(&self) -> Vec<&Grant> {
+        let (Some(run), Some(record)) = (&self.state.run, self.state.calls.values().next_back()) else {
+            return Vec::new();
+        };
+        let is_made = |item: &String| run.rows.get(item).is_some_and(|row| row.status == RowStatus::Processed);
+        let spends = self.state.present_shares(record).into_iter().filter_map(|share| share.spend);
+        let grants = spends.filter_map(|spend| Some(&run.contract.permits.get(spend.permit)?.grant));
+        grants.filter(|grant| grant.row.as_ref().is_some_and(is_made)).collect()
     }
 
     /// How many steps are done and how many rows are resolved, together.
@@ -108,6 +121,18 @@ impl<'a> Agenda<'a> {
         unused
             .filter(move |(_, permit)| permit.grant.row.as_ref().is_some_and(is_pending))
             .map(move |(at, permit)| (&permit.grant, grant_line(at, permit, &run.contract, Some(run), &self.words)))
+    }
+
+    /// The planned rows whose change the server has not accepted, in the plan's order. Each comes with whether it is
+    /// among [`Self::rows_to_do`].
+    pub fn rows_not_made(&self) -> impl Iterator<Item = (&'a Grant, bool)> + use<'a> {
+        let run = self.run;
+        let live: BTreeSet<_> = run.live_permits().map(|(at, _)| at).gather();
+        run.contract.permits.iter().enumerate().filter_map(move |(at, permit)| {
+            let status = run.rows.get(permit.grant.row.as_ref()?)?.status;
+            let is_to_do = status == RowStatus::Pending && run.spent(at).calls == 0 && live.contains(&at);
+            (status != RowStatus::Processed).then_some((&permit.grant, is_to_do))
+        })
     }
 
     pub fn rows(&self) -> &'a Rows {

@@ -1,10 +1,12 @@
 //! Carrying an approved plan out: exact calls as they are written, and the rest through the model.
 
+mod closing;
 pub(crate) mod headway;
 pub(crate) mod own;
 pub(crate) mod pages;
 pub(crate) mod progress;
 pub(crate) mod prompt;
+pub(crate) mod repeating;
 mod rows;
 
 use countersign_core::observed::Changed;
@@ -51,8 +53,18 @@ impl Driver {
         } else {
             let book = Phrasebook::default();
             let Some(agenda) = session.agenda(&book) else { return Some(Action::AskPerson) };
-            let prompt = self.executing_prompt(session, &agenda);
-            self.consult(Purpose::Execute, prompt, session, now);
+            let read = self.settings.first_looks.first().filter(|_| conversation.is_new());
+            self.repeating.begin(read, &agenda, &mut self.memory.places, session);
+            if let Some(task) = self.repeating.next(&agenda, &self.memory.places, session) {
+                self.memory.work = Some(Work::new(task, None));
+                return None;
+            }
+            // A model that has gone back to a step has more in mind than its rows.
+            let closing = closing::command(agenda.plan(), session).filter(|_| conversation.reopenings == 0);
+            if !closing.is_some_and(|command| session.agent(command, now).is_allowed()) {
+                let prompt = self.executing_prompt(session, &session.agenda(&book)?);
+                self.consult(Purpose::Execute, prompt, session, now);
+            }
         }
         None
     }
@@ -66,6 +78,9 @@ impl Driver {
             max_tokens: (if compact { 1_000 } else { 8_000 }).min(self.settings.window.map_or(u32::MAX, |all| all / 8)),
             ..Prompt::default()
         };
+        if !self.memory.places.is_empty() {
+            prompt.system += repeating::INSTRUCTIONS;
+        }
         let progress = Progress::of(session, agenda);
         // An eighth is for the reply.
         let left = window.map(|window| (window - window / 8).saturating_sub(prompt.bytes() + progress.whole().len()));
@@ -73,6 +88,9 @@ impl Driver {
         if self.memory.conversation.is_new() {
             let before = self.before_the_approval(session, room / 2);
             (!before.is_empty()).then(|| self.memory.conversation.push(Message::User(before)));
+        }
+        if let Some(account) = self.repeating.take_account(self.settings.result_limit()) {
+            self.memory.conversation.add_note(account);
         }
         prompt.messages = self.memory.conversation.messages(&progress, session.finished_items(), room);
         prompt
@@ -202,7 +220,24 @@ impl Driver {
         doubts
     }
 
+    /// Notes where the call showed records to be, and what it says about the way to make a row.
+    fn learn_from(&mut self, work: &Work, ending: &Ending, session: &Session) {
+        let (Task::Call(call) | Task::Repeat { call, .. }, Some(context)) = (&work.task, &work.observed) else {
+            return;
+        };
+        if let Some(output) = ending.output.as_deref().filter(|_| ending.succeeded) {
+            self.memory.places.note(call, context, output, &session.environment().tools);
+        }
+        if !self.memory.places.is_empty() {
+            self.repeating.watch(&work.task, context, ending, session);
+        }
+    }
+
     fn end(&mut self, work: Work, ending: Ending, session: &mut Session, now: Time) {
+        self.learn_from(&work, &ending, session);
+        if let Task::Repeat { call, .. } = &work.task {
+            return self.repeating.end_call(call, ending, session);
+        }
         let conversation = &mut self.memory.conversation;
         let output = ending.output.as_deref();
         output.inspect(|output| conversation.headway.note_result(output));

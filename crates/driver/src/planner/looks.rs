@@ -3,12 +3,14 @@
 use std::collections::VecDeque;
 
 use countersign_core::observed::Context;
+use countersign_core::plan::Plan;
 use countersign_core::{Call, Catalogue, Effect, Tool, ToolKind};
 use countersign_models::Message;
 use serde_json::{Value, json};
 
 use super::draft::comparable;
 use crate::data;
+use crate::records::Places;
 use crate::work::Ending;
 
 /// How often the planner may ask to read.
@@ -25,6 +27,9 @@ pub(super) struct Looks {
     first: Vec<Look>,
     turns: Vec<Turn>,
     waiting: VecDeque<Call>,
+    /// Those that code makes for a draft's rows. No model is shown them.
+    fetched: Vec<Look>,
+    is_fetching: bool,
 }
 
 struct Turn {
@@ -63,7 +68,12 @@ impl Looks {
         self.turns.push(Turn { asked, looks: Vec::new() });
     }
 
+    pub(super) fn fetch(&mut self, calls: Vec<Call>) {
+        (self.waiting, self.is_fetching) = (calls.into(), true);
+    }
+
     pub(super) fn next(&mut self) -> Option<Call> {
+        self.is_fetching &= !self.waiting.is_empty();
         self.waiting.pop_front()
     }
 
@@ -73,6 +83,7 @@ impl Looks {
         let look =
             Look { call: Call { context: context.into(), ..call }, message: ending.message, output: ending.output };
         match self.turns.last_mut() {
+            _ if self.is_fetching => self.fetched.push(look),
             Some(turn) => turn.looks.push(look),
             None if ending.succeeded => self.first.push(look),
             None => {}
@@ -90,7 +101,17 @@ impl Looks {
     /// What the host observed on the pages that were read.
     pub(super) fn sightings(&self, tools: &Catalogue) -> Vec<&Context> {
         let reads = |look: &&Look| tools.get(&look.call.tool).is_some_and(|tool| tool.effect == Effect::Read);
-        self.all().filter(reads).map(|look| &*look.call.context).collect()
+        self.all().chain(&self.fetched).filter(reads).map(|look| &*look.call.context).collect()
+    }
+
+    /// Where the plan's records were seen.
+    pub(super) fn places(&self, plan: &Plan, tools: &Catalogue) -> Places {
+        let mut places = Places::default();
+        places.watch(plan);
+        for Look { call, output, .. } in self.all().chain(&self.fetched) {
+            places.note(call, &call.context, output.as_deref().unwrap_or_default(), tools);
+        }
+        places
     }
 
     /// The commands that changed files on their layer, oldest first.

@@ -4,6 +4,7 @@ mod changes;
 mod commands;
 mod draft;
 mod examples;
+mod fetching;
 mod grants;
 mod looks;
 mod memory;
@@ -41,6 +42,9 @@ pub(crate) struct Planning {
     /// Each reply since the last look that could not be used, and why.
     repairs: Vec<(String, String)>,
     repairs_used: usize,
+    /// A reply that is read again once code has opened its records.
+    waiting_draft: Option<String>,
+    fetch_rounds: usize,
     /// How often what was read has been halved, to fit the model's context.
     halvings: u8,
 }
@@ -102,6 +106,8 @@ impl Driver {
             self.memory.work = Some(Work::new(Task::Look(call.clone()), None));
         } else if let Some(call) = self.planning.looks.next() {
             self.memory.work = Some(Work::new(Task::Look(call), None));
+        } else if let Some(text) = self.planning.waiting_draft.take() {
+            self.take_draft(Purpose::Plan, &Reply { text, ..Reply::default() }, session, now);
         } else if !self.ask_about_brief(session, now) {
             let began = *self.planning.began.get_or_insert(now);
             self.consult(Purpose::Plan, self.planning_prompt(session, began), session, now);
@@ -182,7 +188,18 @@ impl Driver {
             Draft::Answer(text) => carry_out(AgentCommand::Reply(text), session, now)?,
             Draft::Ask(questions) => carry_out(AgentCommand::Ask(questions), session, now)?,
             Draft::Plan { plan, only } => {
+                let places = self.planning.looks.places(&plan, tools);
+                let may_fetch = purpose == Purpose::Plan && self.planning.fetch_rounds < fetching::MAX_ROUNDS;
+                let read = self.settings.first_looks.first().filter(|_| may_fetch);
+                let missing = read.map(|read| fetching::looks(&plan, &surroundings.sightings, &places, read, tools));
+                if let Some(calls) = missing.filter(|calls| !calls.is_empty()) {
+                    self.planning.looks.fetch(calls);
+                    self.planning.fetch_rounds += 1;
+                    self.planning.waiting_draft = Some(text.to_owned());
+                    return Ok(());
+                }
                 carry_out(AgentCommand::Propose(plan), session, now)?;
+                self.memory.places = places;
                 self.memory.plan_only = only || session.opening().mode == Mode::Plan;
                 self.memory.findings = self.planning.looks.findings(&session.environment().tools);
                 if !only && purpose == Purpose::Plan {

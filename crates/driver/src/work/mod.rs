@@ -49,6 +49,11 @@ pub(crate) enum Task {
         call: Call,
         element: Option<Element>,
     },
+    /// A call that code makes for a row, as the model would have.
+    Repeat {
+        call: Call,
+        element: Option<Element>,
+    },
     /// Ask for a refused call, and make it if the person agrees.
     Amend {
         refused: u64,
@@ -167,7 +172,7 @@ impl Work {
             (
                 Answer::Observed { args, context },
                 Stage::Fresh,
-                Task::Look(call) | Task::Call(call) | Task::Exact { call, .. },
+                Task::Look(call) | Task::Call(call) | Task::Exact { call, .. } | Task::Repeat { call, .. },
             ) => {
                 self.observed = Some(Context::clone(&context));
                 let call = Call { args, context, ..call.clone() };
@@ -266,7 +271,9 @@ impl Work {
                 self.stage = Stage::Observed(call);
                 Ok(Move::Again)
             }
-            (Task::Exact { call, element, .. }, _) => Ok(Move::Act(Action::Observe { call, element })),
+            (Task::Exact { call, element, .. } | Task::Repeat { call, element }, _) => {
+                Ok(Move::Act(Action::Observe { call, element }))
+            }
             (Task::Look(call) | Task::Call(call) | Task::Amend { call, .. }, _) => {
                 // The host is not asked about a tool that it does not have; the gate refuses it.
                 if session.environment().tools.get(&call.tool).is_some() {

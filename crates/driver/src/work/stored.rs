@@ -9,7 +9,10 @@ const NOT_KEPT: &str = "This call was not made. It held a secret, which is never
 impl Work {
     /// The work as it goes on after a restart, with its secrets masked. `None` if it will be found again without this.
     pub(crate) fn for_storage(&self, masker: &Masker) -> Option<Self> {
-        let (task, is_masked) = masker.copy(&self.task).filter(|_| !self.is_look())?;
+        if matches!(self.task, Task::Look(_) | Task::Repeat { .. }) {
+            return None;
+        }
+        let (task, is_masked) = masker.copy(&self.task)?;
         let stage = match (&self.stage, &task) {
             _ if self.command.is_some() => self.lost(),
             (Stage::Running(_), _) => self.lost(),

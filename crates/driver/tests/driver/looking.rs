@@ -172,7 +172,7 @@ fn the_model_is_given_the_values_that_the_person_confirmed() {
     let question = bench.play([calls(&[("propose_values", rows)])]).waiting.unwrap().question;
     let edits = serde_json::from_value(json!([{"id": "Blue", "keep": true, "values": {"Price": "14"}}])).unwrap();
     bench.person(HumanCommand::ConfirmValues { question, by: "Ada".into(), edits });
-    bench.play([reprice("Blue", "11"), reprice("Blue", "14"), wrap_up()]);
+    assert_eq!(bench.play([reprice("Blue", "11"), reprice("Blue", "14")]).phase, Phase::Completed);
     assert_eq!(saved(&bench), ["Blue 14"]);
     assert!(bench.sent().join("\n").contains(r#""Blue": {"Price": "14"}"#));
 }

@@ -9,9 +9,11 @@ mod long_runs;
 mod looking;
 mod planning;
 mod remembering;
+mod repeating;
 mod scheduling;
 mod secrets;
 mod services;
+mod warehouse;
 
 use std::collections::VecDeque;
 
@@ -38,6 +40,8 @@ struct Bench {
     page_text: String,
     /// With this, calls go to a site that has records and forms.
     site: Option<looking::Site>,
+    /// With this, they go to one that has a list of several pages.
+    warehouse: Option<warehouse::Warehouse>,
     /// The files that each command line changes, in a host with a sandbox.
     changes: Vec<(&'static str, &'static str)>,
 }
@@ -86,6 +90,7 @@ impl Bench {
             page_text: String::new(),
             stand_in: None,
             site: None,
+            warehouse: None,
             changes: Vec::new(),
         }
     }
@@ -106,6 +111,7 @@ impl Bench {
     fn step(&mut self) -> Action {
         let action = self.driver.next(&mut self.session, self.now);
         let from_site = self.site.as_mut().and_then(|site| site.answer(&action));
+        let from_site = from_site.or_else(|| self.warehouse.as_mut()?.answer(&action));
         let answers = match action.clone() {
             _ if from_site.is_some() => from_site.into_iter().collect(),
             Action::CallModel(request) => {
