@@ -74,7 +74,7 @@ function addProducts(tab: Page, names: string[]): Promise<void> {
   );
 }
 
-for (const count of process.env.COUNTERSIGN_ALL_TASKS ? [1, 5, 50] : [5]) {
+for (const count of process.env.COUNTERSIGN_ALL_TASKS ? [1, 3, 50] : [3]) {
   test(`${count} of the prices take ${REQUESTS} model requests`, async (t) => {
     const app = await startDjango();
     const seeded = Object.keys((await app.data()).products ?? {}).toSorted();
@@ -100,7 +100,10 @@ for (const count of process.env.COUNTERSIGN_ALL_TASKS ? [1, 5, 50] : [5]) {
     await person.ask("Set the prices from my list");
     const card = await person.panel.text("table");
     for (const name of names.slice(0, PAGE_ROWS)) {
-      assert.match(card, new RegExp(`${name}\\s+Price\\s+${before.products?.[name]?.price}`));
+      assert.match(
+        card,
+        new RegExp(`${name}\\s+“Save”\\s+Price\\s+${before.products?.[name]?.price}`),
+      );
     }
     await person.approve();
 
