@@ -78,7 +78,9 @@ test("a row that is gone, changed, rejected or logged out stops no other", async
     "White mug": "12.50",
   });
   // Code would repeat a row of the same shape before the login could expire.
-  script.changes.push({ record: "Kettle", sets: { Stock: "12" }, press: "Save" });
+  const kettle = settings("Stock", { Kettle: "12" });
+  script.looks.push(...kettle.looks);
+  script.changes.push(...kettle.changes);
   const loggingOut = visit(app.origin, setting("Kettle", "Stock", "12"));
   const save = loggingOut.pop() ?? assert.fail();
   const moves: Move[] = [

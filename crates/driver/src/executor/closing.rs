@@ -3,10 +3,14 @@
 use countersign_core::plan::{Grant, Plan, Step};
 use countersign_core::{AgentCommand, RowStatus, Session};
 
+use crate::records::Change;
+
 /// What the model would report next, if nothing but the accepted rows could go into it.
 pub(super) fn command(plan: &Plan, session: &Session) -> Option<AgentCommand> {
     let is_made = |grant: &Grant| {
-        grant.row.as_ref().and_then(|item| session.row(item)).is_some_and(|row| row.status == RowStatus::Processed)
+        Change::of(grant)
+            .and_then(|change| session.row(change.row))
+            .is_some_and(|row| row.status == RowStatus::Processed)
     };
     let is_complete = |step: &Step| !step.allow.is_empty() && step.check.is_none() && step.allow.iter().all(is_made);
     if !plan.allow.is_empty() || asks_for_more_than_changes(plan) {

@@ -120,6 +120,19 @@ fn a_row_of_a_list_is_changed_in_place_and_confirmed() {
 }
 
 #[test]
+fn the_person_is_asked_as_usual_and_a_no_is_not_asked_again() {
+    let mut bench = approved(Warehouse::of(4), vec![pressing("Delete", &[1, 2, 3, 4])]);
+    bench.site().ordered = vec![1, 3];
+    let delete = |item| calls(&[open(list(1)), click(&in_row("Delete", item)), click(&in_row("Yes", item))]);
+    for item in [1, 2] {
+        let question = bench.play([delete(item)]).waiting.unwrap().question;
+        bench.person(HumanCommand::Decline { question });
+    }
+    assert_eq!(bench.play([give_up(&[1, 3])]).phase, Phase::Completed);
+    assert_eq!(bench.site().sent, ["Yes 2", "Yes 4"]);
+}
+
+#[test]
 fn a_bulk_action_is_repeated_for_the_rows_on_other_pages() {
     let mut bench = approved(Warehouse::of(50), vec![pressing("Archive", &[2, 3, 30, 41])]);
     let tick = |item| ("set_checked", json!({"ref": in_row(&format!("Select {}", name(item)), item), "checked": true}));

@@ -19,6 +19,8 @@ pub(crate) struct Warehouse {
     pub(crate) statuses: BTreeMap<usize, u16>,
     /// The prices that are not the item's number.
     pub(crate) prices: BTreeMap<usize, &'static str>,
+    /// The items whose deletion says that an order goes too.
+    pub(crate) ordered: Vec<usize>,
     /// The outline gives no addresses.
     pub(crate) hides_links: bool,
     /// Each change that reached the server: the control, the item and what was typed.
@@ -133,6 +135,9 @@ impl Warehouse {
             _ => ("button", json!({"element": "button"})),
         };
         (context["control"], context["role"], context["signs"]) = (control.into(), role.into(), signs);
+        if control == "Yes" && self.deleting.is_some_and(|item| self.ordered.contains(&item)) {
+            context["also"] = json!(["An order"]);
+        }
         context["link"] = self.target(control).into();
         context
     }

@@ -8,7 +8,7 @@ mod way;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use countersign_core::observed::Context;
+use countersign_core::observed::{Context, PageRecord};
 use countersign_core::plan::Element;
 use countersign_core::review::Agenda;
 use countersign_core::text::key;
@@ -28,7 +28,7 @@ const MAX_STOPS: u32 = 2;
 
 /// It is not in the shared prompt, since a host with its own loop repeats nothing.
 pub(super) const INSTRUCTIONS: &str = "Repeating: Make one row and end your turn. Countersign then repeats your calls for the \
-rows that are like it, and tells you of any that are left. The last step_done and finish can share a turn.\n";
+rows that are like it, and tells you of any that are left. So first mark any row that must be left alone. The last step_done and finish can share a turn.\n";
 
 #[derive(Default)]
 pub(crate) struct Repeating {
@@ -44,6 +44,8 @@ pub(crate) struct Repeating {
     unsuited: BTreeSet<String>,
     /// The rows for which a call was refused, held or declined, or failed. Code never tries them again.
     given_up: BTreeSet<String>,
+    /// The records for which the person said no to a call.
+    declined: Vec<PageRecord>,
     misses: u32,
     stops: u32,
     has_begun: bool,
@@ -74,13 +76,13 @@ impl Move {
 impl Repeating {
     /// With `read`, the first row's page is opened and read, which the model would spend its first turn on.
     pub(super) fn begin(&mut self, read: Option<&Call>, agenda: &Agenda, places: &mut Places, session: &Session) {
-        if std::mem::replace(&mut self.has_begun, true) {
+        let tools = &session.environment().tools;
+        if std::mem::replace(&mut self.has_begun, true) || !tools.iter().any(Tool::can_look) {
             return;
         }
         places.watch(agenda.plan());
-        let tools = &session.environment().tools;
         let first = agenda.rows_to_do().find_map(|(grant, _)| Change::of(grant));
-        if let Some((read, first)) = read.zip(first).filter(|_| tools.iter().any(Tool::can_look)) {
+        if let Some((read, first)) = read.zip(first) {
             let opening = places.page_for(&first).and_then(|page| records::navigate(page, tools));
             self.moves.extend(opening.into_iter().chain([read.clone()]).map(Move::call));
         }
@@ -121,6 +123,9 @@ impl Repeating {
         let Some(tool) = session.environment().tools.get(&call.tool).filter(|tool| tool.effect != Effect::Read) else {
             return;
         };
+        if ending.declined {
+            self.declined.extend(context.record.iter().cloned());
+        }
         if ending.succeeded {
             self.trail.add(Operation::of(call, names_control, tool, context));
         }
@@ -167,7 +172,8 @@ impl Repeating {
         }
         let why = if only_looked { "The same calls sent nothing." } else { &ending.message };
         self.account.add_not_done(&row, status.name(), &format!("{} {why} {output}", call.tool));
-        if ending.out_of_date { &mut self.unsuited } else { &mut self.given_up }.insert(row);
+        let left = if ending.out_of_date { &mut self.unsuited } else { &mut self.given_up };
+        left.insert(row);
         // A value that has changed since planning says nothing against the way.
         self.misses += u32::from(status != RowStatus::Skipped);
         if self.misses >= MAX_MISSES {
@@ -187,7 +193,10 @@ impl Repeating {
         for (grant, is_to_do) in agenda.rows_not_made() {
             let Some(change) = Change::of(grant) else { continue };
             let earlier = not_made.entry(key(change.record)).or_default();
-            let is_free = is_to_do && !self.unsuited.contains(change.row) && !self.given_up.contains(change.row);
+            let is_free = is_to_do
+                && !self.unsuited.contains(change.row)
+                && !self.given_up.contains(change.row)
+                && !self.declined.iter().any(|record| record.is_named(change.record));
             if is_free
                 && earlier.iter().all(|earlier| earlier.is_like(&change))
                 && let Some(moves) = self.ways.iter().find_map(|way| way.moves_for(change, places, session))
