@@ -76,9 +76,12 @@ test("a row that is gone, changed, rejected or logged out stops no other", async
     "Blue mug": "12.50",
     "Red mug": "12.505",
     "White mug": "12.50",
-    Kettle: "12.50",
   });
-  const loggingOut = visit(app.origin, setting("Kettle", "Price", "12.50"));
+  // Code would repeat a row of the same shape before the login could expire.
+  const kettle = settings("Stock", { Kettle: "12" });
+  script.looks.push(...kettle.looks);
+  script.changes.push(...kettle.changes);
+  const loggingOut = visit(app.origin, setting("Kettle", "Stock", "12"));
   const save = loggingOut.pop() ?? assert.fail();
   const moves: Move[] = [
     call("navigate", {
