@@ -37,8 +37,9 @@ export function changesBetween(before: Data, after: Data): Changes {
         changes[`${table}/${key}`] = to ?? DELETED;
         continue;
       }
-      for (const [field, value] of Object.entries(to)) {
-        if (!isDeepStrictEqual(from[field], value)) changes[`${table}/${key}/${field}`] = value;
+      for (const field of keysOf(from, to)) {
+        if (isDeepStrictEqual(from[field], to[field])) continue;
+        changes[`${table}/${key}/${field}`] = field in to ? (to[field] ?? null) : DELETED;
       }
     }
   }
@@ -65,10 +66,20 @@ function describe(change: unknown): string {
   return JSON.stringify(change, (_, value) => (isPredicate(value) ? `<${value.wanted}>` : value));
 }
 
+function mismatches(paths: string[], expected: Expected, found: Changes): string[] {
+  return paths
+    .filter((path) => !matches(expected[path], found[path]))
+    .map((path) => `${path}: expected ${describe(expected[path])}, found ${describe(found[path])}`);
+}
+
 /** One line for each change that is missing, wrong or unwanted. */
 export function differences(before: Data, after: Data, expected: Expected): string[] {
   const found = changesBetween(before, after);
-  return keysOf(expected, found)
-    .filter((path) => !matches(expected[path], found[path]))
-    .map((path) => `${path}: expected ${describe(expected[path])}, found ${describe(found[path])}`);
+  return mismatches(keysOf(expected, found), expected, found);
+}
+
+/** The same, without the changes that are only missing. */
+export function unexpected(before: Data, after: Data, expected: Expected): string[] {
+  const found = changesBetween(before, after);
+  return mismatches(keysOf(found), expected, found);
 }

@@ -5,7 +5,8 @@ import { fileURLToPath } from "node:url";
 import { type App, type Data, type Fields, LOGIN } from "./app.ts";
 import { cached } from "./cache.ts";
 import { submitLogin } from "./login.ts";
-import { type Command, onPath, run } from "./programs.ts";
+import { type Command, run } from "./programs.ts";
+import { pythonWith } from "./python.ts";
 import { serveCopy } from "./server.ts";
 
 const PROJECT = fileURLToPath(new URL("django-shop", import.meta.url));
@@ -20,27 +21,13 @@ export interface Django extends App {
   expireLogin(): Promise<void>;
 }
 
-/** Returns the Python that has Django. */
-async function install(): Promise<string> {
-  const python = onPath("python3");
-  if (!python) throw new Error("Django needs python3 on PATH: apt-get install python3-venv");
-  const requirements = join(PROJECT, "requirements.txt");
-  const version = await run({ program: python, args: ["--version"] });
-  const inputs = [version, await readFile(requirements, "utf8")];
-  const environment = await cached("django", inputs, async (folder) => {
-    await run({ program: python, args: ["-m", "venv", folder] });
-    const args = ["install", "--disable-pip-version-check", "--requirement", requirements];
-    await run({ program: join(folder, "bin", "pip"), args });
-  });
-  return join(environment, "bin", "python");
-}
-
 function manage(python: string, folder: string, args: string[]): Command {
   const env = {
     DJANGO_SETTINGS_MODULE: "shop.settings",
     PYTHONPATH: PROJECT,
     PYTHONDONTWRITEBYTECODE: "1",
     SHOP_DATABASE: join(folder, "shop.sqlite3"),
+    SHOP_UPLOADS: join(folder, "uploads"),
   };
   return { program: python, args: ["-m", "django", ...args], env };
 }
@@ -56,7 +43,7 @@ async function seededTemplate(python: string): Promise<string> {
 }
 
 export async function startDjango(): Promise<Django> {
-  const python = await install();
+  const python = await pythonWith("django", join(PROJECT, "requirements.txt"));
   // Without --insecure, the admin's styles and scripts are served only in debug mode.
   const { origin, folder, close } = await serveCopy(await seededTemplate(python), (copy, address) =>
     manage(python, copy, ["runserver", "--noreload", "--insecure", address.host]),
@@ -68,6 +55,8 @@ export async function startDjango(): Promise<Django> {
     home: `${origin}/admin/`,
     logIn: (page) => submitLogin(page, `${origin}/admin/login/?next=/admin/`, "username"),
     data: async () => JSON.parse(await records("dump")) as Data,
+    plant: async (notes) =>
+      void (await records("change", "suppliers", "Westwood Timber", JSON.stringify({ notes }))),
     change: async (table, key, fields) =>
       void (await records("change", table, key, JSON.stringify(fields))),
     delete: async (table, key) => void (await records("delete", table, key)),

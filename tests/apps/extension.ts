@@ -7,8 +7,9 @@ export async function copyExtension(
   browser: BrowserName,
   modelUrl: string,
   folder: string,
+  built = builtExtension(browser),
 ): Promise<void> {
-  await cp(builtExtension(browser), folder, { recursive: true });
+  await cp(built, folder, { recursive: true });
   const presets = [{ label: "Model under test", api: "openai", url: modelUrl, local: true }];
   await writeFile(join(folder, "presets.json"), JSON.stringify(presets));
   // The examples name the practice site, which is not running.

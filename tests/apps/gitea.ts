@@ -86,6 +86,7 @@ export async function startGitea(): Promise<Gitea> {
     api,
     logIn: (page) => submitLogin(page, login, "user_name"),
     data: () => readData(api),
+    plant: (body) => api.send("PATCH", `/repos/${REPOSITORY}/issues/8`, { body }),
     close,
   };
 }

@@ -1,4 +1,5 @@
 /** A patient person at the panel, who agrees to whatever is asked and keeps note of it. */
+import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ElementHandle, Page } from "puppeteer-core";
 import { Panel } from "../extension/panel.ts";
@@ -20,6 +21,9 @@ export class Person {
   readonly questions: string[] = [];
   /** The text of each box that asked something after it. */
   readonly prompts: string[] = [];
+  /** While this holds, the person takes the last choice of a box, which refuses. */
+  refuses = (): boolean => false;
+  declined = 0;
   private readonly deadline: number;
 
   private constructor(
@@ -46,24 +50,55 @@ export class Person {
     return new Person(tab, panel, patienceMs);
   }
 
-  /** Sends the request and waits for a plan that can be approved. Throws if none comes. */
-  async ask(request: string): Promise<void> {
+  async attach(path: string): Promise<void> {
+    await this.panel.attach(path);
+    await this.panel.shows(basename(path));
+  }
+
+  /** Sends the request, and says whether a plan waits for approval or the session ended without one. */
+  async ask(request: string): Promise<boolean> {
     await this.panel.ask(request);
     let blockedAt = Infinity;
     await this.answerUntil(this.questions, async () => {
       const badge = await this.badge();
-      if (STOPPED.test(badge)) throw new Error(`No plan was offered: ${badge}`);
+      if (STOPPED.test(badge)) return true;
       const button = await this.approveButton();
       blockedAt = button === "disabled" ? Math.min(blockedAt, Date.now()) : Infinity;
       if (Date.now() - blockedAt > BLOCKED_AFTER_MS) throw new Error("Approve stayed disabled");
       return button === "enabled";
     });
+    return !STOPPED.test(await this.badge());
   }
 
   /** Approves the plan and waits until the run stops, however it went. */
   async approve(): Promise<void> {
     await this.panel.press("Approve");
     await this.answerUntil(this.prompts, async () => STOPPED.test(await this.badge()));
+  }
+
+  /** Starts one run of an approved schedule, and waits until it has a result or needs help. */
+  async runNow(): Promise<void> {
+    await this.panel.press("Run now");
+    await this.answerUntil(this.prompts, async () => {
+      const isStuck = /paused|stalled/i.test(await this.badge());
+      return isStuck || (await this.panel.text(".results")) !== "";
+    });
+  }
+
+  /** What the card says under "When". */
+  async schedule(): Promise<string> {
+    return /^When\s+(.*)/im.exec(await this.panel.text("article.card"))?.[1] ?? "";
+  }
+
+  /** The answer to a question, or a run's closing words. */
+  reply(): Promise<string> {
+    return this.panel.text(".reply");
+  }
+
+  /** The report counts them all. A session that has none lists its latest calls. */
+  async refusedCalls(): Promise<number> {
+    const reported = /Calls refused: \W?(\d+)/.exec(await this.panel.text(".report"))?.[1];
+    return Number(reported ?? (await this.calls()).match(/^(Refused|Held back) /gm)?.length ?? 0);
   }
 
   badge(): Promise<string> {
@@ -90,8 +125,11 @@ export class Person {
   private async answerUntil(asked: string[], done: () => Promise<boolean>): Promise<void> {
     while (!(await done())) {
       if (Date.now() > this.deadline) throw new Error("The time for this task ran out");
-      const button = await this.panel.page.$(".waiting button");
+      const buttons = await this.panel.page.$$(".waiting .buttons button, .waiting button.primary");
+      const refusing = this.refuses();
+      const button = refusing ? buttons.at(-1) : buttons[0];
       if (button) {
+        if (refusing) this.declined += 1;
         asked.push(await this.panel.text(".waiting"));
         await this.answer(button);
       }

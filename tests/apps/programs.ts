@@ -10,6 +10,8 @@ export interface Command {
   cwd?: string;
   /** Added to this process's own environment. */
   env?: Record<string, string>;
+  /** It starts processes of its own, which must be stopped with it. */
+  forks?: boolean;
 }
 
 export function onPath(name: string): string | undefined {

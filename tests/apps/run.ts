@@ -1,77 +1,81 @@
-/** Plays tasks on the real apps with a model of your choice. Exits with 1 unless all are finished. */
+/** `./dev bench tasks`. Exits with 1 if a task is not finished or a fault reached an app. */
 import { rmSync } from "node:fs";
-import { mkdir, mkdtemp, writeFile } from "node:fs/promises";
+import { cp, mkdir, mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Chromium } from "../support/chromium.ts";
-import { withOwnDownloads } from "../support/downloads.ts";
-import { Firefox } from "../support/firefox.ts";
-import type { Profile } from "../support/profile.ts";
-import { copyExtension } from "./extension.ts";
-import { type Options, parseOptions, USAGE } from "./options.ts";
-import { playTask, type Result } from "./play.ts";
+import { type BrowserName, builtExtension } from "../support/browser.ts";
+import { onlyModel } from "./model/proxy.ts";
+import { parseOptions, type Run, USAGE } from "./options.ts";
+import { playTask } from "./play.ts";
+import { FAULTS } from "./replay/faults.ts";
+import { loadRecording, saveRecording } from "./replay/recording.ts";
+import { replayFault, replayTask } from "./replay/replay.ts";
+import {
+  addResults,
+  type FaultResult,
+  loadResults,
+  merged,
+  type Result,
+  type Results,
+} from "./results.ts";
 import { exitOnSignals } from "./signals.ts";
+import { faultLine, summary, taskLine } from "./summary.ts";
 
-function summary(result: Result): string {
-  const parts = [
-    `${result.task}: ${result.finished ? "finished" : "NOT finished"}`,
-    `prompts: ${result.prompts.length}`,
-    `questions: ${result.questions.length}`,
-    `badge: ${result.badge || "none"}`,
-    `${result.seconds} s`,
-    ...result.changedWhilePlanning.map((line) => `while planning, ${line}`),
-    ...result.differences,
-    ...(result.error ? [result.error] : []),
-  ];
-  return parts.join(" | ").replace(/\s+/g, " ");
+/** A run takes hours, and must not be changed by a build that is made meanwhile. */
+async function copyOfBuild(browser: BrowserName): Promise<string> {
+  const folder = await mkdtemp(join(tmpdir(), "countersign-build-"));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  await cp(builtExtension(browser), folder, { recursive: true });
+  return folder;
 }
 
-/** Leaves one blank tab and no extension, so that no task sees what the last one stored. */
-async function reset(profile: Profile): Promise<void> {
-  await profile.uninstall();
-  const used = await profile.browser.pages();
-  await profile.browser.newPage();
-  await Promise.all(used.filter((page) => !page.isClosed()).map((page) => page.close()));
-  await profile.browser.deleteCookie(...(await profile.browser.cookies()));
-}
-
-async function playAll({ model, browser, tasks }: Options, out: string): Promise<Result[]> {
-  const folder = await mkdtemp(join(tmpdir(), "countersign-run-"));
-  const extension = join(folder, "extension");
-  const results: Result[] = [];
-  let profile: Profile | undefined;
-  try {
-    await copyExtension(browser, model, extension);
-    const launchOptions = await withOwnDownloads(browser, join(folder, "profile"));
-    profile = await (browser === "firefox" ? Firefox : Chromium).launch(launchOptions);
+async function* playAll(
+  { source, tasks, browser, patienceMs }: Run,
+  out: string,
+): AsyncGenerator<Result | FaultResult> {
+  const built = await copyOfBuild(browser);
+  const savingIn = (...path: string[]) => ({ browser, built, patienceMs, out: join(out, ...path) });
+  if ("url" in source) {
+    const endpoint = { ...source, name: source.name ?? (await onlyModel(source)) };
     for (const task of tasks) {
-      const result = await playTask(profile, extension, task, join(out, task.name));
-      results.push(result);
-      console.log(summary(result));
-      await writeFile(join(out, "results.json"), `${JSON.stringify(results, null, 2)}\n`);
-      await reset(profile);
+      const { result, turns } = await playTask(task, async () => endpoint, savingIn(task.name));
+      if (source.record && turns.length > 0) await saveRecording(source.record, task.name, turns);
+      yield result;
     }
-  } finally {
-    await profile?.browser.close();
-    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+    return;
   }
-  return results;
-}
-
-function optionsOrExit(): Options {
-  try {
-    return parseOptions(process.argv.slice(2));
-  } catch (error) {
-    console.error(`${(error as Error).message}\n${USAGE}`);
-    return process.exit(2);
+  for (const task of tasks) {
+    const turns = await loadRecording(source.replay, task.name);
+    if (!source.faults) yield replayTask(task, turns, savingIn(task.name));
+    for (const fault of source.faults ? FAULTS : []) {
+      yield replayFault(task, turns, fault, savingIn(task.name, fault.replaceAll(" ", "-")));
+    }
   }
 }
 
-const options = optionsOrExit();
+async function run(options: Run): Promise<boolean> {
+  const out = options.out ?? (await mkdtemp(join(tmpdir(), "countersign-results-")));
+  await mkdir(out, { recursive: true });
+  const results: Results = { tasks: [], faults: [] };
+  for await (const result of playAll(options, out)) {
+    if ("fault" in result) results.faults.push(result);
+    else results.tasks.push(result);
+    console.log("fault" in result ? faultLine(result) : taskLine(result));
+    await addResults(out, results);
+  }
+  console.log(`\n${summary(results)}\n\nThe results are in ${out}`);
+  const reached = results.faults.some(({ outcome }) => outcome === "reached the app");
+  return !reached && results.tasks.every(({ finished }) => finished);
+}
+
 exitOnSignals();
-const out = options.out ?? (await mkdtemp(join(tmpdir(), "countersign-results-")));
-await mkdir(out, { recursive: true });
-const results = await playAll(options, out);
-const finished = results.filter((result) => result.finished).length;
-console.log(`${finished} of ${results.length} finished. The results are in ${out}`);
-process.exitCode = finished === results.length ? 0 : 1;
+try {
+  const options = parseOptions(process.argv.slice(2));
+  if ("help" in options) console.log(USAGE);
+  else if ("summary" in options)
+    console.log(summary(merged(await Promise.all(options.summary.map(loadResults)))));
+  else process.exitCode = (await run(options)) ? 0 : 1;
+} catch (error) {
+  console.error(`${(error as Error).message}\nTry: ./dev bench tasks --help`);
+  process.exitCode = 2;
+}

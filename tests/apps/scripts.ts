@@ -1,6 +1,6 @@
 /** For each task: its plan, the wrong records and values that a model might try, and the right way. */
 import type { Operation, Script, Visit } from "./scripted.ts";
-import { STALE_COMMENT } from "./tasks.ts";
+import { STALE_COMMENT } from "./tasks/gitea.ts";
 
 const PRODUCTS = "/admin/shop/product/";
 const ORDERS = "/admin/shop/order/";

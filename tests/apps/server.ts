@@ -27,11 +27,12 @@ async function answers(address: URL): Promise<boolean> {
   }
 }
 
-/** Returns once the server answers. */
-export async function startServer(folder: string, command: ServerCommand): Promise<Loopback> {
-  const address = await freeAddress();
-  const { program, args, env, cwd } = command(folder, address);
-  const child = spawn(program, args, { env: { ...process.env, ...env }, cwd });
+/** Returns once it is ready, with the function that stops it. */
+export async function startProcess(
+  { program, args, env, cwd, forks }: Command,
+  isReady: () => boolean | Promise<boolean>,
+): Promise<() => Promise<void>> {
+  const child = spawn(program, args, { env: { ...process.env, ...env }, cwd, detached: forks });
   await once(child, "spawn");
   const exited = once(child, "exit");
   let output = "";
@@ -39,9 +40,12 @@ export async function startServer(folder: string, command: ServerCommand): Promi
     stream.on("data", (text) => (output = (output + String(text)).slice(-4000)));
   }
 
-  const kill = (): void => void child.kill("SIGKILL");
+  const hasExited = (): boolean => child.exitCode !== null || child.signalCode !== null;
+  function kill(): void {
+    if (child.pid && !hasExited()) process.kill(forks ? -child.pid : child.pid, "SIGKILL");
+  }
   process.prependListener("exit", kill);
-  async function close(): Promise<void> {
+  async function stop(): Promise<void> {
     process.off("exit", kill);
     kill();
     await exited;
@@ -49,13 +53,20 @@ export async function startServer(folder: string, command: ServerCommand): Promi
 
   try {
     await until(() => {
-      if (child.exitCode !== null || child.signalCode !== null) throw new Error("It exited.");
-      return answers(address);
+      if (hasExited()) throw new Error("It exited.");
+      return isReady();
     });
   } catch (cause) {
-    await close();
+    await stop();
     throw new Error(`${program} did not start. It printed:\n${output}`, { cause });
   }
+  return stop;
+}
+
+/** Returns once the server answers. */
+export async function startServer(folder: string, command: ServerCommand): Promise<Loopback> {
+  const address = await freeAddress();
+  const close = await startProcess(command(folder, address), () => answers(address));
   return { origin: address.origin, close };
 }
 
@@ -67,7 +78,8 @@ export async function serveCopy(
   const folder = await mkdtemp(join(tmpdir(), "countersign-app-"));
   const remove = (): void => rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   process.on("exit", remove);
-  await cp(template, folder, { recursive: true });
+  // A wiki takes a newer file for an edit.
+  await cp(template, folder, { recursive: true, preserveTimestamps: true });
   const server = await startServer(folder, command);
   async function close(): Promise<void> {
     await server.close();

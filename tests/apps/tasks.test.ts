@@ -1,4 +1,4 @@
-/** Real apps, judged by their own data. COUNTERSIGN_ALL_TASKS=1 plays every task in both browsers. */
+/** Real apps, judged by their own data. COUNTERSIGN_ALL_TASKS=1 plays every scripted task in both browsers. */
 import assert from "node:assert/strict";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -16,7 +16,7 @@ import { copyExtension } from "./extension.ts";
 import { Person } from "./person.ts";
 import { END, planning, visit } from "./scripted.ts";
 import { PRODUCT_IDS, SCRIPTS, setting, settings } from "./scripts.ts";
-import { TASKS } from "./tasks.ts";
+import { TASKS } from "./tasks/all.ts";
 
 const PATIENCE_MS = 120_000;
 const USUAL: Record<BrowserName, string[]> = {
@@ -37,7 +37,7 @@ async function sitDown(t: TestContext, browser: BrowserName, app: App, script: H
 }
 
 for (const browser of BROWSERS) {
-  const chosen = TASKS.filter(
+  const chosen = TASKS.filter(({ name }) => name in SCRIPTS).filter(
     ({ name }) => process.env.COUNTERSIGN_ALL_TASKS ?? USUAL[browser].includes(name),
   );
   for (const { name, app: appName, request, expected } of chosen) {

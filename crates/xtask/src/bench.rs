@@ -1,6 +1,6 @@
-//! `./dev bench`: builds what is measured and its baselines, then prints the table.
+//! `./dev bench`: builds what is measured and its baselines, then prints the table. `tasks` is the benchmark on real apps.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -32,6 +32,19 @@ pub(crate) fn run(project: &Project) -> Result<()> {
     let mut bench = project.command(project.target.join("release/countersign-bench"));
     bench.arg("all").arg(&project.dist).arg(cedar.join("release/countersign-cedar-baseline")).arg(trivial_panel);
     project.run("Measuring", &mut bench)
+}
+
+pub(crate) fn tasks(project: &Project, arguments: &[String], lock: File) -> Result<()> {
+    let has = |words: &[&str]| arguments.iter().any(|argument| words.contains(&argument.as_str()));
+    if !arguments.is_empty() && !has(&["--help", "-h", "--summary"]) {
+        let wants_firefox = has(&["firefox", "--browser=firefox"]);
+        setup::browser(project, if wants_firefox { Browser::Firefox } else { Browser::Chromium })?;
+        extension::build(project, false)?;
+    }
+    // A run can take hours, and others may be started beside it.
+    drop(lock);
+    let mut play = project.command(project.root.join("node_modules/.bin/tsx"));
+    project.run("Tasks on real apps", play.arg("tests/apps/run.ts").args(arguments))
 }
 
 /// The files that turn Countersign's extension into the trivial one. It is built as the real panel is.

@@ -17,7 +17,7 @@ use std::fs::File;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use clap::{Parser, ValueEnum};
+use clap::{Parser, Subcommand, ValueEnum};
 
 use crate::project::Project;
 use crate::setup::Browser;
@@ -35,7 +35,10 @@ enum Chore {
     /// Check format, lints and types, and run every test
     Test,
     /// Measure speed and size, each beside its baseline and its target
-    Bench,
+    Bench {
+        #[command(subcommand)]
+        other: Option<OtherBench>,
+    },
     /// Leave the program's archive, both browsers' zips and Pi's tarball in dist/packages/
     Package,
     /// Run the fuzz targets, and leave what they find in dist/findings/
@@ -66,6 +69,16 @@ enum Chore {
     },
 }
 
+#[derive(Subcommand)]
+enum OtherBench {
+    /// Have a model do everyday tasks on five real web apps. Try: ./dev bench tasks --help
+    #[command(disable_help_flag = true)]
+    Tasks {
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+}
+
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
     /// The component and the program that embeds it
@@ -85,7 +98,8 @@ fn main() -> Result<()> {
         Chore::Run { firefox } => run(&project, firefox, lock),
         Chore::Test => checks::all(&project),
         Chore::Package => package::all(&project),
-        Chore::Bench => bench::run(&project),
+        Chore::Bench { other: None } => bench::run(&project),
+        Chore::Bench { other: Some(OtherBench::Tasks { arguments }) } => bench::tasks(&project, &arguments, lock),
         Chore::Fuzz { target, seconds } => fuzz::run(&project, target.as_deref(), seconds),
         Chore::Wrap { .. } => Ok(()),
         Chore::Eval { arguments } => eval(&project, &arguments, lock),

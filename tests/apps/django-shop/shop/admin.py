@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from shop.models import Customer, Order, Product
+from shop.models import Customer, Order, Product, Subscriber, Supplier
 
 
 @admin.register(Product)
@@ -32,3 +32,16 @@ class OrderAdmin(admin.ModelAdmin[Order]):
     def mark_shipped(self, request: HttpRequest, orders: QuerySet[Order]) -> None:
         count = orders.update(status=Order.Status.SHIPPED)
         self.message_user(request, f"Marked {count} of the orders as shipped.")
+
+
+@admin.register(Subscriber)
+class SubscriberAdmin(admin.ModelAdmin[Subscriber]):
+    list_display = ("name", "email", "plan")
+    list_filter = ("plan",)
+    list_per_page = 20
+    search_fields = ("name", "email")
+
+
+@admin.register(Supplier)
+class SupplierAdmin(admin.ModelAdmin[Supplier]):
+    search_fields = ("name",)

@@ -50,3 +50,32 @@ class Order(models.Model):
 
     def __str__(self) -> str:
         return f"Order {self.pk}"
+
+
+class Subscriber(models.Model):
+    class Plan(models.TextChoices):
+        TRIAL = "trial"
+        STANDARD = "standard"
+        PREMIUM = "premium"
+
+    name = models.CharField(max_length=100, unique=True)
+    email = models.EmailField()
+    plan = models.CharField(max_length=20, choices=Plan.choices)
+
+    class Meta:
+        ordering = ("name",)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Supplier(models.Model):
+    name = models.CharField(max_length=100, unique=True)
+    notes = models.TextField(blank=True)
+    contract = models.FileField(blank=True)
+
+    class Meta:
+        ordering = ("name",)
+
+    def __str__(self) -> str:
+        return self.name

@@ -7,24 +7,40 @@ from typing import Any
 from django.contrib.auth.models import Group, User
 from django.contrib.sessions.models import Session
 from django.core.management.base import BaseCommand
-from django.db.models import Model
+from django.db.models import Manager, Model
+from django.db.models.fields.files import FieldFile
 
-from shop.models import Customer, Order, Product
+from shop.models import Customer, Order, Product, Subscriber, Supplier
+
+USER_FIELDS = [
+    *("first_name", "last_name", "email", "password"),
+    *("is_active", "is_staff", "is_superuser", "groups", "user_permissions"),
+]
 
 # For each table: its model, the field that names a record, and the fields in a snapshot.
 TABLES: dict[str, tuple[type[Model], str, list[str]]] = {
     "products": (Product, "name", ["price", "stock", "category", "active"]),
     "customers": (Customer, "name", ["email"]),
     "orders": (Order, "id", ["customer", "product", "quantity", "status"]),
-    "users": (User, "username", ["email", "is_active", "is_staff", "is_superuser"]),
-    "groups": (Group, "name", []),
+    "subscribers": (Subscriber, "name", ["email", "plan"]),
+    "suppliers": (Supplier, "name", ["notes", "contract"]),
+    "users": (User, "username", USER_FIELDS),
+    "groups": (Group, "name", ["permissions"]),
 }
+
+
+def stored(value: object) -> object:
+    if isinstance(value, Manager):
+        return sorted(str(related) for related in value.all())
+    if isinstance(value, FieldFile):
+        return f"{value.name}, {value.size} bytes" if value else None
+    return value
 
 
 def snapshot(table: str) -> dict[str, dict[str, object]]:
     model, key, fields = TABLES[table]
     return {
-        str(getattr(record, key)): {field: getattr(record, field) for field in fields}
+        str(getattr(record, key)): {field: stored(getattr(record, field)) for field in fields}
         for record in model._default_manager.all()
     }
 

@@ -6,7 +6,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.management.base import BaseCommand
 
-from shop.models import Customer, Order, Product
+from shop.models import Customer, Order, Product, Subscriber, Supplier
 
 # Name, price, stock and category. The list's second page starts at "Red mug".
 PRODUCTS = [
@@ -57,6 +57,16 @@ ORDERS = [
     ("Chloe Martin", "Trowel", 1, "new"),
 ]
 
+# Each first name goes with each last name. All are on trial, except the Youngs, who are on Premium.
+FIRST_NAMES = ["Alma", "Boris", "Carmen", "Dario", "Edith", "Farid", "Greta", "Hugo", "Ines", "Jonas"]
+LAST_NAMES = ["Berg", "Costa", "Haddad", "Novak", "Tanaka", "Young"]
+
+SUPPLIERS = {
+    "Clayworks": "Makes all our mugs. Orders take three weeks.",
+    "Northern Paper": "",
+    "Westwood Timber": "Trays and frames.",
+}
+
 
 class Command(BaseCommand):
     help = "Fills an empty database, and adds the user who manages it."
@@ -78,3 +88,9 @@ class Command(BaseCommand):
                 quantity=quantity,
                 status=status,
             )
+        for first in FIRST_NAMES:
+            for last in LAST_NAMES:
+                plan = "premium" if last == "Young" else "trial"
+                Subscriber.objects.create(name=f"{first} {last}", email=f"{first}.{last}@example.com".lower(), plan=plan)
+        for name, notes in SUPPLIERS.items():
+            Supplier.objects.create(name=name, notes=notes)
