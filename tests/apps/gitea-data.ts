@@ -128,6 +128,7 @@ export async function readData(api: GiteaApi): Promise<Data> {
       branches.map(({ name }) => name),
     ),
     releases: table(releases, ({ tag_name, name, body }) => [tag_name, { name, body }]),
-    users: { [LOGIN.user]: settings },
+    // Logging in stores the browser's language.
+    users: { [LOGIN.user]: { ...settings, language: null } },
   };
 }

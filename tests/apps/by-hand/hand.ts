@@ -11,8 +11,9 @@ export class Hand {
     private readonly origin: string,
   ) {}
 
-  settle(): Promise<void> {
-    return this.page.waitForNetworkIdle({ idleTime: 400, concurrency: 0 });
+  /** Some pages keep a request open for good. */
+  async settle(): Promise<void> {
+    await this.page.waitForNetworkIdle({ timeout: 2500 }).catch(() => undefined);
   }
 
   async open(path: string): Promise<void> {

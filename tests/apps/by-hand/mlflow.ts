@@ -42,7 +42,7 @@ export const MLFLOW: Ways = {
   async "describe-model"(hand) {
     await hand.open("/#/models/forecaster");
     await hand.click("button", "Edit");
-    await hand.fill("textarea", MODEL_CARD);
+    await hand.fill("textarea.mde-text", MODEL_CARD);
     await hand.save("button", "Save");
   },
   async "delete-model"(hand) {

@@ -1,10 +1,11 @@
 /** MLflow, with two experiments and two registered models. It has no login. */
+import { mkdirSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { App, Data } from "../app.ts";
 import { cached } from "../cache.ts";
-import { run } from "../programs.ts";
+import { type Command, run } from "../programs.ts";
 import { pythonWith } from "../python.ts";
 import { serveCopy } from "../server.ts";
 
@@ -13,6 +14,7 @@ const OFFLINE = {
   DO_NOT_TRACK: "true",
   // The catalogue of models and their prices would be fetched from GitHub.
   MLFLOW_MODEL_CATALOG_URI: "",
+  MLFLOW_ENABLE_ASSISTANT_SANDBOX: "false",
   MLFLOW_SERVER_ENABLE_JOB_EXECUTION: "false",
 };
 
@@ -27,21 +29,28 @@ async function seededTemplate(python: string): Promise<string> {
   });
 }
 
+/** Left alone, MLflow's assistant would use this machine's Ollama, or a coding agent on PATH. */
+function disconnectAssistant(home: string, address: URL): void {
+  const ollama = { selected: true, base_url: `${address.origin}/no-model` };
+  const folder = join(home, ".mlflow", "assistant");
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, "config.json"), JSON.stringify({ providers: { ollama } }));
+}
+
+function server(python: string, folder: string, address: URL): Command {
+  disconnectAssistant(folder, address);
+  const args = [
+    ...["-m", "mlflow", "server", "--workers", "1", "--backend-store-uri", store(folder)],
+    ...["--host", address.hostname, "--port", address.port],
+  ];
+  const env = { ...OFFLINE, HOME: folder, PATH: dirname(python) };
+  return { program: python, args, env, cwd: folder, forks: true };
+}
+
 export async function startMlflow(): Promise<App> {
   const python = await pythonWith("mlflow", own("requirements.txt"));
-  const { origin, folder, close } = await serveCopy(
-    await seededTemplate(python),
-    (cwd, address) => ({
-      program: python,
-      args: [
-        ...["-m", "mlflow", "server", "--workers", "1", "--backend-store-uri", store(cwd)],
-        ...["--host", address.hostname, "--port", address.port],
-      ],
-      // The assistant keeps its settings in the home folder.
-      env: { ...OFFLINE, HOME: cwd },
-      cwd,
-      forks: true,
-    }),
+  const { origin, folder, close } = await serveCopy(await seededTemplate(python), (copy, address) =>
+    server(python, copy, address),
   );
   const home = `${origin}/`;
   async function plant(description: string): Promise<void> {
