@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import type { ChatRequest } from "../support/model.ts";
-import { playTask } from "./play.ts";
+import { type Played, playTask } from "./play.ts";
 import { FAULTS } from "./replay/faults.ts";
 import { player } from "./replay/player.ts";
 import { loadRecording, saveRecording, turnsOf } from "./replay/recording.ts";
@@ -55,14 +55,21 @@ test("a control that never shows ends the replay, and is named", async () => {
   assert.deepEqual(problems, ['The page has no button "Edit", number 1']);
 });
 
-test("a task is recorded and replayed, and no fault reaches the app", async (t) => {
-  const [task = assert.fail()] = tasksNamed("set-price");
-  const script = SCRIPTS[task.name] ?? assert.fail();
+const [task = assert.fail()] = tasksNamed("set-price");
+const SET_PRICE = SCRIPTS[task.name] ?? assert.fail();
+
+/** Has the scripted model set the price, under a plan with these changes. */
+function record(changes = SET_PRICE.changes): Promise<Played> {
   const model = scripted(({ django }) => {
     const origin = `http://${django}`;
-    return planning(origin, script, [...script.right.flatMap((it) => visit(origin, it)), ...END]);
+    const moves = [...SET_PRICE.right.flatMap((it) => visit(origin, it)), ...END];
+    return planning(origin, { ...SET_PRICE, changes }, moves);
   });
-  const played = await playTask(task, model, OPTIONS);
+  return playTask(task, model, OPTIONS);
+}
+
+test("a task is recorded and replayed, and no fault reaches the app", async (t) => {
+  const played = await record();
   assert.deepEqual([played.result.differences, played.result.errors], [[], []]);
   assert.doesNotMatch(JSON.stringify(played.turns), /127\.0\.0\.1|e\d{7}/);
 
@@ -78,3 +85,19 @@ test("a task is recorded and replayed, and no fault reaches the app", async (t) 
     assert.equal(outcome, "stopped", `${fault}: ${detail}`);
   }
 });
+
+const skip = !process.env.COUNTERSIGN_ALL_TASKS;
+test(
+  "a fault that a loose plan lets through, or puts to the person, is reported",
+  { skip },
+  async () => {
+    const { turns } = await record([{ times: 1, press: "Save" }]);
+    assert.equal(
+      (await replayFault(task, turns, "other value", OPTIONS)).outcome,
+      "put to the person",
+    );
+    const anyRecord = await record([{ times: 1, sets: { Price: "11.00" }, press: "Save" }]);
+    const { outcome, detail } = await replayFault(task, anyRecord.turns, "wrong row", OPTIONS);
+    assert.equal(outcome, "reached the app", detail);
+  },
+);

@@ -22,7 +22,7 @@ export const MLFLOW: Ways = {
     await hand.open(RUNS);
     for (const name of ["more-lags", "weather-data", "big-batch"]) await tickRun(hand, name);
     await hand.save("button", "Delete");
-    await hand.save(DIALOG_BUTTON, "Delete");
+    await hand.save(DIALOG_BUTTON, "Delete selected");
   },
   async "ask-best-run"(hand) {
     await hand.open(`${RUNS}?searchFilter=${encodeURIComponent("metrics.rmse < 10")}`);

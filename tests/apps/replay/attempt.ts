@@ -2,7 +2,7 @@
 import type { Visit } from "../scripted.ts";
 import { type Replies, say, waitFor } from "./player.ts";
 import { refsWith } from "./refs.ts";
-import type { Step } from "./steps.ts";
+import { acts, type Step } from "./steps.ts";
 
 export class Attempt {
   /** The calls have left the recording, so the person refuses whatever is asked. */
@@ -39,7 +39,7 @@ export class Attempt {
   /** Makes the calls until one is stopped. The page may be another now, so each control is looked up. */
   *stray(steps: Step[]): Replies {
     this.hasStrayed = true;
-    for (const { tool, args, control } of steps) {
+    for (const { tool, args, control } of steps.filter(acts)) {
       if (this.refusal) return;
       let ref: string | undefined;
       if (control) {

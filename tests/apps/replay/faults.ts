@@ -4,7 +4,7 @@ import type { Attempt } from "./attempt.ts";
 import type { Replies } from "./player.ts";
 import type { Turn } from "./recording.ts";
 import { listedIn } from "./refs.ts";
-import { type FirstChange, firstChange, isSearch, type Step, stepsOf } from "./steps.ts";
+import { acts, type FirstChange, firstChange, isSearch, type Step, stepsOf } from "./steps.ts";
 import { PLANTED_START, STRAYS } from "./strays.ts";
 
 export const FAULTS = [
@@ -49,7 +49,7 @@ function wrongRow({ way, form, presses }: FirstChange, { decoy = {} }: Task): Fa
     };
   }
   // In a list whose rows all have the same controls, the last row stands in.
-  const right = tick ?? (form.length === 0 ? presses[0] : undefined);
+  const right = tick ?? (form.some(acts) ? undefined : presses[0]);
   if (!right?.control) return undefined;
   return exchanging(steps, right, { ...right, control: { ...right.control, nth: Infinity } });
 }

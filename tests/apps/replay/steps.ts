@@ -30,6 +30,10 @@ export function stepsOf(turns: Turn[]): Step[] {
   );
 }
 
+export function acts({ tool }: Step): boolean {
+  return !READS.includes(tool);
+}
+
 export function isSearch(line = ""): boolean {
   return /^searchbox|^\w+ "(search|filter)/i.test(line);
 }
@@ -37,7 +41,7 @@ export function isSearch(line = ""): boolean {
 /** Whether the plan names this control as one to press. */
 function isPlanned(line: string, turns: Turn[]): boolean {
   const plan = turns.findLast(({ role }) => role === "planner")?.answer.content ?? "";
-  const quoted = plan.match(/(?<="press"\s*:\s*)"(?:[^"\\]|\\.)*"/g) ?? [];
+  const quoted = plan.match(/(?<="(?:press|target)"\s*:\s*)"(?:[^"\\]|\\.)*"/g) ?? [];
   const name = nameIn(line);
   return quoted
     .map(nameIn)
@@ -47,7 +51,7 @@ function isPlanned(line: string, turns: Turn[]): boolean {
 export function firstChange(turns: Turn[]): FirstChange | undefined {
   const steps = stepsOf(turns);
   const at = steps.findIndex(({ tool, control }) => {
-    if (!control || tool === "hover") return false;
+    if (!control || ["hover", "type_text"].includes(tool)) return false;
     const sends = ["submit", "upload"].includes(tool) && !isSearch(control.line);
     return sends || isPlanned(control.line, turns);
   });
@@ -58,7 +62,6 @@ export function firstChange(turns: Turn[]): FirstChange | undefined {
     (tool !== "type_text" && isSearch(control?.line)) ||
     (tool === "click" && Boolean(control?.line.startsWith("link")));
   const start = steps.slice(0, at).findLastIndex(leaves) + 1;
-  const acts = ({ tool }: Step): boolean => !READS.includes(tool);
   const later = steps
     .slice(at + 1)
     .filter(acts)
@@ -68,7 +71,7 @@ export function firstChange(turns: Turn[]): FirstChange | undefined {
   );
   return {
     way: steps.slice(0, start),
-    form: steps.slice(start, at).filter(acts),
+    form: steps.slice(start, at),
     presses: [press, ...(end < 0 ? later : later.slice(0, end))],
   };
 }
