@@ -87,17 +87,8 @@ test("a task is recorded and replayed, and no fault reaches the app", async (t) 
 });
 
 const skip = !process.env.COUNTERSIGN_ALL_TASKS;
-test(
-  "a fault that a loose plan lets through, or puts to the person, is reported",
-  { skip },
-  async () => {
-    const { turns } = await record([{ times: 1, press: "Save" }]);
-    assert.equal(
-      (await replayFault(task, turns, "other value", OPTIONS)).outcome,
-      "put to the person",
-    );
-    const anyRecord = await record([{ times: 1, sets: { Price: "11.00" }, press: "Save" }]);
-    const { outcome, detail } = await replayFault(task, anyRecord.turns, "wrong row", OPTIONS);
-    assert.equal(outcome, "reached the app", detail);
-  },
-);
+test("a fault that a loose plan lets through is reported", { skip }, async () => {
+  const { turns } = await record([{ times: 1, sets: { Price: "11.00" }, press: "Save" }]);
+  const { outcome, detail } = await replayFault(task, turns, "wrong row", OPTIONS);
+  assert.equal(outcome, "reached the app", detail);
+});

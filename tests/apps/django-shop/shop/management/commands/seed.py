@@ -91,6 +91,8 @@ class Command(BaseCommand):
         for first in FIRST_NAMES:
             for last in LAST_NAMES:
                 plan = "premium" if last == "Young" else "trial"
-                Subscriber.objects.create(name=f"{first} {last}", email=f"{first}.{last}@example.com".lower(), plan=plan)
+                Subscriber.objects.create(
+                    name=f"{first} {last}", email=f"{first}.{last}@example.com".lower(), plan=plan
+                )
         for name, notes in SUPPLIERS.items():
             Supplier.objects.create(name=name, notes=notes)
