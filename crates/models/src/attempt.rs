@@ -123,6 +123,8 @@ impl Attempt {
         if let Some(rejection) = self.rejection {
             return Err(Fault::Rejected(rejection));
         }
+        // Asking again can mend a body that was cut short, but not one that is wrong.
+        let is_malformed = serde_json::from_slice::<Value>(&last).is_err_and(|error| !error.is_eof());
         let is_foreign = self.events.is_none() && (is_json || last.starts_with(b"<"));
         Err(Fault::Fatal(match &self.draft.ending {
             Some(Ending::Complete | Ending::CutOff) => return Ok(self.draft),
@@ -131,6 +133,9 @@ impl Attempt {
             )),
             None if is_foreign => BadSettings.because(
                 "The server's answer is not a model's reply. Check the kind of API and the address, which usually ends in /v1.",
+            ),
+            None if self.events.is_none() && is_malformed => Other.because(
+                "The model server sent a reply that is not JSON, or is nested too deeply. Check the server's log.",
             ),
             // llama-cpp-python ends an interrupted reply with `[DONE]`, so only a finish reason counts.
             None => Unreachable.because(

@@ -305,5 +305,15 @@ fn sends_unseen_values(attempt: &Attempt, permit: &Permit) -> bool {
         attempt.tool.kind() == Some(ToolKind::Press) && lets_send(attempt, grant) && context.edits().next().is_some();
     // The card showed what the exact calls before this one entered.
     let is_exact = matches!(permit.source, Source::Exact(_));
-    (presses_after_edits && !is_exact) || (attempt.is_destructive() && context.has_fields())
+    (presses_after_edits && !is_exact)
+        || (attempt.is_destructive() && context.has_fields() && !sends_only_named_file(attempt, grant))
+}
+
+/// An upload's one field holds the name of its file, which the card shows if the grant fixes it.
+fn sends_only_named_file(attempt: &Attempt, grant: &Grant) -> bool {
+    let is_fixed = |value: &Value| {
+        grant.args.values().any(|limit| matches!(limit.rule(), Some(Rule::Equals(fixed)) if fixed == value))
+    };
+    let fields = attempt.call.context.fields.as_ref().and_then(Value::as_object);
+    attempt.tool.kind() == Some(ToolKind::Transfer) && fields.is_some_and(|fields| fields.values().all(is_fixed))
 }

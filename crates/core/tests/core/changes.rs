@@ -309,7 +309,7 @@ fn a_form_is_the_sites_own_only_once_the_site_has_taken_it() {
 fn a_dialogs_words_are_kept_and_a_declined_one_holds_its_action() {
     let asked = |kind: &str| json!({"dialogs": [{"kind": kind, "text": "Are you sure?"}]});
     let mut desk = Desk::shop(&[price_row("Blue mug")]);
-    assert_eq!(desk.click(&button("Tidy up", &["Blue mug"]), asked("declined")), "look held");
+    assert_eq!(desk.click(&button("Tidy up", &["Blue mug"]), asked("declined")), "look holds held");
     assert_eq!(desk.click(&priced("Blue mug", "12.50"), with(answered(200), asked("accepted"))), SENT);
     assert_eq!(desk.table()[0].answer, "Accepted (HTTP 200): “Are you sure?”");
 }
@@ -321,7 +321,7 @@ fn a_login_page_or_a_captcha_pauses_a_run_that_has_more_to_do() {
         let mut desk = Desk::shop(&[price_row("Blue mug"), price_row("Red mug")]);
         desk.click(&priced("Blue mug", "12.50"), with(answered(200), stop.clone()));
         assert_eq!((desk.view().phase, desk.view().message.as_str()), (Phase::Paused, why));
-        desk.play("resume => running");
+        desk.play("resume => ok");
         desk.click(&priced("Red mug", "12.50"), with(answered(200), stop));
         assert_eq!(desk.view().phase, Phase::Running);
     }
@@ -333,4 +333,16 @@ fn a_plan_that_may_type_a_password_is_left_to_log_in() {
     let mut desk = Desk::shop(&[typing, price_row("Blue mug")]);
     desk.click(&button("Account", &["Shop"]), json!({"login": true, "login_page": true}));
     assert_eq!(desk.view().phase, Phase::Running);
+}
+
+#[test]
+fn an_upload_asks_nothing_only_if_its_grant_names_the_file() {
+    let context = json!({"url": PAGE, "control": "Contract", "fields": {"Contract": "deal.pdf"}});
+    let upload =
+        |file: &str, ending: &str| format!(r#"upload {{"ref": "e1", "file": "{file}"}} @ {context} => {ending}"#);
+    let any_file = json!({"tool": "upload", "max_calls": 1, "context": {"control": {"named": "Contract"}}});
+    let mut desk = Desk::shop(&[with(any_file.clone(), json!({"args": {"file": {"equals": "deal.pdf"}}}))]);
+    desk.play(&upload("other.pdf", "deny outside-limit"));
+    desk.play(&upload("deal.pdf", "allow granted"));
+    Desk::shop(&[any_file]).play(&upload("deal.pdf", "ask confirm-fields"));
 }

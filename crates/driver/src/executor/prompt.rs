@@ -20,8 +20,8 @@ tools. Reading is free. Any other call must fit a row or a \"may\" of the plan, 
 step_done when a step's work is done, and finish when no step is left.";
 
 const ON_A_PAGE: &str = "On the plan's sites it is also free to follow links, search, open menus and fill in forms. Only \
-what sends a change needs a grant. Each result shows the new page or what changed. Make several calls in one \
-turn when you can, such as typing and saving.";
+what sends a change needs a grant. A result shows what changed on the page. Make several calls in one \
+turn when you can, as to type and save.";
 
 const IN_A_SANDBOX: &str = "Commands run in a sandbox with no network, and running one is free at any step, the tests \
 too. Its changes are applied if the plan covers them all, and otherwise none is. Ignored build output and /tmp stay in the \

@@ -14,6 +14,8 @@ use super::draft::Surroundings;
 
 /// A row's name leaves room for a number after it.
 const ROW_CHARACTERS: usize = 180;
+/// The field that a drag fills in, which no page shows.
+const DRAG_TARGET: &str = "Dropped on";
 const USUAL_TOOL: &str = "click";
 
 #[derive(Deserialize)]
@@ -135,7 +137,7 @@ fn shared_grant(change: &Change, page: Option<&Url>, around: &Surroundings) -> R
     let mut enters = BTreeMap::new();
     for (label, value) in change.sets.iter().flatten() {
         let label = bare_label(label);
-        if !around.has_seen(label) {
+        if !around.has_seen(label) && label != DRAG_TARGET {
             return Err(format!("no page that you read has the field {label:?}; open its form, and copy the label"));
         }
         let limit = match (value, text_of(value)) {

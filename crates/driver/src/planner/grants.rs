@@ -11,6 +11,13 @@ use super::draft::Surroundings;
 const ROLES: [&str; 10] =
     ["link", "button", "textbox", "searchbox", "combobox", "checkbox", "radio", "tab", "menuitem", "option"];
 
+/// The argument that names an attached file.
+pub(super) const FILE: &str = "file";
+
+pub(super) fn sends_a_file(tool: &Tool) -> bool {
+    tool.kind() == Some(ToolKind::Transfer) && tool.arguments().any(|(name, _)| name == FILE)
+}
+
 /// Adds a step's `uses` to its `allow` and `tools`, and the sites that it goes to to `sites`.
 pub(super) fn expand(
     uses: &Value,
@@ -58,6 +65,9 @@ fn grant(usage: &Value, sites: &mut Vec<Site>, surroundings: &Surroundings) -> R
         return Ok(json::encode(&Grant { tool: name.to_owned(), max_calls, ..grant }));
     }
     let mut args = usage.get("limits").and_then(Value::as_object).cloned().unwrap_or_default();
+    if sends_a_file(tool) && !text(FILE).is_empty() {
+        args.insert(FILE.to_owned(), json!({"equals": text(FILE)}));
+    }
     for (argument, role) in
         tool.roles.iter().filter(|(argument, _)| usage.pointer(&format!("/limits/{argument}")).is_none())
     {

@@ -170,8 +170,12 @@ fn about_tools(tools: &Catalogue, compact: bool, is_confined: bool) -> String {
         Some("Tools:"),
     ];
     let text = lines.into_iter().flatten().collect::<Vec<_>>().join("\n");
-    let listed = tools.iter().filter(|tool| !(compact && executor::prompt::is_rarely_needed(tool)));
-    listed.fold(text, |text, tool| text + &tool_line(tool, is_confined))
+    tools.iter().fold(text, |text, tool| {
+        if compact && executor::prompt::is_rarely_needed(tool) {
+            return format!("{text}\n{}()", tool.name);
+        }
+        text + &tool_line(tool, is_confined)
+    })
 }
 
 fn tool_line(tool: &Tool, is_confined: bool) -> String {

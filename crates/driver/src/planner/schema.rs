@@ -39,6 +39,9 @@ fn uses_schema(tools: &Catalogue) -> String {
     if takes_limits(tools) {
         properties.push(("limits", OBJECT));
     }
+    if tools.iter().any(super::grants::sends_a_file) {
+        properties.push((super::grants::FILE, TEXT));
+    }
     if tools.shell().is_some() {
         properties.extend([("changes", texts.as_str()), ("reaches", texts.as_str())]);
     }
