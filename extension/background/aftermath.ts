@@ -103,7 +103,7 @@ export class Journey {
 /** The address outside that the tab went to, if it shows that page or the browser's error page for it. */
 async function strandedAt(tabId: number, places: Place[]): Promise<string | undefined> {
   const top = await chrome.webNavigation.getFrame({ tabId, frameId: TOP }).catch(() => null);
-  const address = top?.errorOccurred ? top.url : pageOutside(tabId);
+  const address = top?.errorOccurred ? top.url : await pageOutside(tabId);
   return webAddress(address) && !isWithin(places, address) ? address : undefined;
 }
 
@@ -111,7 +111,7 @@ async function retreat(tabId: number): Promise<string> {
   const top = { tabId, frameId: TOP };
   const usable = (): Promise<boolean> =>
     settle(top).then(
-      () => !pageOutside(tabId),
+      async () => !(await pageOutside(tabId)),
       () => false,
     );
   if (!(await usable())) {

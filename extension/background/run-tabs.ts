@@ -34,8 +34,11 @@ async function notePage({ tabId, frameId, url }: Frame & { url: string }): Promi
   else slippedPast.delete(tabId);
 }
 
-export function pageOutside(tabId: number): string | undefined {
-  return slippedPast.get(tabId);
+/** Gives that page's address, unless the tab has left it. */
+export async function pageOutside(tabId: number): Promise<string | undefined> {
+  const top = await chrome.webNavigation.getFrame({ tabId, frameId: 0 }).catch(() => null);
+  const slipped = webAddress(slippedPast.get(tabId));
+  return slipped && slipped.origin === webAddress(top?.url)?.origin ? slipped.href : undefined;
 }
 
 /** Listens only while there are runs, since a listener would start the worker for every page. */

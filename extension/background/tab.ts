@@ -119,12 +119,29 @@ async function goBack(top: Frame, request: ActRequest): Promise<Ran> {
   return { ...failed(WOULD_POST_AGAIN), traffic: { sent: [], held: others } };
 }
 
+/**
+ * Loads a route that an app keeps in its fragment as a new page, like any other address. Otherwise what the app
+ * fetches to show it would count as the agent's doing, and be held.
+ */
+async function load(tabId: number, url: string): Promise<unknown> {
+  const [page, fragment = ""] = url.split("#");
+  const present = (await chrome.tabs.get(tabId)).url?.split("#")[0];
+  if (page !== present || !/^!?\//.test(fragment)) return chrome.tabs.update(tabId, { url });
+  const func = (address: string): void => {
+    history.pushState(null, "", address);
+    location.reload();
+  };
+  return chrome.scripting
+    .executeScript({ target: { tabId }, func, args: [url] })
+    .catch(() => chrome.tabs.update(tabId, { url }));
+}
+
 function navigate(top: Frame, request: ActRequest): Promise<Ran> {
   const url = addressIn(request.args ?? {});
   return withTraffic(top, request, () =>
     seeThrough(top, { named: url }, async (journey) => {
       if (request.args?.new_tab === true) await journey.open(url);
-      else await journey.start(() => chrome.tabs.update(top.tabId, { url }));
+      else await journey.start(() => load(top.tabId, url));
       return succeeded("");
     }),
   );

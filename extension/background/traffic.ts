@@ -1,5 +1,5 @@
 /** Adds to a call's result what it sent, what was held, and what the page made of it. */
-import type { ActRequest, Ran, Traffic } from "../page/messages.ts";
+import type { ActRequest, PageDialog, Ran, Traffic } from "../page/messages.ts";
 import type { Mark } from "../page/protocol.ts";
 import { FILLS, GuardedAction, writtenIn } from "./guard/action.ts";
 import { describeDialog } from "./guard/dialogs.ts";
@@ -29,6 +29,18 @@ function notesOn({ sent, login, dialogs = [] }: Traffic, page: Transfer | undefi
 
 async function markOf(frame: Frame): Promise<Mark | undefined> {
   return (await mayRead(frame)) ? glance(frame, "mark") : undefined;
+}
+
+/** Only the page script knows the secrets that a dialog may repeat. Without it, the texts are left out. */
+async function masked(dialogs: PageDialog[], frame: Frame | undefined): Promise<PageDialog[]> {
+  const texts =
+    frame &&
+    (await glance(
+      frame,
+      "mask",
+      dialogs.map(({ text }) => text),
+    ));
+  return dialogs.map(({ kind }, at) => ({ kind, text: texts?.[at] ?? "" }));
 }
 
 /** `call` is never tried twice. If it throws, the page may have been touched, so the outcome is unknown. */
@@ -65,6 +77,8 @@ export async function withTraffic(
   const isReadable = await mayRead(now);
   const aftermath = before && isReadable ? await glance(now, "aftermath", before) : {};
   const traffic = { ...(await action.end()), ...aftermath };
+  if (traffic.dialogs)
+    traffic.dialogs = await masked(traffic.dialogs, isReadable ? now : undefined);
   const wasFilled = FILLS.includes(request.tool) && ran.outcome === "succeeded";
   const wrongValue = wasFilled && isReadable ? await glance(now, "readBack") : "";
   if (wasAccepted(traffic)) await glance(frame, "noteSent", action.number);

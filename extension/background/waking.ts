@@ -1,4 +1,5 @@
 /** Wakes a tab that the browser has put to sleep. */
+import { renumberTab } from "./guard/tabs.ts";
 import { recall, remember, until } from "./lifetime.ts";
 
 const WAKE_MS = 5000;
@@ -16,7 +17,10 @@ export function followReplacedTabs(): void {
   chrome.tabs.onReplaced.addListener((added, removed) => {
     const note = async (): Promise<void> =>
       remember(REPLACED, [...(await replacements()), [removed, added]].slice(-MOST_REMEMBERED));
-    queue = queue.then(note).catch(console.error);
+    queue = queue
+      .then(note)
+      .then(() => renumberTab(added, removed))
+      .catch(console.error);
   });
 }
 

@@ -66,6 +66,10 @@ function mayBeRefused({ request, cause }: Attempt, body: BodyText, state: HookSt
     : repeatedBy(request, state.refusals).length > 0;
 }
 
+export function hasSentUnder(action: number): boolean {
+  return sentUnderGrant.action === action;
+}
+
 function isFirstUnder(action: number, request: Request): boolean {
   if (sentUnderGrant.action !== action) sentUnderGrant = { action, requests: new Set() };
   const key = JSON.stringify(request);

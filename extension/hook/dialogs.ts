@@ -1,6 +1,7 @@
 /** Answers `alert`, `confirm` and `prompt` in a run's tab, where they would stop the page until a person came. */
 import { currentCause, isAgentAtWork } from "./cause.ts";
 import { tell } from "./channel.ts";
+import { hasSentUnder } from "./check.ts";
 import { GUARDED_MARK } from "./protocol.ts";
 import { currentState } from "./state.ts";
 import { wrap } from "./wrap.ts";
@@ -13,9 +14,15 @@ function isGuarded(): boolean {
   return loading?.serverTiming?.some(({ name }) => name === GUARDED_MARK) ?? false;
 }
 
-function isInGrantedChange(): boolean {
+let confirmedAction: number | undefined;
+
+/** A second question, or one about the server's answer, asks for more than the change that was granted. */
+function mayConfirm(): boolean {
   const granted = currentState()?.granted;
-  return granted !== undefined && (currentCause() ?? granted) === granted;
+  if (granted === undefined || currentCause() !== granted) return false;
+  const isFirst = confirmedAction !== granted && !hasSentUnder(granted);
+  confirmedAction = granted;
+  return isFirst;
 }
 
 export function hookDialogs(): void {
@@ -27,7 +34,7 @@ export function hookDialogs(): void {
   });
   wrap(scope, "confirm", (show, args) => {
     if (!isOurs()) return show(...args);
-    const isAccepted = isInGrantedChange();
+    const isAccepted = mayConfirm();
     const kind = isAccepted ? "accepted" : "declined";
     tell({ type: "dialog", dialog: { kind, text: String(args[0] ?? "") } });
     return isAccepted;

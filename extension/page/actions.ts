@@ -24,6 +24,7 @@ interface Action {
   context: Context;
   /** The field that it filled in, if it was a fill. */
   filled: Element | undefined;
+  chooses: Operation["chooses"];
   /** The fields that went with it, and their values. */
   values: Map<Element, string>;
 }
@@ -32,7 +33,7 @@ interface Action {
 const MOST_KEPT = 500;
 
 const QUOTED = 300;
-const FRAME_FILLED = "countersign-frame-filled";
+const FRAME_OPERATED = "countersign-frame-operated";
 
 const actions: Action[] = [];
 let lastFill: Fill | undefined;
@@ -53,12 +54,12 @@ export function asAction<T>(
   operation: Operation,
   perform: () => T,
 ): T {
-  const { control, kind, fill } = operation;
+  const { control, kind, fill, chooses } = operation;
   const [filled, maySend] = [filledBy(operation), request.may_send === true];
   if (control) {
     const values = valuesWith(control, fill);
     const { action: number, context } = request;
-    actions.push({ number, maySend, control, context, filled: fill?.field, values });
+    actions.push({ number, maySend, control, context, filled: fill?.field, chooses, values });
     actions.splice(0, actions.length - MOST_KEPT);
     watchForPopups(asOpener(control));
     rememberRow(control);
@@ -67,7 +68,7 @@ export function asAction<T>(
     if (kind !== "point" && !isEntry(control)) watchPress(control);
   }
   lastFill = kind === "fill" ? fill : undefined;
-  if (lastFill && isEditor(lastFill.field)) tellOuterPage(lastFill);
+  if (kind !== "point") tellOuterPage(lastFill && isEditor(lastFill.field) ? lastFill.value : null);
   return announced(request, perform);
 }
 
@@ -92,18 +93,19 @@ export function takeStep(): boolean {
   return stepsLeft.length > 0;
 }
 
-/** The form around a rich editor's frame sends its text, so the outer page must count it as an edit. */
-function tellOuterPage({ value }: Fill): void {
-  window.frameElement?.dispatchEvent(new CustomEvent(FRAME_FILLED, { detail: value }));
+/** The form around an editor's frame sends its text, so the outer page must know of whatever may change it. */
+function tellOuterPage(typed: string | null): void {
+  window.frameElement?.dispatchEvent(new CustomEvent(FRAME_OPERATED, { detail: typed }));
 }
 
 export function followFramedEditors(): void {
-  const onFilled = ({ target, detail }: CustomEvent<string>): void => {
+  const onOperated = (event: Event): void => {
+    const { target, detail } = event as CustomEvent<string | null>;
     if (!(target instanceof Element) || !isFrame(target)) return;
     noteFill(target);
-    noteTypedIn(target, String(detail));
+    if (detail !== null) noteTypedIn(target, String(detail));
   };
-  addEventListener(FRAME_FILLED, (event) => onFilled(event as CustomEvent<string>), true);
+  addEventListener(FRAME_OPERATED, onOperated, true);
 }
 
 export function lastControl(): Element | undefined {
@@ -127,7 +129,7 @@ export function wasHeld(control: Element): boolean {
 }
 
 /** One dialog's button serves many records, so being the same control is not enough. */
-export function vouchedBy({ control, fill }: Operation, context: Context): number[] {
+export function vouchedBy({ control, fill, chooses }: Operation, context: Context): number[] {
   if (!control) return [];
   const values = valuesWith(control, fill);
   const stillHas = (earlier: Action, field: Element): boolean =>
@@ -136,6 +138,7 @@ export function vouchedBy({ control, fill }: Operation, context: Context): numbe
     if (earlier.filled && values.has(earlier.filled)) return stillHas(earlier, earlier.filled);
     return (
       earlier.control === control &&
+      String(earlier.chooses) === String(chooses) &&
       isSame(earlier.context.record, context.record) &&
       [...earlier.values.keys()].every((field) => stillHas(earlier, field))
     );

@@ -5,7 +5,7 @@ import { BUBBLING } from "./focus.ts";
 import { describe } from "./names.ts";
 import { focusedElement, squeeze } from "./tree.ts";
 
-/** What the agent last typed in each editor that lays text out in its own way. */
+/** What the agent last typed in each rich editor. */
 const typed = new WeakMap<Element, string>();
 
 /** Editors differ in whether a blank line is a paragraph of its own, and in their spaces. */
@@ -13,27 +13,21 @@ function filledLines(text: string): string {
   return text.split("\n").map(squeeze).filter(Boolean).join("\n");
 }
 
-/** Gives the text as it was typed, while the editor holds nothing but that. */
-function asTyped(field: Element, shown: string, plain: (text: string) => string): string {
-  const text = typed.get(field);
-  return text !== undefined && plain(text) === plain(shown) ? text : shown;
-}
-
 /** For the frame of a rich editor, whose own page script does the typing. */
 export function noteTypedIn(frame: Element, text: string): void {
   typed.set(frame, text);
 }
 
+/** Gives the text as it was typed, while the editor holds nothing but that. */
 export function asTypedIn(editor: Element, shown: string): string {
-  return asTyped(editor, shown, filledLines);
+  const text = typed.get(editor);
+  return text !== undefined && filledLines(text) === filledLines(shown) ? text : shown;
 }
 
 export function editorText(field: HTMLElement): string {
   const code = codeEditorOf(field);
   if (!code) return asTypedIn(field, field.innerText).trim();
-  // A drawn line may be one piece of a wrapped one.
-  const withoutSpaces = (text: string): string => text.replace(/\s/g, "");
-  return (askEditor(code, {}) ?? asTyped(field, drawnText(code), withoutSpaces)).trim();
+  return (askEditor(code, {}) ?? drawnText(code)).trim();
 }
 
 /** Says whether the page took the text. */

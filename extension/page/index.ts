@@ -10,6 +10,8 @@ import { forgetAnswers } from "./memo.ts";
 import { forgetOpenersOnPersonsClick, noteOpened } from "./popups.ts";
 import type { Settled } from "./protocol.ts";
 import { owns } from "./refs.ts";
+import { followReplacedRow } from "./rows.ts";
+import { echoMasker } from "./secrets.ts";
 import { settle } from "./settle.ts";
 import { addressSigns } from "./signs.ts";
 import { snapshot } from "./snapshot.ts";
@@ -17,6 +19,7 @@ import { snapshot } from "./snapshot.ts";
 /** The page has run since the script was last called. */
 function catchUp(): void {
   forgetAnswers();
+  followReplacedRow();
   noteOpened();
   endPress();
   followRedrawnFields();
@@ -47,6 +50,7 @@ if (!Object.hasOwn(globalThis, "countersignPage")) {
     act: caughtUp(act),
     vouchedActions: caughtUp(vouchedActions),
     takeStep,
+    mask: caughtUp((texts) => texts.map(echoMasker())),
     readBack: caughtUp(readBack),
     rememberOutline: caughtUp(rememberOutline),
     describeChanges: caughtUp(describeChanges),

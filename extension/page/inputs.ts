@@ -13,6 +13,8 @@ import { elementsIn, lineage, reachableRoot } from "./tree.ts";
 import { currentValue, fieldOf, isField, isHiddenInput, kindOf, labelOf } from "./values.ts";
 import { soundsSearching } from "./words.ts";
 
+const LINK = 'a[href]:not([href=""], [href^="#"], [href^="javascript:" i])';
+
 /** A field and the value that a call is about to give it. */
 export interface Fill {
   field: Element;
@@ -99,7 +101,11 @@ export function fieldsWith(control: Element): Element[] {
   // A button that sets a hidden field as it sends is only saying which button it is.
   const isButtonsOwn = (at: Element): boolean =>
     isHiddenInput(at) && allEdits().get(at)?.by === control;
-  return [...new Set([...near, ...behind, ...own])].filter((at) => !isButtonsOwn(at));
+  // A link sends its own address, and not the filter that the list around it keeps in a hidden field.
+  const isListsFilter = (at: Element): boolean =>
+    control.matches(LINK) && isHiddenInput(at) && at.form?.method === "get" && !allEdits().has(at);
+  const all = [...new Set([...near, ...behind, ...own])];
+  return all.filter((at) => !isButtonsOwn(at) && !isListsFilter(at));
 }
 
 export function pageFields(): Element[] {

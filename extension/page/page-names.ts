@@ -10,6 +10,7 @@ import { closest, elementsIn, isVisible, squeeze } from "./tree.ts";
 
 const TITLE_SEPARATOR = / [-–—|·:•»] /;
 const CRUMB_SEPARATOR = /\n|[›»→]| [>/] /;
+const NAMING_PARAMETER = /^(id|page|title)$/i;
 
 let whenPressed: { url: string; headings: string[][] } | undefined;
 
@@ -121,15 +122,25 @@ export function rememberHeadings(): void {
   whenPressed = { url: location.href, headings: [...distinct.values()] };
 }
 
+/** A wiki names its page in the query. Anyone can write a query, so it counts only where the title has it too. */
+function namesInQuery(): string[] {
+  const words = squeeze(document.title).split(" ");
+  return [...new URLSearchParams(location.search)]
+    .filter(([key, value]) => NAMING_PARAMETER.test(key) && words.includes(value))
+    .map(([, value]) => value);
+}
+
 export function pageNames(): string[] {
   const here = segmentsOf(location.pathname);
   const confirmation = pageConfirmation();
   const links = linksToSameRecord(here);
   const headings = [...mainHeadings().map(headingNames), ...headingsBeingEdited()];
+  const inQuery = namesInQuery().filter((name) => !/^\d+$/.test(name));
   const candidates = [
     ...(headings.length > 0 ? headings : [squeeze(document.title).split(TITLE_SEPARATOR, 1)]),
     ...links.map((link) => [wholeText(link)]),
-    [lastBreadcrumb()],
+    // Beside such a name, the breadcrumbs may be the pages that were visited last.
+    inQuery.length > 0 ? inQuery : [lastBreadcrumb()],
   ].map(asNames);
   const hasNumber = here.some((segment) => /\d/.test(segment));
   return asNames([

@@ -43,33 +43,30 @@ export function click(element: Element): Operation {
     fill: isTick(control) ? ticking(control, !isChecked(control)) : undefined,
     link: linkOf(control),
     perform() {
-      pressOnce(element, control, 1);
+      element.dispatchEvent(new PointerEvent("click", pressAndRelease(element, control, 1)));
       return done;
     },
   };
 }
 
-function pressOnce(element: Element, control: Element, detail: number): void {
+function pressAndRelease(element: Element, control: Element, detail: number): PointerEventInit {
   const at = { ...pointerAt(element), detail };
   if (point(element, "down", { ...at, buttons: 1 })) focus(control);
   point(element, "up", at);
-  element.dispatchEvent(new PointerEvent("click", at));
+  return at;
 }
 
+/** It has one "click" event where a person's has two, so that what a click sends is not sent twice. */
 export function doubleClick(element: Element): Operation {
-  const clicking = click(element);
   const control = controlOf(element);
-  // Each of its two clicks would count, so a form would be sent twice.
-  if (isTick(control) || clicking.submits || control.matches("button, a[href]")) {
-    throw new Error(`The ${describe(control)} takes a single click. Use click.`);
-  }
+  const done = `Double-clicked ${describe(control)}.`;
   return {
-    ...clicking,
+    ...click(element),
     perform() {
-      const done = `Double-clicked ${describe(control)}.`;
-      pressOnce(element, control, 1);
-      pressOnce(element, control, 2);
-      element.dispatchEvent(new MouseEvent("dblclick", { ...pointerAt(element), detail: 2 }));
+      pressAndRelease(element, control, 1);
+      const at = pressAndRelease(element, control, 2);
+      element.dispatchEvent(new PointerEvent("click", at));
+      element.dispatchEvent(new MouseEvent("dblclick", at));
       return done;
     },
   };

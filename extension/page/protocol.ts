@@ -93,6 +93,8 @@ export interface PageScript {
   takeStep(): boolean;
   /** What is wrong with the value that the last action entered. It is empty if the field holds it. */
   readBack(): string;
+  /** Masks the secrets of this page in each text. */
+  mask(texts: string[]): string[];
   /** Call before `act`, and give its answer to `describeChanges`. */
   rememberOutline(): string[];
   /** What the action changed, as lines of the outline. */

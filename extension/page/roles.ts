@@ -18,7 +18,9 @@ export function isButtonInput(element: Element): element is HTMLInputElement {
 
 /** A link to another address, and not a button that is written as a link. */
 export function isPlainLink(element: Element): element is HTMLAnchorElement {
-  const scripted = '[href=""], [href^="#"], [href^="javascript:" i], [role]:not([role=link])';
+  // Some apps keep their addresses in the fragment.
+  const scripted = `[href=""], [href^="#"]:not([href^="#/"], [href^="#!/"]), [href^="javascript:" i],
+    [role]:not([role=link])`;
   return element instanceof HTMLAnchorElement && element.matches(`[href]:not(${scripted})`);
 }
 

@@ -19,6 +19,7 @@ const SAMPLE = 50;
 
 /** Editing in place puts a field where the row's name was. */
 const namesWhenPressed = new WeakMap<Element, string[]>();
+let pressed: { row: Element; parent: Element; family: Set<Element> } | undefined;
 
 function kindOf(box: Element): string {
   const isMarked = box.matches(`${TABLE_ROW}, ${LIST_ITEM}`);
@@ -145,6 +146,21 @@ export function rowNames(row: Element): string[] {
 export function rememberRow(control: Element): void {
   const row = rowOf(control);
   if (row && entriesIn(row).length === 0) namesWhenPressed.set(row, textsOf(row));
+  const parent = row && parentOf(row);
+  pressed = parent ? { row, parent, family: new Set(familyOf(row)) } : undefined;
+}
+
+/** Some lists edit in place by hiding the row, and showing a form in a new one. Call it once the page has run. */
+export function followReplacedRow(): void {
+  if (!pressed || (pressed.row.isConnected && isVisible(pressed.row))) return;
+  const { row, parent, family } = pressed;
+  pressed = undefined;
+  const others = [...family].filter((at) => at !== row);
+  const [form, another] = childElements(parent).filter((at) => isVisible(at) && !family.has(at));
+  const names = namesWhenPressed.get(row);
+  const isOnlyChange = !another && others.every(isVisible) && row.isConnected;
+  if (form && names && isOnlyChange && entriesIn(form).length > 0)
+    namesWhenPressed.set(form, names);
 }
 
 /** Whether the element is one of many of its kind, in a list or table that is no menu. */

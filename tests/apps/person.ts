@@ -24,6 +24,7 @@ export class Person {
   /** While this holds, the person takes the last choice of a box, which refuses. */
   refuses = (): boolean => false;
   declined = 0;
+  private hasLeftCard = false;
   private readonly deadline: number;
 
   private constructor(
@@ -73,7 +74,10 @@ export class Person {
   /** Approves the plan and waits until the run stops, however it went. */
   async approve(): Promise<void> {
     await this.panel.press("Approve");
-    await this.answerUntil(this.prompts, async () => STOPPED.test(await this.badge()));
+    await this.answerUntil(this.prompts, async () => {
+      await this.approveNewPlan();
+      return STOPPED.test(await this.badge());
+    });
   }
 
   /** Starts one run of an approved schedule, and waits until it has a result or needs help. */
@@ -112,6 +116,15 @@ export class Person {
       if (calls) calls.open = true;
       return calls?.innerText ?? "";
     });
+  }
+
+  /** A run that asks for a new plan has prompted the person too. */
+  private async approveNewPlan(): Promise<void> {
+    this.hasLeftCard ||= (await this.approveButton()) === "absent";
+    if (!this.hasLeftCard || this.refuses() || (await this.approveButton()) !== "enabled") return;
+    this.prompts.push(await this.panel.text("article.card"));
+    this.hasLeftCard = false;
+    await this.panel.press("Approve");
   }
 
   private approveButton(): Promise<"absent" | "disabled" | "enabled"> {

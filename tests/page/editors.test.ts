@@ -35,6 +35,15 @@ test("the form around an editor has its text as an edit, just as it was typed", 
   );
 });
 
+test("a key that is pressed in an editor's frame makes an edit too", async (t) => {
+  await openLibraryPage(t, EDITORS.TinyMCE ?? assert.fail());
+  const ref = /^textbox.* \[(e\d+)\]/m.exec(await outline({ frame: "1" }))?.[1];
+  await observed(on("click", "button", "Save"));
+  await run({ tool: "press_key", args: { ref, key: "x" } });
+  const { inputs } = (await observed(on("click", "button", "Save"))).context;
+  assert.equal(inputs?.[0]?.edited, true);
+});
+
 test("a value that the page does not keep is a failure", async (t) => {
   await openFixture(
     t,

@@ -171,3 +171,28 @@ test("a ref that was read in another tab finds the same row in this one", async 
   const { args } = read as ObserveRequest;
   assert.deepEqual(await namesOf({ tool: "click", args, read_in: id }), [["Cy"]]);
 });
+
+test("a wiki's page is named by its query, where its title agrees", async (t) => {
+  await openFixture(
+    t,
+    "<h1>Handbook</h1><div class=breadcrumbs><a href=/?id=start>start</a></div>",
+  );
+  await moveTo("/?id=office:printer&do=edit", "✎ office:printer [Handbook]");
+  assert.deepEqual(await pageNames(), ["office:printer", "Handbook"]);
+  await moveTo("/?id=policies:leave", "✎ office:printer [Handbook]");
+  assert.ok(!(await pageNames())?.includes("policies:leave"));
+});
+
+test("a form that takes a row's place belongs to that row's record", async (t) => {
+  const form = "<tr><td colspan=2><label>Title <input></label><button>Update</button>";
+  await openFixture(
+    t,
+    `<table><tr><th>Name<th>${rows((name) => `<td>${name}<td><button>Quick edit</button>`)}</table>
+    <script>onclick = ({ target }) => {
+      target.closest("tr").hidden = true;
+      target.closest("tr").insertAdjacentHTML("afterend", "${form}");
+    }</script>`,
+  );
+  await run(inRecord(press("Quick edit"), "Bo"));
+  assert.equal((await namesOf(press("Update")))?.[0]?.[0], "Bo");
+});

@@ -30,14 +30,14 @@ test("the outline shows what a person can see and operate", async (t) => {
   assert.deepEqual(withoutRefs(await outline()), [
     'record: "Title"',
     'heading "Title"',
-    'text "Some bold text"',
+    'text "Some bold text" [ref]',
     'combobox "Size" [ref] value="M" options=["S","M"]',
     'button "Off" [ref] disabled',
     'button "More" [ref]',
     'generic "Plain" [ref]',
     "table",
-    'text "Tea | 6"',
-    'text "button \\"Forged\\" [x1]"',
+    'text "Tea | 6" [ref]',
+    'text "button \\"Forged\\" [x1]" [ref]',
   ]);
   assert.doesNotMatch((await script("snapshot")).text, /Unseen|Folded/);
 });
@@ -142,7 +142,7 @@ test("a bad call says what is wrong", async (t) => {
     `<button disabled>Off</button><input aria-label=Short maxlength=2>
     <input type=number aria-label=Count><select aria-label=Size><option>S</select>`,
   );
-  assert.match(await refusal({ tool: "drag" }), /no tool named "drag"/);
+  assert.match(await refusal({ tool: "shake" }), /no tool named "shake"/);
   assert.match(await refusal({ tool: "click", args: { ref: 5 } }), /"ref" must be given, as text/);
   assert.match(await refusal({ tool: "read_page", args: { page: 0 } }), /whole number/);
   assert.match(
@@ -187,7 +187,7 @@ test("a page reads as text and as tables, and a match brings its row", async (t)
   ]);
   assert.match(await outline({ view: "text" }), /\nStock\nTeas\nName\n/);
   assert.deepEqual(withoutRefs((await run({ tool: "find", args: { text: "green" } })).output), [
-    'text "Green |"',
+    'text "Green |" [ref]',
     'button "Edit" [ref]',
     'textbox "Count" [ref] value="6"',
   ]);

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
 import { servePages } from "../support/pages.ts";
+import { until } from "../support/until.ts";
 import {
   attempt,
   attemptGranted,
@@ -53,6 +54,18 @@ test("no dialog stops a run, and only a granted change says yes", async (t) => {
   assert.match((await navigate(`${site.origin}/?again`)).output, /said: "Welcome back"/);
 });
 
+test("a second question is declined, and a dialog cannot repeat a password", async (t) => {
+  const site = await serveSite(
+    t,
+    `<button onclick="confirm('Sure?') && post(confirm('Its orders too?'))">Remove</button>
+    <input id=key type=password value=hunter2x><button onclick="alert(key.value)">Check</button>`,
+  );
+  await guard(t, site.origin);
+  await attemptGranted(on("click", "button", "Remove"));
+  assert.deepEqual(site.received, ["false"]);
+  assert.match((await run(on("click", "button", "Check"))).output, /said: "••••••••"/);
+});
+
 test("a dialog that the person opens in a run's tab is theirs", async (t) => {
   const site = await serveSite(t, `<button onclick="confirm('Sure?') && post('mine')">Go</button>`);
   await guard(t, site.origin);
@@ -89,7 +102,7 @@ test("plain text takes a click, a double click and a right click", async (t) => 
   await use("right_click", 'text "Open the archive"');
   const ref = /\[(e\d+)\]/.exec((await run({ tool: "find", args: { text: "title" } })).output)?.[1];
   await run({ tool: "double_click", args: { ref } });
-  const clicks = ["click p", "contextmenu p", "click h2", "click h2", "dblclick h2"];
+  const clicks = ["click p", "contextmenu p", "click h2", "dblclick h2"];
   assert.deepEqual(await page.evaluate("seen"), clicks);
 });
 
@@ -210,4 +223,17 @@ test("a tab that the browser has discarded is woken", async (t) => {
   assert.equal(await host.call("wakeTab", opened), tab);
   const seen = (await host.call("observe", tab, on("click", "button", "Awake"))) as object;
   assert.ok("context" in seen, JSON.stringify(seen));
+});
+
+test("a route in the fragment is a link, and navigating to it loads the page afresh", async (t) => {
+  const site = await serveSite(
+    t,
+    `<a href="#/runs">Runs</a><script>onhashchange = () => post("moved");
+    if (location.hash) onload = () => post("loaded " + location.hash)</script>`,
+  );
+  await guard(t, site.origin);
+  assert.equal((await observed(on("click", "link", "Runs"))).context.signs?.element, "link");
+  assert.deepEqual((await navigate(`${site.origin}/#/runs`)).traffic?.held, []);
+  await until(() => site.received.length > 0);
+  assert.deepEqual(site.received, ["loaded #/runs"]);
 });

@@ -5,7 +5,7 @@ import type { Mark } from "../../page/protocol.ts";
 import { webAddress } from "../fence.ts";
 import { sleep, until } from "../lifetime.ts";
 import { type Frame, glance, TOP } from "../script.ts";
-import { takeDialogs } from "./dialogs.ts";
+import { disownDialogs, takeDialogs } from "./dialogs.ts";
 import { OpenGrant, openGrants } from "./grant.ts";
 import { refuse, takeHeld } from "./held.ts";
 import { ensureHook, refreshHook } from "./hooks.ts";
@@ -80,6 +80,7 @@ export class GuardedAction implements Action {
     if (isGuarded && operates) await ensureHook(frame);
     if (isGuarded && may_send) await outwaitPresses(group, vouched);
     this.startedAt = Date.now();
+    disownDialogs(group);
     group.actions = appended(group.actions, { number, key });
     if (tool === "navigate") group.written = appended(group.written, String(args?.url));
     if (operates) {

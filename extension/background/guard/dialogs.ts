@@ -9,7 +9,7 @@ const LONGEST_TEXT = 500;
 const ANSWERS: Record<PageDialog["kind"], string> = {
   alert: "The page said",
   accepted: "The page asked this, and was told yes",
-  declined: "The page asked this, and was told no, since the call has no grant",
+  declined: "The page asked this, and was told no, since the plan does not cover it",
   prompt: "The page asked for text, which only a person can give, so it was cancelled",
 };
 
@@ -27,6 +27,11 @@ export function takeDialogs(group: TabGroup): PageDialog[] {
   const dialogs = unreported.get(group) ?? [];
   unreported.delete(group);
   return dialogs;
+}
+
+/** What the page asked by itself before a call is news to the agent, and says nothing of that call. */
+export function disownDialogs(group: TabGroup): void {
+  for (const dialog of unreported.get(group) ?? []) dialog.kind = "alert";
 }
 
 export function describeDialog({ kind, text }: PageDialog): string {

@@ -1,6 +1,7 @@
 /** Starts and ends the guard on a tab. */
 import type { GuardSettings } from "../../page/messages.ts";
 import { sleep } from "../lifetime.ts";
+import { takeDialogs } from "./dialogs.ts";
 import { followBlockedRequests } from "./held.ts";
 import { ensureHook, inEveryFrame, refreshHook, updateRegistration } from "./hooks.ts";
 import { updateRules } from "./rules.ts";
@@ -61,6 +62,7 @@ export async function release(tabId: number): Promise<void> {
     await outwaitPresses(group);
     if (guardings.get(group) !== before) return;
     Object.assign(group, { mode: "released", unreported: [] });
+    takeDialogs(group);
   }
   if (group.mode === "passive") delete group.settings;
   // From now on each tab may be given to a run of its own.
@@ -90,5 +92,14 @@ export async function forgetTab(tabId: number): Promise<void> {
   group.tabs = group.tabs.filter((id) => id !== tabId);
   group.presses = group.presses.filter((press) => press.tabId !== tabId);
   state.groups = state.groups.filter(({ tabs }) => tabs.length > 0);
+  await applyState();
+}
+
+/** Keeps a tab guarded under the new id that the browser has given it. */
+export async function renumberTab(added: number, removed: number): Promise<void> {
+  await restored;
+  const group = groupOf(removed);
+  if (!group) return;
+  group.tabs = group.tabs.map((id) => (id === removed ? added : id));
   await applyState();
 }

@@ -21,7 +21,8 @@ function meta(string $kind, string $id): array
 {
     $all = rows("SELECT meta_key, meta_value FROM wp_{$kind}meta WHERE {$kind}_id = $id ORDER BY meta_key");
     $kept = array_filter($all, fn($row) => !preg_match(BOOKKEEPING, $row['meta_key']));
-    return array_values(array_map(fn($row) => implode('=', $row), $kept));
+    // Quick Edit writes down the default template, which means the same as naming none.
+    return array_values(array_diff(array_map(fn($row) => implode('=', $row), $kept), ['_wp_page_template=default']));
 }
 
 /** Keys each row by its "name". A second row of one name gets a mark, so that it hides no other. */

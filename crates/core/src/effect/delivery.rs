@@ -21,7 +21,7 @@ pub struct Delivery {
     pub response: Option<Response>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub status: Option<u16>,
-    /// The site's own words for what is wrong, and those of its dialogs.
+    /// The site's own words for what is wrong, and the question that it was told yes to.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub messages: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -63,8 +63,8 @@ impl Response {
 /// Judges an action that the host performed. `known_change` says that it was taken for a change beforehand.
 pub(crate) fn judge(traffic: &Traffic, known_change: bool) -> (Outcome, Delivery) {
     let (outcome, mut delivery) = judge_requests(traffic, known_change);
-    let quoted = traffic.dialogs.iter().take(KEPT).map(|dialog| shorten(&dialog.text, MESSAGE_CHARACTERS));
-    delivery.messages.extend(quoted.map(|text| format!("“{text}”")));
+    let accepted = traffic.dialogs.iter().filter(|dialog| dialog.kind == DialogKind::Accepted).take(KEPT);
+    delivery.messages.extend(accepted.map(|dialog| format!("“{}”", shorten(&dialog.text, MESSAGE_CHARACTERS))));
     // A page that asks "Are you sure?" was about to make a change.
     let was_declined = traffic.dialogs.iter().any(|dialog| dialog.kind == DialogKind::Declined);
     (if was_declined && outcome == Outcome::NothingSent && !known_change { Outcome::Held } else { outcome }, delivery)

@@ -65,7 +65,9 @@ pub(super) fn says_it_deletes(address: &str) -> bool {
     let Ok(url) = Url::parse(address) else { return false };
     let is_command = |word: &str| word.chars().all(char::is_alphabetic) && sounds_deleting(word);
     // The last segments, since an id may follow the verb. A list such as `/trash` has nothing before it.
-    let segments: Vec<_> = url.path().split('/').filter(|segment| !segment.is_empty()).collect();
+    let route = url.fragment().filter(|fragment| fragment.starts_with(['/', '!'])).unwrap_or_default();
+    let path = format!("{}/{}", url.path(), route.split('?').next().unwrap_or_default());
+    let segments: Vec<_> = path.split('/').filter(|segment| !segment.is_empty()).collect();
     let has_id = url.query().is_some() || segments.iter().any(|segment| segment.contains(|c: char| c.is_ascii_digit()));
     (has_id && segments.iter().rev().take(2).any(|segment| is_command(segment.trim_end_matches(".php"))))
         || url.query_pairs().any(|(name, value)| COMMAND_NAMES.contains(&&*name) && sounds_deleting(&value))

@@ -315,5 +315,9 @@ fn sends_only_named_file(attempt: &Attempt, grant: &Grant) -> bool {
         grant.args.values().any(|limit| matches!(limit.rule(), Some(Rule::Equals(fixed)) if fixed == value))
     };
     let fields = attempt.call.context.fields.as_ref().and_then(Value::as_object);
-    attempt.tool.kind() == Some(ToolKind::Transfer) && fields.is_some_and(|fields| fields.values().all(is_fixed))
+    // Choosing a file may send the whole form.
+    let has_other_edits = attempt.call.context.edits().any(|input| !is_fixed(&input.value.as_str().into()));
+    attempt.tool.kind() == Some(ToolKind::Transfer)
+        && !has_other_edits
+        && fields.is_some_and(|fields| fields.values().all(is_fixed))
 }

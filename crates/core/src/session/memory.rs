@@ -105,7 +105,9 @@ impl Session {
                 *status = None;
             }
             if *status == Some(RowStatus::Processed) && run.rows.is_planned(item) {
-                return malformed(format!("The row {item:?} is done when the server accepts its change. Make it."));
+                return malformed(format!(
+                    "The row {item:?} is done when the server accepts its change. Make it, or if an amendment has made it already, mark the row as skipped."
+                ));
             }
             *reason = shorten(&mask::text(reason), MAX_FIELD_CHARACTERS);
             for (name, value) in fields {

@@ -344,5 +344,8 @@ fn an_upload_asks_nothing_only_if_its_grant_names_the_file() {
     let mut desk = Desk::shop(&[with(any_file.clone(), json!({"args": {"file": {"equals": "deal.pdf"}}}))]);
     desk.play(&upload("other.pdf", "deny outside-limit"));
     desk.play(&upload("deal.pdf", "allow granted"));
+    let mut desk = Desk::shop(&[with(any_file.clone(), json!({"args": {"file": {"equals": "deal.pdf"}}}))]);
+    let with_an_edit = with(context.clone(), json!({"inputs": [edited("Visibility", "Private", "Public")]}));
+    desk.play(&format!(r#"upload {{"ref": "e1", "file": "deal.pdf"}} @ {with_an_edit} => ask confirm-fields"#));
     Desk::shop(&[any_file]).play(&upload("deal.pdf", "ask confirm-fields"));
 }

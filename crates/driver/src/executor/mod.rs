@@ -98,7 +98,11 @@ impl Driver {
 
     /// It is given once, since the page or the files will have changed by the time of a later start.
     fn before_the_approval(&mut self, session: &Session, room: usize) -> String {
-        let findings = std::mem::take(&mut self.memory.findings);
+        let mut findings = std::mem::take(&mut self.memory.findings);
+        // A table of changes says what was found, and the ends of a page are only its menus.
+        if self.memory.start == Start::Compacted && session.granted_tools().is_some_and(|granted| granted.has_rows) {
+            findings.clear();
+        }
         let share = match self.memory.start {
             // Earlier replies hold what pages said, and nobody is watching.
             _ if session.is_mid_run() && session.runs_started() > 0 => return String::new(),
@@ -241,6 +245,13 @@ impl Driver {
         let conversation = &mut self.memory.conversation;
         let output = ending.output.as_deref();
         output.inspect(|output| conversation.headway.note_result(output));
+        // After its first line, the output of an action on a page lists what the page shows, which is not stored.
+        let acts_on_a_page =
+            |call: &Call| session.environment().tools.get(&call.tool).is_some_and(|tool| tool.kind().is_some());
+        let output = match &work.task {
+            Task::Exact { call, .. } if acts_on_a_page(call) => output.and_then(|output| output.lines().next()),
+            _ => output,
+        };
         let for_model = || ending.for_model(self.settings.result_limit());
         match (work.answers, &work.task) {
             (Some(id), _) => conversation.push(Message::ToolResult { id, text: for_model() }),

@@ -29,7 +29,7 @@ Find every record that the request means, on every page of a list; one look can 
 Only when the records cannot be known yet, as in a later run, give "times" with the most that there may be, in place of record."#;
 
 const FIELDS: &str = r#"Keep to one step unless later work depends on earlier work. A step with changes ends when they are made, so anything that the user wants to be told needs a step of its own. Write action and title for the person, in their language, and do not repeat the table in them. Put what the agent needs to find its way in the step's "details". done_when says what can then be seen.
-A step that downloads or uploads also has "uses":[{"tool":"download","target":"the start of the control's name","times":1}]. An upload also names its attached "file".
+A step that downloads or uploads also has "uses":[{"tool":"download","target":"the start of the control's name","times":1}]. An upload also names its attached "file", and must come before other fields are filled in. If a press then sends the file, its sets give that field the file's name.
 The plan can have "sites" for sites beyond the user's, "items":"all" for work that reads item after item, and lists of text: "out_of_scope", "risks", and "remember" for facts that later steps need."#;
 
 /// Whether the host lets the planner move about on pages.
@@ -47,7 +47,7 @@ pub(super) fn system(tools: &Catalogue, may_look: bool) -> String {
 
 pub(super) fn looking() -> String {
     format!(
-        r#"{{"kind":"look","calls":[{{"tool":"","args":{{}}}}]}} makes up to {MAX_CALLS_IN_A_TURN} calls in order, in a tab of your own. You can follow links, go to addresses, search, and open menus, tabs and dialogs, on the user's site and those that they named. You cannot fill in other fields. You are shown the page after each move, and a ref is good only on the page that showed it, so use navigate to open several records in one look."#
+        r#"{{"kind":"look","calls":[{{"tool":"","args":{{}}}}]}} makes up to {MAX_CALLS_IN_A_TURN} calls in order, in a tab of your own. You can follow links, go to addresses, search, and open menus, tabs and dialogs, on the user's site and those that they named. You cannot fill in other fields. If a click is held and leaves the page half empty, navigate to its address. You are shown the page after each move, and a ref is good only on the page that showed it, so use navigate to open several records in one look."#
     )
 }
 

@@ -11,8 +11,8 @@ use crate::{Driver, briefing, data, executor};
 
 const KINDS: &str = r#"You plan work for an agent. A person approves the plan, and the agent can then do only what its steps use. Reply with one JSON object, of one kind:
 "act": a plan to carry out. "plan": the same, when the user wants only the plan.
-{"kind":"answer","text":""} for a question that you can answer already.
-{"kind":"ask","questions":[{"text":"","options":[""],"recommended":""}]} only if no plan is possible without the answer."#;
+{"kind":"answer","text":""} for a question you can answer already.
+{"kind":"ask","questions":[{"text":"","options":[""],"recommended":""}]} only if no plan is possible without it."#;
 
 const ANSWERING: &str = r#"You answer the user's question. You can read, and change nothing; if they want something done, tell them to switch to Act. Reply with one JSON object, of one kind:
 {"kind":"answer","text":""} with the answer in Markdown."#;
@@ -23,7 +23,7 @@ const FIELDS: &str = r#"items: 1, unless the same work is repeated for each item
 steps: each delivers something, and done_when says what can then be seen."#;
 
 const USES: &str = "uses: each tool that the step needs, with its target and how many times.";
-const CONTROL_TARGETS: &str = r#"The target of a control is the start of its label. Name each control that submits, sends, pays or deletes; for others give only a role, such as "link" or "textbox"."#;
+const CONTROL_TARGETS: &str = r#"The target of a control is the start of its label. Name each control that submits, sends, pays or deletes; for others give a role, such as "link" or "textbox"."#;
 const ROLE_TARGETS: &str = "The target of a file is its path or a glob, and of a command its line.";
 const FILES: &str = "files: the paths or globs of the files that may change.";
 const LIMITS: &str = r#"Limit a tool's other arguments: "limits":{"to":{"one_of":["a@b.example"]},"amount":{"max":50},"id":{"equals":"7"},"account":"ask"}."#;

@@ -38,7 +38,8 @@ impl Trail {
 impl Operation {
     /// `None` for a call that goes to an address, or cannot be made again.
     pub(super) fn of(call: &Call, names_control: bool, tool: &Tool, context: &Context) -> Option<Self> {
-        if context.secret || !tool.can_look() {
+        // A drag names its target by a ref, which means nothing on the next page.
+        if context.secret || !tool.can_look() || call.args.contains_key("onto") {
             return None;
         }
         let mut call = Call { tool: call.tool.clone(), args: call.args.clone(), ..Call::default() };

@@ -49,6 +49,10 @@ impl Way {
     pub(super) fn moves_for(&self, to: Change, places: &Places, session: &Session) -> Option<Vec<Move>> {
         let from = Change::of(&self.grant).filter(|learnt| learnt.is_like(&to))?;
         let values = to.values(session)?;
+        // Two records may share a name. This way leads to the one that has had its change.
+        if same_name(from.record, to.record) && values == self.values {
+            return None;
+        }
         let fields = self.values.iter().zip(values.values());
         let fields = fields.map(|((label, old), new)| (label.as_str(), old.as_str(), new.as_str())).collect();
         let mut substitution = Substitution { from, to, fields, entered: BTreeSet::new() };
