@@ -130,6 +130,15 @@ function namesInQuery(): string[] {
     .map(([, value]) => value);
 }
 
+/** As in: Edit Post “Summer hours”. A search's title quotes the query, which names nothing. */
+function quotedInTitle(): string[] {
+  const quoted = /“(.+)”/.exec(squeeze(document.title))?.[1];
+  const isInAddress = [...new URLSearchParams(location.search).values()].some(
+    (value) => squeeze(value).toLowerCase() === quoted?.toLowerCase(),
+  );
+  return quoted && !isInAddress ? [quoted] : [];
+}
+
 export function pageNames(): string[] {
   const here = segmentsOf(location.pathname);
   const confirmation = pageConfirmation();
@@ -145,6 +154,7 @@ export function pageNames(): string[] {
   const hasNumber = here.some((segment) => /\d/.test(segment));
   return asNames([
     ...(confirmation ? subjectOf(confirmation) : []),
+    ...quotedInTitle(),
     ...candidates.toSorted((a, b) => placeInTitle(a) - placeInTitle(b)).flat(),
     ...(hasNumber ? [] : linkToNearestAncestor(here).map(wholeText)),
   ]);

@@ -196,3 +196,11 @@ test("a form that takes a row's place belongs to that row's record", async (t) =
   await run(inRecord(press("Quick edit"), "Bo"));
   assert.equal((await namesOf(press("Update")))?.[0]?.[0], "Bo");
 });
+
+test("a page is named by what its title quotes, unless that is a search", async (t) => {
+  await openFixture(t, "<h1>Edit Post</h1>");
+  await moveTo("/post.php?post=41", "Edit Post “Summer hours” ‹ Bakery");
+  assert.deepEqual(await pageNames(), ["Summer hours", "Edit Post"]);
+  await moveTo("/edit.php?s=Summer+hours", "Results for “Summer hours” ‹ Bakery");
+  assert.deepEqual(await pageNames(), ["Edit Post"]);
+});

@@ -77,7 +77,9 @@ pub(super) fn sounds_agreeing(text: &str) -> bool {
 
 /// Whether its first word speaks of showing something, as in "Edit title". "Mark as new" does not.
 pub(super) fn sounds_opening(text: &str) -> bool {
-    text.split_whitespace().next().is_some_and(|word| LISTS.opening.is_in(word))
+    // "Open" alone may reopen an issue, but not in "Open the account menu".
+    let opens_a_menu = fold(text).starts_with("open ") && fold(text).ends_with(" menu");
+    opens_a_menu || text.split_whitespace().next().is_some_and(|word| LISTS.opening.is_in(word))
 }
 
 pub(super) fn sounds_searching(text: &str) -> bool {
