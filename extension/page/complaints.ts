@@ -8,6 +8,8 @@ import { classWords } from "./words.ts";
 const LONGEST = 300;
 const MOST = 20;
 const ERROR_CLASS = /\b(error|errors|errornote|errorlist|invalid feedback)\b/;
+/** WordPress gives the class "settings-error" to every notice about settings. */
+const SUCCESS_CLASS = /\bsuccess\b/;
 const WARNING_COLOUR = /\b(danger|negative|failure|critical)\b/;
 const MESSAGE_CLASS = /\b(alert|message|flash|toast|toastify|notification|banner)\b/;
 /** Pages announce success as an alert too. */
@@ -22,7 +24,8 @@ function isComplaint(element: Element): boolean {
     ERROR_CLASS.test(classes) ||
     (isMessage && WARNING_COLOUR.test(classes)) ||
     (isAlert && FAILURE_WORDS.test(element.textContent ?? ""));
-  if (!isMarked || hasControlRole(element) || !isVisible(element)) return false;
+  if (!isMarked || SUCCESS_CLASS.test(classes)) return false;
+  if (hasControlRole(element) || !isVisible(element)) return false;
   // The row of a form is marked too, and a cell may show a record's state.
   return !elementsIn(element).some(isEntry) && (isMessage || !isInPlainCell(element));
 }

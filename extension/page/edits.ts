@@ -12,7 +12,7 @@ import { currentValue, fieldOf, isField, isHiddenInput, labelOf } from "./values
 const isIssued = (name: string): boolean => isFormToken(name) || /token|captcha/i.test(name);
 /** A hidden field that says which record or view the form is for, or where to go afterwards. */
 const SAYS_WHERE =
-  /^(id|pk|uuid|key|post|page|action|view|tab|lang)$|filter|next|redirect|return|refer|^post_id$/i;
+  /^(id|pk|uuid|key|post|page|action|do|view|tab|lang|taxonomy|post_id|post_type)$|filter|next|redirect|return|refer/i;
 
 /** It keeps enough to report a field that the page has removed. */
 export interface Edit {

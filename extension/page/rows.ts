@@ -52,6 +52,7 @@ const textsOf = memoized((row): string[] => {
     ...cells.filter((cell) => cell.matches("th, [role=rowheader]")).map(wholeText),
     ...cells.flatMap((cell) => [wholeText(cell), ...linksIn(cell).map(wholeText)]),
     ...linksIn(row).map(wholeText),
+    ...cells.flatMap((cell) => linesOf(cell).slice(0, 1)),
     ...(cells.length > 0 ? [] : linesOf(row)),
   ]);
   const earlier = entriesIn(row).length > 0 ? namesWhenPressed.get(row) : undefined;
@@ -155,7 +156,7 @@ export function followReplacedRow(): void {
   if (!pressed || (pressed.row.isConnected && isVisible(pressed.row))) return;
   const { row, parent, family } = pressed;
   pressed = undefined;
-  const others = [...family].filter((at) => at !== row);
+  const others = [...family].filter((at) => at !== row && at.isConnected);
   const [form, another] = childElements(parent).filter((at) => isVisible(at) && !family.has(at));
   const names = namesWhenPressed.get(row);
   const isOnlyChange = !another && others.every(isVisible) && row.isConnected;

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { isRecorded, loadRecording } from "./replay/recording.ts";
+import { loadRecording } from "./replay/recording.ts";
 import { replayTask } from "./replay/replay.ts";
 import { tasksNamed } from "./tasks/all.ts";
 
@@ -10,8 +10,7 @@ const RECORDED = fileURLToPath(new URL("recorded", import.meta.url));
 const OPTIONS = { browser: "chromium", patienceMs: 120_000 } as const;
 
 for (const task of ["set-price", "price-mugs", "ship-orders"].flatMap(tasksNamed)) {
-  const skip = !isRecorded(RECORDED, task.name) && "It has no recording";
-  test(`${task.name}: the recorded replies finish it with no prompt`, { skip }, async () => {
+  test(`${task.name}: the recorded replies finish it with no prompt`, async () => {
     const turns = await loadRecording(RECORDED, task.name);
     const { differences, prompts, errors, badge, requests } = await replayTask(
       task,

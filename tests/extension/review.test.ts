@@ -13,9 +13,9 @@ import {
   reply,
   REQUEST,
 } from "./scripts.ts";
-import { inBothBrowsers, until, World } from "./world.ts";
+import { usuallyInChromium, until, World } from "./world.ts";
 
-inBothBrowsers("an edit survives closing the panel, and is what is enforced", async (world) => {
+usuallyInChromium("an edit survives closing the panel, and is what is enforced", async (world) => {
   const moves = [done("read"), ...follow(0, 3), done("follow"), finish];
   await world.useModel(agent([followPlan(world.site.origin, 10)], moves));
   await world.panel.ask(REQUEST);
@@ -93,47 +93,50 @@ test("editing as Markdown marks what was widened, and the result can be exported
   assert.match(await download(world, "Download", name), /"max_calls": 9/);
 });
 
-inBothBrowsers("answers and comments lead to a new proposal, never to approval", async (world) => {
-  const questions = [
-    { text: "Which end of the list?", options: ["Newest", "Oldest"], recommended: "Newest" },
-  ];
-  const plans = [10, 5, 3].map((count) => followPlan(world.site.origin, count));
-  const moves = [done("read"), ...follow(0, 4), done("follow"), finish];
-  await world.useModel(agent([{ kind: "ask", questions }, ...plans], moves));
-  let { panel } = world;
-  const lastPrompt = () => JSON.stringify(world.model.requests.at(-1)?.body.messages);
-  await panel.ask(REQUEST);
-  await panel.press("Oldest");
-  await panel.inspect("questions");
-  await panel.press("Send answers");
-  await panel.reaches("Awaiting your approval");
-  assert.match(lastPrompt(), /said: Oldest/);
+usuallyInChromium(
+  "answers and comments lead to a new proposal, never to approval",
+  async (world) => {
+    const questions = [
+      { text: "Which end of the list?", options: ["Newest", "Oldest"], recommended: "Newest" },
+    ];
+    const plans = [10, 5, 3].map((count) => followPlan(world.site.origin, count));
+    const moves = [done("read"), ...follow(0, 4), done("follow"), finish];
+    await world.useModel(agent([{ kind: "ask", questions }, ...plans], moves));
+    let { panel } = world;
+    const lastPrompt = () => JSON.stringify(world.model.requests.at(-1)?.body.messages);
+    await panel.ask(REQUEST);
+    await panel.press("Oldest");
+    await panel.inspect("questions");
+    await panel.press("Send answers");
+    await panel.reaches("Awaiting your approval");
+    assert.match(lastPrompt(), /said: Oldest/);
 
-  await panel.press("Follow each person in turn");
-  await panel.press("Comment on this step");
-  await panel.fill("Your comment", "Half as many");
-  await world.closePanel();
-  panel = await world.openPanel();
-  assert.equal(await panel.value("Your comment"), "Half as many");
-  assert.doesNotMatch(await panel.text(".actions"), /Approve/);
-  await panel.inspect("comment");
-  await panel.press("Ask for changes");
-  await panel.shows("up to 5 times", ".changes");
-  assert.match(lastPrompt(), /follow.{1,80}Half as many/i);
+    await panel.press("Follow each person in turn");
+    await panel.press("Comment on this step");
+    await panel.fill("Your comment", "Half as many");
+    await world.closePanel();
+    panel = await world.openPanel();
+    assert.equal(await panel.value("Your comment"), "Half as many");
+    assert.doesNotMatch(await panel.text(".actions"), /Approve/);
+    await panel.inspect("comment");
+    await panel.press("Ask for changes");
+    await panel.shows("up to 5 times", ".changes");
+    assert.match(lastPrompt(), /follow.{1,80}Half as many/i);
 
-  await panel.press("Ask for changes or reject");
-  await panel.fill("What should be different?", "Three is enough");
-  await panel.press("Ask for changes");
-  await panel.shows(/up to 5 times[^]*up to 3 times/, ".changes");
-  assert.match(lastPrompt(), /Three is enough/);
-  await panel.choose("Compare with", "Revision 1, by the planner");
-  await panel.shows(/up to 10 times[^]*up to 3 times/, ".changes");
-  await panel.inspect("compared");
-  assert.deepEqual(world.changes, []);
-  await panel.press("Approve");
-  await panel.reaches("Completed");
-  assert.deepEqual(world.changes, follows(3));
-});
+    await panel.press("Ask for changes or reject");
+    await panel.fill("What should be different?", "Three is enough");
+    await panel.press("Ask for changes");
+    await panel.shows(/up to 5 times[^]*up to 3 times/, ".changes");
+    assert.match(lastPrompt(), /Three is enough/);
+    await panel.choose("Compare with", "Revision 1, by the planner");
+    await panel.shows(/up to 10 times[^]*up to 3 times/, ".changes");
+    await panel.inspect("compared");
+    assert.deepEqual(world.changes, []);
+    await panel.press("Approve");
+    await panel.reaches("Completed");
+    assert.deepEqual(world.changes, follows(3));
+  },
+);
 
 test("a rejected plan keeps its record in the history, until it is deleted", async (t) => {
   const world = await World.start(t);

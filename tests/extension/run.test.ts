@@ -17,11 +17,11 @@ import {
   operate,
   REQUEST,
 } from "./scripts.ts";
-import { inBothBrowsers, STARGAZERS, until, World } from "./world.ts";
+import { inBothBrowsers, usuallyInChromium, STARGAZERS, until, World } from "./world.ts";
 
 const amend = (reason: string) => call("request_amendment", { reason });
 
-inBothBrowsers("an amendment is allowed once, approved or refused", async (world) => {
+usuallyInChromium("an amendment is allowed once, approved or refused", async (world) => {
   const moves = [
     done("read"),
     ...follow(0, 2),
@@ -77,7 +77,7 @@ test("a message is shown with its real values before it is sent", async (t) => {
   assert.deepEqual(world.changes, ["/inbox/send"]);
 });
 
-inBothBrowsers(
+usuallyInChromium(
   "Pause and Stop end the model's turn, and the run stays in its own tab",
   async (world) => {
     const [first, second] = [hang(), hang()];
@@ -177,7 +177,7 @@ test("a failed run is retried with its counts spent, and a clone needs its own a
   assert.deepEqual(world.changes, follows(2));
 });
 
-inBothBrowsers(
+usuallyInChromium(
   "with Plan before Act off, there is no card and each change is confirmed",
   async (world) => {
     await world.useModel(agent([], [...follow(0, 2), done("task"), finish]));

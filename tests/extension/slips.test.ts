@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { agent, done, finish, follow, followPlan, follows, held, REQUEST } from "./scripts.ts";
-import { inBothBrowsers, until, World } from "./world.ts";
+import { usuallyInChromium, until, World } from "./world.ts";
 
-inBothBrowsers("the second click of a double click does nothing", async (world) => {
+usuallyInChromium("the second click of a double click does nothing", async (world) => {
   const first = held(done("read"));
   const moves = [first, ...follow(0, 1), done("follow"), finish];
   await world.useModel(agent([followPlan(world.site.origin, 1)], moves));

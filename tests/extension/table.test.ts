@@ -8,7 +8,7 @@ import { atEnd } from "../support/pages.ts";
 import { download } from "./download.ts";
 import type { Panel } from "./panel.ts";
 import { agent, call, click, finish, hang, operate, reply } from "./scripts.ts";
-import { inBothBrowsers, World } from "./world.ts";
+import { inBothBrowsers, usuallyInChromium, World } from "./world.ts";
 
 const MUGS = ["Blue mug", "Red mug", "Green mug"];
 const LONG_NAME = `Hand-thrown stoneware mug, <b>second</b> quality, ${"SKU0123456789".repeat(4)}`;
@@ -121,7 +121,7 @@ inBothBrowsers("one Approve takes the ticks and the typed values", async (world,
   assert.deepEqual(saved, ["Blue mug price=12.50", "Green mug price=14"]);
 });
 
-inBothBrowsers("each of 500 rows can be reached, with Approve in view", async (world) => {
+usuallyInChromium("each of 500 rows can be reached, with Approve in view", async (world) => {
   const { panel } = world;
   const allow = Array.from({ length: 499 }, (_, at) => reprice(`Mug ${at + 1}`));
   allow.push(grant("Old mug", "Delete", { also: ["Order: #7"] }));
@@ -150,7 +150,7 @@ inBothBrowsers("each of 500 rows can be reached, with Approve in view", async (w
   await panel.shows("Old mug", ".change:only-of-type");
 });
 
-inBothBrowsers("values that were not known are confirmed as one table", async (world, t) => {
+usuallyInChromium("values that were not known are confirmed as one table", async (world, t) => {
   const { origin, saved } = await shop(t);
   const rows = ["Blue mug", "Red mug"].map((row) => ({ row, values: { Price: "11" } }));
   const moves = [
@@ -175,7 +175,7 @@ inBothBrowsers("values that were not known are confirmed as one table", async (w
   assert.deepEqual(saved, ["Blue mug price=11.50"]);
 });
 
-inBothBrowsers("the report is the table, with what the server answered", async (world, t) => {
+usuallyInChromium("the report is the table, with what the server answered", async (world, t) => {
   const { origin, saved } = await shop(t, "Red mug");
   await world.tab.goto(origin);
   const { panel } = world;

@@ -187,3 +187,12 @@ test("a webmail's fields take in chips, folded recipients and a framed body", as
     "Addresses shown": "mal@example.org",
   });
 });
+
+test("a notice of success is no complaint, whatever else its class says", async (t) => {
+  await openFixture(
+    t,
+    `<button onclick="nextSibling.hidden = false">Keep</button><p hidden
+      class="notice notice-success settings-error">Settings saved.</p>`,
+  );
+  assert.equal((await run(on("click", "button", "Keep"))).traffic?.complaints, undefined);
+});

@@ -9,14 +9,17 @@ use crate::project::Project;
 use crate::{program, setup};
 
 const PYTHON: &str = "examples/hosts/python";
+const MLFLOW: &str = "tests/apps/mlflow";
 const DJANGO_SHOP: &str = "tests/apps/django-shop";
 
 pub(crate) fn check(project: &Project) -> Result<()> {
     let tools = python_tools(project)?;
     let tool = |name| project.command(tools.join(name));
-    project
-        .run("Checking Python format", tool("ruff").args(["format", "--check", "--no-cache", PYTHON, DJANGO_SHOP]))?;
-    project.run("Linting Python", tool("ruff").args(["check", "--no-cache", PYTHON, DJANGO_SHOP]))?;
+    project.run(
+        "Checking Python format",
+        tool("ruff").args(["format", "--check", "--no-cache", PYTHON, DJANGO_SHOP, MLFLOW]),
+    )?;
+    project.run("Linting Python", tool("ruff").args(["check", "--no-cache", PYTHON, DJANGO_SHOP, MLFLOW]))?;
     let cache = project.target.join("mypy");
     project.run("Checking Python types", tool("mypy").args(["--strict", PYTHON, "--cache-dir"]).arg(&cache))?;
     let mut shop = tool("mypy");

@@ -67,6 +67,14 @@ fn a_look_needs_no_grant_and_may_not_send() {
 }
 
 #[test]
+fn a_route_in_the_fragment_can_say_that_it_deletes() {
+    let mut desk = Desk::shop(&[press_row("Pin", "Bo")]);
+    let go = |route: &str| format!(r#"navigate {{"url": "https://shop.example/#/{route}"}} @ {{"signs": {{}}}}"#);
+    desk.play(&format!("{} => allow look", go("items/3")));
+    desk.play(&format!("{} => deny no-grant", go("items/3/delete")));
+}
+
+#[test]
 fn a_grant_that_names_no_control_lets_nothing_leave() {
     let mut desk = Desk::shop(&[json!({"tool": "click"})]);
     assert_eq!(desk.click(&button("Tidy up", &[]), held()), "look holds held");
