@@ -133,8 +133,8 @@ function namesInQuery(): string[] {
 /** As in: Edit Post “Summer hours”. A search's title quotes the query, which names nothing. */
 function quotedInTitle(): string[] {
   const quoted = /“(.+)”/.exec(squeeze(document.title))?.[1];
-  const isInAddress = [...new URLSearchParams(location.search).values()].some(
-    (value) => squeeze(value).toLowerCase() === quoted?.toLowerCase(),
+  const isInAddress = [...new URLSearchParams(location.search)].some(
+    ([, value]) => squeeze(value).toLowerCase() === quoted?.toLowerCase(),
   );
   return quoted && !isInAddress ? [quoted] : [];
 }

@@ -1,6 +1,6 @@
 /**
  * Does tasks in the apps' own pages, to check that each can be done and expects what is really stored.
- * Usage: tsx tests/apps/by-hand/check.ts [TASK...]
+ * Usage: tsx tests/apps/without-extension/check.ts [TASK...]
  */
 import { tmpdir } from "node:os";
 import { join } from "node:path";
