@@ -117,8 +117,13 @@ for (const [language, host] of Object.entries(HOSTS)) {
       assert.deepEqual(later.messages.slice(0, earlier?.messages.length), earlier?.messages);
     }
     const last = JSON.stringify(requests.at(-1));
-    assert.equal(last.split("Plan: Greet the team").length, 2, "the plan is given once");
-    assert.match(last, /Progress:\\nLedger: Rows: 1/);
+    const copies = requests.map((request) => {
+      const text = JSON.stringify(request);
+      return text.includes("The person said no") ? undefined : text.split("Plan: Greet").length - 1;
+    });
+    // An amendment is a new revision, after which the plan is given again.
+    assert.deepEqual([...new Set(copies)], [0, 1, undefined]);
+    assert.match(last, /Progress:\\nLedger: Rows: 2, of which resolved: 2/);
     assert.match(JSON.stringify(requests[0]?.tools), /"ledger_row":/);
   });
 
