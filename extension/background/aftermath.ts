@@ -1,11 +1,12 @@
 /** Sees a call through what it sets off: loads, redirects, new tabs and closed ones. */
 import type { Ran } from "../page/messages.ts";
 import type { Settled } from "../page/protocol.ts";
+import { hasTokenInQuery } from "../page/tokens.ts";
 import { isWithin, type Place, webAddress } from "./fence.ts";
 import { until } from "./lifetime.ts";
 import { describe } from "./panels.ts";
 import { failed } from "./ran.ts";
-import { pageOutside, runIn, updateRun } from "./run-tabs.ts";
+import { lastPageInside, notePresentPage, pageOutside, runIn, updateRun } from "./run-tabs.ts";
 import { type Frame, LOAD_MS, settle, TOP } from "./script.ts";
 import { addTab, leaveTab, moveRun, removeTab, tabExists } from "./travel.ts";
 
@@ -114,13 +115,16 @@ async function retreat(tabId: number): Promise<string> {
       async () => !(await pageOutside(tabId)),
       () => false,
     );
-  if (!(await usable())) {
-    const journey = new Journey(tabId);
-    await journey.back().catch(() => undefined);
-    journey.end();
-    if (!(await usable())) return "Use navigate to go on.";
+  const [before, journey] = [webAddress(lastPageInside(tabId)), new Journey(tabId)];
+  let isBack = await usable();
+  if (!isBack) isBack = await journey.back().then(usable, usable);
+  // Once a tab's history is full, Chromium drops from it the pages that no person has touched.
+  if (!isBack && before && !hasTokenInQuery(before.search)) {
+    const reopen = (): Promise<unknown> => chrome.tabs.update(tabId, { url: before.href });
+    isBack = await journey.start(reopen).then(usable, usable);
   }
-  return "The tab is on the page before it.";
+  journey.end();
+  return isBack ? "The tab is on the page before it." : "Use navigate to go on.";
 }
 
 /** A page can send its tab away at any time. Brings it back, and says so. */
@@ -197,6 +201,7 @@ export async function seeThrough(
   const unborn = host ? { host, others } : undefined;
   await updateRun(tabId, () => ({ call: { named: passes, unborn } }));
   const places = (await runIn(tabId))?.places.concat(passes);
+  await notePresentPage(tabId);
   const journey = new Journey(tabId);
   let current = tabId;
   try {

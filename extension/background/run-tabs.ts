@@ -27,11 +27,25 @@ function fenceOf({ tabs, places, call }: RunTabs): Fence {
 /** The page outside the plan's sites that each tab shows. The site's own service worker gave it, with no request to block. */
 const slippedPast = new Map<number, string>();
 
+/** The page within the plan's sites that each tab showed last. */
+const lastInside = new Map<number, string>();
+
 async function notePage({ tabId, frameId, url }: Frame & { url: string }): Promise<void> {
   if (frameId !== 0) return;
   const places = await placesOf(tabId);
+  if (places && isWithin(places, url)) lastInside.set(tabId, url);
   if (places && webAddress(url) && !isWithin(places, url)) slippedPast.set(tabId, url);
   else slippedPast.delete(tabId);
+}
+
+/** For a page that was there before the run began. */
+export async function notePresentPage(tabId: number): Promise<void> {
+  const top = await chrome.webNavigation.getFrame({ tabId, frameId: 0 }).catch(() => null);
+  if (top && isWithin((await placesOf(tabId)) ?? [], top.url)) lastInside.set(tabId, top.url);
+}
+
+export function lastPageInside(tabId: number): string | undefined {
+  return lastInside.get(tabId);
 }
 
 /** Gives that page's address, unless the tab has left it. */
@@ -47,8 +61,10 @@ function followPages(runs: RunTabs[]): void {
   const isListening = onCommitted.hasListener(notePage);
   if (runs.length > 0 && !isListening) onCommitted.addListener(notePage);
   if (runs.length === 0 && isListening) onCommitted.removeListener(notePage);
-  for (const tabId of slippedPast.keys()) {
-    if (!runs.some(({ tabs }) => tabs.includes(tabId))) slippedPast.delete(tabId);
+  for (const pages of [slippedPast, lastInside]) {
+    for (const tabId of pages.keys()) {
+      if (!runs.some(({ tabs }) => tabs.includes(tabId))) pages.delete(tabId);
+    }
   }
 }
 
