@@ -7,7 +7,7 @@ import { until } from "./lifetime.ts";
 import { describe } from "./panels.ts";
 import { failed } from "./ran.ts";
 import { lastPageInside, notePresentPage, pageOutside, runIn, updateRun } from "./run-tabs.ts";
-import { type Frame, LOAD_MS, settle, TOP } from "./script.ts";
+import { type Frame, LOAD_MS, settle, TOP, topFrameOf } from "./script.ts";
 import { addTab, leaveTab, moveRun, removeTab, tabExists } from "./travel.ts";
 
 /** How long a navigation that was asked for may take to begin. */
@@ -103,7 +103,7 @@ export class Journey {
 
 /** The address outside that the tab went to, if it shows that page or the browser's error page for it. */
 async function strandedAt(tabId: number, places: Place[]): Promise<string | undefined> {
-  const top = await chrome.webNavigation.getFrame({ tabId, frameId: TOP }).catch(() => null);
+  const top = await topFrameOf(tabId);
   const address = top?.errorOccurred ? top.url : await pageOutside(tabId);
   return webAddress(address) && !isWithin(places, address) ? address : undefined;
 }

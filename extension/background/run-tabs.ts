@@ -1,7 +1,7 @@
 /** Which tabs belong to each run that holds a lease. A run is known by the tab that it works in. */
 import { type Fence, isWithin, type Place, putUp, webAddress } from "./fence.ts";
 import { recall, remember } from "./lifetime.ts";
-import type { Frame } from "./script.ts";
+import { type Frame, TOP, topFrameOf } from "./script.ts";
 
 const KEY = "run-tabs";
 
@@ -31,7 +31,7 @@ const slippedPast = new Map<number, string>();
 const lastInside = new Map<number, string>();
 
 async function notePage({ tabId, frameId, url }: Frame & { url: string }): Promise<void> {
-  if (frameId !== 0) return;
+  if (frameId !== TOP) return;
   const places = await placesOf(tabId);
   if (places && isWithin(places, url)) lastInside.set(tabId, url);
   if (places && webAddress(url) && !isWithin(places, url)) slippedPast.set(tabId, url);
@@ -40,7 +40,7 @@ async function notePage({ tabId, frameId, url }: Frame & { url: string }): Promi
 
 /** For a page that was there before the run began. */
 export async function notePresentPage(tabId: number): Promise<void> {
-  const top = await chrome.webNavigation.getFrame({ tabId, frameId: 0 }).catch(() => null);
+  const top = await topFrameOf(tabId);
   if (top && isWithin((await placesOf(tabId)) ?? [], top.url)) lastInside.set(tabId, top.url);
 }
 
@@ -50,9 +50,10 @@ export function lastPageInside(tabId: number): string | undefined {
 
 /** Gives that page's address, unless the tab has left it. */
 export async function pageOutside(tabId: number): Promise<string | undefined> {
-  const top = await chrome.webNavigation.getFrame({ tabId, frameId: 0 }).catch(() => null);
   const slipped = webAddress(slippedPast.get(tabId));
-  return slipped && slipped.origin === webAddress(top?.url)?.origin ? slipped.href : undefined;
+  if (!slipped) return undefined;
+  const top = await topFrameOf(tabId);
+  return slipped.origin === webAddress(top?.url)?.origin ? slipped.href : undefined;
 }
 
 /** Listens only while there are runs, since a listener would start the worker for every page. */

@@ -35,6 +35,13 @@ export async function loaded(tabId: number): Promise<void> {
   }
 }
 
+/** Gives nothing for a tab that is gone. */
+export function topFrameOf(
+  tabId: number,
+): Promise<chrome.webNavigation.GetFrameResultDetails | null> {
+  return chrome.webNavigation.getFrame({ tabId, frameId: TOP }).catch(() => null);
+}
+
 export async function inTime<T>(work: Promise<T>, milliseconds = ANSWER_MS): Promise<T> {
   let timer: ReturnType<typeof setTimeout> | undefined;
   const late = new Promise<never>((_, reject) => {

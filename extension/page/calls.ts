@@ -107,8 +107,10 @@ function perform(request: ActRequest & PageExtras, operation: Operation): PageOu
   const run = (): PageOutcome => {
     const result = operation.perform({ attachment: request.attachment, again });
     const { steps, ...told }: Performed = typeof result === "string" ? { output: result } : result;
-    if (steps) leaveSteps(request, steps);
-    if (steps) told.unfinished = true;
+    if (steps) {
+      leaveSteps(request, steps);
+      told.unfinished = true;
+    }
     return { outcome: told.pending ? "failed" : "succeeded", ...told };
   };
   if (onlyLooks(operation)) return run();

@@ -21,16 +21,13 @@ function dropPoint(source: Element, target: Element): PointerEventInit {
 
 function byPointer(source: Element, target: Element, start: PointerEventInit): (() => void)[] {
   const nearby = { ...start, clientY: (start.clientY ?? 0) + FIRST_MOVE_PIXELS };
-  const moveOnto = (): void => {
-    point(target, "over", dropPoint(source, target));
-    point(target, "move", dropPoint(source, target));
-  };
   let end: PointerEventInit;
   return [
     () => point(source, "move", nearby),
     () => {
       end = dropPoint(source, target);
-      moveOnto();
+      point(target, "over", end);
+      point(target, "move", end);
     },
     () => point(target, "move", end),
     () => point(target, "up", { ...end, buttons: 0 }),

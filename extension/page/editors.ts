@@ -73,10 +73,10 @@ function selectedRanges(): StaticRange[] {
 export function replaceInEditor(field: Element, text: string): (() => void)[] {
   typed.set(field, text);
   const code = codeEditorOf(field);
-  if (!code && focusedElement() !== field) {
-    throw new Error(`The ${describe(field)} refused the focus.`);
+  if (!code) {
+    if (focusedElement() !== field) throw new Error(`The ${describe(field)} refused the focus.`);
+    return [() => selectAll(field), () => replaceSelection(field, text)];
   }
-  if (!code) return [() => selectAll(field), () => replaceSelection(field, text)];
   if (askEditor(code, { replaceWith: text }) === undefined) replaceByKeys(field, text);
   return [];
 }
