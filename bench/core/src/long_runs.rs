@@ -25,8 +25,9 @@ struct Cost {
 
 pub(crate) fn measure(dist: &Path) -> Result<()> {
     let program = dist.canonicalize()?.join("countersign");
-    let cache = tempfile::tempdir()?;
-    let run = |work: fn(usize) -> Work, count| run(&program, cache.path(), work(count), count);
+    // No run's files are removed until all are measured. On ext4, making a file takes longer for each that was just deleted.
+    let folders = tempfile::tempdir()?;
+    let run = |work: fn(usize) -> Work, count| run(&program, folders.path(), work(count), count);
     // This compiles the component.
     run(steps, 1)?;
     let compare = |what: &str, work: fn(usize) -> Work, count: usize| {
@@ -55,15 +56,15 @@ fn median(mut costs: Vec<Cost>) -> Result<Cost> {
 }
 
 /// Only the approved run is measured, and not the proposal before it.
-fn run(program: &Path, cache: &Path, (plan, turns): Work, files: usize) -> Result<Cost> {
-    let folder = tempfile::tempdir()?;
-    let [home, workspace, plan_file] = ["home", "work", "plan.json"].map(|name| folder.path().join(name));
+fn run(program: &Path, folders: &Path, (plan, turns): Work, files: usize) -> Result<Cost> {
+    let (folder, cache) = (tempfile::tempdir_in(folders)?.keep(), folders.join("cache"));
+    let [home, workspace, plan_file] = ["home", "work", "plan.json"].map(|name| folder.join(name));
     fs::create_dir(&workspace)?;
     fs::write(&plan_file, plan.to_string())?;
     let model = ScriptedModel::start(turns)?;
     let command = || {
         let mut command = Command::new(program);
-        command.env_clear().env("PATH", "/usr/bin:/bin").env("HOME", &home).env("XDG_CACHE_HOME", cache);
+        command.env_clear().env("PATH", "/usr/bin:/bin").env("HOME", &home).env("XDG_CACHE_HOME", &cache);
         command.current_dir(&workspace).stdin(Stdio::null());
         command
     };
