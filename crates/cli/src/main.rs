@@ -25,6 +25,7 @@ mod review;
 mod runs;
 mod settings;
 mod setup;
+mod shared_session;
 mod store;
 mod stored;
 mod table;

@@ -44,6 +44,12 @@ pub(crate) struct Place {
     /// Its commands run in the sandbox.
     #[serde(default)]
     pub(crate) confined: bool,
+    /// The other program that carries the plan out, such as `claude`. The terminal only reviews such a session.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) host: Option<String>,
+    /// That program's own files, which no call may name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) protected: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -207,6 +213,12 @@ impl Writer {
 
     pub(crate) fn open(folder: &Path) -> Result<(Self, Record)> {
         Self::try_open(folder)?.context("another countersign has this session open; leave it there, or use `pause`")
+    }
+
+    /// For a session whose writers each hold it for a moment only.
+    pub(crate) fn open_in_turn(folder: &Path) -> Result<(Self, Record)> {
+        let journal = lock(folder, false, TAKE_OVER_PATIENCE)?;
+        Self::with(folder, journal.context("another countersign keeps this session open; leave it there")?)
     }
 
     /// Opens the session, asking a process that is running it to pause and leave.

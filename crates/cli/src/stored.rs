@@ -30,8 +30,8 @@ pub(crate) enum Halt<'a> {
 
 /// Nothing is stored, so another process may be running it.
 pub(crate) fn inspect(core: &mut Countersign, folder: &Path) -> Result<Opened> {
-    let is_open = store::is_open(folder);
     let record = Record::read(folder)?;
+    let is_open = store::is_open(folder) || record.place.host.is_some();
     let opened = as_left(core, &record, Restart::Inspect)?;
     // A run whose process has gone is shown as the next one will find it.
     if opened.view.phase == Phase::Running && !is_open { as_left(core, &record, Restart::Process) } else { Ok(opened) }
@@ -97,6 +97,7 @@ pub(crate) fn as_left(core: &mut Countersign, record: &Record, restart: Restart)
     let environment = setup::with_tools(core, &record.place.workspace, catalogue.as_deref().unwrap_or(tools::BUILT_IN));
     let mut environment = environment.context(store::TOOLS).with_context(|| store::damaged(&record.folder))?;
     environment.model.clone_from(&record.place.model);
+    environment.protected.extend(record.place.protected.iter().cloned());
     settings_for(&record.place).apply_to(&mut environment);
     let session = open_in(core, record, &environment, record.place.confined, restart)?;
     Ok(Opened { session, view: core.view(session)?, place: record.place.clone(), environment })

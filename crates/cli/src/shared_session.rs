@@ -1,0 +1,81 @@
+//! A stored session that several processes take turns to write, such as another agent's gate and a person's review.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Error, Result};
+use countersign_host::sessions::{Environment, Opening, Restart};
+use countersign_host::{Countersign, Session};
+
+use crate::store::{self, Place, Record, Writer};
+use crate::{setup, stored};
+
+pub(crate) struct SharedSession {
+    pub(crate) folder: PathBuf,
+    pub(crate) place: Place,
+    session: Session,
+    /// How much of the journal `session` holds. `None` if it may hold something that was not stored.
+    bytes: Option<u64>,
+}
+
+impl SharedSession {
+    /// `catalogue` is stored with it, so that any process can open it with the same tools.
+    pub(crate) fn create(core: &mut Countersign, place: Place, catalogue: &[u8], opening: &Opening) -> Result<Self> {
+        let environment = Self::environment(core, &place, catalogue)?;
+        let session = core.start_with(opening, &environment, place.confined, None)?.map_err(Error::msg)?;
+        let mut writer = Writer::create(&core.id(session)?)?;
+        writer.keep(store::TOOLS, catalogue)?;
+        stored::save(core, session, &mut writer, &place)?;
+        let folder = writer.folder().to_owned();
+        Ok(Self { bytes: Some(journal_bytes(&folder)?), folder, place, session })
+    }
+
+    /// Nothing is recorded, so a run goes on and its calls stay under way.
+    pub(crate) fn open(core: &mut Countersign, folder: &Path) -> Result<Self> {
+        let record = Record::read(folder)?;
+        let session = stored::as_left(core, &record, Restart::Inspect)?.session;
+        Ok(Self { folder: folder.to_owned(), place: record.place, session, bytes: Some(record.journal.length) })
+    }
+
+    /// The session with all that any process has stored. It is only for reading, and the next call may release it.
+    pub(crate) fn latest(&mut self, core: &mut Countersign) -> Result<Session> {
+        if self.bytes != Some(journal_bytes(&self.folder)?) {
+            let fresh = Self::open(core, &self.folder)?;
+            core.release(std::mem::replace(self, fresh).session)?;
+        }
+        Ok(self.session)
+    }
+
+    /// Gives the latest session to `work` while no other process can write, and stores what it records.
+    pub(crate) fn change<T>(
+        &mut self,
+        core: &mut Countersign,
+        work: impl FnOnce(&mut Countersign, Session) -> Result<T>,
+    ) -> Result<T> {
+        let (mut writer, _) = Writer::open_in_turn(&self.folder)?;
+        let session = self.latest(core)?;
+        self.bytes = None;
+        let result = work(core, session)?;
+        let entries = core.take_entries(session)?;
+        if !entries.is_empty() {
+            writer.append(&entries, core.head(session)?, &self.place, None)?;
+        }
+        self.bytes = Some(journal_bytes(&self.folder)?);
+        Ok(result)
+    }
+
+    pub(crate) fn close(self, core: &mut Countersign) -> Result<()> {
+        Ok(core.release(self.session)?)
+    }
+
+    fn environment(core: &mut Countersign, place: &Place, catalogue: &[u8]) -> Result<Environment> {
+        let mut environment = setup::with_tools(core, &place.workspace, catalogue)?;
+        environment.protected.extend(place.protected.iter().cloned());
+        crate::settings::Settings::load(&place.workspace)?.apply_to(&mut environment);
+        Ok(environment)
+    }
+}
+
+fn journal_bytes(folder: &Path) -> Result<u64> {
+    Ok(fs::metadata(folder.join(store::JOURNAL))?.len())
+}
