@@ -1,6 +1,7 @@
 /** One of the component's sessions, tied to its journal so that no answer comes before its entry is stored. */
 import {
   type Core,
+  type Definition,
   dropComponent,
   type Environment,
   isRefusal,
@@ -26,7 +27,6 @@ export class OpenPlan {
   readonly #journal: Journal;
   #environment: Here;
   #isClosed = false;
-  #isOutOfConversation = false;
 
   private constructor(
     core: Core,
@@ -114,19 +114,24 @@ export class OpenPlan {
     return this.use((session) => session.tableView());
   }
 
-  /** Whether a compaction may have dropped the plan since the model was last given news. */
-  get isOutOfConversation(): boolean {
-    return this.#isOutOfConversation;
+  /** What to offer in every request: Pi's tools with `ledger_row`, and Countersign's own. No phase changes them. */
+  tools(): { host: Definition[]; own: Definition[] } {
+    const { tools } = this.#environment;
+    const [own, all] = this.use((session) => [
+      this.toolkit.definitions(tools),
+      this.toolkit.tools(session),
+    ]);
+    const isOwn = ({ name }: Definition): boolean => own.some((tool) => tool.name === name);
+    return { host: all.filter((tool) => !isOwn(tool)), own: all.filter(isOwn) };
   }
 
-  noteCompaction(): void {
+  /** The model has lost what it was told, so the next news has all of it. */
+  startConversation(): void {
     this.use(() => this.toolkit.startConversation());
-    this.#isOutOfConversation = true;
   }
 
   /** What the model has yet to be told. */
   takeNews(): string {
-    this.#isOutOfConversation = false;
     return this.use((session) => this.toolkit.news(session));
   }
 

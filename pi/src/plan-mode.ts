@@ -195,27 +195,22 @@ export class PlanMode {
   }
 
   #offerTools(plan: OpenPlan | undefined): void {
-    const [all, offered] = plan?.use((session) => [
-      plan.toolkit.definitions(plan.environment.tools),
-      plan.toolkit.offered(session),
-    ]) ?? [[], []];
-    // With a sandbox, the tools on offer have other words and more arguments.
-    const worded = plan?.isConfined ? offered : [];
-    this.register(all.map((tool) => worded.find(({ name }) => name === tool.name) ?? tool));
+    const own = plan?.tools().own ?? [];
+    this.register(own);
     const ours = this.pi
       .getAllTools()
       .filter(isOurs)
       .map(({ name }) => name);
-    const wanted = all
-      .map(({ name }) => name)
-      .filter((name) => offered.some((it) => it.name === name));
+    const wanted = own.map(({ name }) => name);
     const missing = wanted.filter((name) => !ours.includes(name));
     if (missing.length > 0) {
       const fix = "Allow them in --tools, and remove any other extension's tool of the same name.";
       throw new Error(`Pi does not let Countersign add ${missing.join(", ")}. ${fix}`);
     }
     const active = this.pi.getActiveTools();
-    const next = [...active.filter((name) => !ours.includes(name)), ...wanted];
+    // Those that are there keep their places, also when another tool has arrived after them.
+    const kept = active.filter((name) => !ours.includes(name) || wanted.includes(name));
+    const next = [...new Set([...kept, ...wanted])];
     if (next.join() !== active.join()) this.pi.setActiveTools(next);
   }
 }

@@ -18,8 +18,14 @@ function hidden(content: string): Hidden {
 /** Where the plan stands, whole, for when the person has acted between the model's turns. */
 export function statusMessage(host: PlanMode, ctx: ExtensionContext): Hidden {
   const plan = host.plan(ctx);
-  plan?.use(() => plan.toolkit.startConversation());
+  plan?.startConversation();
   return hidden(plan?.takeNews() ?? "");
+}
+
+/** Pi checks a call against the tool's own schema, so one that forbids other arguments cannot take the row. */
+function withRow<T extends object>(schema: T, offered: string | undefined): T {
+  const isClosed = "additionalProperties" in schema && schema.additionalProperties === false;
+  return offered === undefined || isClosed ? schema : (JSON.parse(offered) as T);
 }
 
 /** Nothing that was sent is changed or taken out, since that would defeat the provider's cache. */
@@ -28,47 +34,45 @@ export function registerPrompts(host: PlanMode): void {
   const openPlan = (ctx: ExtensionContext): OpenPlan | undefined =>
     host.isOpen ? host.plan(ctx) : undefined;
 
-  pi.on("before_agent_start", (_event, ctx) => {
+  const newsOfRun = (ctx: ExtensionContext): string => {
     const plan = openPlan(ctx);
-    const news = plan?.phase() === "running" ? plan.takeNews() : "";
+    return plan?.phase() === "running" ? plan.takeNews() : "";
+  };
+  let requestFollows = false;
+
+  pi.on("before_agent_start", (_event, ctx) => {
+    const news = newsOfRun(ctx);
     return news ? { message: hidden(news) } : undefined;
   });
 
   pi.on("turn_end", ({ toolResults, entries }, ctx) => {
-    const plan = toolResults.length > 0 ? openPlan(ctx) : undefined;
-    const news = plan?.phase() === "running" ? plan.takeNews() : "";
+    requestFollows = toolResults.length > 0;
+    const news = requestFollows ? newsOfRun(ctx) : "";
     if (!news) return undefined;
     return { entries: [...entries, { type: "custom_message", ...hidden(news) }] };
   });
+  pi.on("agent_end", () => void (requestFollows = false));
 
-  pi.on("session_compact", (_event, ctx) => openPlan(ctx)?.noteCompaction());
-
-  // After a compaction in the middle of a run, a request comes before the next chance to add an entry.
-  pi.on("context", ({ messages }, ctx) => {
-    const plan = openPlan(ctx);
-    if (!plan?.isOutOfConversation) return undefined;
-    const pinned = plan.use((session, core) => core.tooling.pinned(session));
-    if (!pinned) return undefined;
-    return {
-      messages: [...messages, { role: "custom", timestamp: Date.now(), ...hidden(pinned) }],
-    };
+  pi.on("session_compact", ({ willRetry }, ctx) => {
+    openPlan(ctx)?.startConversation();
+    // At any other time, a message would set an agent going that has stopped.
+    const goesOn = !ctx.isIdle() && (requestFollows || willRetry || ctx.hasPendingMessages());
+    const news = goesOn ? newsOfRun(ctx) : "";
+    if (news) pi.sendMessage(hidden(news), { deliverAs: "steer" });
   });
 
-  // A plan with a ledger adds an argument to Pi's own tools.
+  // Any plan may have a ledger, so Pi's tools take its argument from the first request on.
   pi.on("context_with_system", ({ messages }, ctx) => {
     const plan = openPlan(ctx);
-    if (!plan?.view().ledger) return undefined;
-    const offered = plan.use((session) => plan.toolkit.offered(session));
-    const schemas = new Map(offered.map(({ name, parameters }) => [name, parameters]));
+    if (!plan) return undefined;
+    const schemas = new Map(plan.tools().host.map(({ name, parameters }) => [name, parameters]));
     return {
       messages: messages.map((message) => {
         if (message.role !== "system" || !message.toolsAdded) return message;
-        const toolsAdded = message.toolsAdded.map((tool) => {
-          const schema = schemas.get(tool.name);
-          return schema
-            ? { ...tool, parameters: JSON.parse(schema) as typeof tool.parameters }
-            : tool;
-        });
+        const toolsAdded = message.toolsAdded.map((tool) => ({
+          ...tool,
+          parameters: withRow(tool.parameters, schemas.get(tool.name)),
+        }));
         return { ...message, toolsAdded };
       }),
     };

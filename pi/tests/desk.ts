@@ -43,6 +43,16 @@ export const propose = (title: string, ...steps: object[]): ModelReply =>
 export const toolsOf = (request: ChatRequest | undefined): string[] =>
   request?.tools?.map((tool) => tool.function.name) ?? [];
 
+/** Each request starts with the whole of the one before, as a provider's cache and signed reasoning need. */
+export function assertOnlyGrows(requests: ChatRequest[]): void {
+  assert.ok(requests.length > 1);
+  for (const [at, later] of requests.slice(1).entries()) {
+    const { tools, messages } = requests[at] as ChatRequest;
+    assert.equal(JSON.stringify(later.tools), JSON.stringify(tools), `the tools after ${at}`);
+    assert.deepEqual(later.messages.slice(0, messages.length), messages);
+  }
+}
+
 export async function openDesk(t: TestContext) {
   const top = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "pi-")));
   const [workspace, home, strays] = [join(top, "work"), join(top, "home"), join(top, "strays")];

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import {
+  assertOnlyGrows,
   bash,
   calls,
   done,
@@ -154,10 +155,8 @@ test("a script's calls and a stranger's tools are gated, counted, and stored bef
     /"cy"}\n{"to":"di"}\n{"to":"flo"}\n$/,
   );
   assert.equal(desk.files()["notes.txt"], "sent", desk.results().slice(-3).join("\n"));
-  const offered = desk
-    .requests()
-    .at(-3)
-    ?.tools?.find((tool) => tool.function.name === "send");
+  assertOnlyGrows(desk.requests());
+  const offered = desk.requests()[0]?.tools?.find((tool) => tool.function.name === "send");
   assert.match(JSON.stringify(offered), /ledger_row/);
 });
 

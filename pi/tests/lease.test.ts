@@ -5,6 +5,7 @@ import { test } from "node:test";
 import type { ModelReply } from "../../tests/support/model.ts";
 import { until } from "../../tests/support/until.ts";
 import {
+  assertOnlyGrows,
   bash,
   calls,
   done,
@@ -45,6 +46,15 @@ test("the plan outlives compaction, and its lease outlives no fork, interruption
   const after = JSON.stringify(desk.requests().at(-2)?.messages);
   assert.match(after, /forgets the plan[^]*Fill the quince folder/);
   assert.doesNotMatch(after, /"name":"propose_plan"/);
+
+  // A compaction in the middle of a run starts a conversation that has the plan, and then only grows.
+  const look = calls(["read", { path: "out/compacted" }]);
+  const summary = { content: "Another summary." };
+  desk.says({ ...look, promptTokens: 1_000_000 }, summary, summary, look, { content: "Seen." });
+  pi.type("Look at it");
+  await pi.settled();
+  assert.match(JSON.stringify(desk.requests().at(-2)), /Another summary[^]*Fill the quince folder/);
+  assertOnlyGrows(desk.requests().slice(-2));
 
   const { messages } = await pi.command<{ messages: { entryId: string }[] }>("get_fork_messages");
   await pi.command("fork", { entryId: messages.at(-1)?.entryId });

@@ -2,7 +2,18 @@
 import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { test } from "node:test";
-import { bash, calls, done, FINISH, openDesk, propose, step, toolsOf, write } from "./desk.ts";
+import {
+  assertOnlyGrows,
+  bash,
+  calls,
+  done,
+  FINISH,
+  openDesk,
+  propose,
+  step,
+  toolsOf,
+  write,
+} from "./desk.ts";
 import { connect, type State } from "./rpc.ts";
 
 const HERE = "Approve and run here";
@@ -93,10 +104,13 @@ test("a plan is asked about, revised, edited, approved and held to, and Pi is th
     [...doer(2), ...thinker(4), ...doer(6), ...thinker(1), ...doer(2)],
   );
   const own = toolsOf(requests[0]);
-  assert.deepEqual(toolsOf(requests[2]), [...own, "propose_plan", "ask_questions"]);
-  assert.ok(
-    toolsOf(requests[6]).includes("step_done") && !toolsOf(requests[6]).includes("propose_plan"),
-  );
+  const planning = toolsOf(requests[2]);
+  assert.deepEqual(planning.slice(0, own.length + 2), [...own, "propose_plan", "ask_questions"]);
+  assert.ok(planning.includes("step_done"));
+  // Pi names the model in its system prompt, so only that differs between the two roles.
+  assertOnlyGrows(requests.slice(2, 6));
+  assertOnlyGrows(requests.slice(6, 12));
+  for (const { tools } of requests.slice(3, -2)) assert.deepEqual(tools, requests[2]?.tools);
   assert.deepEqual(toolsOf(requests.at(-1)), own);
   const hasGuidance = requests.map(({ messages }) =>
     /A gate checks/.test(JSON.stringify(messages[0])),

@@ -17,6 +17,8 @@ export interface Answer {
   content?: string;
   /** `args` given as text is sent as it is, so it can be broken JSON. */
   calls?: { tool: string; args: object | string }[];
+  /** How long the request is said to have been, where that matters. */
+  promptTokens?: number;
   /** A stream gives all but its ending, and then its connection breaks or goes silent. */
   cut?: "break" | "silence";
 }
@@ -61,13 +63,14 @@ function sendAnswer(response: ServerResponse, request: ChatRequest, answer: Answ
     function: { name: tool, arguments: typeof args === "string" ? args : JSON.stringify(args) },
   }));
   const finish_reason = calls.length > 0 ? "tool_calls" : "stop";
+  const usage = { ...USAGE, prompt_tokens: answer.promptTokens ?? USAGE.prompt_tokens };
   const head = { id: `chatcmpl-${turn}`, created: 0, model: request.model };
 
   if (request.stream !== true && !answer.cut) {
     const tool_calls = calls.length > 0 ? calls : undefined;
     const message = { role: "assistant", content: answer.content ?? null, tool_calls };
     const choices = [{ index: 0, message, finish_reason }];
-    sendJson(response, 200, { ...head, object: "chat.completion", choices, usage: USAGE });
+    sendJson(response, 200, { ...head, object: "chat.completion", choices, usage });
     return;
   }
 
@@ -83,7 +86,7 @@ function sendAnswer(response: ServerResponse, request: ChatRequest, answer: Answ
   ];
   const chunks = [
     ...deltas.map((delta) => ({ choices: [{ index: 0, delta, finish_reason: null }] })),
-    { choices: [{ index: 0, delta: {}, finish_reason }], usage: USAGE },
+    { choices: [{ index: 0, delta: {}, finish_reason }], usage },
   ];
   response.writeHead(200, { "content-type": "text/event-stream" });
   for (const chunk of answer.cut ? chunks.slice(0, -1) : chunks) {
