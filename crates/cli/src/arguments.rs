@@ -41,6 +41,8 @@ pub(crate) enum Command {
         #[command(flatten)]
         output: Output,
     },
+    /// Decide on the plan or question that waits for you, whichever agent it is from
+    Review(crate::review::Review),
     /// Approve a stored plan, and carry it out or schedule it
     Approve(Approve),
     /// Turn a stored plan down, or a change to a scheduled one

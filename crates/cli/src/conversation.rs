@@ -101,7 +101,7 @@ impl Conversation<'_> {
         }
         let mut agent = Agent::new(self.core, session, &mut self.setup, writer, Attendance::Conversation)?;
         // Only `/resume` brings a session here that can be paused.
-        agent.resume_if_paused()?;
+        agent.reviewer().resume_if_paused()?;
         let driver = agent.driver;
         let finished = runs::finish(agent, Output { json: false });
         self.core.release(driver)?;

@@ -97,6 +97,9 @@ pub(crate) fn obstacle(folder: &Path) -> Option<String> {
 
 /// `None` if nothing happened. After an error nothing is stored, so the run is still due and the approval stands.
 fn attend(core: &mut Countersign, folder: &Path) -> Result<Option<News>> {
+    if Place::read(folder).is_ok_and(|place| place.host.is_some()) {
+        return Ok(None);
+    }
     let Some((mut writer, record)) = take_session(core, folder)? else { return Ok(None) };
     let stored::Opened { session, view: before, .. } = stored::as_left(core, &record, Restart::Inspect)?;
     let phase_before = approved_phase(core, session)?;

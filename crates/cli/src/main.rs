@@ -77,6 +77,7 @@ fn run(Arguments { command, model }: Arguments) -> Result<ExitCode> {
     match command {
         Command::Run { request, options } => return runs::run(&mut core()?, request, options),
         Command::Plan { request, model, output } => return runs::plan(&mut core()?, request, model, output),
+        Command::Review(asked) => return review::run(asked, core),
         Command::Approve(approve) => {
             let purpose = Purpose::Approve { later_runs: approve.later_runs };
             return runs::go_on(&mut core()?, approve.into(), purpose);

@@ -1,5 +1,6 @@
 //! The commands that set the agent going, and what they print when it stops.
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
@@ -59,7 +60,19 @@ pub(crate) fn routine(core: &mut Countersign, named: &Named, fallback: bool) -> 
 }
 
 pub(crate) fn go_on(core: &mut Countersign, Stored { id, options }: Stored, purpose: Purpose) -> Result<ExitCode> {
-    let (writer, record) = Writer::open(&store::find(&id)?)?;
+    go_on_in(core, &store::find(&id)?, options, purpose)
+}
+
+pub(crate) fn go_on_in(
+    core: &mut Countersign,
+    folder: &Path,
+    options: RunOptions,
+    purpose: Purpose,
+) -> Result<ExitCode> {
+    if Place::read(folder)?.host.is_some() {
+        return review::hosted::decide(core, folder, options, purpose);
+    }
+    let (writer, record) = Writer::open(folder)?;
     let left = stored::as_left(core, &record, Restart::Process)?;
     record.clock_problem().iter().for_each(|problem| say(&format!("warning: {problem}")));
     let mut setup = set_up(core, overridden(&record.place, &options.running))?;
@@ -76,17 +89,17 @@ pub(crate) fn go_on(core: &mut Countersign, Stored { id, options }: Stored, purp
         (Purpose::Approve { .. } | Purpose::Resume, Phase::Proposed) => {}
         (_, Phase::Proposed) if agent.is_tentative => bail!("{} Nothing was changed.", view.message),
         (Purpose::Approve { .. }, Phase::Stale) => bail!("{} Use: countersign resume {}", view.message, view.id),
-        (Purpose::Approve { .. }, _) if is_amendment => agent.lift_pause(&view)?,
+        (Purpose::Approve { .. }, _) if is_amendment => agent.reviewer().lift_pause(&view)?,
         (Purpose::Approve { .. }, _) => {
             bail!("there is nothing to approve; `countersign show {}` says where it stands", view.id)
         }
         (Purpose::Resume, Phase::Paused | Phase::Stalled) if agent.approved_revision.is_some() => {
-            agent.lift_pause(&view)?
+            agent.reviewer().lift_pause(&view)?
         }
         (Purpose::Resume, phase) => agent.offers_schedule = phase == Phase::Scheduled && terminal::has_person(),
-        (Purpose::Retry, _) => agent.retry(&view)?,
-        (Purpose::RunNow, _) => agent.run_now(&view)?,
-        (Purpose::Complete, _) => agent.complete(&view)?,
+        (Purpose::Retry, _) => agent.reviewer().retry(&view)?,
+        (Purpose::RunNow, _) => agent.reviewer().run_now(&view)?,
+        (Purpose::Complete, _) => agent.reviewer().complete(&view)?,
     }
     finish(agent, options.running.output)
 }
@@ -102,7 +115,8 @@ fn overridden(place: &Place, running: &Running) -> Place {
 }
 
 pub(crate) fn set_up(core: &mut Countersign, place: Place) -> Result<Setup> {
-    let mut setup = Setup::new(core, place)?;
+    // A clone or a routine of another program's session is the terminal's own.
+    let mut setup = Setup::new(core, Place { host: None, protected: Vec::new(), ..place })?;
     setup.require_named_models()?;
     setup.tools.problems.iter().for_each(|problem| say(problem));
     setup.open_sandbox().iter().for_each(|problem| say(problem));

@@ -12,6 +12,7 @@ use crate::arguments::Named;
 use crate::exec_plan::ReadableCopy;
 use crate::settings::Settings;
 use crate::setup::Setup;
+use crate::shared_session::SharedSession;
 use crate::store::{self, Place, Record, Writer};
 use crate::{changes, checkpoint, draw, json, setup, terminal, tools};
 
@@ -26,6 +27,19 @@ pub(crate) enum Halt<'a> {
     Pause,
     Cancel,
     Reject(&'a str),
+}
+
+impl Halt<'_> {
+    fn apply(&self, core: &mut Countersign, session: Session) -> Result<()> {
+        let phase = core.phase_under_draft(session)?.unwrap_or(core.phase(session)?);
+        let settled = match self {
+            Self::Pause if phase == Phase::Paused => Ok(()),
+            Self::Pause => core.pause(session)?,
+            Self::Cancel => core.cancel(session)?,
+            Self::Reject(reason) => core.reject(session, reason)?,
+        };
+        Ok(settled?)
+    }
 }
 
 /// Nothing is stored, so another process may be running it.
@@ -50,20 +64,20 @@ pub(crate) fn inspect_run(core: &mut Countersign, folder: &Path, number: Option<
 
 pub(crate) fn halt(core: &mut Countersign, named: &Named, halt: &Halt) -> Result<()> {
     let folder = store::find(&named.id)?;
-    let (mut writer, record) =
-        if let Halt::Reject(_) = halt { Writer::open(&folder) } else { Writer::take_over(&folder) }?;
-    let Opened { session, view, place, .. } = as_left(core, &record, Restart::Process)?;
-    let settled = match halt {
-        Halt::Pause if core.phase_under_draft(session)?.unwrap_or(view.phase) == Phase::Paused => Ok(()),
-        Halt::Pause => core.pause(session)?,
-        Halt::Cancel => core.cancel(session)?,
-        Halt::Reject(reason) => core.reject(session, reason)?,
+    let (session, place) = if Place::read(&folder)?.host.is_some() {
+        let mut shared = SharedSession::open(core, &folder)?;
+        (shared.change(core, |core, session| halt.apply(core, session).map(|()| session))?, shared.place)
+    } else {
+        let (mut writer, record) =
+            if let Halt::Reject(_) = halt { Writer::open(&folder) } else { Writer::take_over(&folder) }?;
+        let Opened { session, place, .. } = as_left(core, &record, Restart::Process)?;
+        halt.apply(core, session)?;
+        save(core, session, &mut writer, &place)?;
+        if !matches!(halt, Halt::Pause) {
+            writer.forget(store::CONVERSATION)?;
+        }
+        (session, place)
     };
-    settled?;
-    save(core, session, &mut writer, &place)?;
-    if !matches!(halt, Halt::Pause) {
-        writer.forget(store::CONVERSATION)?;
-    }
     let view = core.view(session)?;
     ReadableCopy::new(&settings_for(&place)).update(core, session, &view, &folder);
     if named.output.json {

@@ -3,26 +3,27 @@
 use anyhow::{Context, Result, bail, ensure};
 use countersign_host::review::{Phase, StepState, View, WaitingKind};
 use countersign_host::types::{Decision, Reason, Refusal, Verdict};
+use countersign_host::{Countersign, Session};
 
-use super::person;
-use crate::agent::Agent;
+use super::{Reviewer, person};
 use crate::draw;
 use crate::terminal::{self, choose, say};
 
-impl Agent<'_> {
+impl Reviewer<'_> {
     pub(crate) fn lift_pause(&mut self, view: &View) -> Result<()> {
         // The hash is then the amendment's, and goes on to approve it.
         let is_amendment = view.waiting.as_ref().is_some_and(|waiting| waiting.kind == WaitingKind::Amendment);
-        let amendment = self.approved_revision.clone().filter(|_| is_amendment);
+        let amendment = self.passed_revision.clone().filter(|_| is_amendment);
         let by = self.sayer(view)?;
-        self.approved_revision = amendment;
-        renewed(self.core.resume(self.session, &by)?, view)
+        *self.passed_revision = amendment;
+        Ok(self.decide(|core, session| renewed(core.resume(session, &by)?, view).map(Ok))??)
     }
 
     /// For a person who has just typed `/resume`. If the run cannot simply go on, they are told why and then asked.
     pub(crate) fn resume_if_paused(&mut self) -> Result<()> {
         if matches!(self.core.phase(self.session)?, Phase::Paused | Phase::Stalled) {
-            self.core.resume(self.session, &person(false))?.unwrap_or_else(|refusal| say(&refusal.message));
+            self.decide(|core, session| Ok(core.resume(session, &person(false))?))?
+                .unwrap_or_else(|refusal| say(&refusal.message));
         }
         Ok(())
     }
@@ -30,13 +31,13 @@ impl Agent<'_> {
     pub(crate) fn retry(&mut self, view: &View) -> Result<()> {
         ensure!(view.phase == Phase::Failed, "only a failed run can be retried, and this one is {}", draw::state(view));
         let by = self.sayer(view)?;
-        renewed(self.core.retry(self.session, &by)?, view)
+        Ok(self.decide(|core, session| renewed(core.retry(session, &by)?, view).map(Ok))??)
     }
 
     pub(crate) fn run_now(&mut self, view: &View) -> Result<()> {
         ensure!(view.schedule.is_some(), "it has no approved schedule; `countersign schedules` lists those that do");
         let by = self.sayer(view)?;
-        Ok(self.core.run_now(self.session, &by)??)
+        Ok(self.decide(|core, session| Ok(core.run_now(session, &by)?))??)
     }
 
     /// Confirms each step that is left, and ends the run. After a refusal none of it is stored.
@@ -47,33 +48,19 @@ impl Agent<'_> {
             "only a paused or failed run can be completed, and this one is {}",
             draw::state(view)
         );
-        let is_asked = self.approved_revision.is_none();
-        let (session, by) = (self.session, self.sayer(view)?);
+        let is_asked = self.passed_revision.is_none();
+        let by = self.sayer(view)?;
         if is_asked {
-            let outcome = draw::outcome(&self.core.table_view(session)?);
+            let outcome = draw::outcome(&self.core.table_view(self.session)?);
             say(&format!("{outcome}\n\n\"complete\" records your word that every step is done."));
             ensure!(choose(&["complete", "leave"])? == Some("complete"), "it was left as it is");
         }
-        let core = &mut *self.core;
-        renewed(if view.phase == Phase::Failed { core.retry(session, &by) } else { core.resume(session, &by) }?, view)?;
-        if let Some(waiting) = core.view(session)?.waiting {
-            core.decline(session, waiting.question)??;
-        }
-        loop {
-            let steps = core.view(session)?.card.context("the session has no plan")?.steps;
-            let Some(step) = steps.into_iter().find(|step| step.state == StepState::Open) else { break };
-            core.confirm_step(session, &step.id, &by)??;
-            allowed(core.done(session, &step.id, ""))?;
-        }
-        for step in core.voided_steps(session)? {
-            core.confirm_step(session, &step, &by)??;
-        }
-        allowed(core.finish(session, &format!("Marked as completed by {by}.")))
+        Ok(self.decide(|core, session| confirm_the_rest(core, session, view, &by).map(Ok))??)
     }
 
     /// Who is saying yes. A passed revision is used up.
     fn sayer(&mut self, view: &View) -> Result<String> {
-        match self.approved_revision.take() {
+        match self.passed_revision.take() {
             Some(passed) if view.card.as_ref().is_some_and(|card| card.revision == passed) => Ok(person(true)),
             Some(_) => bail!("that is not the current revision; `countersign show {}` gives it", view.id),
             None if terminal::has_person() => Ok(person(false)),
@@ -82,6 +69,23 @@ impl Agent<'_> {
             }
         }
     }
+}
+
+fn confirm_the_rest(core: &mut Countersign, session: Session, view: &View, by: &str) -> Result<()> {
+    renewed(if view.phase == Phase::Failed { core.retry(session, by) } else { core.resume(session, by) }?, view)?;
+    if let Some(waiting) = core.view(session)?.waiting {
+        core.decline(session, waiting.question)??;
+    }
+    loop {
+        let steps = core.view(session)?.card.context("the session has no plan")?.steps;
+        let Some(step) = steps.into_iter().find(|step| step.state == StepState::Open) else { break };
+        core.confirm_step(session, &step.id, by)??;
+        allowed(core.done(session, &step.id, ""))?;
+    }
+    for step in core.voided_steps(session)? {
+        core.confirm_step(session, &step, by)??;
+    }
+    allowed(core.finish(session, &format!("Marked as completed by {by}.")))
 }
 
 /// A command that finds the approval void stores nothing, since the cause may be only this shell's settings.

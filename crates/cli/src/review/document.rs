@@ -9,7 +9,7 @@ use countersign_host::plans::Format;
 use countersign_host::{Countersign, Session};
 use tempfile::NamedTempFile;
 
-use crate::agent::Agent;
+use super::Reviewer;
 use crate::terminal::{choose, inert, say};
 use crate::{files, interrupt};
 
@@ -34,7 +34,7 @@ impl Drop for OpenCopy {
     }
 }
 
-impl Agent<'_> {
+impl Reviewer<'_> {
     pub(super) fn page(&mut self) -> Result<()> {
         let text = inert(&markdown(self.core, self.session)?);
         if !open_with(&["PAGER"], "less", scratch_copy(&text)?.path())?.success() {
@@ -64,11 +64,13 @@ impl Agent<'_> {
                      To have Countersign wait for an editor that returns at once, set it as in EDITOR=\"code --wait\".",
                     path.display()
                 ));
-                self.open_copy = Some(copy);
+                *self.open_copy = Some(copy);
                 return Ok(());
             }
             let problem = match self.core.read_plan(&edited)? {
-                Ok(plan) => self.core.edit(self.session, plan)?.err().map(|refusal| refusal.message),
+                Ok(plan) => {
+                    self.decide(|core, session| Ok(core.edit(session, plan)?))?.err().map(|refusal| refusal.message)
+                }
                 Err(message) => Some(message),
             };
             let Some(problem) = problem else {

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use countersign_host::types::Question;
 
-use crate::agent::Agent;
+use super::Reviewer;
 use crate::terminal::{self, ask, ask_text, say};
 
-impl Agent<'_> {
+impl Reviewer<'_> {
     pub(super) fn answer_questions(&mut self, questions: &[Question]) -> Result<bool> {
         let mut answers = Vec::new();
         for question in questions {
@@ -28,7 +28,8 @@ impl Agent<'_> {
         if answers.is_empty() {
             return Ok(false);
         }
-        self.core.answer_questions(self.session, &answers)?.unwrap_or_else(|refusal| say(&refusal.message));
+        self.decide(|core, session| Ok(core.answer_questions(session, &answers)?))?
+            .unwrap_or_else(|refusal| say(&refusal.message));
         Ok(true)
     }
 }

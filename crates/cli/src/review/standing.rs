@@ -2,13 +2,13 @@
 
 use anyhow::Result;
 use countersign_host::review::View;
-use countersign_host::types::Refusal;
 
+use super::Reviewer;
 use crate::agent::Agent;
 use crate::interrupt;
 use crate::terminal::{self, choose, say};
 
-impl Agent<'_> {
+impl Reviewer<'_> {
     pub(super) fn adapt_to_schedule(&mut self, choices: &mut Vec<&'static str>) -> Result<()> {
         if let Some(at) = choices.iter().position(|word| *word == "approve")
             && self.core.approves_one_run(self.session)?
@@ -39,7 +39,9 @@ impl Agent<'_> {
         }
         Ok(())
     }
+}
 
+impl Agent<'_> {
     /// A prompt that is left open must not hold a run up. Nothing is lost by leaving it, since all is stored.
     pub(super) fn choose_or_give_way<'a>(&mut self, choices: &[&'a str]) -> Result<Option<&'a str>> {
         if self.core.next_due(self.session)?.is_some() {
@@ -47,10 +49,5 @@ impl Agent<'_> {
         } else {
             choose(choices)
         }
-    }
-
-    pub(super) fn approve_for_later_runs(&mut self, revision: &str, by: &str) -> Result<Result<(), Refusal>> {
-        let files = self.present_digests()?;
-        Ok(self.core.approve_for_later_runs(self.session, revision, by, &files, &[])?)
     }
 }

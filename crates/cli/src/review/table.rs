@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use countersign_host::tables::{RowEdit, TableRow, TableView};
 
-use super::person;
-use crate::agent::Agent;
+use super::{Reviewer, person};
 use crate::draw::{self, NumberedRow};
 use crate::terminal::{ask, choose, inert, say};
 
@@ -45,7 +44,7 @@ pub(super) fn has_editable_value(rows: &[TableRow]) -> bool {
     rows.iter().flat_map(|row| &row.cells).any(|cell| cell.editable)
 }
 
-impl Agent<'_> {
+impl Reviewer<'_> {
     /// Starts with the word that was chosen, and goes on until the person says yes or undoes the edits. No other
     /// command is offered meanwhile, so that none can drop the edits unnoticed. Returns false if they leave.
     pub(super) fn edit_table(&mut self, first: &str, shown: &TableView) -> Result<bool> {
@@ -79,7 +78,9 @@ impl Agent<'_> {
         let edits: Vec<_> = rows.iter().filter_map(EditedRow::edit).collect();
         let (by, before) = (person(false), self.core.head(self.session)?.entries);
         let settled = match &shown.view.waiting {
-            Some(waiting) => self.core.confirm_values(self.session, waiting.question, &by, &edits)?,
+            Some(waiting) => {
+                self.decide(|core, session| Ok(core.confirm_values(session, waiting.question, &by, &edits)?))?
+            }
             None => self.approve(shown.view.card.as_ref().map_or("", |card| &card.revision), &by, &edits)?,
         };
         let Err(refusal) = settled else { return Ok(true) };
