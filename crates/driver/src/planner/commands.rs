@@ -10,8 +10,7 @@ const GIT_REMOTE_COMMANDS: [&str; 3] = ["git push", "git pull", "git fetch"];
 
 /// `None` if the command needs no grant. The tool and the count are left to the caller.
 pub(super) fn grant(usage: &Value, argument: &str, line: &str, is_confined: bool) -> Option<Grant> {
-    let reaches: Vec<String> = texts(usage, "reaches").map(place).collect();
-    let mut changes: Vec<String> = texts(usage, "changes").map(str::to_owned).collect();
+    let (reaches, mut changes) = (reaches(usage), changes(usage));
     if reaches.is_empty() && Scope::new(Some("/workspace"), &[], &[]).reads_only(line).is_ok() {
         return None;
     }
@@ -32,6 +31,14 @@ pub(super) fn grant(usage: &Value, argument: &str, line: &str, is_confined: bool
     let mut grant = Grant { changes: is_confined.then_some(changes), reaches, ..Grant::default() };
     grant.args.insert(argument.to_owned(), Limit::from(rule));
     Some(grant)
+}
+
+pub(super) fn reaches(usage: &Value) -> Vec<String> {
+    texts(usage, "reaches").map(place).collect()
+}
+
+pub(super) fn changes(usage: &Value) -> Vec<String> {
+    texts(usage, "changes").map(str::to_owned).collect()
 }
 
 /// A list of texts, or one text.

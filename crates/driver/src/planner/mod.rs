@@ -1,5 +1,6 @@
 //! From a request to an answer, questions or a proposal.
 
+mod arguments;
 mod changes;
 mod commands;
 mod draft;

@@ -5,6 +5,8 @@ use std::fmt::Write as _;
 use countersign_core::{Catalogue, Effect, Mode, Role, Session, Time, Tool};
 use countersign_models::{Message, Prompt};
 
+use super::arguments::is_required;
+use super::grants::{takes_a_target, takes_limits};
 use super::schema::{answer_schema, page_reply_schema, reply_schema, scoping_schema};
 use super::{examples, one_line, page_prompt, what_to_revise, when, workspace_prompt};
 use crate::{Driver, briefing, data, executor};
@@ -23,10 +25,11 @@ const FIELDS: &str = r#"items: 1, unless the same work is repeated for each item
 steps: each delivers something, and done_when says what can then be seen."#;
 
 const USES: &str = "uses: each tool that the step needs, with its target and how many times.";
+const USES_WITHOUT_TARGETS: &str = "uses: each tool that the step needs, and how many times.";
 const CONTROL_TARGETS: &str = r#"The target of a control is the start of its label. Name each control that submits, sends, pays or deletes; for others give a role, such as "link" or "textbox"."#;
 const ROLE_TARGETS: &str = "The target of a file is its path or a glob, and of a command its line.";
 const FILES: &str = "files: the paths or globs of the files that may change.";
-const LIMITS: &str = r#"Limit a tool's other arguments: "limits":{"to":{"one_of":["a@b.example"]},"amount":{"max":50},"id":{"equals":"7"},"account":"ask"}."#;
+const LIMITS: &str = r#"Each other argument in a tool's brackets goes in "limits", or is refused: {"tool":"pay","times":2,"limits":{"id":"A7","to":["ann","bo"],"amount":{"max":50,"total":80},"account":"ask"}}. A list allows any of its values, and "ask" has the person confirm one that you cannot know yet."#;
 const EXTRAS: &str = r#"Add "goal", and lists of text: "out_of_scope", "risks", and "remember" for ids and paths that later steps need."#;
 const COMMAND_CHECK: &str =
     r#"A step can have "check":{"command":"npm test"}, which must then pass. Do not pipe it into head or grep -q."#;
@@ -80,7 +83,8 @@ impl Driver {
         let tools = &session.environment().tools;
         let system = format!(
             "The plan below says what to do, but not which tools that takes. For each step, by its id, list the least that it needs. \
-             Reply with one JSON object: {{\"steps\":[{{\"id\":\"\",\"uses\":[{{\"tool\":\"\",\"target\":\"\",\"times\":1}}]}}]}}\n{}",
+             Reply with one JSON object: {{\"steps\":[{{\"id\":\"\",\"uses\":[{{\"tool\":\"\",{}\"times\":1}}]}}]}}\n{}",
+            if tools.iter().any(takes_a_target) { r#""target":"","# } else { "" },
             about_tools(tools, self.settings.compact, session.environment().confines_commands)
         );
         let plan = data::marked(&session.plan().map(one_line).unwrap_or_default(), usize::MAX);
@@ -153,16 +157,10 @@ fn has_role(tools: &Catalogue, role: Role) -> bool {
     tools.iter().any(|tool| tool.argument_with(role).is_some())
 }
 
-/// Whether a tool has arguments that a target cannot limit.
-pub(super) fn takes_limits(tools: &Catalogue) -> bool {
-    let other = |tool: &Tool| tool.arguments().any(|(name, _)| !tool.is_free(name) && !tool.roles.contains_key(name));
-    tools.iter().any(|tool| tool.effect != Effect::Read && other(tool))
-}
-
 /// How to name what a step uses, and a line for each tool.
 fn about_tools(tools: &Catalogue, compact: bool, is_confined: bool) -> String {
     let lines = [
-        Some(USES),
+        Some(if tools.iter().any(takes_a_target) { USES } else { USES_WITHOUT_TARGETS }),
         tools.iter().any(Tool::operates_controls).then_some(CONTROL_TARGETS),
         (has_role(tools, Role::Path) || has_role(tools, Role::Shell)).then_some(ROLE_TARGETS),
         takes_limits(tools).then_some(LIMITS),
@@ -181,7 +179,9 @@ fn about_tools(tools: &Catalogue, compact: bool, is_confined: bool) -> String {
 fn tool_line(tool: &Tool, is_confined: bool) -> String {
     // The planner calls only the tools that read. Of the others it needs just what a grant must limit.
     let arguments = tool.arguments().filter(|(name, _)| tool.effect == Effect::Read || !tool.is_free(name));
-    let arguments: Vec<_> = arguments.map(|(name, _)| name.as_str()).collect();
+    let is_optional = |name| tool.effect != Effect::Read && !is_required(tool, name);
+    let arguments: Vec<_> =
+        arguments.map(|(name, _)| name.clone() + if is_optional(name) { "?" } else { "" }).collect();
     let effect = match tool.effect {
         Effect::Read => " (reads)",
         Effect::Write => "",

@@ -4,8 +4,8 @@
 use countersign_core::Catalogue;
 use serde_json::json;
 
+use super::grants::{FILE, requires_targets, sends_a_file, takes_a_target, takes_limits};
 use super::looks::MAX_CALLS_IN_A_TURN;
-use super::prompt::takes_limits;
 use super::{when, workspace_prompt};
 
 pub(super) const TEXT: &str = r#"{"type":"string"}"#;
@@ -35,17 +35,21 @@ pub(super) fn one_of<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
 fn uses_schema(tools: &Catalogue) -> String {
     let names = one_of(tools.iter().map(|tool| tool.name.as_str()));
     let texts = list(TEXT, 0, 500);
-    let mut properties = vec![("tool", names.as_str()), ("target", TEXT), ("times", r#"{"type":"integer"}"#)];
+    let mut properties = vec![("tool", names.as_str()), ("times", r#"{"type":"integer"}"#)];
+    let required = if requires_targets(tools) { 3 } else { 2 };
+    if tools.iter().any(takes_a_target) {
+        properties.insert(if required == 3 { 1 } else { 2 }, ("target", TEXT));
+    }
     if takes_limits(tools) {
         properties.push(("limits", OBJECT));
     }
-    if tools.iter().any(super::grants::sends_a_file) {
-        properties.push((super::grants::FILE, TEXT));
+    if tools.iter().any(sends_a_file) {
+        properties.push((FILE, TEXT));
     }
     if tools.shell().is_some() {
         properties.extend([("changes", texts.as_str()), ("reaches", texts.as_str())]);
     }
-    list(&object(&properties, 3), 0, 8)
+    list(&object(&properties, required), 0, 8)
 }
 
 pub(super) fn scoping_schema(tools: &Catalogue) -> String {

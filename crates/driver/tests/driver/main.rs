@@ -3,6 +3,7 @@
 
 mod between_runs;
 mod commands;
+mod custom_tools;
 mod executing;
 mod known_models;
 mod long_runs;
