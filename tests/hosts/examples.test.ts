@@ -1,7 +1,7 @@
 /** The example hosts, as their readers run them. `./dev test` builds them, and says where they are. */
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { test, type TestContext } from "node:test";
@@ -53,8 +53,11 @@ async function play(t: TestContext, host: string[], script: Answer[], typed: str
   );
   assert.equal(model.requests.length, script.length, printed);
   const lines = (name: string) => {
-    const path = join(top, "a", name);
-    return existsSync(path) ? readFileSync(path, "utf8").trimEnd().split("\n") : [];
+    // The packages keep each session in a folder of its own.
+    const path = readdirSync(top, { recursive: true, encoding: "utf8" }).find((it) =>
+      it.endsWith(name),
+    );
+    return path ? readFileSync(join(top, path), "utf8").trimEnd().split("\n") : [];
   };
   return {
     printed,

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use crate::project::{Project, WASM};
 use crate::sources::mirror;
-use crate::{extension, licences, program};
+use crate::{extension, licences, program, python};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -23,6 +23,7 @@ pub(crate) fn all(project: &Project) -> Result<()> {
     }
     archive(project, &staging, &out)?;
     zips(project, &staging, &out)?;
+    python::wheel(project, &staging.join("python"), &out)?;
     pi(project, &staging.join("pi"), &out)
 }
 
