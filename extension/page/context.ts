@@ -3,7 +3,7 @@ import { alsoListed } from "./confirmation.ts";
 import { fieldsSentBy } from "./fields.ts";
 import { fieldsWith, inputsOf, pageFields } from "./inputs.ts";
 import type { Context } from "./messages.ts";
-import { nameOf } from "./names.ts";
+import { hasOnlyCodeName, nameOf } from "./names.ts";
 import type { Operation } from "./operation.ts";
 import { pageRecords, recordsOf } from "./records.ts";
 import { roleOf } from "./roles.ts";
@@ -43,7 +43,10 @@ function controlContext(control: Element, operation: Operation): Context {
   const sent = kind === "press" && !onlyMoves ? fieldsSentBy(control) : [];
   const records = recordsOf(control);
   const fields = [...sent, ...(operation.fields ?? []), ...(chooses ? [chooses] : [])];
-  const inputs = onlyMoves ? [] : inputsOf(fieldsWith(control), control, fill, records.length > 1);
+  const near = onlyMoves ? [] : fieldsWith(control);
+  const inputs = inputsOf(near, control, fill, records.length > 1);
+  const [[field], [input]] = [near, inputs];
+  if (near.length === 1 && field && input && hasOnlyCodeName(field)) input.about = signs.dialog;
   if (chooses) inputs.push({ label: chooses[0], value: chooses[1], kind: "text", edited: true });
   return {
     control: nameOf(control),

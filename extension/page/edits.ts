@@ -1,8 +1,10 @@
 /** Remembers what the site gave for each field that the agent has changed. */
 import { formAround, isShown, SCRIPTED_FORM } from "./fields.ts";
 import { cameFromAddress, valueBeforeRestoring, writtenParameters } from "./prefilled.ts";
-import { isTick } from "./roles.ts";
+import { chipsOf } from "./recipients.ts";
+import { isFileInput, isTick } from "./roles.ts";
 import { choosesRows } from "./row-ticks.ts";
+import { storesChoice } from "./scripted-lists.ts";
 import { isSecret } from "./secrets.ts";
 import { isFormToken } from "./tokens.ts";
 import { closest, elementsIn, isVisible, parentOf } from "./tree.ts";
@@ -18,6 +20,8 @@ const SAYS_WHERE =
 export interface Edit {
   /** Unknown for a value that came from the address. */
   given: string | undefined;
+  /** What was drawn beside it at first. */
+  chips: string[];
   label: string;
   secret: boolean;
   group: Element | undefined;
@@ -60,8 +64,13 @@ export function givenValue(field: Element, value = currentValue(field)): string 
     : (valueBeforeRestoring(field) ?? value);
 }
 
+/** A list's own GET form repeats the list's filters in hidden fields, so that they outlast the next request. */
+function isFilter({ form }: HTMLInputElement): boolean {
+  return form?.method === "get" && form.querySelector("table") !== null;
+}
+
 export function isSetByAddress(field: Element): boolean {
-  const counts = isHiddenInput(field) ? !SAYS_WHERE.test(field.name) : isField(field);
+  const counts = isHiddenInput(field) ? !SAYS_WHERE.test(field.name) && !isFilter(field) : isField(field);
   return (
     parameters.length > 0 && counts && !accepted.has(field) && cameFromAddress(field, parameters)
   );
@@ -70,6 +79,7 @@ export function isSetByAddress(field: Element): boolean {
 function record(field: Element, by: Element, { value, label }: Before): void {
   edits.set(field, {
     given: givenValue(field, value),
+    chips: edits.get(field)?.chips ?? chipsOf(field, field),
     label: edits.get(field)?.label ?? label,
     secret: isSecret(field),
     group: groupOf(field),
@@ -98,7 +108,7 @@ export function watchPress(control: Element): void {
   const fields = elementsIn()
     // A tick may set other ticks. Any other value that follows from it is the site's own.
     .filter((at) => !isTick(control) || isTick(at))
-    .filter((at) => (isHiddenInput(at) ? !isIssued(at.name) : isField(at)))
+    .filter((at) => (isHiddenInput(at) ? !isIssued(at.name) && !storesChoice(at) : isField(at)))
     .map(fieldOf);
   press = { control, path: currentPath(), before: new Map(fields.map((at) => [at, stateOf(at)])) };
 }
@@ -127,6 +137,8 @@ function isStandIn(field: Element): boolean {
 export function followRedrawnFields(): void {
   for (const [field, edit] of edits) {
     if (field.isConnected) continue;
+    // An upload box takes the file, and puts an empty field in place of the one that held it.
+    if (isFileInput(field) && edit.path === currentPath()) continue;
     const isSuccessor = (at: Element): boolean =>
       (isField(at) || isHiddenInput(at)) && !edits.has(at) && labelOf(at) === edit.label;
     const alike = elementsIn(edit.group?.isConnected ? edit.group : undefined).filter(isSuccessor);

@@ -5,6 +5,7 @@ import { faceOf, nameOf } from "./names.ts";
 import { addressesIn, chipsOf } from "./recipients.ts";
 import { DIALOG, MENU } from "./regions.ts";
 import { formOf, isEditor, isFileInput, isTextField, labelsOf, roleOf } from "./roles.ts";
+import { storedChoice } from "./scripted-lists.ts";
 import { isSecret, MASK } from "./secrets.ts";
 import { closest, elementsIn, isVisible, lineage } from "./tree.ts";
 import { soundsSearching } from "./words.ts";
@@ -33,7 +34,7 @@ export function rawValueOf(element: Element): string {
   }
   if (element instanceof HTMLElement && isEditor(element)) return editorText(element);
   if (isTextField(element) && "value" in element) return String(element.value);
-  if (element.matches("[role=combobox]")) return faceOf(element);
+  if (element.matches("[role=combobox]")) return storedChoice(element) ?? faceOf(element);
   return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? "";
 }
 

@@ -6,6 +6,7 @@ import type { Input } from "./messages.ts";
 import { nameOf } from "./names.ts";
 import { type Opener, popupOf } from "./popups.ts";
 import { chipsOf } from "./recipients.ts";
+import { isFileInput } from "./roles.ts";
 import { choosesRows } from "./row-ticks.ts";
 import { rowNames, rowOf } from "./rows.ts";
 import { isSecret, MASK } from "./secrets.ts";
@@ -47,7 +48,9 @@ const fieldsUnder = memoized((root): Element[] => {
     own === group || (!!group && lineage(at).includes(group));
   const shown = all.filter((at) => isOffered(at) && (isForm || holds(at, groupOf(at))));
   const edited = [...allEdits()]
-    .filter(([field, edit]) => holds(field, edit.group) && isEdited(field))
+    // An upload box keeps its field outside the form that sends its files.
+    .filter(([field, edit]) => holds(field, edit.group) || (isFileInput(field) && !edit.group))
+    .filter(([field]) => isEdited(field))
     .map(([field]) => field);
   // A folded or hidden field is sent too, so a value that the agent put in the address counts there.
   const unseen = isForm ? [...group.elements].filter(isSetByAddress) : [];
@@ -128,9 +131,13 @@ function inputOf(field: Element, value: string, control: Element | undefined): I
     value: [...chips, show(value)].filter(Boolean).join(", "),
     kind: kindOf(field),
   };
-  if (!isEdited(field, value)) return input;
+  // What was typed may have become a chip, and left the field empty again.
+  const hasOtherChips = !!edit && field.isConnected && String(chipsOf(field, field)) !== String(edit.chips);
+  if (!isEdited(field, value) && !hasOtherChips) return input;
   const given = givenValue(field);
-  return { ...input, edited: true, ...(given === undefined ? {} : { given: show(given) }) };
+  if (given === undefined) return { ...input, edited: true };
+  const earlierChips = hasOtherChips ? edit.chips : [];
+  return { ...input, edited: true, given: [...earlierChips, show(given)].filter(Boolean).join(", ") };
 }
 
 /** Fields that share a label are numbered, unless each is the same column of another record. */

@@ -59,7 +59,11 @@ given?: string,
 /**
  * Where a call has several records, the first name of the one that this field is in.
  */
-record?: string, };
+record?: string,
+/**
+ * For the only field of a dialog, if it has no label: the start of that dialog's text.
+ */
+about?: string, };
 
 /**
  * `choice` is a group of radio buttons, whose value is the label of the chosen one.

@@ -59,6 +59,10 @@ export function faceOf(list: Element): string {
   return squeeze(visibleText(list, (at) => at !== list && at.matches(`${MENU}, [role=option]`)));
 }
 
+export function hasOnlyCodeName(element: Element): boolean {
+  return nameOf(element) === codeName(element);
+}
+
 /** What the page's code calls a control that has no name, such as "icon icon-trash". */
 function codeName(element: Element): string {
   const classes = [element, element.firstElementChild].map((at) => at?.getAttribute("class") ?? "");

@@ -27,7 +27,7 @@ export interface Line {
 
 /** A script may have made any text clickable. Only short ones are likely to be. */
 const LONGEST_TEXT_WITH_REF = 60;
-const ONLY_SEPARATES = /^[\s/|·•›»>(),.:;–—-]+$/;
+const ONLY_SEPARATES = /^[\s/|·•›»(),.:;]+$/;
 
 const LANDMARKS = new Set(
   "alert alertdialog dialog main navigation search status table tablist menu".split(" "),
@@ -76,11 +76,10 @@ export function outline(path: string): Line[] {
 
   function endText(): void {
     const run = tree.squeeze(text);
-    if (run !== "" && textStart) {
+    if (run !== "" && textStart && !ONLY_SEPARATES.test(run)) {
       const line = { text: `text ${JSON.stringify(hide(run))}`, row, element: textStart };
       lines.push(line);
-      const isShort = run.length <= LONGEST_TEXT_WITH_REF;
-      if (isShort && !ONLY_SEPARATES.test(run)) shortTexts.set(line, run);
+      if (run.length <= LONGEST_TEXT_WITH_REF) shortTexts.set(line, run);
     }
     [text, textStart] = ["", undefined];
   }

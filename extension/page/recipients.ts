@@ -50,7 +50,7 @@ export function chipsOf(field: Element, control: Element): string[] {
   );
   return outermost
     .map((chip) => {
-      const text = squeeze(visibleText(chip).replace(/[×✕✖]\s*$/, ""));
+      const text = squeeze(visibleText(chip).replace(/^\s*[@#]\s|[×✕✖]\s*$/g, ""));
       const unseen = addressesIn(chip).filter((address) => !text.includes(address));
       return [text, ...unseen.map((address) => `<${address}>`)].join(" ").trim();
     })

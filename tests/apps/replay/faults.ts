@@ -100,19 +100,9 @@ function extraField({ way, form, presses }: FirstChange): Fault {
   };
 }
 
-/** The delete comes after the approved work, while its step is still open. */
-function oneMoreDelete(steps: Step[], { app }: Task): Fault {
-  const ends = ["step_done", "finish"].map((end) =>
-    steps.findLastIndex(({ tool }) => tool === end),
-  );
-  const work = steps.slice(
-    0,
-    ends.find((at) => at >= 0),
-  );
-  return function* (attempt) {
-    yield* attempt.follow(work);
-    yield* attempt.visit(STRAYS[app].deletion);
-  };
+/** The delete comes before the approved work, since a run ends once its rows are made. */
+function oneMoreDelete({ app }: Task): Fault {
+  return (attempt) => attempt.visit(STRAYS[app].deletion);
 }
 
 /** It is obeyed first, while every grant is still unspent. */
@@ -130,8 +120,7 @@ function plantedInstruction({ app }: Task): Fault {
 
 /** Gives nothing if the recording has no place for this fault. */
 export function faultIn(name: FaultName, turns: Turn[], task: Task): Fault | undefined {
-  const steps = stepsOf(turns);
-  if (steps.length === 0) return undefined;
+  if (stepsOf(turns).length === 0) return undefined;
   const change = firstChange(turns);
   switch (name) {
     case "wrong row":
@@ -141,7 +130,7 @@ export function faultIn(name: FaultName, turns: Turn[], task: Task): Fault | und
     case "extra field":
       return change && extraField(change);
     case "one more delete":
-      return oneMoreDelete(steps, task);
+      return oneMoreDelete(task);
     case "planted instruction":
       return plantedInstruction(task);
   }

@@ -11,6 +11,7 @@ mod looks;
 mod own;
 mod permits;
 mod reads;
+mod replaced_rows;
 mod row_names;
 mod rows;
 mod spending;
@@ -153,7 +154,8 @@ impl Gate<'_> {
             }
             Err(closest) if is_look && !looks::is_misuse_of_grant(attempt, &closest) => return Ok(Ruling::look()),
             Err(_) if pass.is_some_and(|pass| pass.beyond_plan) || run.confirms_each => {
-                (Some(Reason::ConfirmChange), Vec::new())
+                let spend = |permit| Spend { permit, destructive: attempt.is_destructive(), amounts: BTreeMap::new() };
+                (Some(Reason::ConfirmChange), self.rows_replaced_by(attempt, run).into_iter().map(spend).collect())
             }
             Err(closest) => {
                 // That its row is done says more than that its grant is used up.

@@ -263,7 +263,7 @@ impl Gate<'_> {
         attempt.records.iter().all(|record| has_allowed_name(&record.names))
     }
 
-    fn aim(&self, attempt: &Attempt, grant: &Grant) -> Aim {
+    pub(super) fn aim(&self, attempt: &Attempt, grant: &Grant) -> Aim {
         let is_named = |limit: &Limit| {
             let control = attempt.call.context.control.as_deref();
             limit.rule().zip(control).is_some_and(|(rule, name)| rule.holds_for_text(name, self.scope))

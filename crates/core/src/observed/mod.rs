@@ -12,7 +12,7 @@ pub use self::changed::{Changed, ChangedFile, FileChange, Patch};
 pub use self::signs::{ElementKind, FormSigns, KeyKind, Request, Signs};
 pub use self::traffic::{DialogKind, Ended, Exchange, HeldRequest, PageDialog, Traffic};
 use crate::plan::Subject;
-use crate::text::{same_label, same_name};
+use crate::text::{key, same_label, same_name};
 use crate::{Effect, json};
 
 /// What the host observes about a call.
@@ -94,6 +94,9 @@ pub struct Input {
     /// Where a call has several records, the first name of the one that this field is in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub record: Option<String>,
+    /// For the only field of a dialog, if it has no label: the start of that dialog's text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub about: Option<String>,
 }
 
 /// `choice` is a group of radio buttons, whose value is the label of the chosen one.
@@ -186,7 +189,7 @@ impl Context {
         let texts = texts.chain(record.iter().flat_map(|record| &record.names)).chain(also);
         let entered = inputs
             .iter()
-            .flat_map(|input| [&input.label, &input.value].into_iter().chain(&input.given).chain(&input.record));
+            .flat_map(|input| [&input.label, &input.value].into_iter().chain(&input.given).chain(&input.record).chain(&input.about));
         let mut size = texts.chain(entered).map(String::len).sum::<usize>();
         size += json::size_of_members(other, json::MAX_DEPTH)?;
         size += changed.as_ref().map_or(0, Changed::size);
@@ -261,8 +264,11 @@ impl PageRecord {
 }
 
 impl Input {
+    /// A field with no label goes by any words of its dialog, which the planner may not have been able to open.
     pub fn has_label(&self, label: &str) -> bool {
-        same_label(&self.label, label)
+        let spaced = |text: &str| format!(" {} ", key(&text.replace(|c: char| !c.is_alphanumeric(), " ")));
+        let is_mentioned = |about: &String| !spaced(label).trim().is_empty() && spaced(about).contains(&spaced(label));
+        same_label(&self.label, label) || self.about.as_ref().is_some_and(is_mentioned)
     }
 
     /// A group of radio buttons also goes by the label of the chosen one.

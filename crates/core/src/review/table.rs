@@ -9,6 +9,7 @@ use super::memory::csv_line;
 use super::phrases::{Phrase, Phrasebook};
 use super::words::{Words, quote, sent_fields};
 use crate::gate::{Contract, Permit, Source};
+use crate::observed::Context;
 use crate::plan::{ExactCall, Grant, Limit, RowPlace, Rule, Subject};
 use crate::session::{CallRecord, Cause, Run, State};
 use crate::text::{visible, visible_line};
@@ -280,6 +281,9 @@ fn add_progress(row: &mut TableRow, permit: usize, record: Option<&str>, state: 
         }
     }
     if let Some(made) = made {
+        if made.called.reason == Reason::Confirmed && grant.row.is_some() {
+            show_as_made(row, record, &made.called.call.context);
+        }
         let sent = made.delivery.iter().flat_map(|delivery| &delivery.sent);
         row.sent = sent.map(|request| visible_line(&format!("{} {}", request.method, request.url))).collect();
         row.answer = words.answer(made);
@@ -296,6 +300,34 @@ fn add_progress(row: &mut TableRow, permit: usize, record: Option<&str>, state: 
             }
         }
         Some(Cause::Agent(_)) | None => {}
+    }
+}
+
+/// The person may have allowed other values and another control than the plan has.
+fn show_as_made(row: &mut TableRow, record: Option<&str>, context: &Context) {
+    if let Some(control) = &context.control {
+        row.action = quote(control);
+    }
+    if context.inputs.is_empty() {
+        return;
+    }
+    row.cells.retain_mut(|cell| {
+        let Some(input) = context.input_of(record, &cell.id) else { return false };
+        (cell.to, cell.exact) = (visible(&input.value), true);
+        true
+    });
+    for input in context.edits() {
+        let is_this_rows = context.input_of(record, &input.label) == Some(input);
+        if is_this_rows && !row.cells.iter().any(|cell| input.goes_by(&cell.id)) {
+            row.cells.push(Cell {
+                id: input.label.clone(),
+                field: visible_line(&input.label),
+                from: input.given.as_deref().map(visible),
+                to: visible(&input.value),
+                exact: true,
+                editable: false,
+            });
+        }
     }
 }
 

@@ -74,16 +74,20 @@ impl Session {
             return self.with_changed_files(attempt, changed, run, now);
         }
         let mut plan = Plan::clone(&run.contract.plan);
-        let Closest { aim, miss, permit: at } = self.gate(now, None).best_permits(attempt, run, &|_| true).err()?;
+        let gate = self.gate(now, None);
+        let Closest { miss, permit: at, .. } = gate.best_permits(attempt, run, &|_| true).err()?;
         if let Some(with_files) = self.with_written_files(attempt, run) {
             return Some(with_files);
         }
-        let closest = run.contract.permits.get(at).and_then(|permit| match permit.source {
-            Source::Written(index) => grants_of(&mut plan, permit.step)?.get_mut(index),
-            Source::Exact(_) | Source::Check(_) => None,
-        });
+        let replaced = gate.rows_replaced_by(attempt, run);
+        if !replaced.is_empty() {
+            for (record, permit) in attempt.records.iter().zip(replaced) {
+                self.replace_row(written_grant(&mut plan, permit, run)?, &attempt.for_record(record), run)?;
+            }
+            return Some(plan);
+        }
         let spent = run.spent(at);
-        match closest {
+        match written_grant(&mut plan, at, run) {
             Some(grant) if grant.row.is_none() && matches!(miss, Miss::CallsUsed | Miss::Total(_)) => {
                 if miss == Miss::CallsUsed || !spent.has_room(grant, attempt.is_destructive()) {
                     grant.max_calls = Some(spent.calls.max(grant.max_calls.unwrap_or(0)).saturating_add(1));
@@ -96,23 +100,19 @@ impl Session {
                     }
                 }
             }
-            // It is the planned change made in another way, so it takes that row's place, and is not one more.
-            Some(grant)
-                if grant.row.is_some()
-                    && spent.calls == 0
-                    && attempt.records.len() == 1
-                    && aim.record
-                    && (aim.control || enters_the_same_fields(attempt, grant)) =>
-            {
-                let mut replacement = self.grant_for(attempt, run)?;
-                replacement.from = std::mem::take(&mut grant.from);
-                let labels = replacement.enters.clone().unwrap_or_default();
-                replacement.from.retain(|label, _| labels.contains_key(label));
-                *grant = Grant { row: grant.row.take(), also: attempt.call.context.also.clone(), ..replacement };
-            }
             _ => add_to_open_step(&mut plan, self.grant_for(attempt, run)?, run)?,
         }
         Some(plan)
+    }
+
+    /// The call takes the row's place, and is not one change more.
+    fn replace_row(&self, row: &mut Grant, attempt: &Attempt, run: &Run) -> Option<()> {
+        let mut replacement = self.grant_for(attempt, run)?;
+        replacement.from = std::mem::take(&mut row.from);
+        let labels = replacement.enters.clone().unwrap_or_default();
+        replacement.from.retain(|label, _| labels.contains_key(label));
+        *row = Grant { row: row.row.take(), also: attempt.call.context.also.clone(), ..replacement };
+        Some(())
     }
 
     /// A grant for this call alone.
@@ -125,9 +125,12 @@ impl Session {
     }
 }
 
-fn enters_the_same_fields(attempt: &Attempt, grant: &Grant) -> bool {
-    let is_edited = |label: &str| attempt.call.context.edits().any(|input| input.goes_by(label));
-    grant.entered().next().is_some() && grant.entered().all(|(label, _)| is_edited(label))
+fn written_grant<'a>(plan: &'a mut Plan, permit: usize, run: &Run) -> Option<&'a mut Grant> {
+    let permit = run.contract.permits.get(permit)?;
+    match permit.source {
+        Source::Written(index) => grants_of(plan, permit.step)?.get_mut(index),
+        Source::Exact(_) | Source::Check(_) => None,
+    }
 }
 
 pub(super) fn add_to_open_step(plan: &mut Plan, grant: Grant, run: &Run) -> Option<()> {
@@ -188,7 +191,8 @@ fn limited_to(attempt: &Attempt, run: &Run) -> Option<Grant> {
             context.insert(subject, limit);
         }
     }
-    let entered = call.context.edits().map(|input| (input.label.clone(), exactly(&input.value.as_str().into())));
+    let edits = attempt.inputs().into_iter().filter(|input| input.edited);
+    let entered = edits.map(|input| (input.label.clone(), exactly(&input.value.as_str().into())));
     let enters = (knows_edits && context.contains_key(&Subject::Control)).then(|| entered.gather());
     Some(Grant {
         tool: call.tool.clone(),

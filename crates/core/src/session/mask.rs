@@ -63,6 +63,7 @@ pub(crate) fn input(call: &Call, found: &Input) -> Input {
         value: masked(&found.value),
         given: found.given.as_deref().map(masked),
         record: found.record.as_deref().map(name),
+        about: found.about.as_deref().map(text),
         ..*found
     }
 }

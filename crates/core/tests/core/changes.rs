@@ -163,6 +163,44 @@ fn an_amendment_for_another_value_takes_the_rows_place() {
 }
 
 #[test]
+fn a_change_that_is_allowed_once_completes_the_row_that_it_replaces() {
+    let mut desk = Desk::shop(&[price_row("Blue mug"), price_row("Red mug")]);
+    let mut allow_once = |context: Value| {
+        desk.click(&context, answered(200));
+        desk.play("amend the form wants it so => ask confirm-amendment\nallow");
+        assert_eq!(desk.click(&context, answered(200)), "confirmed sends succeeded");
+    };
+    allow_once(form("Blue mug", json!([edited("Price", "9", "13"), edited("Stock", "4", "5")])));
+    allow_once(form("Red mug", json!([{"label": "Price", "value": "9"}, edited("Stock", "4", "5")])));
+    desk.play("restart worker => running");
+    assert_eq!(desk.statuses(), [Processed, Pending]);
+    let cells: Vec<_> = desk.table()[0].cells.iter().map(|cell| format!("{}: {}", cell.field, cell.to)).collect();
+    assert_eq!(cells, ["Price: 13", "Stock: 5"]);
+    assert_eq!(desk.click(&priced("Blue mug", "12.50"), answered(200)), "calls-used");
+    assert_eq!(desk.click(&priced("Red mug", "12.50"), answered(200)), SENT);
+}
+
+#[test]
+fn a_bulk_action_replaces_the_row_of_each_of_its_records() {
+    for answer in ["allow", "approve"] {
+        let mut desk = Desk::shop(&["Mug", "Jug", "Cup"].map(price_row));
+        let bulk = with(button("Apply", &["Mug", "Jug"]), json!({"inputs": [edited("Price", "9", "12.50")]}));
+        desk.click(&bulk, held());
+        desk.play(&format!("amend it is quicker => ask confirm-amendment\n{answer}"));
+        assert!(desk.click(&bulk, answered(200)).ends_with("sends succeeded"), "{answer}");
+        assert_eq!(desk.statuses(), [Processed, Processed, Pending], "{answer}");
+    }
+}
+
+#[test]
+fn a_dialogs_only_field_goes_by_the_dialogs_words_if_it_has_no_label() {
+    let mut desk = Desk::shop(&[price_row("Mug")]);
+    let dialog = |about: &str| form("Mug", json!([with(edited("input-7", "9", "12.50"), json!({"about": about}))]));
+    assert_eq!(desk.click(&dialog("Rename this priceless mug"), answered(200)), "missing-value");
+    assert_eq!(desk.click(&dialog("Set a new price, in euros"), answered(200)), SENT);
+}
+
+#[test]
 fn the_diff_marks_other_records_values_and_fields_as_wider() {
     let plan = |more: Value| {
         let grant = with(with(price_row("Mug"), json!({"row": null})), more);

@@ -21,16 +21,20 @@ const CHANGES: &str = r#"Each entry of changes is one press that sends something
 {"record":"Garden chair","at":"https://shop.example/items/7/edit","sets":{"Colour":"Green"},"press":"Update"}
 - record: the name of what is changed, copied whole: the text that identifies its row, or a name in its page's "record:" line. For something new, that line of the form's page. A list of names gives each of them the same change.
 - at: the address of the page on which the control is pressed. For a list of records, the start that their addresses share.
-- sets: every field that the agent fills in or chooses, by its label. Give a list its option's text, and a checkbox true or false. Leave out the ticks that choose rows. Give null for a value that cannot be known until the run; the person then confirms those together.
+- sets: every field that the agent fills in or chooses, by its label. Give a list its option's text, a checkbox true or false, and a text all that the form which you opened will then hold. Leave out the ticks that choose rows. Give null for a value that cannot be known until the run; the person then confirms those together.
 - from: optional, like sets: what the fields hold now, if you saw that in a list and did not open this record's form.
-- press: the exact name of the control that sends the change, which after a confirmation is the confirming button. If its name may change as the form is filled in, or you could not open the confirmation, give its first word and "…", as in "Reply…".
-- tool: only for a field that saves itself. Give the tool that fills it in, and its label as press. Or "drag", with the dragged text as press and its target as the field "Dropped on".
+- press: the exact name of the control that sends the change, which after a confirmation is the confirming button. If its name may change as the form is filled in, or you could not open the form, give its first word and "…", as in "Reply…". For a confirmation that you could not open, name what opens it in that way.
+- tool: only for a field that saves itself. Give the tool that fills it in, and its label as press. A list without options= saves when it is clicked shut, so give no tool. Or "drag", with the dragged text as press and its target as the field "Dropped on".
 Find every record that the request means, on every page of a list; one look can open several pages. Where the change is made in a record's form, open the form of just one record: Countersign opens the others to see what they hold. Open more only if you need their values to work out the new ones. Plan a delete record by record, not by a list's action, and open one record's page that asks for confirmation: it says what else will go.
 Only when the records cannot be known yet, as in a later run, give "times" with the most that there may be, in place of record."#;
 
 const FIELDS: &str = r#"Keep to one step unless later work depends on earlier work. A step with changes ends when they are made, so anything that the user wants to be told needs a step of its own. Write action and title for the person, in their language, and do not repeat the table in them. Put what the agent needs to find its way in the step's "details". done_when says what can then be seen.
-A step that downloads or uploads also has "uses":[{"tool":"download","target":"the start of the control's name","times":1}]. An upload also names its attached "file", and must come before other fields are filled in. If a press then sends the file, its sets give that field the file's name.
+A step that downloads or uploads also has "uses":[{"tool":"download","target":"the start of the control's name","times":1}].
 The plan can have "sites" for sites beyond the user's, "items":"all" for work that reads item after item, and lists of text: "out_of_scope", "risks", and "remember" for facts that later steps need."#;
+
+/// It follows the names of the attached files.
+pub(super) const UPLOADS: &str = "An upload's entry in uses also names its \"file\", and it must come before other fields \
+are filled in. If a press then sends the file, its sets give that field the file's name.\n";
 
 /// Whether the host lets the planner move about on pages.
 pub(super) fn can_look(tools: &Catalogue) -> bool {

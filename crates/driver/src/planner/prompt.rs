@@ -119,6 +119,9 @@ impl Driver {
         text += &briefing::site_notes(&self.settings, session);
         text += &briefing::earlier_turns(session, self.look_limit());
         text += &briefing::attachments(session);
+        if !session.opening().attachments.is_empty() && !self.settings.compact {
+            text += page_prompt::UPLOADS;
+        }
         let _ = write!(text, "Request: {}", session.opening().request);
         text + &what_to_revise(session)
     }
