@@ -70,7 +70,9 @@ function isFilter({ form }: HTMLInputElement): boolean {
 }
 
 export function isSetByAddress(field: Element): boolean {
-  const counts = isHiddenInput(field) ? !SAYS_WHERE.test(field.name) && !isFilter(field) : isField(field);
+  const counts = isHiddenInput(field)
+    ? !SAYS_WHERE.test(field.name) && !isFilter(field)
+    : isField(field);
   return (
     parameters.length > 0 && counts && !accepted.has(field) && cameFromAddress(field, parameters)
   );

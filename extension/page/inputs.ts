@@ -3,7 +3,7 @@ import { allEdits, givenValue, groupOf, isSetByAddress } from "./edits.ts";
 import { filtersOptions, isEntry, isSearchField, isShown, membersOf } from "./fields.ts";
 import { memoized } from "./memo.ts";
 import type { Input } from "./messages.ts";
-import { nameOf } from "./names.ts";
+import { hasOnlyCodeName, nameOf } from "./names.ts";
 import { type Opener, popupOf } from "./popups.ts";
 import { chipsOf } from "./recipients.ts";
 import { isFileInput } from "./roles.ts";
@@ -27,6 +27,8 @@ export function isEdited(field: Element, value = currentValue(field)): boolean {
 }
 
 function onlySearches(field: Element): boolean {
+  // The code of a searchable list calls its field a search, but in a form or dialog its choice is sent.
+  if (field.matches("[role=combobox]") && groupOf(field) && hasOnlyCodeName(field)) return false;
   return (
     isSearchField(field) ||
     (field.localName === "input" && isEntry(field) && soundsSearching(nameOf(field)))
@@ -132,12 +134,17 @@ function inputOf(field: Element, value: string, control: Element | undefined): I
     kind: kindOf(field),
   };
   // What was typed may have become a chip, and left the field empty again.
-  const hasOtherChips = !!edit && field.isConnected && String(chipsOf(field, field)) !== String(edit.chips);
+  const hasOtherChips =
+    !!edit && field.isConnected && String(chipsOf(field, field)) !== String(edit.chips);
   if (!isEdited(field, value) && !hasOtherChips) return input;
   const given = givenValue(field);
   if (given === undefined) return { ...input, edited: true };
   const earlierChips = hasOtherChips ? edit.chips : [];
-  return { ...input, edited: true, given: [...earlierChips, show(given)].filter(Boolean).join(", ") };
+  return {
+    ...input,
+    edited: true,
+    given: [...earlierChips, show(given)].filter(Boolean).join(", "),
+  };
 }
 
 /** Fields that share a label are numbered, unless each is the same column of another record. */

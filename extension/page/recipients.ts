@@ -4,7 +4,8 @@ import { isTextField } from "./roles.ts";
 import { visibleText } from "./snapshot.ts";
 import { elementsIn, isVisible, lineage, squeeze } from "./tree.ts";
 
-const CHIP_CLASS = /\b(chip|token|pill|tag|recipient|multi value|choice)\b/i;
+const CHIP_CLASS =
+  /\b(chip|token|pill|tag|recipient|multi value|choice|selection( overflow)? item)\b/i;
 const BESIDE_A_CHIP = /\b(add|button|btn|input)\b/i;
 const ADDRESS_ATTRIBUTES = ["email", "data-email", "data-address", "data-hovercard-id", "title"];
 const ADDRESS = /[\p{L}\p{N}._%+'-]{1,64}@[\p{L}\p{N}-]{1,63}(?:\.[\p{L}\p{N}-]{1,63})+/gu;

@@ -189,3 +189,23 @@ test("an edit counts when the page draws its field anew with the value tidied", 
   await page.evaluate(`s.outerHTML = '<input aria-label=Stock value="1,000">'`);
   assert.deepEqual(await inputsAt("Save"), ["Stock: 4 > 1,000"]);
 });
+
+test("a scripted list and a dialog's tags each give the value that the person sees", async (t) => {
+  await openFixture(
+    t,
+    `<div><input type=hidden name=ids id=ids><div role=combobox aria-label=Owners tabindex=0><div role=listbox>
+      <a role=option data-value=7 onclick="ids.value = 7"><b>mira</b> Mira Example</a></div></div></div>
+    <div role=dialog>Aliases of version 3 <div><span id=tags></span><input role=combobox class=select-search-input
+      oninput="tags.innerHTML = '<i class=select-selection-item>@ champion</i>'"></div>
+      <button onclick="document.querySelector('.select-search-input').value = ''">Choose</button><button>Save</button></div>`,
+  );
+  await run(on("click", "option", "mira Mira Example"));
+  const owners = await observed(on("click", "combobox", "Owners"));
+  assert.deepEqual(owners.context.inputs?.map(asText), ["Owners:  > mira"]);
+
+  await run(on("type_text", "combobox", "select-search-input", { text: "champ" }));
+  await run(press("Choose"));
+  const [tags] = (await observed(press("Save"))).context.inputs ?? [];
+  assert.deepEqual([tags?.value, tags?.edited], ["champion", true]);
+  assert.match(tags?.about ?? "", /^Aliases of version 3/);
+});

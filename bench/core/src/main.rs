@@ -1,6 +1,7 @@
 //! `./dev bench` runs this with the dist folder and the Cedar baseline, once it has built both.
 
 mod gate;
+mod hooks;
 mod long_runs;
 mod opening;
 mod process;
@@ -23,6 +24,7 @@ fn main() -> Result<()> {
     match (task.to_str(), rest) {
         (Some("all"), [dist, cedar, trivial_panel]) => all(dist.as_ref(), cedar.as_ref(), trivial_panel.as_ref()),
         (Some("sandbox"), [dist]) => sandbox::measure(dist.as_ref()),
+        (Some("hooks"), [dist]) => hooks::measure(dist.as_ref()),
         (Some("long-runs"), [dist]) => long_runs::measure(dist.as_ref()),
         (Some("opening"), [dist]) => opening::measure(dist.as_ref()),
         (Some("peak"), command) => process::print_peak(command),
@@ -43,6 +45,7 @@ fn all(dist: &Path, cedar: &Path, trivial_panel: &Path) -> Result<()> {
     opening::measure(dist)?;
     opening::in_the_browser()?;
     sandbox::measure(dist)?;
+    hooks::measure(dist)?;
     panel(trivial_panel)?;
     table::within("`dist/countersign.wasm`", Unit::Bytes, size(&dist.join("countersign.wasm"))?, 3e6);
     table::within("`dist/chrome/`", Unit::Bytes, size(&dist.join("chrome"))?, 6e6);

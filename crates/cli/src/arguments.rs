@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use serde::{Deserialize, Serialize};
 
+use crate::hooks::OtherAgent;
+
 /// Plan review for AI agents. Approve a plan once, and the agent can do that and nothing else.
 ///
 /// With no command, in a terminal, it opens a conversation in the current folder.
@@ -127,6 +129,19 @@ pub(crate) enum Command {
     },
     /// List the tools that a plan in the current folder can use, and what each counts as
     Tools(Output),
+    /// Hold Claude Code, Gemini CLI or Codex to a plan, by adding hooks and tools to its settings
+    Install { agent: OtherAgent },
+    /// Take all that `install` added out of an agent's settings
+    Uninstall { agent: OtherAgent },
+    /// Serve the tools of your MCP servers to any MCP client, and hold each call to a plan
+    Mcp {
+        /// The folder that paths are judged against [default: the current one]
+        #[arg(long, value_name = "FOLDER")]
+        workspace: Option<PathBuf>,
+        /// Serve only the planning tools, for an agent whose hooks do the rest
+        #[arg(long, value_name = "AGENT", hide = true, conflicts_with = "workspace")]
+        beside_hooks_of: Option<OtherAgent>,
+    },
     /// Sign in to a remote MCP server, in your browser
     SignIn {
         /// Its name in your settings
@@ -160,6 +175,12 @@ pub(crate) enum Command {
     Replay(Replay),
     /// Print a script that completes commands and flags in a shell
     Completions { shell: clap_complete::Shell },
+    /// An agent starts this at each of its events
+    #[command(hide = true)]
+    Hook { agent: OtherAgent },
+    /// A hook starts this, to keep one conversation's session open
+    #[command(hide = true)]
+    Gate { agent: OtherAgent, conversation: String },
     /// Countersign starts this itself, so that changes to files are completed even if it is killed
     #[command(hide = true)]
     FinishApply { intent: PathBuf },

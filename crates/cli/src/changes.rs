@@ -94,7 +94,11 @@ fn say_if_unconfined(place: &Place) {
 fn find(id: Option<&str>) -> Result<(PathBuf, Place)> {
     if let Some(id) = id {
         let folder = store::find(id)?;
-        return Ok((folder.clone(), Place::read(&folder)?));
+        let place = Place::read(&folder)?;
+        if let Some(host) = &place.host {
+            anyhow::bail!("{host} carried that plan out, so its changes are not recorded here; see `git diff`");
+        }
+        return Ok((folder, place));
     }
     let workspace = files::workspace()?;
     for folder in store::all()?.into_iter().filter(|folder| folder.join(RECORD).exists()) {

@@ -13,11 +13,15 @@ mod exec;
 mod exec_plan;
 mod files;
 mod history;
+mod hooks;
+mod hosted;
+mod install;
 mod instructions;
 mod interrupt;
 mod journal_file;
 mod json;
 mod known_models;
+mod mcp_server;
 mod plan_files;
 mod progress;
 mod replay;
@@ -64,7 +68,8 @@ fn run(Arguments { command, model }: Arguments) -> Result<ExitCode> {
     // Completions are made as a shell starts, which must not wait for the component to compile.
     let core = || anyhow::Ok(Countersign::load(COMPONENT, files::cache_folder().as_deref())?);
     // One of these holds the lock that recovery waits for, and the other runs inside the sandbox.
-    if !matches!(command, Some(Command::FinishApply { .. } | Command::Forward { .. })) {
+    // A hook leaves it to its gate.
+    if !matches!(command, Some(Command::FinishApply { .. } | Command::Forward { .. } | Command::Hook { .. })) {
         files::workspace().iter().for_each(|folder| changes::recover(folder));
     }
     let Some(command) = command else {
@@ -109,6 +114,12 @@ fn run(Arguments { command, model }: Arguments) -> Result<ExitCode> {
         Command::Ledger { id, run } => history::ledger(&mut core()?, &id, run)?,
         Command::Journal { session, verify } => history::journal(&mut core()?, &session, verify)?,
         Command::Tools(output) => return setup::list_tools(&mut core()?, output),
+        Command::Install { agent } => install::install(agent, core)?,
+        Command::Uninstall { agent } => install::uninstall(agent)?,
+        Command::Mcp { beside_hooks_of: Some(agent), .. } => mcp_server::serve_planning_tools(core()?, agent)?,
+        Command::Mcp { workspace, .. } => mcp_server::serve_gateway(core()?, workspace.as_deref())?,
+        Command::Hook { agent } => return Ok(hooks::answer_event(agent)),
+        Command::Gate { agent, conversation } => hooks::serve(agent, &conversation, core)?,
         Command::SignIn { server } => tools::sign_in(&server)?,
         Command::SignOut { server } => tools::sign_out(&server)?,
         Command::Import { file } => plan_files::import(&mut core()?, &file)?,

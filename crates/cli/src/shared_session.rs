@@ -64,6 +64,15 @@ impl SharedSession {
         Ok(result)
     }
 
+    pub(crate) fn set_catalogue(&mut self, core: &mut Countersign, catalogue: &[u8]) -> Result<()> {
+        let environment = Self::environment(core, &self.place, catalogue)?;
+        let file = self.folder.join(store::TOOLS);
+        self.change(core, |core, session| {
+            core.set_environment(session, &environment)?.map_err(Error::msg)?;
+            crate::files::replace_private(&file, catalogue)
+        })
+    }
+
     pub(crate) fn close(self, core: &mut Countersign) -> Result<()> {
         Ok(core.release(self.session)?)
     }

@@ -42,6 +42,10 @@ impl wit::Guest for Component {
         toolkit::GUIDANCE.to_owned()
     }
 
+    fn written_plan_guidance(session: SessionBorrow<'_>) -> String {
+        toolkit::written_plan_guidance(&session.get::<HeldSession>().0.borrow())
+    }
+
     fn mask_output(text: String) -> String {
         countersign_core::mask_output(&text)
     }
@@ -94,6 +98,11 @@ impl wit::GuestToolkit for HeldToolkit {
     fn carry_out(&self, session: SessionBorrow<'_>, tool: String, args: String) -> wit::Progress {
         let (session, now) = (&mut session.get::<HeldSession>().0.borrow_mut(), now());
         progress(self.0.borrow_mut().carry_out(session, &tool, &args, now), now)
+    }
+
+    fn propose_written(&self, session: SessionBorrow<'_>, text: String) -> wit::Progress {
+        let (session, now) = (&mut session.get::<HeldSession>().0.borrow_mut(), now());
+        progress(self.0.borrow_mut().propose_written(session, &text, now), now)
     }
 
     fn go_on(&self, session: SessionBorrow<'_>, answer: wit::Answer) -> wit::Progress {

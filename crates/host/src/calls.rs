@@ -168,6 +168,7 @@ calls! {
     /// The `tooling` interface.
     [countersign_planner_tooling] {
         guidance = call_guidance() -> String;
+        written_plan_guidance = call_written_plan_guidance(session: Session) -> String;
         mask_output = call_mask_output(text: &str) -> String;
         pinned = call_pinned(session: Session) -> String;
         status = call_status(session: Session) -> String;
@@ -181,6 +182,7 @@ calls! {
         news_for_model = call_news(toolkit: Toolkit, session: Session) -> String;
         start_conversation = call_start_conversation(toolkit: Toolkit) -> ();
         offered = call_offered(toolkit: Toolkit, session: Session) -> Vec<Definition>;
+        propose_written = call_propose_written(toolkit: Toolkit, session: Session, text: &str) -> Progress;
         go_on = call_go_on(toolkit: Toolkit, session: Session, answer: &tooling::Answer) -> Progress;
     }
     /// The `driving` interface.

@@ -75,6 +75,7 @@ fn without_a_browser(project: &Project) -> Result<()> {
     project.run("Component tests", program::cargo(project, "test").args(["--quiet", "--test", "component"]))?;
     hosts::check(project)?;
     project.npm("Terminal tests", "test:terminal")?;
+    project.npm("Tests in Claude Code, Gemini CLI and Codex, and of the MCP gateway", "test:agents")?;
     project.run("Tests in the Pi coding agent", &mut project.command(project.root.join("pi/check")))?;
     acceptance_cases(project)
 }

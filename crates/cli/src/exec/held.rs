@@ -17,9 +17,9 @@ use crate::{changes, tools};
 const COMMANDS_KEPT: usize = 8;
 
 /// Each command has a record of its own in `folder`, named by its time. An id is that name and the id in the record.
-pub(super) struct HeldChanges<'a> {
-    pub(super) workspace: &'a Path,
-    pub(super) folder: PathBuf,
+pub(crate) struct HeldChanges<'a> {
+    pub(crate) workspace: &'a Path,
+    pub(crate) folder: PathBuf,
 }
 
 impl HeldChanges<'_> {
@@ -36,7 +36,7 @@ impl HeldChanges<'_> {
         Ok(held.map(|changed| Changed { id: format!("{record}-{}", changed.id), ..changed }))
     }
 
-    pub(super) fn apply(&self, id: &str) -> Result<()> {
+    pub(crate) fn apply(&self, id: &str) -> Result<()> {
         let is_held = |record: &str| record.parse::<u128>().is_ok() && self.folder.join(record).is_dir();
         let (record, inner) = id.split_once('-').filter(|(record, _)| is_held(record)).with_context(|| {
             format!("this layer holds no changes with the id {id:?} for this folder; run the command again")

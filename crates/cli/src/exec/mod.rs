@@ -1,5 +1,6 @@
 //! `countersign exec`: one command in the sandbox, for people and for other hosts. It never runs one unconfined.
 
+mod allowed_call;
 mod grant;
 mod held;
 mod printer;
@@ -16,7 +17,7 @@ use countersign_host::types::Outcome;
 use countersign_sandbox::{Ending, Finished, Options, Permission, Sandbox, Stop};
 
 use self::grant::Grant;
-use self::held::HeldChanges;
+pub(crate) use self::held::HeldChanges;
 use self::printer::Printer;
 use crate::settings::Settings;
 use crate::terminal::{self, say};
@@ -29,9 +30,9 @@ const NOT_RUN: u8 = 125;
 
 const FOR_HOSTS: &str = "For hosts with a session of their own";
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(
-    group(ArgGroup::new("task").required(true).args(["line", "apply", "probe", "forget"])),
+    group(ArgGroup::new("task").required(true).args(["line", "apply", "probe", "forget", "call"])),
     after_help = "Exit status: the command's own, or 123 its changes were not applied, 124 it was stopped, 125 there is \
                   no sandbox or it could not be run."
 )]
@@ -69,6 +70,9 @@ pub(crate) struct Exec {
     /// Apply the held changes that a report named
     #[arg(long, value_name = "ID", requires = "layer", help_heading = FOR_HOSTS)]
     apply: Option<String>,
+    /// Run the command that the gate of an agent's hooks has allowed under this name
+    #[arg(long, value_name = "NAME", exclusive = true, help_heading = FOR_HOSTS)]
+    call: Option<String>,
     /// A line for bash, or a program and its arguments
     #[arg(last = true, value_name = "LINE")]
     line: Vec<String>,
@@ -108,6 +112,9 @@ pub(crate) fn run(exec: &Exec, load: fn() -> Result<Countersign>) -> ExitCode {
 
 impl Exec {
     fn carry_out(&self, core: &mut Core) -> Result<u8> {
+        if let Some(name) = &self.call {
+            return allowed_call::run(name, core);
+        }
         // Whatever fails from here on, the host must not read an earlier command's report.
         self.write_report(Outcome::NotRun, None)?;
         let workspace = files::workspace()?;

@@ -37,6 +37,8 @@ pub(crate) struct Settings {
     pub(crate) compact: bool,
     pub(crate) readable_copy: bool,
     read_commands: Vec<String>,
+    /// Tools of other agents that count as reads, by the names that those agents give them.
+    pub(crate) read_tools: Vec<String>,
     stale_after_days: NonZeroU64,
     stalled_after_minutes: NonZeroU64,
     pub(crate) sandbox: SandboxSettings,
@@ -86,6 +88,7 @@ impl Default for Settings {
             compact: false,
             readable_copy: false,
             read_commands: Vec::new(),
+            read_tools: Vec::new(),
             stale_after_days: THIRTY,
             stalled_after_minutes: THIRTY,
             sandbox: SandboxSettings::default(),

@@ -42,7 +42,7 @@ pub(crate) fn leads_out_of_bounds(top: &Path, path: &Path) -> bool {
 
 /// The first path that a line names, outright or by a glob, and that [`leads_out_of_bounds`]. The gate reads only the
 /// line's text, so without a sandbox nothing else would notice. Each word is tried in every folder that a `cd` names.
-pub(super) fn named_out_of_bounds(workspace: &Path, line: &str) -> Option<PathBuf> {
+pub(crate) fn named_out_of_bounds(workspace: &Path, line: &str) -> Option<PathBuf> {
     let whole = shlex::split(line).unwrap_or_else(|| line.split_whitespace().map(str::to_owned).collect());
     // An operator needs no space around it, and an option may carry a path.
     let parts = whole.iter().flat_map(|word| word.split(|c| "|&;<>()=".contains(c)));
@@ -67,7 +67,7 @@ fn expanded(folder: &Path, word: &str) -> Vec<PathBuf> {
 }
 
 /// The path as the gate read it. Left in, a `..` would have the folders before it made.
-pub(super) fn normalised(path: &Path) -> PathBuf {
+pub(crate) fn normalised(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components() {
         if part == Component::ParentDir {

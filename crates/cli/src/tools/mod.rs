@@ -17,16 +17,19 @@ use anyhow::{Context, Result, bail, ensure};
 use countersign_edits::{Edits, FileDiff};
 use countersign_host::driving::{Answer, Observed, Ran, Sighting};
 use countersign_host::types::{Call, Context as CallContext, Outcome};
+use rmcp::model::CallToolResult;
 use serde_json::{Map, Value, json};
 
 pub(crate) use self::catalogue::BUILT_IN;
 use self::catalogue::Entry;
 pub(crate) use self::disk::{digest, write};
 pub(crate) use self::ended::{Ended, Ending};
-pub(crate) use self::links::{leads_out_of_bounds, resolve};
+pub(crate) use self::links::{leads_out_of_bounds, named_out_of_bounds, normalised, resolve};
 use self::mcp::Server;
 pub(crate) use self::mcp::{sign_in, sign_out};
 pub(crate) use self::sandboxed::{Sandboxed, hold, listed};
+pub(crate) use self::search::search;
+pub(crate) use self::shell::GIT_SETTINGS;
 use crate::settings::Settings;
 use crate::{files, terminal};
 
@@ -172,13 +175,9 @@ impl Tools {
         write: impl FnOnce(&Path, &str) -> Result<String>,
         mut passes: impl FnMut(&Call) -> bool,
     ) -> Result<Ran> {
-        let mut args: Arguments = serde_json::from_str(&call.args)?;
-        if let Some((server, name)) = self.entry(&call.tool).and_then(|entry| entry.origin.as_ref()) {
-            // A server would take a relative path from a folder of its own, and not from where the gate did.
-            for path in self.paths_in(&call.tool, &mut args) {
-                *path = links::normalised(&self.workspace.join(&path)).display().to_string();
-            }
-            return self.servers.get(server).context("its server is not running")?.call(name, args);
+        let args: Arguments = serde_json::from_str(&call.args)?;
+        if self.entry(&call.tool).is_some_and(|entry| entry.origin.is_some()) {
+            return Ok(self.call_server(call)?.0);
         }
         let text = |name: &str| {
             args.get(name).and_then(Value::as_str).with_context(|| format!("{} needs {name}, as text", call.tool))
@@ -206,6 +205,24 @@ impl Tools {
             other => bail!("there is no tool {other:?}"),
         };
         Ok(Ran { outcome: Outcome::Succeeded, output, file })
+    }
+
+    /// Also returns the server's whole result, if it gave one.
+    pub(crate) fn call_server(&self, call: &Call) -> Result<(Ran, Option<CallToolResult>)> {
+        let (server, name) =
+            self.entry(&call.tool).and_then(|entry| entry.origin.as_ref()).context("it has no server")?;
+        let mut args: Arguments = serde_json::from_str(&call.args)?;
+        // A server would take a relative path from a folder of its own, and not from where the gate did.
+        for path in self.paths_in(&call.tool, &mut args) {
+            *path = links::normalised(&self.workspace.join(&path)).display().to_string();
+        }
+        self.servers.get(server).context("its server is not running")?.call(name, args)
+    }
+
+    /// The catalogue of the MCP servers' tools alone.
+    pub(crate) fn server_catalogue(&self) -> Result<Vec<Value>> {
+        let of_servers = self.entries.iter().filter(|entry| entry.origin.is_some());
+        Ok(of_servers.map(serde_json::to_value).collect::<Result<_, _>>()?)
     }
 
     fn entry(&self, tool: &str) -> Option<&Entry> {

@@ -14,7 +14,7 @@ const MAX_FILES: usize = 20_000;
 const LINE_CHARACTERS: usize = 200;
 
 /// `may_read` is the gate's word on each file, since leave to search a folder is no leave to read its secrets.
-pub(super) fn search(
+pub(crate) fn search(
     workspace: &Path,
     start: &Path,
     pattern: &str,

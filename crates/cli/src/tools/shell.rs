@@ -19,7 +19,7 @@ const LINE_BYTES: usize = 64 << 10;
 /// These would make a line mean something other than what the gate read.
 const SHELL_VARIABLES: [&str; 6] = ["BASH_ENV", "BASHOPTS", "SHELLOPTS", "CDPATH", "GLOBIGNORE", "ENV"];
 /// Without these, `git status` in a cloned folder can run whatever that folder's own settings name.
-const GIT_SETTINGS: [(&str, &str); 2] = [("safe.bareRepository", "explicit"), ("core.fsmonitor", "false")];
+pub(crate) const GIT_SETTINGS: [(&str, &str); 2] = [("safe.bareRepository", "explicit"), ("core.fsmonitor", "false")];
 
 impl Tools {
     /// `is_read` says that it runs with no grant, because its text shows that it only reads.

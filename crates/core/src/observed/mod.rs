@@ -187,9 +187,9 @@ impl Context {
         } = self;
         let texts = [url, control, role, link].into_iter().flatten();
         let texts = texts.chain(record.iter().flat_map(|record| &record.names)).chain(also);
-        let entered = inputs
-            .iter()
-            .flat_map(|input| [&input.label, &input.value].into_iter().chain(&input.given).chain(&input.record).chain(&input.about));
+        let entered = inputs.iter().flat_map(|input| {
+            [&input.label, &input.value].into_iter().chain(&input.given).chain(&input.record).chain(&input.about)
+        });
         let mut size = texts.chain(entered).map(String::len).sum::<usize>();
         size += json::size_of_members(other, json::MAX_DEPTH)?;
         size += changed.as_ref().map_or(0, Changed::size);

@@ -142,6 +142,10 @@ fn shared_grant(change: &Change, page: Option<&Url>, around: &Surroundings) -> R
         }
         let limit = match (value, text_of(value)) {
             (Value::Null, _) => Limit::Ask,
+            // An upload box may have sent the file already, and then the form no longer has its field.
+            (_, Some(name)) if around.attachments.contains(&name) => {
+                Limit::Rule { rule: Rule::Equals(name.into()), optional: true }
+            }
             (_, Some(text)) => Rule::Equals(text.into()).into(),
             (other, None) => return Err(format!("expected sets to give {label:?} some text or null, found {other}")),
         };

@@ -25,6 +25,8 @@ pub(super) struct Surroundings<'a> {
     pub(super) tools: &'a Catalogue,
     pub(super) request: &'a str,
     pub(super) page: Option<&'a str>,
+    /// The names of the files that the user attached.
+    pub(super) attachments: &'a [String],
     /// All that the planner has read, in lower case. `None` where another loop did the reading.
     pub(super) seen: Option<String>,
     /// What the host observed on each page that was read, oldest first.

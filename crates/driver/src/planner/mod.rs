@@ -16,6 +16,7 @@ mod schema;
 pub(crate) mod tools;
 mod when;
 mod workspace_prompt;
+pub(crate) mod written;
 
 use countersign_core::plan::Plan;
 use countersign_core::text::{shorten, squeeze};
@@ -163,6 +164,7 @@ impl Driver {
             tools,
             request: &session.opening().request,
             page: session.opening().page.as_deref(),
+            attachments: &session.opening().attachments,
             seen: Some(self.planning.looks.seen()),
             sightings: self.planning.looks.sightings(tools),
             rehearsals: self.planning.looks.rehearsals(),

@@ -1,5 +1,6 @@
 //! Planning as two tools, for a model that another loop drives.
 
+use countersign_core::plan::Plan;
 use countersign_core::{AgentCommand, Catalogue, Problem, Session, Time, json};
 use countersign_models::ToolSpec;
 use serde_json::{Map, Value};
@@ -38,16 +39,17 @@ pub(crate) fn definitions(tools: &Catalogue, schedules: bool, is_confined: bool)
 }
 
 /// With no `zone`, the host runs no schedules.
-pub(crate) fn proposal(
+pub(crate) fn expanded(
     draft: Map<String, Value>,
     session: &Session,
     zone: Option<&str>,
     now: Time,
-) -> Result<AgentCommand, String> {
+) -> Result<Plan, String> {
     let surroundings = Surroundings {
         tools: &session.environment().tools,
         request: &session.opening().request,
         page: session.opening().page.as_deref(),
+        attachments: &session.opening().attachments,
         seen: None,
         sightings: Vec::new(),
         rehearsals: Vec::new(),
@@ -60,7 +62,7 @@ pub(crate) fn proposal(
     if plan.schedule.is_some() && zone.is_none() {
         return Err("This host cannot run a plan later. Plan the work for now, or tell the person so.".to_owned());
     }
-    Ok(AgentCommand::Propose(plan.into()))
+    Ok(plan)
 }
 
 pub(crate) fn questions(mut args: Map<String, Value>) -> Result<AgentCommand, String> {

@@ -14,7 +14,8 @@ use serde_json::{Map, Value};
 use self::news::Told;
 pub use self::prompt::{GUIDANCE, pinned, status};
 use crate::executor::own;
-use crate::planner::tools as planning;
+pub use crate::planner::written::guidance as written_plan_guidance;
+use crate::planner::{tools as planning, written};
 use crate::work::{DECLINED, Move, Work};
 use crate::{Action, Answer, Settings, executor};
 
@@ -127,12 +128,32 @@ impl Toolkit {
     }
 
     pub fn carry_out(&mut self, session: &mut Session, tool: &str, args: &str, now: Time) -> Progress {
-        if let Some(Pending::Work(mut earlier)) = self.take_pending(session) {
-            earlier.abandon_call(session, now);
-        }
+        self.abandon_pending(session, now);
         Call::object_from_json("the arguments", args)
             .and_then(|args| self.begin(session, tool, args, now))
             .unwrap_or_else(|why| reply(format!("Refused: {why}"), true, session, now))
+    }
+
+    /// As `propose_plan`, for a plan that the model wrote as text, following [`written_plan_guidance`].
+    pub fn propose_written(&mut self, session: &mut Session, text: &str, now: Time) -> Progress {
+        self.abandon_pending(session, now);
+        let why = match written::plan(text, session, now) {
+            Ok(plan) => {
+                let decision = session.agent(AgentCommand::Propose(plan.into()), now);
+                if decision.is_allowed() {
+                    return self.wait(Pending::Review, Progress::AskPerson, session);
+                }
+                decision.message.into_owned()
+            }
+            Err(why) => why,
+        };
+        reply(format!("Refused: {why}"), true, session, now)
+    }
+
+    fn abandon_pending(&mut self, session: &mut Session, now: Time) {
+        if let Some(Pending::Work(mut earlier)) = self.take_pending(session) {
+            earlier.abandon_call(session, now);
+        }
     }
 
     /// No answer means that the person has had their chance to act.
@@ -171,7 +192,10 @@ impl Toolkit {
             return Ok(reply(page, false, session, now));
         }
         let (command, pending) = match tool {
-            planning::PROPOSE => (planning::proposal(args, session, self.zone.as_deref(), now)?, Some(Pending::Review)),
+            planning::PROPOSE => {
+                let plan = planning::expanded(args, session, self.zone.as_deref(), now)?;
+                (AgentCommand::Propose(plan.into()), Some(Pending::Review))
+            }
             planning::ASK => (planning::questions(args)?, Some(Pending::Review)),
             "request_amendment" => {
                 let reaching = own::reaching_call(&args, session);

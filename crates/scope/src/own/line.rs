@@ -15,7 +15,7 @@ const MAX_WORK: usize = 4 << 20;
 const HARMLESS: &str = "import export check replay next-runs completions help --help -h --version -V";
 /// After the program's name, these show that it is being run, whatever stands before it.
 const DECISIONS: &str = "approve reject resume retry complete amend allow run run-due run-now plan clone routine pause \
-    cancel review exec undo sign-in sign-out";
+    cancel review exec undo sign-in sign-out install uninstall hook gate mcp";
 /// Words that are followed by a command.
 const WRAPPERS: &str = "! { if then else elif while until do time coproc exec eval command builtin env sudo doas su \
     runuser nice ionice nohup setsid stdbuf timeout xargs parallel watch script unbuffer expect flock chroot strace \

@@ -108,11 +108,15 @@ impl Server {
         }
     }
 
-    /// The call is sent at most once, whatever the answer.
-    pub(super) fn call(&self, tool: &str, args: Arguments) -> Result<Ran> {
+    /// The call is sent at most once, whatever the answer. A result that is no error is also returned whole.
+    pub(super) fn call(&self, tool: &str, args: Arguments) -> Result<(Ran, Option<CallToolResult>)> {
+        let mut whole = None;
         let (outcome, output) = match self.send(CallToolRequestParams::new(tool.to_owned()).with_arguments(args)) {
             Ok(result) if result.is_error == Some(true) => (Outcome::Failed, self.secrets.mask(&text_of(&result)?)),
-            Ok(result) => (Outcome::Succeeded, self.secrets.mask_tokens(&text_of(&result)?)),
+            Ok(result) => {
+                whole = Some(serde_json::from_str(&self.secrets.mask_tokens(&serde_json::to_string(&result)?))?);
+                (Outcome::Succeeded, self.secrets.mask_tokens(&text_of(&result)?))
+            }
             Err(failure) => {
                 let Failure { kind, text } = self.link.explain(failure, &self.secrets);
                 match kind {
@@ -124,7 +128,7 @@ impl Server {
                 }
             }
         };
-        Ok(Ran { outcome, output: process::both_ends(&mut Cursor::new(output), KEPT_BYTES)?, file: None })
+        Ok((Ran { outcome, output: process::both_ends(&mut Cursor::new(output), KEPT_BYTES)?, file: None }, whole))
     }
 
     fn send(&self, request: CallToolRequestParams) -> Result<CallToolResult, Failure> {

@@ -1,0 +1,172 @@
+//! One conversation of an agent. Each request in it has a session, and a plan's session lasts until the plan is over.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use countersign_host::Countersign;
+use countersign_host::review::Phase;
+use countersign_sandbox::{Options, Sandbox};
+
+use super::calls::CallUnderWay;
+use super::commands::Commands;
+use super::messages::{Answer, Event, EventKind};
+use super::server::locked;
+use super::{ANSWER_LIMIT, OtherAgent, SERVER_NAME, socket};
+use crate::files;
+use crate::hosted::{Hosted, Open};
+use crate::settings::Settings;
+use crate::store::{self, Place};
+
+const PATIENCE: Duration = ANSWER_LIMIT.saturating_sub(Duration::from_secs(5 * 60));
+/// A session keeps this much of the prompt as its request. The agent has all of it.
+const REQUEST_CHARACTERS: usize = 16_000;
+
+pub(super) struct Conversation {
+    pub(super) agent: OtherAgent,
+    pub(super) name: String,
+    pub(super) hosted: Hosted,
+    pub(super) place: Place,
+    pub(super) turn: Mutex<Turn>,
+    pub(super) calls: Mutex<Vec<CallUnderWay>>,
+    pub(super) commands: Mutex<Commands>,
+}
+
+pub(super) struct Turn {
+    /// The person's latest prompt.
+    request: String,
+    /// No session has been made since that prompt, other than for it.
+    is_first_prompt: bool,
+    pub(super) has_proposed: bool,
+    /// The text from the agent's own plan mode that the present session's plan was made of.
+    pub(super) written_plan: Option<String>,
+}
+
+impl Conversation {
+    pub(super) fn open(core: Countersign, agent: OtherAgent, name: &str, event: &Event) -> Result<Self> {
+        let pointer = socket::file_of(name, "session")?;
+        let earlier = pointer.exists().then(|| fs::read_to_string(&pointer)).transpose()?;
+        // The person may have deleted it.
+        let earlier = earlier.and_then(|id| store::find(&id).ok());
+        let request = request_in(event, agent);
+        let hosted = match &earlier {
+            Some(folder) => Hosted::reopen(core, folder, PATIENCE)?,
+            None => Hosted::start(core, place_for(agent, &event.cwd)?, agent.catalogue()?, &request, PATIENCE)?,
+        };
+        let is_first_prompt = earlier.is_none() && event.kind() == Some(EventKind::Prompt);
+        let conversation = Self {
+            agent,
+            name: name.to_owned(),
+            place: hosted.place(),
+            hosted,
+            turn: Mutex::new(Turn { request, is_first_prompt, has_proposed: false, written_plan: None }),
+            calls: Mutex::default(),
+            commands: Mutex::default(),
+        };
+        conversation.remember_session()?;
+        Ok(conversation)
+    }
+
+    pub(super) fn answer(&self, event: &Event) -> Result<Answer> {
+        match event.kind() {
+            Some(EventKind::Prompt) => self.take_prompt(event),
+            Some(EventKind::Compacted) => self.briefing().map(Answer::Context),
+            Some(EventKind::BeforeTool) => Ok(match self.before_tool(event)? {
+                Answer::Refuse { for_model, .. } => {
+                    Answer::Refuse { for_model, for_person: self.hosted.way_to_answer()? }
+                }
+                other => other,
+            }),
+            Some(EventKind::Permission) if self.was_granted(event)? => Ok(Answer::allow()),
+            Some(EventKind::Permission | EventKind::End) => Ok(Answer::Nothing),
+            Some(EventKind::AfterTool) => self.after_tool(event),
+            None => bail!("it is installed for an event that it does not know; run `countersign install` again"),
+        }
+    }
+
+    /// A prompt goes on with a plan that is running or under review. Otherwise it is a new request.
+    fn take_prompt(&self, event: &Event) -> Result<Answer> {
+        self.give_up_on_calls()?;
+        let is_first_prompt = {
+            let mut turn = locked(&self.turn);
+            (turn.request, turn.has_proposed) = (request_in(event, self.agent), false);
+            std::mem::take(&mut turn.is_first_prompt)
+        };
+        let goes_on = self.hosted.read(|Open { core, session, .. }| {
+            Ok(match core.phase(session)? {
+                Phase::Questions | Phase::Proposed | Phase::Running | Phase::Waiting => true,
+                // The person has asked for changes to its plan.
+                Phase::Planning => !core.view(session)?.revisions.is_empty(),
+                _ => false,
+            })
+        })?;
+        if !goes_on && !is_first_prompt {
+            self.begin_session()?;
+        }
+        self.briefing().map(Answer::Context)
+    }
+
+    pub(super) fn begin_session(&self) -> Result<()> {
+        self.give_up_on_calls()?;
+        let mut turn = locked(&self.turn);
+        turn.written_plan = None;
+        self.hosted.begin_session(&turn.request)?;
+        self.remember_session()
+    }
+
+    fn remember_session(&self) -> Result<()> {
+        files::replace_private(&socket::file_of(&self.name, "session")?, self.hosted.session_id()?.as_bytes())
+    }
+
+    /// All that the model must know, since the agent may have dropped what it was told before.
+    fn briefing(&self) -> Result<String> {
+        self.hosted.read(|Open { core, session, toolkit }| {
+            let mut parts = vec![core.guidance()?, format!("Those tools are on the MCP server {SERVER_NAME}.")];
+            if self.agent.plan_tool().is_some() {
+                parts.push(core.written_plan_guidance(session)?);
+            }
+            core.start_conversation(toolkit)?;
+            parts.push(core.news_for_model(toolkit, session)?);
+            Ok(parts.join("\n"))
+        })
+    }
+
+    /// The layer holds the build output of this conversation's commands.
+    pub(super) fn remove_layer(&self) -> Result<()> {
+        if !self.place.confined {
+            return Ok(());
+        }
+        countersign_sandbox::forget_layer(&sandbox_options(&self.place.workspace)?, &self.name)
+    }
+}
+
+fn request_in(event: &Event, agent: OtherAgent) -> String {
+    if event.prompt.trim().is_empty() {
+        return format!("Work in {}", agent.title());
+    }
+    let mut characters = event.prompt.chars();
+    let start: String = characters.by_ref().take(REQUEST_CHARACTERS).collect();
+    if characters.next().is_some() { start + "…" } else { start }
+}
+
+fn place_for(agent: OtherAgent, folder: &Path) -> Result<Place> {
+    let workspace = folder.canonicalize().with_context(|| format!("cannot find {}", folder.display()))?;
+    Ok(Place {
+        confined: is_sandbox_usable(&workspace)?,
+        host: Some(agent.title().to_owned()),
+        protected: agent.own_places(&workspace)?,
+        workspace,
+        ..Place::default()
+    })
+}
+
+pub(crate) fn is_sandbox_usable(workspace: &Path) -> Result<bool> {
+    let is_wanted = Settings::load(workspace)?.sandbox.enabled;
+    Ok(is_wanted && sandbox_options(workspace).is_ok_and(|options| Sandbox::open(options).is_ok()))
+}
+
+fn sandbox_options(workspace: &Path) -> Result<Options> {
+    Settings::load(workspace)?.sandbox.options(workspace, Vec::new())
+}
