@@ -18,6 +18,7 @@ pub(crate) struct HeldToolkit(RefCell<Toolkit>);
 
 records! {
     toolkit::Reply => wit::Reply { text refused ends_turn }
+    toolkit::CritiquePrompt => wit::ReviewerPrompt { revision system message }
 }
 
 impl Convert<wit::Definition> for ToolSpec {
@@ -60,6 +61,20 @@ impl wit::Guest for Component {
 
     fn declined(session: SessionBorrow<'_>, call: u64) -> Option<String> {
         toolkit::declined(&session.get::<HeldSession>().0.borrow(), call, now())
+    }
+
+    fn critique_prompt(session: SessionBorrow<'_>) -> Result<wit::ReviewerPrompt, String> {
+        toolkit::critique_prompt(&session.get::<HeldSession>().0.borrow(), now()).map(Convert::convert)
+    }
+
+    fn report_critique(
+        session: SessionBorrow<'_>,
+        revision: String,
+        reply: String,
+        cut_off: bool,
+    ) -> Result<(), String> {
+        let session = &mut session.get::<HeldSession>().0.borrow_mut();
+        toolkit::report_critique(session, &revision, &reply, cut_off, now())
     }
 
     fn read_call(tool: String, args: String) -> types::Call {

@@ -10,7 +10,7 @@ use crate::plans::{Exported, Finding, Format, SourceFile};
 use crate::review::{Card, Change, JournalLine, Phase, Row, View};
 use crate::sessions::{Environment, JournalHead, Opening, Restart};
 use crate::tables::{News, RowEdit, TableCard, TableRow, TableView};
-use crate::tooling::{self, Definition, Progress};
+use crate::tooling::{self, Definition, Progress, ReviewerPrompt};
 use crate::types::{Call, Decision, ModelRole, Outcome, Question, Refusal, Tool};
 use crate::usage::ModelUse;
 use crate::{Countersign, Driver, Error, Plan, Replay, Session, Toolkit};
@@ -173,6 +173,8 @@ calls! {
         pinned = call_pinned(session: Session) -> String;
         status = call_status(session: Session) -> String;
         declined = call_declined(session: Session, call: u64) -> Option<String>;
+        critique_prompt = call_critique_prompt(session: Session) -> Result<ReviewerPrompt, String>;
+        report_critique = call_report_critique(session: Session, revision: &str, reply: &str, cut_off: bool) -> Result<(), String>;
     }
     /// The `toolkit` resource.
     [countersign_planner_tooling toolkit] {

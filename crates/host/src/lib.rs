@@ -100,7 +100,9 @@ pub mod agent {
 
 /// The types of the `tooling` interface.
 pub mod tooling {
-    pub use crate::bindings::exports::countersign::planner::tooling::{Answer, Definition, Page, Progress, Ran, Reply};
+    pub use crate::bindings::exports::countersign::planner::tooling::{
+        Answer, Definition, Page, Progress, Ran, Reply, ReviewerPrompt,
+    };
 }
 
 /// The types of the `driving` interface.

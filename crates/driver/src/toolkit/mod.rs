@@ -13,6 +13,7 @@ use serde_json::{Map, Value};
 
 use self::news::Told;
 pub use self::prompt::{GUIDANCE, pinned, status};
+pub use crate::errand::{CritiquePrompt, critique_prompt, report_critique};
 use crate::executor::own;
 pub use crate::planner::written::guidance as written_plan_guidance;
 use crate::planner::{tools as planning, written};

@@ -195,3 +195,20 @@ fn a_conversation_is_told_each_thing_once_and_keeps_its_tools() {
     let whole = news(desk);
     assert!(whole.contains("Plan: Mend it") && whole.contains("src/a.rs"), "{whole}");
 }
+
+#[test]
+fn a_critique_is_advice_on_the_revision_that_was_asked_about() {
+    let mut desk = Desk::new(None);
+    assert!(desk.core.critique_prompt(desk.session).unwrap().unwrap_err().contains("under review"));
+    let step = json!({"action": "Mend", "uses": [{"tool": "write", "target": "src/"}]});
+    desk.call("propose_plan", json!({"title": "Mend it", "steps": [step]}));
+    let Desk { mut core, session, .. } = desk;
+    let prompt = core.critique_prompt(session).unwrap().unwrap();
+    assert!(prompt.message.starts_with("Request: Mend it"), "{}", prompt.message);
+
+    let mut report = |revision: &str, reply: &str| core.report_critique(session, revision, reply, false).unwrap();
+    assert!(report("another", "Too wide").unwrap_err().contains("has changed"));
+    assert!(report(&prompt.revision, "<think>Hm</think>").unwrap_err().contains("no advice"));
+    report(&prompt.revision, "<think>Hm</think> Too wide").unwrap();
+    assert_eq!(core.view(session).unwrap().critique.as_deref(), Some("Too wide"));
+}
