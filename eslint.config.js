@@ -2,11 +2,16 @@ import js from "@eslint/js";
 import tseslint from "typescript-eslint";
 
 export default tseslint.config(
-  { ignores: ["dist/", "target/", "pi/component/"] },
+  { ignores: ["dist/", "target/", "packages/typescript/{component,dist}/", "pi/countersign/"] },
   js.configs.recommended,
   tseslint.configs.strict,
   {
-    files: ["extension/**/*.ts", "examples/**/*.ts", "pi/src/**/*.ts"],
+    files: [
+      "extension/**/*.ts",
+      "examples/**/*.ts",
+      "pi/src/**/*.ts",
+      "packages/typescript/{src,examples}/**/*.ts",
+    ],
     rules: {
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
     },

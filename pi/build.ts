@@ -1,27 +1,19 @@
-/** Transpiles dist/countersign.wasm into component/, with jco. */
-import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { transpileBytes } from "@bytecodealliance/jco-transpile";
+/** Builds the `countersign` package, and copies it and the skill in, so that this folder installs by itself. */
+import "../packages/typescript/build.ts";
+import { cpSync, rmSync } from "node:fs";
+import { join } from "node:path";
 
-const source = join(import.meta.dirname, "../dist/countersign.wasm");
-const target = join(import.meta.dirname, "component");
+const COPIES = {
+  "countersign/package.json": "packages/typescript/package.json",
+  "countersign/dist": "packages/typescript/dist",
+  "countersign/component": "packages/typescript/component",
+  skills: "skills",
+  "LICENSE-APACHE": "LICENSE-APACHE",
+  "LICENSE-MIT": "LICENSE-MIT",
+};
 
-if (!existsSync(source)) {
-  console.error(`${source} is missing. Run ./dev build first.`);
-  process.exit(1);
-}
-const { files } = await transpileBytes(readFileSync(source), {
-  name: "countersign",
-  // A trap spoils an instance, so the extension must be able to make another.
-  instantiation: "sync",
-  wasiShim: false,
-  emitTypescriptDeclarations: true,
-});
-for (const name of ["LICENSE-APACHE", "LICENSE-MIT"]) {
-  copyFileSync(join(import.meta.dirname, "..", name), join(import.meta.dirname, name));
-}
-rmSync(target, { recursive: true, force: true });
-for (const [name, bytes] of Object.entries(files)) {
-  mkdirSync(dirname(join(target, name)), { recursive: true });
-  writeFileSync(join(target, name), bytes);
+for (const [to, from] of Object.entries(COPIES)) {
+  const target = join(import.meta.dirname, to);
+  rmSync(target, { recursive: true, force: true });
+  cpSync(join(import.meta.dirname, "..", from), target, { recursive: true });
 }

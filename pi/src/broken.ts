@@ -1,7 +1,8 @@
 /** What is left of the extension when the component cannot be loaded. */
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { messageOf, PACKAGE } from "./component.ts";
+import { messageOf } from "#countersign";
 import { natureOf } from "./environment.ts";
+import { PACKAGE } from "./places.ts";
 import { say } from "./screen.ts";
 
 export function refuseChanges(pi: ExtensionAPI, cause: unknown): void {

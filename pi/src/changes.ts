@@ -1,14 +1,13 @@
 /** Takes what a command changed in the sandbox to the gate, and applies it if that allows. */
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Changed } from "./component.ts";
+import type { Changed, OpenSession } from "#countersign";
 import type { Gate } from "./gate.ts";
-import type { OpenPlan } from "./open-plan.ts";
 import type { Sandbox } from "./sandbox.ts";
 
 const NAMED_FILES = 10;
 
 export interface Held {
-  plan: OpenPlan;
+  plan: OpenSession;
   sandbox: Sandbox;
   /** The id of the command's own call. */
   command: bigint;
@@ -55,7 +54,7 @@ export class Changes {
   }
 
   /** If the person has now allowed the refused changes, they are applied as they were, so the command runs only once. */
-  async settleAmended(plan: OpenPlan, ctx: ExtensionContext): Promise<Settled | undefined> {
+  async settleAmended(plan: OpenSession, ctx: ExtensionContext): Promise<Settled | undefined> {
     if (this.#refused?.held.plan !== plan || plan.phase() !== "running") return undefined;
     const { held, id } = this.#refused;
     if (plan.use((session, core) => core.tooling.declined(session, id)) !== undefined) {

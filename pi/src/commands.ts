@@ -2,15 +2,15 @@
 import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { ExtensionCommandContext, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { loadComponent, messageOf, type Phase, type TableView } from "./component.ts";
+import { isOver, messageOf, type Phase, type TableView, withCore } from "#countersign";
 import { draw, standing, table, visible } from "./draw.ts";
 import { environmentOf } from "./environment.ts";
 import { arrive, handOff, takeArrival } from "./fresh.ts";
-import { isOver, type PlanMode } from "./plan-mode.ts";
+import { planStore } from "./places.ts";
+import type { PlanMode } from "./plan-mode.ts";
 import { statusMessage } from "./prompts.ts";
 import { review } from "./review.ts";
 import { say, show } from "./screen.ts";
-import { readStored, storedIds, workspaceOf } from "./store.ts";
 
 const PLAN = "Plan first, and hold the agent to what you approve. /plan off leaves";
 const PLANS = "List this folder's plans, and open one";
@@ -88,13 +88,17 @@ function storedPlans(
 ): Map<string, { id: string; shown?: TableView }> {
   const environment = environmentOf(host.pi, ctx);
   const found = new Map<string, { id: string; shown?: TableView }>();
-  for (const id of storedIds()) {
+  const store = planStore();
+  for (const id of store.ids()) {
     try {
-      if (workspaceOf(id) !== environment.workspace) continue;
-      const { entries, head } = readStored(id);
-      const session = loadComponent().sessions.Session.open(entries, head, environment, "inspect");
-      const shown = session.tableView();
-      session[Symbol.dispose]();
+      if (store.workspaceOf(id) !== environment.workspace) continue;
+      const { entries, head } = store.read(id);
+      const shown = withCore(({ sessions }) => {
+        const session = sessions.Session.open(entries, head, environment, "inspect");
+        const view = session.tableView();
+        session[Symbol.dispose]();
+        return view;
+      });
       const title = (shown.view.card?.title ?? shown.view.request).replace(/\s+/g, " ");
       const brief = title.length > 60 ? `${title.slice(0, 60).toWellFormed()}…` : title;
       found.set(`${id}  ${standing(shown)}  ${brief}`, { id, shown });
@@ -122,7 +126,11 @@ function showTable(host: PlanMode, file: string, ctx: ExtensionContext): void {
   if (rows.length === 0) return say(ctx, "No plan with a table of changes is open.");
   if (file === "") return show(host.pi, ctx, table("Changes", rows));
   const path = resolve(ctx.cwd, file);
-  writeFileSync(path, loadComponent().plans.tableCsv(rows), { flag: "wx" });
+  writeFileSync(
+    path,
+    withCore(({ plans }) => plans.tableCsv(rows)),
+    { flag: "wx" },
+  );
   say(ctx, visible(`The table is saved in ${path}.`));
 }
 

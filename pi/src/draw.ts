@@ -8,7 +8,7 @@ import type {
   TableRow,
   TableView,
   View,
-} from "./component.ts";
+} from "#countersign";
 import { countOf, layOut, numbered, type NumberedRow } from "./table.ts";
 
 const TEXT_WIDTH = 80;

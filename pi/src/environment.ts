@@ -10,9 +10,9 @@ import {
   getPackageDir,
   type ToolInfo,
 } from "@earendil-works/pi-coding-agent";
-import { type Environment, PACKAGE, type Tool } from "./component.ts";
+import { type Environment, isInside, type Tool, withoutLinks } from "#countersign";
 import { nameOf } from "./models.ts";
-import { isInside, withoutLinks } from "./paths.ts";
+import { PACKAGE } from "./places.ts";
 
 type Nature = Pick<Tool, "effect" | "free" | "roles">;
 

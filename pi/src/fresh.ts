@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { ExtensionCommandContext, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { type ModelChoice, presentModel, useModel } from "./models.ts";
 import type { Handoff, Mode, PlanMode } from "./plan-mode.ts";
-import { approve } from "./review.ts";
+import { by } from "./review.ts";
 import { say } from "./screen.ts";
 
 const CONNECTING_MS = 60_000;
@@ -74,5 +74,5 @@ export async function arrive(
   if (!plan || plan.environment.model !== arrival.model?.name) {
     throw new Error("The fresh session has another model, so nothing is approved.");
   }
-  approve(ctx, plan, arrival.revision, arrival.edits);
+  plan.approve(arrival.revision, by(ctx), arrival.edits);
 }

@@ -15,13 +15,15 @@ import {
   type Call,
   type Changed,
   type Decision,
+  digest,
+  isFolder,
   messageOf,
+  type OpenSession,
   type Outcome,
   type Ran,
-} from "./component.ts";
+} from "#countersign";
 import { isOurs, isOurShell, natureOf, SHELL } from "./environment.ts";
-import type { OpenPlan } from "./open-plan.ts";
-import { digest, isFolder, locate, type Located } from "./paths.ts";
+import { locate, type Located } from "./paths.ts";
 import type { PlanMode } from "./plan-mode.ts";
 import { review } from "./review.ts";
 import { globOfShownFiles, type MayShow, mayShowIn, withoutSecretNames } from "./searches.ts";
@@ -33,7 +35,7 @@ const SHELLS = [SHELL, "powershell"];
 
 /** A call that the gate has allowed, as the shell needs to know it. */
 export interface Command {
-  plan: OpenPlan;
+  plan: OpenSession;
   id: bigint;
   /** It was allowed with no grant. */
   isRead: boolean;
@@ -105,7 +107,7 @@ export class Gate {
   }
 
   judgeChanges(
-    plan: OpenPlan,
+    plan: OpenSession,
     command: bigint,
     changed: Changed,
     ctx: ExtensionContext,
@@ -121,16 +123,8 @@ export class Gate {
     return answer;
   }
 
-  /** Puts a question to the person. The verdict stays `ask` only if they did not allow it, and the message says so. */
-  async #decide(plan: OpenPlan, ask: () => Decision, ctx: ExtensionContext): Promise<Decision> {
-    for (;;) {
-      const decision = ask();
-      const { verdict, id } = decision;
-      if (verdict !== "ask" || id === undefined) return decision;
-      await review(this.#host, ctx);
-      const message = plan.use((session, core) => core.tooling.declined(session, id));
-      if (message !== undefined) return { ...decision, message };
-    }
+  #decide(plan: OpenSession, ask: () => Decision, ctx: ExtensionContext): Promise<Decision> {
+    return plan.decide(ask, () => review(this.#host, ctx));
   }
 
   async #admit(
@@ -222,7 +216,7 @@ export class Gate {
 
   /** Runs a step's check as Pi runs any call, so that other extensions still have their say. */
   async runCheck(
-    plan: OpenPlan,
+    plan: OpenSession,
     parentId: string,
     call: Call,
     ctx: ExtensionToolContext,

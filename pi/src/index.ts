@@ -1,13 +1,13 @@
 /** Countersign for the Pi coding agent. Every rule is in the component; this only observes, asks and draws. */
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { isOver, messageOf, withCore } from "#countersign";
 import { refuseChanges } from "./broken.ts";
 import { Changes } from "./changes.ts";
 import { handOffSoon, registerCommands } from "./commands.ts";
-import { loadComponent, messageOf } from "./component.ts";
 import { visible } from "./draw.ts";
 import { Gate } from "./gate.ts";
 import { ownTools } from "./own-tools.ts";
-import { isOver, PlanMode } from "./plan-mode.ts";
+import { PlanMode } from "./plan-mode.ts";
 import { type Hidden, registerPrompts, statusMessage } from "./prompts.ts";
 import { review } from "./review.ts";
 import { registerSheets, say } from "./screen.ts";
@@ -120,7 +120,7 @@ export default function countersign(pi: ExtensionAPI): void {
   registerSheets(pi);
   let guidance: string;
   try {
-    guidance = loadComponent().tooling.guidance();
+    guidance = withCore(({ tooling }) => tooling.guidance());
   } catch (error) {
     return refuseChanges(pi, error);
   }

@@ -1,6 +1,6 @@
 /** Masks a command's output as it streams, before Pi shows it, saves it or gives it to a model. */
 import { StringDecoder } from "node:string_decoder";
-import { loadComponent, messageOf } from "./component.ts";
+import { messageOf, withCore } from "#countersign";
 
 /** No private key is longer. */
 const LONGEST_KEY = 16 << 10;
@@ -53,7 +53,7 @@ export class MaskedOutput {
     if (text === "" || this.#hasFailed) return;
     this.#endsInLine = !text.endsWith("\n");
     try {
-      this.#passOn(Buffer.from(loadComponent().tooling.maskOutput(text.toWellFormed())));
+      this.#passOn(Buffer.from(withCore(({ tooling }) => tooling.maskOutput(text.toWellFormed()))));
     } catch (error) {
       this.#hasFailed = true;
       const why = `The rest is left out, because it could not be masked: ${messageOf(error)}`;

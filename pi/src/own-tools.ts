@@ -5,15 +5,13 @@ import type {
   ToolDefinition,
 } from "@earendil-works/pi-coding-agent";
 import { Text } from "@earendil-works/pi-tui";
+import type { Definition } from "#countersign";
 import type { Changes } from "./changes.ts";
-import type { Definition, Progress, Toolkit } from "./component.ts";
 import { draw, visible } from "./draw.ts";
 import type { Gate } from "./gate.ts";
 import type { PlanMode } from "./plan-mode.ts";
 import { review } from "./review.ts";
 import { show } from "./screen.ts";
-
-type Answer = Parameters<Toolkit["goOn"]>[1];
 
 async function carryOut(
   host: PlanMode,
@@ -24,28 +22,16 @@ async function carryOut(
 ): Promise<AgentToolResult<undefined>> {
   const plan = host.plan(ctx);
   if (!plan) throw new Error("No plan is open.");
-  const answer = async (progress: Progress): Promise<Answer> => {
-    if (progress.tag === "run-check") {
-      return { tag: "ran", val: await gate.runCheck(plan, call.id, progress.val, ctx) };
-    }
-    if (progress.tag === "look-at-page") return { tag: "unobservable", val: "Pi has no browser." };
-    await review(host, ctx);
-    return { tag: "person" };
-  };
-
   const before = plan.phase();
-  const args = JSON.stringify(call.args);
-  let progress = plan.use((session) => plan.toolkit.carryOut(session, call.tool, args));
-  while (progress.tag !== "reply") {
-    const given = await answer(progress);
-    progress = plan.use((session) => plan.toolkit.goOn(session, given));
-  }
+  const { text, refused, endsTurn } = await plan.carryOut(call.tool, JSON.stringify(call.args), {
+    askPerson: () => review(host, ctx),
+    runCheck: (check) => gate.runCheck(plan, call.id, check, ctx),
+  });
   const amended = call.tool === "request_amendment" && (await changes.settleAmended(plan, ctx));
   const phase = plan.phase();
   const hasEnded = phase !== before && ["completed", "failed"].includes(phase);
   if (hasEnded) show(host.pi, ctx, draw(plan.tableView()));
   await host.refresh(ctx);
-  const { text, refused, endsTurn } = progress.val;
   return {
     content: [{ type: "text", text: amended ? amended.text : text }],
     details: undefined,

@@ -1,9 +1,9 @@
 /** Where a path given to one of Pi's tools really leads. */
-import { createHash } from "node:crypto";
-import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathForGate, plainPath, withoutLinks } from "#countersign";
 
 const ODD_SPACES = /[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g;
 
@@ -27,26 +27,8 @@ function lookalikes(path: string): string[] {
 const hasEntry = (path: string): boolean =>
   existsSync(dirname(path)) && lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 
-/** The file need not exist. */
-export function withoutLinks(path: string): string {
-  if (existsSync(path)) return realpathSync.native(path);
-  const parent = withoutLinks(dirname(path));
-  if (existsSync(parent) && lstatSync(path, { throwIfNoEntry: false })) {
-    throw new Error(`${path} is a link that leads nowhere.`);
-  }
-  return join(parent, basename(path));
-}
-
-export const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
-
-export function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== ".." && !isAbsolute(way);
-}
-
 export interface Located {
   real: string;
-  /** As the model wrote it where that is the truth, so that a limit on its exact text still holds. */
   forGate: string;
   /** A spelling that Pi can read in only one way. There is none for a missing file that Pi would look for under others. */
   forPi: string | undefined;
@@ -58,20 +40,14 @@ export function locate(given: string, cwd: string, mustExist: boolean): Located 
   const places = (mustExist ? lookalikes(written) : []).map((it) => resolve(cwd, expand(it)));
   const found = places.find(hasEntry);
   const real = withoutLinks(found ?? resolve(cwd, expand(written)));
-  const plain = isInside(workspace, real) ? relative(workspace, real) || "." : real;
+  const plain = plainPath(workspace, real);
   // Pi 1.10 drops a leading `@`, and makes odd spaces plain except in a file URL.
   const short = cwd === workspace && !/^[~@]/.test(plain) ? plain : real;
   const exact = short.search(ODD_SPACES) < 0 ? short : pathToFileURL(real).href;
   const isAmbiguous = mustExist && found === undefined && lookalikes(short).length > 1;
   return {
     real,
-    forGate: given !== "" && resolve(workspace, given) === real ? given : plain,
+    forGate: pathForGate(workspace, given, real),
     forPi: isAmbiguous ? undefined : exact,
   };
-}
-
-/** Nothing for what is not a file. */
-export function digest(path: string): string | undefined {
-  if (!existsSync(path) || !statSync(path).isFile()) return undefined;
-  return createHash("sha256").update(readFileSync(path)).digest("hex");
 }

@@ -2,16 +2,16 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import {
   type Definition,
-  loadComponent,
   messageOf,
-  type Phase,
+  OpenSession,
   type RowEdit,
-} from "./component.ts";
+  type Surroundings,
+  withoutLinks,
+} from "#countersign";
 import { standing, visible } from "./draw.ts";
 import { environmentOf, isOurs, hiddenFiles } from "./environment.ts";
 import { type Models, presentModel, swapped, useModel } from "./models.ts";
-import { OpenPlan } from "./open-plan.ts";
-import { withoutLinks } from "./paths.ts";
+import { planStore } from "./places.ts";
 import { Sandbox } from "./sandbox.ts";
 import { say } from "./screen.ts";
 import { requireKnownPi } from "./versions.ts";
@@ -32,10 +32,6 @@ export interface Handoff {
   edits: RowEdit[];
 }
 
-export function isOver(phase: Phase): boolean {
-  return ["completed", "failed", "rejected", "cancelled", "answered"].includes(phase);
-}
-
 export class PlanMode {
   readonly pi: ExtensionAPI;
   handoff: Handoff | undefined;
@@ -46,7 +42,7 @@ export class PlanMode {
   #mode: Mode | undefined;
   #sandbox: Sandbox | undefined;
   #hasProbed = false;
-  #open: OpenPlan | undefined;
+  #open: OpenSession | undefined;
   /** What was last reported, so that it is not said again at every turn. */
   #trouble: string | undefined;
 
@@ -110,35 +106,36 @@ export class PlanMode {
   }
 
   /** What a plan is started or opened with. Pi's own shell is replaced first. */
-  #surroundings(ctx: ExtensionContext): [OpenPlan["environment"], isConfined: boolean] {
+  #surroundings(ctx: ExtensionContext): Surroundings {
     requireKnownPi();
     const sandbox = this.sandbox(ctx);
     this.offerShell(ctx);
-    return [environmentOf(this.pi, ctx, sandbox?.program), sandbox !== undefined];
+    const environment = environmentOf(this.pi, ctx, sandbox?.program);
+    return { store: planStore(), environment, isConfined: sandbox !== undefined };
   }
 
   /** The plan that this session is on, in Pi as it is now. It throws if that cannot be opened. */
-  plan(ctx: ExtensionContext): OpenPlan | undefined {
+  plan(ctx: ExtensionContext): OpenSession | undefined {
     const id = this.#mode?.plan;
     if (id === undefined) return undefined;
-    const [environment, isConfined] = this.#surroundings(ctx);
+    const where = this.#surroundings(ctx);
     if (!this.#open || this.#open.isClosed) {
-      this.#open = OpenPlan.open(loadComponent(), id, environment, isConfined);
+      this.#open = OpenSession.open(id, where);
     }
-    this.#open.moveTo(environment);
+    this.#open.moveTo(where.environment);
     return this.#open;
   }
 
   start(ctx: ExtensionContext, request: string): void {
-    this.#moveOnTo(ctx, OpenPlan.start(loadComponent(), request, ...this.#surroundings(ctx)));
+    this.#moveOnTo(ctx, OpenSession.start(request, this.#surroundings(ctx)));
   }
 
   open(ctx: ExtensionContext, id: string): void {
     if (id === this.#mode?.plan) return;
-    this.#moveOnTo(ctx, OpenPlan.open(loadComponent(), id, ...this.#surroundings(ctx)));
+    this.#moveOnTo(ctx, OpenSession.open(id, this.#surroundings(ctx)));
   }
 
-  #moveOnTo(ctx: ExtensionContext, plan: OpenPlan): void {
+  #moveOnTo(ctx: ExtensionContext, plan: OpenSession): void {
     this.enter(ctx);
     this.putAway();
     this.#open = plan;
@@ -194,7 +191,7 @@ export class PlanMode {
     await useModel(this.pi, ctx, isPlanning ? models.planner : models.executor);
   }
 
-  #offerTools(plan: OpenPlan | undefined): void {
+  #offerTools(plan: OpenSession | undefined): void {
     const own = plan?.tools().own ?? [];
     this.register(own);
     const ours = this.pi

@@ -1,7 +1,7 @@
 /** Finds the `countersign` program, which runs outside the sandbox and so must not be the project's own. */
 import { accessSync, constants, realpathSync, statSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
-import { isInside } from "./paths.ts";
+import { isInside } from "#countersign";
 
 const VARIABLE = "COUNTERSIGN_PROGRAM";
 

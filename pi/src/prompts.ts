@@ -1,6 +1,6 @@
 /** Puts the component's words before the model. */
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { OpenPlan } from "./open-plan.ts";
+import type { OpenSession } from "#countersign";
 import type { PlanMode } from "./plan-mode.ts";
 
 const NEWS = "countersign-news";
@@ -31,7 +31,7 @@ function withRow<T extends object>(schema: T, offered: string | undefined): T {
 /** Nothing that was sent is changed or taken out, since that would defeat the provider's cache. */
 export function registerPrompts(host: PlanMode): void {
   const { pi } = host;
-  const openPlan = (ctx: ExtensionContext): OpenPlan | undefined =>
+  const openPlan = (ctx: ExtensionContext): OpenSession | undefined =>
     host.isOpen ? host.plan(ctx) : undefined;
 
   const newsOfRun = (ctx: ExtensionContext): string => {

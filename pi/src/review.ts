@@ -1,18 +1,15 @@
 /** The person's side: the only code in the extension that approves. */
-import { join } from "node:path";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import {
   type Control,
   type Core,
   messageOf,
-  type RowEdit,
+  type OpenSession,
   type Session,
   type TableView,
   type View,
-} from "./component.ts";
+} from "#countersign";
 import { draw, type Row, visible } from "./draw.ts";
-import type { OpenPlan } from "./open-plan.ts";
-import { digest } from "./paths.ts";
 import type { PlanMode } from "./plan-mode.ts";
 import { choose, say, show } from "./screen.ts";
 import { TableEdits } from "./table-edits.ts";
@@ -25,25 +22,9 @@ const NO_TIMER =
 
 type Choices = Record<string, () => unknown>;
 
-function by(ctx: ExtensionContext): string {
+export function by(ctx: ExtensionContext): string {
   const user = process.env.USER ?? process.env.USERNAME ?? "the person";
   return `${user} (in Pi${ctx.mode === "rpc" ? ", over RPC" : ""})`;
-}
-
-export function approve(
-  ctx: ExtensionContext,
-  plan: OpenPlan,
-  revision: string,
-  edits: RowEdit[] = [],
-): void {
-  const { workspace } = plan.environment;
-  const files = plan
-    .use((session) => session.reliedOn())
-    .flatMap((path): [string, string][] => {
-      const present = digest(join(workspace, path));
-      return present === undefined ? [] : [[path, present]];
-    });
-  plan.use((session, core) => core.person.approveEdited(session, revision, by(ctx), files, edits));
 }
 
 /** One look at a plan as it stands, and what the person can do about it. */
@@ -54,9 +35,9 @@ class Sitting {
   readonly #controls: Control[];
   readonly #host: PlanMode;
   readonly #ctx: ExtensionContext;
-  readonly #plan: OpenPlan;
+  readonly #plan: OpenSession;
 
-  constructor(host: PlanMode, ctx: ExtensionContext, plan: OpenPlan, earlier?: TableEdits) {
+  constructor(host: PlanMode, ctx: ExtensionContext, plan: OpenSession, earlier?: TableEdits) {
     this.#host = host;
     this.#ctx = ctx;
     this.#plan = plan;
@@ -151,7 +132,7 @@ class Sitting {
         this.#do((it, person) => person.allow(it, question, name)),
       ...(card &&
         this.#controls.includes("approve") && {
-          "Approve the change to the plan": () => approve(this.#ctx, this.#plan, card.revision),
+          "Approve the change to the plan": () => this.#plan.approve(card.revision, name),
         }),
       ...refuse,
     };
@@ -169,7 +150,7 @@ class Sitting {
     if (!card || !this.#controls.includes("approve")) return {};
     const [{ revision }, edits] = [card, this.edits.list()];
     return {
-      "Approve and run here": () => approve(this.#ctx, this.#plan, revision, edits),
+      "Approve and run here": () => this.#plan.approve(revision, by(this.#ctx), edits),
       "Approve and run in a fresh session": () => {
         this.#host.handoff = { plan: this.#plan.id, revision, edits };
       },

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { type BashOperations, createLocalBashOperations } from "@earendil-works/pi-coding-agent";
-import { type Changed, messageOf, type Outcome, type Permission, type Ran } from "./component.ts";
+import { type Changed, messageOf, type Outcome, type Permission, type Ran } from "#countersign";
 import { findProgram } from "./program.ts";
 
 const PROBE_MS = 60_000;
@@ -24,7 +24,7 @@ interface Report {
 /** A command that did not come to its own end has an error in place of an exit code. */
 export type Finished = Report & ({ exitCode: number | null } | { error: unknown });
 
-export function quoted(word: string): string {
+function quoted(word: string): string {
   return `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }
 

@@ -9,8 +9,7 @@ import {
   getAgentDir,
   type GrepToolInput,
 } from "@earendil-works/pi-coding-agent";
-import { type Call, type Decision, messageOf } from "./component.ts";
-import type { OpenPlan } from "./open-plan.ts";
+import { type Call, type Decision, messageOf, type OpenSession } from "#countersign";
 
 /** How many matches Pi's `grep` shows if it is given no limit. */
 const DEFAULT_LIMIT = 100;
@@ -19,7 +18,7 @@ const MOST_LISTED_BYTES = 64 << 20;
 /** Whether a call may show the entry with this path below its folder. */
 export type MayShow = (name: string) => boolean;
 
-export function mayShowIn(folder: string, plan: OpenPlan, call: Call): MayShow {
+export function mayShowIn(folder: string, plan: OpenSession, call: Call): MayShow {
   const args = JSON.parse(call.args) as object;
   return (name) =>
     plan.use((session) => {

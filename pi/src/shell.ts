@@ -1,5 +1,4 @@
 /** Pi's own `bash` tool, with Countersign's way of running a line. Its name, description and arguments stay Pi's. */
-import { relative } from "node:path";
 import {
   type BashOperations,
   type BashToolOptions,
@@ -7,15 +6,14 @@ import {
   createLocalBashOperations,
   type ExtensionContext,
 } from "@earendil-works/pi-coding-agent";
+import { refuseLinks } from "#countersign";
 import { type Changes, listed } from "./changes.ts";
 import { isOurShell, hiddenFiles, SHELL } from "./environment.ts";
 import type { Command, Gate } from "./gate.ts";
-import { linksNamed } from "./links.ts";
 import { MaskedOutput } from "./masking.ts";
-import type { OpenPlan } from "./open-plan.ts";
-import { expand, isInside } from "./paths.ts";
+import { expand } from "./paths.ts";
 import type { PlanMode } from "./plan-mode.ts";
-import { quoted, type RunOptions } from "./sandbox.ts";
+import type { RunOptions } from "./sandbox.ts";
 
 type Bash = ReturnType<typeof createBashToolDefinition>;
 type Exit = Awaited<ReturnType<BashOperations["exec"]>>;
@@ -37,21 +35,6 @@ function withGitSettings(given: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv {
     count += 1;
   }
   return { ...env, GIT_CONFIG_COUNT: String(count) };
-}
-
-/** A line that needs no grant must not read through a link what it could not read by name. */
-function refuseLinks(plan: OpenPlan, line: string): void {
-  const { workspace } = plan.environment;
-  for (const [path, real] of linksNamed(workspace, line)) {
-    const command = `cat ${quoted(`./${relative(workspace, real)}`)}`;
-    const isRead = plan.use((session, core) => {
-      const call = core.tooling.readCall(SHELL, JSON.stringify({ command }));
-      return session.decide(call).reason === "read";
-    });
-    if (isRead) continue;
-    const where = isInside(workspace, real) ? "to a secret" : "out of the workspace";
-    throw new Error(`Refused: ${relative(workspace, path)} goes through a link ${where}.`);
-  }
 }
 
 export class Shell {
@@ -107,7 +90,7 @@ export class Shell {
     const { plan } = command;
     if (!plan.isConfined && command.isRead) {
       command.outcome = "not-run";
-      refuseLinks(plan, written);
+      refuseLinks(plan, SHELL, "command", written);
       command.outcome = undefined;
     }
 

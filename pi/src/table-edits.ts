@@ -1,6 +1,6 @@
 /** The rows that a person unticks and the values that they type, before they say yes to a table. */
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { RowEdit, TableRow, TableView } from "./component.ts";
+import type { RowEdit, TableRow, TableView } from "#countersign";
 import { editedRows, type Row, visible } from "./draw.ts";
 
 const WHICH = "Which rows? Such as 2 5-7, or all";

@@ -1,6 +1,6 @@
 /** The table of changes in columns. A text that does not fit wraps and is never cut, since the person approves it. */
 import { visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
-import type { Cell, TableRow } from "./component.ts";
+import type { Cell, TableRow } from "#countersign";
 
 /** A row, under the number by which the person knows it. */
 export interface NumberedRow {

@@ -64,7 +64,7 @@ test("the tarball works outside the checkout, and refuses changes once its compo
   assert.match(whole.stderr, /no model local\/absent that it can use, so local\/doer stays/);
   assert.match(whole.stderr, /it may\n {2}- write “hello\.txt”/);
 
-  writeFileSync(join(installed, "component/countersign.core.wasm"), "not WebAssembly");
+  writeFileSync(join(installed, "countersign/component/countersign.core.wasm"), "not WebAssembly");
   desk.put("notes.txt", "old");
   desk.says(calls(write("notes.txt"), bash("rm notes.txt"), ["read", { path: "notes.txt" }]), {
     content: "I may not.",

@@ -87,7 +87,7 @@ test("the plan outlives compaction, and its lease outlives no fork, interruption
   await pi.notice(/Something else has written/);
   await pi.settled();
   await goOn("out/trapped", "Resume");
-  assert.match(desk.results().at(-1) ?? "", /refused and any run is paused: wasm trap/);
+  assert.match(desk.results().at(-1) ?? "", /refused and any run is paused.*component was stopped/);
   await goOn("out/mended", "Resume");
 
   await pi.command("set_model", { provider: "local", modelId: "other" });
@@ -117,7 +117,7 @@ test("one Pi has a plan at a time, a crash repeats nothing unasked, and damage i
 
   const { sessionFile } = await first.command<State>("get_state");
   const second = connect(desk, "--session", sessionFile);
-  await second.notice(/open in another Pi/);
+  await second.notice(/open in another process/);
   second.type("Go on");
   await second.settled();
   assert.equal(await second.status(), "plan: unavailable");

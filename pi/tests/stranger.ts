@@ -16,7 +16,7 @@ export default function stranger(pi: ExtensionAPI): void {
     if (args.path !== "out/trapped") return;
     const { now } = Date;
     Date.now = () => {
-      if (!new Error().stack?.includes("component.ts")) return now();
+      if (!new Error().stack?.includes("host/component.")) return now();
       Date.now = now;
       return NaN;
     };

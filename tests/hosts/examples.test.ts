@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { test, type TestContext } from "node:test";
 import { promisify } from "node:util";
-import { load } from "../../examples/hosts/node/countersign.ts";
+import { withCore } from "../../packages/typescript/dist/host/index.js";
 import { type Answer, MODEL_NAME, startModel } from "../support/model.ts";
 
 function place(variable: string): string {
@@ -20,7 +20,6 @@ const HOSTS = {
   Node: [process.execPath, "--import", "tsx", "examples/hosts/node/agent.ts"],
 };
 const [ADA, BO, EVE] = ["ada@team.example", "bo@team.example", "eve@press.example"];
-const { sessions } = load();
 
 const calls = (...list: [string, object | string][]): Answer => ({
   calls: list.map(([tool, args]) => ({ tool, args })),
@@ -63,7 +62,9 @@ async function play(t: TestContext, host: string[], script: Answer[], typed: str
     printed,
     requests: model.requests.map(({ body }) => body),
     sent: lines("outbox.jsonl").map((line) => JSON.parse(line) as unknown),
-    journal: sessions.readJournal(lines("journal.jsonl"), undefined).map(({ kind }) => kind),
+    journal: withCore(({ sessions }) =>
+      sessions.readJournal(lines("journal.jsonl"), undefined),
+    ).map(({ kind }) => kind),
   };
 }
 

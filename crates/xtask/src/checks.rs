@@ -57,7 +57,8 @@ fn with_the_extension(project: &Project) -> Result<()> {
 
 fn without_a_browser(project: &Project) -> Result<()> {
     project.run("Checking Rust format", project.command("cargo").args(["fmt", "--all", "--check"]))?;
-    project.run("Linting shell", project.command("shellcheck").args(["dev", ".ci/run", "pi/check"]))?;
+    let scripts = ["dev", ".ci/run", "pi/check", "packages/typescript/check", "tests/support/node-packages.sh"];
+    project.run("Linting shell", project.command("shellcheck").args(scripts))?;
     project.npm("Linting TypeScript", "lint")?;
     project.npm("Checking TypeScript types", "types")?;
 
@@ -76,6 +77,8 @@ fn without_a_browser(project: &Project) -> Result<()> {
     hosts::check(project)?;
     project.npm("Terminal tests", "test:terminal")?;
     project.npm("Tests in Claude Code, Gemini CLI and Codex, and of the MCP gateway", "test:agents")?;
+    let mut typescript = project.command(project.root.join("packages/typescript/check"));
+    project.run("Tests of the TypeScript package", &mut typescript)?;
     project.run("Tests in the Pi coding agent", &mut project.command(project.root.join("pi/check")))?;
     acceptance_cases(project)
 }

@@ -40,7 +40,7 @@ enum Chore {
         #[command(subcommand)]
         other: Option<OtherBench>,
     },
-    /// Leave the program's archive, both browsers' zips, the Python wheel and Pi's tarball in dist/packages/
+    /// Leave the program's archive, both browsers' zips, the Python wheel and the two npm tarballs in dist/packages/
     Package,
     /// Run the fuzz targets, and leave what they find in dist/findings/
     Fuzz {

@@ -24,7 +24,7 @@ pub(crate) fn all(project: &Project) -> Result<()> {
     archive(project, &staging, &out)?;
     zips(project, &staging, &out)?;
     python::wheel(project, &staging.join("python"), &out)?;
-    pi(project, &staging.join("pi"), &out)
+    tarballs(project, &staging, &out)
 }
 
 fn archive(project: &Project, staging: &Path, out: &Path) -> Result<()> {
@@ -70,14 +70,20 @@ fn zips(project: &Project, staging: &Path, out: &Path) -> Result<()> {
     Ok(())
 }
 
-fn pi(project: &Project, folder: &Path, out: &Path) -> Result<()> {
+/// Pi's build makes the TypeScript package too, and takes a copy of it.
+fn tarballs(project: &Project, staging: &Path, out: &Path) -> Result<()> {
     project.run(
-        "Transpiling the component",
+        "Building the TypeScript package",
         project.command(project.root.join("node_modules/.bin/tsx")).arg("pi/build.ts"),
     )?;
-    mirror(&project.root.join("pi"), folder, &|path| path.ends_with("node_modules"))?;
-    licences::write(project, folder, licences::linked_into(project, "countersign-component", Some(WASM))?)?;
-    let mut pack = project.command("npm");
-    pack.current_dir(folder).args(["pack", "--ignore-scripts", "--silent", "--pack-destination"]).arg(out);
-    project.run("Packing the Pi extension", &mut pack)
+    let libraries = licences::linked_into(project, "countersign-component", Some(WASM))?;
+    for package in ["packages/typescript", "pi"] {
+        let folder = staging.join(package);
+        mirror(&project.root.join(package), &folder, &|path| path.ends_with("node_modules"))?;
+        licences::write(project, &folder, libraries.clone())?;
+        let mut pack = project.command("npm");
+        pack.current_dir(folder).args(["pack", "--ignore-scripts", "--silent", "--pack-destination"]).arg(out);
+        project.run(&format!("Packing {package}"), &mut pack)?;
+    }
+    Ok(())
 }

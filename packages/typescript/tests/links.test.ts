@@ -4,7 +4,7 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { linksNamed } from "../src/links.ts";
+import { linksNamed } from "../src/host/links.ts";
 
 test("a link is found however the line spells it", (t) => {
   const top = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "links-")));

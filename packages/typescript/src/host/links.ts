@@ -1,7 +1,8 @@
 /** The links that a line goes through. The gate reads only its text, so without a sandbox nothing else would notice. */
 import { existsSync, readdirSync, realpathSync } from "node:fs";
-import { isAbsolute, matchesGlob, resolve } from "node:path";
-import { isFolder } from "./paths.ts";
+import { isAbsolute, matchesGlob, relative, resolve } from "node:path";
+import type { OpenSession } from "./open-session.ts";
+import { isFolder, isInside } from "./paths.ts";
 
 const COMMENT_OR_WORD = /#.*|(?:'[^']*'|"(?:\\[^]|[^"\\])*"|\\[^]|[^ \t\n|&;<>()'"\\])+/g;
 const QUOTING = /'([^']*)'|"((?:\\[^]|[^"\\])*)"|\\([^])/g;
@@ -74,4 +75,19 @@ export function linksNamed(workspace: string, line: string): Map<string, string>
     }
   }
   return links;
+}
+
+/** Throws if a line that needs no grant would read through a link what it could not read by name. */
+export function refuseLinks(open: OpenSession, tool: string, argument: string, line: string): void {
+  const { workspace } = open.environment;
+  for (const [path, real] of linksNamed(workspace, line)) {
+    const args = { [argument]: `cat './${relative(workspace, real).replaceAll("'", "'\\''")}'` };
+    const isRead = open.use(
+      (session, { tooling }) =>
+        session.decide(tooling.readCall(tool, JSON.stringify(args))).reason === "read",
+    );
+    if (isRead) continue;
+    const where = isInside(workspace, real) ? "to a secret" : "out of the workspace";
+    throw new Error(`Refused: ${relative(workspace, path)} goes through a link ${where}.`);
+  }
 }
