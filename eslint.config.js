@@ -5,6 +5,8 @@ export default tseslint.config(
   { ignores: ["dist/", "target/", "packages/typescript/{component,dist}/", "pi/countersign/"] },
   js.configs.recommended,
   tseslint.configs.strict,
+  // tsc checks the names in these.
+  { files: ["extension/{panel,review}/*.js"], rules: { "no-undef": "off" } },
   {
     files: [
       "extension/**/*.ts",

@@ -1,8 +1,10 @@
 /** What crates/panel imports. */
 
 import { takeFile } from "../handover.ts";
+import { download } from "./dom.js";
 
 export { offerFile } from "../handover.ts";
+export { download, focus, focusAgain, reveal, startAtTop } from "./dom.js";
 export { localTime, message, weekdays, zones } from "./language.ts";
 export { currentTab, originOf, requestAccess, showingOrigin } from "./access.ts";
 
@@ -11,6 +13,8 @@ type Reply = { value?: unknown; error?: string };
 const RECONNECT_MS = 250;
 
 let watched: chrome.runtime.Port | undefined;
+
+export const isWebReview = (): boolean => false;
 
 export async function send(request: unknown): Promise<unknown> {
   const sending = chrome.runtime.sendMessage<unknown, Reply | undefined>(request);
@@ -37,39 +41,6 @@ export function watch(session: string, onScreen: (screen: unknown) => void): voi
   });
 }
 
-/** Once it is drawn. Of several selectors, the first that matches is used. */
-export function focus(selectors: string): void {
-  setTimeout(() => {
-    const found = selectors.split(",").map((one) => document.querySelector<HTMLElement>(one));
-    const element = found.find((element) => element !== null);
-    element?.focus({ preventScroll: element.localName === "main" });
-  });
-}
-
-/** When a confirmation closes, the keyboard goes back to the button that opened it. */
-export function focusAgain(): void {
-  const place = document.activeElement?.closest(".confirm")?.parentElement;
-  setTimeout(() => place?.querySelector<HTMLElement>(":scope > button:last-of-type")?.focus());
-}
-
-/** Scrolls to it, once it is drawn. */
-export function reveal(selector: string): void {
-  requestAnimationFrame(() =>
-    document.querySelector(selector)?.scrollIntoView({ block: "nearest" }),
-  );
-}
-
-/** For new content. If the control that led here is gone, the keyboard starts at the top too. */
-export function startAtTop(): void {
-  scrollTo(0, 0);
-  setTimeout(() => {
-    document.querySelector(".earlier + .now")?.scrollIntoView();
-    if (document.activeElement === document.body) {
-      document.querySelector("main")?.focus({ preventScroll: true });
-    }
-  });
-}
-
 export function readBase64(file: File): Promise<string> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
@@ -82,10 +53,4 @@ export function readBase64(file: File): Promise<string> {
 export async function downloadBackup(file: string): Promise<void> {
   const day = new Date().toISOString().slice(0, 10);
   download(`countersign-backup-${day}.jsonl`, await takeFile(file));
-}
-
-export function download(name: string, content: string | Blob): void {
-  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  URL.revokeObjectURL(href);
 }

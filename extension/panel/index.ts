@@ -1,6 +1,6 @@
 import load, { mount } from "countersign-panel";
 import { followShowingTab } from "./access.ts";
-import { ignoreRepeats } from "./clicks.ts";
+import { ignoreRepeats } from "./clicks.js";
 import { declareLanguage } from "./language.ts";
 
 const [, { id = 0 }] = await Promise.all([

@@ -40,6 +40,7 @@ test("Ask only reads, and /plan in a follow-up runs nothing until that is chosen
   await panel.press("Dismiss");
   await panel.reaches("Answered");
   await panel.shows("ada", ".reply strong");
+  await panel.shows("10 tokens in (4 cached), 5 out. Requests: 1", "main > .usage");
   await panel.inspect("answered");
   await panel.fill("Your follow-up", "And second?");
   await panel.press("Send");

@@ -40,7 +40,7 @@ test("every key that the panel names has English text, and none is left over", (
     [],
   );
 
-  const usedElsewhere = /^(description|language|direction|no_tab|no_answer|notify_.*)$/;
+  const usedElsewhere = /^(description|language|direction|no_tab|no_answer|notify_.*|web_.*)$/;
   const unused = Object.keys(english).filter(
     (key) => !source.includes(`"${key}"`) && !verbs.includes(key) && !usedElsewhere.test(key),
   );

@@ -78,6 +78,10 @@ inBothBrowsers(
     assert.deepEqual(world.changes, follows(10));
     await panel.shows(/Follow frances[^]*Delete account/, ".refused");
     await panel.shows("Calls refused: 2", ".report");
+    await panel.shows(
+      /Planner model: \d+ tokens in \(\d+ cached\), \d+ out. Requests: \d/,
+      ".report",
+    );
     await panel.inspect("completed");
   },
 );

@@ -1,20 +1,17 @@
-//! The only place that builds a human command for an open session. Its input comes from the panel alone.
+//! Acts on what the person did to a session. Its input comes from the panel alone.
 
 use std::collections::BTreeMap;
 
-use countersign_core::plan::Plan;
-use countersign_core::{HumanCommand, Phase, Session, Time};
-use countersign_driver::Errand;
-use countersign_formats::Imported;
-use countersign_messages::{Command, Comment, Settings, Start, Tab};
+use countersign_core::{Phase, Time};
+use countersign_messages::{Command, Settings, Start, Tab};
+use countersign_requests::commands::{self, Person};
 
 use crate::live::State;
 use crate::worker::Worker;
-use crate::{Result, choose_tab, outline, settings};
+use crate::{Result, bridge, choose_tab, settings};
 
 /// The browser does not tell an extension who is using it.
 const PERSON: &str = "the browser's user";
-const MAX_WORDS_BYTES: usize = 64 << 10;
 
 pub(crate) async fn carry_out(worker: &Worker, session: &str, command: Command, showing: &Tab) -> Result<()> {
     let live = worker.session(session).await?;
@@ -45,76 +42,13 @@ fn apply(state: &mut State, command: Command, settings: &Settings, now: Time) ->
         }
         state.configure(settings, Some(model), now)?;
     }
-    let (State { session, driver, .. }, by) = (state, PERSON.to_owned());
-    let command = match command {
-        Command::TryAgain => return driver.start(Errand::TryAgain, session),
-        Command::Critique => return driver.start(Errand::Critique, session),
-        Command::Scope => return driver.start(Errand::Scope, session),
-        Command::Approve { revision, start, edits, .. } => {
-            driver.set_start(match start {
-                Start::Kept => countersign_driver::Start::Kept,
-                Start::Compacted => countersign_driver::Start::Compacted,
-                Start::Fresh => countersign_driver::Start::Fresh,
-            });
-            HumanCommand::ApproveEdited { revision, by, files: BTreeMap::new(), edits }
-        }
-        Command::ApproveForLaterRuns { revision, edits } => {
-            HumanCommand::ApproveForLaterRuns { revision, by, files: BTreeMap::new(), edits }
-        }
-        Command::EditOutline(form) => {
-            let plan = outline::apply(&form, edited_from(session, &form.revision)?)?;
-            HumanCommand::Edit { plan: plan.into(), notes: Vec::new() }
-        }
-        Command::EditText { revision, text } => {
-            edited_from(session, &revision).and_then(|_| import(text.as_bytes())).map(proposal)?
-        }
-        Command::AskForChanges { feedback, comments } => {
-            let on_steps = comments.iter().filter(|comment| !comment.text.trim().is_empty());
-            let on_steps = on_steps.map(|Comment { step, text }| format!("\nOn step {step:?}: {}", text.trim()));
-            HumanCommand::AskForChanges { feedback: words(on_steps.fold(feedback, |all, one| all + &one))? }
-        }
-        Command::Answer(answers) => {
-            HumanCommand::Answer { answers: answers.into_iter().map(words).collect::<Result<_>>()? }
-        }
-        Command::Reject(feedback) => HumanCommand::Reject { feedback: words(feedback)? },
-        Command::Cancel => HumanCommand::Cancel,
-        Command::Pause => HumanCommand::Pause,
-        Command::Resume => HumanCommand::Resume { by },
-        Command::Retry => HumanCommand::Retry { by },
-        Command::ReviewAgain => HumanCommand::ReviewAgain,
-        Command::RunNow => HumanCommand::RunNow { by },
-        Command::StopRun => HumanCommand::StopRun,
-        Command::Allow { question } => HumanCommand::Allow { question, by },
-        Command::ConfirmValues { question, edits } => HumanCommand::ConfirmValues { question, by, edits },
-        Command::Decline { question } => HumanCommand::Decline { question },
-        Command::Vouch { step } => HumanCommand::ConfirmStep { step, by },
-    };
-    session.human(command, now).map_err(|refusal| refusal.message)
-}
-
-fn edited_from<'a>(session: &'a Session, revision: &str) -> Result<&'a Plan> {
-    let current = session.plan().filter(|plan| plan.revision() == revision);
-    current.ok_or_else(|| {
-        "The plan has changed since you began this edit. Discard it, and edit the new revision.".to_owned()
-    })
-}
-
-pub(crate) fn import(bytes: &[u8]) -> Result<Imported> {
-    countersign_formats::import(bytes)
-        .map_err(|error| format!("That cannot be read as a plan. Mend it, and try again.\n{error}"))
-}
-
-pub(crate) fn proposal(Imported { plan, notes }: Imported) -> HumanCommand {
-    HumanCommand::Edit { plan: plan.into(), notes }
-}
-
-/// Something that the person typed.
-pub(crate) fn words(text: String) -> Result<String> {
-    if text.len() > MAX_WORDS_BYTES {
-        return Err(format!(
-            "A message may hold 64 KiB, and this has {} bytes. Shorten it, or open it as a plan.",
-            text.len()
-        ));
+    if let Command::Approve { start, .. } = &command {
+        state.driver.set_start(match start {
+            Start::Kept => countersign_driver::Start::Kept,
+            Start::Compacted => countersign_driver::Start::Compacted,
+            Start::Fresh => countersign_driver::Start::Fresh,
+        });
     }
-    Ok(text.trim().to_owned())
+    let person = Person { by: PERSON.to_owned(), files: BTreeMap::new(), zone: bridge::time_zone() };
+    commands::apply(&mut state.session, Some(&mut state.driver), command, person, now)
 }

@@ -15,7 +15,6 @@ mod live;
 mod look_tab;
 mod opening;
 mod origins;
-mod outline;
 mod pump;
 mod requests;
 mod seat;

@@ -4,11 +4,10 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use countersign_core::plan::Plan;
-use countersign_core::review::View;
-use countersign_core::text::visible;
-use countersign_core::{Control, Phase, Review, Session, Time};
+use countersign_core::{Control, Phase, Session, Time};
 use countersign_driver::Driver;
 use countersign_messages::{Screen, Settings};
+use countersign_requests::screen;
 use futures_util::lock::Mutex;
 use wasm_bindgen::JsValue;
 use web_sys::AbortController;
@@ -61,41 +60,17 @@ impl State {
     }
 
     fn screen(&self, now: Time) -> Screen {
-        let view = view_for_panel(&self.session, now);
-        let only_the_request = |plan: &Plan| !plan.is_scoped() && plan.title == self.session.opening().request;
-        let present = self.session.environment().model.iter();
+        let environment = self.session.environment();
+        let mut screen =
+            screen::present(&self.session, Some(&self.driver), &bridge::phrasebook(&environment.tools), now);
+        let present = environment.model.iter();
         let others = self.models.iter().filter(|name| !present.clone().any(|present| present == *name));
-        let may_choose = view.phase == Phase::Proposed && self.session.plan().is_some_and(Plan::may_use_model);
-        let mut controls = self.session.controls(now);
-        controls.retain(|control| *control != Control::Advise || !self.models.is_empty());
-        Screen {
-            models: present.clone().chain(others).filter(|_| may_choose).cloned().collect(),
-            controls,
-            feedback: self.session.pending_feedback().map(visible),
-            trouble: self.driver.trouble().map(str::to_owned),
-            notice: self.driver.notice().map(str::to_owned),
-            busy: self.driver.is_busy(),
-            origins: view.card.as_ref().map(|card| origins::patterns(&card.sites)).unwrap_or_default(),
-            lacks_model: self.session.environment().model.is_none()
-                && self.session.plan().is_some_and(Plan::needs_model),
-            plan_only: self.driver.is_plan_only(),
-            unplanned: self.session.environment().policy.review == Review::Off
-                && view.approval.is_some()
-                && view.phase != Phase::Proposed
-                && self.session.plan().is_some_and(only_the_request),
-            view,
-        }
+        let may_choose = screen.view.phase == Phase::Proposed && self.session.plan().is_some_and(Plan::may_use_model);
+        screen.models = present.clone().chain(others).filter(|_| may_choose).cloned().collect();
+        screen.controls.retain(|control| *control != Control::Advise || !self.models.is_empty());
+        screen.origins = screen.view.card.as_ref().map(|card| origins::patterns(&card.sites)).unwrap_or_default();
+        screen
     }
-}
-
-/// The panel draws the table of changes, so the report leaves out what that says.
-pub(crate) fn view_for_panel(session: &Session, now: Time) -> View {
-    let book = bridge::phrasebook(&session.environment().tools);
-    let mut view = session.view(&book, now);
-    if view.report.is_some() && view.card.as_ref().is_some_and(|card| card.table.is_some()) {
-        view.report = session.report_beyond_table(&book);
-    }
-    view
 }
 
 impl Live {

@@ -2,11 +2,11 @@
 
 use countersign_core::{Mode, Opening, Refusal, Session};
 use countersign_messages::{Attachment, MAX_ATTACHMENT_BYTES, Source, Tab};
+use countersign_requests::commands::{import, proposal, words};
 use serde_json::Value;
 
 use crate::Result;
 use crate::bridge::{now, packaged};
-use crate::commands::{import, proposal, words};
 use crate::worker::Worker;
 
 const PLAN_COMMAND: &str = "/plan";

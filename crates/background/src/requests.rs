@@ -1,18 +1,15 @@
 //! Answers the panel.
 
 use countersign_core::plan::Plan;
-use countersign_core::review::{Card, describe_journal, diff};
-use countersign_core::{Restart, Session, Time};
-use countersign_formats as formats;
-use countersign_messages::{Export, Format, PastRevision, Request, Screen};
+use countersign_core::review::{Phrasebook, describe_journal};
+use countersign_core::{Session, Time};
+use countersign_messages::Request;
+use countersign_requests::{NO_PLAN, exports, outline, screen};
 use wasm_bindgen::JsValue;
 
-use crate::bridge::{encode, now, phrasebook};
-use crate::live::view_for_panel;
+use crate::bridge::{encode, now, phrasebook, time_zone};
 use crate::worker::Worker;
-use crate::{Result, backup, commands, history, opening, outline, settings};
-
-const NAME_WORDS: usize = 8;
+use crate::{Result, backup, commands, history, opening, settings};
 
 pub(crate) async fn answer(worker: &Worker, request: Request) -> Result<JsValue> {
     match request {
@@ -32,35 +29,35 @@ pub(crate) async fn answer(worker: &Worker, request: Request) -> Result<JsValue>
         }
         Request::Delete { session } => encode(&worker.delete(&session).await?),
         Request::Export { session, format } => {
-            encode(&read(worker, &session, |_, plan, now| export(plan, format, now)).await?)
+            encode(&read(worker, &session, |_, plan, now| exports::plan(plan, format, now)).await?)
         }
         Request::ExportLedger { session, run } => {
-            encode(&read_run(worker, &session, run, |session, plan, _| export_ledger(session, plan)).await?)
+            encode(&read_run(worker, &session, run, |session, plan, _| exports::ledger(session, plan)).await?)
         }
-        Request::ExportTable { session, run } => encode(&read_run(worker, &session, run, export_table).await?),
+        Request::ExportTable { session, run } => {
+            let table = |session: &Session, plan: &Plan, now| exports::table(session, plan, &book(session), now);
+            encode(&read_run(worker, &session, run, table).await?)
+        }
         Request::PastRun { session, number } => {
             let latest = read(worker, &session, |session, _, _| Ok(session.runs_ended())).await?;
-            let view = read_run(worker, &session, Some(number), |run, _, now| Ok(view_for_panel(run, now))).await?;
-            encode(&(Screen { view, ..Screen::default() }, latest))
+            let past = read_run(worker, &session, Some(number), |run, _, now| Ok(screen::past(run, &book(run), now)));
+            encode(&(past.await?, latest))
         }
         Request::Rows { session, run, from, count } => {
             encode(&read_run(worker, &session, run, |session, _, _| Ok(session.shown_rows(from, count))).await?)
         }
-        Request::Outline { session } => encode(
-            &read(worker, &session, |session, plan, now| Ok(outline::of(plan, &session.environment().tools, now)))
-                .await?,
-        ),
+        Request::Outline { session } => {
+            let form = |session: &Session, plan: &Plan, now| {
+                Ok(outline::of(plan, &session.environment().tools, &book(session), &time_zone(), now))
+            };
+            encode(&read(worker, &session, form).await?)
+        }
         Request::PreviewSchedule(form) => {
-            let words = form.read()?.map(|found| found.preview(&phrasebook(&Default::default()), now()));
-            encode(
-                &words
-                    .transpose()
-                    .map_err(|problem| countersign_messages::cannot_be_scheduled(problem.message))?
-                    .unwrap_or_default(),
-            )
+            encode(&screen::schedule_preview(&form, &phrasebook(&Default::default()), now())?)
         }
         Request::Revision { session, number } => {
-            encode(&read(worker, &session, |session, plan, now| past_revision(session, number, plan, now)).await?)
+            let past = |session: &Session, _: &Plan, now| screen::past_revision(session, number, &book(session), now);
+            encode(&read(worker, &session, past).await?)
         }
         Request::Journal { session } => {
             let lines = worker.store.journal(&worker.store.record(&session).await?).await?;
@@ -88,8 +85,7 @@ pub(crate) async fn answer(worker: &Worker, request: Request) -> Result<JsValue>
 async fn read<T>(worker: &Worker, id: &str, look: impl FnOnce(&Session, &Plan, Time) -> Result<T>) -> Result<T> {
     // Boxed, since an unoptimised build would put a copy on the stack for each request that reads.
     let live = Box::pin(worker.session(id)).await?;
-    live.with(|state, now| look(&state.session, state.session.plan().ok_or("This session has no plan yet.")?, now))
-        .await?
+    live.with(|state, now| look(&state.session, state.session.plan().ok_or(NO_PLAN)?, now)).await?
 }
 
 /// As [`read`], or at the session as the run of its schedule with this number left it.
@@ -101,50 +97,10 @@ async fn read_run<T>(
 ) -> Result<T> {
     let Some(number) = run else { return read(worker, id, look).await };
     let environment = read(worker, id, |session, _, _| Ok(session.environment().clone())).await?;
-    let session = Session::open_replayed(
-        Box::pin(worker.store.load_run(id, number)).await?,
-        environment,
-        Restart::Inspect,
-        now(),
-    )
-    .map_err(|problem| format!("That report cannot be shown: {problem}."))?;
-    look(&session, session.plan().ok_or("This session has no plan yet.")?, now())
+    let session = screen::open_run(Box::pin(worker.store.load_run(id, number)).await?, environment, now())?;
+    look(&session, session.plan().ok_or(NO_PLAN)?, now())
 }
 
-fn past_revision(session: &Session, number: usize, current: &Plan, now: Time) -> Result<PastRevision> {
-    let plan = session.plan_at(number).ok_or("There is no such revision.")?;
-    let tools = &session.environment().tools;
-    let book = phrasebook(tools);
-    Ok(PastRevision { card: Card::of(plan, tools, &book, now), changes: diff(plan, current, tools, &book) })
-}
-
-fn export(plan: &Plan, format: Format, now: Time) -> Result<Export> {
-    let format = match format {
-        Format::Json => formats::Format::Json,
-        Format::Markdown => formats::Format::Markdown,
-        Format::WebBrain => formats::Format::WebBrain,
-        Format::PiPlanner => formats::Format::PiPlanner,
-        Format::Planroom => formats::Format::Planroom,
-        Format::ExecPlan => formats::Format::ExecPlan,
-    };
-    let formats::Exported { text, warnings } = formats::export(plan, format, now).map_err(|error| error.to_string())?;
-    let file_name = file_name("plan", plan, if text.starts_with('{') { "json" } else { "md" });
-    Ok(Export { revision: plan.revision(), file_name, text, warnings })
-}
-
-fn export_ledger(session: &Session, plan: &Plan) -> Result<Export> {
-    let text = session.ledger_csv().ok_or("This run keeps no ledger.")?;
-    Ok(Export { revision: plan.revision(), file_name: file_name("ledger", plan, "csv"), text, warnings: Vec::new() })
-}
-
-fn export_table(session: &Session, plan: &Plan, now: Time) -> Result<Export> {
-    let table = session.table(&phrasebook(&session.environment().tools), now).ok_or("This plan has no table.")?;
-    let (text, file_name) = (table.to_csv(), file_name("changes", plan, "csv"));
-    Ok(Export { revision: plan.revision(), file_name, text, warnings: Vec::new() })
-}
-
-fn file_name(kind: &str, plan: &Plan, extension: &str) -> String {
-    let title = plan.title.to_lowercase();
-    let words = title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
-    format!("{}.{extension}", std::iter::once(kind).chain(words.take(NAME_WORDS)).collect::<Vec<_>>().join("-"))
+fn book(session: &Session) -> Phrasebook {
+    phrasebook(&session.environment().tools)
 }

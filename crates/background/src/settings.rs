@@ -3,12 +3,12 @@
 use std::num::NonZeroU32;
 use std::pin::pin;
 
-use countersign_core::plan::Site;
 use countersign_core::{Call, Catalogue, Environment, Policy};
 use countersign_messages::{Api, LocalServer, ModelSettings, Preset, Settings};
 use countersign_models::{
     self as models, Exchange, Message, Model, Progress, Prompt, Quirks, list_models_request, read_model_list,
 };
+use countersign_requests::outline;
 use futures_util::future::{Either, join_all, select};
 use web_sys::AbortController;
 
@@ -54,7 +54,11 @@ pub(crate) fn for_driver(settings: &Settings, executor: Option<&str>) -> counter
         planner: settings.planner.as_ref().or(settings.model.as_ref()).map(model),
         reviewer: settings.reviewer.as_ref().or(settings.model.as_ref()).map(model),
         window: executing.and_then(|model| model.window).map(NonZeroU32::get),
-        notes: settings.notes.iter().filter_map(|note| Some((site(&note.site).ok()?, note.text.clone()))).collect(),
+        notes: settings
+            .notes
+            .iter()
+            .filter_map(|note| Some((outline::site(&note.site).ok()?, note.text.clone())))
+            .collect(),
         zone: bridge::time_zone(),
         compact: settings.compact,
         first_looks: vec![Call { tool: "read_page".to_owned(), ..Call::default() }],
@@ -78,7 +82,7 @@ pub(crate) fn check(settings: &Settings) -> Result<()> {
         }
     }
     for note in &settings.notes {
-        let site = site(&note.site)?;
+        let site = outline::site(&note.site)?;
         if note.text.chars().count() > MAX_NOTE_CHARACTERS {
             return Err(format!("The notes on {site} may hold {MAX_NOTE_CHARACTERS} characters. Shorten them."));
         }
@@ -92,12 +96,6 @@ pub(crate) fn model_names(settings: &Settings) -> Vec<String> {
         names.extend((!names.contains(&name)).then_some(name));
     }
     names
-}
-
-/// A site as the person typed it. An address that they pasted whole stands for its site.
-pub(crate) fn site(typed: &str) -> Result<Site> {
-    let typed = typed.trim();
-    Site::try_from(typed.to_owned()).or_else(|why| Site::of(typed).ok_or_else(|| format!("That is not a site: {why}.")))
 }
 
 /// Tries once, so that the person is not kept waiting through retries.

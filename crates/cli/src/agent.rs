@@ -1,5 +1,6 @@
 //! The terminal agent: does what the driver asks, and stores each entry first.
 
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Error, Result};
@@ -12,7 +13,7 @@ use crate::arguments::Conversation;
 use crate::exec_plan::ReadableCopy;
 use crate::interrupt::{self, Cause};
 use crate::progress::Progress;
-use crate::review::OpenCopy;
+use crate::review::{OpenCopy, Page};
 use crate::setup::Setup;
 use crate::store::{self, Place, Writer};
 use crate::terminal::Words;
@@ -50,6 +51,8 @@ pub(crate) struct Agent<'a> {
     pub(crate) attendance: Attendance,
     pub(crate) progress: Progress,
     pub(crate) open_copy: Option<OpenCopy>,
+    /// The person is asked in this page, and not at a prompt.
+    pub(crate) page: Option<Page>,
     has_schedule: bool,
     is_between_runs: bool,
     is_planning: bool,
@@ -84,6 +87,7 @@ impl<'a> Agent<'a> {
             offers_schedule: false,
             has_run: false,
             open_copy: None,
+            page: None,
             attendance,
             has_schedule: past.schedule.is_some(),
             is_between_runs: is_between_runs(past.schedule.as_ref()),
@@ -100,6 +104,10 @@ impl<'a> Agent<'a> {
         agent.start_with(agent.setup.place.conversation)?;
         interrupt::watch(Some(agent.writer.request()), agent.farewell()?)?;
         Ok(agent)
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        self.writer.folder()
     }
 
     pub(crate) fn farewell(&mut self) -> Result<String> {
@@ -128,6 +136,7 @@ impl<'a> Agent<'a> {
     fn do_actions(&mut self) -> Result<()> {
         let (driver, session) = (self.driver, self.session);
         loop {
+            self.answer_page()?;
             if !self.heed_interrupt()? {
                 return self.rest();
             }
@@ -139,6 +148,7 @@ impl<'a> Agent<'a> {
             let action = self.core.next_action(driver, session)?;
             self.save()?;
             self.show_progress()?;
+            self.update_page()?;
             let answer = match action {
                 Action::CallModel(request) => {
                     self.call_model(request)?;
@@ -222,7 +232,7 @@ impl<'a> Agent<'a> {
 
     /// Returns whether to go on, which after Ctrl-C leads to the prompt of a paused run.
     fn heed_interrupt(&mut self) -> Result<bool> {
-        let Some(cause) = interrupt::pending() else { return Ok(true) };
+        let Some(cause) = interrupt::pending().filter(|cause| *cause != Cause::Page) else { return Ok(true) };
         if cause == Cause::Signal && self.attendance == Attendance::Unattended {
             // A shutdown costs a repeating schedule this run, and not those after it.
             let _ = self.core.interrupt(self.session, "Countersign was told to stop, as at a shutdown.")?;
@@ -231,7 +241,8 @@ impl<'a> Agent<'a> {
         interrupt::forget_signal();
         Ok(self.core.pause(self.session)?.is_ok()
             && cause == Cause::Signal
-            && self.attendance != Attendance::Conversation)
+            && self.attendance != Attendance::Conversation
+            && self.page.is_none())
     }
 
     fn call_model(&mut self, request: HttpRequest) -> Result<()> {
@@ -239,7 +250,8 @@ impl<'a> Agent<'a> {
         let phase = self.core.phase(self.session)?;
         let mut words = if is_watched { Words::awaited(phase != Phase::Running) } else { Words::default() };
         let on_words = |text: &str| words.push(if is_watched { text } else { "" });
-        let is_interrupted = || interrupt::pending().is_some();
+        let is_interrupted =
+            || interrupt::pending().is_some() || self.page.as_ref().is_some_and(Page::has_unanswered_command);
         let called = self.core.call_model_showing(self.driver, self.session, request, is_interrupted, on_words);
         words.finish();
         called?;

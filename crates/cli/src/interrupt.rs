@@ -1,4 +1,4 @@
-//! Being told to stop: by a signal, or by another `countersign` that wants the session.
+//! Being told to stop: by a signal, by the web review's page, or by another `countersign` that wants the session.
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -18,6 +18,7 @@ const RUN_WAITS_FOR: Duration = Duration::from_secs(5);
 
 static GIVES_WAY_TO_RUNS: AtomicBool = AtomicBool::new(false);
 static SIGNALLED: AtomicBool = AtomicBool::new(false);
+static HALTED_BY_PAGE: AtomicBool = AtomicBool::new(false);
 /// While a prompt is open, what puts the terminal back as it was.
 static AT_PROMPT: Mutex<Option<Box<dyn Fn() + Send>>> = Mutex::new(None);
 static WATCHED: Mutex<Option<Watched>> = Mutex::new(None);
@@ -32,6 +33,8 @@ pub(crate) enum Cause {
     /// Ctrl-C, a closed terminal or `kill`.
     Signal,
     Request,
+    /// The page has sent a command that stops the run, which has yet to be carried out.
+    Page,
 }
 
 /// From here on a signal, or the file `request`, interrupts the run. At a prompt everything is already stored, so
@@ -65,7 +68,7 @@ pub(crate) fn giving_way_to_runs<T>(wait: impl FnOnce() -> T) -> T {
     result
 }
 
-fn is_run_due() -> bool {
+pub(crate) fn is_run_due() -> bool {
     let watched = locked(&WATCHED);
     let request = watched.as_ref().and_then(|found| found.request.as_ref());
     let asked = request.and_then(|request| request.with_file_name(RUN_IS_DUE).metadata().ok()?.modified().ok());
@@ -84,7 +87,12 @@ pub(crate) fn pending() -> Option<Cause> {
     if locked(&WATCHED).as_ref().and_then(|found| found.request.as_ref()).is_some_and(|request| request.exists()) {
         return Some(Cause::Request);
     }
-    SIGNALLED.load(Ordering::SeqCst).then_some(Cause::Signal)
+    let signal = SIGNALLED.load(Ordering::SeqCst).then_some(Cause::Signal);
+    signal.or(HALTED_BY_PAGE.load(Ordering::SeqCst).then_some(Cause::Page))
+}
+
+pub(crate) fn set_halted_by_page(is_halted: bool) {
+    HALTED_BY_PAGE.store(is_halted, Ordering::SeqCst);
 }
 
 /// The signal has been dealt with, or was meant for the editor or the pager.

@@ -2,6 +2,7 @@
 
 mod agent;
 mod arguments;
+mod browser;
 mod calls;
 mod changes;
 mod checkpoint;

@@ -72,6 +72,17 @@ pub(crate) fn go_on_in(
     if Place::read(folder)?.host.is_some() {
         return review::hosted::decide(core, folder, options, purpose);
     }
+    with_agent(core, folder, options, purpose, finish)
+}
+
+/// Opens one of the terminal's own sessions, does what `purpose` does at once, and gives its agent to `work`.
+pub(crate) fn with_agent<T>(
+    core: &mut Countersign,
+    folder: &Path,
+    options: RunOptions,
+    purpose: Purpose,
+    work: impl FnOnce(Agent, Output) -> Result<T>,
+) -> Result<T> {
     let (writer, record) = Writer::open(folder)?;
     let left = stored::as_left(core, &record, Restart::Process)?;
     record.clock_problem().iter().for_each(|problem| say(&format!("warning: {problem}")));
@@ -101,7 +112,7 @@ pub(crate) fn go_on_in(
         (Purpose::RunNow, _) => agent.reviewer().run_now(&view)?,
         (Purpose::Complete, _) => agent.reviewer().complete(&view)?,
     }
-    finish(agent, options.running.output)
+    work(agent, options.running.output)
 }
 
 fn here(running: &Running) -> Result<Place> {
@@ -162,6 +173,10 @@ fn new_agent<'a>(
 }
 
 pub(crate) fn finish(mut agent: Agent, output: Output) -> Result<ExitCode> {
+    drive_and_report(&mut agent, output)
+}
+
+pub(crate) fn drive_and_report(agent: &mut Agent, output: Output) -> Result<ExitCode> {
     agent.drive()?;
     let view = agent.core.view(agent.session)?;
     let is_planned = view.phase == Phase::Proposed && agent.attendance == Attendance::PlanOnly;

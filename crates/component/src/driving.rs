@@ -16,7 +16,7 @@ use crate::sessions::HeldSession;
 use crate::{Component, actions, now};
 
 pub(crate) struct HeldDriver {
-    driver: RefCell<Driver>,
+    pub(crate) driver: RefCell<Driver>,
     /// These are the parts of the last action that WIT's `action` does not hold.
     may_send: Cell<bool>,
     element_records: RefCell<Vec<String>>,

@@ -13,6 +13,7 @@ mod sessions;
 mod tables;
 mod text;
 mod tooling;
+mod web_review;
 
 use countersign_core::Time;
 

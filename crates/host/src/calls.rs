@@ -13,7 +13,7 @@ use crate::tables::{News, RowEdit, TableCard, TableRow, TableView};
 use crate::tooling::{self, Definition, Progress, ReviewerPrompt};
 use crate::types::{Call, Decision, ModelRole, Outcome, Question, Refusal, Tool};
 use crate::usage::ModelUse;
-use crate::{Countersign, Driver, Error, Plan, Replay, Session, Toolkit};
+use crate::{Countersign, Driver, Error, Plan, Replay, Session, Toolkit, web_review};
 
 /// `method = export(arguments) -> result`, grouped by the interface and resource that export it.
 /// A method that `decides` always answers.
@@ -214,6 +214,10 @@ calls! {
         is_plan_only = call_is_plan_only(driver: Driver) -> bool;
         awaits_model = call_awaits_model(driver: Driver) -> bool;
         snapshot = call_snapshot(driver: Driver, session: Session) -> String;
+    }
+    /// The `web-review` interface. Call it only with the page's own requests, and never for a model.
+    [countersign_planner_web_review] {
+        answer_page = call_answer(session: Session, driver: Option<Driver>, request: &str, by: &str, files: Option<&[(String, String)]>, journal: Option<&[String]>) -> web_review::Reply;
     }
 }
 

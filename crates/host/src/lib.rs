@@ -105,6 +105,11 @@ pub mod tooling {
     };
 }
 
+/// The types of the `web-review` interface.
+pub mod web_review {
+    pub use crate::bindings::exports::countersign::planner::web_review::Reply;
+}
+
 /// The types of the `driving` interface.
 pub mod driving {
     pub use crate::bindings::exports::countersign::planner::driving::{

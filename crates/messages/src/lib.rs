@@ -211,6 +211,9 @@ pub struct Screen {
     pub controls: Vec<Control>,
     /// What they asked to have changed, while the planner has not answered.
     pub feedback: Option<String>,
+    /// The folder and the model that an approval names. Only the web review has these.
+    pub workspace: Option<String>,
+    pub model: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,13 +2,17 @@
 
 use leptos::prelude::*;
 
-use crate::bridge::{start_at_top, t};
+use crate::bridge::{is_web_review, start_at_top, t};
 use crate::state::{Panel, Place};
 use crate::widgets::{announced, button, fresh, group, live, paragraph, parts};
 use crate::{history, home, schedules, session, settings};
 
 pub(crate) fn app(window: i32) -> AnyView {
     let panel = Panel::new(window);
+    if is_web_review() {
+        // Its server needs no id.
+        panel.session.set(Some(String::new()));
+    }
     let showing = Memo::new(move |_| {
         (panel.place.get(), panel.session.get().filter(|_| matches!(panel.place.get(), Place::Work | Place::Run(_))))
     });
@@ -32,11 +36,12 @@ pub(crate) fn app(window: i32) -> AnyView {
         view! { <button type="button" class="link" aria-current=current on:click=move |_| panel.go(place)>{t(label)}</button> }
     };
     let places = [("schedules", Place::Schedules), ("history", Place::History), ("settings", Place::Settings)];
+    let nav = move || view! { <nav>{button("new", "link", move || panel.open(None))}{places.map(link)}</nav> };
     view! {
         <header>
-            // The browser draws the name above the panel.
-            <h1 class="unseen">{t("name")}</h1>
-            <nav>{button("new", "link", move || panel.open(None))}{places.map(link)}</nav>
+            // The browser draws the name above the side panel.
+            <h1 class=if is_web_review() { "name" } else { "unseen" }>{t("name")}</h1>
+            {(!is_web_review()).then(nav)}
             {announced("alert", "", live(move || panel.notice.get().map(notice)))}
         </header>
         <main tabindex="-1">{page}</main>

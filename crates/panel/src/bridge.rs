@@ -1,4 +1,5 @@
-//! The way to the background and to the browser. See extension/panel/bridge.ts.
+//! The way to the background and to the browser. See extension/panel/bridge.ts, and for the web review
+//! extension/review/bridge.js.
 
 use std::fmt::Display;
 
@@ -14,6 +15,9 @@ use web_sys::File;
 
 #[wasm_bindgen(module = "countersign-panel-bridge")]
 extern "C" {
+    /// Whether this is the page of `countersign review --web`, which has one session and no extension behind it.
+    #[wasm_bindgen(js_name = isWebReview)]
+    pub(crate) fn is_web_review() -> bool;
     #[wasm_bindgen(catch)]
     async fn send(request: JsValue) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(js_name = watch)]

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::JsValue;
 use web_sys::Storage;
 
-use crate::bridge::{decode, describe, encode, t, t_with};
+use crate::bridge::{decode, describe, encode, is_web_review, t, t_with};
 
 /// Part of each key, so that another version's drafts are left alone.
 const FORMAT: u32 = 1;
@@ -67,5 +67,7 @@ fn key_of(name: &str) -> String {
 }
 
 fn storage() -> Result<Storage, JsValue> {
-    window().local_storage()?.ok_or_else(|| js_sys::Error::new("localStorage is switched off").into())
+    // Another program may have the web review's port tomorrow, so its drafts go with the tab.
+    let storage = if is_web_review() { window().session_storage() } else { window().local_storage() };
+    storage?.ok_or_else(|| js_sys::Error::new("localStorage is switched off").into())
 }

@@ -52,7 +52,7 @@ fn trivial_panel(project: &Project) -> Result<PathBuf> {
     let folder = project.target.join("trivial-panel");
     fs::create_dir_all(&folder)?;
     let (script, module) =
-        extension::bind(project, &project.build_wasm("countersign-trivial-panel", false)?, "trivial")?;
+        extension::bind(&project.bindings(), &project.build_wasm("countersign-trivial-panel", false)?, "trivial")?;
     project.shrink_wasm(&module, &folder.join("trivial.wasm"))?;
     fs::copy(script, folder.join("trivial.js"))?;
     let start =

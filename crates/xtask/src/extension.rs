@@ -7,9 +7,9 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 use wasm_bindgen_cli_support::Bindgen;
 
-use crate::manifest;
 use crate::project::Project;
 use crate::sources::mirror;
+use crate::{manifest, panel};
 
 pub(crate) fn build(project: &Project, quick: bool) -> Result<()> {
     let staged = project.target.join("extension");
@@ -25,15 +25,17 @@ pub(crate) fn build(project: &Project, quick: bool) -> Result<()> {
     bundle.args(["worker=extension/background/index.ts", "panel=extension/panel/index.ts", "--format=esm"]);
     // wasm-bindgen lists an imported module once for each function that comes from it.
     bundle.arg("--log-override:duplicate-object-key=silent");
-    for part in ["background", "panel"] {
-        let module = project.build_wasm(&format!("countersign-{part}"), quick)?;
-        let (script, module) = bind(project, &module, part)?;
-        let shipped = staged.join(format!("{part}.wasm"));
-        if quick {
-            fs::copy(&module, &shipped)?;
-        } else {
-            project.shrink_wasm(&module, &shipped)?;
-        }
+    let (script, module) =
+        bind(&project.bindings(), &project.build_wasm("countersign-background", quick)?, "background")?;
+    let shipped = staged.join("background.wasm");
+    if quick {
+        fs::copy(&module, &shipped)?;
+    } else {
+        project.shrink_wasm(&module, &shipped)?;
+    }
+    let panel = panel::build(project, quick)?;
+    fs::copy(panel.module, staged.join("panel.wasm"))?;
+    for (part, script) in [("background", script), ("panel", panel.script)] {
         bundle.arg(format!("--alias:countersign-{part}={}", script.display()));
         bundle.arg(format!("--alias:countersign-{part}-bridge=./extension/{part}/bridge.ts"));
     }
@@ -60,8 +62,7 @@ pub(crate) fn build(project: &Project, quick: bool) -> Result<()> {
 }
 
 /// Generates a module's JavaScript bindings. Returns their path, and that of the module that they load.
-pub(crate) fn bind(project: &Project, module: &Path, name: &str) -> Result<(PathBuf, PathBuf)> {
-    let folder = project.target.join("bindings");
+pub(crate) fn bind(folder: &Path, module: &Path, name: &str) -> Result<(PathBuf, PathBuf)> {
     Bindgen::new()
         .input_path(module)
         .out_name(name)
@@ -69,7 +70,7 @@ pub(crate) fn bind(project: &Project, module: &Path, name: &str) -> Result<(Path
         .omit_default_module_path(true)
         .remove_name_section(true)
         .remove_producers_section(true)
-        .generate(&folder)
+        .generate(folder)
         .with_context(|| format!("cannot generate the bindings of {}", module.display()))?;
     Ok((folder.join(format!("{name}.js")), folder.join(format!("{name}_bg.wasm"))))
 }

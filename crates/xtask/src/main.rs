@@ -8,6 +8,7 @@ mod hosts;
 mod licences;
 mod manifest;
 mod package;
+mod panel;
 mod program;
 mod project;
 mod python;
@@ -54,6 +55,9 @@ enum Chore {
     /// Make a module into a component, for the program's build script
     #[command(hide = true)]
     Wrap { module: PathBuf, component: PathBuf },
+    /// Generate the panel's bindings, for the program's build script
+    #[command(hide = true)]
+    BindPanel { module: PathBuf, folder: PathBuf },
     /// Score a real model's plans. Try: ./dev eval --help
     #[command(disable_help_flag = true)]
     Eval {
@@ -92,6 +96,9 @@ fn main() -> Result<()> {
     if let Chore::Wrap { module, component } = &chore {
         return Ok(std::fs::write(component, program::wrap(module)?)?);
     }
+    if let Chore::BindPanel { module, folder } = &chore {
+        return panel::bind_for_program(module, folder);
+    }
     let project = Project::here()?;
     setup::node_packages(&project)?;
     let lock = sources::take(&project.root, &project.sources)?;
@@ -102,7 +109,7 @@ fn main() -> Result<()> {
         Chore::Bench { other: None } => bench::run(&project),
         Chore::Bench { other: Some(OtherBench::Tasks { arguments }) } => bench::tasks(&project, &arguments, lock),
         Chore::Fuzz { target, seconds } => fuzz::run(&project, target.as_deref(), seconds),
-        Chore::Wrap { .. } => Ok(()),
+        Chore::Wrap { .. } | Chore::BindPanel { .. } => Ok(()),
         Chore::Eval { arguments } => eval(&project, &arguments, lock),
         Chore::Build { quick, part } => {
             if part != Some(Part::Extension) {

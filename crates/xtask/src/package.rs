@@ -44,7 +44,9 @@ fn archive(project: &Project, staging: &Path, out: &Path) -> Result<()> {
         fs::copy(from.join(file), folder.join(file))?;
     }
     let mut libraries = licences::linked_into(project, "countersign", None)?;
-    libraries.extend(licences::linked_into(project, "countersign-component", Some(WASM))?);
+    for embedded in ["countersign-component", "countersign-panel"] {
+        libraries.extend(licences::linked_into(project, embedded, Some(WASM))?);
+    }
     licences::write(project, &folder, libraries)?;
     let mut tar = project.command("tar");
     tar.arg("-czf").arg(out.join(format!("{name}.tar.gz"))).arg("-C").arg(staging).arg(name);

@@ -6,6 +6,7 @@ use std::process::Command;
 use anyhow::Result;
 use wit_component::ComponentEncoder;
 
+use crate::panel;
 use crate::project::Project;
 use crate::sources::write_if_changed;
 
@@ -30,6 +31,7 @@ pub(crate) fn build(project: &Project, quick: bool) -> Result<()> {
     let component = wrap(&module)?;
     write_if_changed(&project.component(), &component)?;
     std::fs::write(project.dist.join("countersign.wasm"), component)?;
+    panel::build(project, quick)?;
     let mut build = cargo(project, "build");
     if quick {
         // Only our own two packages, so that wasmtime is still compiled once.

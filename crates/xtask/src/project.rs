@@ -73,6 +73,10 @@ impl Project {
         self.target.join("countersign.wasm")
     }
 
+    pub(crate) fn bindings(&self) -> PathBuf {
+        self.target.join("bindings")
+    }
+
     /// Builds one package as WebAssembly. Each gets a cargo call of its own, so that their features are not merged.
     pub(crate) fn build_wasm(&self, package: &str, quick: bool) -> Result<PathBuf> {
         let profile = if quick { "wasm-quick" } else { "wasm" };

@@ -10,6 +10,7 @@ mod reviewer;
 mod standing;
 mod start;
 mod table;
+mod web;
 
 use anyhow::{Result, bail};
 use countersign_host::controls::Control;
@@ -21,6 +22,7 @@ pub(crate) use self::document::{OpenCopy, markdown};
 pub(crate) use self::questions::offer_brief;
 use self::reviewer::Reviewer;
 pub(crate) use self::start::{Review, run};
+pub(crate) use self::web::Page;
 use crate::agent::{Agent, Attendance};
 use crate::draw;
 use crate::terminal::{self, say};
@@ -39,6 +41,9 @@ impl Agent<'_> {
 
     /// Shows where the session stands and takes one decision. Returns false when the person leaves, or there is none.
     pub(crate) fn ask_person(&mut self) -> Result<bool> {
+        if self.page.is_some() {
+            return self.ask_in_page();
+        }
         let shown = self.core.table_view(self.session)?;
         let view = &shown.view;
         match view.phase {

@@ -36,6 +36,7 @@ pub(crate) struct Settings {
     plan_before_act: PlanBeforeAct,
     pub(crate) compact: bool,
     pub(crate) readable_copy: bool,
+    pub(crate) browser_opens_file: bool,
     read_commands: Vec<String>,
     /// Tools of other agents that count as reads, by the names that those agents give them.
     pub(crate) read_tools: Vec<String>,
@@ -87,6 +88,7 @@ impl Default for Settings {
             plan_before_act: PlanBeforeAct::Always,
             compact: false,
             readable_copy: false,
+            browser_opens_file: true,
             read_commands: Vec::new(),
             read_tools: Vec::new(),
             stale_after_days: THIRTY,

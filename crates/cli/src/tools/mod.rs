@@ -5,7 +5,7 @@ mod disk;
 mod ended;
 mod links;
 mod mcp;
-mod process;
+pub(crate) mod process;
 mod sandboxed;
 mod search;
 mod shell;

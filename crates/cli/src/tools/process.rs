@@ -5,7 +5,7 @@ use std::process::{Child, Command};
 
 use anyhow::{Context, Result, bail};
 
-pub(super) fn start(command: &mut Command) -> Result<Child> {
+pub(crate) fn start(command: &mut Command) -> Result<Child> {
     // In a group of its own it can be stopped whole, and cannot read the person's terminal.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);

@@ -9,7 +9,7 @@ use super::conversation::{edit_request, follow_up};
 use super::record::save_as;
 use super::table::Edits;
 use super::{Draft, Open, feedback};
-use crate::bridge::{ask, focus, t};
+use crate::bridge::{ask, focus, is_web_review, t};
 use crate::schedules::{revoke, run_now_label};
 use crate::widgets::{button, consent, consent_unless, fresh, group, live, paragraph, parts};
 
@@ -102,8 +102,11 @@ fn buttons(open: Open, choices: Choices) -> Vec<AnyView> {
         }
     };
     let pause = || sends(Control::Pause, "pause", "", Command::Pause);
-    let new = || button("new_request", "link", move || open.panel.open(None));
-    let reword = |kind| (!has(Control::Clone)).then(|| button("edit_request", kind, move || edit_request(open)));
+    let takes_requests = !is_web_review();
+    let new = || takes_requests.then(|| button("new_request", "link", move || open.panel.open(None)));
+    let reword = |kind| {
+        (takes_requests && !has(Control::Clone)).then(|| button("edit_request", kind, move || edit_request(open)))
+    };
     let revoke = |kind| has(Control::Cancel).then(|| revoke(kind, Box::new(open.sends(Command::Cancel))));
 
     // Stopping one run of a schedule is not the same as ending the schedule.
@@ -173,6 +176,7 @@ fn buttons(open: Open, choices: Choices) -> Vec<AnyView> {
             clone(""),
             links(parts![write("ask_changes"), new()])
         ],
+        _ if !takes_requests => Vec::new(),
         _ => parts![fresh(move || follow_up(open)), links(parts![new(), clone("link"), reword("link")])],
     }
 }

@@ -5,7 +5,7 @@ use countersign_messages::{Command, Screen};
 use leptos::prelude::*;
 
 use super::Open;
-use crate::bridge::{self, t};
+use crate::bridge::{self, is_web_review, t};
 use crate::composer::composer;
 use crate::drafts::{above, keep, kept};
 use crate::markdown::markdown;
@@ -15,7 +15,7 @@ pub(super) fn so_far(open: Open) -> AnyView {
     let said = open.part(|Screen { view, .. }| (view.earlier.clone(), view.request.clone(), view.attachments.clone()));
     let turn = move |Turn { session, request, reply }| {
         let details = button("turn_details", "link", move || open.panel.open(Some(String::clone(&session))));
-        group("turn", parts![bubble(request), markdown(&reply), details])
+        group("turn", parts![bubble(request), markdown(&reply), (!is_web_review()).then_some(details)])
     };
     let feedback = open.part(|screen| screen.feedback.clone().filter(|feedback| !feedback.is_empty()));
     live(move || {

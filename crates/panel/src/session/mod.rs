@@ -16,6 +16,8 @@ mod record;
 mod report;
 mod status;
 mod table;
+mod terms;
+mod usage;
 mod waiting;
 
 use std::mem::{Discriminant, discriminant};
@@ -31,7 +33,7 @@ use self::card::card;
 pub(crate) use self::held::request_line;
 pub(crate) use self::status::{partial_badge, phase_badge};
 use self::table::EditStore;
-use crate::bridge::{self, ask, download, require_access, start_at_top, t, t_with, unwatch, watch};
+use crate::bridge::{self, ask, download, is_web_review, require_access, start_at_top, t, t_with, unwatch, watch};
 use crate::drafts::kept;
 use crate::markdown::markdown;
 use crate::schedules::{results, times};
@@ -245,7 +247,7 @@ fn overview(open: Open) -> AnyView {
         looking(open),
         refusals(open),
         report::report(open),
-        held::held(open),
+        (!is_web_review()).then(|| held::held(open)),
         live(move || results(open.panel, open.id, past_runs.get()?.results, SHOWN_RESULTS)),
         options::routine(open),
         table::leftovers(open),
@@ -254,7 +256,9 @@ fn overview(open: Open) -> AnyView {
         memory::ledger(open),
         memory::scratchpad(open),
         card(open),
+        terms::terms(open),
         group("folds", parts![options::start(open), live(move || activity(calls.get())), record::record(open)]),
+        usage::without_report(open),
         actions::actions(open),
     ]
     .into_any()

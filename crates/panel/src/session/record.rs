@@ -1,7 +1,7 @@
 //! A session's revisions, its journal, and its plan as a file.
 
-use countersign_core::review::{JournalLine, RevisionLine, TokenUse};
-use countersign_core::{Author, ModelRole};
+use countersign_core::Author;
+use countersign_core::review::{JournalLine, RevisionLine};
 use countersign_messages::{Export, Format, PastRevision, Request};
 use leptos::prelude::*;
 use web_sys::{Element, Event};
@@ -10,7 +10,7 @@ use super::Open;
 use super::card::past_card;
 use super::changes::changes;
 use crate::bridge::{ask, download, local_time, t, t_with};
-use crate::widgets::{announced, button, choose, fold, group, isolated, lines, list, listed, live, paragraph, parts};
+use crate::widgets::{announced, button, choose, fold, group, isolated, list, listed, live, paragraph, parts};
 
 const FORMATS: [(Format, &str); 6] = [
     (Format::Json, "JSON"),
@@ -24,17 +24,15 @@ const FORMATS: [(Format, &str); 6] = [
 pub(super) fn record(open: Open) -> AnyView {
     let revisions = open.part(|screen| screen.view.revisions.clone());
     let approval = open.part(|screen| screen.view.approval.clone());
-    let tokens = open.part(|screen| screen.view.tokens.clone());
     let has_plan = open.part(|screen| screen.view.card.is_some());
     let revision_list = move || {
         let rows: Vec<_> = revisions.get().into_iter().map(|line| revision(open, line)).collect();
         let approval = live(move || paragraph("muted", approval.get()?));
         (!rows.is_empty()).then(|| fold(t_with("revisions", &[&rows.len()]), parts![approval, list("log", rows)]))
     };
-    let used = move || lines("facts", tokens.get().into_iter().map(token_line).collect());
     parts![
         live(revision_list),
-        on_demand(t("journal"), Box::new(move || parts![live(used), journal(open)].into_any())),
+        on_demand(t("journal"), Box::new(move || journal(open))),
         live(move || has_plan.get().then(|| fold(t("export"), export(open)))),
     ]
     .into_any()
@@ -76,15 +74,6 @@ fn journal(open: Open) -> AnyView {
             .into_any()
     };
     live(move || entries.get().map(|entries| list("log journal", entries.into_iter().map(line).collect())))
-}
-
-fn token_line(TokenUse { role, usage }: TokenUse) -> String {
-    let role = match role {
-        ModelRole::Planner => "role_planner",
-        ModelRole::Executor => "role_model",
-        ModelRole::Reviewer => "role_reviewer",
-    };
-    t_with("tokens_used", &[&t(role), &usage.input, &usage.output, &usage.cached, &usage.requests])
 }
 
 fn export(open: Open) -> Vec<AnyView> {

@@ -6,6 +6,7 @@ use leptos::prelude::*;
 
 use super::Open;
 use super::table::table;
+use super::usage::usage;
 use crate::bridge::{t, t_with};
 use crate::widgets::{
     button, fold, fresh, isolated, lines, list, listed_briefly, live, paragraph, parts, section, sheet,
@@ -24,6 +25,7 @@ pub(super) fn report(open: Open) -> AnyView {
         let content = parts![
             live(move || has_table.get().then(|| fresh(changes))),
             live(move || report.get().map(|report| details(report, has_table.get()))),
+            usage(open),
         ];
         sheet("card report", t("report"), content)
     };

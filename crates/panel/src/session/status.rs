@@ -6,7 +6,7 @@ use countersign_messages::{Command, Screen};
 use leptos::prelude::*;
 
 use super::Open;
-use crate::bridge::{t, t_with};
+use crate::bridge::{is_web_review, t, t_with};
 use crate::markdown::markdown;
 use crate::state::Place;
 use crate::widgets::{announced, button, group, live, paragraph, parts, progress, span};
@@ -68,7 +68,8 @@ pub(super) fn status(open: Open) -> AnyView {
     let notice = open.part(|screen| screen.notice.clone());
     let steps = open.part(steps_so_far);
 
-    let settings = move || button("open_settings", "", move || open.panel.go(Place::Settings));
+    let settings =
+        move || (!is_web_review()).then(|| button("open_settings", "", move || open.panel.go(Place::Settings)));
     let lacking = move || group("callout warning", parts![paragraph("", t("lacks_model")), settings()]);
     let trouble_box = move |text| {
         let again = (!matches!(phase.get(), Phase::Paused | Phase::Stalled))

@@ -2,7 +2,6 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
-use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::Duration;
@@ -10,8 +9,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use url::Url;
 
+use crate::browser::Browser;
 use crate::terminal;
-use crate::tools::process;
 
 const WAIT_MINUTES: u64 = 10;
 const READ_LIMIT: Duration = Duration::from_secs(10);
@@ -109,12 +108,6 @@ pub(super) fn parameter(url: &Url, name: &str) -> Option<String> {
 
 /// The address has been printed, so it does no harm if this fails.
 fn open(page: &Url) {
-    let has_display = ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some());
-    let usual = if cfg!(target_os = "macos") { Some("open") } else { has_display.then_some("xdg-open") };
-    let line = std::env::var("BROWSER").ok().or(usual.filter(|_| terminal::has_person()).map(str::to_owned));
-    if let Some([program, arguments @ ..]) = line.and_then(|line| shlex::split(&line)).as_deref() {
-        let mut command = Command::new(program);
-        command.args(arguments).arg(page.as_str()).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-        let _ = process::start(&mut command);
-    }
+    let browser = Browser::chosen().or_else(|| Browser::usual().filter(|_| terminal::has_person()));
+    let _ = browser.map(|browser| browser.open(page.as_str()));
 }

@@ -1,15 +1,15 @@
 //! A plan as a form, and the form back as a plan.
 
 use countersign_core::plan::{Amount, Grant, Ledger, Limit, Memory, Plan, Rule, Site, Step, UrlPrefix};
-use countersign_core::review::{Card, GrantLine};
+use countersign_core::review::{Card, GrantLine, Phrasebook};
 use countersign_core::{Catalogue, Time, json};
 use countersign_messages::{LimitKind, Outline, OutlineGrant, OutlineLimit, OutlineStep, ScheduleForm};
 
-use crate::bridge::phrasebook;
-use crate::{Result, bridge, settings};
+use crate::Result;
 
-pub(crate) fn of(plan: &Plan, tools: &Catalogue, now: Time) -> Outline {
-    let card = Card::of(plan, tools, &phrasebook(tools), now);
+/// `zone` is the person's time zone.
+pub fn of(plan: &Plan, tools: &Catalogue, book: &Phrasebook, zone: &str, now: Time) -> Outline {
+    let card = Card::of(plan, tools, book, now);
     let steps = plan.steps.iter().zip(card.steps).enumerate().map(|(key, (step, shown))| OutlineStep {
         key,
         action: step.action.clone(),
@@ -27,7 +27,7 @@ pub(crate) fn of(plan: &Plan, tools: &Catalogue, now: Time) -> Outline {
         scratchpad: plan.memory.scratchpad.clone(),
         ledger_action: ledger.map(|ledger| ledger.action.clone()).unwrap_or_default(),
         ledger_expected: typed(ledger.and_then(|ledger| ledger.expected)),
-        schedule: ScheduleForm::of(plan.schedule.as_ref(), &bridge::time_zone()),
+        schedule: ScheduleForm::of(plan.schedule.as_ref(), zone),
     }
 }
 
@@ -57,7 +57,7 @@ fn limit_forms(grant: &Grant) -> Vec<OutlineLimit> {
 }
 
 /// `base` is the revision that the outline was made from.
-pub(crate) fn apply(outline: &Outline, base: &Plan) -> Result<Plan> {
+pub(crate) fn apply(outline: &Outline, base: &Plan, zone: &str) -> Result<Plan> {
     require_words(outline)?;
     let is_taken = |id: &String| base.steps.iter().any(|step| step.id == *id);
     let mut fresh_ids = (base.steps.len() + 1..).map(|number| number.to_string()).filter(|id| !is_taken(id));
@@ -89,8 +89,8 @@ pub(crate) fn apply(outline: &Outline, base: &Plan) -> Result<Plan> {
         sites: outline
             .sites
             .iter()
-            .filter_map(|site| filled(site))
-            .map(|site| settings::site(&site))
+            .filter_map(|typed| filled(typed))
+            .map(|typed| site(&typed))
             .collect::<Result<_>>()?,
         allow: kept_grants(&base.allow, &outline.grants)?,
         steps,
@@ -99,7 +99,7 @@ pub(crate) fn apply(outline: &Outline, base: &Plan) -> Result<Plan> {
             carry: base.memory.carry.clone(),
             ledger,
         },
-        schedule: outline.schedule.apply(base.schedule.as_ref(), &bridge::time_zone())?,
+        schedule: outline.schedule.apply(base.schedule.as_ref(), zone)?,
         ..base.clone()
     };
     let mut grants = plan.allow.iter().chain(plan.steps.iter().flat_map(|step| &step.allow));
@@ -147,6 +147,12 @@ fn kept_grants(grants: &[Grant], forms: &[OutlineGrant]) -> Result<Vec<Grant>> {
     grants.iter().zip(forms).filter(|(_, form)| form.keep).map(edited).collect()
 }
 
+/// A site as the person typed it. An address that they pasted whole stands for its site.
+pub fn site(typed: &str) -> Result<Site> {
+    let typed = typed.trim();
+    Site::try_from(typed.to_owned()).or_else(|why| Site::of(typed).ok_or_else(|| format!("That is not a site: {why}.")))
+}
+
 /// An address with a path narrows the limit to what is under it.
 fn place(typed: &str, before: &Rule) -> Result<Rule> {
     if matches!(before, Rule::UrlPrefix(prefix) if prefix.to_string() == typed) {
@@ -165,12 +171,12 @@ fn amount(typed: &str) -> Result<Option<Amount>> {
 }
 
 /// `None` when it is left blank.
-pub(crate) fn count(what: &str, typed: &str) -> Result<Option<u32>> {
+fn count(what: &str, typed: &str) -> Result<Option<u32>> {
     let why = || format!("{what} must be a whole number from 1, found {:?}.", typed.trim());
     filled(typed).map(|typed| typed.parse().ok().filter(|most| *most > 0).ok_or_else(why)).transpose()
 }
 
-pub(crate) fn filled(typed: &str) -> Option<String> {
+fn filled(typed: &str) -> Option<String> {
     Some(typed.trim().to_owned()).filter(|text| !text.is_empty())
 }
 

@@ -5,23 +5,27 @@
 
 const CONTROLS = "button, summary, label.choice, label.button, [type=checkbox], [type=radio]";
 
-function isOnControl({ target }: Event): boolean {
+/** @param {Event} event */
+function isOnControl({ target }) {
   return target instanceof Element && target.closest(CONTROLS) !== null;
 }
 
-function ignore(event: Event): void {
+/** @param {Event} event */
+function ignore(event) {
   event.preventDefault();
   event.stopImmediatePropagation();
 }
 
-export function ignoreRepeats(): void {
+export function ignoreRepeats() {
   let beganOnControl = false;
   // `detail` counts the clicks of one gesture. A double click on text still selects a word.
-  const onMouse = (event: MouseEvent): void => {
+  /** @param {MouseEvent} event */
+  const onMouse = (event) => {
     if (event.detail === 1) beganOnControl = isOnControl(event);
     else if (event.detail > 1 && (beganOnControl || isOnControl(event))) ignore(event);
   };
-  const onKey = (event: KeyboardEvent): void => {
+  /** @param {KeyboardEvent} event */
+  const onKey = (event) => {
     if (event.repeat && event.key === "Enter" && isOnControl(event)) ignore(event);
   };
   // The second press would also move the focus, which the first click may have put in a text box.
