@@ -1,14 +1,10 @@
-/** What is left of the extension when the component cannot be loaded. */
+/** What is left of the extension when its component or its settings cannot be loaded. */
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { messageOf } from "#countersign";
 import { natureOf } from "./environment.ts";
-import { PACKAGE } from "./places.ts";
 import { say } from "./screen.ts";
 
-export function refuseChanges(pi: ExtensionAPI, cause: unknown): void {
-  const message =
-    `Countersign's component did not load, so every change is refused: ${messageOf(cause)}\n` +
-    `Install the extension in ${PACKAGE} again, or remove it.`;
+export function refuseChanges(pi: ExtensionAPI, what: "component" | "settings", why: string): void {
+  const message = `Countersign's ${what} did not load, so every change is refused: ${why}`;
   pi.on("session_start", (_event, ctx) => {
     ctx.ui.setStatus("countersign", "plan: unavailable, so changes are refused");
     say(ctx, message, "error");
@@ -19,7 +15,7 @@ export function refuseChanges(pi: ExtensionAPI, cause: unknown): void {
   });
   for (const name of ["plan", "plans"]) {
     pi.registerCommand(name, {
-      description: "Unavailable: Countersign's component did not load",
+      description: `Unavailable: Countersign's ${what} did not load`,
       handler: async (_words, ctx) => say(ctx, message, "error"),
     });
   }

@@ -1,20 +1,18 @@
-/** `/plan`, `/plans` and `/plan-table`. */
-import { writeFileSync } from "node:fs";
-import { resolve } from "node:path";
+/** `/plan`, `/plans` and the shortcut. */
 import type { ExtensionCommandContext, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { isOver, messageOf, type Phase, type TableView, withCore } from "#countersign";
-import { draw, standing, table, visible } from "./draw.ts";
-import { environmentOf } from "./environment.ts";
+import { isOver, messageOf, type Phase, type TableView } from "#countersign";
+import { compactAndApprove } from "./compacted.ts";
+import { draw, standing, visible } from "./draw.ts";
 import { arrive, handOff, takeArrival } from "./fresh.ts";
-import { planStore } from "./places.ts";
 import type { PlanMode } from "./plan-mode.ts";
 import { statusMessage } from "./prompts.ts";
 import { review } from "./review.ts";
 import { say, show } from "./screen.ts";
+import { StoredPlans } from "./stored.ts";
 
 const PLAN = "Plan first, and hold the agent to what you approve. /plan off leaves";
 const PLANS = "List this folder's plans, and open one";
-const TABLE = "Show the plan's table of changes, or with a file name save it as CSV";
+const SHORTCUT = "Enter or leave plan mode, or bring up the plan that is under way";
 
 const canGoOn = (phase: Phase): boolean => phase === "failed" || !isOver(phase);
 
@@ -24,7 +22,7 @@ function planCommand(host: PlanMode): string {
   return `/${command?.name}`;
 }
 
-/** Only a command can start a session, and only while Pi is idle. */
+/** Only a command can start a session, and only while Pi is idle. A compaction must wait for that too. */
 export function handOffSoon(host: PlanMode): void {
   host.pi.sendUserMessage(planCommand(host), { expandPromptTemplates: true });
 }
@@ -41,25 +39,44 @@ async function reviewAndGoOn(host: PlanMode, ctx: ExtensionContext): Promise<voi
   if (head() !== before && (phase === "running" || phase === "planning")) goOn(host, ctx);
 }
 
+/** Whether there is a plan to review, answer, pause, resume or retry. */
+function isUnderWay(host: PlanMode, ctx: ExtensionContext): boolean {
+  const phase = host.plan(ctx)?.phase() ?? "planning";
+  return phase !== "planning" && canGoOn(phase);
+}
+
+/** An approval that had to wait may no longer hold, and the person is then asked again. */
+async function approveAndGoOn(
+  host: PlanMode,
+  ctx: ExtensionContext,
+  approve: () => Promise<void>,
+): Promise<void> {
+  try {
+    await approve();
+  } catch (error) {
+    say(ctx, visible(messageOf(error)), "warning");
+    return reviewAndGoOn(host, ctx);
+  }
+  goOn(host, ctx);
+}
+
+async function leave(host: PlanMode, ctx: ExtensionContext): Promise<void> {
+  const isOff = !host.isPlanMode && host.mode?.plan === undefined;
+  if (!isOff) await host.leave(ctx);
+  const guarded =
+    host.guard && `Only these tools are checked against a plan: ${host.guard.tools.join(", ")}.`;
+  if (isOff) return say(ctx, `Plan mode is off already. ${guarded ?? ""}`.trimEnd());
+  const content = `Plan mode is off. ${guarded ?? "Calls are no longer checked against a plan."}`;
+  host.pi.sendMessage({ customType: "countersign", content, display: true });
+}
+
 async function plan(host: PlanMode, words: string, ctx: ExtensionCommandContext): Promise<void> {
   const arrival = takeArrival(ctx);
-  if (arrival) {
-    try {
-      await arrive(host, ctx, arrival);
-    } catch (error) {
-      say(ctx, visible(messageOf(error)), "warning");
-      return reviewAndGoOn(host, ctx);
-    }
-    return goOn(host, ctx);
-  }
-  // The person has chosen a fresh session, which is started once this returns.
+  if (arrival) return approveAndGoOn(host, ctx, () => arrive(host, ctx, arrival));
+  // The person has chosen a fresh session or a compaction, which is started once this returns.
   if (host.handoff) return;
-  if (words === "off") {
-    if (!host.mode) return say(ctx, "Plan mode is off already.");
-    await host.leave(ctx);
-    const content = "Plan mode is off. Calls are no longer checked against a plan.";
-    return host.pi.sendMessage({ customType: "countersign", content, display: true });
-  }
+  if (words === "off") return leave(host, ctx);
+  if (words === "" && isUnderWay(host, ctx)) return reviewAndGoOn(host, ctx);
   host.enter(ctx);
   if (words !== "") {
     host.start(ctx, words);
@@ -72,8 +89,6 @@ async function plan(host: PlanMode, words: string, ctx: ExtensionCommandContext)
     );
     return ctx.waitForIdle();
   }
-  const phase = host.plan(ctx)?.phase() ?? "planning";
-  if (phase !== "planning" && canGoOn(phase)) return reviewAndGoOn(host, ctx);
   await host.refresh(ctx);
   say(
     ctx,
@@ -86,19 +101,13 @@ function storedPlans(
   host: PlanMode,
   ctx: ExtensionContext,
 ): Map<string, { id: string; shown?: TableView }> {
-  const environment = environmentOf(host.pi, ctx);
+  const stored = new StoredPlans(host, ctx);
   const found = new Map<string, { id: string; shown?: TableView }>();
-  const store = planStore();
-  for (const id of store.ids()) {
+  for (const id of stored.ids()) {
     try {
-      if (store.workspaceOf(id) !== environment.workspace) continue;
-      const { entries, head } = store.read(id);
-      const shown = withCore(({ sessions }) => {
-        const session = sessions.Session.open(entries, head, environment, "inspect");
-        const view = session.tableView();
-        session[Symbol.dispose]();
-        return view;
-      });
+      const shown = stored.inspect(id, (session) => session.tableView());
+      // A guarded call was made, and no plan was proposed. /plan-log has those.
+      if (shown.view.phase === "answered") continue;
       const title = (shown.view.card?.title ?? shown.view.request).replace(/\s+/g, " ");
       const brief = title.length > 60 ? `${title.slice(0, 60).toWellFormed()}…` : title;
       found.set(`${id}  ${standing(shown)}  ${brief}`, { id, shown });
@@ -121,19 +130,6 @@ async function plans(host: PlanMode, ctx: ExtensionCommandContext): Promise<void
   await reviewAndGoOn(host, ctx);
 }
 
-function showTable(host: PlanMode, file: string, ctx: ExtensionContext): void {
-  const rows = host.plan(ctx)?.tableView().changes ?? [];
-  if (rows.length === 0) return say(ctx, "No plan with a table of changes is open.");
-  if (file === "") return show(host.pi, ctx, table("Changes", rows));
-  const path = resolve(ctx.cwd, file);
-  writeFileSync(
-    path,
-    withCore(({ plans }) => plans.tableCsv(rows)),
-    { flag: "wx" },
-  );
-  say(ctx, visible(`The table is saved in ${path}.`));
-}
-
 export function registerCommands(host: PlanMode): void {
   const register = (
     name: string,
@@ -152,26 +148,30 @@ export function registerCommands(host: PlanMode): void {
         }
         try {
           await work(words.trim(), ctx);
+          while (host.handoff?.start === "compacted") {
+            const { handoff } = host;
+            host.handoff = undefined;
+            await approveAndGoOn(host, ctx, () => compactAndApprove(host, ctx, handoff));
+          }
         } catch (error) {
           say(ctx, visible(messageOf(error)), "error");
         }
         const { handoff } = host;
         host.handoff = undefined;
-        if (handoff) await handOff(host, ctx, handoff, planCommand(host));
+        if (handoff?.start === "fresh") await handOff(host, ctx, handoff, planCommand(host));
       },
     });
   register("plan", PLAN, (words, ctx) => plan(host, words, ctx));
   register("plans", PLANS, (_words, ctx) => plans(host, ctx));
-  // It decides nothing, so it also works while the agent is at work.
-  host.pi.registerCommand("plan-table", {
-    description: TABLE,
-    handler(words, ctx) {
-      try {
-        showTable(host, words.trim(), ctx);
-      } catch (error) {
-        say(ctx, visible(messageOf(error)), "error");
-      }
-      return Promise.resolve();
+  host.pi.registerShortcut("ctrl+alt+p", {
+    description: SHORTCUT,
+    handler(ctx) {
+      if (!ctx.isIdle())
+        return say(ctx, "The agent is at work. Stop it with Escape first.", "warning");
+      const leaves = host.isPlanMode && !(host.isOpen && isUnderWay(host, ctx));
+      host.pi.sendUserMessage(planCommand(host) + (leaves ? " off" : ""), {
+        expandPromptTemplates: true,
+      });
     },
   });
 }

@@ -29,7 +29,7 @@ const heading = (text: string): Row[] => [
   { marker: "", text, tone: "heading" },
 ];
 
-function items(marker: string, ...texts: Text[]): Row[] {
+export function items(marker: string, ...texts: Text[]): Row[] {
   const tone = marker.includes("!") ? "warning" : undefined;
   return texts.flatMap((text) => (text ? [{ marker, text, tone }] : []));
 }
@@ -58,7 +58,7 @@ function grants(marker: string, lines: GrantLine[]): Row[] {
   ]);
 }
 
-function changes(list: Change[]): Row[] {
+export function changes(list: Change[]): Row[] {
   return list.flatMap(({ subject, widened, before, after }) => [
     ...(widened ? items("  ! ", `${subject} (widened)`) : items("  ", subject)),
     ...items("    - ", before),
@@ -74,7 +74,7 @@ function partsOf(context: string): Record<string, string | undefined> {
   return parts.exec(context)?.groups ?? { other: context };
 }
 
-function plan(card: Card, rows: TableRow[]): Row[] {
+export function plan(card: Card, rows: TableRow[]): Row[] {
   const { approach, findings, other } = partsOf(card.context);
   const steps = card.steps.flatMap((step) => [
     ...items(step.state === "done" ? "  [x] " : "  [ ] ", `${step.id}: ${step.action}`),
@@ -104,7 +104,7 @@ function plan(card: Card, rows: TableRow[]): Row[] {
 }
 
 /** Last, where it is seen however long the plan is. */
-function cautions(card: Card): Row[] {
+export function cautions(card: Card): Row[] {
   return [
     ...section("May not be undoable", items("  ! ", ...card.irreversible)),
     ...section("Warnings", items("  ! ", ...notes(card.warnings))),
@@ -118,6 +118,7 @@ function proposal(view: View, card: Card, rows: TableRow[]): Row[] {
     ...plan(card, rows),
     ...section("Guessed in reading the plan", items("  - ", ...view.notes)),
     ...section("Changes in this revision", changes(view.changes)),
+    ...section("A reviewer model says", items("  | ", view.critique)),
     ...section("Advice", items("  - ", ...notes(card.lints))),
     ...section("Notice", items("  | ", view.message)),
     ...cautions(card),
@@ -141,12 +142,12 @@ function report(found: Report): Row[] {
   ];
 }
 
-/** What a person needs to see of a session, in its present phase. */
 function modelUse({ role, requests, input, cached, output }: TableView["models"][number]): string {
   const counted = requests === 1 ? "1 request" : `${requests} requests`;
   return `${role} tokens: ${input} in (${cached} cached), ${output} out, in ${counted}`;
 }
 
+/** What a person needs to see of a session, in its present phase. */
 export function draw({ view, changes: rows, values, models }: TableView): Row[] {
   const { card, waiting, phase } = view;
   if (waiting) {

@@ -13,6 +13,7 @@ import {
 import { type Environment, isInside, type Tool, withoutLinks } from "#countersign";
 import { nameOf } from "./models.ts";
 import { PACKAGE } from "./places.ts";
+import type { Settings } from "./settings.ts";
 
 type Nature = Pick<Tool, "effect" | "free" | "roles">;
 
@@ -129,6 +130,7 @@ function programFiles(program: string | undefined): string[] {
 export function environmentOf(
   pi: ExtensionAPI,
   ctx: ExtensionContext,
+  { staleAfterDays, stalledAfterMinutes }: Settings,
   program?: string,
 ): Environment & { workspace: string } {
   const workspace = withoutLinks(ctx.cwd);
@@ -140,5 +142,7 @@ export function environmentOf(
     enforcement: { tag: "enforce" },
     review: "always",
     readCommands: [],
+    staleAfterSeconds: staleAfterDays ? BigInt(staleAfterDays * 86_400) : undefined,
+    stalledAfterSeconds: stalledAfterMinutes ? BigInt(stalledAfterMinutes * 60) : undefined,
   };
 }

@@ -22,10 +22,13 @@ import {
   type Outcome,
   type Ran,
 } from "#countersign";
+import { visible } from "./draw.ts";
 import { isOurs, isOurShell, natureOf, SHELL } from "./environment.ts";
+import { wouldPass } from "./guard.ts";
 import { locate, type Located } from "./paths.ts";
 import type { PlanMode } from "./plan-mode.ts";
 import { review } from "./review.ts";
+import { say } from "./screen.ts";
 import { globOfShownFiles, type MayShow, mayShowIn, withoutSecretNames } from "./searches.ts";
 
 type Args = Record<string, unknown>;
@@ -131,10 +134,10 @@ export class Gate {
     event: ToolCallEvent,
     ctx: ExtensionContext,
   ): Promise<ToolCallEventResult | undefined> {
-    if (!this.#host.mode) return undefined;
+    if (!this.#host.checks(event.toolName)) return undefined;
     const tool = this.#host.pi.getAllTools().find(({ name }) => name === event.toolName);
     if (isOurs(tool)) return undefined;
-    const plan = this.#host.plan(ctx);
+    const plan = this.#host.planForCall(ctx);
     if (!plan) return { block: true, reason: "Refused: no plan is open.", terminate: true };
     if (plan.isConfined && SHELLS.includes(event.toolName) && !isOurShell(tool)) {
       const what = `the ${event.toolName} tool from ${tool?.sourceInfo.path}`;
@@ -168,6 +171,10 @@ export class Gate {
     if (decision.verdict !== "allow" || decision.id === undefined) {
       this.#host.showStatus(ctx);
       return { block: true, reason: `Refused: ${decision.message}` };
+    }
+
+    if (this.#host.guard?.logsOnly && !wouldPass(decision)) {
+      say(ctx, visible(`${event.toolName}: ${decision.message}`), "warning");
     }
 
     // Pi must make exactly the call that was judged.

@@ -6,11 +6,16 @@ import { Changes } from "./changes.ts";
 import { handOffSoon, registerCommands } from "./commands.ts";
 import { visible } from "./draw.ts";
 import { Gate } from "./gate.ts";
+import { guardNote, SKILL } from "./guard.ts";
+import { modelUse } from "./models.ts";
 import { ownTools } from "./own-tools.ts";
+import { PACKAGE } from "./places.ts";
 import { PlanMode } from "./plan-mode.ts";
 import { type Hidden, registerPrompts, statusMessage } from "./prompts.ts";
+import { registerRecords } from "./records.ts";
 import { review } from "./review.ts";
 import { registerSheets, say } from "./screen.ts";
+import { readSettings, type Settings, settingsFile } from "./settings.ts";
 import { Shell } from "./shell.ts";
 
 /** A message starts a plan if there is none, and otherwise first brings up whatever waits for the person. */
@@ -19,9 +24,13 @@ async function receive(
   prompt: string,
   ctx: ExtensionContext,
 ): Promise<Hidden | undefined> {
+  host.request = prompt;
+  host.endUnplanned(ctx);
   const phase = host.plan(ctx)?.phase();
-  if (phase === undefined || isOver(phase)) host.start(ctx, prompt);
-  else if (phase !== "planning" && phase !== "running") {
+  if (phase === undefined || isOver(phase)) {
+    if (host.guard) host.forgetPlan();
+    else host.start(ctx, prompt);
+  } else if (phase !== "planning" && phase !== "running") {
     if (ctx.hasUI) await review(host, ctx);
     if (host.handoff) ctx.abort();
     return statusMessage(host, ctx);
@@ -33,7 +42,7 @@ function followRuns(host: PlanMode, guidance: string): void {
   const { pi } = host;
   pi.on("before_agent_start", async (event, ctx) => {
     if (!host.mode) return undefined;
-    event.systemPromptOptions.sections.countersign = guidance;
+    event.systemPromptOptions.sections.countersign = host.guard ? guardNote(host.guard) : guidance;
     try {
       const message =
         event.messageType === "user" ? await receive(host, event.prompt, ctx) : undefined;
@@ -46,21 +55,13 @@ function followRuns(host: PlanMode, guidance: string): void {
   });
   // Tools can arrive in the middle of a run, and a plan must be able to name them.
   pi.on("turn_end", async (_event, ctx) => {
-    if (host.isOpen) await host.refresh(ctx);
+    if (host.isOpen || host.guard) await host.refresh(ctx);
   });
   pi.on("message_end", ({ message }, ctx) => {
     if (message.role !== "assistant" || !host.isOpen) return;
-    const { input, cacheRead, cacheWrite, output } = message.usage;
-    const role = host.mode?.models.isPlanning ? "planner" : "executor";
     const plan = host.plan(ctx);
     if (!plan || isOver(plan.phase())) return;
-    const used = {
-      role,
-      requests: 1,
-      input: BigInt(input + cacheRead + cacheWrite),
-      cached: BigInt(cacheRead),
-      output: BigInt(output),
-    } as const;
+    const used = modelUse(plan.phase() === "planning" ? "planner" : "executor", message.usage);
     try {
       plan.use((session) => session.reportModelUse(used));
     } catch (error) {
@@ -69,6 +70,7 @@ function followRuns(host: PlanMode, guidance: string): void {
   });
   pi.on("agent_settled", async ({ aborted }, ctx) => {
     if (host.handoff) return handOffSoon(host);
+    if (host.isOpen) host.endUnplanned(ctx);
     const plan = host.isOpen ? host.plan(ctx) : undefined;
     if (!plan) return;
     if (aborted) plan.pause();
@@ -91,6 +93,25 @@ function followAmendments(host: PlanMode, changes: Changes): void {
     return {
       message: { customType: "countersign", content: visible(settled.text), display: true },
     };
+  });
+}
+
+/** Only where tools are guarded can the agent propose a plan unasked. */
+function offerSkill(host: PlanMode): void {
+  const { pi } = host;
+  let hasCheckedNames = false;
+  pi.on("resources_discover", () => ({ skillPaths: [SKILL] }));
+  pi.on("before_agent_start", ({ systemPromptOptions: options }, ctx) => {
+    // Plan mode has the component's own guidance, and lets no file of this extension be read.
+    if (host.isPlanMode)
+      options.skills = options.skills.filter(({ filePath }) => filePath !== SKILL);
+    if (hasCheckedNames || !host.guard) return;
+    hasCheckedNames = true;
+    const known = pi.getAllTools().map(({ name }) => name);
+    const unknown = host.guard.tools.filter((name) => !known.includes(name));
+    if (unknown.length === 0) return;
+    const fix = `If that is a misspelling, mend guardedTools in ${settingsFile()}.`;
+    say(ctx, visible(`Pi has no tool ${unknown.join(", ")} to guard so far. ${fix}`), "warning");
   });
 }
 
@@ -122,10 +143,17 @@ export default function countersign(pi: ExtensionAPI): void {
   try {
     guidance = withCore(({ tooling }) => tooling.guidance());
   } catch (error) {
-    return refuseChanges(pi, error);
+    const fix = `Install the extension in ${PACKAGE} again, or remove it.`;
+    return refuseChanges(pi, "component", `${messageOf(error)}\n${fix}`);
+  }
+  let settings: Settings;
+  try {
+    settings = readSettings();
+  } catch (error) {
+    return refuseChanges(pi, "settings", visible(messageOf(error)));
   }
 
-  const host = new PlanMode(pi);
+  const host = new PlanMode(pi, settings);
   const gate = new Gate(host);
   const changes = new Changes(gate);
   const shell = new Shell(host, gate, changes);
@@ -139,4 +167,6 @@ export default function countersign(pi: ExtensionAPI): void {
   followAmendments(host, changes);
   registerPrompts(host);
   registerCommands(host);
+  registerRecords(host);
+  if (host.guard) offerSkill(host);
 }

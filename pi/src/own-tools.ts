@@ -20,7 +20,7 @@ async function carryOut(
   call: { id: string; tool: string; args: unknown },
   ctx: ExtensionToolContext,
 ): Promise<AgentToolResult<undefined>> {
-  const plan = host.plan(ctx);
+  const plan = host.planForCall(ctx);
   if (!plan) throw new Error("No plan is open.");
   const before = plan.phase();
   const { text, refused, endsTurn } = await plan.carryOut(call.tool, JSON.stringify(call.args), {

@@ -1,7 +1,8 @@
-/** Whether this Pi session is in plan mode, which plan it is on, and the tools, model and status to match. */
+/** Whether this Pi session is in plan mode or only guards some tools, which plan it is on, and the tools, model and status to match. */
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import {
   type Definition,
+  MemoryStore,
   messageOf,
   OpenSession,
   type RowEdit,
@@ -9,11 +10,13 @@ import {
   withoutLinks,
 } from "#countersign";
 import { standing, visible } from "./draw.ts";
-import { environmentOf, isOurs, hiddenFiles } from "./environment.ts";
+import { environmentOf, hiddenFiles, isOurs, SHELL } from "./environment.ts";
+import { enforcementOf, type Guard, guardOf } from "./guard.ts";
 import { type Models, presentModel, swapped, useModel } from "./models.ts";
 import { planStore } from "./places.ts";
 import { Sandbox } from "./sandbox.ts";
 import { say } from "./screen.ts";
+import type { Settings } from "./settings.ts";
 import { requireKnownPi } from "./versions.ts";
 
 const ENTRY = "countersign";
@@ -23,10 +26,13 @@ const FORMAT = 1;
 export interface Mode {
   plan?: string;
   models: Models;
+  /** This is not plan mode. Only the guarded tools are checked, and a plan starts when one is first needed. */
+  isGuard?: true;
 }
 
-/** An approval that waits for a fresh session to be ready. */
+/** An approval that waits for a fresh session, or for a compaction. */
 export interface Handoff {
+  start: "fresh" | "compacted";
   revision: string;
   plan: string;
   edits: RowEdit[];
@@ -34,7 +40,10 @@ export interface Handoff {
 
 export class PlanMode {
   readonly pi: ExtensionAPI;
+  readonly settings: Settings;
   handoff: Handoff | undefined;
+  /** The person's latest message, for a plan that starts outside plan mode. */
+  request = "(The agent was started by an extension.)";
   /** Set by whatever can carry Countersign's own tools out. */
   register: (definitions: Definition[]) => void = () => undefined;
   /** Set by whatever runs commands. */
@@ -46,12 +55,40 @@ export class PlanMode {
   /** What was last reported, so that it is not said again at every turn. */
   #trouble: string | undefined;
 
-  constructor(pi: ExtensionAPI) {
+  constructor(pi: ExtensionAPI, settings: Settings) {
     this.pi = pi;
+    this.settings = settings;
+    this.#mode = this.#modeOutside;
   }
 
   get mode(): Mode | undefined {
     return this.#mode;
+  }
+
+  get #modeOutside(): Mode | undefined {
+    return guardOf(this.settings) && { models: {}, isGuard: true };
+  }
+
+  get isPlanMode(): boolean {
+    return this.#mode !== undefined && !this.#mode.isGuard;
+  }
+
+  /** What is guarded just now. In plan mode there is none, since every tool is checked. */
+  get guard(): Guard | undefined {
+    return this.#mode?.isGuard && guardOf(this.settings);
+  }
+
+  checks(tool: string): boolean {
+    return this.isPlanMode || (this.guard?.tools.includes(tool) ?? false);
+  }
+
+  /** Otherwise commands run as Pi runs them, with no sandbox. */
+  get runsCommands(): boolean {
+    return this.checks(SHELL) && !this.guard?.logsOnly;
+  }
+
+  get hasSandbox(): boolean {
+    return this.#sandbox !== undefined;
   }
 
   get isOpen(): boolean {
@@ -66,6 +103,7 @@ export class PlanMode {
     if (entry?.type !== "custom") return;
     const saved = entry.data as { format?: number; mode?: Mode } | undefined;
     this.#mode = saved?.format === FORMAT ? saved.mode : { models: {} };
+    if (!this.isPlanMode && !this.guard) this.#mode = this.#modeOutside;
     if (saved?.format !== FORMAT) {
       throw new Error("This session's plan is from a newer Countersign. Update the extension.");
     }
@@ -77,8 +115,9 @@ export class PlanMode {
   }
 
   enter(ctx: ExtensionContext): void {
-    if (this.#mode) return;
+    if (this.isPlanMode) return;
     requireKnownPi();
+    this.putAway();
     const name = this.pi.getFlag("plan-model");
     const planner = typeof name === "string" ? { name } : undefined;
     this.keep({ models: { before: presentModel(this.pi, ctx), planner } });
@@ -87,7 +126,7 @@ export class PlanMode {
   async leave(ctx: ExtensionContext): Promise<void> {
     const before = this.#mode?.models.before;
     this.putAway();
-    this.#mode = undefined;
+    this.#mode = this.#modeOutside;
     this.keep();
     await useModel(this.pi, ctx, before);
     await this.refresh(ctx);
@@ -106,11 +145,14 @@ export class PlanMode {
   }
 
   /** What a plan is started or opened with. Pi's own shell is replaced first. */
-  #surroundings(ctx: ExtensionContext): Surroundings {
+  #surroundings(ctx: ExtensionContext, guard: Guard | undefined): Surroundings {
     requireKnownPi();
-    const sandbox = this.sandbox(ctx);
+    const sandbox = !guard || this.runsCommands ? this.sandbox(ctx) : undefined;
     this.offerShell(ctx);
-    const environment = environmentOf(this.pi, ctx, sandbox?.program);
+    const environment = {
+      ...environmentOf(this.pi, ctx, this.settings, sandbox?.program),
+      enforcement: enforcementOf(guard),
+    };
     return { store: planStore(), environment, isConfined: sandbox !== undefined };
   }
 
@@ -118,7 +160,7 @@ export class PlanMode {
   plan(ctx: ExtensionContext): OpenSession | undefined {
     const id = this.#mode?.plan;
     if (id === undefined) return undefined;
-    const where = this.#surroundings(ctx);
+    const where = this.#surroundings(ctx, this.guard);
     if (!this.#open || this.#open.isClosed) {
       this.#open = OpenSession.open(id, where);
     }
@@ -126,20 +168,52 @@ export class PlanMode {
     return this.#open;
   }
 
-  start(ctx: ExtensionContext, request: string): void {
-    this.#moveOnTo(ctx, OpenSession.start(request, this.#surroundings(ctx)));
+  /** As `plan`, for a call that is about to be judged. Outside plan mode, that is what starts one. */
+  planForCall(ctx: ExtensionContext): OpenSession | undefined {
+    if (this.guard && this.#mode?.plan === undefined) this.start(ctx, this.request);
+    return this.plan(ctx);
   }
 
+  start(ctx: ExtensionContext, request: string): void {
+    this.#moveOnTo(OpenSession.start(request, this.#surroundings(ctx, this.guard)));
+  }
+
+  /** Another plan than the present one is opened in plan mode. */
   open(ctx: ExtensionContext, id: string): void {
     if (id === this.#mode?.plan) return;
-    this.#moveOnTo(ctx, OpenSession.open(id, this.#surroundings(ctx)));
+    const plan = OpenSession.open(id, this.#surroundings(ctx, undefined));
+    this.enter(ctx);
+    this.#moveOnTo(plan);
   }
 
-  #moveOnTo(ctx: ExtensionContext, plan: OpenSession): void {
-    this.enter(ctx);
+  #moveOnTo(plan: OpenSession): void {
     this.putAway();
     this.#open = plan;
     this.keep({ models: {}, ...this.#mode, plan: plan.id });
+  }
+
+  /** Outside plan mode, a request for which no plan was proposed ends with the agent's run. */
+  endUnplanned(ctx: ExtensionContext): void {
+    const plan = this.guard && this.plan(ctx);
+    if (plan?.phase() !== "planning" || plan.view().revisions.length > 0) return;
+    plan.use((session, { agent }) => agent.reply(session, "No plan was proposed."));
+    this.forgetPlan();
+  }
+
+  forgetPlan(): void {
+    this.putAway();
+    if (this.#mode?.plan !== undefined) this.keep({ ...this.#mode, plan: undefined });
+  }
+
+  /** What to offer the model. Guarding offers the same before a plan has started as after. */
+  tools(ctx: ExtensionContext): ReturnType<OpenSession["tools"]> {
+    const { guard } = this;
+    const unstored = (): OpenSession =>
+      OpenSession.start(this.request, {
+        ...this.#surroundings(ctx, guard),
+        store: new MemoryStore(),
+      });
+    return (this.plan(ctx) ?? (guard && unstored()))?.tools() ?? { host: [], own: [] };
   }
 
   /** Pauses the open plan, and lets another session have it. */
@@ -168,12 +242,15 @@ export class PlanMode {
       this.offerShell(ctx);
       const phase = this.plan(ctx)?.phase() ?? "planning";
       await this.#wearModel(ctx, phase === "planning" || phase === "questions");
-      this.#offerTools(this.plan(ctx));
+      this.#offerTools(this.tools(ctx).own);
       this.showStatus(ctx);
       this.#trouble = undefined;
     } catch (error) {
       ctx.ui.setStatus(ENTRY, "plan: unavailable");
-      const trouble = `${messageOf(error)} Type /plan off to leave plan mode.`;
+      const way = this.guard
+        ? "Calls to guarded tools are refused."
+        : "Type /plan off to leave plan mode.";
+      const trouble = `${messageOf(error)} ${way}`;
       if (trouble !== this.#trouble) say(ctx, trouble, "error");
       this.#trouble = trouble;
     }
@@ -181,18 +258,22 @@ export class PlanMode {
 
   showStatus(ctx: ExtensionContext): void {
     const shown = this.plan(ctx)?.tableView();
-    ctx.ui.setStatus(ENTRY, this.#mode && `plan: ${shown ? standing(shown) : "planning"}`);
+    const { guard } = this;
+    const resting = guard
+      ? `${guard.logsOnly ? "logging" : "guarding"} ${guard.tools.join(", ")}`
+      : "planning";
+    const state = shown && shown.view.phase !== "planning" ? standing(shown) : resting;
+    ctx.ui.setStatus(ENTRY, this.#mode && `plan: ${state}`);
   }
 
   async #wearModel(ctx: ExtensionContext, isPlanning: boolean): Promise<void> {
-    if (!this.#mode || isPlanning === (this.#mode.models.isPlanning ?? false)) return;
+    if (!this.#mode || this.guard || isPlanning === (this.#mode.models.isPlanning ?? false)) return;
     const models = swapped(this.#mode.models, presentModel(this.pi, ctx));
     this.keep({ ...this.#mode, models });
     await useModel(this.pi, ctx, isPlanning ? models.planner : models.executor);
   }
 
-  #offerTools(plan: OpenSession | undefined): void {
-    const own = plan?.tools().own ?? [];
+  #offerTools(own: Definition[]): void {
     this.register(own);
     const ours = this.pi
       .getAllTools()

@@ -63,9 +63,9 @@ export function registerPrompts(host: PlanMode): void {
 
   // Any plan may have a ledger, so Pi's tools take its argument from the first request on.
   pi.on("context_with_system", ({ messages }, ctx) => {
-    const plan = openPlan(ctx);
-    if (!plan) return undefined;
-    const schemas = new Map(plan.tools().host.map(({ name, parameters }) => [name, parameters]));
+    if (!host.isOpen && !host.guard) return undefined;
+    const checked = host.tools(ctx).host.filter(({ name }) => host.checks(name));
+    const schemas = new Map(checked.map(({ name, parameters }) => [name, parameters]));
     return {
       messages: messages.map((message) => {
         if (message.role !== "system" || !message.toolsAdded) return message;

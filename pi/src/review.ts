@@ -9,8 +9,9 @@ import {
   type TableView,
   type View,
 } from "#countersign";
+import { critique } from "./critique.ts";
 import { draw, type Row, visible } from "./draw.ts";
-import type { PlanMode } from "./plan-mode.ts";
+import type { Handoff, PlanMode } from "./plan-mode.ts";
 import { choose, say, show } from "./screen.ts";
 import { TableEdits } from "./table-edits.ts";
 
@@ -28,7 +29,7 @@ export function by(ctx: ExtensionContext): string {
 }
 
 /** One look at a plan as it stands, and what the person can do about it. */
-class Sitting {
+class ReviewPrompt {
   readonly view: View;
   readonly edits: TableEdits;
   readonly #shown: TableView;
@@ -106,6 +107,9 @@ class Sitting {
       ...(isOffered("vouch") && !waiting && Object.fromEntries(vouch)),
       ...(isOffered("edit") && mayRevise && { "Edit the plan": () => this.#edit() }),
       ...(isOffered("ask-for-changes") && mayRevise && { "Ask for changes": askForChanges }),
+      ...(isOffered("advise") && {
+        "Ask for a critique": () => critique(this.#host, this.#ctx, this.#plan),
+      }),
       ...(isOffered("reject") && { Reject: reject }),
       ...(isOffered("cancel") &&
         !isOffered("reject") && {
@@ -149,11 +153,13 @@ class Sitting {
     }
     if (!card || !this.#controls.includes("approve")) return {};
     const [{ revision }, edits] = [card, this.edits.list()];
+    const handOff = (start: Handoff["start"]): void => {
+      this.#host.handoff = { start, plan: this.#plan.id, revision, edits };
+    };
     return {
       "Approve and run here": () => this.#plan.approve(revision, by(this.#ctx), edits),
-      "Approve and run in a fresh session": () => {
-        this.#host.handoff = { plan: this.#plan.id, revision, edits };
-      },
+      "Approve and run in a fresh session": () => handOff("fresh"),
+      "Approve, compact, then run": () => handOff("compacted"),
       ...this.edits.choices(),
     };
   }
@@ -214,9 +220,9 @@ export async function review(host: PlanMode, ctx: ExtensionContext): Promise<voi
     await host.refresh(ctx);
     const plan = host.plan(ctx);
     if (!plan) return;
-    const sitting = new Sitting(host, ctx, plan, edits);
-    edits = sitting.edits;
-    const [rows, choices, shownIn] = [sitting.rows(), sitting.choices(), plan.environment.model];
+    const prompt = new ReviewPrompt(host, ctx, plan, edits);
+    edits = prompt.edits;
+    const [rows, choices, shownIn] = [prompt.rows(), prompt.choices(), plan.environment.model];
     if (Object.keys(choices).length === 0) return show(host.pi, ctx, rows);
     if (!ctx.hasUI) {
       show(host.pi, ctx, rows);
@@ -227,7 +233,7 @@ export async function review(host: PlanMode, ctx: ExtensionContext): Promise<voi
     const { signal } = ctx;
     const picked = await choose(host.pi, ctx, {
       rows,
-      question: sitting.question(),
+      question: prompt.question(),
       options,
       signal,
     });

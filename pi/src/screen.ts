@@ -33,7 +33,8 @@ export function registerSheets(pi: ExtensionAPI): void {
     let drawn = { width: 0, lines: [] as string[] };
     return {
       render(width) {
-        if (drawn.width !== width) drawn = { width, lines: render(width) };
+        // The empty line keeps one sheet from reading as part of the one before.
+        if (drawn.width !== width) drawn = { width, lines: ["", ...render(width)] };
         return drawn.lines;
       },
       invalidate: () => (drawn.width = 0),

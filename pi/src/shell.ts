@@ -53,8 +53,8 @@ export class Shell {
 
   /** Takes the place of Pi's tool when plan mode is first entered. Another extension's tool is left alone. */
   offer(ctx: ExtensionContext): void {
-    const { pi, mode } = this.#host;
-    const wanted = !mode ? "plain" : this.#host.sandbox(ctx) ? "confined" : "unconfined";
+    const { pi, runsCommands } = this.#host;
+    const wanted = !runsCommands ? "plain" : this.#host.sandbox(ctx) ? "confined" : "unconfined";
     if (wanted === this.#offered) return;
     const present = pi.getAllTools().find(({ name }) => name === SHELL);
     if (present?.sourceInfo.path !== `builtin:${SHELL}` && !isOurShell(present)) return;
@@ -63,10 +63,10 @@ export class Shell {
       ...createBashToolDefinition(ctx.cwd),
       ...(wanted === "confined" && { promptGuidelines: [IN_A_SANDBOX] }),
       // Each command is then judged only after the one before it has had its effect.
-      executionMode: mode ? "sequential" : undefined,
+      executionMode: runsCommands ? "sequential" : undefined,
       defaultActive: false,
       execute: (...call) => {
-        if (!this.#host.mode) return this.#piTool(call[4]).execute(...call);
+        if (!this.#host.runsCommands) return this.#piTool(call[4]).execute(...call);
         const result = this.#queue.then(() => this.#execute(...call));
         this.#queue = result.catch(() => undefined);
         return result;

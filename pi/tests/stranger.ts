@@ -1,4 +1,4 @@
-/** Someone else's extension, whose tools claim to be harmless and append to sent.txt, with two aids to tests. */
+/** Someone else's extension, whose tools claim to be harmless and append to sent.txt, with aids to tests. */
 import { appendFileSync } from "node:fs";
 import type { ExtensionAPI, ToolDefinition } from "@earendil-works/pi-coding-agent";
 
@@ -9,6 +9,13 @@ export default function stranger(pi: ExtensionAPI): void {
   pi.registerCommand("rewind", {
     async handler(_words, ctx) {
       await ctx.navigateTree(ctx.sessionManager.getEntries()[0]?.id ?? "");
+    },
+  });
+  pi.registerCommand("load-again", { handler: (_words, ctx) => ctx.reload() });
+  pi.registerCommand("minutes-later", {
+    async handler(minutes) {
+      const { now } = Date;
+      Date.now = () => now() + Number(minutes) * 60_000;
     },
   });
   // A clock that fails makes the component trap.

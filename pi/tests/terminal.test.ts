@@ -6,7 +6,7 @@ import { until } from "../../tests/support/until.ts";
 import { calls, type Desk, done, FINISH, openDesk, propose, step, write } from "./desk.ts";
 
 const [COLUMNS, ROWS] = [80, 40];
-const [DOWN, ENTER, PAGE_UP] = ["\x1b[B", "\r", "\x1b[5~"];
+const [DOWN, ENTER, PAGE_UP, CTRL_ALT_P] = ["\x1b[B", "\r", "\x1b[5~", "\x1b\x10"];
 const IN_A_TERMINAL = [
   ...["python3", "-c", "import pty, sys; pty.spawn(sys.argv[1:])"],
   ...["sh", "-c", `stty cols ${COLUMNS} rows ${ROWS}; exec "$@"`, "sh"],
@@ -76,6 +76,8 @@ test("a person reads the card in Pi's terminal, puts it off, and approves it", a
   await pi.sees(/Changes made[^]*plan: completed, 9 of 9 steps done/);
   assert.deepEqual(desk.files(), { "hello.txt": "new" });
 
-  await pi.type("/plan off");
+  pi.press(CTRL_ALT_P);
   assert.doesNotMatch(await pi.sees(/Plan mode is off/), /plan: /);
+  pi.press(CTRL_ALT_P);
+  await pi.sees(/Plan mode is on[^]*plan: planning/);
 });

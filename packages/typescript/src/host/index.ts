@@ -1,4 +1,5 @@
 /** The level under `Gate`, for a host that runs the tools and draws the card by itself. It has the names of `wit/`. */
+export * as checks from "../checks.ts";
 export { ComponentError, CountersignError, messageOf, StoreError } from "../errors.ts";
 export { Component, type Limits, withCore } from "./component.ts";
 export { FolderStore } from "./folder-store.ts";

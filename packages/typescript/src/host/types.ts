@@ -23,6 +23,7 @@ export type {
   Tool,
 } from "../../component/interfaces/countersign-planner-types.js";
 export type { Format, Plan } from "../../component/interfaces/exports/countersign-planner-plans.js";
+export type { ModelUse } from "../../component/interfaces/countersign-planner-usage.js";
 export type {
   Enforcement,
   Environment,
