@@ -144,6 +144,7 @@ fn start(core: &mut Countersign, request: Request, place: Place, mode: Mode) -> 
         setup.require_model()?;
         let brief = brief.map_or_else(|| review::offer_brief(&setup.place.workspace), |path| Ok(Some(path)))?;
         setup.driving.brief = brief.as_deref().map(files::read).transpose()?;
+        setup.place.brief = brief.and_then(|brief| crate::exec_plan::brief_link(&brief, &setup.place.workspace));
     }
     let session = setup.start(core, &Opening { mode, ..Opening::of(request) }, None)?;
     if let Some(plan) = plan {

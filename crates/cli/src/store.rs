@@ -50,6 +50,9 @@ pub(crate) struct Place {
     /// That program's own files, which no call may name.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) protected: Vec<String>,
+    /// The brief's path in the workspace, for the readable copy.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) brief: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]

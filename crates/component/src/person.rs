@@ -58,6 +58,10 @@ impl person::Guest for Component {
         by_person(&session, HumanCommand::Edit { plan: plan.clone().into(), notes: notes.clone() })
     }
 
+    fn take_copy(session: SessionBorrow<'_>, plan: PlanBorrow<'_>) -> Result<(), Refusal> {
+        by_person(&session, HumanCommand::TakeCopy { plan: plan.get::<HeldPlan>().plan.clone().into() })
+    }
+
     fn ask_for_changes(session: SessionBorrow<'_>, feedback: String) -> Result<(), Refusal> {
         by_person(&session, HumanCommand::AskForChanges { feedback })
     }

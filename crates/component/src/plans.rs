@@ -26,6 +26,7 @@ enums! {
 
 records! {
     formats::Exported => wit::Exported { text warnings }
+    formats::CopyState => wit::CopyState { written_for revision record_changed }
     formats::Finding => wit::Finding { path line severity message }
 }
 
@@ -40,6 +41,10 @@ fn read_catalogue(file: &[u8]) -> Result<Catalogue, String> {
 
 impl wit::Guest for Component {
     type Plan = HeldPlan;
+
+    fn read_copy(file: Vec<u8>) -> Result<wit::CopyState, String> {
+        formats::read_copy(&file).map(Convert::convert).map_err(|error| error.to_string())
+    }
 
     fn read_tools(file: Vec<u8>) -> Result<Vec<types::Tool>, String> {
         Ok(read_catalogue(&file)?.iter().cloned().map(Convert::convert).collect())
@@ -88,6 +93,12 @@ impl wit::GuestPlan for HeldPlan {
             wit::Format::ExecPlan => formats::Format::ExecPlan,
         };
         formats::export(&self.plan, format, now()).map(Convert::convert).map_err(|error| error.to_string())
+    }
+
+    fn write_copy(&self, facts: wit::CopyFacts) -> Result<String, String> {
+        let wit::CopyFacts { session, status, created, updated, brief, scope, done, decisions } = facts;
+        let facts = formats::CopyFacts { session, status, created, updated, brief, scope, done, decisions };
+        formats::write_copy(&self.plan, &facts).map_err(|error| error.to_string())
     }
 
     fn card(&self, tools: Vec<types::Tool>) -> Result<review::Card, String> {

@@ -50,6 +50,11 @@ impl ImportError {
         Self { line: None, ..self }
     }
 
+    pub(crate) fn reworded(mut self, reword: fn(&str) -> String) -> Self {
+        self.others.iter_mut().for_each(|(_, message)| *message = reword(message));
+        Self { message: reword(&self.message), ..self }
+    }
+
     pub(crate) fn message(&self) -> String {
         self.message.clone()
     }

@@ -8,7 +8,7 @@ use crate::encoding::line_at;
 use crate::markdown::outline::{Kind, Outline, Tick, fence_of, line_number};
 use crate::places::Places;
 use crate::reply::{Answer, Scan, blank_reasoning};
-use crate::{ImportError, decode_text, json, markdown, native};
+use crate::{ImportError, copy, decode_text, json, markdown, native};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Imported {
@@ -48,6 +48,9 @@ pub fn import(bytes: &[u8]) -> Result<Imported, ImportError> {
 pub(crate) fn read(text: &str) -> Result<Source, ImportError> {
     if text.trim().is_empty() {
         return Err(ImportError::not_a_plan("it is empty"));
+    }
+    if copy::is_copy(text) {
+        return copy::read(text);
     }
     match json::completion::reply_in(text)? {
         // The lines of a reply that was inside a JSON string are not the file's.

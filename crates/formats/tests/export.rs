@@ -4,7 +4,7 @@
 use countersign_core::Time;
 use countersign_core::plan::{Check, Plan};
 use countersign_core::text::visible;
-use countersign_formats::{Exported, Format, export, import};
+use countersign_formats::{CopyFacts, CopyState, Exported, Format, export, import, read_copy, write_copy};
 use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -137,6 +137,19 @@ fn written(plan: &Plan, format: Format) -> Exported {
 
 fn rent() -> Plan {
     import(NATIVE.as_bytes()).unwrap().plan
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { failure_persistence: None, cases: 64, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_readable_copy_holds_any_plan_however_it_is_saved(plan in any_plan(), words in vec(text(), 3)) {
+        let facts = CopyFacts { brief: words.first().cloned(), scope: words.clone(), decisions: words, ..CopyFacts::default() };
+        let copy = write_copy(&plan, &facts).unwrap();
+        let unchanged = CopyState { written_for: plan.revision(), revision: plan.revision(), record_changed: false };
+        prop_assert_eq!(&import(copy.as_bytes()).unwrap().plan, &plan);
+        prop_assert_eq!(read_copy(format!("\u{FEFF}{}", copy.replace('\n', " \t\r\n")).as_bytes()), Ok(unchanged));
+    }
 }
 
 proptest! {

@@ -6,7 +6,7 @@ use crate::commands::{Changed, CommandResult, Permission};
 use crate::controls::Control;
 use crate::driving::{Action, Answer, Errand, Preset, Settings, Start};
 use crate::handles::Cast as _;
-use crate::plans::{Exported, Finding, Format, SourceFile};
+use crate::plans::{CopyFacts, CopyState, Exported, Finding, Format, SourceFile};
 use crate::review::{Card, Change, JournalLine, Phase, Row, View};
 use crate::sessions::{Environment, JournalHead, Opening, Restart};
 use crate::tables::{News, RowEdit, TableCard, TableRow, TableView};
@@ -45,6 +45,7 @@ type Settled = Result<(), Refusal>;
 calls! {
     /// The `plans` interface.
     [countersign_planner_plans] {
+        read_copy = call_read_copy(file: &[u8]) -> Result<CopyState, String>;
         read_tools = call_read_tools(file: &[u8]) -> Result<Vec<Tool>, String>;
         read_kinds = call_read_kinds(file: &[u8]) -> Result<Vec<(String, ToolKind)>, String>;
         table_csv = call_table_csv(rows: &[TableRow]) -> String;
@@ -56,6 +57,7 @@ calls! {
         notes = call_notes(plan: Plan) -> Vec<String>;
         revision = call_revision(plan: Plan) -> String;
         write_plan = call_write(plan: Plan, format: Format) -> Result<Exported, String>;
+        write_copy = call_write_copy(plan: Plan, facts: &CopyFacts) -> Result<String, String>;
         card = call_card(plan: Plan, tools: &[Tool]) -> Result<Card, String>;
         table_card = call_table_card(plan: Plan, tools: &[Tool]) -> Result<TableCard, String>;
         diff = call_diff(plan: Plan, earlier: Plan, tools: &[Tool]) -> Result<Vec<Change>, String>;
@@ -148,6 +150,7 @@ calls! {
         approve_for_later_runs = call_approve_for_later_runs(session: Session, revision: &str, by: &str, files: &[(String, String)], edits: &[RowEdit]) -> Settled;
         approve_by_rule = call_approve_by_rule(session: Session) -> Settled;
         edit = call_edit(session: Session, plan: Plan) -> Settled;
+        take_copy = call_take_copy(session: Session, plan: Plan) -> Settled;
         ask_for_changes = call_ask_for_changes(session: Session, feedback: &str) -> Settled;
         answer_questions = call_answer(session: Session, answers: &[String]) -> Settled;
         reject = call_reject(session: Session, feedback: &str) -> Settled;

@@ -83,7 +83,9 @@ pub mod usage {
 
 /// The types of the `plans` interface.
 pub mod plans {
-    pub use crate::bindings::exports::countersign::planner::plans::{Exported, Finding, Format, Severity, SourceFile};
+    pub use crate::bindings::exports::countersign::planner::plans::{
+        CopyFacts, CopyState, Exported, Finding, Format, Severity, SourceFile,
+    };
 }
 
 /// The types of the `sessions` interface.

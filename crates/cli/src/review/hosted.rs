@@ -79,6 +79,9 @@ impl Reviewer<'_> {
             Purpose::Resume if is_paused && self.passed_revision.is_some() => self.lift_pause(view)?,
             Purpose::Approve { .. } | Purpose::Resume => {}
         }
+        if can_be_approved && self.passed_revision.is_some() {
+            self.offer_changed_copy()?;
+        }
         if let Some(revision) = self.passed_revision.take_if(|_| can_be_approved) {
             let approved = self.approve_passed(&revision, purpose == Purpose::Approve { later_runs: true })?;
             return approved.or_else(|refusal| bail!("it was not approved: {}", refusal.message));
@@ -90,6 +93,9 @@ impl Reviewer<'_> {
 
     /// Shows where the session stands and takes one decision. Returns false when the person leaves, or there is none.
     fn ask_once(&mut self, folder: &Path, host: &str) -> Result<bool> {
+        if let Some(is_taken) = self.offer_changed_copy()? {
+            return Ok(is_taken);
+        }
         let shown = self.core.table_view(self.session)?;
         if shown.view.phase == Phase::Questions && shown.view.card.is_none() {
             return self.answer_questions(&shown.view.questions);

@@ -1,6 +1,7 @@
 //! The person's side of a run. This module is the only code in the program that says yes.
 
 mod commands;
+mod copy;
 mod document;
 pub(crate) mod hosted;
 mod options;
@@ -52,6 +53,10 @@ impl Agent<'_> {
             Phase::Scheduled if !std::mem::take(&mut self.offers_schedule) => return Ok(false),
             Phase::Questions if view.card.is_none() => return self.reviewer().answer_questions(&view.questions),
             _ => {}
+        }
+        if let Some(is_taken) = self.reviewer().offer_changed_copy()? {
+            self.is_tentative &= !is_taken;
+            return Ok(is_taken);
         }
         let choices = self.reviewer().choices(&shown)?;
         present(&shown, self.core.trouble(self.driver)?, self.terms(), || {

@@ -96,6 +96,9 @@ impl Reviewer<'_> {
     }
 
     pub(super) fn approve(&mut self, revision: &str, by: &str, edits: &[RowEdit]) -> Result<Settled> {
+        if let Err(refusal) = self.require_unchanged_copy()? {
+            return Ok(Err(refusal));
+        }
         let workspace = self.workspace;
         self.decide(|core, session| {
             let files = present_digests(core, session, workspace)?;
@@ -104,6 +107,9 @@ impl Reviewer<'_> {
     }
 
     pub(super) fn approve_for_later_runs(&mut self, revision: &str, by: &str) -> Result<Settled> {
+        if let Err(refusal) = self.require_unchanged_copy()? {
+            return Ok(Err(refusal));
+        }
         let workspace = self.workspace;
         self.decide(|core, session| {
             let files = present_digests(core, session, workspace)?;

@@ -44,6 +44,11 @@ pub enum HumanCommand {
         plan: Box<Plan>,
         notes: Vec<String>,
     },
+    /// Propose the plan that was found in the session's readable copy. An agent can write that file too, so the
+    /// revision counts as a model's, and nothing in it as the person's own words.
+    TakeCopy {
+        plan: Box<Plan>,
+    },
     /// Send the plan back to the planner.
     AskForChanges {
         feedback: String,
@@ -136,6 +141,11 @@ impl Session {
                 self.require(Control::Edit, "edit the plan")?;
                 self.plan().inspect(|earlier| plan.follow_lowered_count(earlier));
                 return self.revise(&plan, Author::Person, notes, now).map(drop);
+            }
+            HumanCommand::TakeCopy { plan } => {
+                self.require(Control::Edit, "edit the plan")?;
+                let note = "That you want this change to the readable copy. An agent or git can change that file too.";
+                return self.revise(&plan, Author::Model, vec![note.to_owned()], now).map(drop);
             }
             HumanCommand::AskForChanges { feedback } => {
                 self.require(Control::AskForChanges, "ask for changes")?;

@@ -6,8 +6,8 @@
 mod read;
 mod write;
 
-pub(crate) use self::read::read;
-pub(crate) use self::write::{escape_hidden, inline_json, write};
+pub(crate) use self::read::{read, read_lines};
+pub(crate) use self::write::{escape_hidden, inline_json, write, write_for_copy};
 use crate::markdown::outline::{Kind, Outline};
 
 const MARKER: &str = "<!-- countersign plan";
@@ -31,7 +31,7 @@ pub(crate) fn is_native(text: &str) -> bool {
 }
 
 /// Splits a line such as `- Allow: click`, with or without its dash.
-fn field(line: &str) -> Option<(&'static str, &str)> {
+pub(crate) fn field(line: &str) -> Option<(&'static str, &str)> {
     let (name, value) = line.trim_start_matches(['-', '*', '+', ' ', '\t']).split_once(':')?;
     FIELDS.split('|').find(|known| known.eq_ignore_ascii_case(name.trim_end())).map(|known| (known, value.trim()))
 }

@@ -29,10 +29,15 @@ const SECTIONS: [(&str, &str); 9] = [
 ];
 
 pub(crate) fn read(text: &str) -> Result<Source, ImportError> {
+    read_lines(&(1..).zip(text.split('\n').map(str::to_owned)).collect::<Vec<_>>())
+}
+
+/// Each line comes with the number that a fault in it is given.
+pub(crate) fn read_lines(lines: &[(u32, String)]) -> Result<Source, ImportError> {
     let mut reader = Reader::default();
-    for (number, line) in (1..).zip(text.split('\n')) {
-        reader.number = number;
-        reader.line(line).map_err(|message| ImportError::at(number, message))?;
+    for (number, line) in lines {
+        reader.number = *number;
+        reader.line(line).map_err(|message| ImportError::at(*number, message))?;
     }
     within_step_limit(reader.steps.len())?;
     let Reader { mut plan, steps, memory, questions, mut places, .. } = reader;

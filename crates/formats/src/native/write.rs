@@ -10,6 +10,18 @@ use serde_json::Value;
 use super::{MARKER, field};
 
 pub(crate) fn write(plan: &Plan) -> String {
+    write_with(plan, prose)
+}
+
+/// No line ends in a space, since editors add and remove those.
+pub(crate) fn write_for_copy(plan: &Plan) -> String {
+    write_with(plan, |text| {
+        let has_spaces = text.split('\n').any(|line| line.trim_end() != line);
+        if has_spaces { line("Exact text", &inline_json(&text)) } else { prose(text) }
+    })
+}
+
+fn write_with(plan: &Plan, prose: fn(&str) -> String) -> String {
     let mut out = format!(
         "# {}\n\n{MARKER}: one field a line, and text in double quotes is read as JSON -->\n",
         scalar(&plan.title)
@@ -24,7 +36,7 @@ pub(crate) fn write(plan: &Plan) -> String {
     section("Out of scope", items(&plan.out_of_scope));
     let sites = plan.sites.iter().map(|site| line("Site", &scalar(&String::from(site.clone()))));
     section("Limits", sites.chain(plan.allow.iter().map(grant)).collect());
-    section("Steps", plan.steps.iter().map(step).collect::<Vec<_>>().join("\n"));
+    section("Steps", plan.steps.iter().map(|each| step(each, prose)).collect::<Vec<_>>().join("\n"));
     let kept = plan.memory.scratchpad.iter().map(|fact| line("Keep", &scalar(fact)));
     let carried = (!plan.memory.carry.is_empty()).then(|| line("Carry", &inline_json(&plan.memory.carry)));
     section(
@@ -47,7 +59,7 @@ pub(crate) fn write(plan: &Plan) -> String {
     out
 }
 
-fn step(step: &Step) -> String {
+fn step(step: &Step, prose: fn(&str) -> String) -> String {
     let mut out = format!("### {}\n\n", scalar(&step.action));
     if !step.details.is_empty() {
         out += &(prose(&step.details) + "\n");
