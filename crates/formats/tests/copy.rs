@@ -50,6 +50,7 @@ fn an_edit_changes_that_part_of_the_plan_and_no_other() {
     for (old, new, place, value) in [
         ("Block 2: Tell Ada", "Block 7: Thank Ada", "/steps/1/action", json!("Thank Ada")),
         ("\"max_calls\": 1", "\"max_calls\": 2", "/steps/1/allow/0/max_calls", json!(2)),
+        ("### Out of scope\n", "###\u{A0}Out of\u{A0}Scope\n- a/", "/out_of_scope", json!(["a/", "src/tax/"])),
         ("Depends on: fix", "Depends on: []", "/steps/1/after", json!([])),
         ("- src/tax/", "* src/tax/\n* docs/", "/out_of_scope", json!(["src/tax/", "docs/"])),
         ("a message\n", "a message\n\n* [ ] Tidy up\n\t- Done when: It is tidy\n", "/steps", with_a_step),

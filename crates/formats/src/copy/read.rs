@@ -1,6 +1,7 @@
 //! A readable copy, split into the lines of a native plan and the session's record.
 
 use countersign_core::json::digest;
+use countersign_core::text::squeeze;
 
 use super::{BLOCKS, IN_SCOPE, JSON_FIELDS, LOG, SECTIONS};
 use crate::import::Source;
@@ -88,7 +89,7 @@ impl<'a> Parts<'a> {
                 parts.record.push(line);
             }
         }
-        if !filled(text).any(|(_, line)| line.eq_ignore_ascii_case(LOG)) {
+        if !filled(text).any(|(_, line)| line.starts_with("##") && squeeze(line).eq_ignore_ascii_case(LOG)) {
             return Err(ImportError::at(
                 last,
                 format!("the file has no \"{LOG}\", so it may be cut short; put it back"),
@@ -104,7 +105,7 @@ impl<'a> Parts<'a> {
             self.end_block(text);
             let mut known = SECTIONS.into_iter().chain([(LOG, "")]);
             let (heading, section) =
-                known.find(|(heading, _)| heading.eq_ignore_ascii_case(trimmed)).ok_or_else(|| {
+                known.find(|(heading, _)| heading.eq_ignore_ascii_case(&squeeze(trimmed))).ok_or_else(|| {
                     let names = SECTIONS.map(|(heading, _)| heading).join(", ");
                     format!("there is no such section; use one of {names}. A step starts with \"- [ ] \"")
                 })?;

@@ -12,8 +12,8 @@ use crate::native::{self, field, inline_json};
 const MAX_LOG_BYTES: usize = 128 << 10;
 /// These are written even when empty, to show where an edit goes.
 const ALWAYS: [&str; 5] = ["## Goal", "## Scope", IN_SCOPE, "### Out of scope", "## Notes"];
-const NOTICE: &str = "<!-- Edit the plan here, then run `countersign review` to make that a new revision. An edit approves \
-nothing. The front matter, the ticks, the quoted scope and the log are written from the journal. -->";
+const NOTICE: &str = "An edit approves nothing. The front matter, the ticks, the quoted scope and the log are written \
+from the journal.";
 
 /// What the host knows beside the plan. All of it is written as text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -44,7 +44,9 @@ pub fn write_copy(plan: &Plan, facts: &CopyFacts) -> Result<String, ExportError>
     head.extend(facts.brief.iter().map(|brief| format!("brief: {}\n", inline_json(brief))));
     head += &format!("revision: \"{}\"\n", plan.revision());
 
-    let mut body = format!("---\n\n{NOTICE}\n\n{}\n", native.lines().next().unwrap_or_default());
+    let command = format!("`countersign review {}`", address(&facts.session));
+    let notice = format!("<!-- Edit the plan here, then run {command} to make that a new revision. {NOTICE} -->");
+    let mut body = format!("---\n\n{notice}\n\n{}\n", native.lines().next().unwrap_or_default());
     body.extend(facts.brief.iter().map(|brief| format!("\n> Brief: [{}](../../{})\n", text(brief), address(brief))));
     for (heading, section) in SECTIONS {
         let lines = native.lines().skip_while(|line| section.is_empty() || *line != section).skip(1);
