@@ -1,9 +1,12 @@
 //! Reading a change to the readable copy back as a new revision. Nothing tells who made it, so the person is asked.
 
+use std::path::Path;
+
 use anyhow::{Context, Error, Result};
 use countersign_host::controls::Control;
 use countersign_host::review::{Phase, View};
 use countersign_host::types::{Reason, Refusal};
+use countersign_host::{Countersign, Session};
 
 use super::Reviewer;
 use super::reviewer::Settled;
@@ -24,7 +27,7 @@ struct Changed {
 impl Reviewer<'_> {
     /// `None` if the plan is as it was. Otherwise true once the change is taken, and false when the person leaves.
     pub(super) fn offer_changed_copy(&mut self) -> Result<Option<bool>> {
-        while let Some(changed) = self.changed_copy()? {
+        while let Some(changed) = changed_copy(self.core, self.session, self.workspace)? {
             let choices = self.present_change(&changed)?;
             let is_passed = |revision: &String| self.passed_revision.as_ref() == Some(revision);
             let choice = match &changed.found {
@@ -44,32 +47,6 @@ impl Reviewer<'_> {
             }
         }
         Ok(None)
-    }
-
-    /// Whoever has edited the copy of a proposal does not mean to approve the plan as it was.
-    pub(super) fn require_unchanged_copy(&mut self) -> Result<Settled> {
-        let Some(Changed { file, view, .. }) = self.changed_copy()?.filter(|it| it.view.phase == Phase::Proposed)
-        else {
-            return Ok(Ok(()));
-        };
-        let message = format!(
-            "{} has changed since this plan was written there. Take or discard that change first, with: countersign \
-             review {}",
-            file.name, view.id
-        );
-        Ok(Err(Refusal { reason: Reason::NotCurrent, message }))
-    }
-
-    fn changed_copy(&mut self) -> Result<Option<Changed>> {
-        let copy = ReadableCopy::new(&Settings::load(self.workspace).unwrap_or_default());
-        if !copy.is_kept() || !self.core.controls(self.session)?.contains(&Control::Edit) {
-            return Ok(None);
-        }
-        let view = self.core.view(self.session)?;
-        // Keeping the copy up reports a file that cannot be used.
-        let (Some(card), Ok(file)) = (&view.card, CopyFile::of(&view, self.workspace)) else { return Ok(None) };
-        let found = file.compare(self.core, &card.revision)?;
-        Ok(matches!(found, Found::Edited { .. } | Found::Broken(_)).then_some(Changed { file, found, view, copy }))
     }
 
     /// Gives the words for what the person may do with it.
@@ -117,4 +94,31 @@ impl Reviewer<'_> {
         say(&format!("The changed file is kept in {}", file.set_aside(&record.folder)?.display()));
         copy.write(self.core, self.session, &view, &record, &file)
     }
+}
+
+/// Whoever has edited the copy of a proposal does not mean to approve the plan as it was.
+pub(super) fn require_unchanged(core: &mut Countersign, session: Session, workspace: &Path) -> Result<Settled> {
+    let Some(Changed { file, view, .. }) =
+        changed_copy(core, session, workspace)?.filter(|it| it.view.phase == Phase::Proposed)
+    else {
+        return Ok(Ok(()));
+    };
+    let message = format!(
+        "{} has changed since this plan was written there. Take or discard that change first, with: countersign \
+         review {}",
+        file.name, view.id
+    );
+    Ok(Err(Refusal { reason: Reason::NotCurrent, message }))
+}
+
+fn changed_copy(core: &mut Countersign, session: Session, workspace: &Path) -> Result<Option<Changed>> {
+    let copy = ReadableCopy::new(&Settings::load(workspace).unwrap_or_default());
+    if !copy.is_kept() || !core.controls(session)?.contains(&Control::Edit) {
+        return Ok(None);
+    }
+    let view = core.view(session)?;
+    // Keeping the copy up reports a file that cannot be used.
+    let (Some(card), Ok(file)) = (&view.card, CopyFile::of(&view, workspace)) else { return Ok(None) };
+    let found = file.compare(core, &card.revision)?;
+    Ok(matches!(found, Found::Edited { .. } | Found::Broken(_)).then_some(Changed { file, found, view, copy }))
 }

@@ -96,7 +96,7 @@ impl Reviewer<'_> {
     }
 
     pub(super) fn approve(&mut self, revision: &str, by: &str, edits: &[RowEdit]) -> Result<Settled> {
-        if let Err(refusal) = self.require_unchanged_copy()? {
+        if let Err(refusal) = super::copy::require_unchanged(self.core, self.session, self.workspace)? {
             return Ok(Err(refusal));
         }
         let workspace = self.workspace;
@@ -107,7 +107,7 @@ impl Reviewer<'_> {
     }
 
     pub(super) fn approve_for_later_runs(&mut self, revision: &str, by: &str) -> Result<Settled> {
-        if let Err(refusal) = self.require_unchanged_copy()? {
+        if let Err(refusal) = super::copy::require_unchanged(self.core, self.session, self.workspace)? {
             return Ok(Err(refusal));
         }
         let workspace = self.workspace;

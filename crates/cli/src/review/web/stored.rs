@@ -11,8 +11,8 @@ use countersign_host::{Countersign, Driver, Session};
 use super::page::{Answerer, LOOK_EVERY, Page};
 use crate::agent::Agent;
 use crate::interrupt;
-use crate::review::person;
 use crate::review::reviewer::present_digests;
+use crate::review::{copy, person};
 use crate::shared_session::SharedSession;
 use crate::store::Record;
 
@@ -101,7 +101,11 @@ fn answer(
     loop {
         match core.answer_page(session, driver, line, &by, files.as_deref(), journal.as_deref())? {
             Reply::Line(answer) => return Ok(answer),
-            Reply::NeedsFiles => files = Some(present_digests(core, session, workspace)?),
+            // Only an approval needs them.
+            Reply::NeedsFiles => match copy::require_unchanged(core, session, workspace)? {
+                Ok(()) => files = Some(present_digests(core, session, workspace)?),
+                Err(refusal) => return Ok(serde_json::json!({"error": refusal.message}).to_string()),
+            },
             Reply::NeedsJournal => journal = Some(entries(folder)?),
         }
     }
