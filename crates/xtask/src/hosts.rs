@@ -36,6 +36,7 @@ pub(crate) fn check(project: &Project) -> Result<()> {
     package.args(["-W", "error", "-m", "unittest", "discover", "--quiet", "staging/tests"]).current_dir(&outside);
     // The same home as the hosts' tests have, so that the component is compiled once.
     package.env("HOME", project.root.join("node_modules/.cache/hosts")).env_remove("XDG_CACHE_HOME");
+    package.env("COUNTERSIGN_PROGRAM", project.dist.join("countersign"));
     project.run("Tests of the Python package", &mut package)?;
 
     let examples = ["--example", "agent", "--example", "gate"];

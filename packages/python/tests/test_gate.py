@@ -7,6 +7,8 @@ import os
 import tempfile
 import time
 import unittest
+import urllib.parse
+import urllib.request
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
@@ -18,6 +20,7 @@ from countersign import (
     Allow,
     Answer,
     Approve,
+    BrowserApprover,
     CountersignError,
     Gate,
     NotRun,
@@ -105,6 +108,44 @@ class GateTest(unittest.TestCase):
             self.assertRegex(gate.call("propose_plan", PAY_ADA), "not approved. Stop here")
         self.assertEqual((type(pay("ada", 1)), gate.phase), (Refusal, "proposed"))
 
+    def test_the_person_can_approve_in_a_browser(self) -> None:
+        missing = self.gate(approver=BrowserApprover(self.folder / "missing"))
+        self.assertRaisesRegex(CountersignError, "missing cannot be started", missing.call, "propose_plan", plan())
+        gate = self.gate(approver=BrowserApprover(os.environ["COUNTERSIGN_PROGRAM"], by="Ada"))
+        pay = self.with_pay(gate)
+        opened, settings = self.folder / "opened", self.folder / "countersign/settings.toml"
+        settings.parent.mkdir()
+        settings.write_text("browser_opens_file = false")
+        os.mkfifo(opened)
+
+        def as_the_page() -> str:
+            address, ticket = opened.read_text().strip().split("#")
+            headers = {"origin": address.split("/.")[0]}
+
+            def post(path: str, body: str) -> str:
+                request = urllib.request.Request(urllib.parse.urljoin(address, path), body.encode(), headers)
+                with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
+                    return str(response.read().decode())
+
+            headers["authorization"] = f"Bearer {post('open', ticket)}"
+            approval = {"revision": (gate.view().card or self.fail()).revision, "start": "Kept", "model": None}
+            post("ask", json.dumps({"request": {"Do": {"command": {"Approve": approval}}}}))
+            return post("ask", '{"request": {"Journal": {}}}')
+
+        with mock.patch.dict(os.environ, XDG_CONFIG_HOME=str(self.folder)), mock.patch("sys.stderr", io.StringIO()):
+            with mock.patch.dict(os.environ, BROWSER="false"), self.assertLogs("countersign") as logged:
+                self.assertRegex(gate.call("propose_plan", PAY_ADA), "not approved")
+            self.assertIn("the browser did not open", logged.output[0])
+            os.environ["BROWSER"] = f"sh -c 'echo \"$0\" > {opened}'"
+            with ThreadPoolExecutor() as pool:
+                told = pool.submit(gate.review)
+                try:
+                    self.assertIn("Ada (in a browser)", as_the_page())
+                    self.assertRegex(told.result(), "^The plan is approved")
+                    self.assertEqual(pay("ada", 5), 1)
+                finally:
+                    gate.close()
+
     def test_threads_cannot_overspend(self) -> None:
         gate = self.gate(store=None)
         pay = self.with_pay(gate)
@@ -164,7 +205,7 @@ class GateTest(unittest.TestCase):
 
         mistakes: list[tuple[Callable[[], object], str]] = [
             (lambda: make(None), "Gate: request: .*string, found None"),
-            (lambda: make("Pay", approver="yes"), "approver: .*callable"),
+            (lambda: make("Pay", approver="yes"), "approver.*callable"),
             (lambda: make("Pay", memory_limit="1G"), "memory_limit: .*integer"),
             (lambda: tool(effect="safe"), "effect: .*'read', 'write' or 'destructive', found 'safe'"),
             (lambda: tool(free="text"), "free: "),

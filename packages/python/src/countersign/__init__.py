@@ -1,5 +1,6 @@
 """Holds an AI agent's tool calls to a plan that a person has approved. Start with `Gate`."""
 
+from .browser import BrowserApprover
 from .errors import ComponentError, CountersignError, NotRun, OutcomeUnknown, StoreError
 from .gate import Gate
 from .review import Allow, Answer, Answers, Approve, Approver, AskForChanges, Reject, Resume, Review
@@ -14,6 +15,7 @@ __all__ = [
     "Approve",
     "Approver",
     "AskForChanges",
+    "BrowserApprover",
     "Card",
     "Change",
     "ComponentError",

@@ -11,13 +11,12 @@ from typing import Any
 from pydantic_core import to_json
 from wasmtime.component import Variant
 
-from . import _paths, _person
+from . import _paths
 from ._component import record
 from ._flow import Flow, Turns
 from ._session import Session
 from ._tool import Tool
 from .errors import ComponentError, NotRun, OutcomeUnknown
-from .review import Approver
 from .tool import Refusal
 
 # The journal keeps far less of an output, and the rest would only fill the component's memory.
@@ -38,8 +37,8 @@ class _Ended:
 
 
 class Calls:
-    def __init__(self, session: Session, approver: Approver) -> None:
-        self._session, self._approver = session, approver
+    def __init__(self, session: Session, ask: Callable[[], Flow[bool]]) -> None:
+        self._session, self._ask = session, ask
         # The person is asked one thing at a time, and the toolkit takes one call at a time.
         self._turns = Turns()
 
@@ -62,7 +61,7 @@ class Calls:
 
     def review(self) -> Flow[str]:
         def until_settled() -> Flow[str]:
-            while (yield from _person.ask(self._session, self._approver)):
+            while (yield from self._ask()):
                 pass
             self._session.start_conversation()
             return str(self._session.toolkit("news"))
@@ -110,7 +109,7 @@ class Calls:
             return Refusal(f"Refused: {error}")
         decision = session.command("agent", "call-tool", call)
         if decision.verdict == "ask" and may_ask:
-            yield from _person.ask(session, self._approver)
+            yield from self._ask()
             if text := session.command("tooling", "declined", decision.id):
                 return Refusal(text)
             # From the start, since a link may have changed while the person read.
@@ -158,7 +157,7 @@ class Calls:
         progress = self._session.toolkit("carry-out", name, arguments)
         while progress.tag != "reply":
             if progress.tag == "ask-person":
-                yield from _person.ask(self._session, self._approver)
+                yield from self._ask()
                 answer = Variant("person")
             elif progress.tag == "run-check":
                 answer = Variant("ran", (yield from self._run_check(progress.payload)))

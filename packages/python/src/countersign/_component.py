@@ -35,12 +35,18 @@ def plain(value: Any) -> Any:
     return [plain(item) for item in value] if isinstance(value, list) else value
 
 
-def own_code() -> list[Path]:
-    """Where this package is, and where wasmtime keeps the code that it compiled."""
+def own_places() -> list[Path]:
+    """This package, the code that wasmtime compiled, and the program's store and settings."""
     home = Path(os.path.expanduser("~"))
     if sys.platform == "darwin":
-        return [_PACKAGE, home / "Library/Caches/BytecodeAlliance.wasmtime"]
-    return [_PACKAGE, Path(os.environ.get("XDG_CACHE_HOME") or home / ".cache") / "wasmtime"]
+        library = home / "Library"
+        return [_PACKAGE, library / "Caches/BytecodeAlliance.wasmtime", library / "Application Support/countersign"]
+    return [
+        _PACKAGE,
+        Path(os.environ.get("XDG_CACHE_HOME") or home / ".cache") / "wasmtime",
+        Path(os.environ.get("XDG_DATA_HOME") or home / ".local/share") / "countersign",
+        Path(os.environ.get("XDG_CONFIG_HOME") or home / ".config") / "countersign",
+    ]
 
 
 def _encodable(value: object) -> object:

@@ -1,4 +1,4 @@
-"""Puts a review to the approver, and passes its answer on. This is the only code that speaks for the person."""
+"""Puts a review to the approver, and passes its answer on. Only this and `_page` speak for the person."""
 
 import functools
 from typing import Any, get_type_hints
@@ -26,6 +26,12 @@ _FITTING: dict[str, tuple[type[Answer], ...]] = {
 
 def view_of(session: Session) -> View:
     return _VIEW.validate_python(plain(session.method("view")))
+
+
+def present_digests(session: Session) -> list[tuple[str, str]]:
+    """Of the files that were read for the plan, and are still there."""
+    digests = [(path, _paths.digest(session.settings.workspace / path)) for path in session.method("relied-on")]
+    return [(path, digest) for path, digest in digests if digest]
 
 
 def ask(session: Session, approver: Approver) -> Flow[bool]:
@@ -78,8 +84,7 @@ def _command(session: Session, review: Review, answer: Answer) -> tuple[Any, ...
     card, question = review.view.card, review.view.waiting and review.view.waiting.question
     match answer:
         case Approve(by):
-            digests = [(path, _paths.digest(session.settings.workspace / path)) for path in session.method("relied-on")]
-            return "approve", card.revision if card else "", by, [file for file in digests if file[1]]
+            return "approve", card.revision if card else "", by, present_digests(session)
         case Allow(by):
             return "allow", question, by
         case Reject(reason):

@@ -57,6 +57,11 @@ class Session:
             self._load()
             return name in self._own_tools
 
+    def entries(self) -> list[str]:
+        with self._lock:
+            self._load()
+            return list(self._journal.read())
+
     def method(self, name: str, *arguments: object) -> Any:
         return self.command("sessions", f"[method]session.{name}", *arguments)
 

@@ -17,8 +17,10 @@ from ._calls import Calls
 from ._checks import checked
 from ._flow import run, run_async
 from ._journal import FolderJournal, MemoryJournal
+from ._page import Page
 from ._session import Session, Settings
 from ._tool import Tool
+from .browser import BrowserApprover
 from .errors import CountersignError, StoreError
 from .review import Approver
 from .terminal import TerminalApprover
@@ -55,7 +57,7 @@ class Gate:
         self,
         request: str,
         *,
-        approver: Approver | None = None,
+        approver: Approver | BrowserApprover | None = None,
         store: str | Path | None = None,
         workspace: str | Path = ".",
         model: str | None = None,
@@ -89,7 +91,7 @@ class Gate:
         id: str,
         *,
         store: str | Path,
-        approver: Approver | None = None,
+        approver: Approver | BrowserApprover | None = None,
         model: str | None = None,
         protected: Sequence[str | Path] = (),
         enforcement: Literal["enforce", "log"] = "enforce",
@@ -110,9 +112,15 @@ class Gate:
         gate._use(Session(id, "", journal, settings), approver)
         return gate
 
-    def _use(self, session: Session, approver: Approver | None) -> None:
+    def _use(self, session: Session, approver: Approver | BrowserApprover | None) -> None:
         self._session = session
-        self._calls = Calls(session, TerminalApprover() if approver is None else approver)
+        self._page: Page | None = None
+        if isinstance(approver, BrowserApprover):
+            self._page = Page(session, approver)
+            self._calls = Calls(session, self._page.ask)
+        else:
+            asked = TerminalApprover() if approver is None else approver
+            self._calls = Calls(session, functools.partial(_person.ask, session, asked))
 
     @checked
     def tool(
@@ -210,6 +218,8 @@ class Gate:
 
     def close(self) -> None:
         """Frees the component, and lets another gate open the stored session."""
+        if self._page:
+            self._page.close()
         self._session.close()
 
     def __enter__(self) -> "Gate":
@@ -229,4 +239,4 @@ def _real(path: str | Path) -> Path:
 
 
 def _protected(store: str | Path | None, others: Sequence[str | Path]) -> list[str]:
-    return [str(_real(path)) for path in (*_component.own_code(), *others, store) if path is not None]
+    return [str(_real(path)) for path in (*_component.own_places(), *others, store) if path is not None]

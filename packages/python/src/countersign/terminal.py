@@ -19,7 +19,7 @@ class TerminalApprover:
         self._input, self._output = input, output
 
     def __call__(self, review: Review) -> Answer | None:
-        if not (self._input or _is_terminal(sys.stdin)) or not (self._output or _is_terminal(sys.stderr)):
+        if not (self._input or _is_terminal(sys.stdin)) or not (self._output or has_terminal()):
             return None
         if not self._input:
             _drop_typed_ahead()
@@ -37,14 +37,14 @@ class TerminalApprover:
         if review.kind == "plan":
             said = self._read("Approve? [y/n, or say what to change]")
             if said.lower() in _YES:
-                return Approve(_user())
+                return Approve(login())
             return Reject() if said.lower() in _NO else AskForChanges(said)
         if review.kind == "paused":
-            return Resume(_user()) if self._choose("Resume? [y/n]") in _YES else None
+            return Resume(login()) if self._choose("Resume? [y/n]") in _YES else None
         if review.kind == "amendment":
             said = self._choose("Allow this call once? [y/n, or approve to amend the plan]", "approve")
-            return Approve(_user()) if said == "approve" else Allow(_user()) if said in _YES else Reject()
-        return Allow(_user()) if self._choose("Allow? [y/n]") in _YES else Reject()
+            return Approve(login()) if said == "approve" else Allow(login()) if said in _YES else Reject()
+        return Allow(login()) if self._choose("Allow? [y/n]") in _YES else Reject()
 
     def _choose(self, question: str, *others: str) -> str:
         while (said := self._read(question).lower()) not in (*_YES, *_NO, *others):
@@ -65,6 +65,10 @@ class TerminalApprover:
         print(text, file=self._output or sys.stderr, flush=True)
 
 
+def has_terminal() -> bool:
+    return _is_terminal(sys.stderr)
+
+
 def _is_terminal(stream: TextIO | None) -> bool:
     return stream is not None and not stream.closed and stream.isatty()
 
@@ -83,7 +87,7 @@ def _drop_typed_ahead() -> None:
         termios.tcflush(sys.stdin, termios.TCIFLUSH)
 
 
-def _user() -> str:
+def login() -> str:
     try:
         return getpass.getuser()
     except (KeyError, OSError):
