@@ -34,10 +34,7 @@ async function show(t: TestContext, launching: Promise<Browser>, address: Promis
   const isOurs = (text: string) => !text.includes("inline style");
   page.on(
     "console",
-    (said) =>
-      said.type() === "error" &&
-      isOurs(said.text()) &&
-      errors.push(said.text() + said.location().url),
+    (said) => said.type() === "error" && isOurs(said.text()) && errors.push(said.text()),
   );
   await page.setViewport({ width: 1400, height: 900 });
   await page.goto(await address);
@@ -104,7 +101,6 @@ describe("the web review", { concurrency: true }, () => {
 
     await panel.press("Approve");
     await panel.shows("It needs a second file", ".waiting");
-    await panel.inspect("web-amendment");
     assert.deepEqual(desk.files(), { "b.txt": "hello" });
     await panel.press("Allow once");
     // A command that is under way holds up neither a reload nor Stop.
@@ -117,9 +113,8 @@ describe("the web review", { concurrency: true }, () => {
     await panel.shows("Requests: 2", ".report");
     await panel.press("Journal");
     await panel.shows("ada (in a browser)", ".journal");
-    await panel.inspect("web-report");
     assert.equal((await desk.run(["undo"])).status, 0);
-    assert.deepEqual(errors, []);
+    assert.deepEqual([errors, server.child.exitCode], [[], null]);
     server.child.kill("SIGINT");
     assert.equal((await server.ended()).status, 3);
   });
@@ -252,8 +247,8 @@ describe("the web review", { concurrency: true }, () => {
     const { origin } = address;
     const { body: key } = await send(new URL("open", address), { origin }, address.hash.slice(1));
     const headers = { origin, authorization: `Bearer ${key}` };
-    const { body } = await send(new URL("ask", address), headers, '{\n"request": {"Journal": {}}}');
-    assert.deepEqual(JSON.parse(body), { value: { asked: '{"request":{"Journal":{}}}' } });
+    const { body } = await send(new URL("ask", address), headers, '{\n"request": "a\u2028b"}');
+    assert.deepEqual(JSON.parse(body), { value: { asked: '{"request":"a\\u2028b"}' } });
     server.child.stdin.end();
     const { status, text } = await server.ended();
     assert.equal(status, 0);

@@ -17,7 +17,7 @@ struct Host {
 
 impl Answerer for Host {
     fn answer(&mut self, line: &str, _: bool) -> Result<String> {
-        self.has_left = writeln!(std::io::stdout(), "{line}").is_err();
+        self.has_left = writeln!(std::io::stdout(), "{}", in_ascii(line)).is_err();
         loop {
             ensure!(!self.has_left, "the agent has ended this review");
             match self.lines.recv_timeout(LOOK_EVERY) {
@@ -27,6 +27,15 @@ impl Answerer for Host {
             }
         }
     }
+}
+
+/// Some readers also end a line at U+2028, and would then answer one request twice.
+fn in_ascii(json: &str) -> String {
+    let escaped = |unit: u16| match u8::try_from(unit) {
+        Ok(byte) if byte.is_ascii() => char::from(byte).to_string(),
+        _ => format!("\\u{unit:04x}"),
+    };
+    json.encode_utf16().map(escaped).collect()
 }
 
 pub(crate) fn relay() -> Result<ExitCode> {
