@@ -31,6 +31,15 @@ function goOn(host: PlanMode, ctx: ExtensionContext): void {
   host.pi.sendMessage(statusMessage(host, ctx), { triggerTurn: true });
 }
 
+/** What the person does in the page starts and stops the agent, as it would in Pi. */
+async function followPage(host: PlanMode, ctx: ExtensionContext): Promise<void> {
+  await host.refresh(ctx);
+  const phase = host.plan(ctx)?.phase();
+  const hasWork = phase === "running" || phase === "planning";
+  if (hasWork && ctx.isIdle()) goOn(host, ctx);
+  else if (!hasWork && !ctx.isIdle()) ctx.abort();
+}
+
 async function reviewAndGoOn(host: PlanMode, ctx: ExtensionContext): Promise<void> {
   const head = (): string | undefined => host.plan(ctx)?.use((session) => session.head().hash);
   const before = head();
@@ -161,6 +170,7 @@ export function registerCommands(host: PlanMode): void {
         if (handoff?.start === "fresh") await handOff(host, ctx, handoff, planCommand(host));
       },
     });
+  host.browser.follow = (ctx) => followPage(host, ctx);
   register("plan", PLAN, (words, ctx) => plan(host, words, ctx));
   register("plans", PLANS, (_words, ctx) => plans(host, ctx));
   host.pi.registerShortcut("ctrl+alt+p", {

@@ -1,6 +1,5 @@
 /** Pi as the gate must know it: its tools, its model, and the files that steer it. */
 import { type Dirent, existsSync, readdirSync, statSync } from "node:fs";
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import {
   CONFIG_DIR_NAME,
@@ -10,7 +9,7 @@ import {
   getPackageDir,
   type ToolInfo,
 } from "@earendil-works/pi-coding-agent";
-import { type Environment, isInside, type Tool, withoutLinks } from "#countersign";
+import { type Environment, isInside, programFolders, type Tool, withoutLinks } from "#countersign";
 import { nameOf } from "./models.ts";
 import { PACKAGE } from "./places.ts";
 import type { Settings } from "./settings.ts";
@@ -123,8 +122,7 @@ export function hiddenFiles(ctx: ExtensionContext): string[] {
 
 /** Whoever could change the program or its settings could loosen the sandbox. */
 function programFiles(program: string | undefined): string[] {
-  const settings = process.env.XDG_CONFIG_HOME || join(homedir(), ".config");
-  return program ? [program, join(settings, "countersign")] : [];
+  return [...(program ? [program] : []), ...programFolders()];
 }
 
 export function environmentOf(

@@ -22,7 +22,7 @@ export function pick(
       const hint = window.scrollToBottom ? `${HINT}   PageUp scroll` : HINT;
 
       const items = options.map((value) => ({ value, label: value }));
-      const list = new SelectList(items, 12, getSelectListTheme());
+      const list = new SelectList(items, 13, getSelectListTheme());
       const dismiss = (): void => done(undefined);
       list.onSelect = ({ value }) => done(value);
       list.onCancel = dismiss;

@@ -9,6 +9,7 @@ import {
   type Surroundings,
   withoutLinks,
 } from "#countersign";
+import { Browser } from "./browser.ts";
 import { standing, visible } from "./draw.ts";
 import { environmentOf, hiddenFiles, isOurs, SHELL } from "./environment.ts";
 import { enforcementOf, type Guard, guardOf } from "./guard.ts";
@@ -41,6 +42,7 @@ export interface Handoff {
 export class PlanMode {
   readonly pi: ExtensionAPI;
   readonly settings: Settings;
+  readonly browser = new Browser();
   handoff: Handoff | undefined;
   /** The person's latest message, for a plan that starts outside plan mode. */
   request = "(The agent was started by an extension.)";

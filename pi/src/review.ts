@@ -1,4 +1,4 @@
-/** The person's side: the only code in the extension that approves. */
+/** The person's side: apart from the page in a browser, the only code in the extension that approves. */
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import {
   type Control,
@@ -10,7 +10,7 @@ import {
   type View,
 } from "#countersign";
 import { critique } from "./critique.ts";
-import { draw, type Row, visible } from "./draw.ts";
+import { draw, items, type Row, visible } from "./draw.ts";
 import type { Handoff, PlanMode } from "./plan-mode.ts";
 import { choose, say, show } from "./screen.ts";
 import { TableEdits } from "./table-edits.ts";
@@ -20,12 +20,14 @@ const NOT_NOW = "Not now";
 const OWN_ANSWER = "Type another answer";
 const NO_TIMER =
   "Pi has no timer, so this plan would never run. Drop its schedule to run it once, now.";
+const NEVER_DUE =
+  "Pi has no timer, so this plan will never run by itself. Cancel it, and plan again.";
 
 type Choices = Record<string, () => unknown>;
 
-export function by(ctx: ExtensionContext): string {
+export function by(ctx: ExtensionContext, place?: string): string {
   const user = process.env.USER ?? process.env.USERNAME ?? "the person";
-  return `${user} (in Pi${ctx.mode === "rpc" ? ", over RPC" : ""})`;
+  return `${user} (in ${place ?? (ctx.mode === "rpc" ? "Pi, over RPC" : "Pi")})`;
 }
 
 /** One look at a plan as it stands, and what the person can do about it. */
@@ -59,7 +61,9 @@ class ReviewPrompt {
     return [
       ...(this.edits.isEmpty ? draw(this.#shown) : this.edits.draw()),
       ...(isApproval ? terms.map((text) => ({ marker: "  ", text: visible(text) })) : []),
-      ...(this.#isScheduled ? [{ marker: "  ! ", text: NO_TIMER, tone: "warning" as const }] : []),
+      ...items("  ! ", this.#isScheduled ? NO_TIMER : undefined),
+      // The page in a browser lets a schedule be approved.
+      ...items("  ! ", this.view.phase === "scheduled" ? NEVER_DUE : undefined),
     ];
   }
 
@@ -75,8 +79,16 @@ class ReviewPrompt {
     return `Approve revision ${card.revision.slice(0, 12)}${edited}?${warnings}`;
   }
 
-  /** The choices for each control that the core offers. */
   choices(): Choices {
+    const own = this.#choicesHere();
+    if (Object.keys(own).length === 0 || this.#isScheduled || !this.edits.isEmpty) return own;
+    const open = (): void =>
+      this.#host.browser.open(this.#ctx, this.#plan, by(this.#ctx, "a browser"));
+    return { ...own, "Review in the browser": open };
+  }
+
+  /** The choices for each control that the core offers. */
+  #choicesHere(): Choices {
     const { phase, card, waiting } = this.view;
     const name = by(this.#ctx);
     const vouch = (card?.steps ?? [])
@@ -214,12 +226,19 @@ class ReviewPrompt {
 const SETTLED = ["planning", "running", "completed", "rejected", "cancelled"];
 
 /** Asks until the person has settled the matter or put it off. With nobody there, it only shows the plan. */
-export async function review(host: PlanMode, ctx: ExtensionContext): Promise<void> {
+export function review(host: PlanMode, ctx: ExtensionContext): Promise<void> {
+  return host.browser.whileReviewing(() => askUntilSettled(host, ctx));
+}
+
+async function askUntilSettled(host: PlanMode, ctx: ExtensionContext): Promise<void> {
   let edits: TableEdits | undefined;
+  let changed = host.browser.nextChange;
   for (;;) {
     await host.refresh(ctx);
     const plan = host.plan(ctx);
     if (!plan) return;
+    if (changed.aborted && SETTLED.includes(plan.phase())) return;
+    changed = host.browser.nextChange;
     const prompt = new ReviewPrompt(host, ctx, plan, edits);
     edits = prompt.edits;
     const [rows, choices, shownIn] = [prompt.rows(), prompt.choices(), plan.environment.model];
@@ -235,8 +254,9 @@ export async function review(host: PlanMode, ctx: ExtensionContext): Promise<voi
       rows,
       question: prompt.question(),
       options,
-      signal,
+      signal: AbortSignal.any([changed, ...(signal ? [signal] : [])]),
     });
+    if (changed.aborted && !signal?.aborted) continue;
     if (picked === undefined || !Object.hasOwn(choices, picked) || plan.isClosed) {
       if (!edits.isEmpty) say(ctx, "Your edits to the table were not kept.", "warning");
       return;

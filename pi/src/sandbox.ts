@@ -6,8 +6,14 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { type BashOperations, createLocalBashOperations } from "@earendil-works/pi-coding-agent";
-import { type Changed, messageOf, type Outcome, type Permission, type Ran } from "#countersign";
-import { findProgram } from "./program.ts";
+import {
+  type Changed,
+  findProgram,
+  messageOf,
+  type Outcome,
+  type Permission,
+  type Ran,
+} from "#countersign";
 
 const PROBE_MS = 60_000;
 /** The status with which `exec --apply` says that it changed nothing. */

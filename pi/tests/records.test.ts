@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
+import { until } from "../../tests/support/until.ts";
 import {
   calls,
   done,
@@ -96,7 +97,7 @@ test("a plan is criticised, compared, exported, and run after a compaction, with
   list.reply(list.options.find((option) => option.startsWith(id)) ?? "");
   const reopened = await pi.answer("Cancel the plan");
   assert.match(reopened, /\[x\] 1: Write the greeting[^]*\[ \] 2: Write the farewell/);
-  assert.match((await pi.status()) ?? "", /^plan: cancelled/);
+  await until(async () => (await pi.status())?.startsWith("plan: cancelled"));
   assert.ok(readFileSync(desk.journal(id), "utf8").startsWith(before));
   assert.equal(desk.events(id).at(-1), "cancelled");
 });

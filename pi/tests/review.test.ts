@@ -1,13 +1,18 @@
 /** Planning and review, over Pi's RPC mode. */
 import assert from "node:assert/strict";
 import { statSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
+import { standInBrowser } from "../../tests/support/review-page.ts";
+import { until } from "../../tests/support/until.ts";
 import {
   assertOnlyGrows,
   bash,
   calls,
   done,
+  EXTENSION,
   FINISH,
+  PROGRAM,
   openDesk,
   propose,
   step,
@@ -169,4 +174,36 @@ test("only a yes to a current card approves, and it can be carried into a fresh 
   assert.match(JSON.stringify(first.messages), /Rewrite the notes/);
   assert.doesNotMatch(JSON.stringify(first.messages), /draft/);
   assert.equal(desk.events().filter((kind) => kind === "approved").length, 1);
+});
+
+test("a plan is reviewed in a browser, which also answers, stops and starts the agent", async (t) => {
+  const desk = await openDesk(t);
+  const { browser, opened, visit } = standInBrowser(join(desk.top, "opened"));
+  Object.assign(desk.env, {
+    BROWSER: browser,
+    COUNTERSIGN_PROGRAM: PROGRAM,
+    XDG_CACHE_HOME: join(EXTENSION, "../node_modules/.cache"),
+  });
+  const pi = connect(desk);
+  const plan = (target: string) => propose("Greet", step("Write the greeting", { write: target }));
+  desk.says(plan("**"), plan("hello.txt"), { hang: true });
+  pi.type("/plan Greet the world");
+  await pi.answer("Review in the browser");
+  const page = await visit();
+  await pi.dialog();
+  await page.command({ AskForChanges: { feedback: "Only hello.txt", comments: [] } });
+  const revision = /Revision ([0-9a-f]{64})/.exec((await pi.dialog()).title)?.[1];
+  assert.match(desk.results().at(-1) ?? "", /Only hello\.txt/);
+  await page.command({ Approve: { revision, start: "Kept" } });
+
+  await until(() => desk.requests().length === 3);
+  await page.command("Pause");
+  await pi.settled();
+  assert.equal(await pi.status(), "plan: paused, 0 of 1 steps done");
+  desk.says(calls(write("hello.txt"), write("other.txt"), done("1")), calls(FINISH));
+  await page.command("Resume");
+  await pi.notice(/State: completed/);
+  assert.deepEqual([desk.files(), opened().length], [{ "hello.txt": "new" }, 1]);
+  assert.match(await page.ask({ Journal: {} }), /ada \(in a browser\)/);
+  await pi.quit();
 });

@@ -236,3 +236,14 @@ test("with no sandbox the card says so, and reads are kept from secrets", async 
   await pi.settled();
   assert.equal(desk.results().at(-1), `hello\n${TOKEN}\n`);
 });
+
+test("outside plan mode, a guarded command runs in the sandbox too", onLinux, async (t) => {
+  const desk = await openConfined(t);
+  desk.put("../home/.pi/agent/countersign.json", { guardedTools: ["bash"] });
+  desk.put("notes.txt", "old");
+  desk.says(calls(bash("rm notes.txt && echo removed")), { content: "I may not." });
+  const { status, stderr } = await desk.run(["-p", "Remove the notes"]);
+  assert.equal(status, 0, stderr);
+  assert.match(desk.results()[0] ?? "", /^removed\n/);
+  assert.deepEqual(desk.files(), { "notes.txt": "old" });
+});

@@ -1,10 +1,11 @@
 /** Takes each call to the gate, runs it if that allows, and reports how it ended. */
 import { relative } from "node:path";
 import { inspect, isDeepStrictEqual } from "node:util";
+import { letPageCatchUp } from "./browser.ts";
 import { isObject } from "./checks.ts";
 import { CountersignError, messageOf } from "./errors.ts";
 import { refuseLinks } from "./host/links.ts";
-import type { OpenSession } from "./host/open-session.ts";
+import { isOver, type OpenSession } from "./host/open-session.ts";
 import { digest, isInside } from "./host/paths.ts";
 import type * as wit from "./host/types.ts";
 import { Lane, Queue } from "./lane.ts";
@@ -125,6 +126,7 @@ export class Calls {
       askPerson: () => this.askPerson(open, signal),
       runCheck: (call) => this.#runCheck(open, call, signal),
     });
+    if (isOver(open.phase())) await letPageCatchUp(open);
     return { text, refused };
   }
 

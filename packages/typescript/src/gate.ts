@@ -8,6 +8,7 @@ import { PACKAGE_FOLDER, withCore } from "./host/component.ts";
 import { FolderStore } from "./host/folder-store.ts";
 import { OpenSession, type Surroundings } from "./host/open-session.ts";
 import { isFolder, withoutLinks } from "./host/paths.ts";
+import { programFolders } from "./host/program.ts";
 import { MemoryStore } from "./host/store.ts";
 import type { Phase } from "./host/types.ts";
 import {
@@ -66,7 +67,12 @@ export class Gate {
     checkGateOptions(options, "options");
     const { store, workspace = ".", model, enforcement = "enforce" } = options;
     if (!isFolder(workspace)) throw mistake("options.workspace", "a folder that exists", workspace);
-    const own = [PACKAGE_FOLDER, ...(store ? [store] : []), ...(options.protected ?? [])];
+    const own = [
+      PACKAGE_FOLDER,
+      ...programFolders(),
+      ...(store ? [store] : []),
+      ...(options.protected ?? []),
+    ];
     this.#request = request;
     this.#where = {
       store: store === undefined ? new MemoryStore() : new FolderStore(store),

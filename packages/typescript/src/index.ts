@@ -1,4 +1,5 @@
 /** Holds an AI agent's tool calls to a plan that a person has approved. Start with `Gate`. */
+export { browserApprover, type BrowserOptions } from "./browser.ts";
 export { type CallOptions, Refusal, type Reply } from "./calls.ts";
 export { ComponentError, CountersignError, NotRun, OutcomeUnknown, StoreError } from "./errors.ts";
 export { Gate, type ToolDefinition, type Usage } from "./gate.ts";

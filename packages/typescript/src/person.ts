@@ -1,4 +1,4 @@
-/** Puts a review to the approver, and passes its answer on. This is the only code that speaks for the person. */
+/** Puts a review to the approver, and passes its answer on. Apart from the page in a browser, nothing else speaks for the person. */
 import {
   type Check,
   fields,
@@ -12,6 +12,7 @@ import {
 } from "./checks.ts";
 import { CountersignError } from "./errors.ts";
 import type { OpenSession } from "./host/open-session.ts";
+import type { Phase } from "./host/types.ts";
 import type { Answer, Approver, Review } from "./review.ts";
 import { plainView } from "./view.ts";
 
@@ -45,13 +46,34 @@ function check({ kind }: Review, answer: unknown): void {
   fields({ action: text, ...FIELDS[answer.action as Answer["action"]] })(answer, "answer");
 }
 
+const WAITING: Phase[] = [
+  "questions",
+  "proposed",
+  "stale",
+  "waiting",
+  "paused",
+  "stalled",
+  "failed",
+];
+
+export const waitsForPerson = (open: OpenSession): boolean => WAITING.includes(open.phase());
+
+const sessions = new WeakMap<Review, OpenSession>();
+
+/** For the package's own approvers. No other is given the session. */
+export function sessionOf(review: Review): OpenSession {
+  const open = sessions.get(review);
+  if (!open) throw mistake("review", "the very review that a gate gave its approver", review);
+  return open;
+}
+
 function pendingReview(open: OpenSession): Review | undefined {
+  if (!waitsForPerson(open)) return undefined;
   const [view, text] = open.use((session) => [plainView(session.view()), session.reviewText()]);
   const { waiting, phase, message } = view;
   if (waiting) return { kind: waiting.kind, text, view };
   if (phase === "questions") return { kind: "questions", text, view };
   if (phase === "proposed" || phase === "stale") return { kind: "plan", text, view };
-  if (phase !== "paused" && phase !== "stalled" && phase !== "failed") return undefined;
   const standing = `The run is ${phase}. ${message.replace(/\s+/g, " ")}`.trimEnd();
   return { kind: "paused", text: `${text}${standing}\n`, view };
 }
@@ -99,7 +121,9 @@ export async function askPerson(
   for (let review; !signal?.aborted && (review = pendingReview(open));) {
     const { card, waiting } = review.view;
     const shown = { revision: card?.revision ?? "", question: waiting?.question };
-    const answer = await approver({ ...review, problem: problems.at(-1), signal });
+    const asked = { ...review, problem: problems.at(-1), signal };
+    sessions.set(asked, open);
+    const answer = await approver(asked);
     if (answer === undefined || signal?.aborted) return;
     check(review, answer);
     try {

@@ -12,8 +12,11 @@ type Ask = (question: string, ...allowed: RegExp[]) => Promise<string | undefine
 /** Several gates can share an input, and an answer must go to the card that is in view. */
 const queues = new WeakMap<Readable, Queue>();
 
+export const userName = (): string | undefined =>
+  process.env.USER || process.env.USERNAME || undefined;
+
 async function answerTo({ kind, view }: Review, ask: Ask): Promise<Answer | undefined> {
-  const by = process.env.USER || process.env.USERNAME || undefined;
+  const by = userName();
   if (kind === "questions") {
     const texts: string[] = [];
     for (const { text } of view.questions) {

@@ -6,5 +6,7 @@ export { FolderStore } from "./folder-store.ts";
 export { refuseLinks } from "./links.ts";
 export { type Helper, isOver, OpenSession, type Surroundings } from "./open-session.ts";
 export { digest, isFolder, isInside, pathForGate, plainPath, withoutLinks } from "./paths.ts";
+export { findProgram, programFolders } from "./program.ts";
 export { type Journal, MemoryStore, type Store, type Stored } from "./store.ts";
 export type * from "./types.ts";
+export { WebPage, type WebPageOptions } from "./web-page.ts";

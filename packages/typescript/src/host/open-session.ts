@@ -36,6 +36,7 @@ export class OpenSession {
   readonly #component: Component;
   readonly #session: wit.Session;
   readonly #toolkit: wit.Toolkit;
+  readonly #store: Store;
   readonly #journal: Journal;
   #environment: Surroundings["environment"];
   #isClosed = false;
@@ -44,7 +45,7 @@ export class OpenSession {
     component: Component,
     session: wit.Session,
     journalOf: (id: string) => Journal,
-    { environment, isConfined = false }: Surroundings,
+    { store, environment, isConfined = false }: Surroundings,
   ) {
     // With no time zone, the model cannot propose a schedule.
     [this.id, this.#toolkit] = component.run(({ tooling }) => [
@@ -55,6 +56,7 @@ export class OpenSession {
     this.#component = component;
     this.#session = session;
     this.#environment = environment;
+    this.#store = store;
     this.#journal = journalOf(this.id);
     this.#storeEntries();
   }
@@ -195,11 +197,39 @@ export class OpenSession {
 
   /** Only on the person's own input. It fails if a file that the planner read has changed. */
   approve(revision: string, by: string, edits: wit.RowEdit[] = []): void {
-    const files = this.use((session) => session.reliedOn()).flatMap((path): [string, string][] => {
+    const files = this.#presentDigests();
+    this.use((session, { person }) => person.approveEdited(session, revision, by, files, edits));
+  }
+
+  /** A request may be any of the person's commands, so pass only the lines of `countersign review --web --stdio`. */
+  answerPage(request: string, by: string): { line: string; hasChanged: boolean } {
+    const answer = (
+      files?: [string, string][],
+      journal?: string[],
+    ): { line?: string; hasChanged: boolean } =>
+      this.use((session, { webReview }) => {
+        const before = session.head().hash;
+        const reply = webReview.answer(session, undefined, request, by, files, journal);
+        return {
+          line: reply.tag === "line" ? reply.val : undefined,
+          hasChanged: session.head().hash !== before,
+        };
+      });
+    const first = answer();
+    const { line, hasChanged } =
+      first.line === undefined
+        ? answer(this.#presentDigests(), this.#store.read(this.id).entries)
+        : first;
+    if (line === undefined) throw new CountersignError("The component has no answer for the page.");
+    return { line, hasChanged };
+  }
+
+  /** Of the files that the planner read. One that is gone is left out. */
+  #presentDigests(): [string, string][] {
+    return this.use((session) => session.reliedOn()).flatMap((path): [string, string][] => {
       const present = digest(join(this.#environment.workspace, path));
       return present === undefined ? [] : [[path, present]];
     });
-    this.use((session, { person }) => person.approveEdited(session, revision, by, files, edits));
   }
 
   /** An approval is void if the model, the workspace or a granted tool has changed. */

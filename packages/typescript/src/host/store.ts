@@ -17,6 +17,8 @@ export interface Journal {
 
 export interface Store {
   create(id: string): Journal;
+  /** It takes no lock. */
+  read(id: string): Stored;
   open(id: string): { stored: Stored; journal: Journal };
 }
 
@@ -35,9 +37,13 @@ export class MemoryStore implements Store {
     };
   }
 
-  open(id: string): { stored: Stored; journal: Journal } {
+  read(id: string): Stored {
     const stored = this.#sessions.get(id);
     if (!stored) throw new StoreError(`There is no session ${id}.`);
-    return { stored, journal: this.create(id) };
+    return stored;
+  }
+
+  open(id: string): { stored: Stored; journal: Journal } {
+    return { stored: this.read(id), journal: this.create(id) };
   }
 }
