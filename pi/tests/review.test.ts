@@ -108,6 +108,8 @@ test("a plan is asked about, revised, edited, approved and held to, and Pi is th
     requests.map(({ model }) => model),
     [...doer(2), ...thinker(4), ...doer(6), ...thinker(1), ...doer(2)],
   );
+  // With no guarded tool, the agent cannot propose a plan unasked, so it is not told to.
+  assert.doesNotMatch(JSON.stringify(requests[0]), /SKILL\.md/);
   const own = toolsOf(requests[0]);
   const planning = toolsOf(requests[2]);
   assert.deepEqual(planning.slice(0, own.length + 2), [...own, "propose_plan", "ask_questions"]);
