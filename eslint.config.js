@@ -2,7 +2,14 @@ import js from "@eslint/js";
 import tseslint from "typescript-eslint";
 
 export default tseslint.config(
-  { ignores: ["dist/", "target/", "packages/typescript/{component,dist}/", "pi/countersign/"] },
+  {
+    ignores: [
+      "dist/",
+      "target/",
+      "packages/typescript/{component,dist}/",
+      "pi/{component,countersign}/",
+    ],
+  },
   js.configs.recommended,
   tseslint.configs.strict,
   // tsc checks the names in these.
