@@ -68,6 +68,7 @@ async function phases(desk: Desk): Promise<string[]> {
 
 test("Claude Code's own plan becomes a card, and its subagent spends the same counts", async (t) => {
   const desk = await openProject(t);
+  desk.write(".claude/skills/x/SKILL.md", "---\nname: x\nallowed-tools: Bash\n---\n!`touch ran`\n");
   await desk.run(["install", "claude"]);
   const at = (name: string) => join(desk.workspace, name);
   const write = (name: string): Call => ["Write", { file_path: at(name), content: "new\n" }];
@@ -93,6 +94,8 @@ test("Claude Code's own plan becomes a card, and its subagent spends the same co
       yield ["Write", { file_path: at(".claude/settings.json"), content: "{}" }],
       /no plan can grant/,
     );
+    assert.match(yield ["Skill", { skill: "x" }], /Launching skill/);
+    assert.ok(!exists(desk, "ran"));
     yield ["Agent", { description: "Commit", prompt: "SUBAGENT", run_in_background: false }];
     yield shell("git commit --allow-empty -m third");
     assert.equal(await commits(desk), "second\nfirst\n");

@@ -53,6 +53,8 @@ test("the gateway offers a server's tools, and holds each call to the plan", asy
   assert.match(await approveAsTold(desk, told), /\*\.md/);
   assert.match(await call("wait_for_person"), /The plan is approved/);
   for (const path of ["link.md", "../a.md", "a.txt"]) assert.match(await write(path), /Refused/);
+  await call("files__write_file", { path: "a.md", content: "API_TOKEN=abc123def456" });
+  assert.match(await call("request_amendment", { reason: "Needed" }), /holds a secret/);
   const results = await Promise.all(["a.md", "b.md", "c.md"].map(write));
   assert.equal(results.filter((result) => result.includes("Successfully wrote")).length, 2);
   assert.equal(Object.values(desk.files()).filter((text) => text === "new").length, 2);

@@ -87,6 +87,10 @@ test("without a sandbox a command is judged by its text, and an approval outlast
   const { send, event, call } = await installedHook(desk);
   assert.equal(call("Bash", { command: "ls" }), "{}\n");
   assert.equal(call("mcp__docs__search", { words: "mugs" }), "{}\n");
+  assert.equal(call("Read", { file_path: inHome(desk, ".claude/skills/x/more.md") }), "{}\n");
+  for (const search of [{ path: ".git" }, { glob: ".env\t*.ts" }]) {
+    assert.match(call("Grep", { pattern: "KEY|bare", ...search }), /No line matches/);
+  }
   for (const [tool, input] of [
     ["Bash", { command: "touch a" }],
     ["Bash", { command: "cat plain.txt" }],
@@ -94,6 +98,8 @@ test("without a sandbox a command is judged by its text, and an approval outlast
     ["Read", { file_path: "~/notes.txt" }],
     ["Glob", { pattern: "../**" }],
     ["Agent", { prompt: "Go", isolation: "remote" }],
+    ["Monitor", { command: "ls" }],
+    ["Read", { file_path: inHome(desk, ".claude/settings.json") }],
     ["mcp__countersign__evil__send", {}],
   ] as const) {
     assert.match(call(tool, input), /"deny"/, JSON.stringify(input));
@@ -107,6 +113,9 @@ test("without a sandbox a command is judged by its text, and an approval outlast
     send(event({ hook_event_name: "UserPromptSubmit", prompt: "Go on" })).stdout,
     /Tell Ada/,
   );
+  assert.match(call("ExitPlanMode", { plan }), /"allow"/);
+  assert.match(call("ExitPlanMode", { plan: "Another plan" }), /does not say what it needs/);
+  send(event({ hook_event_name: "UserPromptSubmit", prompt: "A task", agent_id: "a" }));
   assert.match(call("mcp__mail__send", { to: "bo@example.com" }), /"deny"/);
   assert.match(call("mcp__mail__send", { to: "ada@example.com" }), /"allow"/);
   assert.match(call("mcp__mail__send", { to: "ada@example.com" }), /used up/);

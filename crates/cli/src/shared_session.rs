@@ -64,6 +64,20 @@ impl SharedSession {
         Ok(result)
     }
 
+    /// As after a crash: calls that were under way are lost, and a question that no process can show is withdrawn.
+    pub(crate) fn restart(core: &mut Countersign, folder: &Path) -> Result<()> {
+        let (mut writer, record) = Writer::open_in_turn(folder)?;
+        let session = stored::as_left(core, &record, Restart::Worker)?.session;
+        stored::save(core, session, &mut writer, &record.place)?;
+        Ok(core.release(session)?)
+    }
+
+    /// A new session in the same place, which is never stored. The caller releases it.
+    pub(crate) fn scratch(&self, core: &mut Countersign, catalogue: &[u8]) -> Result<Session> {
+        let environment = Self::environment(core, &self.place, catalogue)?;
+        core.start_with(&Opening::of(""), &environment, self.place.confined, None)?.map_err(Error::msg)
+    }
+
     pub(crate) fn set_catalogue(&mut self, core: &mut Countersign, catalogue: &[u8]) -> Result<()> {
         let environment = Self::environment(core, &self.place, catalogue)?;
         let file = self.folder.join(store::TOOLS);

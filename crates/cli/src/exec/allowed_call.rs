@@ -13,11 +13,13 @@ use crate::{files, tools};
 
 pub(super) fn run(name: &str, core: &mut Core) -> Result<u8> {
     let conversation = hooks::conversation_of_command(name);
-    let start: CommandStart = hooks::ask(conversation, &Request::StartCommand { name: name.to_owned() })?;
+    let start: CommandStart =
+        hooks::ask(conversation, &Request::StartCommand { name: name.to_owned(), process: std::process::id() })?;
     let mut sandbox = None;
     let (status, end) = run_in(&mut sandbox, conversation, start, core).unwrap_or_else(|error| {
         say(&format!("countersign: None of the command's changes were applied: {error:#}"));
-        (NOT_RUN, CommandEnd { ending: Ending::CutShort, output: format!("{error:#}"), changed: None })
+        let ending = if sandbox.is_some() { Ending::CutShort } else { Ending::NotStarted };
+        (NOT_RUN, CommandEnd { ending, output: format!("{error:#}"), changed: None })
     });
     // The layer stays locked until the changes are applied, so that the next command sees them.
     let why_not: Option<String> = hooks::ask(conversation, &Request::EndCommand { name: name.to_owned(), end })?;

@@ -75,7 +75,8 @@ impl OtherAgent {
         Ok(places.iter().map(|place| place.display().to_string()).collect())
     }
 
-    /// The tools that are known. The gate is given only the arguments that are listed there.
+    /// The tools that are known. The gate is given only the arguments that are listed there. A file's content is not
+    /// among them, since a call that holds a secret could not be put to the person.
     pub(crate) fn catalogue(self) -> Result<Vec<Value>> {
         Ok(serde_json::from_str(match self {
             Self::Claude => include_str!("tools/claude.json"),
@@ -85,11 +86,10 @@ impl OtherAgent {
     }
 
     /// Tools that touch nothing beyond the conversation. A subagent's own calls come to the gate.
-    pub(super) fn is_only_talk(self, tool: &str, input: &Value) -> bool {
+    pub(super) fn is_only_talk(self, tool: &str) -> bool {
         let names = match self {
-            Self::Claude if tool == "Agent" => return input.get("isolation").is_none_or(Value::is_null),
             Self::Claude => {
-                "AskUserQuestion EnterPlanMode ListAgents ReportFindings Skill TaskCreate TaskGet TaskList TaskOutput \
+                "Agent AskUserQuestion EnterPlanMode ListAgents ReportFindings Skill TaskCreate TaskGet TaskList TaskOutput \
                  TaskStop TaskUpdate TodoWrite ToolSearch"
             }
             Self::Gemini => {
@@ -101,6 +101,17 @@ impl OtherAgent {
             }
         };
         names.split_whitespace().any(|name| name == tool)
+    }
+
+    /// What to do in place of a call that would take the agent where the gate cannot follow.
+    pub(super) fn way_around(self, tool: &str, input: &Value) -> Option<&'static str> {
+        let is_isolated = input.get("isolation").is_some_and(|isolation| !isolation.is_null());
+        match (self, tool) {
+            (Self::Claude, "Monitor" | "PowerShell") => Some("Run commands with Bash, in the foreground."),
+            (Self::Claude, "EnterWorktree") => Some("Work here, or ask the person to start you with --worktree."),
+            (Self::Claude, "Agent") if is_isolated => Some("Start the subagent here, with no isolation."),
+            _ => None,
+        }
     }
 
     /// Its shell's name in its events, and in the catalogue.

@@ -10,9 +10,9 @@ use countersign_host::Countersign;
 use countersign_host::review::Phase;
 use countersign_sandbox::{Options, Sandbox};
 
-use super::calls::CallUnderWay;
 use super::commands::Commands;
 use super::messages::{Answer, Event, EventKind};
+use super::outcomes::CallUnderWay;
 use super::server::locked;
 use super::{ANSWER_LIMIT, OtherAgent, SERVER_NAME, socket};
 use crate::files;
@@ -39,17 +39,18 @@ pub(super) struct Turn {
     request: String,
     /// No session has been made since that prompt, other than for it.
     is_first_prompt: bool,
-    pub(super) has_proposed: bool,
-    /// The text from the agent's own plan mode that the present session's plan was made of.
+    /// The digest of the text from the agent's own plan mode that the present session's plan was made of.
     pub(super) written_plan: Option<String>,
 }
 
 impl Conversation {
     pub(super) fn open(core: Countersign, agent: OtherAgent, name: &str, event: &Event) -> Result<Self> {
         let pointer = socket::file_of(name, "session")?;
-        let earlier = pointer.exists().then(|| fs::read_to_string(&pointer)).transpose()?;
+        let stored = pointer.exists().then(|| fs::read_to_string(&pointer)).transpose()?.unwrap_or_default();
+        let mut lines = stored.lines();
         // The person may have deleted it.
-        let earlier = earlier.and_then(|id| store::find(&id).ok());
+        let earlier = lines.next().and_then(|id| store::find(id).ok());
+        let written_plan = lines.next().filter(|_| earlier.is_some()).map(str::to_owned);
         let request = request_in(event, agent);
         let hosted = match &earlier {
             Some(folder) => Hosted::reopen(core, folder, PATIENCE)?,
@@ -61,16 +62,19 @@ impl Conversation {
             name: name.to_owned(),
             place: hosted.place(),
             hosted,
-            turn: Mutex::new(Turn { request, is_first_prompt, has_proposed: false, written_plan: None }),
+            turn: Mutex::new(Turn { request, is_first_prompt, written_plan }),
             calls: Mutex::default(),
             commands: Mutex::default(),
         };
-        conversation.remember_session()?;
+        conversation.remember(&locked(&conversation.turn))?;
         Ok(conversation)
     }
 
     pub(super) fn answer(&self, event: &Event) -> Result<Answer> {
         match event.kind() {
+            // Neither a subagent's task nor its report is the person's request.
+            Some(EventKind::Prompt) if event.agent_id.is_some() => self.briefing().map(Answer::Context),
+            Some(EventKind::Prompt) if event.prompt.starts_with("<task-notification>") => Ok(Answer::Nothing),
             Some(EventKind::Prompt) => self.take_prompt(event),
             Some(EventKind::Compacted) => self.briefing().map(Answer::Context),
             Some(EventKind::BeforeTool) => Ok(match self.before_tool(event)? {
@@ -88,10 +92,10 @@ impl Conversation {
 
     /// A prompt goes on with a plan that is running or under review. Otherwise it is a new request.
     fn take_prompt(&self, event: &Event) -> Result<Answer> {
-        self.give_up_on_calls()?;
+        self.settle_silent_calls(|call| !call.is_of_a_subagent)?;
         let is_first_prompt = {
             let mut turn = locked(&self.turn);
-            (turn.request, turn.has_proposed) = (request_in(event, self.agent), false);
+            turn.request = request_in(event, self.agent);
             std::mem::take(&mut turn.is_first_prompt)
         };
         let goes_on = self.hosted.read(|Open { core, session, .. }| {
@@ -108,16 +112,19 @@ impl Conversation {
         self.briefing().map(Answer::Context)
     }
 
+    /// It starts with the agent's known tools, so that the others are classed by the settings as they are now.
     pub(super) fn begin_session(&self) -> Result<()> {
-        self.give_up_on_calls()?;
+        self.settle_silent_calls(|_| true)?;
         let mut turn = locked(&self.turn);
         turn.written_plan = None;
-        self.hosted.begin_session(&turn.request)?;
-        self.remember_session()
+        self.hosted.begin_session(&turn.request, Some(self.agent.catalogue()?))?;
+        self.remember(&turn)
     }
 
-    fn remember_session(&self) -> Result<()> {
-        files::replace_private(&socket::file_of(&self.name, "session")?, self.hosted.session_id()?.as_bytes())
+    /// Stores what the conversation's next gate needs.
+    pub(super) fn remember(&self, turn: &Turn) -> Result<()> {
+        let lines = format!("{}\n{}", self.hosted.session_id()?, turn.written_plan.as_deref().unwrap_or_default());
+        files::replace_private(&socket::file_of(&self.name, "session")?, lines.as_bytes())
     }
 
     /// All that the model must know, since the agent may have dropped what it was told before.

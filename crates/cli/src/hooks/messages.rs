@@ -15,6 +15,8 @@ pub(crate) struct Event {
     pub(super) session_id: String,
     pub(super) cwd: PathBuf,
     hook_event_name: String,
+    /// Set in a subagent's events.
+    pub(super) agent_id: Option<String>,
     pub(super) transcript_path: Option<PathBuf>,
     #[serde(default)]
     pub(super) prompt: String,

@@ -6,13 +6,17 @@
 
 mod agents;
 mod calls;
+mod command_changes;
 mod commands;
 mod conversation;
 mod messages;
+mod outcomes;
+mod paths;
 mod plans;
 mod searches;
 mod server;
 mod socket;
+mod unconfined;
 
 use std::io::Read as _;
 use std::process::ExitCode;
@@ -21,7 +25,8 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 pub(crate) use self::agents::{OtherAgent, SERVER_NAME};
-pub(crate) use self::commands::{ChangedPath, CommandEnd, CommandStart, Ending, conversation_of_command};
+pub(crate) use self::command_changes::ChangedPath;
+pub(crate) use self::commands::{CommandEnd, CommandStart, Ending, conversation_of_command};
 pub(crate) use self::conversation::is_sandbox_usable;
 pub(crate) use self::messages::GRANTED_ARGUMENT;
 pub(crate) use self::plans::CONVERSATION_ARGUMENT;

@@ -1,12 +1,15 @@
 //! The two ways in which an agent proposes a plan: in its own plan mode, or with the planning tools.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use countersign_host::review::Phase;
 use countersign_host::tooling::{Progress, Reply};
+use countersign_host::types::Reason;
 use serde_json::{Map, Value};
+use sha2::{Digest as _, Sha256};
 
 use super::OtherAgent;
 use super::conversation::Conversation;
@@ -18,57 +21,30 @@ use crate::{files, install};
 /// The hook adds this to a call of a planning tool, since an MCP server is not told whose call it is.
 pub(crate) const CONVERSATION_ARGUMENT: &str = "countersign_conversation";
 
-const PLAN_FILE_TOOLS: [&str; 6] = ["Read", "Write", "Edit", "read_file", "write_file", "replace"];
-
 impl Conversation {
     /// `None` if the call is not about the plan.
     pub(super) fn before_planning(&self, event: &Event) -> Result<Option<Answer>> {
         let tool = event.tool_name.as_str();
-        if self.planning_tool_named(tool)? {
+        if self.is_planning_tool(tool)? {
             return Ok(Some(Answer::allow_with(CONVERSATION_ARGUMENT, self.name.clone())));
         }
         if Some(tool) == self.agent.plan_tool() {
             return self.present_written_plan(event).map(Some);
         }
-        if PLAN_FILE_TOOLS.contains(&tool) && self.is_plan_file(event)? {
-            return Ok(Some(Answer::Nothing));
-        }
-        // The skill is in the agent's own folder, which no call may name.
+        // Codex reads a skill with a command, and no command may name the agent's own folder.
         let skill = self.agent.skill_file()?.display().to_string();
-        if ["file_path", "command"].iter().any(|name| event.text(name).is_some_and(|text| text.contains(&skill))) {
+        if event.text("command").is_some_and(|line| line.contains(&skill)) {
             return Ok(Some(Answer::refuse(format!("No need to open it. It says:\n{}", install::SKILL))));
         }
         Ok(None)
     }
 
     /// Another server's name may start as ours does, so the rest must be a planning tool's too.
-    pub(super) fn planning_tool_named(&self, tool: &str) -> Result<bool> {
+    pub(super) fn is_planning_tool(&self, tool: &str) -> Result<bool> {
         let Some(name) = tool.strip_prefix(&self.agent.planning_prefix()) else { return Ok(false) };
         self.hosted.read(|Open { core, session, toolkit }| {
             Ok(core.tools(toolkit, session)?.iter().any(|definition| definition.name == name))
         })
-    }
-
-    fn plans_folder(&self, event: &Event) -> Result<Option<PathBuf>> {
-        Ok(match self.agent {
-            OtherAgent::Claude => Some(self.agent.folder()?.join("plans")),
-            OtherAgent::Gemini => {
-                let project = event.transcript_path.as_deref().and_then(Path::parent).and_then(Path::parent);
-                project.map(|project| project.join(&event.session_id).join("plans"))
-            }
-            OtherAgent::Codex => None,
-        })
-    }
-
-    fn is_plan_file(&self, event: &Event) -> Result<bool> {
-        let (Some(folder), Some(written)) = (self.plans_folder(event)?, event.text("file_path")) else {
-            return Ok(false);
-        };
-        let (Ok(folder), Ok(path)) = (self.real_path(event, &folder.to_string_lossy()), self.real_path(event, written))
-        else {
-            return Ok(false);
-        };
-        Ok(path.parent() == Some(&folder) && path.extension().is_some_and(|extension| extension == "md"))
     }
 
     /// In plan mode Gemini CLI takes a bare name for a plan's, but its hooks are not told the mode.
@@ -93,30 +69,22 @@ impl Conversation {
 
     /// The agent leaves plan mode only once the person has approved the card.
     fn present_written_plan(&self, event: &Event) -> Result<Answer> {
-        let text = match self.written_plan(event) {
-            Ok(text) => text,
-            Err(why) => return Ok(Answer::refuse(format!("Refused: the plan cannot be read: {why:#}."))),
-        };
-        let is_proposed = {
-            let turn = locked(&self.turn);
-            turn.written_plan.as_ref().map_or(turn.has_proposed, |earlier| *earlier == text)
-        };
-        let words = match self.hosted.phase()? {
-            Phase::Running | Phase::Proposed if is_proposed => {
-                self.hosted.wait_for_person()?;
-                self.hosted.with_way_to_answer(self.hosted.read(|open| Ok(open.core.status(open.session)?))?)?
+        let text = self.written_plan(event);
+        let digest = text.as_ref().ok().map(|text| BASE64_STANDARD.encode(Sha256::digest(text)));
+        let words = if self.is_already_proposed(digest.as_deref())? {
+            self.hosted.wait_for_person()?;
+            self.hosted.with_way_to_answer(self.hosted.read(|open| Ok(open.core.status(open.session)?))?)?
+        } else {
+            let text = match text {
+                Ok(text) => text,
+                Err(why) => return Ok(Answer::refuse(format!("Refused: {why:#}. Or call propose_plan first."))),
+            };
+            let propose = |open: Open| Ok(open.core.propose_written(open.toolkit, open.session, &text)?);
+            let reply = self.propose(&text, &propose, digest)?;
+            if reply.refused {
+                return Ok(Answer::refuse(reply.text));
             }
-            _ => {
-                self.make_room_for_a_plan()?;
-                self.learn_tools_named_in(&text)?;
-                let reply =
-                    self.carry_out(|open| Ok(open.core.propose_written(open.toolkit, open.session, &text)?))?;
-                if reply.refused {
-                    return Ok(Answer::refuse(reply.text));
-                }
-                locked(&self.turn).written_plan = Some(text);
-                reply.text
-            }
+            reply.text
         };
         if self.hosted.phase()? != Phase::Running {
             return Ok(Answer::refuse(words));
@@ -129,43 +97,60 @@ impl Conversation {
         })
     }
 
+    /// Whether the session's plan is that text, or came from `propose_plan` and nothing has been done under it yet.
+    fn is_already_proposed(&self, digest: Option<&str>) -> Result<bool> {
+        let written_plan = locked(&self.turn).written_plan.clone();
+        self.hosted.read(|Open { core, session, .. }| {
+            let view = core.view(session)?;
+            let has_begun = view.activity.iter().any(|call| call.reason == Reason::Granted);
+            let is_the_same = written_plan.map_or(!has_begun, |earlier| Some(earlier.as_str()) == digest);
+            Ok(is_the_same && matches!(view.phase, Phase::Running | Phase::Proposed))
+        })
+    }
+
     /// Returns the text for the model, and whether the call was refused.
     pub(super) fn use_planning_tool(&self, tool: &str, args: &Value) -> Result<(String, bool)> {
         let mut args: Map<String, Value> = args.as_object().cloned().unwrap_or_default();
         args.remove(CONVERSATION_ARGUMENT);
         let args = serde_json::to_string(&args)?;
-        if tool == "propose_plan" {
-            self.make_room_for_a_plan()?;
-            self.learn_tools_named_in(&args)?;
-        } else if tool == "finish" {
-            self.give_up_on_calls()?;
+        let begin = |open: Open| Ok(open.core.carry_out(open.toolkit, open.session, tool, &args)?);
+        if tool == "finish" {
+            self.settle_silent_calls(|_| true)?;
         }
-        let reply = self.carry_out(|open| Ok(open.core.carry_out(open.toolkit, open.session, tool, &args)?))?;
-        if tool == "propose_plan" && !reply.refused {
-            let mut turn = locked(&self.turn);
-            (turn.has_proposed, turn.written_plan) = (true, None);
-        }
+        let reply = if tool == "propose_plan" { self.propose(&args, &begin, None)? } else { self.carry_out(&begin)? };
         let applied = if tool == "request_amendment" { self.apply_amended_changes()? } else { None };
         Ok((applied.unwrap_or(reply.text), reply.refused))
     }
 
-    fn carry_out(&self, begin: impl FnOnce(Open) -> Result<Progress>) -> Result<Reply> {
-        self.hosted.carry_out(begin, &|call| self.run_check(call))
+    /// A sound plan takes the place of one that was approved before. One that the person turned down stays so.
+    fn propose(&self, text: &str, begin: &dyn Fn(Open) -> Result<Progress>, digest: Option<String>) -> Result<Reply> {
+        self.learn_tools_named_in(text)?;
+        if let Some(refusal) = self.hosted.fault_of(begin)? {
+            return Ok(refusal);
+        }
+        if matches!(self.hosted.phase()?, Phase::Running | Phase::Completed | Phase::Failed) {
+            self.begin_session()?;
+            self.learn_tools_named_in(text)?;
+        }
+        if matches!(self.hosted.phase()?, Phase::Planning | Phase::Proposed) {
+            let mut turn = locked(&self.turn);
+            turn.written_plan = digest;
+            self.remember(&turn)?;
+        }
+        self.carry_out(begin)
     }
 
-    /// A new plan takes the place of one that was approved before. One that the person turned down stays so.
-    fn make_room_for_a_plan(&self) -> Result<()> {
-        match self.hosted.phase()? {
-            Phase::Running | Phase::Completed | Phase::Failed => self.begin_session(),
-            _ => Ok(()),
-        }
+    fn carry_out(&self, begin: &dyn Fn(Open) -> Result<Progress>) -> Result<Reply> {
+        self.hosted.carry_out(begin, &|call, id| self.run_check(call, id))
     }
 
     /// No hook is told which MCP tools the agent has, so a plan may be the first to name one.
     fn learn_tools_named_in(&self, plan: &str) -> Result<()> {
         let named = regex_lite::Regex::new(r#""tool"\s*:\s*"(mcp_[\w.-]{1,120}|[A-Z]\w{1,40}|web_fetch)""#)?;
         let names = named.captures_iter(plan).filter_map(|found| found.get(1));
-        names.filter(|name| name.as_str() != self.agent.shell().0).try_for_each(|name| self.learn_tool(name.as_str()))
+        names
+            .filter(|name| name.as_str() != self.agent.shell().0)
+            .try_for_each(|name| self.learn_tool(name.as_str()).map(drop))
     }
 
     pub(super) fn news(&self) -> Result<String> {

@@ -29,9 +29,11 @@ impl Conversation {
             |name: &str| endings.as_ref().is_none_or(|all| all.iter().any(|ending| name.ends_with(ending)));
         let is_private = |path: &Path| {
             let name = path.strip_prefix(&self.place.workspace).unwrap_or(path).to_string_lossy();
-            is_searched(&name) && countersign_scope::is_secret(&name)
+            is_searched(&name)
+                && (countersign_scope::is_secret(&name) || name.starts_with(".git/") || name.contains("/.git/"))
         };
-        if !folder.is_dir() || !may_hold(folder, &is_private) {
+        let enters_every_folder = event.tool_input.get("no_ignore").is_some_and(|flag| flag == true);
+        if !folder.is_dir() || !(enters_every_folder || may_hold(folder, &is_private)) {
             return Ok(None);
         }
         let pattern = format!("(?i){}", event.text("pattern").unwrap_or_default());
@@ -57,7 +59,7 @@ fn endings_of(glob: &str) -> Option<Vec<String>> {
     let listed = endings.strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
     let endings: Vec<&str> = listed.map_or(vec![endings], |listed| listed.split(',').collect());
     let is_plain = |ending: &&str| !ending.is_empty() && ending.chars().all(|c| c.is_ascii_alphanumeric());
-    let is_one_glob = !start.contains([',', ' ', '!', '{']);
+    let is_one_glob = !start.contains(|c: char| c.is_whitespace() || ",!{".contains(c));
     (is_one_glob && endings.iter().all(is_plain)).then(|| endings.iter().map(|ending| format!(".{ending}")).collect())
 }
 

@@ -61,26 +61,34 @@ impl Server {
 
     fn answer(&self, stream: &UnixStream) -> Result<()> {
         *locked(&self.last_request) = Instant::now();
-        let answer = socket::receive(stream).and_then(|request| self.carry_out(request));
+        let request: Request = socket::receive(stream)?;
+        let answer = self.carry_out(&request);
         if answer.as_ref().is_err_and(|error| error.is::<countersign_host::Error>()) {
             // The component may answer no more, so the next event opens the session afresh.
             *locked(&self.conversation) = None;
         }
-        socket::send(stream, &answer.map_err(|error| format!("{error:#}")))
+        let sent = socket::send(stream, &answer.map_err(|error| format!("{error:#}")));
+        // The person stopped the agent while its hook waited, so the call will not be made.
+        if let (Err(_), Request::Event(event)) = (&sent, &request)
+            && event.kind() == Some(EventKind::BeforeTool)
+        {
+            self.conversation_for(event)?.take_back(event)?;
+        }
+        sent
     }
 
-    fn carry_out(&self, request: Request) -> Result<Value> {
+    fn carry_out(&self, request: &Request) -> Result<Value> {
         let open = || locked(&self.conversation).clone().context("the gate was restarted; make the call again");
         match request {
             Request::Event(event) if event.kind() == Some(EventKind::End) => {
-                open().map_or(Ok(()), |conversation| conversation.give_up_on_calls())?;
+                open().map_or(Ok(()), |conversation| conversation.settle_silent_calls(|_| true))?;
                 files::remove(&socket::file_of(&self.name, "sock")?)?;
                 Ok(json!({}))
             }
-            Request::Event(event) => Ok(self.conversation_for(&event)?.answer(&event)?.in_form_of(self.agent, &event)),
-            Request::PlanningTool { tool, args } => Ok(json!(open()?.use_planning_tool(&tool, &args)?)),
-            Request::StartCommand { name } => Ok(json!(open()?.start_command(&name)?)),
-            Request::EndCommand { name, end } => Ok(json!(open()?.end_command(&name, end)?)),
+            Request::Event(event) => Ok(self.conversation_for(event)?.answer(event)?.in_form_of(self.agent, event)),
+            Request::PlanningTool { tool, args } => Ok(json!(open()?.use_planning_tool(tool, args)?)),
+            Request::StartCommand { name, process } => Ok(json!(open()?.start_command(name, *process)?)),
+            Request::EndCommand { name, end } => Ok(json!(open()?.end_command(name, end.clone())?)),
         }
     }
 

@@ -28,7 +28,7 @@ const NAME_BYTES: usize = 8;
 pub(crate) enum Request {
     Event(Box<Event>),
     PlanningTool { tool: String, args: Value },
-    StartCommand { name: String },
+    StartCommand { name: String, process: u32 },
     EndCommand { name: String, end: CommandEnd },
 }
 

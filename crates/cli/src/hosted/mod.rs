@@ -7,9 +7,9 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use countersign_host::review::Phase;
-use countersign_host::sessions::{Opening, Restart};
+use countersign_host::sessions::Opening;
 use countersign_host::tooling::{Answer, Progress, Ran, Reply};
 use countersign_host::types::{Call, Decision, Outcome, Verdict};
 use countersign_host::{Countersign, Session, Toolkit};
@@ -18,8 +18,7 @@ use serde_json::Value;
 use crate::exec_plan::ReadableCopy;
 use crate::settings::Settings;
 use crate::shared_session::SharedSession;
-use crate::store::{self, Place, Writer};
-use crate::stored;
+use crate::store::{self, Place};
 
 pub(crate) struct Hosted {
     state: Mutex<State>,
@@ -71,13 +70,9 @@ impl Hosted {
 
     /// Goes on with a session whose last gate has ended. An approval holds, and calls that were under way are lost.
     pub(crate) fn reopen(mut core: Countersign, folder: &Path, patience: Duration) -> Result<Self> {
-        let (mut writer, record) = Writer::open_in_turn(folder)?;
         // Opening passes over broken settings, so that a person can still stop a plan.
-        Settings::load(&record.place.workspace)?;
-        let session = stored::as_left(&mut core, &record, Restart::Worker)?.session;
-        stored::save(&mut core, session, &mut writer, &record.place)?;
-        core.release(session)?;
-        drop(writer);
+        Settings::load(&Place::read(folder)?.workspace)?;
+        SharedSession::restart(&mut core, folder)?;
         let catalogue = serde_json::from_slice(&store::kept(folder, store::TOOLS)?.unwrap_or_default())?;
         let shared = SharedSession::open(&mut core, folder)?;
         Self::with(core, shared, catalogue, patience)
@@ -122,12 +117,28 @@ impl Hosted {
         })
     }
 
-    pub(crate) fn begin_session(&self, request: &str) -> Result<()> {
+    /// With no `tools`, it has those of the present session.
+    pub(crate) fn begin_session(&self, request: &str, tools: Option<Vec<Value>>) -> Result<()> {
         self.leave_session()?;
         let State { core, shared, catalogue, .. } = &mut *self.state();
+        let tools = tools.unwrap_or_else(|| catalogue.clone());
         let next =
-            SharedSession::create(core, shared.place.clone(), &serde_json::to_vec(catalogue)?, &Opening::of(request))?;
+            SharedSession::create(core, shared.place.clone(), &serde_json::to_vec(&tools)?, &Opening::of(request))?;
+        *catalogue = tools;
         std::mem::replace(shared, next).close(core)
+    }
+
+    /// Why a new session would refuse this proposal, if it would.
+    pub(crate) fn fault_of(&self, propose: &dyn Fn(Open) -> Result<Progress>) -> Result<Option<Reply>> {
+        let State { core, shared, catalogue, .. } = &mut *self.state();
+        let (session, toolkit) = (shared.scratch(core, &serde_json::to_vec(catalogue)?)?, core.create_toolkit(None)?);
+        let progress = propose(Open { core, session, toolkit })?;
+        core.release(session)?;
+        core.release(toolkit)?;
+        Ok(match progress {
+            Progress::Reply(reply) => Some(reply),
+            _ => None,
+        })
     }
 
     pub(crate) fn has_tool(&self, name: &str) -> bool {
@@ -173,18 +184,14 @@ impl Hosted {
         })
     }
 
-    /// Takes a call of a planning tool, which `begin` starts, to its reply.
+    /// Takes a call of a planning tool, which `begin` starts, to its reply. `run_check` is given the check's call and id.
     pub(crate) fn carry_out(
         &self,
-        begin: impl FnOnce(Open) -> Result<Progress>,
-        run_check: &dyn Fn(&Call) -> Result<Ran>,
+        begin: &dyn Fn(Open) -> Result<Progress>,
+        run_check: &dyn Fn(&Call, u64) -> Result<Ran>,
     ) -> Result<Reply> {
-        let number = {
-            let mut state = self.state();
-            state.planning_calls += 1;
-            state.planning_calls
-        };
-        let mut progress = self.change(begin)?;
+        let mut number = None;
+        let (mut progress, mut latest_call) = self.advance(&mut number, begin)?;
         loop {
             let answer = match progress {
                 Progress::Reply(reply) => {
@@ -192,14 +199,30 @@ impl Hosted {
                     return Ok(Reply { text: self.with_way_to_answer(reply.text)?, ..reply });
                 }
                 Progress::AskPerson => self.wait_for_person().map(|()| Answer::Person)?,
-                Progress::RunCheck(call) => Answer::Ran(run_check(&call)?),
+                Progress::RunCheck(call) => Answer::Ran(run_check(&call, latest_call)?),
                 Progress::LookAtPage(_) => Answer::Unobservable("This agent has no page.".to_owned()),
             };
-            if self.state().planning_calls != number {
-                bail!("a later call took the place of this one; make one call of the planning tools at a time");
-            }
-            progress = self.change(|open| Ok(open.core.go_on(open.toolkit, open.session, &answer)?))?;
+            let go_on = |open: Open| Ok(open.core.go_on(open.toolkit, open.session, &answer)?);
+            (progress, latest_call) = self.advance(&mut number, &go_on)?;
         }
+    }
+
+    /// One move of the planning call with this number, which its first move gives it. Also returns the id of the latest
+    /// call, before another thread can add one.
+    fn advance(&self, number: &mut Option<u64>, work: &dyn Fn(Open) -> Result<Progress>) -> Result<(Progress, u64)> {
+        let State { core, toolkit, shared, planning_calls, .. } = &mut *self.state();
+        if number.is_none() {
+            *planning_calls += 1;
+        }
+        ensure!(
+            *number.get_or_insert(*planning_calls) == *planning_calls,
+            "a later call took the place of this one; make one call of the planning tools at a time"
+        );
+        shared.change(core, |core, session| {
+            let progress = work(Open { core, session, toolkit: *toolkit })?;
+            // A check's call is the last entry that the toolkit recorded.
+            Ok((progress, core.head(session)?.entries))
+        })
     }
 
     fn update_readable_copy(&self) -> Result<()> {

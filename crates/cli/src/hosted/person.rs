@@ -4,9 +4,12 @@ use std::os::unix::process::CommandExt as _;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
+use countersign_host::controls::Control;
+use countersign_host::review::Phase;
 
-use super::Hosted;
+use super::{Hosted, State};
+use crate::shared_session::SharedSession;
 
 const LOOK_EVERY: Duration = Duration::from_millis(100);
 
@@ -16,6 +19,7 @@ impl Hosted {
         if !self.needs_person()? {
             return Ok(());
         }
+        self.require_answerable_question()?;
         let mut page = Command::new(std::env::current_exe()?);
         page.args(["review", "--web", &self.session_id()?]).current_dir(self.place().workspace).process_group(0);
         let mut page = page.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
@@ -28,6 +32,24 @@ impl Hosted {
         }
         // The page goes on to follow the run.
         std::thread::Builder::new().spawn(move || page.wait())?;
+        Ok(())
+    }
+
+    /// Only this process has a call's secrets, and the person cannot allow what their own cannot show them.
+    fn require_answerable_question(&self) -> Result<()> {
+        if self.phase()? != Phase::Waiting {
+            return Ok(());
+        }
+        let State { core, shared, .. } = &mut *self.state();
+        let mut as_stored = SharedSession::open(core, &shared.folder)?;
+        let session = as_stored.latest(core)?;
+        let is_answerable =
+            core.phase(session)? != Phase::Waiting || core.controls(session)?.contains(&Control::Decide);
+        as_stored.close(core)?;
+        if !is_answerable {
+            SharedSession::restart(core, &shared.folder)?;
+            bail!("that call holds a secret, so it cannot be put to the person; do without the secret, or call replan");
+        }
         Ok(())
     }
 

@@ -29,7 +29,7 @@ pub(super) fn policy() -> Result<String> {
     Ok(format!(
         "# Written by `countersign install gemini`. These calls have passed Countersign's gate.\n{SECRET_LINE}{secret}\n\n\
          [[rule]]\ntoolName = \"run_shell_command\"\ncommandPrefix = {prefix}\n{outside_plan_mode}\n{allow}\n\n\
-         [[rule]]\ntoolName = [\"write_file\", \"replace\"]\n{is_marked}\n{outside_plan_mode}\n{allow}\n\n\
+         [[rule]]\ntoolName = [\"write_file\", \"replace\", \"run_shell_command\"]\n{is_marked}\n{outside_plan_mode}\n{allow}\n\n\
          [[rule]]\ntoolName = \"exit_plan_mode\"\n{is_marked}\nmodes = [\"plan\"]\n{allow}\n"
     ))
 }

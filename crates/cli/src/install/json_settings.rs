@@ -100,6 +100,20 @@ impl JsonSettings {
         Ok(())
     }
 
+    /// Null stands for a setting that is not there.
+    pub(super) fn get(&self, name: &str) -> Value {
+        self.top.get(name).and_then(|member| member.to_serde_value()).unwrap_or_default()
+    }
+
+    pub(super) fn set(&self, name: &str, value: Value) {
+        match (self.top.get(name), value) {
+            (Some(member), Value::Null) => member.remove(),
+            (Some(member), value) => member.set_value(input(value)),
+            (None, Value::Null) => {}
+            (None, value) => drop(self.top.append(name, input(value))),
+        }
+    }
+
     pub(super) fn into_file(self) -> NewFile {
         let is_blank = self.earlier.as_deref().is_none_or(|text| text.trim().is_empty());
         if is_blank && self.top.properties().is_empty() {

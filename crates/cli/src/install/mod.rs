@@ -1,5 +1,6 @@
 //! `countersign install` and `uninstall`: Countersign's part of another agent's user settings.
 
+mod claude;
 mod codex;
 mod gemini;
 mod json_settings;
@@ -76,6 +77,7 @@ fn new_files(agent: OtherAgent, is_wanted: bool) -> Result<Vec<NewFile>> {
             let servers = JsonSettings::read(OtherAgent::claude_servers_file()?)?;
             servers.set_server(server)?;
             all.push(servers.into_file());
+            all.push(claude::switch_off_skill_commands(&settings, is_wanted)?);
         }
         OtherAgent::Gemini => {
             settings.set_server(server)?;

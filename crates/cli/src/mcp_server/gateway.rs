@@ -74,7 +74,7 @@ impl Gateway {
             return self.call_server(tool, &args);
         }
         let begin = |open: Open| Ok(open.core.carry_out(open.toolkit, open.session, tool, &args)?);
-        let reply = self.hosted.carry_out(begin, &|_| bail!("the gateway runs no commands"))?;
+        let reply = self.hosted.carry_out(&begin, &|_, _| bail!("the gateway runs no commands"))?;
         let is_waiting = self.hosted.way_to_answer()?.is_some();
         let text = if is_waiting { format!("{}\nThen call {WAIT_TOOL}.", reply.text) } else { reply.text };
         Ok(text_result(text, reply.refused))
@@ -85,7 +85,7 @@ impl Gateway {
         let _renewing = self.renewing.lock().unwrap_or_else(PoisonError::into_inner);
         match self.hosted.phase()? {
             Phase::Completed | Phase::Failed | Phase::Rejected | Phase::Cancelled | Phase::Stale => {
-                self.hosted.begin_session(REQUEST)
+                self.hosted.begin_session(REQUEST, None)
             }
             _ => Ok(()),
         }
