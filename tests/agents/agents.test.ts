@@ -4,6 +4,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { run } from "../apps/programs.ts";
+import { standInBrowser } from "../support/review-page.ts";
 import type { Desk } from "../terminal/desk.ts";
 import type { Call } from "./model.ts";
 import {
@@ -169,7 +170,7 @@ test("Gemini CLI asks nothing about what was granted, and its own plan becomes a
   assert.deepEqual(await phases(desk), ["completed", "running"]);
 });
 
-test("Codex is held to a plan from inside its own read-only sandbox", async (t) => {
+test("Codex waits for an approval in the browser, and works from inside its own read-only sandbox", async (t) => {
   const desk = await openProject(t);
   const settings =
     'model = "gpt-5.5"\ncheck_for_update_on_startup = false\n[analytics]\nenabled = false\n';
@@ -186,11 +187,21 @@ test("Codex is held to a plan from inside its own read-only sandbox", async (t) 
   const shell = (cmd: string): Call => ["exec_command", { cmd, login: false }];
   const own = (tool: string, args: object): Call => [tool, args, "mcp__countersign"];
 
+  const standIn = standInBrowser(join(desk.workspace, "../opened.txt"));
+  desk.env.BROWSER = standIn.browser;
+  async function approveInBrowser(): Promise<void> {
+    const page = await standIn.visit();
+    const { revision } = await desk.json("show", desk.id());
+    await page.command({ Approve: { revision, start: "Kept" } });
+  }
+
   async function* story(): Story {
     yield* beforeApproval(desk, write("notes.txt"), shell);
     const plan = proposal("exec_command");
     const steps = [{ ...plan.steps[0], check: { command: "grep new notes.txt" } }];
-    await approveAsTold(desk, yield own("propose_plan", { ...plan, steps }));
+    const approving = approveInBrowser();
+    assert.match(yield own("propose_plan", { ...plan, steps }), /The plan is approved/);
+    await approving;
     assert.match(yield own("step_done", { step: "1", note: "" }), /not done until/);
     yield* afterApproval(desk, write, shell);
     const moving = patch(

@@ -23,10 +23,10 @@ pub(super) fn names_own(call: &Call, tool: Option<&Tool>, scope: &Scope) -> bool
     call.args.iter().any(by_argument) || addresses.any(|address| named_as(Role::Url, address))
 }
 
-/// A page of a browser extension, or a file of the store.
+/// The review page, a page of a browser extension, or a file of the store.
 fn address_names_own(text: &str, scope: &Scope) -> bool {
     if text.starts_with("https://") || text.starts_with("http://") {
-        return false;
+        return Url::parse(text).is_ok_and(|url| url.path().starts_with("/.countersign/"));
     }
     let Ok(url) = Url::parse(text) else { return scope.text_names_own(text) };
     let decoded = percent_decode_str(url.as_str()).decode_utf8_lossy();

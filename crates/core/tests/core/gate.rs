@@ -200,6 +200,7 @@ fn no_grant_or_mode_reaches_countersigns_own() {
                read_file {"path": "/data/store"} @ {"url": 5} => deny protected
                update_record {"fields": {"copy": [1, "from /data/store/a"]}} => deny protected
                navigate {"url": "chrome-extension://abc/panel.html"} => deny protected
+               navigate {"url": "http://127.0.0.1:4000/.countersign/review"} => deny protected
                navigate {"url": "view-source:MOZ-extension://abc/panel.html"} => deny protected
                navigate {"url": "file:///data/%73tore/a"} => deny protected
                navigate {"url": "/data/store/a"} => deny protected
