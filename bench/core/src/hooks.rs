@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context as _, Result, ensure};
 use serde_json::{Value, json};
 
-use crate::table::{Unit, beside, row};
+use crate::table::{Unit, row};
 use crate::timing::in_turn;
 
 const MOST: f64 = 0.2;
@@ -35,10 +35,6 @@ pub(crate) fn measure(dist: &Path) -> Result<()> {
         agent.event("PostToolUse", &json!({"tool_name": "Write", "tool_use_id": "1"}))?;
     }
     agent.compare("The same after 1,000 more calls")?;
-    agent.event("SessionEnd", &json!({}))?;
-    let began = std::time::Instant::now();
-    agent.event("UserPromptSubmit", &json!({"prompt": "Go on"}))?;
-    beside("The first hook when that conversation is taken up again", Unit::Time, began.elapsed().as_secs_f64() * 1e9);
     agent.event("SessionEnd", &json!({})).map(drop)
 }
 
