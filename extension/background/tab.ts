@@ -15,6 +15,7 @@ import { screenshot } from "./screenshot.ts";
 import { type Frame, glance, inTime, invoke, loaded, look, settle, TOP } from "./script.ts";
 import { withTraffic } from "./traffic.ts";
 import { addressIn, leaveTab, listTabs } from "./travel.ts";
+import { whileShown } from "./waking.ts";
 
 const WAIT_MS = 15_000;
 const WAIT_POLL_MS = 200;
@@ -176,6 +177,8 @@ export async function act(tabId: number, request: ActRequest): Promise<Ran> {
     if (tool === "wait_for") return await waitFor(frame, request);
     if (tool === "screenshot") return await screenshot(tabId, () => look(frame, "act", request));
     if (tool === "read_page" || tool === "find") return ranOf(await look(frame, "act", request));
+    // A hidden page is never told that the end of its list has come into view, so it would load no more.
+    if (tool === "scroll") return await whileShown(tabId, () => useControl(frame, request));
     return await useControl(frame, request);
   } catch (error) {
     return notRun(describe(error));

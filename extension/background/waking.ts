@@ -36,12 +36,21 @@ async function isAsleep(tabId: number): Promise<boolean> {
   return discarded || frozen === true;
 }
 
-/** Nothing but showing a frozen tab lets it run again, so the person's tab is shown again after it. */
-async function showBriefly(tabId: number, windowId: number): Promise<void> {
+/** Shows the tab for as long as `work` takes, and then the one that the person had. */
+export async function whileShown<T>(tabId: number, work: () => Promise<T>): Promise<T> {
+  const { active, windowId } = await chrome.tabs.get(tabId);
+  if (active) return work();
   const [shown] = await chrome.tabs.query({ windowId, active: true });
   await chrome.tabs.update(tabId, { active: true });
-  await until(async () => !(await isAsleep(tabId)), WAKE_MS);
-  if (shown?.id !== undefined) await chrome.tabs.update(shown.id, { active: true });
+  try {
+    return await work();
+  } finally {
+    // The person may have gone to yet another tab meanwhile, or closed theirs.
+    const isStillShown = (await chrome.tabs.get(tabId).catch(() => undefined))?.active;
+    if (isStillShown && shown?.id !== undefined) {
+      await chrome.tabs.update(shown.id, { active: true }).catch(() => undefined);
+    }
+  }
 }
 
 /** Gives the id that the tab has now, which is the old one if it was closed. */
@@ -53,7 +62,8 @@ export async function wakeTab(knownAs: number): Promise<number> {
     await chrome.tabs.reload(tabId);
     await until(async () => !(await isAsleep(tabId)), WAKE_MS);
   } else if (tab.frozen) {
-    await showBriefly(tabId, tab.windowId);
+    // Nothing but showing it lets it run again.
+    await whileShown(tabId, () => until(async () => !(await isAsleep(tabId)), WAKE_MS));
   }
   return tabId;
 }

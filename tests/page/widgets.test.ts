@@ -225,6 +225,24 @@ test("a tab that the browser has discarded is woken", async (t) => {
   assert.ok("context" in seen, JSON.stringify(seen));
 });
 
+test("a list in a hidden tab loads more as it scrolls, and the person's tab is shown again", async (t) => {
+  const site = await servePages(t, {
+    "/": `<p style="height: 5000px">First</p><p id=end>End</p><script>new IntersectionObserver(([{ isIntersecting }]) => {
+      if (isIntersecting) end.textContent = "More rows" }).observe(end)</script>`,
+  });
+  const shown = await host.call("tabs", { active: true });
+  const tab = (await host.call("openTab", site.origin)) as number;
+  t.after(() => host.call("closeTab", tab));
+  async function make(request: object): Promise<string> {
+    const seen = (await host.call("observe", tab, request)) as object;
+    return ((await host.call("act", tab, { ...request, ...seen })) as { output: string }).output;
+  }
+  await make({ tool: "scroll", args: { to: "bottom" } });
+  assert.match(await make({ tool: "read_page" }), /More rows/);
+  const idsOf = (tabs: unknown) => (tabs as { id: number }[]).map(({ id }) => id);
+  assert.deepEqual(idsOf(await host.call("tabs", { active: true })), idsOf(shown));
+});
+
 test("a route in the fragment is a link, and navigating to it loads the page afresh", async (t) => {
   const site = await serveSite(
     t,
