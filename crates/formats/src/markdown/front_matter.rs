@@ -69,12 +69,7 @@ impl<'a> Entry<'a> {
     pub(crate) fn items(&self) -> Vec<Self> {
         let item = |line, inline| Self { key: self.key, line, inline, beneath: Vec::new() };
         if let Some(inside) = self.inline.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-            return inside
-                .split(',')
-                .map(str::trim)
-                .filter(|it| !it.is_empty())
-                .map(|it| item(self.line, it))
-                .collect();
+            return list_items(inside).into_iter().map(|text| item(self.line, text)).collect();
         }
         let mut items: Vec<Self> = Vec::new();
         let mut margin = usize::MAX;
@@ -104,11 +99,58 @@ impl<'a> Entry<'a> {
     }
 }
 
+/// The items between a list's brackets. A comma inside a quoted item belongs to that item.
+fn list_items(inside: &str) -> Vec<&str> {
+    let mut items = Vec::new();
+    let mut rest = inside.trim();
+    while !rest.is_empty() {
+        let quoted = quoted_length(rest);
+        let end = rest.match_indices(',').map(|(at, _)| at).find(|at| *at >= quoted).unwrap_or(rest.len());
+        let (item, after) = rest.split_at(end);
+        if !item.trim().is_empty() {
+            items.push(item.trim());
+        }
+        rest = after.strip_prefix(',').unwrap_or(after).trim_start();
+    }
+    items
+}
+
+/// How many bytes the quoted text at the start takes, or 0 if there is none.
+fn quoted_length(text: &str) -> usize {
+    let mut characters = text.char_indices().peekable();
+    let Some((_, quote @ ('"' | '\''))) = characters.next() else { return 0 };
+    while let Some((at, character)) = characters.next() {
+        let is_escape = match quote {
+            '"' => character == '\\',
+            _ => character == quote && characters.peek().is_some_and(|(_, next)| *next == quote),
+        };
+        if is_escape {
+            characters.next();
+        } else if character == quote {
+            return at + 1;
+        }
+    }
+    0
+}
+
 fn unquoted(text: &str) -> String {
     let inside = |quote| text.strip_prefix(quote).and_then(|rest: &str| rest.strip_suffix(quote));
     match (inside('"'), inside('\'')) {
         (Some(inside), _) => serde_json::from_str(text).unwrap_or_else(|_| inside.to_owned()),
         (_, Some(inside)) => inside.replace("''", "'"),
         _ => text.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::list_items;
+
+    #[test]
+    fn a_comma_inside_quotes_stays_in_its_item() {
+        assert_eq!(
+            list_items(r#" "a, b", c,, 'it''s, so', "x\", y", don't, z, "#),
+            [r#""a, b""#, "c", "'it''s, so'", r#""x\", y""#, "don't", "z"]
+        );
     }
 }
