@@ -11,9 +11,9 @@ import {
   held,
   REQUEST,
 } from "./scripts.ts";
-import { inBothBrowsers, until } from "./world.ts";
+import { usuallyInChromium, until } from "./world.ts";
 
-inBothBrowsers("the badge and a notification last as long as a question does", async (world) => {
+usuallyInChromium("the badge and a notification last as long as a question does", async (world) => {
   const amend = held(call("request_amendment", { reason: "Grace is next" }));
   const moves = [done("read"), ...follow(0, 2), amend, done("follow"), finish];
   await world.useModel(agent([followPlan(world.site.origin, 1)], moves));

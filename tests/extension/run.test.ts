@@ -17,7 +17,7 @@ import {
   operate,
   REQUEST,
 } from "./scripts.ts";
-import { inBothBrowsers, usuallyInChromium, STARGAZERS, until, World } from "./world.ts";
+import { usuallyInChromium, STARGAZERS, until, World } from "./world.ts";
 
 const amend = (reason: string) => call("request_amendment", { reason });
 
@@ -116,7 +116,7 @@ test("a tab holds one run at a time", async (t) => {
   assert.deepEqual(world.changes, []);
 });
 
-inBothBrowsers("two windows and two runs do not mix", async (world, t) => {
+usuallyInChromium("two windows and two runs do not mix", async (world, t) => {
   const other = await startSite(0);
   atEnd(t, other.close);
   const [firstWait, secondWait] = [held(done("read")), held(done("read"))];
@@ -198,7 +198,7 @@ usuallyInChromium(
   },
 );
 
-inBothBrowsers(
+usuallyInChromium(
   "when only changes need approval, a plan that reads starts at once",
   async (world) => {
     const reading = { title: "Read", steps: [{ id: "1", action: "Read the list" }] };

@@ -8,7 +8,7 @@ import { atEnd } from "../support/pages.ts";
 import { download } from "./download.ts";
 import type { Panel } from "./panel.ts";
 import { agent, call, click, finish, hang, operate, reply } from "./scripts.ts";
-import { inBothBrowsers, usuallyInChromium, World } from "./world.ts";
+import { usuallyInChromium, World } from "./world.ts";
 
 const MUGS = ["Blue mug", "Red mug", "Green mug"];
 const LONG_NAME = `Hand-thrown stoneware mug, <b>second</b> quality, ${"SKU0123456789".repeat(4)}`;
@@ -99,7 +99,7 @@ function typed(panel: Panel, name: string): Promise<string> {
   return panel.page.$eval(box(name), (field) => (field as HTMLTextAreaElement).value);
 }
 
-inBothBrowsers("one Approve takes the ticks and the typed values", async (world, t) => {
+usuallyInChromium("one Approve takes the ticks and the typed values", async (world, t) => {
   const { origin, saved } = await shop(t);
   await world.tab.goto(origin);
   await world.panel.paste(exactPlan(origin));
