@@ -119,7 +119,7 @@ test("Claude Code's own plan becomes a card, and its subagent spends the same co
     "--permission-mode",
     "plan",
     "--settings",
-    '{"useAutoModeDuringPlan":false,"permissions":{"disableAutoMode":"disable"}}',
+    '{"useAutoModeDuringPlan":false,"permissions":{"disableAutoMode":"disable","allow":["Skill"]}}',
     ...asking,
   ]);
   assert.ok(outer.isOver(), printed);
