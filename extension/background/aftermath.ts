@@ -188,7 +188,7 @@ async function conclude(frame: Frame, journey: Journey, ran: Ran, places?: Place
  * Makes a call with `named`, the address that the gate allowed it, let through the fence.
  * A call that only moves the tab leaves its output empty, and is judged by where the tab ends up.
  */
-export async function seeThrough(
+export async function runAndSettle(
   frame: Frame,
   { from, named }: { from?: string; named?: string },
   call: (journey: Journey) => Promise<Ran>,
@@ -198,8 +198,8 @@ export async function seeThrough(
   const passes = origin ? [{ origin, subdomains: false }] : [];
   const host = webAddress(from)?.hostname;
   const others = (await chrome.tabs.query({})).flatMap(({ id }) => id ?? []);
-  const unborn = host ? { host, others } : undefined;
-  await updateRun(tabId, () => ({ call: { named: passes, unborn } }));
+  const futureTabs = host ? { host, others } : undefined;
+  await updateRun(tabId, () => ({ call: { named: passes, futureTabs } }));
   const places = (await runIn(tabId))?.places.concat(passes);
   await notePresentPage(tabId);
   const journey = new Journey(tabId);

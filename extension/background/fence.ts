@@ -9,7 +9,7 @@ export interface Fence {
   places: Place[];
   tabs: number[];
   /** Also holds tabs that this host opens, from their first request: any but those listed. */
-  unborn?: { host: string; others: number[] };
+  futureTabs?: { host: string; others: number[] };
 }
 
 type Rule = Omit<chrome.declarativeNetRequest.Rule, "id">;
@@ -51,10 +51,10 @@ function onlyTo(places: Place[], tabs: Condition, priority: number): Rule[] {
   return [{ priority, action: { type: "block" }, condition }, ...allowed];
 }
 
-function rulesOf({ places, tabs, unborn }: Fence): Rule[] {
+function rulesOf({ places, tabs, futureTabs }: Fence): Rule[] {
   const own = onlyTo(places, { tabIds: tabs }, HIGHEST_FENCE_PRIORITY - 1);
-  if (!unborn) return own;
-  const later = { initiatorDomains: [unborn.host], excludedTabIds: unborn.others };
+  if (!futureTabs) return own;
+  const later = { initiatorDomains: [futureTabs.host], excludedTabIds: futureTabs.others };
   return [...own, ...onlyTo(places, later, 1)];
 }
 

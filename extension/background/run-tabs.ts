@@ -11,7 +11,7 @@ export interface RunTabs {
   tabs: number[];
   places: Place[];
   /** Holds only while a call is being made. */
-  call?: { named: Place[]; unborn?: Fence["unborn"] };
+  call?: { named: Place[]; futureTabs?: Fence["futureTabs"] };
 }
 
 let queue: Promise<unknown> = Promise.resolve();
@@ -21,7 +21,7 @@ async function stored(): Promise<RunTabs[]> {
 }
 
 function fenceOf({ tabs, places, call }: RunTabs): Fence {
-  return { tabs, places: [...places, ...(call?.named ?? [])], unborn: call?.unborn };
+  return { tabs, places: [...places, ...(call?.named ?? [])], futureTabs: call?.futureTabs };
 }
 
 /** The page outside the plan's sites that each tab shows. The site's own service worker gave it, with no request to block. */

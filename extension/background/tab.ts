@@ -1,7 +1,7 @@
 /** Takes each tool's call to the tab of a run. */
 import type { ActRequest, ObserveRequest, Ran, Signs } from "../page/messages.ts";
 import type { Observation, PageOutcome, Snapshot } from "../page/protocol.ts";
-import { type Journey, recover, seeThrough } from "./aftermath.ts";
+import { type Journey, recover, runAndSettle } from "./aftermath.ts";
 import { saveFrom, saveLink } from "./downloads.ts";
 import { type Place, webAddress } from "./fence.ts";
 import { ClosedFrame, frameOf, refByName, refInOtherTab } from "./frames.ts";
@@ -109,7 +109,7 @@ async function waitFor(frame: Frame, request: ActRequest): Promise<Ran> {
 async function goBack(top: Frame, request: ActRequest): Promise<Ran> {
   let failures: Journey["failures"] | undefined;
   const ran = await withTraffic(top, { ...request, may_send: false }, () =>
-    seeThrough(top, {}, async (journey) => {
+    runAndSettle(top, {}, async (journey) => {
       failures = journey.failures;
       return (await journey.back()) ? succeeded("") : leaveTab(top.tabId);
     }),
@@ -140,7 +140,7 @@ async function load(tabId: number, url: string): Promise<unknown> {
 function navigate(top: Frame, request: ActRequest): Promise<Ran> {
   const url = addressIn(request.args ?? {});
   return withTraffic(top, request, () =>
-    seeThrough(top, { named: url }, async (journey) => {
+    runAndSettle(top, { named: url }, async (journey) => {
       if (request.args?.new_tab === true) await journey.open(url);
       else await journey.start(() => load(top.tabId, url));
       return succeeded("");
@@ -155,7 +155,7 @@ async function useControl(frame: Frame, request: ActRequest): Promise<Ran> {
   places.push(...((await runIn(frame.tabId))?.places ?? []));
   return withTraffic(frame, request, (sending) => {
     const perform = (): Promise<Ran> =>
-      seeThrough(frame, { from: context.url, named: context.link }, (journey) =>
+      runAndSettle(frame, { from: context.url, named: context.link }, (journey) =>
         openingWindows(
           frame.tabId,
           (url) => journey.open(url),

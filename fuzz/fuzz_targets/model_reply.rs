@@ -1,4 +1,4 @@
-//! Whatever a model says, the driver ends with an answer, questions, a proposal or trouble, and never an approval.
+//! Whatever a model says, the driver ends with an answer, questions, a proposal or an error, and never an approval.
 #![no_main]
 
 use countersign_core::{Catalogue, Environment, Opening, Phase, Session, Time};

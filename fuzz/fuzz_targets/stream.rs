@@ -2,9 +2,9 @@
 #![no_main]
 
 use countersign_core::Time;
-use countersign_models::{Api, Exchange, Message, Model, Progress, Prompt, Quirks, Response, ToolSpec};
+use countersign_models::{Api, Exchange, ExchangeProgress, Message, Model, Prompt, Quirks, Response, ToolSpec};
 
-fn receive(choices: u8, body: &[u8], piece: usize) -> Progress {
+fn receive(choices: u8, body: &[u8], piece: usize) -> ExchangeProgress {
     let api = if choices & 1 == 0 { Api::OpenAi } else { Api::Anthropic };
     let url = format!("http://127.0.0.1:1/{}", ["v1", "v1/responses", "api/chat"][body.len() % 3]);
     let model = Model { api, url, name: "fuzz".into(), ..Model::default() };
@@ -17,7 +17,7 @@ fn receive(choices: u8, body: &[u8], piece: usize) -> Progress {
     let chunks = body.chunks(piece).map(|chunk| Response::Chunk(chunk.to_vec()));
     let parts = [Response::Head { status, retry_after: None }].into_iter().chain(chunks).chain([Response::End]);
     let mut progress = parts.map(|part| exchange.receive(part, Time(0)));
-    progress.find(|progress| *progress != Progress::More).expect("the end of a response settles it")
+    progress.find(|progress| *progress != ExchangeProgress::More).expect("the end of a response settles it")
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

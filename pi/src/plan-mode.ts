@@ -55,7 +55,7 @@ export class PlanMode {
   #hasProbed = false;
   #open: OpenSession | undefined;
   /** What was last reported, so that it is not said again at every turn. */
-  #trouble: string | undefined;
+  #lastError: string | undefined;
 
   constructor(pi: ExtensionAPI, settings: Settings) {
     this.pi = pi;
@@ -246,15 +246,15 @@ export class PlanMode {
       await this.#wearModel(ctx, phase === "planning" || phase === "questions");
       this.#offerTools(this.tools(ctx).own);
       this.showStatus(ctx);
-      this.#trouble = undefined;
+      this.#lastError = undefined;
     } catch (error) {
       ctx.ui.setStatus(ENTRY, "plan: unavailable");
       const way = this.guard
         ? "Calls to guarded tools are refused."
         : "Type /plan off to leave plan mode.";
-      const trouble = `${messageOf(error)} ${way}`;
-      if (trouble !== this.#trouble) say(ctx, trouble, "error");
-      this.#trouble = trouble;
+      const message = `${messageOf(error)} ${way}`;
+      if (message !== this.#lastError) say(ctx, message, "error");
+      this.#lastError = message;
     }
   }
 

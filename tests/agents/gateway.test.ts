@@ -13,6 +13,9 @@ const SERVER = join(ROOT, "node_modules/@modelcontextprotocol/server-filesystem/
 test("the gateway offers a server's tools, and holds each call to the plan", async (t) => {
   const desk = await openProject(t);
   assert.match((await desk.run(["mcp"])).text, /no tool to serve; list your MCP servers/);
+  const command = join(ROOT, "dist/countersign");
+  desk.settings(`[mcpServers.itself]\ncommand = ${JSON.stringify(command)}\nargs = ["mcp"]\n`);
+  assert.match((await desk.run(["mcp"])).text, /cannot be one of Countersign's own servers/);
   const args = JSON.stringify([SERVER, "${workspace}/.."]);
   desk.settings(
     `[mcpServers.files]\ncommand = ${JSON.stringify(process.execPath)}\nargs = ${args}\ntrust_read_only_hints = true\n`,
@@ -21,7 +24,6 @@ test("the gateway offers a server's tools, and holds each call to the plan", asy
   desk.write("dot.png", Buffer.from([137, 80, 78, 71]));
   fs.symlinkSync("notes.txt", join(desk.workspace, "link.md"));
   const client = new Client({ name: "test", version: "1" });
-  const command = join(ROOT, "dist/countersign");
   await client.connect(
     new StdioClientTransport({
       command,

@@ -5,7 +5,7 @@ use countersign_messages::Tab;
 use crate::Result;
 use crate::bridge::{self, describe};
 use crate::live::Live;
-use crate::seat::{Seat, give_back};
+use crate::run_tab::{RunTab, give_back};
 use crate::worker::Worker;
 
 /// A session keeps its tab. If that is gone, it takes the one that the person is looking at.
@@ -49,6 +49,6 @@ async fn take(worker: &Worker, live: &Live, tab: i32) -> Result<()> {
 
 async fn move_to(live: &Live, tab: i32) -> Result<()> {
     // The tab that it leaves may still be watched. If it is gone, there is nothing to give back.
-    drop(give_back(live.seat.get()).await);
-    live.sit(Seat::at(Some(tab))).await
+    drop(give_back(live.run_tab.get()).await);
+    live.save_tab(RunTab::at(Some(tab))).await
 }

@@ -17,7 +17,7 @@ mod opening;
 mod origins;
 mod pump;
 mod requests;
-mod seat;
+mod run_tab;
 mod settings;
 mod store;
 mod tools;

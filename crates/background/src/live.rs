@@ -14,7 +14,7 @@ use web_sys::AbortController;
 
 use crate::attention::{self, Outlook};
 use crate::bridge::{self, now};
-use crate::seat::Seat;
+use crate::run_tab::RunTab;
 use crate::store::{Record, Store};
 use crate::{Result, origins, settings};
 
@@ -25,10 +25,10 @@ pub(crate) struct Live {
     state: Mutex<Result<State>>,
     /// As last stored, or `None` after such a failure.
     outlook: Cell<Option<Outlook>>,
-    pub(crate) seat: Cell<Seat>,
+    pub(crate) run_tab: Cell<RunTab>,
     pub(crate) pumping: Cell<bool>,
     /// Something has changed since the driver was last asked.
-    pub(crate) stirred: Cell<bool>,
+    pub(crate) dirty: Cell<bool>,
 }
 
 pub(crate) struct State {
@@ -75,14 +75,14 @@ impl State {
 
 impl Live {
     /// Stores what the session has recorded so far, and starts its driver. `outlook` is the one that was stored last.
-    pub(crate) async fn begin(store: Store, mut state: State, outlook: Outlook, seat: Seat) -> Result<Rc<Self>> {
+    pub(crate) async fn begin(store: Store, mut state: State, outlook: Outlook, run_tab: RunTab) -> Result<Rc<Self>> {
         state.driver.set_known_models(&store.known_models().await);
         let (id, state) = (state.session.opening().id.clone(), Mutex::new(Ok(state)));
-        let (outlook, (pumping, stirred)) = (Cell::new(Some(outlook)), Default::default());
-        let live = Rc::new(Self { id, store, state, outlook, seat: Cell::default(), pumping, stirred });
+        let (outlook, (pumping, dirty)) = (Cell::new(Some(outlook)), Default::default());
+        let live = Rc::new(Self { id, store, state, outlook, run_tab: Cell::default(), pumping, dirty });
         live.change(|_, _| ()).await?;
         // Only now, with any pause for a restart on disk, may the next worker take the lease as live.
-        live.sit(seat).await?;
+        live.save_tab(run_tab).await?;
         live.wake();
         Ok(live)
     }
@@ -122,7 +122,7 @@ impl Live {
         let (entries, snapshot) = (state.session.take_entries(), state.driver.snapshot(&state.session));
         let (before, after) = (
             self.outlook.get().unwrap_or_default(),
-            Outlook::of(&state.session, state.driver.trouble().is_some(), now),
+            Outlook::of(&state.session, state.driver.last_error().is_some(), now),
         );
         let after = after.following(before, bridge::is_watched(&self.id));
         if !entries.is_empty() || snapshot != state.stored_snapshot || before != after {

@@ -29,7 +29,7 @@ pub(crate) fn report_work() {
 impl Live {
     /// Runs the driver until it needs the person. A session has one loop at most.
     pub(crate) fn wake(self: &Rc<Self>) {
-        self.stirred.set(true);
+        self.dirty.set(true);
         if self.pumping.replace(true) {
             return;
         }
@@ -50,7 +50,7 @@ impl Live {
     async fn pump(&self) -> Result<()> {
         let mut answers = Vec::new();
         loop {
-            self.stirred.set(false);
+            self.dirty.set(false);
             let interrupt = AbortController::new().map_err(describe)?;
             let asking = self.change(|state, now| {
                 for answer in answers.drain(..) {
@@ -67,7 +67,7 @@ impl Live {
                 Action::WakeAt(time) => wait_until(time, &interrupt).await,
                 Action::AskPerson | Action::Finished => {
                     self.leave().await?;
-                    if !self.stirred.get() {
+                    if !self.dirty.get() {
                         return Ok(());
                     }
                 }

@@ -6,7 +6,7 @@ use std::pin::pin;
 use countersign_core::{Call, Catalogue, Environment, Policy};
 use countersign_messages::{Api, LocalServer, ModelSettings, Preset, Settings};
 use countersign_models::{
-    self as models, Exchange, Message, Model, Progress, Prompt, Quirks, list_models_request, read_model_list,
+    self as models, Exchange, ExchangeProgress, Message, Model, Prompt, Quirks, list_models_request, read_model_list,
 };
 use countersign_requests::outline;
 use futures_util::future::{Either, join_all, select};
@@ -118,10 +118,10 @@ async fn ask_for_a_word(settings: &ModelSettings) -> Result<()> {
         let mut fetch = Fetch::new(&request, AbortController::new().map_err(describe)?);
         while let Some(part) = fetch.next_part().await {
             match exchange.receive(part, now()) {
-                Progress::More => {}
-                Progress::RetryAt(_) => break,
-                Progress::Done(_) => return Ok(()),
-                Progress::Failed(error) => return Err(error.message),
+                ExchangeProgress::More => {}
+                ExchangeProgress::RetryAt(_) => break,
+                ExchangeProgress::Done(_) => return Ok(()),
+                ExchangeProgress::Failed(error) => return Err(error.message),
             }
         }
     }

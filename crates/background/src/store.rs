@@ -137,7 +137,9 @@ impl Store {
         let mut new = Vec::new();
         for (record, entries, files) in sessions {
             let mut records = vec![(Table::Sessions, pack(record))];
-            records.extend((!files.is_empty()).then(|| (Table::Attachments, pack(files))));
+            if !files.is_empty() {
+                records.push((Table::Attachments, pack(files)));
+            }
             new.push(NewSession { id: &record.id, records, entries });
         }
         self.database.add_sessions(&new).await?;

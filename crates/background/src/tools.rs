@@ -77,11 +77,11 @@ impl Live {
     }
 
     async fn ready_tab(&self) -> Result<i32> {
-        self.settle_in().await.and_then(|()| self.present_tab())
+        self.prepare_tab().await.and_then(|()| self.present_tab())
     }
 
     fn present_tab(&self) -> Result<i32> {
-        self.seat.get().look_tab.or(self.tab()).ok_or_else(|| "This run has no tab.".to_owned())
+        self.run_tab.get().look_tab.or(self.tab()).ok_or_else(|| "This run has no tab.".to_owned())
     }
 
     /// Only a file that the person attached to this request can be uploaded.

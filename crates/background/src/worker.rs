@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use countersign_core::{Environment, Phase, Restart, Session, Time};
-use countersign_driver::{Driver, Errand};
+use countersign_driver::{Driver, SideTask};
 use countersign_messages::{Attachment, Scheduled, Settings, Summary};
 use futures_util::lock::Mutex;
 
 use crate::bridge::{self, now};
 use crate::live::{Live, State};
-use crate::seat::Seat;
+use crate::run_tab::RunTab;
 use crate::store::Store;
 use crate::{Result, attention, checkpoint, pump, settings};
 
@@ -40,7 +40,7 @@ impl Worker {
             let at_work = match record.outlook.phase {
                 Phase::Running | Phase::Waiting => true,
                 // A run that was replanning has no alarm, and may be holding its schedule up.
-                Phase::Planning => record.model.is_some() || Seat::recall(&record.id).await?.is_some(),
+                Phase::Planning => record.model.is_some() || RunTab::recall(&record.id).await?.is_some(),
                 _ => false,
             };
             if at_work && let Err(message) = self.session(&record.id).await {
@@ -87,7 +87,7 @@ impl Worker {
         // The person is looking at what they have just started, so it is no news.
         let outlook = attention::Outlook::of(&session, false, now());
         let state = State::new(session, Driver::new(settings::for_driver(&chosen, None)), &chosen);
-        open.insert(id.clone(), Live::begin(self.store.clone(), state, outlook, Seat::at(tab)).await?);
+        open.insert(id.clone(), Live::begin(self.store.clone(), state, outlook, RunTab::at(tab)).await?);
         attention::refresh(&self.store).await.map(|()| id)
     }
 
@@ -96,16 +96,16 @@ impl Worker {
         if let Some(live) = open.get(id).filter(|live| live.phase().is_some()) {
             return Ok(Rc::clone(live));
         }
-        let (stored, chosen, seat) =
-            (self.store.load(id).await?, self.store.settings().await?, Seat::recall(id).await?);
+        let (stored, chosen, run_tab) =
+            (self.store.load(id).await?, self.store.settings().await?, RunTab::recall(id).await?);
         // A session that could not be stored may have lost a Pause or a Stop, so its lease is not trusted.
-        let restart = if seat.is_some() && !open.contains_key(id) { Restart::Worker } else { Restart::Process };
+        let restart = if run_tab.is_some() && !open.contains_key(id) { Restart::Worker } else { Restart::Process };
         let (record, model) = (&stored.record, stored.record.model.as_deref());
         let session = Session::open_replayed(stored.replay, settings::environment(&chosen, model)?, restart, now())
             .map_err(checkpoint::untrusted)?;
         let driver = Driver::restore(settings::for_driver(&chosen, model), &stored.snapshot, &session);
         let state = State::new(session, driver, &chosen);
-        let live = Live::begin(self.store.clone(), state, record.outlook, seat.unwrap_or_default()).await?;
+        let live = Live::begin(self.store.clone(), state, record.outlook, run_tab.unwrap_or_default()).await?;
         open.insert(id.to_owned(), Rc::clone(&live));
         Ok(live)
     }
@@ -181,7 +181,7 @@ impl Worker {
                 // The planner may be waiting on the very server that the person has just replaced.
                 let replans = before == Phase::Planning
                     && state.driver.is_busy()
-                    && state.driver.start(Errand::TryAgain, &state.session).is_ok();
+                    && state.driver.start(SideTask::TryAgain, &state.session).is_ok();
                 if replans || state.session.phase(now) != before {
                     state.interrupt();
                 }

@@ -12,10 +12,10 @@ use countersign_host::{Countersign, Driver, Session};
 use crate::arguments::Conversation;
 use crate::exec_plan::ReadableCopy;
 use crate::interrupt::{self, Cause};
-use crate::progress::Progress;
+use crate::progress::ProgressPrinter;
 use crate::review::{OpenCopy, Page};
 use crate::setup::Setup;
-use crate::store::{self, Place, Writer};
+use crate::store::{self, RunLocation, Writer};
 use crate::terminal::Words;
 use crate::{changes, known_models};
 
@@ -49,7 +49,7 @@ pub(crate) struct Agent<'a> {
     /// A run was under way at some point in this process.
     pub(crate) has_run: bool,
     pub(crate) attendance: Attendance,
-    pub(crate) progress: Progress,
+    pub(crate) progress: ProgressPrinter,
     pub(crate) open_copy: Option<OpenCopy>,
     /// The person is asked in this page, and not at a prompt.
     pub(crate) page: Option<Page>,
@@ -58,7 +58,7 @@ pub(crate) struct Agent<'a> {
     is_planning: bool,
     writer: Writer,
     /// What session.json says, once this process has written it.
-    stored_place: Option<Place>,
+    stored_place: Option<RunLocation>,
     copy: ReadableCopy,
 }
 
@@ -95,7 +95,7 @@ impl<'a> Agent<'a> {
             edits: changes::open(&setup.place.workspace, writer.folder())?,
             writer,
             stored_place: None,
-            progress: Progress::default(),
+            progress: ProgressPrinter::default(),
             copy: ReadableCopy::new(&setup.settings),
             setup,
         };

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use countersign_edits::{Edits, Recovered, Renamer};
 
-use crate::store::{self, Place, Writer};
+use crate::store::{self, RunLocation, Writer};
 use crate::terminal::{self, say};
 use crate::{draw, files};
 
@@ -84,17 +84,17 @@ pub(crate) fn undo(id: Option<&str>) -> Result<Vec<String>> {
     Ok(undone.paths)
 }
 
-fn say_if_unconfined(place: &Place) {
+fn say_if_unconfined(place: &RunLocation) {
     if !place.confined {
         say("This session had no sandbox, so only what write_file and edit_file changed is recorded.");
     }
 }
 
 /// With no id, the latest session in the current folder whose changes are still there.
-fn find(id: Option<&str>) -> Result<(PathBuf, Place)> {
+fn find(id: Option<&str>) -> Result<(PathBuf, RunLocation)> {
     if let Some(id) = id {
         let folder = store::find(id)?;
-        let place = Place::read(&folder)?;
+        let place = RunLocation::read(&folder)?;
         if let Some(host) = &place.host {
             anyhow::bail!("{host} carried that plan out, so its changes are not recorded here; see `git diff`");
         }
@@ -102,7 +102,7 @@ fn find(id: Option<&str>) -> Result<(PathBuf, Place)> {
     }
     let workspace = files::workspace()?;
     for folder in store::all()?.into_iter().filter(|folder| folder.join(RECORD).exists()) {
-        if let Some(place) = Place::read(&folder).ok().filter(|place| place.workspace == workspace)
+        if let Some(place) = RunLocation::read(&folder).ok().filter(|place| place.workspace == workspace)
             && open(&workspace, &folder)?.whole_diff()?.iter().any(|diff| !diff.in_git_folder)
         {
             return Ok((folder, place));

@@ -10,7 +10,7 @@ use countersign_host::{Countersign, Session};
 use crate::agent::{Agent, Attendance};
 use crate::arguments::{ModelFlags, Output};
 use crate::setup::Setup;
-use crate::store::{self, Place, Writer};
+use crate::store::{self, RunLocation, Writer};
 use crate::terminal::{self, Typed, say};
 use crate::{changes, files, interrupt, runs, stored, tools};
 
@@ -33,7 +33,7 @@ struct Conversation<'a> {
 }
 
 pub(crate) fn run(core: &mut Countersign, flags: ModelFlags) -> Result<ExitCode> {
-    let setup = runs::set_up(core, Place { workspace: files::workspace()?, flags, ..Place::default() })?;
+    let setup = runs::set_up(core, RunLocation { workspace: files::workspace()?, flags, ..RunLocation::default() })?;
     setup.require_model()?;
     files::make_private_folder(&files::data_folder()?)?;
     let history = files::data_folder()?.join("history");

@@ -17,7 +17,7 @@ use crate::agent::{self, Agent, Attendance};
 use crate::arguments::Output;
 use crate::interrupt::{self, Cause};
 use crate::setup::Setup;
-use crate::store::{self, Place, Record, Writer};
+use crate::store::{self, Record, RunLocation, Writer};
 use crate::terminal::{self, print, say};
 use crate::{clock, draw, files, json, runs, stored};
 
@@ -97,7 +97,7 @@ pub(crate) fn obstacle(folder: &Path) -> Option<String> {
 
 /// `None` if nothing happened. After an error nothing is stored, so the run is still due and the approval stands.
 fn attend(core: &mut Countersign, folder: &Path) -> Result<Option<News>> {
-    if Place::read(folder).is_ok_and(|place| place.host.is_some()) {
+    if RunLocation::read(folder).is_ok_and(|place| place.host.is_some()) {
         return Ok(None);
     }
     let Some((mut writer, record)) = take_session(core, folder)? else { return Ok(None) };
@@ -131,7 +131,7 @@ fn attend(core: &mut Countersign, folder: &Path) -> Result<Option<News>> {
         }
         notices.append(&mut setup.tools.problems);
         // The session keeps the model that it was left with, even if this run had no need of it.
-        setup.place = Place { confined: setup.place.confined, ..record.place.clone() };
+        setup.place = RunLocation { confined: setup.place.confined, ..record.place.clone() };
         core.start_due_run(session)?;
         let mut agent = Agent::new(core, session, &mut setup, writer, Attendance::Unattended)?;
         if agent::is_between_runs(before.schedule.as_ref()) {
@@ -214,7 +214,9 @@ fn newly_ended<'a>(before: &View, after: &'a View) -> Vec<&'a PastRun> {
 fn describe(view: &View, ended: &[&PastRun], notices: &[String]) -> String {
     let title = view.card.as_ref().map_or(&view.request, |card| &card.title);
     let mut lines: Vec<_> = ended.iter().map(|run| draw::past_run(run)).chain(notices.iter().cloned()).collect();
-    lines.extend(ended.iter().all(|run| run.summary != view.message).then(|| view.message.clone()));
+    if ended.iter().all(|run| run.summary != view.message) {
+        lines.push(view.message.clone());
+    }
     lines.extend(
         view.schedule.as_ref().and_then(|found| found.next).map(|next| format!("Next: {}", clock::local(next))),
     );

@@ -9,7 +9,7 @@ use countersign_host::{Countersign, Session, case_name};
 use serde_json::{Map, Value, json};
 
 use crate::clock::utc;
-use crate::store::Place;
+use crate::store::RunLocation;
 
 /// Whether it goes no further without the person.
 pub(crate) fn is_pending(view: &View) -> bool {
@@ -18,7 +18,7 @@ pub(crate) fn is_pending(view: &View) -> bool {
 }
 
 /// A session in a list.
-pub(crate) fn summary(view: &View, place: &Place) -> Value {
+pub(crate) fn summary(view: &View, place: &RunLocation) -> Value {
     json!({
         "id": view.id,
         "phase": case_name(view.phase),
@@ -32,7 +32,7 @@ pub(crate) fn summary(view: &View, place: &Place) -> Value {
     })
 }
 
-pub(crate) fn session(core: &mut Countersign, session: Session, view: &View, place: &Place) -> Result<Value> {
+pub(crate) fn session(core: &mut Countersign, session: Session, view: &View, place: &RunLocation) -> Result<Value> {
     // The plan that the card's hash names, which during an amendment is not yet the current one.
     let shown =
         view.revisions.iter().rfind(|line| view.card.as_ref().is_some_and(|card| card.revision == line.revision));

@@ -9,7 +9,7 @@ use crate::terminal::show;
 const DIFF_LINES: usize = 200;
 
 #[derive(Default)]
-pub(crate) struct Progress {
+pub(crate) struct ProgressPrinter {
     call: u64,
     /// The call that was under way at the last look.
     under_way: Option<u64>,
@@ -18,7 +18,7 @@ pub(crate) struct Progress {
     last_notice: Option<String>,
 }
 
-impl Progress {
+impl ProgressPrinter {
     /// Goes on from after these calls, without showing them.
     pub(crate) fn pass_over(&mut self, news: &News) {
         self.call = news.activity.last().map_or(self.call, |call| call.id);

@@ -12,7 +12,7 @@ use countersign_host::{Countersign, Session};
 use crate::agent::{Agent, Attendance};
 use crate::arguments::{ModelFlags, Named, Output, Request, RunOptions, Running, Stored};
 use crate::setup::Setup;
-use crate::store::{self, Place, Record, Writer};
+use crate::store::{self, Record, RunLocation, Writer};
 use crate::terminal::{self, Words, print_drawn, say};
 use crate::{changes, draw, due, files, json, review, stored};
 
@@ -43,7 +43,7 @@ pub(crate) fn plan(core: &mut Countersign, request: Request, model: ModelFlags, 
 pub(crate) fn clone(core: &mut Countersign, Stored { id, options }: Stored) -> Result<ExitCode> {
     let record = Record::read(&store::find(&id)?)?;
     let mut setup =
-        set_up(core, Place { workspace: files::workspace()?, ..overridden(&record.place, &options.running) })?;
+        set_up(core, RunLocation { workspace: files::workspace()?, ..overridden(&record.place, &options.running) })?;
     let original = stored::open(core, &record, &setup, Restart::Inspect)?;
     let session = core.clone_session(original)??;
     let mut agent = new_agent(core, session, &mut setup, Attendance::Review)?;
@@ -69,7 +69,7 @@ pub(crate) fn go_on_in(
     options: RunOptions,
     purpose: Purpose,
 ) -> Result<ExitCode> {
-    if Place::read(folder)?.host.is_some() {
+    if RunLocation::read(folder)?.host.is_some() {
         return review::hosted::decide(core, folder, options, purpose);
     }
     with_agent(core, folder, options, purpose, finish)
@@ -115,26 +115,26 @@ pub(crate) fn with_agent<T>(
     work(agent, options.running.output)
 }
 
-fn here(running: &Running) -> Result<Place> {
+fn here(running: &Running) -> Result<RunLocation> {
     let (flags, conversation) = (running.model.clone(), running.conversation.unwrap_or_default());
-    Ok(Place { workspace: files::workspace()?, flags, conversation, ..Place::default() })
+    Ok(RunLocation { workspace: files::workspace()?, flags, conversation, ..RunLocation::default() })
 }
 
-fn overridden(place: &Place, running: &Running) -> Place {
+fn overridden(place: &RunLocation, running: &Running) -> RunLocation {
     let conversation = running.conversation.unwrap_or(place.conversation);
-    Place { flags: running.model.clone().over(&place.flags), conversation, ..place.clone() }
+    RunLocation { flags: running.model.clone().over(&place.flags), conversation, ..place.clone() }
 }
 
-pub(crate) fn set_up(core: &mut Countersign, place: Place) -> Result<Setup> {
+pub(crate) fn set_up(core: &mut Countersign, place: RunLocation) -> Result<Setup> {
     // A clone or a routine of another program's session is the terminal's own.
-    let mut setup = Setup::new(core, Place { host: None, protected: Vec::new(), ..place })?;
+    let mut setup = Setup::new(core, RunLocation { host: None, protected: Vec::new(), ..place })?;
     setup.require_named_models()?;
     setup.tools.problems.iter().for_each(|problem| say(problem));
     setup.open_sandbox().iter().for_each(|problem| say(problem));
     Ok(setup)
 }
 
-fn start(core: &mut Countersign, request: Request, place: Place, mode: Mode) -> Result<(Session, Setup)> {
+fn start(core: &mut Countersign, request: Request, place: RunLocation, mode: Mode) -> Result<(Session, Setup)> {
     let Request { request, plan: file, brief } = request;
     let plan = file.as_deref().map(|path| files::read_plan(core, path)).transpose()?;
     let request = request.or_else(|| Some(format!("Carry out {}", file?.display()))).unwrap_or_default();

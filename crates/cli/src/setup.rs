@@ -9,12 +9,12 @@ use countersign_host::{Countersign, Session, driving};
 
 use crate::arguments::{ModelFlags, Output};
 use crate::settings::{Models, Settings};
-use crate::store::Place;
+use crate::store::RunLocation;
 use crate::tools::{self, Sandboxed, Tools};
 use crate::{clock, draw, files, terminal};
 
 pub(crate) struct Setup {
-    pub(crate) place: Place,
+    pub(crate) place: RunLocation,
     pub(crate) settings: Settings,
     pub(crate) environment: Environment,
     pub(crate) driving: driving::Settings,
@@ -25,7 +25,7 @@ pub(crate) struct Setup {
 }
 
 impl Setup {
-    pub(crate) fn new(core: &mut Countersign, place: Place) -> Result<Self> {
+    pub(crate) fn new(core: &mut Countersign, place: RunLocation) -> Result<Self> {
         let workspace = place.workspace.clone();
         ensure!(
             workspace.canonicalize().is_ok_and(|real| real == workspace && real.is_dir()),
@@ -105,7 +105,7 @@ pub(crate) fn with_tools(core: &mut Countersign, workspace: &Path, catalogue: &[
 /// Fails if a server did not start, after listing the tools that there are.
 pub(crate) fn list_tools(core: &mut Countersign, output: Output) -> Result<ExitCode> {
     let Setup { tools, environment, .. } =
-        Setup::new(core, Place { workspace: files::workspace()?, ..Place::default() })?;
+        Setup::new(core, RunLocation { workspace: files::workspace()?, ..RunLocation::default() })?;
     if output.json {
         terminal::print_json(&tools.catalogue()?)?;
     } else {

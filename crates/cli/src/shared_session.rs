@@ -7,12 +7,12 @@ use anyhow::{Error, Result};
 use countersign_host::sessions::{Environment, Opening, Restart};
 use countersign_host::{Countersign, Session};
 
-use crate::store::{self, Place, Record, Writer};
+use crate::store::{self, Record, RunLocation, Writer};
 use crate::{setup, stored};
 
 pub(crate) struct SharedSession {
     pub(crate) folder: PathBuf,
-    pub(crate) place: Place,
+    pub(crate) place: RunLocation,
     session: Session,
     /// How much of the journal `session` holds. `None` if it may hold something that was not stored.
     bytes: Option<u64>,
@@ -20,7 +20,12 @@ pub(crate) struct SharedSession {
 
 impl SharedSession {
     /// `catalogue` is stored with it, so that any process can open it with the same tools.
-    pub(crate) fn create(core: &mut Countersign, place: Place, catalogue: &[u8], opening: &Opening) -> Result<Self> {
+    pub(crate) fn create(
+        core: &mut Countersign,
+        place: RunLocation,
+        catalogue: &[u8],
+        opening: &Opening,
+    ) -> Result<Self> {
         let environment = Self::environment(core, &place, catalogue)?;
         let session = core.start_with(opening, &environment, place.confined, None)?.map_err(Error::msg)?;
         let mut writer = Writer::create(&core.id(session)?)?;
@@ -91,7 +96,7 @@ impl SharedSession {
         Ok(core.release(self.session)?)
     }
 
-    fn environment(core: &mut Countersign, place: &Place, catalogue: &[u8]) -> Result<Environment> {
+    fn environment(core: &mut Countersign, place: &RunLocation, catalogue: &[u8]) -> Result<Environment> {
         let mut environment = setup::with_tools(core, &place.workspace, catalogue)?;
         environment.protected.extend(place.protected.iter().cloned());
         crate::settings::Settings::load(&place.workspace)?.apply_to(&mut environment);

@@ -34,7 +34,7 @@ const TAKE_OVER_PATIENCE: Duration = Duration::from_secs(15);
 
 /// Where a session runs, and with which model.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Place {
+pub(crate) struct RunLocation {
     pub(crate) workspace: PathBuf,
     pub(crate) flags: ModelFlags,
     /// As an approval names it.
@@ -59,7 +59,7 @@ pub(crate) struct Place {
 struct Anchor {
     format: u64,
     #[serde(flatten)]
-    place: Place,
+    place: RunLocation,
     entries: u64,
     hash: String,
     /// When `run-due` must next open the session. It holds only while the journal is `bytes` long.
@@ -70,7 +70,7 @@ struct Anchor {
 /// What is stored of one session.
 pub(crate) struct Record {
     pub(crate) folder: PathBuf,
-    pub(crate) place: Place,
+    pub(crate) place: RunLocation,
     pub(crate) journal: JournalFile,
     pub(crate) head: JournalHead,
 }
@@ -154,7 +154,7 @@ pub(crate) fn unwritable(stored: Option<&Path>) -> String {
     )
 }
 
-impl Place {
+impl RunLocation {
     pub(crate) fn read(folder: &Path) -> Result<Self> {
         Ok(Anchor::read(folder).context(ANCHOR).with_context(|| damaged(folder))?.place)
     }
@@ -273,7 +273,7 @@ impl Writer {
         &mut self,
         entries: &[String],
         head: JournalHead,
-        place: &Place,
+        place: &RunLocation,
         due: Option<i64>,
     ) -> Result<()> {
         let lines: String = entries.iter().flat_map(|entry| [entry, "\n"]).collect();

@@ -13,13 +13,13 @@ use crate::exec_plan::ReadableCopy;
 use crate::settings::Settings;
 use crate::setup::Setup;
 use crate::shared_session::SharedSession;
-use crate::store::{self, Place, Record, Writer};
+use crate::store::{self, Record, RunLocation, Writer};
 use crate::{changes, checkpoint, draw, json, setup, terminal, tools};
 
 pub(crate) struct Opened {
     pub(crate) session: Session,
     pub(crate) view: View,
-    pub(crate) place: Place,
+    pub(crate) place: RunLocation,
     pub(crate) environment: Environment,
 }
 
@@ -64,7 +64,7 @@ pub(crate) fn inspect_run(core: &mut Countersign, folder: &Path, number: Option<
 
 pub(crate) fn halt(core: &mut Countersign, named: &Named, halt: &Halt) -> Result<()> {
     let folder = store::find(&named.id)?;
-    let (session, place) = if Place::read(&folder)?.host.is_some() {
+    let (session, place) = if RunLocation::read(&folder)?.host.is_some() {
         let mut shared = SharedSession::open(core, &folder)?;
         (shared.change(core, |core, session| halt.apply(core, session).map(|()| session))?, shared.place)
     } else {
@@ -118,11 +118,11 @@ pub(crate) fn as_left(core: &mut Countersign, record: &Record, restart: Restart)
 }
 
 /// Stores the session's new entries, when no run is under way.
-pub(crate) fn save(core: &mut Countersign, session: Session, writer: &mut Writer, place: &Place) -> Result<()> {
+pub(crate) fn save(core: &mut Countersign, session: Session, writer: &mut Writer, place: &RunLocation) -> Result<()> {
     writer.append(&core.take_entries(session)?, core.head(session)?, place, core.next_due(session)?)
 }
 
 /// Broken settings must not keep a person from seeing or stopping a plan. Whatever would run one reports them.
-fn settings_for(place: &Place) -> Settings {
+fn settings_for(place: &RunLocation) -> Settings {
     Settings::load(&place.workspace).unwrap_or_default()
 }

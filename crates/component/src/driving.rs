@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use countersign_core::observed::{Changed, Context};
 use countersign_core::{Call, Permission, Time, plan};
-use countersign_driver::{Action, Answer, Driver, Errand, Settings, Start};
+use countersign_driver::{Action, Answer, Driver, Settings, SideTask, Start};
 use countersign_models::{Api, HttpRequest, Model, Response};
 use serde_json::Value;
 
@@ -25,7 +25,7 @@ pub(crate) struct HeldDriver {
 }
 
 enums! {
-    wit::Errand => Errand { TryAgain Critique Scope };
+    wit::Errand => SideTask { TryAgain Critique Scope };
     wit::Start => Start { Kept Compacted Fresh };
 }
 
@@ -235,7 +235,7 @@ impl wit::GuestDriver for HeldDriver {
     }
 
     fn trouble(&self) -> Option<String> {
-        self.driver.borrow().trouble().map(str::to_owned)
+        self.driver.borrow().last_error().map(str::to_owned)
     }
 
     fn is_plan_only(&self) -> bool {

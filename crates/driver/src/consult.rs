@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use countersign_core::{ModelRole, Observation, Phase, Session, Time};
-use countersign_models::{Exchange, ModelError, ModelErrorKind, Patience, Progress, Prompt, Reply, Response};
+use countersign_models::{Exchange, ExchangeProgress, ModelError, ModelErrorKind, Patience, Prompt, Reply, Response};
 
 use crate::{Action, Driver};
 
@@ -95,16 +95,16 @@ impl Driver {
         self.drop_what_is_outdated(session, session.phase(now));
         let Some(consultation) = &mut self.consultation else { return };
         let result = match consultation.exchange.receive(part, now) {
-            Progress::More if consultation.purpose == Purpose::Execute => {
+            ExchangeProgress::More if consultation.purpose == Purpose::Execute => {
                 return self.narration.hear(consultation.exchange.text_so_far());
             }
-            Progress::More => return,
-            Progress::RetryAt(time) => {
+            ExchangeProgress::More => return,
+            ExchangeProgress::RetryAt(time) => {
                 self.narration.end_reply("");
                 return consultation.wait = now..time;
             }
-            Progress::Done(reply) => Ok(reply),
-            Progress::Failed(error) => Err(error),
+            ExchangeProgress::Done(reply) => Ok(reply),
+            ExchangeProgress::Failed(error) => Err(error),
         };
         let purpose = consultation.purpose;
         self.memory.quirks.insert(consultation.server.clone(), consultation.exchange.quirks().clone());
@@ -144,12 +144,12 @@ impl Driver {
 
     /// A run pauses, and planning waits. Either way the person is told why, and nothing is lost.
     pub(crate) fn give_up(&mut self, purpose: Purpose, why: String, session: &mut Session, now: Time) {
-        self.errand = None;
+        self.side_task = None;
         if purpose == Purpose::Execute {
             // A run that has no lease is stopped already.
             let _ = session.observe(Observation::Interrupted { why }, now);
         } else {
-            self.memory.trouble = Some(countersign_core::text::visible(&why));
+            self.memory.last_error = Some(countersign_core::text::visible(&why));
         }
     }
 }

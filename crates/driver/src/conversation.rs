@@ -7,7 +7,7 @@ use countersign_models::{Message, ToolCall};
 use serde::{Deserialize, Serialize};
 
 use crate::executor::headway::Headway;
-use crate::executor::progress::Progress;
+use crate::executor::progress::RunProgress;
 use crate::stored::Masker;
 
 const OPENING: &str = "Carry out the open steps of the approved plan.";
@@ -129,7 +129,7 @@ impl Conversation {
     }
 
     /// The messages to send. `room` is for the messages, beside the whole of the progress.
-    pub(crate) fn messages(&mut self, progress: &Progress, finished_items: usize, room: usize) -> Vec<Message> {
+    pub(crate) fn messages(&mut self, progress: &RunProgress, finished_items: usize, room: usize) -> Vec<Message> {
         let room = self.room.map_or(room, |learnt| learnt.min(room));
         let has_finished_more = finished_items > std::mem::replace(&mut self.finished_items, finished_items);
         if has_finished_more && !self.reports.is_empty() {

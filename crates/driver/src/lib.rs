@@ -8,13 +8,13 @@ mod briefing;
 mod consult;
 mod conversation;
 mod data;
-mod errand;
 mod executor;
 mod known_models;
 mod narration;
 mod planner;
 mod protocol;
 mod records;
+mod side_task;
 mod stored;
 pub mod toolkit;
 mod work;
@@ -29,7 +29,7 @@ use crate::executor::repeating::Repeating;
 use crate::known_models::KnownModels;
 use crate::narration::Narration;
 use crate::planner::Planning;
-pub use crate::protocol::{Action, Answer, Errand, Settings, Start};
+pub use crate::protocol::{Action, Answer, Settings, SideTask, Start};
 use crate::records::Places;
 use crate::stored::Masker;
 use crate::work::Work;
@@ -46,7 +46,7 @@ pub struct Driver {
     planning: Planning,
     repeating: Repeating,
     consultation: Option<Consultation>,
-    errand: Option<Errand>,
+    side_task: Option<SideTask>,
     picture: Option<String>,
     narration: Narration,
     /// The servers and models that have given a reply.
@@ -64,7 +64,8 @@ pub struct Driver {
 struct Memory {
     conversation: Conversation,
     work: Option<Work>,
-    trouble: Option<String>,
+    #[serde(rename = "trouble")]
+    last_error: Option<String>,
     plan_only: bool,
     /// What the planner read for the current revision: each call, and its output.
     #[serde(default)]
@@ -87,7 +88,7 @@ impl Memory {
         Self {
             conversation: self.conversation.for_storage(masker, is_call_begun),
             work: self.work.as_ref().and_then(|work| work.for_storage(masker)),
-            trouble: self.trouble.as_deref().map(|trouble| masker.text(trouble)),
+            last_error: self.last_error.as_deref().map(|last_error| masker.text(last_error)),
             findings: self.findings.iter().map(|(call, output)| (masker.text(call), masker.result(output))).collect(),
             places: masker.copy(&self.places).map(|(places, _)| places).unwrap_or_default(),
             quirks: self.quirks.clone(),
@@ -112,7 +113,7 @@ impl Driver {
             planning: Planning::default(),
             repeating: Repeating::default(),
             consultation: None,
-            errand: None,
+            side_task: None,
             picture: None,
             narration: Narration::default(),
             answered: Default::default(),
@@ -173,14 +174,14 @@ impl Driver {
         self.memory.start = start;
     }
 
-    /// Why planning or an errand stopped, and what to do about it.
-    pub fn trouble(&self) -> Option<&str> {
-        self.memory.trouble.as_deref()
+    /// Why planning or a side task stopped, and what to do about it.
+    pub fn last_error(&self) -> Option<&str> {
+        self.memory.last_error.as_deref()
     }
 
-    /// Whether a model call or an errand is under way.
+    /// Whether a model call or a side task is under way.
     pub fn is_busy(&self) -> bool {
-        self.consultation.is_some() || self.errand.is_some()
+        self.consultation.is_some() || self.side_task.is_some()
     }
 
     /// Whether the person asked for a plan, and not for it to be carried out.
@@ -225,7 +226,7 @@ impl Driver {
         match phase {
             _ if phase.is_over() => Some(Action::Finished),
             Phase::Running => self.execute(session, now),
-            Phase::Planning if self.memory.trouble.is_none() => {
+            Phase::Planning if self.memory.last_error.is_none() => {
                 let unplanned = session.environment().policy.review == Review::Off
                     && self.settings.model.is_some()
                     && self.settings.brief.is_none();
@@ -235,7 +236,7 @@ impl Driver {
                     self.plan(session, now)
                 }
             }
-            Phase::Proposed if self.errand.is_some() => self.run_errand(session, now),
+            Phase::Proposed if self.side_task.is_some() => self.run_side_task(session, now),
             _ => Some(Action::AskPerson),
         }
     }
@@ -244,20 +245,20 @@ impl Driver {
     fn drop_what_is_outdated(&mut self, session: &Session, phase: Phase) {
         let round = planner::round(session);
         if self.planning.round != round {
-            // Trouble from before a restart belongs to this round.
+            // An error from before a restart belongs to this round.
             if self.planning.round.is_some() {
-                (self.memory.trouble, self.errand) = (None, None);
+                (self.memory.last_error, self.side_task) = (None, None);
                 self.consultation.take_if(|consultation| consultation.purpose != Purpose::Execute);
             }
             self.planning = Planning::of(round);
         }
         self.consultation.take_if(|consultation| consultation.purpose.phase() != phase);
-        self.errand.take_if(|_| phase != Phase::Proposed);
-        self.memory.trouble.take_if(|_| !matches!(phase, Phase::Planning | Phase::Proposed));
+        self.side_task.take_if(|_| phase != Phase::Proposed);
+        self.memory.last_error.take_if(|_| !matches!(phase, Phase::Planning | Phase::Proposed));
         // Otherwise a planner that is down would be called again after every run, with nobody there.
         let run_ended = std::mem::replace(&mut self.was_mid_run, session.is_mid_run()) && !session.is_mid_run();
         if run_ended && phase == Phase::Planning {
-            self.memory.trouble = Some(PLANNING_PUT_OFF.to_owned());
+            self.memory.last_error = Some(PLANNING_PUT_OFF.to_owned());
         }
         let same_run = std::mem::replace(&mut self.memory.run, session.runs_started()) == session.runs_started();
         let of_the_run = same_run

@@ -57,7 +57,7 @@ pub enum Action {
     LookAtPage,
     /// Ask again at this time.
     WakeAt(Time),
-    /// Show the session's view and the driver's trouble. Ask again once the person has acted, or a due run has started.
+    /// Show the session's view and the driver's last error. Ask again once the person has acted, or a due run has started.
     AskPerson,
     /// The session is over.
     Finished,
@@ -101,8 +101,8 @@ pub enum Answer {
 
 /// Work that the person asks of a model, beside the main loop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Errand {
-    /// Go on after trouble, such as an unreachable model.
+pub enum SideTask {
+    /// Go on after an error, such as an unreachable model.
     TryAgain,
     /// Have the reviewer comment on the proposal.
     Critique,

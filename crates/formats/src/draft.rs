@@ -14,7 +14,7 @@ use crate::markdown::vocabulary::says_nothing;
 use crate::places::Places;
 
 #[derive(Default)]
-pub(crate) struct Draft {
+pub(crate) struct PlanDraft {
     /// All but the steps.
     pub(crate) plan: Plan,
     pub(crate) steps: Vec<DraftStep>,
@@ -49,7 +49,7 @@ pub(crate) fn within_step_limit(count: usize) -> Result<(), ImportError> {
     Ok(())
 }
 
-impl Draft {
+impl PlanDraft {
     pub(crate) fn finish(mut self) -> Result<Source, ImportError> {
         self.make_ids_unique();
         self.order();
@@ -97,7 +97,9 @@ impl Draft {
                 let names = [stem.clone()].into_iter().chain((2..).map(|copy| format!("{stem}-{copy}")));
                 draft.step.id =
                     names.into_iter().find(|id| !written.contains(id) && !given.contains(id)).unwrap_or(stem);
-                renamed.extend((!own.trim().is_empty()).then(|| draft.step.id.clone()));
+                if !own.trim().is_empty() {
+                    renamed.push(draft.step.id.clone());
+                }
             }
             given.insert(draft.step.id.clone());
         }

@@ -192,7 +192,7 @@ pub struct Comment {
 pub struct Screen {
     pub view: View,
     /// Why a model could not do its part, with the fix.
-    pub trouble: Option<String>,
+    pub last_error: Option<String>,
     /// A wait before a retry, or that the model has no tools.
     pub notice: Option<String>,
     /// A model is at work.

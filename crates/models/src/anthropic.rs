@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::conversation::{CAPTION, THINKING_TOKENS};
-use crate::draft::{Draft, Ending, token_count};
+use crate::draft::{Ending, PartialReply, token_count};
 use crate::raw::{self, Fields as _};
 use crate::{Message, Prompt, ToolCall, ToolSpec, reasoning};
 
@@ -70,7 +70,7 @@ fn blocks(message: &Message) -> Vec<Value> {
 }
 
 /// Reads one event of a stream, or a whole response. `source` is the text that `event` was parsed from.
-pub(crate) fn read(event: &Value, source: &str, draft: &mut Draft) {
+pub(crate) fn read(event: &Value, source: &str, draft: &mut PartialReply) {
     let index = event.at("/index").as_u64();
     match event.text("/type") {
         "message_start" => read_usage(event.at("/message/usage"), draft),
@@ -96,7 +96,7 @@ pub(crate) fn read(event: &Value, source: &str, draft: &mut Draft) {
     }
 }
 
-fn start_block(block: &Value, source: &str, index: Option<u64>, draft: &mut Draft) {
+fn start_block(block: &Value, source: &str, index: Option<u64>, draft: &mut PartialReply) {
     match block.text("/type") {
         "text" => draft.text.push_str(block.text("/text")),
         "thinking" | "redacted_thinking" => {
@@ -114,7 +114,7 @@ fn start_block(block: &Value, source: &str, index: Option<u64>, draft: &mut Draf
     }
 }
 
-fn continue_block(delta: &Value, index: Option<u64>, draft: &mut Draft) {
+fn continue_block(delta: &Value, index: Option<u64>, draft: &mut PartialReply) {
     draft.text.push_str(delta.text("/text"));
     draft.reasoning.push_str(delta.text("/thinking"));
     if let Some(call) = draft.call(index) {
@@ -130,7 +130,7 @@ fn continue_block(delta: &Value, index: Option<u64>, draft: &mut Draft) {
     }
 }
 
-fn read_usage(usage: &Value, draft: &mut Draft) {
+fn read_usage(usage: &Value, draft: &mut PartialReply) {
     let inputs = ["/input_tokens", "/cache_creation_input_tokens", "/cache_read_input_tokens"];
     let input = inputs.into_iter().filter_map(|field| token_count(usage.at(field))).reduce(u64::saturating_add);
     draft.input_tokens = input.max(draft.input_tokens);
@@ -138,7 +138,7 @@ fn read_usage(usage: &Value, draft: &mut Draft) {
     draft.output_tokens = token_count(usage.at("/output_tokens")).or(draft.output_tokens);
 }
 
-fn read_ending(reason: &str, draft: &mut Draft) {
+fn read_ending(reason: &str, draft: &mut PartialReply) {
     draft.ending = Some(match reason {
         "" => return,
         "max_tokens" | "model_context_window_exceeded" | "pause_turn" => Ending::CutOff,

@@ -5,7 +5,7 @@ use std::mem::take;
 use serde_json::Value;
 
 use crate::ModelErrorKind::{BadSettings, Other, Unreachable};
-use crate::draft::{Draft, Ending};
+use crate::draft::{Ending, PartialReply};
 use crate::events::Events;
 use crate::raw::Fields as _;
 use crate::rejection::Rejection;
@@ -34,7 +34,7 @@ pub(crate) struct Attempt {
     /// The body, for as long as it is not known to be a stream.
     plain: Vec<u8>,
     events: Option<Events>,
-    draft: Draft,
+    draft: PartialReply,
     rejection: Option<Rejection>,
 }
 
@@ -114,7 +114,7 @@ impl Attempt {
         self.rejection.is_some() || self.draft.ending.is_some() || (self.status.is_some() && !self.accepted())
     }
 
-    pub(crate) fn finish(mut self) -> Result<Draft, Fault> {
+    pub(crate) fn finish(mut self) -> Result<PartialReply, Fault> {
         if let Some(status) = self.status.filter(|_| !self.accepted()) {
             return Err(Fault::Rejected(Rejection::new(status, &self.plain)));
         }

@@ -6,7 +6,7 @@ use crate::ToolCall;
 use crate::ollama::Description;
 
 #[derive(Default)]
-pub(crate) struct Draft {
+pub(crate) struct PartialReply {
     pub(crate) text: String,
     pub(crate) reasoning: String,
     /// Each call, with the index by which the stream refers to it.
@@ -33,7 +33,7 @@ pub(crate) enum Ending {
     Stopped(String),
 }
 
-impl Draft {
+impl PartialReply {
     /// The latest call with this index.
     pub(crate) fn call(&mut self, index: Option<u64>) -> Option<&mut ToolCall> {
         self.calls.iter_mut().rev().find(|(known, _)| index.is_none() || *known == index).map(|(_, call)| call)

@@ -4,7 +4,7 @@ use countersign_core::{Time, Usage};
 
 use crate::ModelErrorKind::{BadSettings, ContextFull, Other, TimedOut, Unreachable};
 use crate::attempt::{Attempt, Fault, check_call_count};
-use crate::draft::Draft;
+use crate::draft::PartialReply;
 use crate::http::Server;
 use crate::quirks::{Format, Tools};
 use crate::raw;
@@ -20,7 +20,7 @@ const MAX_REQUEST_MIB: usize = 16;
 const BYTES_PER_TOKEN: usize = 4;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Progress {
+pub enum ExchangeProgress {
     More,
     /// Call [`Exchange::request`] again at this time, which may be now.
     RetryAt(Time),
@@ -114,20 +114,20 @@ impl Exchange {
 
     /// Takes the next part of the response. `RetryAt` and `Done` come only with the last part, while `Failed` can come
     /// with any. Parts that arrive after one of those three are ignored.
-    pub fn receive(&mut self, part: Response, now: Time) -> Progress {
+    pub fn receive(&mut self, part: Response, now: Time) -> ExchangeProgress {
         let may_unstream = self.server.service.is_chat() && self.streams();
-        let Some(attempt) = &mut self.attempt else { return Progress::More };
+        let Some(attempt) = &mut self.attempt else { return ExchangeProgress::More };
         let started = attempt.status.is_some();
         let outcome = match part {
             Response::Head { status, retry_after } => {
                 (attempt.status, attempt.retry_after) = (Some(status), retry_after);
-                Ok(Progress::More)
+                Ok(ExchangeProgress::More)
             }
-            Response::Chunk(bytes) => attempt.feed(&bytes).map(|()| Progress::More),
+            Response::Chunk(bytes) => attempt.feed(&bytes).map(|()| ExchangeProgress::More),
             // llama-cpp-python reports a full context as an empty stream, and gives the reason only without streaming.
             Response::End | Response::Unreachable(_) if may_unstream && attempt.is_empty() => {
                 (self.attempt, self.unstreamed) = (None, true);
-                Ok(Progress::RetryAt(now))
+                Ok(ExchangeProgress::RetryAt(now))
             }
             Response::Unreachable(cause) if !attempt.is_decided() => {
                 let (origin, cause) = (self.server.origin(), self.server.quote(&cause));
@@ -136,7 +136,7 @@ impl Exchange {
                     "The model server at {origin} {what} ({cause}). Check that it is running at that address."
                 ));
                 if started || self.retries.patience.awaits_connection {
-                    self.try_later(what, None, error, now).map(Progress::RetryAt)
+                    self.try_later(what, None, error, now).map(ExchangeProgress::RetryAt)
                 } else {
                     Err(error)
                 }
@@ -150,7 +150,7 @@ impl Exchange {
         outcome.unwrap_or_else(|error| {
             self.attempt = None;
             // A probe that fails shows nothing, and must not cost a good reply.
-            self.doubted.take().map_or(Progress::Failed(error), |reply| self.deliver(reply))
+            self.doubted.take().map_or(ExchangeProgress::Failed(error), |reply| self.deliver(reply))
         })
     }
 
@@ -195,17 +195,17 @@ impl Exchange {
         self.trial.description.map_or(Ok(()), |description| description.require_room(&self.outgoing()))
     }
 
-    fn conclude(&mut self, now: Time) -> Result<Progress, ModelError> {
-        let Some(mut attempt) = self.attempt.take() else { return Ok(Progress::More) };
+    fn conclude(&mut self, now: Time) -> Result<ExchangeProgress, ModelError> {
+        let Some(mut attempt) = self.attempt.take() else { return Ok(ExchangeProgress::More) };
         let retry_after = attempt.retry_after.take();
         match attempt.finish() {
             Ok(draft) => self.accept(draft, now),
             Err(Fault::Rejected(rejection)) if self.doubted.is_none() => {
-                self.retry_time(&rejection, retry_after.as_deref(), now).map(Progress::RetryAt)
+                self.retry_time(&rejection, retry_after.as_deref(), now).map(ExchangeProgress::RetryAt)
             }
             Err(Fault::Rejected(rejection)) => Err(rejection.explain(&self.server)),
             Err(Fault::Fatal(error)) if error.kind == Unreachable => {
-                self.try_later("stopped before the reply was complete", None, error, now).map(Progress::RetryAt)
+                self.try_later("stopped before the reply was complete", None, error, now).map(ExchangeProgress::RetryAt)
             }
             Err(Fault::Fatal(error)) => Err(error),
         }
@@ -246,7 +246,7 @@ impl Exchange {
         Ok(now.plus_seconds(wait))
     }
 
-    fn accept(&mut self, draft: Draft, now: Time) -> Result<Progress, ModelError> {
+    fn accept(&mut self, draft: PartialReply, now: Time) -> Result<ExchangeProgress, ModelError> {
         if self.server.service == Service::Ollama && self.trial.description.is_none() {
             let unexpected = || {
                 BadSettings.because("The server does not describe its model as Ollama does. If it is another server, end its address with /v1/chat/completions.")
@@ -254,7 +254,7 @@ impl Exchange {
             self.quirks.description = Some(draft.description.ok_or_else(unexpected)?);
             self.quirks = self.quirks.clone().with_known(Service::Ollama);
             self.trial = self.quirks.clone();
-            return self.require_room().map(|()| Progress::RetryAt(now));
+            return self.require_room().map(|()| ExchangeProgress::RetryAt(now));
         }
         let estimate = |bytes: usize| bytes.div_ceil(BYTES_PER_TOKEN) as u64;
         let input = draft.input_tokens.unwrap_or_else(|| estimate(self.outgoing().bytes()));
@@ -264,7 +264,7 @@ impl Exchange {
         if let Some(reply) = self.doubted.take() {
             let arrived = probe::tools_arrived(&draft);
             self.trial.tools = if arrived { Tools::Native } else { Tools::Prompted };
-            return Ok(if arrived { self.deliver(reply) } else { Progress::RetryAt(now) });
+            return Ok(if arrived { self.deliver(reply) } else { ExchangeProgress::RetryAt(now) });
         }
         if !draft.calls.is_empty() && self.trial.tools == Tools::Untested {
             self.trial.tools = Tools::Native;
@@ -273,7 +273,7 @@ impl Exchange {
         check_call_count(reply.calls.len())?;
         if self.may_have_missed_tools(&reply) {
             self.doubted = Some(reply);
-            return Ok(Progress::RetryAt(now));
+            return Ok(ExchangeProgress::RetryAt(now));
         }
         Ok(self.deliver(reply))
     }
@@ -285,8 +285,8 @@ impl Exchange {
         untested && offered && reply.calls.is_empty() && self.prompt.past_calls().next().is_none()
     }
 
-    fn deliver(&mut self, reply: Reply) -> Progress {
+    fn deliver(&mut self, reply: Reply) -> ExchangeProgress {
         self.quirks = self.trial.clone();
-        Progress::Done(Reply { usage: self.spent, ..reply })
+        ExchangeProgress::Done(Reply { usage: self.spent, ..reply })
     }
 }

@@ -15,7 +15,7 @@
 //! let body = br#"{"choices": [{"message": {"content": "Hi"}, "finish_reason": "stop"}]}"#;
 //! exchange.receive(Response::Head { status: 200, retry_after: None }, Time(0));
 //! exchange.receive(Response::Chunk(body.to_vec()), Time(0));
-//! assert!(matches!(exchange.receive(Response::End, Time(0)), Progress::Done(reply) if reply.text == "Hi"));
+//! assert!(matches!(exchange.receive(Response::End, Time(0)), ExchangeProgress::Done(reply) if reply.text == "Hi"));
 //! # Ok::<(), ModelError>(())
 //! ```
 
@@ -46,7 +46,7 @@ mod written_calls;
 
 pub use conversation::{Message, Prompt, Reply, ToolCall, ToolSpec};
 pub use error::{ModelError, ModelErrorKind};
-pub use exchange::{Exchange, Progress};
+pub use exchange::{Exchange, ExchangeProgress};
 pub use http::{HttpRequest, Response};
 pub use list::{list_models_request, read_model_list};
 pub use model::{Api, Model, Preset, presets};

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::ModelErrorKind::ContextFull;
 use crate::conversation::{CAPTION, THINKING_TOKENS};
-use crate::draft::{Draft, Ending, token_count};
+use crate::draft::{Ending, PartialReply, token_count};
 use crate::quirks::Format;
 use crate::raw::{self, Fields as _};
 use crate::{Message, ModelError, Prompt, Quirks, ToolCall, openai, reasoning};
@@ -107,7 +107,7 @@ fn past_call(call: &ToolCall) -> Value {
 }
 
 /// Reads one line of a stream, or a model's description. `source` is the text that `line` was parsed from.
-pub(crate) fn read(line: &Value, source: &str, draft: &mut Draft) {
+pub(crate) fn read(line: &Value, source: &str, draft: &mut PartialReply) {
     if line.get("model_info").or(line.get("capabilities")).is_some() {
         (draft.description, draft.ending) = (Some(read_description(line)), Some(Ending::Complete));
         return;

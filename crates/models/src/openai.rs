@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::conversation::CAPTION;
-use crate::draft::{Draft, Ending, token_count};
+use crate::draft::{Ending, PartialReply, token_count};
 use crate::quirks::Format;
 use crate::raw::{self, Fields as _};
 use crate::service::Service;
@@ -83,7 +83,7 @@ fn past_call(call: &ToolCall) -> Value {
 }
 
 /// Reads one event of a stream, or a whole response. `source` is the text that `event` was parsed from.
-pub(crate) fn read(event: &Value, source: &str, draft: &mut Draft) {
+pub(crate) fn read(event: &Value, source: &str, draft: &mut PartialReply) {
     draft.input_tokens = token_count(event.at("/usage/prompt_tokens")).or(draft.input_tokens);
     // DeepSeek and llama.cpp have names of their own for it.
     let cached = ["/usage/prompt_tokens_details/cached_tokens", "/usage/prompt_cache_hit_tokens", "/timings/cache_n"];
@@ -116,7 +116,7 @@ pub(crate) fn read(event: &Value, source: &str, draft: &mut Draft) {
 }
 
 /// Text comes in pieces, with its signature in the last, and must go back whole.
-fn read_detail(piece: &Value, draft: &mut Draft) {
+fn read_detail(piece: &Value, draft: &mut PartialReply) {
     let field = match piece.text("/type") {
         "reasoning.text" => "text",
         "reasoning.summary" => "summary",
@@ -141,7 +141,7 @@ fn call_sources<'a>(source: &'a str, field: &str, part: &Value) -> impl Iterator
     raw::parts(calls.unwrap_or_default())
 }
 
-fn read_call(piece: &Value, source: &str, whole: bool, draft: &mut Draft) {
+fn read_call(piece: &Value, source: &str, whole: bool, draft: &mut PartialReply) {
     let (index, id, name) = (piece.at("/index").as_u64(), piece.text("/id"), piece.text("/function/name"));
     let arguments = match piece.at("/function/arguments") {
         Value::String(text) => text,

@@ -5,7 +5,7 @@
 
 use serde_json::json;
 
-use crate::draft::Draft;
+use crate::draft::PartialReply;
 use crate::{Message, Prompt, ToolSpec};
 
 /// Each number takes a token at least, and a chat template alone takes fewer than this.
@@ -22,6 +22,6 @@ pub(crate) fn prompt() -> Prompt {
     Prompt { messages, tools: vec![tool], max_tokens: 16, ..Prompt::default() }
 }
 
-pub(crate) fn tools_arrived(draft: &Draft) -> bool {
+pub(crate) fn tools_arrived(draft: &PartialReply) -> bool {
     !draft.calls.is_empty() || draft.input_tokens.is_some_and(|count| count >= PADDING_NUMBERS)
 }

@@ -6,7 +6,7 @@
 use countersign_core::json;
 use serde_json::{Value, json};
 
-use crate::draft::Draft;
+use crate::draft::PartialReply;
 use crate::raw::Fields as _;
 use crate::service::Service;
 use crate::{Message, Prompt, ToolCall};
@@ -23,7 +23,7 @@ pub(crate) const TEXT: &str = "reasoning_content";
 const CONVERSATION: &str = "conversation";
 
 /// `prompt` is the one that the draft answers.
-pub(crate) fn keep(draft: &Draft, prompt: &Prompt, service: Service, echo: &mut Value) {
+pub(crate) fn keep(draft: &PartialReply, prompt: &Prompt, service: Service, echo: &mut Value) {
     if !draft.signed.is_empty() {
         let name = match service {
             Service::Anthropic => BLOCKS,

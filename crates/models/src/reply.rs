@@ -4,17 +4,17 @@ use std::collections::BTreeSet;
 
 use countersign_core::Gather as _;
 
-use crate::draft::{Draft, Ending};
+use crate::draft::{Ending, PartialReply};
 use crate::quirks::Tools;
 use crate::service::Service;
 use crate::{Prompt, Reply, ToolCall, prompted, reasoning, written_calls};
 
-pub(crate) fn from_draft(mut draft: Draft, prompt: &Prompt, service: Service, tools: Tools) -> Reply {
+pub(crate) fn from_draft(mut draft: PartialReply, prompt: &Prompt, service: Service, tools: Tools) -> Reply {
     let mut calls: Vec<ToolCall> = draft.calls.drain(..).map(|(_, call)| call).collect();
     if let Some(first) = calls.first_mut() {
         reasoning::keep(&draft, prompt, service, &mut first.echo);
     }
-    let Draft { mut text, mut reasoning, ending, .. } = draft;
+    let PartialReply { mut text, mut reasoning, ending, .. } = draft;
     // A block with nothing after it stays in the text, where no reader will take it for the answer.
     if let Some((thought, answer)) = written_calls::split_reasoning(text.trim_start())
         && !(answer.trim().is_empty() && calls.is_empty())

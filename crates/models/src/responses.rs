@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::conversation::CAPTION;
-use crate::draft::{Draft, Ending, token_count};
+use crate::draft::{Ending, PartialReply, token_count};
 use crate::quirks::Format;
 use crate::raw::Fields as _;
 use crate::{Message, Prompt, Quirks, ToolCall, ToolSpec, reasoning};
@@ -65,7 +65,7 @@ fn items(message: &Message) -> Vec<Value> {
 }
 
 /// Reads one event of a stream, or a whole response.
-pub(crate) fn read(event: &Value, draft: &mut Draft) {
+pub(crate) fn read(event: &Value, draft: &mut PartialReply) {
     match event.text("/type") {
         "response.output_text.delta" | "response.refusal.delta" => draft.text.push_str(event.text("/delta")),
         "response.output_item.done" => read_item(event.at("/item"), draft),
@@ -85,7 +85,7 @@ pub(crate) fn read(event: &Value, draft: &mut Draft) {
     }
 }
 
-fn read_item(item: &Value, draft: &mut Draft) {
+fn read_item(item: &Value, draft: &mut PartialReply) {
     match item.text("/type") {
         "function_call" => {
             let [id, name, arguments] = ["/call_id", "/name", "/arguments"].map(|field| item.text(field).to_owned());
@@ -101,7 +101,7 @@ fn read_item(item: &Value, draft: &mut Draft) {
     }
 }
 
-fn read_ending(response: &Value, draft: &mut Draft) {
+fn read_ending(response: &Value, draft: &mut PartialReply) {
     draft.input_tokens = token_count(response.at("/usage/input_tokens"));
     draft.cached_tokens = token_count(response.at("/usage/input_tokens_details/cached_tokens"));
     draft.output_tokens = token_count(response.at("/usage/output_tokens"));

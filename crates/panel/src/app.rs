@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use crate::bridge::{is_web_review, start_at_top, t};
-use crate::state::{Panel, Place};
+use crate::state::{Page, Panel};
 use crate::widgets::{announced, button, fresh, group, live, paragraph, parts};
 use crate::{history, home, schedules, session, settings};
 
@@ -14,18 +14,18 @@ pub(crate) fn app(window: i32) -> AnyView {
         panel.session.set(Some(String::new()));
     }
     let showing = Memo::new(move |_| {
-        (panel.place.get(), panel.session.get().filter(|_| matches!(panel.place.get(), Place::Work | Place::Run(_))))
+        (panel.place.get(), panel.session.get().filter(|_| matches!(panel.place.get(), Page::Work | Page::Run(_))))
     });
     Effect::watch(move || showing.track(), |(), _, _| start_at_top(), false);
     let page = live(move || {
         let (place, session) = showing.get();
         fresh(move || match (place, session.clone()) {
-            (Place::Schedules, _) => schedules::page(panel),
-            (Place::History, _) => history::page(panel),
-            (Place::Settings, _) => settings::page(panel),
-            (Place::Work, Some(id)) => session::page(panel, id),
-            (Place::Run(number), Some(id)) => session::past_run::page(panel, id, number),
-            (Place::Work | Place::Run(_), None) => home::page(panel),
+            (Page::Schedules, _) => schedules::page(panel),
+            (Page::History, _) => history::page(panel),
+            (Page::Settings, _) => settings::page(panel),
+            (Page::Work, Some(id)) => session::page(panel, id),
+            (Page::Run(number), Some(id)) => session::past_run::page(panel, id, number),
+            (Page::Work | Page::Run(_), None) => home::page(panel),
         })
     });
     let notice = move |text| {
@@ -35,7 +35,7 @@ pub(crate) fn app(window: i32) -> AnyView {
         let current = move || (panel.place.get() == place).then_some("page");
         view! { <button type="button" class="link" aria-current=current on:click=move |_| panel.go(place)>{t(label)}</button> }
     };
-    let places = [("schedules", Place::Schedules), ("history", Place::History), ("settings", Place::Settings)];
+    let places = [("schedules", Page::Schedules), ("history", Page::History), ("settings", Page::Settings)];
     let nav = move || view! { <nav>{button("new", "link", move || panel.open(None))}{places.map(link)}</nav> };
     view! {
         <header>

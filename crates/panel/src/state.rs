@@ -12,7 +12,7 @@ use crate::bridge::ask;
 use crate::drafts::kept;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Place {
+pub(crate) enum Page {
     /// The open session, or else the request box.
     Work,
     /// The report of the run of the open session that has this number.
@@ -24,7 +24,7 @@ pub(crate) enum Place {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Panel {
-    pub(crate) place: RwSignal<Place>,
+    pub(crate) place: RwSignal<Page>,
     /// The session that this window has open.
     pub(crate) session: RwSignal<Option<String>>,
     /// The text in the request box.
@@ -41,7 +41,7 @@ impl Panel {
     pub(crate) fn new(window: i32) -> Self {
         let notice = RwSignal::new(None);
         Self {
-            place: RwSignal::new(Place::Work),
+            place: RwSignal::new(Page::Work),
             session: kept(&format!("window:{window}"), notice),
             request: kept("request", notice),
             mode: kept("mode", notice),
@@ -51,19 +51,19 @@ impl Panel {
         }
     }
 
-    pub(crate) fn go(self, place: Place) {
+    pub(crate) fn go(self, place: Page) {
         self.notice.set(None);
         self.place.set(place);
     }
 
     pub(crate) fn open(self, session: Option<String>) {
         self.session.set(session);
-        self.go(Place::Work);
+        self.go(Page::Work);
     }
 
     pub(crate) fn open_run(self, session: String, number: u32) {
         self.session.set(Some(session));
-        self.go(Place::Run(number));
+        self.go(Page::Run(number));
     }
 
     /// Does what the person asked for, and tells them if it fails.

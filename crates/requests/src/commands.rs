@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use countersign_core::plan::Plan;
 use countersign_core::{HumanCommand, Session, Time};
-use countersign_driver::{Driver, Errand};
+use countersign_driver::{Driver, SideTask};
 use countersign_formats::Imported;
 use countersign_messages::{Command, Comment};
 
@@ -29,11 +29,11 @@ pub fn apply(
     now: Time,
 ) -> Result<()> {
     let Person { by, files, zone } = person;
-    let start = |errand| driver.ok_or("This agent uses its own model. Ask it there.")?.start(errand, session);
+    let start = |side_task| driver.ok_or("This agent uses its own model. Ask it there.")?.start(side_task, session);
     let command = match command {
-        Command::TryAgain => return start(Errand::TryAgain),
-        Command::Critique => return start(Errand::Critique),
-        Command::Scope => return start(Errand::Scope),
+        Command::TryAgain => return start(SideTask::TryAgain),
+        Command::Critique => return start(SideTask::Critique),
+        Command::Scope => return start(SideTask::Scope),
         Command::Approve { revision, edits, .. } => HumanCommand::ApproveEdited { revision, by, files, edits },
         Command::ApproveForLaterRuns { revision, edits } => {
             HumanCommand::ApproveForLaterRuns { revision, by, files, edits }

@@ -16,7 +16,7 @@ pub fn present(session: &Session, driver: Option<&Driver>, book: &Phrasebook, no
     Screen {
         controls: session.controls(now),
         feedback: session.pending_feedback().map(visible),
-        trouble: driver.and_then(Driver::trouble).map(str::to_owned),
+        last_error: driver.and_then(Driver::last_error).map(str::to_owned),
         notice: driver.and_then(Driver::notice).map(str::to_owned),
         busy: driver.is_some_and(Driver::is_busy),
         lacks_model: driver.is_some()

@@ -127,7 +127,7 @@ fn status(session: &Session, driver: Option<&Driver>, now: Time) -> Status {
     let phase = session.phase(now);
     let mut stamp = vec![session.head().hash.as_str().into(), json::encode(&phase)];
     if let Some(driver) = driver {
-        stamp.extend([driver.trouble().into(), driver.notice().into(), driver.is_busy().into()]);
+        stamp.extend([driver.last_error().into(), driver.notice().into(), driver.is_busy().into()]);
     }
     Status { stamp: Value::Array(stamp), is_over: phase.is_over(), needs_person: session.needs_person(now) }
 }

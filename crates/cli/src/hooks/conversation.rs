@@ -18,7 +18,7 @@ use super::{ANSWER_LIMIT, OtherAgent, SERVER_NAME, socket};
 use crate::files;
 use crate::hosted::{Hosted, Open};
 use crate::settings::Settings;
-use crate::store::{self, Place};
+use crate::store::{self, RunLocation};
 
 const PATIENCE: Duration = ANSWER_LIMIT.saturating_sub(Duration::from_secs(5 * 60));
 /// A session keeps this much of the prompt as its request. The agent has all of it.
@@ -28,7 +28,7 @@ pub(super) struct Conversation {
     pub(super) agent: OtherAgent,
     pub(super) name: String,
     pub(super) hosted: Hosted,
-    pub(super) place: Place,
+    pub(super) place: RunLocation,
     pub(super) turn: Mutex<Turn>,
     pub(super) calls: Mutex<Vec<CallUnderWay>>,
     pub(super) commands: Mutex<Commands>,
@@ -158,14 +158,14 @@ fn request_in(event: &Event, agent: OtherAgent) -> String {
     if characters.next().is_some() { start + "…" } else { start }
 }
 
-fn place_for(agent: OtherAgent, folder: &Path) -> Result<Place> {
+fn place_for(agent: OtherAgent, folder: &Path) -> Result<RunLocation> {
     let workspace = folder.canonicalize().with_context(|| format!("cannot find {}", folder.display()))?;
-    Ok(Place {
+    Ok(RunLocation {
         confined: is_sandbox_usable(&workspace)?,
         host: Some(agent.title().to_owned()),
         protected: agent.own_places(&workspace)?,
         workspace,
-        ..Place::default()
+        ..RunLocation::default()
     })
 }
 

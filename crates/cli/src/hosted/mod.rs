@@ -18,7 +18,7 @@ use serde_json::Value;
 use crate::exec_plan::ReadableCopy;
 use crate::settings::Settings;
 use crate::shared_session::SharedSession;
-use crate::store::{self, Place};
+use crate::store::{self, RunLocation};
 
 pub(crate) struct Hosted {
     state: Mutex<State>,
@@ -59,7 +59,7 @@ pub(crate) struct Refused {
 impl Hosted {
     pub(crate) fn start(
         mut core: Countersign,
-        place: Place,
+        place: RunLocation,
         catalogue: Vec<Value>,
         request: &str,
         patience: Duration,
@@ -71,7 +71,7 @@ impl Hosted {
     /// Goes on with a session whose last gate has ended. An approval holds, and calls that were under way are lost.
     pub(crate) fn reopen(mut core: Countersign, folder: &Path, patience: Duration) -> Result<Self> {
         // Opening passes over broken settings, so that a person can still stop a plan.
-        Settings::load(&Place::read(folder)?.workspace)?;
+        Settings::load(&RunLocation::read(folder)?.workspace)?;
         SharedSession::restart(&mut core, folder)?;
         let catalogue = serde_json::from_slice(&store::kept(folder, store::TOOLS)?.unwrap_or_default())?;
         let shared = SharedSession::open(&mut core, folder)?;
@@ -83,7 +83,7 @@ impl Hosted {
         Ok(Self { state: Mutex::new(State { core, toolkit, shared, catalogue, planning_calls: 0 }), patience })
     }
 
-    pub(crate) fn place(&self) -> Place {
+    pub(crate) fn place(&self) -> RunLocation {
         self.state().shared.place.clone()
     }
 

@@ -15,8 +15,8 @@ use serde_json::json;
 use super::{Server, text_result, tool_of};
 use crate::hosted::{Hosted, Open};
 use crate::settings::Settings;
-use crate::store::Place;
-use crate::tools::Tools;
+use crate::store::RunLocation;
+use crate::tools::{STARTED_AS_SERVER, Tools};
 use crate::{files, terminal};
 
 /// Many clients give up on a call after a minute.
@@ -33,6 +33,11 @@ struct Gateway {
 }
 
 pub(crate) fn serve_gateway(mut core: Countersign, workspace: Option<&Path>) -> Result<()> {
+    ensure!(
+        std::env::var_os(STARTED_AS_SERVER).is_none(),
+        "the gateway cannot be one of Countersign's own servers; remove it from [mcpServers] in {}",
+        files::settings_file()?.display()
+    );
     let workspace = match workspace {
         Some(folder) => folder.canonicalize().with_context(|| format!("cannot find {}", folder.display()))?,
         None => files::workspace()?,
@@ -47,7 +52,7 @@ pub(crate) fn serve_gateway(mut core: Countersign, workspace: Option<&Path>) -> 
         files::settings_file()?.display()
     );
     let instructions = core.guidance()?;
-    let place = Place { workspace, host: Some("An MCP client".to_owned()), ..Place::default() };
+    let place = RunLocation { workspace, host: Some("An MCP client".to_owned()), ..RunLocation::default() };
     let hosted = Hosted::start(core, place, catalogue, REQUEST, PATIENCE)?;
     let definitions = hosted.read(|open| Ok(open.core.tools(open.toolkit, open.session)?))?;
     let mut offered = definitions.into_iter().map(tool_of).collect::<Result<Vec<_>>>()?;

@@ -14,7 +14,7 @@ impl Reviewer<'_> {
         // The hash is then the amendment's, and goes on to approve it.
         let is_amendment = view.waiting.as_ref().is_some_and(|waiting| waiting.kind == WaitingKind::Amendment);
         let amendment = self.passed_revision.clone().filter(|_| is_amendment);
-        let by = self.sayer(view)?;
+        let by = self.approver(view)?;
         *self.passed_revision = amendment;
         Ok(self.decide(|core, session| renewed(core.resume(session, &by)?, view).map(Ok))??)
     }
@@ -30,13 +30,13 @@ impl Reviewer<'_> {
 
     pub(crate) fn retry(&mut self, view: &View) -> Result<()> {
         ensure!(view.phase == Phase::Failed, "only a failed run can be retried, and this one is {}", draw::state(view));
-        let by = self.sayer(view)?;
+        let by = self.approver(view)?;
         Ok(self.decide(|core, session| renewed(core.retry(session, &by)?, view).map(Ok))??)
     }
 
     pub(crate) fn run_now(&mut self, view: &View) -> Result<()> {
         ensure!(view.schedule.is_some(), "it has no approved schedule; `countersign schedules` lists those that do");
-        let by = self.sayer(view)?;
+        let by = self.approver(view)?;
         Ok(self.decide(|core, session| Ok(core.run_now(session, &by)?))??)
     }
 
@@ -49,7 +49,7 @@ impl Reviewer<'_> {
             draw::state(view)
         );
         let is_asked = self.passed_revision.is_none();
-        let by = self.sayer(view)?;
+        let by = self.approver(view)?;
         if is_asked {
             let outcome = draw::outcome(&self.core.table_view(self.session)?);
             say(&format!("{outcome}\n\n\"complete\" records your word that every step is done."));
@@ -59,7 +59,7 @@ impl Reviewer<'_> {
     }
 
     /// Who is saying yes. A passed revision is used up.
-    fn sayer(&mut self, view: &View) -> Result<String> {
+    fn approver(&mut self, view: &View) -> Result<String> {
         match self.passed_revision.take() {
             Some(passed) if view.card.as_ref().is_some_and(|card| card.revision == passed) => Ok(person(true)),
             Some(_) => bail!("that is not the current revision; `countersign show {}` gives it", view.id),

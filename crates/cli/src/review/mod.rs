@@ -122,12 +122,12 @@ impl Reviewer<'_> {
 /// `terms` are what an approval names beside the plan.
 fn present(
     shown: &TableView,
-    trouble: Option<String>,
+    last_error: Option<String>,
     terms: String,
     question: impl FnOnce() -> Result<String>,
 ) -> Result<()> {
     let view = &shown.view;
-    let notices = draw::notices(trouble.iter().chain((view.phase == Phase::Proposed).then_some(&view.message)));
+    let notices = draw::notices(last_error.iter().chain((view.phase == Phase::Proposed).then_some(&view.message)));
     let parts = match view.phase {
         // A model can have written a notice, so none comes between the card and its prompt.
         Phase::Proposed => vec![notices, draw::proposal(shown), terms],

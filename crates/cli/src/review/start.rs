@@ -11,7 +11,7 @@ use countersign_host::review::Phase;
 use super::web;
 use crate::arguments::{ModelFlags, Output, RunOptions, Running};
 use crate::runs::{self, Purpose};
-use crate::store::{self, Place};
+use crate::store::{self, RunLocation};
 use crate::{files, json, stored};
 
 #[derive(Args)]
@@ -50,7 +50,7 @@ pub(crate) fn run(asked: Review, load: impl Fn() -> Result<Countersign>) -> Resu
 fn latest_waiting(core: &mut Countersign) -> Result<PathBuf> {
     let here = files::workspace()?;
     for folder in store::all()? {
-        if !Place::read(&folder).is_ok_and(|place| place.workspace == here) {
+        if !RunLocation::read(&folder).is_ok_and(|place| place.workspace == here) {
             continue;
         }
         // `list` reports one that is damaged.

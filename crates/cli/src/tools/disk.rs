@@ -31,7 +31,9 @@ pub(super) fn list(folder: &Path) -> Result<String> {
     let more = names.len().saturating_sub(LISTED_FILES);
     names.truncate(LISTED_FILES);
     names.sort();
-    names.extend((more > 0).then(|| format!("… and {more} more; list a folder to see them")));
+    if more > 0 {
+        names.push(format!("… and {more} more; list a folder to see them"));
+    }
     Ok(if names.is_empty() { "The folder is empty.".to_owned() } else { names.join("\n") })
 }
 

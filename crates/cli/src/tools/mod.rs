@@ -26,7 +26,7 @@ pub(crate) use self::disk::{digest, write};
 pub(crate) use self::ended::{Ended, Ending};
 pub(crate) use self::links::{leads_out_of_bounds, named_out_of_bounds, normalised, resolve};
 use self::mcp::Server;
-pub(crate) use self::mcp::{sign_in, sign_out};
+pub(crate) use self::mcp::{STARTED_AS_SERVER, sign_in, sign_out};
 pub(crate) use self::sandboxed::{Sandboxed, hold, listed};
 pub(crate) use self::search::search;
 pub(crate) use self::shell::GIT_SETTINGS;

@@ -18,7 +18,7 @@ pub(crate) struct Attempt<'a> {
     pub(crate) call: &'a Call,
     pub(crate) tool: &'a Tool,
     /// What the host saw makes this call destructive, whatever its tool is.
-    pub(crate) raised: bool,
+    pub(crate) observed_destructive: bool,
     pub(crate) effect: Effect,
     pub(crate) on_page: Option<PageEffect>,
     /// The call's records, or one of them when each is matched to a grant of its own.
@@ -49,7 +49,7 @@ impl<'a> Attempt<'a> {
         Ok(Self {
             call,
             tool,
-            raised: observed == Effect::Destructive,
+            observed_destructive: observed == Effect::Destructive,
             effect: tool.effect.max(observed),
             on_page,
             records: &call.context.record,
@@ -93,7 +93,7 @@ impl<'a> Attempt<'a> {
 
     /// The same call, now that it is known to send something.
     pub(crate) fn as_change(&self) -> Self {
-        Self { raised: true, effect: Effect::Destructive, ..self.clone() }
+        Self { observed_destructive: true, effect: Effect::Destructive, ..self.clone() }
     }
 
     /// The value of an argument, or of something observed. A field's is in the context's `inputs`.

@@ -167,7 +167,7 @@ impl Gate<'_> {
         if let Some(link) = link.filter(|link| !web_address(link).is_some_and(|url| run.reaches(&url))) {
             return Err(Miss::OutsideSites(link));
         }
-        if attempt.raised && !lets_send(attempt, grant) {
+        if attempt.observed_destructive && !lets_send(attempt, grant) {
             return Err(Miss::UnnamedControl);
         }
         if !self.holds_for_records(attempt, grant) {
@@ -289,7 +289,7 @@ fn is_among_lines(rule: &Rule, line: &Value) -> bool {
 pub(super) fn lets_send(attempt: &Attempt, grant: &Grant) -> bool {
     if attempt.tool.kind() == Some(ToolKind::Navigate) {
         let address = attempt.tool.argument_with(Role::Url).and_then(|name| grant.args.get(name)?.rule());
-        return attempt.raised && matches!(address, Some(Rule::Equals(_)));
+        return attempt.observed_destructive && matches!(address, Some(Rule::Equals(_)));
     }
     grant.names_control() && attempt.call.context.control.is_some()
 }

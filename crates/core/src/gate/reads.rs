@@ -41,7 +41,7 @@ impl Gate<'_> {
         }
         // Another argument, such as an environment, could change what the line does.
         let understood = attempt.targets().all(|(name, _)| attempt.tool.roles.contains_key(name));
-        if attempt.raised || !understood {
+        if attempt.observed_destructive || !understood {
             return Err(None);
         }
         lines.try_for_each(|(_, line)| {

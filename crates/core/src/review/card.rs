@@ -148,7 +148,7 @@ impl Card {
         };
         let words = Words::new(book, &environment.tools).at(contract.places()).confining(session.shows_sandbox());
         let mut card = Self::bare(&contract, run.as_deref(), &words, revision.hash.clone(), now);
-        card.table = match state.run.as_ref().filter(|_| in_force && state.matter.is_none()) {
+        card.table = match state.run.as_ref().filter(|_| in_force && state.pending_question.is_none()) {
             // It is the last run's report too, and that run may have had a revision of its own.
             Some(last) => Table::of(&last.contract, Some((state, last)), &words),
             None => Table::of(&contract, run.as_deref().map(|run| (state, run)), &words),

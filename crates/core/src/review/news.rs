@@ -79,7 +79,7 @@ impl Watcher {
             (0..run.contract.permits.len()).collect()
         };
         self.watched = watched;
-        self.settled_before = run.in_flight.keys().next().copied().unwrap_or(session.head().entries);
+        self.settled_before = run.pending_calls.keys().next().copied().unwrap_or(session.head().entries);
         self.row_changes_seen = run.rows.changes().len();
         for permit in permits {
             news.rows_ended.extend(self.newly_ended(permit, state, run, &words));

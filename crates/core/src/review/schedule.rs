@@ -73,7 +73,9 @@ impl Session {
         Some(match approved.stage {
             Phase::Scheduled => words.say(Phrase::DraftStands, &[&number]),
             stage if stage.is_over() => words.say(Phrase::DraftOver, &[&number]),
-            _ => format!("{} {}", words.say(Phrase::DraftPaused, &[&number]), approved.word).trim_end().to_owned(),
+            _ => format!("{} {}", words.say(Phrase::DraftPaused, &[&number]), approved.phase_message)
+                .trim_end()
+                .to_owned(),
         })
     }
 

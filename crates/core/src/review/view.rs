@@ -11,7 +11,7 @@ use super::words::Words;
 use super::{Card, Change, LedgerView, Report, ScheduleView, Table, diff};
 use crate::observed::Request;
 use crate::plan::Question;
-use crate::session::{Approver, CallRecord, Matter, Run};
+use crate::session::{Approver, CallRecord, PendingQuestion, Run};
 use crate::text::{visible, visible_line};
 use crate::{Author, Fact, Mode, ModelRole, Outcome, Phase, Reason, Session, Time, Turn, Usage, Verdict};
 
@@ -130,11 +130,11 @@ impl Session {
         let base = state.standing_revision().or(revision.and_then(|revision| revision.parent));
         let message = match phase {
             // The schedule behind a stale draft may have a word of its own.
-            Phase::Stale if state.phase() == Phase::Stale && !state.word.is_empty() => {
-                format!("{} {}", state.word, self.stale().message)
+            Phase::Stale if state.phase() == Phase::Stale && !state.phase_message.is_empty() => {
+                format!("{} {}", state.phase_message, self.stale().message)
             }
             Phase::Stale => self.stale().message,
-            _ => state.word.clone(),
+            _ => state.phase_message.clone(),
         };
         let message = self.draft_note(&words).filter(|_| message.is_empty()).unwrap_or(message);
         let base = base.filter(|base| Some(*base) != shown).and_then(|base| state.revisions.get(base));
@@ -191,14 +191,14 @@ impl Session {
     }
 
     fn waiting(&self, words: &Words) -> Option<Waiting> {
-        let (question, matter) = self.state.matter.as_ref()?;
+        let (question, pending_question) = self.state.pending_question.as_ref()?;
         let scripted = self.scripted_step().is_some();
         let lost = words.say(if scripted { Phrase::AskLost } else { Phrase::AskLostRow }, &[]);
-        let (kind, call, reason) = match matter {
-            Matter::Call(call) => (WaitingKind::Call, call, None),
-            Matter::Amendment { call, reason, .. } => (WaitingKind::Amendment, call, Some(reason)),
-            Matter::Lost(call) => (WaitingKind::Step, call, Some(&lost)),
-            Matter::Values(rows) => {
+        let (kind, call, reason) = match pending_question {
+            PendingQuestion::Call(call) => (WaitingKind::Call, call, None),
+            PendingQuestion::Amendment { call, reason, .. } => (WaitingKind::Amendment, call, Some(reason)),
+            PendingQuestion::Lost(call) => (WaitingKind::Step, call, Some(&lost)),
+            PendingQuestion::Values(rows) => {
                 let table = Table::of_values(rows, self.state.run.as_ref()?, words);
                 let lines = |row: &super::TableRow| {
                     let line = |cell: &super::Cell| {
@@ -215,7 +215,7 @@ impl Session {
                     table: Some(table),
                 });
             }
-            Matter::Step(id) => {
+            PendingQuestion::Step(id) => {
                 let step = self.plan()?.steps.iter().find(|step| step.id == *id)?;
                 let subject = words.check(step.check.as_ref()?);
                 return Some(Waiting {

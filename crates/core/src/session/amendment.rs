@@ -148,7 +148,7 @@ pub(super) fn grants_of(plan: &mut Plan, step: Option<usize>) -> Option<&mut Vec
 fn limited_to(attempt: &Attempt, run: &Run) -> Option<Grant> {
     let call = attempt.call;
     let navigates = attempt.tool.kind() == Some(ToolKind::Navigate);
-    if attempt.raised && call.context.control.is_none() && !navigates {
+    if attempt.observed_destructive && call.context.control.is_none() && !navigates {
         return None;
     }
     // The journal does not hold a masked value, so the person confirms it when it comes.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::event::{Approver, Author, Binding, Event};
-use super::{Control, Matter, Mode, Phase, Session, invalid};
+use super::{Control, Mode, PendingQuestion, Phase, Session, invalid};
 use crate::Gather as _;
 use crate::gate::{Contract, Permit};
 use crate::plan::{Check, Key, Limit, Plan, Rule, Schedule, Site, Step, Subject, web_address};
@@ -17,7 +17,7 @@ impl Session {
         let state = &self.state;
         // An edit of what a run was given for itself still holds all of that.
         let builds_on_one_run = state.lasting.is_some() && state.under_draft.is_some();
-        let is_asked_for = matches!(state.matter, Some((_, Matter::Amendment { .. })))
+        let is_asked_for = matches!(state.pending_question, Some((_, PendingQuestion::Amendment { .. })))
             || (state.is_replanning() || builds_on_one_run) && state.phase() == Phase::Proposed;
         let shown = state.under_review().and_then(|at| state.revisions.get(at));
         is_asked_for && self.in_repeating_run() && shown.is_some_and(|shown| self.keeps_standing(&shown.plan, now))
@@ -48,8 +48,8 @@ impl Session {
             _ => self.require(Control::Approve, "approve")?,
         }
         // An amendment answers a question. It neither ends a pause nor renews an approval that is void.
-        let pause = matches!(phase, Phase::Paused | Phase::Stalled).then(|| self.state.word.clone());
-        if let Some(why) = self.unbound().filter(|_| pause.is_some()) {
+        let pause = matches!(phase, Phase::Paused | Phase::Stalled).then(|| self.state.phase_message.clone());
+        if let Some(why) = self.approval_void_reason().filter(|_| pause.is_some()) {
             return Err(Refusal::new(Reason::NotCurrent, why));
         }
         let current = self.state.under_review().and_then(|at| self.state.revisions.get(at));
@@ -119,7 +119,7 @@ impl Session {
 
     /// Gives a paused, stalled or failed run its lease again, if its approval still stands.
     pub(super) fn renew_lease(&mut self, event: Event, now: Time) -> Result<(), Refusal> {
-        if let Some(why) = self.unbound() {
+        if let Some(why) = self.approval_void_reason() {
             self.record(Event::Voided { why: why.clone() }, now);
             return Err(Refusal::new(Reason::NotCurrent, why));
         }
@@ -127,9 +127,9 @@ impl Session {
         Ok(())
     }
 
-    pub(super) fn void_if_unbound(&mut self, now: Time) {
+    pub(super) fn void_outdated_approval(&mut self, now: Time) {
         let phase = self.state.schedule_phase();
-        if let Some(why) = self.unbound().filter(|_| phase.has_lease() || phase == Phase::Scheduled) {
+        if let Some(why) = self.approval_void_reason().filter(|_| phase.has_lease() || phase == Phase::Scheduled) {
             self.record(Event::Voided { why }, now);
         }
     }
@@ -198,7 +198,7 @@ impl Session {
     }
 
     /// Why the approval no longer stands, if something that it named has changed.
-    pub(super) fn unbound(&self) -> Option<String> {
+    pub(super) fn approval_void_reason(&self) -> Option<String> {
         let (revision, then) = self.state.approval_in_force()?;
         let now = self.binding(&self.state.revisions.get(revision)?.plan);
         if then.confined && !now.confined {

@@ -2,7 +2,7 @@
 
 use countersign_scope::fixed_starts;
 
-use super::{CallRecord, Matter, Outcome, Session, State, mask};
+use super::{CallRecord, Outcome, PendingQuestion, Session, State, mask};
 use crate::gate::{Contract, Share, Source, Spend, listed};
 use crate::observed::{Changed, Context};
 use crate::plan::Grant;
@@ -19,7 +19,9 @@ pub struct Permission {
 impl Session {
     /// The call that the person is asked to allow.
     pub fn call_in_question(&self) -> Option<&Call> {
-        let (_, Matter::Call(id) | Matter::Amendment { call: id, .. }) = self.state.matter.as_ref()? else {
+        let (_, PendingQuestion::Call(id) | PendingQuestion::Amendment { call: id, .. }) =
+            self.state.pending_question.as_ref()?
+        else {
             return None;
         };
         self.unmasked.get(id).or_else(|| Some(&self.state.calls.get(id)?.called.call))
@@ -27,7 +29,7 @@ impl Session {
 
     /// `None` unless the call is a command that may run, in a host with a sandbox.
     pub fn permission_for(&self, call: u64) -> Option<Permission> {
-        let record = self.state.calls.get(&call).filter(|record| record.is_in_flight() && self.is_command(record))?;
+        let record = self.state.calls.get(&call).filter(|record| record.is_pending() && self.is_command(record))?;
         if !self.environment.confines_commands {
             return None;
         }

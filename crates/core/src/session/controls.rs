@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Matter, Mode, Phase, Remark, Session};
+use super::{Mode, PendingQuestion, Phase, Remark, Session};
 use crate::{Reason, Refusal, Time};
 
 /// Something that a host can offer the person.
@@ -109,9 +109,12 @@ impl Session {
         let is_halted = matches!(phase, Paused | Stalled);
         let is_revisable = is_under_review || is_halted || matches!(phase, Failed | Scheduled);
         let is_in_run = is_halted || matches!(phase, Running | Waiting);
-        let matter = state.matter.as_ref().map(|(_, matter)| matter).filter(|_| is_in_run);
+        let pending_question =
+            state.pending_question.as_ref().map(|(_, pending_question)| pending_question).filter(|_| is_in_run);
         match control {
-            Control::Approve => phase == Proposed || matches!(matter, Some(Matter::Amendment { .. })),
+            Control::Approve => {
+                phase == Proposed || matches!(pending_question, Some(PendingQuestion::Amendment { .. }))
+            }
             Control::Edit => is_revisable || phase == Planning,
             Control::AskForChanges => is_revisable,
             Control::Advise => phase == Proposed,
@@ -126,10 +129,12 @@ impl Session {
             Control::ReviewAgain if phase == Planning => {
                 self.pending_feedback().is_some() && state.current.is_some() && state.changed_files.is_empty()
             }
-            Control::ReviewAgain => (is_halted || matches!(phase, Failed | Scheduled)) && self.unbound().is_some(),
+            Control::ReviewAgain => {
+                (is_halted || matches!(phase, Failed | Scheduled)) && self.approval_void_reason().is_some()
+            }
             Control::RunNow => state.schedule_phase() == Scheduled,
             Control::StopRun => is_in_run && self.in_repeating_run(),
-            Control::Decide => matter.is_some(),
+            Control::Decide => pending_question.is_some(),
             Control::Vouch => is_in_run || phase == Failed,
             Control::Clone => state.current.is_some(),
             Control::SaveRoutine => self.is_repeatable(),
@@ -144,13 +149,13 @@ impl Session {
             Control::Approve => {
                 let revision = state.under_review().and_then(|at| state.revisions.get(at));
                 revision.is_some_and(|revision| self.obstacles(&revision.plan, now).is_empty())
-                    && (state.phase() == Phase::Proposed || self.unbound().is_none())
+                    && (state.phase() == Phase::Proposed || self.approval_void_reason().is_none())
             }
             Control::Edit => state.current.is_some() && state.opening.mode != Mode::Ask,
-            Control::Resume | Control::Retry => self.unbound().is_none(),
+            Control::Resume | Control::Retry => self.approval_void_reason().is_none(),
             Control::RunNow => {
                 let lasts = state.standing.as_ref().is_some_and(|found| found.next().is_some() && now <= found.expires);
-                lasts && self.unbound().is_none()
+                lasts && self.approval_void_reason().is_none()
             }
             Control::Vouch => state.run.as_ref().is_some_and(|run| run.open.iter().any(|step| !run.check_holds(*step))),
             _ => true,

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::event::{Approver, Author, Event};
-use super::progress::position;
-use super::{Control, Matter, Phase, Session, check_size, invalid, values};
+use super::steps::position;
+use super::{Control, PendingQuestion, Phase, Session, check_size, invalid, values};
 use crate::plan::{Plan, RowEdit};
 use crate::{Reason, Refusal, Time};
 
@@ -176,7 +176,7 @@ impl Session {
             }
             HumanCommand::ReviewAgain => {
                 self.require(Control::ReviewAgain, "go back to the plan")?;
-                match self.unbound() {
+                match self.approval_void_reason() {
                     Some(why) if self.pending_feedback().is_none() => Event::Voided { why },
                     _ => Event::FeedbackWithdrawn,
                 }
@@ -185,16 +185,22 @@ impl Session {
                 self.require(Control::Pause, "pause")?;
                 Event::Paused { why: String::new() }
             }
-            HumanCommand::Allow { question, by } => match self.matter(question)? {
-                Matter::Step(step) => Event::StepConfirmed { step: step.clone(), by },
-                Matter::Values(rows) => Event::ValuesConfirmed { question, by, rows: rows.clone() },
-                Matter::Call(_) | Matter::Lost(_) | Matter::Amendment { .. } => Event::Allowed { question, by },
+            HumanCommand::Allow { question, by } => match self.pending_question(question)? {
+                PendingQuestion::Step(step) => Event::StepConfirmed { step: step.clone(), by },
+                PendingQuestion::Values(rows) => Event::ValuesConfirmed { question, by, rows: rows.clone() },
+                PendingQuestion::Call(_) | PendingQuestion::Lost(_) | PendingQuestion::Amendment { .. } => {
+                    Event::Allowed { question, by }
+                }
             },
-            HumanCommand::ConfirmValues { question, by, edits } => match self.matter(question)? {
-                Matter::Values(rows) => Event::ValuesConfirmed { question, by, rows: values::edited(rows, &edits)? },
+            HumanCommand::ConfirmValues { question, by, edits } => match self.pending_question(question)? {
+                PendingQuestion::Values(rows) => {
+                    Event::ValuesConfirmed { question, by, rows: values::edited(rows, &edits)? }
+                }
                 _ => return Err(Refusal::new(Reason::NotCurrent, "That is not the current question.")),
             },
-            HumanCommand::Decline { question } => self.matter(question).map(|_| Event::Declined { question })?,
+            HumanCommand::Decline { question } => {
+                self.pending_question(question).map(|_| Event::Declined { question })?
+            }
             HumanCommand::ConfirmStep { step, by } => {
                 self.require(Control::Vouch, "confirm a step")?;
                 self.state.run.as_ref().map(|run| position(run, &step)).transpose()?;
@@ -225,11 +231,11 @@ impl Session {
     }
 
     /// An answer names its question, so that a late click cannot settle the next one.
-    fn matter(&self, question: u64) -> Result<&Matter, Refusal> {
+    fn pending_question(&self, question: u64) -> Result<&PendingQuestion, Refusal> {
         self.require(Control::Decide, "answer")?;
-        let current = self.state.matter.as_ref().filter(|(id, _)| *id == question);
+        let current = self.state.pending_question.as_ref().filter(|(id, _)| *id == question);
         current
-            .map(|(_, matter)| matter)
+            .map(|(_, pending_question)| pending_question)
             .ok_or_else(|| Refusal::new(Reason::NotCurrent, "That is not the current question."))
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::run::Flight;
+use super::run::PendingCall;
 use super::{Fact, mask};
 use crate::Gather as _;
 use crate::observed::PageRecord;
@@ -76,7 +76,7 @@ pub struct Rows {
 struct Entry {
     row: Row,
     actions: Vec<Taken>,
-    lost: Option<Flight>,
+    lost: Option<PendingCall>,
     /// A grant of the plan stands for it.
     planned: bool,
     cause: Option<Cause>,
@@ -180,7 +180,7 @@ impl Rows {
         self.find(item)?.cause.as_ref()
     }
 
-    /// Whether the host saw how the row ended, so that the agent's word cannot change it.
+    /// Whether the host saw how the row ended, so that what the agent says cannot change it.
     pub(crate) fn is_settled(&self, item: &str) -> bool {
         self.find(item).is_some_and(|entry| {
             entry.row.status.is_resolved() && matches!(entry.cause, Some(Cause::Call(_) | Cause::Person))
@@ -264,17 +264,17 @@ impl Rows {
         self.reopen(item);
     }
 
-    pub(super) fn lose(&mut self, item: &str, flight: Flight) {
-        self.change(item, |entry| (entry.row.status, entry.lost) = (RowStatus::Unknown, Some(flight)));
+    pub(super) fn lose(&mut self, item: &str, pending: PendingCall) {
+        self.change(item, |entry| (entry.row.status, entry.lost) = (RowStatus::Unknown, Some(pending)));
     }
 
     /// A bulk action is lost for all of its rows at once.
-    pub(super) fn take_lost(&mut self, call: u64) -> Option<Flight> {
-        let taken = self.entries.iter_mut().filter_map(|entry| entry.lost.take_if(|flight| flight.id == call));
+    pub(super) fn take_lost(&mut self, call: u64) -> Option<PendingCall> {
+        let taken = self.entries.iter_mut().filter_map(|entry| entry.lost.take_if(|pending| pending.id == call));
         taken.last()
     }
 
-    pub(super) fn lost_mut(&mut self) -> impl Iterator<Item = &mut Flight> {
+    pub(super) fn lost_mut(&mut self) -> impl Iterator<Item = &mut PendingCall> {
         self.entries.iter_mut().filter_map(|entry| entry.lost.as_mut())
     }
 

@@ -9,6 +9,8 @@ mod controls;
 mod corrections;
 mod delivery;
 mod event;
+mod exact_calls;
+mod finishing;
 mod hand_over;
 mod human;
 mod importing;
@@ -20,12 +22,12 @@ mod observation;
 mod origin;
 mod past_runs;
 mod phase;
-mod progress;
 mod replay;
 mod routine;
 mod run;
 mod standing;
 mod state;
+mod steps;
 mod timekeeping;
 mod unstored;
 mod usage;
@@ -58,7 +60,7 @@ pub(crate) use self::run::{Pass, Run};
 pub(crate) use self::standing::Standing;
 pub use self::standing::{PastRun, RunResult};
 pub use self::state::Remark;
-pub(crate) use self::state::{CallRecord, Matter, State};
+pub(crate) use self::state::{CallRecord, PendingQuestion, State};
 pub use self::usage::Usage;
 pub use self::values::RowValues;
 use crate::gate::Gate;
@@ -94,7 +96,7 @@ pub struct Session {
 /// Why a stored session is being opened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Restart {
-    /// A worker of the same running host was stopped. The lease holds, and calls in flight are lost.
+    /// A worker of the same running host was stopped. The lease holds, and pending calls are lost.
     Worker,
     /// Anything else: a new process or browser, a fork, a copy. A run shows as paused.
     Process,
@@ -136,7 +138,7 @@ impl Session {
         }
         session.notice_time(now);
         let lost: Vec<u64> =
-            session.state.calls.iter().filter(|(_, record)| record.is_in_flight()).map(|(id, _)| *id).collect();
+            session.state.calls.iter().filter(|(_, record)| record.is_pending()).map(|(id, _)| *id).collect();
         for call in lost {
             let summary = "Countersign stopped before the result came.".to_owned();
             let outcome = if session.stayed_in_sandbox(call) { Outcome::NotRun } else { Outcome::Unknown };
@@ -146,7 +148,7 @@ impl Session {
             let why = "Countersign was restarted.";
             session.interrupt(Event::Paused { why: why.to_owned() }, why, now);
         }
-        session.void_if_unbound(now);
+        session.void_outdated_approval(now);
         session.withdraw_unseen_question(now);
         Ok(session)
     }
@@ -167,7 +169,9 @@ impl Session {
     /// The conversation so far, for the opening of a request that continues it.
     pub fn conversation(&self) -> Vec<Turn> {
         let Opening { id, request, earlier, .. } = &self.state.opening;
-        let reply = Some(&self.state.word).filter(|word| !word.is_empty()).or(self.plan().map(|plan| &plan.title));
+        let reply = Some(&self.state.phase_message)
+            .filter(|phase_message| !phase_message.is_empty())
+            .or(self.plan().map(|plan| &plan.title));
         let turn = Turn { session: id.clone(), request: request.clone(), reply: reply.cloned().unwrap_or_default() };
         earlier.iter().skip((earlier.len() + 1).saturating_sub(KEPT_TURNS)).cloned().chain([turn]).collect()
     }
@@ -180,7 +184,7 @@ impl Session {
     /// Tells the session that the host has changed. An approval that named what changed is void.
     pub fn set_environment(&mut self, environment: Environment, now: Time) {
         (self.scope, self.environment) = (scope_of(&environment), environment);
-        self.void_if_unbound(now);
+        self.void_outdated_approval(now);
     }
 
     /// What the gate would say now. Nothing is recorded or used up, so the call must not be made on this alone.
@@ -222,7 +226,7 @@ impl Session {
             _ if self.state.has_stopped_behind_draft() => true,
             Phase::Questions | Phase::Waiting | Phase::Stalled => true,
             Phase::Proposed => self.state.opening.mode != Mode::Plan || self.state.run.is_some(),
-            Phase::Paused => !self.state.word.is_empty(),
+            Phase::Paused => !self.state.phase_message.is_empty(),
             _ => false,
         }
     }
@@ -305,7 +309,7 @@ impl Session {
     fn prepare_to_act(&mut self, now: Time) {
         self.notice_time(now);
         if std::mem::take(&mut self.unchecked) {
-            self.void_if_unbound(now);
+            self.void_outdated_approval(now);
         }
     }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::event::{Event, ModelRole, Outcome};
-use super::progress::position;
+use super::steps::position;
 use super::{CallRecord, Impact, Phase, Session, Usage, check_size, mask};
 use crate::observed::Traffic;
 use crate::plan::{Check, web_address};
@@ -101,7 +101,7 @@ impl Session {
     }
 
     fn ended(&self, call: u64, reported: Outcome, output: &str, traffic: Option<&Traffic>) -> Result<Event, Refusal> {
-        let record = self.state.calls.get(&call).filter(|record| CallRecord::is_in_flight(record));
+        let record = self.state.calls.get(&call).filter(|record| CallRecord::is_pending(record));
         let record =
             record.ok_or_else(|| Refusal::new(Reason::NotCurrent, format!("Call {call} awaits no outcome.")))?;
         let (outcome, delivery) = match traffic.map(|traffic| self.judge_traffic(record, reported, traffic)) {

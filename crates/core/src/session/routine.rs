@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::corrections::correct_fills;
 use super::event::{Author, Event, Impact, Outcome};
 use super::mask::MASK;
-use super::progress::open_position;
+use super::steps::open_position;
 use super::{CallRecord, Phase, Run, RunResult, Session};
 use crate::Gather as _;
 use crate::effect::PageEffect;

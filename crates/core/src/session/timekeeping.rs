@@ -31,7 +31,7 @@ impl Session {
     pub fn start_due_run(&mut self, now: Time) -> bool {
         self.prepare_to_act(now);
         // The host may have changed while a run had an approval of its own.
-        self.void_if_unbound(now);
+        self.void_outdated_approval(now);
         let Some(standing) = self.waiting_standing() else { return false };
         let (valid, wake) = (now <= standing.expires, standing.wake);
         let makes_up = !standing.schedule.skips_missed();
@@ -79,7 +79,7 @@ impl Session {
         if ends_run {
             self.end_run(RunResult::Stopped, &feedback, now);
         }
-        self.void_if_unbound(now);
+        self.void_outdated_approval(now);
     }
 
     /// The times stay as they are, except that a plan that runs once has now had its run.
@@ -107,7 +107,7 @@ impl Session {
     }
 
     pub(super) fn suspend(&mut self, now: Time) -> Result<Decision, Refusal> {
-        let busy = !self.lease()?.in_flight.is_empty();
+        let busy = !self.lease()?.pending_calls.is_empty();
         let refuse = |reason, message: &str| Err(Refusal::new(reason, message));
         let Some(standing) = self.state.standing.as_ref().filter(|standing| standing.schedule.is_resume()) else {
             return refuse(Reason::NoGrant, "This plan does not allow waiting. Go on, or end the run as failed.");

@@ -2,7 +2,7 @@
 //! so after a restart such a call must be made anew before a person can answer for it.
 
 use super::event::Event;
-use super::{Matter, Session, mask};
+use super::{PendingQuestion, Session, mask};
 use crate::{Call, Reason, Refusal, Time};
 
 /// How many of the latest such calls are kept, beside the one that is before the person.
@@ -56,8 +56,10 @@ impl Session {
 
     /// The open question, and the call that it asks leave for.
     fn asked_call(&self) -> Option<(u64, u64)> {
-        match self.state.matter.as_ref()? {
-            (question, Matter::Call(call) | Matter::Amendment { call, .. }) => Some((*question, *call)),
+        match self.state.pending_question.as_ref()? {
+            (question, PendingQuestion::Call(call) | PendingQuestion::Amendment { call, .. }) => {
+                Some((*question, *call))
+            }
             _ => None,
         }
     }

@@ -1,15 +1,48 @@
-//! Where a session's work was last seen, for a host that has lost the page.
+//! The sites that a session may work on, and the page where its work was last seen.
 
 use super::{Author, CallRecord, Outcome, Session, mask};
 use crate::effect::{self, Look, PageEffect};
 use crate::observed::Request;
-use crate::plan::web_address;
+use crate::plan::{Site, web_address};
+use crate::review::named_sites;
 use crate::{Role, ToolKind};
 
 impl Session {
     /// Whether any revision has been approved.
     pub fn was_approved(&self) -> bool {
         self.state.run.is_some()
+    }
+
+    /// The sites and address prefixes of the approved plan. `None` if there is none to hold the run to.
+    pub fn bounds(&self) -> Option<Vec<String>> {
+        self.state.run.as_ref().filter(|run| !run.confirms_each).map(|run| run.contract.places())
+    }
+
+    /// The sites that the planner may look at: the one that the person is on, those that they named, and those of an
+    /// earlier approval.
+    pub fn planning_bounds(&self) -> Vec<String> {
+        let sites = self.state.opening.page.as_deref().and_then(Site::of).into_iter().chain(named_sites(&self.state));
+        let mut places: Vec<_> = sites.map(|site| site.to_string()).collect();
+        places.extend(self.state.run.iter().flat_map(|run| run.contract.places()));
+        places
+    }
+
+    /// Where a run that has no page yet should open one: where it last was, or where it was asked for, or its first site.
+    pub fn starting_page(&self) -> Option<String> {
+        let run = self.state.run.as_ref()?;
+        let last = self
+            .state
+            .calls
+            .values()
+            .rev()
+            .filter(|record| record.in_run)
+            .find_map(|record| record.called.call.context.url.as_deref());
+        let known = last.into_iter().chain(self.state.opening.page.as_deref()).map(str::to_owned);
+        let first = run.contract.places().into_iter().map(|place| place.replacen("*.", "", 1));
+        let first = first.map(|place| if place.contains("://") { place } else { format!("https://{place}") });
+        known
+            .chain(first)
+            .find(|page| !page.contains(mask::MASK) && web_address(page).is_some_and(|url| run.reaches(&url)))
     }
 
     /// Whether the run may work on this page. With no run yet, any web page will do.

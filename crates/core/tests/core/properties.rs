@@ -213,7 +213,9 @@ fn opening_from_a_checkpoint_at_any_entry_gives_the_same_state() {
         }
         assert_every_checkpoint_fits(&desk.journal());
         seen.insert(desk.answer("phase"));
-        seen.extend((desk.session.runs_started() > 1).then(|| "ran twice".to_owned()));
+        if desk.session.runs_started() > 1 {
+            seen.insert("ran twice".to_owned());
+        }
     });
 }
 
@@ -247,7 +249,9 @@ fn narrowing_a_plan_never_allows_more() {
         let [mut wide, mut narrow] = [wide, narrow].map(|plan| Desk::running(&plan.members()));
         for step in 0..STEPS {
             assert!(!allows_more(&wide, &narrow));
-            seen.extend(allows_more(&narrow, &wide).then(|| "allows less".to_owned()));
+            if allows_more(&narrow, &wide) {
+                seen.insert("allows less".to_owned());
+            }
             for desk in [&mut wide, &mut narrow] {
                 desk.play(&format!("confirm {step}\ndone {step} => allow recorded"));
             }

@@ -15,7 +15,7 @@ use countersign_core::text::shorten;
 use countersign_core::{AgentCommand, Call, Effect, Session, Time, Tool};
 use countersign_models::{Message, Prompt, Reply, ToolCall};
 
-use self::progress::{LISTED_STEPS, Progress};
+use self::progress::{LISTED_STEPS, RunProgress};
 use crate::consult::Purpose;
 use crate::work::{Ending, Move, Task, Work};
 use crate::{Action, Driver, Start, briefing, data};
@@ -81,7 +81,7 @@ impl Driver {
         if !self.memory.places.is_empty() {
             prompt.system += repeating::INSTRUCTIONS;
         }
-        let progress = Progress::of(session, agenda);
+        let progress = RunProgress::of(session, agenda);
         // An eighth is for the reply.
         let left = window.map(|window| (window - window / 8).saturating_sub(prompt.bytes() + progress.whole().len()));
         let room = left.unwrap_or(usize::MAX).min(if compact { 8_000 } else { 150_000 });
@@ -220,7 +220,9 @@ impl Driver {
         let doubts = conversation.setbacks > 0
             && !conversation.doubted.iter().any(|step| step == id)
             && session.is_untouched(id);
-        conversation.doubted.extend(doubts.then(|| id.to_owned()));
+        if doubts {
+            conversation.doubted.push(id.to_owned());
+        }
         doubts
     }
 

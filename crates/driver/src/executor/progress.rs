@@ -18,7 +18,7 @@ const LISTED_ROWS: usize = 8;
 const ENDED: [RowStatus; 4] = [RowStatus::Processed, RowStatus::Skipped, RowStatus::Failed, RowStatus::Unknown];
 
 /// A conversation starts with the whole of it, and is then told only what is new.
-pub(crate) struct Progress {
+pub(crate) struct RunProgress {
     whole: String,
     /// What can change without the model's seeing it in the result of a call.
     parts: Vec<Part>,
@@ -30,7 +30,7 @@ struct Part {
     lines: Vec<String>,
 }
 
-impl Progress {
+impl RunProgress {
     pub(crate) fn of(session: &Session, agenda: &Agenda) -> Self {
         let (to_do, ledger) = (Part::data("The next rows to do", rows::to_do(agenda, session)), ledger(agenda));
         let with_counts = Part::plain(plan_lines(agenda, Counts::Shown));

@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 use super::changes::Rows;
 use super::{grants, memory, rehearsed, when};
 
-pub(super) enum Draft {
+pub(super) enum PlannerReply {
     Answer(String),
     Ask(Vec<Question>),
     Look(Vec<Call>),
@@ -54,7 +54,7 @@ pub(super) fn comparable(text: &str) -> String {
 
 type Object = Map<String, Value>;
 
-pub(super) fn read(reply: &str, surroundings: &Surroundings) -> Result<Draft, String> {
+pub(super) fn read(reply: &str, surroundings: &Surroundings) -> Result<PlannerReply, String> {
     let is_answer = |value: &Value| {
         let kind = value.get("kind").and_then(Value::as_str);
         value.get("steps").is_some() || matches!(kind, Some("answer" | "ask" | "look" | "plan" | "act"))
@@ -64,11 +64,11 @@ pub(super) fn read(reply: &str, surroundings: &Surroundings) -> Result<Draft, St
     let mut take = |key: &str| draft.remove(key).unwrap_or_default();
     match kind.as_ref().and_then(Value::as_str) {
         Some("answer") => match take("text") {
-            Value::String(text) if !text.trim().is_empty() => Ok(Draft::Answer(text)),
+            Value::String(text) if !text.trim().is_empty() => Ok(PlannerReply::Answer(text)),
             _ => Err("text: expected the answer, found none".to_owned()),
         },
         Some("ask") => {
-            json::decode(take("questions")).map(Draft::Ask).map_err(|problem| format!("questions: {problem}"))
+            json::decode(take("questions")).map(PlannerReply::Ask).map_err(|problem| format!("questions: {problem}"))
         }
         Some("look") => {
             let calls = match take("calls") {
@@ -79,17 +79,17 @@ pub(super) fn read(reply: &str, surroundings: &Surroundings) -> Result<Draft, St
             let read = |call: &Value| {
                 Call::from_json(&json!({"tool": call.get("tool"), "args": call.get("args")}).to_string())
             };
-            calls.iter().map(read).collect::<Result<_, _>>().map(Draft::Look)
+            calls.iter().map(read).collect::<Result<_, _>>().map(PlannerReply::Look)
         }
         kind => {
             let plan = expand(draft, surroundings).map_err(|problems| Problem::list(&problems))?;
-            Ok(Draft::Plan { plan: Box::new(plan), only: kind == Some("plan") })
+            Ok(PlannerReply::Plan { plan: Box::new(plan), only: kind == Some("plan") })
         }
     }
 }
 
 /// Adds the reply's grants to the plan. Its steps stay as they are, so that scoping cannot drop or reword one.
-pub(super) fn read_scoping(reply: &str, plan: &Plan, surroundings: &Surroundings) -> Result<Draft, String> {
+pub(super) fn read_scoping(reply: &str, plan: &Plan, surroundings: &Surroundings) -> Result<PlannerReply, String> {
     let scoped = object_in(reply, &|value| value.get("steps").is_some())?;
     let mut plan = plan.clone();
     // Names of another host's tools would keep the plan from being approved.
@@ -106,7 +106,7 @@ pub(super) fn read_scoping(reply: &str, plan: &Plan, surroundings: &Surroundings
         step.insert("uses".to_owned(), found.get("uses").cloned().unwrap_or_default());
     }
     let plan = expand(draft, surroundings).map_err(|problems| Problem::list(&problems))?;
-    Ok(Draft::Plan { plan: Box::new(plan), only: false })
+    Ok(PlannerReply::Plan { plan: Box::new(plan), only: false })
 }
 
 fn object_in(reply: &str, is_answer: &dyn Fn(&Value) -> bool) -> Result<Object, String> {

@@ -24,7 +24,7 @@ use countersign_core::{AgentCommand, HumanCommand, Mode, Remark, Session, Time};
 use countersign_models::Reply;
 
 pub(crate) use self::commands::place;
-use self::draft::{Draft, Surroundings};
+use self::draft::{PlannerReply, Surroundings};
 use self::looks::{Looks, MAX_CALLS_IN_A_TURN};
 use crate::consult::Purpose;
 use crate::work::{Move, Task, Work};
@@ -140,7 +140,7 @@ impl Driver {
             self.use_draft(purpose, text, session, now)
         };
         match result {
-            Ok(()) => self.errand = None,
+            Ok(()) => self.side_task = None,
             Err(problems) if self.planning.repairs_used < MAX_REPAIRS => {
                 self.planning.repairs_used += 1;
                 self.planning.repairs.push((shorten(text, 6_000), problems))
@@ -178,19 +178,19 @@ impl Driver {
             None => draft::read(text, &surroundings)?,
         };
         match draft {
-            Draft::Look(_) if !self.planning.looks.has_room() => {
+            PlannerReply::Look(_) if !self.planning.looks.has_room() => {
                 return Err("You have looked enough. Reply with the plan.".to_owned());
             }
-            Draft::Look(calls) if calls.len() > MAX_CALLS_IN_A_TURN => {
+            PlannerReply::Look(calls) if calls.len() > MAX_CALLS_IN_A_TURN => {
                 return Err(format!("A look has {MAX_CALLS_IN_A_TURN} calls at most, found {}.", calls.len()));
             }
-            Draft::Look(calls) => {
+            PlannerReply::Look(calls) => {
                 self.planning.repairs.clear();
                 self.planning.looks.ask(calls, tools, self.settings.first_looks.first());
             }
-            Draft::Answer(text) => carry_out(AgentCommand::Reply(text), session, now)?,
-            Draft::Ask(questions) => carry_out(AgentCommand::Ask(questions), session, now)?,
-            Draft::Plan { plan, only } => {
+            PlannerReply::Answer(text) => carry_out(AgentCommand::Reply(text), session, now)?,
+            PlannerReply::Ask(questions) => carry_out(AgentCommand::Ask(questions), session, now)?,
+            PlannerReply::Plan { plan, only } => {
                 let places = self.planning.looks.places(&plan, tools);
                 let may_fetch = purpose == Purpose::Plan && self.planning.fetch_rounds < fetching::MAX_ROUNDS;
                 let read = self.settings.first_looks.first().filter(|_| may_fetch);

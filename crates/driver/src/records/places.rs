@@ -17,11 +17,11 @@ const KEPT_ADDRESSES: usize = 3;
 
 /// By the key of the record's name.
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Places(BTreeMap<String, Place>);
+pub(crate) struct Places(BTreeMap<String, RecordLocation>);
 
 /// The latest address of each kind comes first.
 #[derive(Default, Serialize, Deserialize)]
-struct Place {
+struct RecordLocation {
     /// Where the links with its name lead.
     links: Vec<String>,
     /// The pages that are about it.
@@ -91,7 +91,7 @@ impl Places {
             .or_else(|| by_examples(page, &old.pages, &new.pages))
     }
 
-    fn of(&self, change: &Change) -> Option<&Place> {
+    fn of(&self, change: &Change) -> Option<&RecordLocation> {
         self.0.get(&key(change.record))
     }
 }

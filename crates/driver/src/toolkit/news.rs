@@ -4,7 +4,7 @@ use countersign_core::review::Phrasebook;
 use countersign_core::{Phase, Session, Time};
 
 use super::prompt::standing;
-use crate::executor::progress::Progress;
+use crate::executor::progress::RunProgress;
 use crate::planner::{self, Round};
 use crate::{Settings, executor};
 
@@ -45,7 +45,7 @@ impl Told {
     fn about_the_run(&mut self, session: &Session) -> Option<String> {
         let book = Phrasebook::default();
         let agenda = session.agenda(&book)?;
-        let progress = Progress::of(session, &agenda);
+        let progress = RunProgress::of(session, &agenda);
         let Some(told) = self.progress.replace(progress.lines()) else {
             return Some(executor::prompt::system(session, &agenda, &Settings::default()) + progress.whole());
         };

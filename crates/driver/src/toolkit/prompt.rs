@@ -3,7 +3,7 @@
 use countersign_core::review::{Phrasebook, WaitingKind};
 use countersign_core::{Mode, Phase, Session, Time};
 
-use crate::executor::progress::Progress;
+use crate::executor::progress::RunProgress;
 use crate::planner::{self, tools::PROPOSE};
 use crate::{Settings, executor};
 
@@ -20,7 +20,7 @@ pub fn pinned(session: &Session, now: Time) -> String {
     let book = Phrasebook::default();
     let Some(agenda) = session.agenda(&book) else { return String::new() };
     let plan =
-        || executor::prompt::system(session, &agenda, &Settings::default()) + Progress::of(session, &agenda).whole();
+        || executor::prompt::system(session, &agenda, &Settings::default()) + RunProgress::of(session, &agenda).whole();
     match session.phase(now) {
         Phase::Running => plan(),
         Phase::Waiting | Phase::Paused | Phase::Stalled | Phase::Scheduled => plan() + &status(session, now),

@@ -119,7 +119,7 @@ impl Work {
         matches!(self.task, Task::Look(_))
     }
 
-    /// This work after a restart, by which time the session has recorded a call in flight as unknown.
+    /// This work after a restart, by which time the session has recorded a pending call as unknown.
     pub(crate) fn interrupted(mut self) -> Self {
         if self.command.take().is_some() || matches!(self.stage, Stage::Running(_)) {
             self.stage = self.lost();

@@ -56,8 +56,8 @@ fn a_run_neither_obeys_nor_loses_the_changes_that_are_being_planned() {
     start_due(&mut bench);
     assert_eq!(bench.play([ending()]).phase, Phase::Planning);
     assert!(!bench.sent().join("").contains("the lamp"));
-    assert!(bench.driver.trouble().unwrap().starts_with("A scheduled run came before"));
-    bench.driver.start(countersign_driver::Errand::TryAgain, &bench.session).unwrap();
+    assert!(bench.driver.last_error().unwrap().starts_with("A scheduled run came before"));
+    bench.driver.start(countersign_driver::SideTask::TryAgain, &bench.session).unwrap();
     assert_eq!(bench.play([monitor()]).phase, Phase::Proposed);
     assert!(bench.sent().join("").contains("Watch the lamp too"));
 }

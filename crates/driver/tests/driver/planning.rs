@@ -1,5 +1,5 @@
 use countersign_core::{Call, HumanCommand, Opening, Phase, Review, Session};
-use countersign_driver::{Action, Errand};
+use countersign_driver::{Action, SideTask};
 use countersign_models::Model;
 use serde_json::{Value, json};
 
@@ -64,14 +64,14 @@ fn problems_are_located_and_the_planner_gets_two_tries_to_mend_them() {
     let prompt = bench.sent().join("\n");
     assert!(prompt.contains("steps[0].uses[0]: this host has no tool \"pay\""));
     assert!(prompt.contains("when: that is Wednesday 2020-01-01 09:00, and it is Monday 2027-05-03 10:00"));
-    assert!(bench.driver.trouble().unwrap().contains("cut off"));
+    assert!(bench.driver.last_error().unwrap().contains("cut off"));
 
-    bench.driver.start(Errand::TryAgain, &bench.session).unwrap();
+    bench.driver.start(SideTask::TryAgain, &bench.session).unwrap();
     assert_eq!(
         bench.play([json!({"content": "", "reasoning_content": draft(json!([])).to_string()})]).phase,
         Phase::Proposed
     );
-    assert_eq!(bench.driver.trouble(), None);
+    assert_eq!(bench.driver.last_error(), None);
 }
 
 #[test]
@@ -116,7 +116,7 @@ fn each_role_has_its_model_and_a_critique_changes_nothing() {
         (settings.planner, settings.reviewer) = (named("thinker"), named("critic"));
     });
     let before = bench.play([says(draft(json!([])))]).card;
-    bench.driver.start(Errand::Critique, &bench.session).unwrap();
+    bench.driver.start(SideTask::Critique, &bench.session).unwrap();
     let view = bench.play([json!({"content": "<think>hm</think>".to_owned() + &"Too wide. ".repeat(900)})]);
     assert_eq!((view.phase, &view.card), (Phase::Proposed, &before));
     assert!(view.critique.is_some_and(|text| text.starts_with("Too wide.") && text.len() < 2_100));

@@ -113,7 +113,9 @@ fn log(decisions: &[String]) -> String {
     let lines = decisions.iter().rev().map(|decision| format!("- {}\n", text(decision)));
     let mut kept: Vec<_> =
         lines.take_while(|line| room.checked_sub(line.len()).map(|left| room = left).is_some()).collect();
-    kept.extend((kept.len() < decisions.len()).then(|| "- The journal has the earlier decisions.\n".to_owned()));
+    if kept.len() < decisions.len() {
+        kept.push("- The journal has the earlier decisions.\n".to_owned());
+    }
     kept.into_iter().rev().collect()
 }
 

@@ -4,7 +4,7 @@ use countersign_core::plan::{Ledger, Memory, Question};
 use serde_json::{Map, Value};
 
 use crate::ImportError;
-use crate::draft::{Draft, DraftStep, append, within_step_limit};
+use crate::draft::{DraftStep, PlanDraft, append, within_step_limit};
 use crate::markdown::outline::Tick;
 use crate::places::Places;
 
@@ -36,14 +36,14 @@ pub(super) fn is_empty(value: &Value) -> bool {
     }
 }
 
-pub(super) fn read(mut object: Object, places: Places) -> Result<Draft, ImportError> {
+pub(super) fn read(mut object: Object, places: Places) -> Result<PlanDraft, ImportError> {
     let key = steps_key(&object).cloned().unwrap_or_default();
     let steps = match object.remove(&key) {
         Some(Value::Array(steps)) if !steps.is_empty() => steps,
         _ => return Err(ImportError::located(places.line(&key), "steps: expected a list of 1 to 500 steps; add them")),
     };
     within_step_limit(steps.len())?;
-    let mut draft = Draft::default();
+    let mut draft = PlanDraft::default();
     // Other tools' JSON has steps too, such as a build's.
     let is_named = object.contains_key("title") || object.contains_key("summary");
     for (at, step) in steps.into_iter().enumerate() {

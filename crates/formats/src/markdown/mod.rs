@@ -28,7 +28,7 @@ use self::planroom::Planroom;
 use self::step::{field, unwrapped};
 use self::vocabulary::{Role, says_nothing};
 use crate::ImportError;
-use crate::draft::{Draft, append, within_step_limit};
+use crate::draft::{PlanDraft, append, within_step_limit};
 
 /// Whether it has front matter or Planroom's sections, which a model's reasoning does not.
 pub(crate) fn has_a_tools_layout(text: &str) -> bool {
@@ -36,9 +36,13 @@ pub(crate) fn has_a_tools_layout(text: &str) -> bool {
     !outline.front_matter.is_empty() || Planroom::of(&outline).is_some()
 }
 
-pub(crate) fn read(outline: &Outline) -> Result<Draft, ImportError> {
-    let mut reader =
-        Reader { outline, draft: Draft::default(), used: vec![false; outline.lines.len()], used_entries: Vec::new() };
+pub(crate) fn read(outline: &Outline) -> Result<PlanDraft, ImportError> {
+    let mut reader = Reader {
+        outline,
+        draft: PlanDraft::default(),
+        used: vec![false; outline.lines.len()],
+        used_entries: Vec::new(),
+    };
     reader.steps()?;
     reader.title();
     reader.lists();
@@ -73,7 +77,7 @@ pub(crate) fn is_open_question(outline: &Outline, text: &str, at: usize) -> bool
 
 struct Reader<'a> {
     outline: &'a Outline<'a>,
-    draft: Draft,
+    draft: PlanDraft,
     /// The lines that went into a field. The others become the context.
     used: Vec<bool>,
     /// Likewise for the front matter, by line.

@@ -5,7 +5,7 @@ use countersign_core::plan::Check;
 use super::outline::{Kind, Outline};
 use super::step::unwrapped;
 use super::vocabulary::words;
-use crate::draft::Draft;
+use crate::draft::PlanDraft;
 
 pub(super) struct Planroom {
     pub(super) steps: Vec<usize>,
@@ -34,7 +34,7 @@ impl Planroom {
 
     /// Planroom's checks belong to the plan, and ours to a step, one each. So they go on the last steps: each command on
     /// its own step while steps remain, and all the rest as one statement to confirm at the end.
-    pub(super) fn add_checks(self, draft: &mut Draft) {
+    pub(super) fn add_checks(self, draft: &mut PlanDraft) {
         for (number, step) in (1..).zip(&mut draft.steps) {
             step.step.id = format!("step-{number}");
         }
@@ -54,7 +54,9 @@ impl Planroom {
                 None => statements.push(check),
             }
         }
-        checks.extend((!statements.is_empty()).then(|| Check::Confirm(statements.join("\n"))));
+        if !statements.is_empty() {
+            checks.push(Check::Confirm(statements.join("\n")));
+        }
         for (step, check) in draft.steps.iter_mut().rev().zip(checks.into_iter().rev()) {
             step.step.check = Some(check);
         }

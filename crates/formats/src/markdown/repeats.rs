@@ -24,11 +24,11 @@ struct Mention {
     /// Its words, without a label or a status.
     title: String,
     has_status: bool,
-    place: Place,
+    place: SectionKind,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Place {
+enum SectionKind {
     Plan,
     Summary,
     Progress,
@@ -79,7 +79,7 @@ impl Mention {
             has_status = true;
         }
         let over = outline.headings_over(at).filter(|(over, _)| Some(*over) != outline.title);
-        let place = over.map(|(at, over)| place_under(outline, at, over)).max().unwrap_or(Place::Plan);
+        let place = over.map(|(at, over)| place_under(outline, at, over)).max().unwrap_or(SectionKind::Plan);
         Some(Self { at, id, title: title.join(" "), has_status, place })
     }
 
@@ -88,14 +88,14 @@ impl Mention {
         let same_title = !self.title.is_empty() && self.title == first.title;
         if self.place > first.place {
             let is_alike = || self.title.is_empty() || !topic(&self.title).is_disjoint(&topic(&first.title));
-            return same_title || (same_id && (self.place == Place::Progress || is_alike()));
+            return same_title || (same_id && (self.place == SectionKind::Progress || is_alike()));
         }
-        let is_report = self.place == Place::Progress || (self.has_status && !first.has_status);
+        let is_report = self.place == SectionKind::Progress || (self.has_status && !first.has_status);
         self.place == first.place && self.at > first.at && is_report && same_id && same_title
     }
 }
 
-fn place_under(outline: &Outline, at: usize, heading: &Line) -> Place {
+fn place_under(outline: &Outline, at: usize, heading: &Line) -> SectionKind {
     let said = words(heading.text);
     let named = || said.split(' ').filter(|word| word.contains(char::is_alphabetic));
     let is_report = named().any(|word| is_in(REPORTS, word))
@@ -103,10 +103,10 @@ fn place_under(outline: &Outline, at: usize, heading: &Line) -> Place {
     // A checklist inside a phase is that phase's work.
     let in_phase = outline.headings_over(at).any(|(over, line)| Some(over) != outline.title && is_labelled(line));
     if (is_report && has_any(&said, "progress status")) || (heading.role == Role::Progress && named().count() == 1) {
-        Place::Progress
+        SectionKind::Progress
     } else if !in_phase && (is_report || describes(heading)) {
-        Place::Summary
+        SectionKind::Summary
     } else {
-        Place::Plan
+        SectionKind::Plan
     }
 }

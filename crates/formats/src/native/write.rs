@@ -66,10 +66,14 @@ fn step(step: &Step, prose: fn(&str) -> String) -> String {
     }
     out += &line("Id", &scalar(&step.id));
     out.extend(step.after.iter().map(|ids| line("After", &names(ids))));
-    out.extend((!step.tools.is_empty()).then(|| line("Tools", &names(&step.tools))));
+    if !step.tools.is_empty() {
+        out.push_str(&line("Tools", &names(&step.tools)));
+    }
     out.extend(step.allow.iter().map(grant));
     out.extend(step.calls.iter().map(|call| line("Call", &with_tool(call))));
-    out.extend((!step.done_when.is_empty()).then(|| line("Done when", &scalar(&step.done_when))));
+    if !step.done_when.is_empty() {
+        out.push_str(&line("Done when", &scalar(&step.done_when)));
+    }
     let check = serde_json::to_value(&step.check).unwrap_or_default();
     for (kind, text) in check.as_object().into_iter().flatten() {
         out += &line(&format!("Check {kind}"), &scalar(text.as_str().unwrap_or_default()));

@@ -88,9 +88,9 @@ fn unfinished_turns_are_told_apart() {
     assert!(done(outcome(&turn("max_tokens"))).cut_off);
     assert!(failed(outcome(&turn("refusal"))).message.contains("refusal"));
     let mut partial = turn("tool_use")[..10].to_vec();
-    assert_eq!(outcome(&partial), Progress::RetryAt(NOW.plus_seconds(1)));
+    assert_eq!(outcome(&partial), ExchangeProgress::RetryAt(NOW.plus_seconds(1)));
     partial.push(json!({"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}}));
-    assert_eq!(outcome(&partial), Progress::RetryAt(NOW.plus_seconds(1)));
+    assert_eq!(outcome(&partial), ExchangeProgress::RetryAt(NOW.plus_seconds(1)));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::support::*;
 
-fn limited(retry_after: &str) -> Progress {
+fn limited(retry_after: &str) -> ExchangeProgress {
     feed(&mut start(chat()), [Response::Head { status: 429, retry_after: Some(retry_after.into()) }, Response::End])
 }
 
@@ -48,7 +48,7 @@ fn retries_back_off_and_end() {
     for status in [408, 429, 500, 503, 529] {
         let mut exchange = start(chat());
         for wait in [1, 2, 4, 8, 16, 30, 30, 29] {
-            assert_eq!(answer(&mut exchange, status, ""), Progress::RetryAt(NOW.plus_seconds(wait)));
+            assert_eq!(answer(&mut exchange, status, ""), ExchangeProgress::RetryAt(NOW.plus_seconds(wait)));
         }
         assert!(failed(answer(&mut exchange, status, "")).message.starts_with("Gave up after 9 tries."));
     }
@@ -58,7 +58,7 @@ fn retries_back_off_and_end() {
 fn retry_after_is_honoured() {
     let dates = [("Fri, 15 Jan 2027 08:01:30 GMT", 90), ("Sun, 06 Nov 1994 08:49:37 GMT", 0)];
     for (header, wait) in [("17", 17), ("0", 0), ("1.5", 2), ("soon", 1), ("-4", 1)].into_iter().chain(dates) {
-        assert_eq!(limited(header), Progress::RetryAt(NOW.plus_seconds(wait)), "{header}");
+        assert_eq!(limited(header), ExchangeProgress::RetryAt(NOW.plus_seconds(wait)), "{header}");
     }
     assert!(failed(limited("3600")).message.starts_with("Asked to wait 3600 seconds"));
     assert_eq!(failed(limited(&"9".repeat(30))).kind, RateLimited);
@@ -83,7 +83,7 @@ fn an_empty_stream_is_asked_again_once_without_streaming() {
 
     let mut exchange = start(chat());
     assert_eq!(feed(&mut exchange, dropped()), AGAIN);
-    assert_eq!(feed(&mut exchange, dropped()), Progress::RetryAt(NOW.plus_seconds(1)));
+    assert_eq!(feed(&mut exchange, dropped()), ExchangeProgress::RetryAt(NOW.plus_seconds(1)));
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn a_scheduled_run_waits_ten_minutes_for_the_network_and_says_so() {
     let mut exchange = start(chat());
     exchange.set_patience(Patience::SCHEDULED);
     let mut waited = 0;
-    while let Progress::RetryAt(time) = feed(&mut exchange, [Response::Unreachable("no route".into())]) {
+    while let ExchangeProgress::RetryAt(time) = feed(&mut exchange, [Response::Unreachable("no route".into())]) {
         assert!(exchange.delay().unwrap().contains("127.0.0.1:9 cannot be reached. Trying again in"));
         waited += time.0 - NOW.0;
     }

@@ -63,7 +63,7 @@ fn a_clash_of_schema_and_tools_costs_neither_on_its_own() {
     assert_eq!(sent(&mut next)["response_format"]["type"], "json_schema");
 }
 
-fn probed(probe_status: u16, prompt_tokens: u64) -> (Exchange, Progress) {
+fn probed(probe_status: u16, prompt_tokens: u64) -> (Exchange, ExchangeProgress) {
     let mut exchange = start(with_tools());
     assert_eq!(say(&mut exchange, "I cannot read files."), AGAIN);
     let probe = sent(&mut exchange);

@@ -44,7 +44,7 @@ fn a_response_that_did_not_complete_says_why() {
     assert!(done(outcome(incomplete("max_output_tokens"))).cut_off);
     assert!(failed(outcome(incomplete("content_filter"))).message.contains("content_filter"));
     let busy = json!({"type": "response.failed", "response": {"error": {"code": "server_error", "message": "Busy"}}});
-    assert_eq!(outcome(busy), Progress::RetryAt(NOW.plus_seconds(1)));
+    assert_eq!(outcome(busy), ExchangeProgress::RetryAt(NOW.plus_seconds(1)));
     let full = json!({"type": "error", "code": "context_length_exceeded", "message": "Too long"});
     assert_eq!(failed(outcome(full)).kind, ModelErrorKind::ContextFull);
 }
@@ -72,7 +72,7 @@ fn a_whole_response_is_read_and_its_phase_goes_back() {
 fn a_wait_that_is_named_in_the_body_is_kept() {
     let body =
         json!([{"error": {"code": 429, "message": "Quota", "details": [{"@type": "Help"}, {"retryDelay": "37.2s"}]}}]);
-    assert_eq!(answer(&mut start(chat()), 429, &body.to_string()), Progress::RetryAt(NOW.plus_seconds(38)));
+    assert_eq!(answer(&mut start(chat()), 429, &body.to_string()), ExchangeProgress::RetryAt(NOW.plus_seconds(38)));
 }
 
 /// As Ollama 0.24 describes a model that has no tools.

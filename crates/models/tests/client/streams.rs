@@ -14,7 +14,7 @@ const STREAM: &str = concat!(
     "data: [DONE]\n\n",
 );
 
-fn in_chunks<'a>(chunks: impl IntoIterator<Item = &'a [u8]>, last: Response) -> Progress {
+fn in_chunks<'a>(chunks: impl IntoIterator<Item = &'a [u8]>, last: Response) -> ExchangeProgress {
     let chunks = chunks.into_iter().map(|chunk| Response::Chunk(chunk.to_vec()));
     feed(&mut start(chat()), [head(200)].into_iter().chain(chunks).chain([last]))
 }
@@ -33,14 +33,14 @@ fn a_stream_reads_the_same_however_it_is_split() {
 fn a_stream_that_stops_early_is_never_a_short_reply() {
     for length in 0..STREAM.len() {
         for last in [Response::End, Response::Unreachable("reset".into()), Response::TimedOut] {
-            if let Progress::Done(reply) = in_chunks([&STREAM.as_bytes()[..length]], last) {
+            if let ExchangeProgress::Done(reply) = in_chunks([&STREAM.as_bytes()[..length]], last) {
                 assert_eq!(reply.text, "Grüße 🌍");
             }
         }
     }
     let interrupted = events(&[delta(json!({"content": "Half"}))]) + "data: [DONE]\n\n";
     let mut exchange = start(chat());
-    assert_eq!(answer(&mut exchange, 200, &interrupted), Progress::RetryAt(NOW.plus_seconds(1)));
+    assert_eq!(answer(&mut exchange, 200, &interrupted), ExchangeProgress::RetryAt(NOW.plus_seconds(1)));
     assert!(exchange.delay().unwrap().contains("before the reply was complete"));
 }
 
@@ -63,7 +63,7 @@ fn errors_inside_a_stream_are_errors() {
     let half = delta(json!({"content": "Half"}));
     let mut exchange = start(chat());
     let passing = events(&[half.clone(), json!({"error": {"code": 502, "message": "Provider disconnected"}})]);
-    assert_eq!(answer(&mut exchange, 200, &passing), Progress::RetryAt(NOW.plus_seconds(1)));
+    assert_eq!(answer(&mut exchange, 200, &passing), ExchangeProgress::RetryAt(NOW.plus_seconds(1)));
     assert_eq!(done(say(&mut exchange, "Whole")).text, "Whole");
 
     let full = "error: {\"code\":400,\"message\":\"the request exceeds the available context size\"}\n\n";
@@ -100,6 +100,6 @@ proptest! {
         for (place, byte) in damage {
             bytes[place] = byte;
         }
-        prop_assert_ne!(in_chunks(bytes.chunks(7), Response::End), Progress::More);
+        prop_assert_ne!(in_chunks(bytes.chunks(7), Response::End), ExchangeProgress::More);
     }
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 /// Fri, 15 Jan 2027 08:00:00 GMT
 pub(crate) const NOW: Time = Time(1_800_000_000_000);
-pub(crate) const AGAIN: Progress = Progress::RetryAt(NOW);
+pub(crate) const AGAIN: ExchangeProgress = ExchangeProgress::RetryAt(NOW);
 pub(crate) const KEY: &str = "sk-test-12345";
 pub(crate) const SCHEMA: &str = r#"{"type":"object","properties":{"zebra":{"type":"string"},"ant":{"type":"string"}}}"#;
 
@@ -39,17 +39,17 @@ pub(crate) fn head(status: u16) -> Response {
 }
 
 /// Makes a request, and gives the first outcome of these parts.
-pub(crate) fn feed(exchange: &mut Exchange, parts: impl IntoIterator<Item = Response>) -> Progress {
+pub(crate) fn feed(exchange: &mut Exchange, parts: impl IntoIterator<Item = Response>) -> ExchangeProgress {
     exchange.request();
     let mut outcomes = parts.into_iter().map(|part| exchange.receive(part, NOW));
-    outcomes.find(|progress| *progress != Progress::More).unwrap_or(Progress::More)
+    outcomes.find(|progress| *progress != ExchangeProgress::More).unwrap_or(ExchangeProgress::More)
 }
 
-pub(crate) fn answer(exchange: &mut Exchange, status: u16, body: &str) -> Progress {
+pub(crate) fn answer(exchange: &mut Exchange, status: u16, body: &str) -> ExchangeProgress {
     feed(exchange, [head(status), Response::Chunk(body.into()), Response::End])
 }
 
-pub(crate) fn refuse(exchange: &mut Exchange, status: u16, message: &str) -> Progress {
+pub(crate) fn refuse(exchange: &mut Exchange, status: u16, message: &str) -> ExchangeProgress {
     answer(exchange, status, &json!({"error": {"message": message}}).to_string())
 }
 
@@ -67,19 +67,19 @@ pub(crate) fn stream(deltas: &[Value], finish_reason: &str) -> String {
     events(&all) + "data: [DONE]\n\n"
 }
 
-pub(crate) fn say(exchange: &mut Exchange, text: &str) -> Progress {
+pub(crate) fn say(exchange: &mut Exchange, text: &str) -> ExchangeProgress {
     answer(exchange, 200, &stream(&[json!({"content": text})], "stop"))
 }
 
 #[track_caller]
-pub(crate) fn done(progress: Progress) -> Reply {
-    let Progress::Done(reply) = progress else { panic!("expected a reply, found {progress:?}") };
+pub(crate) fn done(progress: ExchangeProgress) -> Reply {
+    let ExchangeProgress::Done(reply) = progress else { panic!("expected a reply, found {progress:?}") };
     reply
 }
 
 #[track_caller]
-pub(crate) fn failed(progress: Progress) -> ModelError {
-    let Progress::Failed(error) = progress else { panic!("expected an error, found {progress:?}") };
+pub(crate) fn failed(progress: ExchangeProgress) -> ModelError {
+    let ExchangeProgress::Failed(error) = progress else { panic!("expected an error, found {progress:?}") };
     error
 }
 

@@ -4,7 +4,7 @@ use countersign_messages::{LocalServer, ModelSettings, Request, Settings};
 use leptos::prelude::*;
 
 use crate::bridge::{ask, origin_of, require_access, t};
-use crate::state::{Panel, Place};
+use crate::state::{Page, Panel};
 use crate::widgets::{announced, button, choose, live, paragraph, parts, section};
 
 /// It keeps one height, so that what is below does not move when a server answers.
@@ -17,7 +17,7 @@ pub(super) fn first_run(panel: Panel, settings: RwSignal<Option<Settings>>) -> A
             Some(servers) if servers.is_empty() => paragraph("", t("no_local_model")),
             Some(servers) => Some(offer(panel, settings, servers)),
         });
-        let set_up = button("set_up_model", "link", move || panel.go(Place::Settings));
+        let set_up = button("set_up_model", "link", move || panel.go(Page::Settings));
         Some(section("first_run", "callout info", parts![announced("status", "found", found), set_up]))
     })
 }

@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use super::conversation::{edit_request, follow_up};
 use super::record::save_as;
 use super::table::Edits;
-use super::{Draft, Open, feedback};
+use super::{Open, UnsentInput, feedback};
 use crate::bridge::{ask, focus, is_web_review, t};
 use crate::schedules::{revoke, run_now_label};
 use crate::widgets::{button, consent, consent_unless, fresh, group, live, paragraph, parts};
@@ -43,13 +43,13 @@ pub(super) fn actions(open: Open) -> AnyView {
     });
     let choices = Memo::new(move |_| {
         let (plan_only, emptied) = (open.is_plan_only(), emptied.get());
-        open.screen.with(|Screen { view, trouble, controls, .. }| Choices {
+        open.screen.with(|Screen { view, last_error, controls, .. }| Choices {
             phase: view.phase,
             revision: view.card.as_ref().map(|card| card.revision.clone()),
             controls: controls.clone(),
             unscoped: view.card.iter().flat_map(|card| &card.lints).any(|lint| lint.kind == NoteKind::Unscoped),
             emptied,
-            looking: view.phase == Phase::Planning && trouble.is_none(),
+            looking: view.phase == Phase::Planning && last_error.is_none(),
             plan_only,
             critiqued: view.critique.is_some(),
             schedule: view.schedule.clone(),
@@ -184,7 +184,7 @@ fn buttons(open: Open, choices: Choices) -> Vec<AnyView> {
 fn begin_edit(open: Open) {
     let request = Request::Outline { session: open.id.get_value() };
     open.panel.attempt(async move {
-        open.draft.try_set(Draft::Form { outline: ask(request).await?, changed: false });
+        open.draft.try_set(UnsentInput::Form { outline: ask(request).await?, changed: false });
         Ok(())
     });
 }

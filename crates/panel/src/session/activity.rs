@@ -29,8 +29,8 @@ fn is_look(call: &Activity) -> bool {
 }
 
 pub(super) fn looking(open: Open) -> AnyView {
-    let looks = open.part(|Screen { view, trouble, .. }| {
-        (view.phase == Phase::Planning && trouble.is_none()).then(|| latest_looks(view))
+    let looks = open.part(|Screen { view, last_error, .. }| {
+        (view.phase == Phase::Planning && last_error.is_none()).then(|| latest_looks(view))
     });
     live(move || {
         let lines: Vec<_> = looks.get()?.into_iter().map(line).collect();

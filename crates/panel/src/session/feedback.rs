@@ -5,18 +5,18 @@ use countersign_messages::{Command, Comment};
 use leptos::prelude::*;
 
 use super::table::revision_warning;
-use super::{Draft, Open};
+use super::{Open, UnsentInput};
 use crate::bridge::{focus, t, t_with};
 use crate::drafts::above;
 use crate::widgets::{Field, button, button_unless, group, live, paragraph, parts};
 
 pub(super) fn is_begun(open: Open) -> bool {
-    matches!(*open.draft.read(), Draft::Feedback(_)) || !open.comments.read().is_empty()
+    matches!(*open.draft.read(), UnsentInput::Feedback(_)) || !open.comments.read().is_empty()
 }
 
 pub(super) fn begin(open: Open) {
     let withdrawn = std::mem::take(&mut *open.withdrawn.write());
-    open.draft.set(Draft::Feedback(withdrawn));
+    open.draft.set(UnsentInput::Feedback(withdrawn));
     focus(".actions textarea");
 }
 
@@ -29,7 +29,8 @@ pub(super) fn review_again(open: Open) {
 }
 
 pub(super) fn form(open: Open) -> AnyView {
-    let text = Signal::derive(move || if let Draft::Feedback(text) = open.draft.get() { text } else { String::new() });
+    let text =
+        Signal::derive(move || if let UnsentInput::Feedback(text) = open.draft.get() { text } else { String::new() });
     let written = move || {
         let mut comments = open.comments.get();
         comments.retain(|comment| !comment.text.trim().is_empty());
@@ -48,7 +49,9 @@ pub(super) fn form(open: Open) -> AnyView {
         open.command(Command::Reject(text.get_untracked() + &comments.collect::<String>()));
     };
     parts![
-        Field::new("feedback").kind("lines").draw(text, Box::new(move |text| open.draft.set(Draft::Feedback(text)))),
+        Field::new("feedback")
+            .kind("lines")
+            .draw(text, Box::new(move |text| open.draft.set(UnsentInput::Feedback(text)))),
         orphans(open),
         live(count),
         revision_warning(open),

@@ -45,7 +45,7 @@ const SHOWN_RESULTS: usize = 3;
 
 /// What the person has begun and not yet sent. While there is one, Approve is not offered.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-enum Draft {
+enum UnsentInput {
     #[default]
     None,
     Form {
@@ -67,8 +67,8 @@ pub(crate) struct Open {
     /// The number of the past run that `screen` shows, if it is not the session as it is now.
     run: Option<u32>,
     screen: RwSignal<Screen>,
-    draft: RwSignal<Draft>,
-    /// They go with [`Draft::Feedback`].
+    draft: RwSignal<UnsentInput>,
+    /// They go with [`UnsentInput::Feedback`].
     comments: RwSignal<Vec<Comment>>,
     /// Feedback that the planner never answered. The next request for changes starts from it.
     withdrawn: RwSignal<String>,
@@ -180,11 +180,11 @@ impl Open {
     }
 
     fn close_editor(self) {
-        self.draft.try_set(Draft::None);
+        self.draft.try_set(UnsentInput::None);
     }
 
     fn discard_feedback(self) {
-        self.draft.try_set(Draft::None);
+        self.draft.try_set(UnsentInput::None);
         self.comments.try_set(Vec::new());
     }
 }
@@ -197,7 +197,8 @@ pub(crate) fn page(panel: Panel, id: String) -> AnyView {
 
     let showing = Memo::new(move |_| {
         let draft = open.draft.read();
-        let editing = matches!(*draft, Draft::Form { .. } | Draft::Text { .. }) && open.offers(Control::Edit);
+        let editing =
+            matches!(*draft, UnsentInput::Form { .. } | UnsentInput::Text { .. }) && open.offers(Control::Edit);
         (arrived.get(), editing.then(|| discriminant(&*draft)))
     });
     // A new revision is read from its start, and so is the news that a run has begun or stopped.

@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use super::Open;
 use crate::bridge::{is_web_review, t, t_with};
 use crate::markdown::markdown;
-use crate::state::Place;
+use crate::state::Page;
 use crate::widgets::{announced, button, group, live, paragraph, parts, progress, span};
 
 /// A badge's key and class.
@@ -50,28 +50,28 @@ fn badge_of(phase: Phase) -> Badge {
 pub(super) fn status(open: Open) -> AnyView {
     let phase = open.part(|screen| screen.view.phase);
     let plan_only = Memo::new(move |_| open.is_plan_only());
-    let badge = open.part(|Screen { view, trouble, .. }| match view.phase {
-        Phase::Planning if trouble.is_some() => ("planning_stopped", "badge danger"),
+    let badge = open.part(|Screen { view, last_error, .. }| match view.phase {
+        Phase::Planning if last_error.is_some() => ("planning_stopped", "badge danger"),
         Phase::Planning if view.mode == Mode::Ask => ("reading", "badge info"),
         Phase::Completed if view.report.as_ref().is_some_and(|report| report.partial) => PARTIAL,
         phase => badge_of(phase),
     });
     let busy = open.part(|screen| screen.busy && screen.view.phase != Phase::Running);
     let lacks_model = open.part(|screen| screen.lacks_model && screen.view.phase == Phase::Proposed);
-    let trouble = open.part(|screen| screen.trouble.clone().filter(|_| !screen.view.phase.is_over()));
-    // A run that pauses on trouble gives the same words as its reason, and a scheduled one as its result.
-    let message = open.part(|Screen { view, trouble, .. }| {
+    let last_error = open.part(|screen| screen.last_error.clone().filter(|_| !screen.view.phase.is_over()));
+    // A run that pauses on an error gives the same words as its reason, and a scheduled one as its result.
+    let message = open.part(|Screen { view, last_error, .. }| {
         let result = view.schedule.as_ref().and_then(|schedule| schedule.results.first()).map(|run| &run.summary);
-        let said = [trouble.as_ref(), result].contains(&Some(&view.message)) && !view.phase.is_over();
+        let said = [last_error.as_ref(), result].contains(&Some(&view.message)) && !view.phase.is_over();
         (!said).then(|| view.message.clone())
     });
     let notice = open.part(|screen| screen.notice.clone());
     let steps = open.part(steps_so_far);
 
     let settings =
-        move || (!is_web_review()).then(|| button("open_settings", "", move || open.panel.go(Place::Settings)));
+        move || (!is_web_review()).then(|| button("open_settings", "", move || open.panel.go(Page::Settings)));
     let lacking = move || group("callout warning", parts![paragraph("", t("lacks_model")), settings()]);
-    let trouble_box = move |text| {
+    let error_box = move |text| {
         let again = (!matches!(phase.get(), Phase::Paused | Phase::Stalled))
             .then(|| button("try_again", "", open.sends(Command::TryAgain)));
         group("callout danger trouble", parts![paragraph("", text), group("buttons", parts![again, settings()])])
@@ -92,7 +92,7 @@ pub(super) fn status(open: Open) -> AnyView {
     ];
     parts![
         announced("status", "status", line.into_any()),
-        announced("alert", "", live(move || trouble.get().map(trouble_box))),
+        announced("alert", "", live(move || last_error.get().map(error_box))),
         announced("status", "", live(move || paragraph("callout info", notice.get()?))),
         live(message),
         live(move || paragraph("callout info", t("plan_only_note")).filter(|_| plan_only.get())),

@@ -9,7 +9,7 @@ use web_sys::File;
 use super::{REVIEWS, require_access_for};
 use crate::bridge::{ask, describe, reveal, t, t_with};
 use crate::session::request_line;
-use crate::state::{Panel, Place};
+use crate::state::{Page, Panel};
 use crate::widgets::{
     announced, button, button_unless, consent, fieldset, file_picker, group, listed, live, pairs, paragraph, parts,
     section, tick,
@@ -104,7 +104,7 @@ fn offer_settings(panel: Panel, [present, proposed]: [Settings; 2], keep: AnyVie
         panel.attempt(async move {
             access.await?;
             ask::<()>(Request::SaveSettings(chosen)).await?;
-            panel.go(Place::Work);
+            panel.go(Page::Work);
             Ok(())
         });
     };
@@ -118,7 +118,11 @@ fn changes(present: &Settings, proposed: &Settings) -> Vec<(String, String)> {
     let Settings { model, planner, reviewer, compact, review, stale_days, stalled_minutes, screenshots, notes, reads } =
         proposed;
     let mut changes = Vec::new();
-    let mut add = |differs: bool, name, value: String| changes.extend(differs.then(|| (t(name), value)));
+    let mut add = |differs: bool, name, value: String| {
+        if differs {
+            changes.push((t(name), value));
+        }
+    };
     for (role, chosen, here) in [
         ("role_model", model, &present.model),
         ("role_planner", planner, &present.planner),

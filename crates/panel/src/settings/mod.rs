@@ -14,7 +14,7 @@ use leptos::prelude::*;
 use self::model::ModelForm;
 use self::notes::Notes;
 use crate::bridge::{ask, origin_of, require_access, t};
-use crate::state::{Panel, Place};
+use crate::state::{Page, Panel};
 use crate::widgets::{Field, button, fieldset, group, heading, live, paragraph, parts, radio, tick};
 
 /// What the browser requires of an extension that takes screenshots.
@@ -81,7 +81,7 @@ fn form(panel: Panel, saved: Settings, presets: Vec<Preset>) -> AnyView {
         fieldset(t("advanced"), more),
         data::your_data(panel),
         paragraph("muted", t("language_note")),
-        group("actions", parts![button("save", "primary", submit), button("back", "", move || panel.go(Place::Work))]),
+        group("actions", parts![button("save", "primary", submit), button("back", "", move || panel.go(Page::Work))]),
     ]
     .into_any()
 }
@@ -90,7 +90,9 @@ fn form(panel: Panel, saved: Settings, presets: Vec<Preset>) -> AnyView {
 fn require_access_for(settings: &Settings) -> impl Future<Output = Result<(), String>> + use<> {
     let models = [&settings.model, &settings.planner, &settings.reviewer];
     let mut origins: Vec<_> = models.into_iter().flatten().filter_map(|model| origin_of(&model.url)).collect();
-    origins.extend(settings.screenshots.then(|| EVERY_SITE.to_owned()));
+    if settings.screenshots {
+        origins.push(EVERY_SITE.to_owned());
+    }
     require_access(origins, if settings.screenshots { "declined_screenshots" } else { "declined_model" })
 }
 
@@ -102,7 +104,7 @@ fn save(panel: Panel, mut settings: Settings, removed_reads: Vec<observed::Reque
         settings.reads = ask::<Settings>(Request::Settings).await?.reads;
         settings.reads.retain(|request| !removed_reads.contains(request));
         ask::<()>(Request::SaveSettings(Box::new(settings))).await?;
-        panel.go(Place::Work);
+        panel.go(Page::Work);
         Ok(())
     });
 }

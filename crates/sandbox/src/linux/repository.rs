@@ -90,7 +90,9 @@ impl Repository {
         let mut folders = vec![self.common.clone()];
         while let Some(folder) = folders.pop() {
             let is_git = folder.join("HEAD").is_file();
-            files.extend(is_git.then(|| folder.join("config")));
+            if is_git {
+                files.push(folder.join("config"));
+            }
             let modules = if is_git { folder.join("modules") } else { folder };
             if disk::is_folder(&modules) {
                 folders.extend(disk::entries(&modules).map(|entry| entry.path()).filter(|path| disk::is_folder(path)));

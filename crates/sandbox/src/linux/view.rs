@@ -125,7 +125,9 @@ impl View {
         let mut shown = Vec::new();
         for named in &toolchains.programs {
             let Some(real) = usable(named) else { continue };
-            shown.extend((!self.mounts.shows(&real)).then(|| real.clone()));
+            if !self.mounts.shows(&real) {
+                shown.push(real.clone());
+            }
             self.mounts.show(named, &real);
         }
         let mut caches: Vec<PathBuf> = Vec::new();

@@ -2,11 +2,11 @@
 
 use super::flags::looks_like_flag;
 use super::parse::Word;
-use super::place::Place;
+use super::place::WorkingFolder;
 use crate::objection::{Checked, Objection, refuse};
 
 /// The folder that `cd` leads to.
-pub(super) fn cd(place: Place<'_>, words: &[Word<'_>]) -> Checked<String> {
+pub(super) fn cd(place: WorkingFolder<'_>, words: &[Word<'_>]) -> Checked<String> {
     let words = match words {
         [dashes, rest @ ..] if dashes.text == "--" => rest,
         _ => words,
@@ -41,7 +41,7 @@ pub(super) fn printf(words: &[Word<'_>]) -> Checked {
     Ok(())
 }
 
-pub(super) fn test(place: Place<'_>, words: &[Word<'_>]) -> Checked {
+pub(super) fn test(place: WorkingFolder<'_>, words: &[Word<'_>]) -> Checked {
     const OPERATORS: &str =
         "-a -b -c -d -e -f -g -h -k -L -n -o -p -r -s -S -u -w -x -z -eq -ne -lt -le -gt -ge -nt -ot -ef";
     words.iter().try_for_each(|word| match &*word.text {

@@ -2,7 +2,7 @@
 
 use super::flags::{Flags, mark, refusal, refuse_glob};
 use super::parse::Word;
-use super::place::Place;
+use super::place::WorkingFolder;
 use crate::objection::{Checked, Objection};
 use crate::pattern::expands_to;
 
@@ -12,7 +12,7 @@ const PRIMARIES: Flags = &["-ao and or not true false print print0 ls prune quit
     inum' mtime' mmin' atime' amin' ctime' cmin' newermt' newerat' newerct' fstype' printf' newer< anewer< cnewer< \
     samefile< delete> fprint> fprint0> fprintf> fls> exec& execdir& ok& okdir& files0-from+"];
 
-pub(super) fn check(place: Place<'_>, words: &[Word<'_>]) -> Checked {
+pub(super) fn check(place: WorkingFolder<'_>, words: &[Word<'_>]) -> Checked {
     if matches!(words, [only] if only.text == "--help" || only.text == "--version") {
         return Ok(());
     }

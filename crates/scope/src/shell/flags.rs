@@ -22,7 +22,7 @@
 
 use super::listed;
 use super::parse::Word;
-use super::place::{Place, selector};
+use super::place::{WorkingFolder, selector};
 use crate::objection::{Checked, Objection, refuse};
 
 pub(super) type Flags = &'static [&'static str];
@@ -74,7 +74,12 @@ pub(super) fn refusal(mark: Option<u8>) -> Option<&'static str> {
     }
 }
 
-pub(super) fn read<'w>(place: Place<'_>, program: &str, flags: Flags, words: &'w [Word<'w>]) -> Checked<Arguments<'w>> {
+pub(super) fn read<'w>(
+    place: WorkingFolder<'_>,
+    program: &str,
+    flags: Flags,
+    words: &'w [Word<'w>],
+) -> Checked<Arguments<'w>> {
     let mut reader = Reader { place, program, flags, words: words.iter(), found: Arguments::default() };
     while let Some(word) = reader.words.next() {
         if !word.text.starts_with('-') || word.text == "-" {
@@ -115,7 +120,7 @@ fn can_write_or_run(program: &str, flags: Flags) -> bool {
 }
 
 struct Reader<'p, 'w> {
-    place: Place<'p>,
+    place: WorkingFolder<'p>,
     program: &'p str,
     flags: Flags,
     words: std::slice::Iter<'w, Word<'w>>,

@@ -3,13 +3,13 @@
 use super::flags::{self, could_expand_to_flag, looks_like_flag, refuse_glob};
 use super::git_flags::{Operands, lookup};
 use super::parse::Word;
-use super::place::Place;
+use super::place::WorkingFolder;
 use crate::objection::{Checked, Objection, refuse};
 
 /// Parts of the names of settings that hold a login. Such a value is printed bare, so it cannot be masked later.
 const LOGIN_SETTINGS: &[&str] = &["token", "pass", "secret", "apikey", "api-key", "extraheader", "cookie", "oauth"];
 
-pub(super) fn check(place: Place<'_>, mut words: &[Word<'_>]) -> Checked {
+pub(super) fn check(place: WorkingFolder<'_>, mut words: &[Word<'_>]) -> Checked {
     let mut moved: Option<String> = None;
     loop {
         let folder = moved.as_deref().unwrap_or(place.folder);
@@ -19,13 +19,13 @@ pub(super) fn check(place: Place<'_>, mut words: &[Word<'_>]) -> Checked {
                 moved = Some(place.scope.locate_readable(folder, &target.text)?.into_owned());
                 words = rest;
             }
-            [name, rest @ ..] => return subcommand(Place { folder, ..place }, &name.text, rest),
+            [name, rest @ ..] => return subcommand(WorkingFolder { folder, ..place }, &name.text, rest),
             [] => return refuse("git", "needs a subcommand"),
         }
     }
 }
 
-fn subcommand(place: Place<'_>, name: &str, words: &[Word<'_>]) -> Checked {
+fn subcommand(place: WorkingFolder<'_>, name: &str, words: &[Word<'_>]) -> Checked {
     if place.folder.split('/').any(|name| name.to_ascii_lowercase().ends_with(".git")) {
         return refuse(place.folder, "may be a bare repository, whose settings can make git run a program");
     }

@@ -2,7 +2,7 @@
 
 use super::flags::{self, Flags};
 use super::parse::Word;
-use super::place::Place;
+use super::place::WorkingFolder;
 use super::table::Operands;
 use super::{file_name, listed, programs};
 use crate::objection::{Checked, Objection, refuse};
@@ -17,7 +17,7 @@ const SED: Flags = &["-nErsuzb e: expression: i? I? in-place? quiet silent regex
     null-data binary posix sandbox follow-symlinks f+ file+"];
 
 /// `words` is the whole command, and `added` is its end, after the granted words.
-pub(super) fn check(place: Place<'_>, words: &[Word<'_>], added: &[Word<'_>]) -> Checked {
+pub(super) fn check(place: WorkingFolder<'_>, words: &[Word<'_>], added: &[Word<'_>]) -> Checked {
     let is_wrapped = words.first().is_some_and(|first| listed(WRAPPERS, file_name(&first.text)));
     let candidates = if is_wrapped { words.len() - added.len() } else { 1 };
     for (at, word) in words.iter().enumerate().take(candidates) {
@@ -34,7 +34,7 @@ pub(super) fn check(place: Place<'_>, words: &[Word<'_>], added: &[Word<'_>]) ->
     Ok(())
 }
 
-fn file_argument(place: Place<'_>, word: &Word<'_>) -> Checked {
+fn file_argument(place: WorkingFolder<'_>, word: &Word<'_>) -> Checked {
     let attached = match word.text.strip_prefix('-') {
         Some(long) if long.starts_with('-') => long.split_once('=').map(|(_, value)| value),
         Some(cluster) => cluster.split_once('t').map(|(_, value)| value),
@@ -44,7 +44,7 @@ fn file_argument(place: Place<'_>, word: &Word<'_>) -> Checked {
     attached.map_or(Ok(()), |value| place.inside(value, word.expands))
 }
 
-fn sed(place: Place<'_>, words: &[Word<'_>]) -> Checked {
+fn sed(place: WorkingFolder<'_>, words: &[Word<'_>]) -> Checked {
     let mut arguments = flags::read(place, "sed", SED, words)?;
     for (name, suffix) in &arguments.flags {
         if listed("i I in-place", name) && suffix.contains(['/', '*', '?', '[']) {

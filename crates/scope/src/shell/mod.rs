@@ -20,7 +20,7 @@ use std::cell::RefCell;
 
 pub(crate) use parse::MAX_LINE_BYTES;
 use parse::Word;
-use place::Place;
+use place::WorkingFolder;
 pub use spelling::{command_names, has_pipe, same_line};
 use walk::{Found, walk};
 
@@ -117,7 +117,7 @@ impl Line<'_> {
         found.places().try_for_each(|place| self.read(place, found.words))
     }
 
-    fn read(&self, place: Place<'_>, words: &[Word<'_>]) -> Checked {
+    fn read(&self, place: WorkingFolder<'_>, words: &[Word<'_>]) -> Checked {
         let Some((program, arguments)) = words.split_first() else { return Ok(()) };
         if self.scope.root.is_none() {
             return refuse(&program.text, "has no workspace to read, because this session has none");

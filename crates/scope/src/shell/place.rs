@@ -9,7 +9,7 @@ use crate::pattern::{any_alternative, expands_to, has_wildcard};
 use crate::secret::{glob_could_name_secret, pattern_could_pick_secret};
 
 #[derive(Clone, Copy)]
-pub(super) struct Place<'a> {
+pub(super) struct WorkingFolder<'a> {
     pub(super) scope: &'a Scope,
     /// Relative to the workspace.
     pub(super) folder: &'a str,
@@ -17,7 +17,7 @@ pub(super) struct Place<'a> {
     pub(super) paths: Option<&'a RefCell<Vec<String>>>,
 }
 
-impl Place<'_> {
+impl WorkingFolder<'_> {
     pub(super) fn path(self, path: &str) -> Checked {
         if path != "/dev/null" {
             self.scope.locate_readable(self.folder, path)?;
@@ -34,7 +34,7 @@ impl Place<'_> {
         }
     }
 
-    /// Like [`Place::file`], but the file may be a secret.
+    /// Like [`WorkingFolder::file`], but the file may be a secret.
     pub(super) fn inside(self, path: &str, is_glob: bool) -> Checked {
         if !matches!(path, "" | "/dev/null") {
             self.scope.locate(self.folder, path)?;

@@ -2,7 +2,7 @@
 
 use super::flags::{self, Arguments};
 use super::parse::Word;
-use super::place::Place;
+use super::place::WorkingFolder;
 use super::table::{self, Operands};
 use super::{builtins, find, git, jq, listed, search, sed};
 use crate::objection::{Checked, Objection, refuse};
@@ -24,7 +24,7 @@ fn asks_version(program: &str, words: &[Word<'_>]) -> bool {
 }
 
 /// `None` when the program is not known at all.
-pub(super) fn check(place: Place<'_>, program: &str, words: &[Word<'_>]) -> Option<Checked> {
+pub(super) fn check(place: WorkingFolder<'_>, program: &str, words: &[Word<'_>]) -> Option<Checked> {
     Some(match program {
         "git" => git::check(place, words),
         "find" => find::check(place, words),
@@ -67,7 +67,12 @@ fn quirks(program: &str, words: &[Word<'_>]) -> Checked {
     Ok(())
 }
 
-pub(super) fn check_operands(place: Place<'_>, program: &str, kind: Operands, arguments: &Arguments<'_>) -> Checked {
+pub(super) fn check_operands(
+    place: WorkingFolder<'_>,
+    program: &str,
+    kind: Operands,
+    arguments: &Arguments<'_>,
+) -> Checked {
     let all = arguments.operands.as_slice();
     let files = |files: &[&Word<'_>]| files.iter().try_for_each(|file| place.path(&file.text));
     let each = |accepted: fn(&str) -> bool, predicate: &str| match all.iter().find(|word| !accepted(&word.text)) {

@@ -2,7 +2,7 @@
 
 use super::flags::Arguments;
 use super::parse::Word;
-use super::place::Place;
+use super::place::WorkingFolder;
 use crate::objection::{Checked, refuse};
 
 /// Parts of the names that environment files give to secrets.
@@ -20,7 +20,7 @@ pub(super) fn check_ripgrep(arguments: &Arguments<'_>) -> Checked {
 /// `grep -r` reads `.env` too. Refusing it always would refuse the most common search of all, so this refuses only a
 /// search of the whole workspace that is likely to print a secret.
 pub(super) fn check_grep(
-    place: Place<'_>,
+    place: WorkingFolder<'_>,
     arguments: &Arguments<'_>,
     pattern: Option<&Word<'_>>,
     files: &[&Word<'_>],

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use super::builtins;
 use super::parse::{Command, Link, Redirected, Word, parse};
-use super::place::Place;
+use super::place::WorkingFolder;
 use crate::Scope;
 use crate::objection::{Checked, refuse};
 
@@ -16,12 +16,12 @@ pub(super) struct Found<'a> {
     /// Every folder that it could run in, sorted and relative to the workspace.
     pub(super) folders: &'a [String],
     pub(super) has_input: bool,
-    top: Place<'a>,
+    top: WorkingFolder<'a>,
 }
 
 impl Found<'_> {
-    pub(super) fn places(&self) -> impl Iterator<Item = Place<'_>> {
-        self.folders.iter().map(|folder| Place { folder, ..self.top })
+    pub(super) fn places(&self) -> impl Iterator<Item = WorkingFolder<'_>> {
+        self.folders.iter().map(|folder| WorkingFolder { folder, ..self.top })
     }
 }
 
@@ -32,11 +32,15 @@ pub(super) fn walk(
     paths: Option<&RefCell<Vec<String>>>,
     visit: &mut dyn FnMut(&Found<'_>) -> Checked,
 ) -> Checked {
-    Walk { top: Place { scope, folder: "", paths }, visit }.list(&parse(line)?.commands, vec![String::new()], false)
+    Walk { top: WorkingFolder { scope, folder: "", paths }, visit }.list(
+        &parse(line)?.commands,
+        vec![String::new()],
+        false,
+    )
 }
 
 struct Walk<'a> {
-    top: Place<'a>,
+    top: WorkingFolder<'a>,
     visit: &'a mut dyn FnMut(&Found<'_>) -> Checked,
 }
 
@@ -84,7 +88,7 @@ impl Walk<'_> {
         has_input: bool,
     ) -> Checked<Option<Vec<String>>> {
         let top = self.top;
-        let places = folders.iter().map(|folder| Place { folder, ..top });
+        let places = folders.iter().map(|folder| WorkingFolder { folder, ..top });
         for place in places.clone() {
             command.input_files.iter().try_for_each(|input| place.file(input))?;
         }

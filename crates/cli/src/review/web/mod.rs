@@ -20,7 +20,7 @@ pub(super) use self::relay::relay;
 use crate::arguments::RunOptions;
 use crate::interrupt;
 use crate::runs::{self, Purpose};
-use crate::store::Place;
+use crate::store::RunLocation;
 use crate::terminal::say;
 
 pub(super) fn serve(
@@ -34,7 +34,7 @@ pub(super) fn serve(
     };
     let browser = page::find_browser()?;
     let core = &mut core()?;
-    if Place::read(folder)?.host.is_some() {
+    if RunLocation::read(folder)?.host.is_some() {
         let mut shared = stored::Shared::open(core, folder)?;
         interrupt::watch(None, String::new())?;
         Page::open(browser, Some(claim))?.serve(&mut shared)?;

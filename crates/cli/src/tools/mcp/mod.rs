@@ -28,6 +28,7 @@ use self::handshake::{Protocol, Service, greet};
 pub(super) use self::nesting::depth_of;
 pub(crate) use self::oauth::{sign_in, sign_out};
 use self::program::Program;
+pub(crate) use self::program::STARTED_AS_SERVER;
 use self::secrets::Secrets;
 use self::waiting::wait;
 use super::{Arguments, process};

@@ -18,6 +18,9 @@ use crate::tools::process;
 /// Of each end of its log. Far more than is shown, so that no secret is cut in two before it is masked.
 const READ_LOG_BYTES: u64 = 64 << 10;
 
+/// Set for every server, so that a gateway that is listed among its own servers does not start itself without end.
+pub(crate) const STARTED_AS_SERVER: &str = "COUNTERSIGN_STARTED_AS_SERVER";
+
 pub(super) struct Program {
     child: Child,
     log: File,
@@ -44,6 +47,7 @@ impl Program {
         for (name, value) in &settings.env {
             command.env(name, expand(value, workspace)?);
         }
+        command.env(STARTED_AS_SERVER, "1");
         Ok(Self { child: process::start(&mut command)?, log, was_too_deep: Arc::default() })
     }
 

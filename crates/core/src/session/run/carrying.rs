@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Flight, Run};
+use super::{PendingCall, Run};
 use crate::Gather as _;
 use crate::gate::{Contract, Spend};
 use crate::plan::{Carried, Plan};
@@ -17,9 +17,10 @@ const KEPT_DOUBTS: usize = 100;
 impl Run {
     /// From a run that has ended, the notes are taken over, and the doubts: a lost call is never repeated unasked.
     pub(in crate::session) fn remembering(mut self, earlier: Self) -> Self {
-        (self.scratchpad, self.doubtful) = (earlier.scratchpad, earlier.doubtful);
-        self.doubtful
-            .extend(earlier.in_flight.into_values().filter(Flight::changes).map(|flight| (flight.id, flight.call)));
+        (self.scratchpad, self.possibly_applied) = (earlier.scratchpad, earlier.possibly_applied);
+        self.possibly_applied.extend(
+            earlier.pending_calls.into_values().filter(PendingCall::changes).map(|pending| (pending.id, pending.call)),
+        );
         self.seed_memory();
         self
     }
@@ -37,9 +38,9 @@ impl Run {
 
     /// `last_run` is the entry of the last run's first call.
     pub(in crate::session) fn forget_old_doubts(&mut self, last_run: Option<u64>) {
-        let older = self.doubtful.range(..last_run.unwrap_or(u64::MAX)).count();
+        let older = self.possibly_applied.range(..last_run.unwrap_or(u64::MAX)).count();
         for _ in KEPT_DOUBTS..older {
-            self.doubtful.pop_first();
+            self.possibly_applied.pop_first();
         }
     }
 
@@ -59,23 +60,24 @@ impl Run {
             // The model may since have done what these calls would do.
             progress.handed_over = old.is_some_and(|(old, progress)| progress.handed_over && old.calls == step.calls);
         }
-        let moved = |mut flight: Flight| {
-            for share in &mut flight.shares {
+        let moved = |mut pending: PendingCall| {
+            for share in &mut pending.shares {
                 share.spend = share.spend.take().and_then(|spend| {
                     Some(Spend { permit: predecessors.iter().position(|old| *old == Some(spend.permit))?, ..spend })
                 });
             }
-            flight
+            pending
         };
-        self.in_flight = earlier.in_flight.into_iter().map(|(id, flight)| (id, moved(flight))).gather();
+        self.pending_calls = earlier.pending_calls.into_iter().map(|(id, pending)| (id, moved(pending))).gather();
         self.failed = earlier.failed.into_iter().map(moved).collect();
-        (self.scratchpad, self.rows, self.doubtful) = (earlier.scratchpad, earlier.rows, earlier.doubtful);
+        (self.scratchpad, self.rows, self.possibly_applied) =
+            (earlier.scratchpad, earlier.rows, earlier.possibly_applied);
         if let (Some(old), Some(new)) = (&earlier.contract.plan.memory.ledger, &self.contract.plan.memory.ledger) {
             self.rows.strike_out(&old.items, &new.items);
         }
         self.rows.strike_out(&earlier.contract.planned_rows(), &self.contract.planned_rows());
         (self.values, self.undelivered, self.delivered) = (earlier.values, earlier.undelivered, earlier.delivered);
-        self.rows.lost_mut().for_each(|flight| *flight = moved(flight.clone()));
+        self.rows.lost_mut().for_each(|pending| *pending = moved(pending.clone()));
         self.seed_memory();
         self.renew_changed_rows(&earlier.contract);
         self.workspace_changed = earlier.workspace_changed;

@@ -1,14 +1,14 @@
 //! Progress under an approval: open steps, spent counts and evidence.
 
 mod carrying;
-mod flights;
+mod pending_calls;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-pub(crate) use self::flights::Flight;
+pub(crate) use self::pending_calls::PendingCall;
 use super::event::{Approver, Binding, Called};
 use super::{Cause, Fact, Row, RowStatus, Rows};
 use crate::gate::{Contract, Permit, Source, Spend, Spent};
@@ -23,7 +23,7 @@ pub(crate) struct Run {
     pub(crate) approver: Approver,
     pub(crate) approved_at: Time,
     pub(crate) binding: Binding,
-    pub(crate) steps: Vec<Progress>,
+    pub(crate) steps: Vec<StepStatus>,
     pub(crate) open: Vec<usize>,
     spent: Vec<Spent>,
     pub(crate) scratchpad: Vec<Fact>,
@@ -34,11 +34,11 @@ pub(crate) struct Run {
     /// Sites that the person let such a run go to.
     confirmed_sites: Vec<Site>,
     /// Allowed calls with no outcome yet, by entry.
-    pub(crate) in_flight: BTreeMap<u64, Flight>,
+    pub(crate) pending_calls: BTreeMap<u64, PendingCall>,
     /// Calls that failed, and exact calls that were lost, which a retry gives back.
-    pub(crate) failed: Vec<Flight>,
+    pub(crate) failed: Vec<PendingCall>,
     /// Calls that may have had their effect, masked, by entry.
-    doubtful: BTreeMap<u64, Call>,
+    possibly_applied: BTreeMap<u64, Call>,
     /// The values that the person confirmed in this run, by the key of their row.
     pub(super) values: BTreeMap<String, BTreeMap<String, String>>,
     /// Changes that the server refused, or whose answer was lost, by entry.
@@ -61,7 +61,7 @@ pub(crate) struct Pass {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Progress {
+pub(crate) struct StepStatus {
     pub(crate) done: bool,
     /// What the agent said when it reported the step done.
     pub(crate) note: String,
@@ -82,7 +82,7 @@ pub(crate) struct Evidence {
 impl Run {
     pub(super) fn begin(contract: Contract, revision: usize, approver: Approver, binding: Binding, at: Time) -> Self {
         let mut run = Self {
-            steps: vec![Progress::default(); contract.plan.steps.len()],
+            steps: vec![StepStatus::default(); contract.plan.steps.len()],
             spent: vec![Spent::default(); contract.permits.len()],
             confirms_each: approver == Approver::ReviewOff,
             contract,
@@ -95,9 +95,9 @@ impl Run {
             rows: Rows::default(),
             pass: None,
             confirmed_sites: Vec::new(),
-            in_flight: BTreeMap::new(),
+            pending_calls: BTreeMap::new(),
             failed: Vec::new(),
-            doubtful: BTreeMap::new(),
+            possibly_applied: BTreeMap::new(),
             values: BTreeMap::new(),
             undelivered: BTreeSet::new(),
             delivered: false,
@@ -227,7 +227,7 @@ impl Run {
             Some(Check::Command(_)) if self.is_done(step) => self.workspace_changed,
             // The run is meant to leave the page, or the moment, that such a check saw.
             Some(_) if self.is_done(step) => 0,
-            Some(_) if self.in_flight.values().any(|flight| flight.disturbs(self.contract.step_id(step))) => {
+            Some(_) if self.pending_calls.values().any(|pending| pending.disturbs(self.contract.step_id(step))) => {
                 return false;
             }
             Some(_) => self.anything_changed,
@@ -268,12 +268,12 @@ impl Run {
         let Some(first) = self.contract.order.position(step) else { return };
         let affected = self.steps.iter_mut().zip(self.contract.order.downstream_of(first));
         for (progress, _) in affected.filter(|(_, downstream)| *downstream) {
-            *progress = Progress { handed_over: progress.handed_over, ..Progress::default() };
+            *progress = StepStatus { handed_over: progress.handed_over, ..StepStatus::default() };
         }
         self.find_open();
     }
 
-    fn progress_of(&mut self, step: &str) -> Option<&mut Progress> {
+    fn progress_of(&mut self, step: &str) -> Option<&mut StepStatus> {
         self.steps.get_mut(self.contract.order.position(step)?)
     }
 

@@ -84,14 +84,14 @@ impl State {
     /// Makes this the state of a session that had only the run that ended last, as `ended` recorded it.
     pub(in crate::session) fn narrow_to_run(&mut self, ended: crate::PastRun) {
         self.drop_draft();
-        (self.waiting_draft, self.matter) = (None, None);
+        (self.waiting_draft, self.pending_question) = (None, None);
         self.current = self.run.as_ref().map(|run| run.revision);
         self.stage = match ended.result {
             RunResult::Succeeded | RunResult::Partial => Phase::Completed,
             RunResult::Failed => Phase::Failed,
             RunResult::Stopped | RunResult::Missed => Phase::Cancelled,
         };
-        self.word.clone_from(&ended.summary);
+        self.phase_message.clone_from(&ended.summary);
         self.runs_ended = ended.number;
         self.tokens.clear();
         if let Some(standing) = &mut self.standing {

@@ -16,7 +16,7 @@ use crate::session::{Phase, Standing};
 pub(crate) struct Bookmark {
     pub(crate) stage: Phase,
     since: Time,
-    pub(crate) word: String,
+    pub(crate) phase_message: String,
     pub(super) current: Option<usize>,
     questions: Vec<Question>,
     pub(super) remarks: Vec<Remark>,
@@ -48,8 +48,8 @@ impl State {
     /// Whether the schedule has stopped, not by the person's choice, behind a draft that does not show it.
     pub(in crate::session) fn has_stopped_behind_draft(&self) -> bool {
         match &self.under_draft {
-            Some(approved) => approved.stage == Phase::Paused && !approved.word.is_empty(),
-            None => self.stage == Phase::Stale && !self.word.is_empty(),
+            Some(approved) => approved.stage == Phase::Paused && !approved.phase_message.is_empty(),
+            None => self.stage == Phase::Stale && !self.phase_message.is_empty(),
         }
     }
 
@@ -88,7 +88,7 @@ impl State {
         let approved = self.bookmark();
         self.go_to(draft);
         if is_void {
-            self.word = approved.word;
+            self.phase_message = approved.phase_message;
         } else {
             self.under_draft = Some(approved);
         }
@@ -113,7 +113,7 @@ impl State {
         Bookmark {
             stage: self.stage,
             since: self.since,
-            word: self.word.clone(),
+            phase_message: self.phase_message.clone(),
             current: self.current,
             questions: self.questions.clone(),
             remarks: self.remarks.clone(),
@@ -124,9 +124,9 @@ impl State {
 
     fn go_to(
         &mut self,
-        Bookmark { stage, since, word, current, questions, remarks, relied_on, changed_files }: Bookmark,
+        Bookmark { stage, since, phase_message, current, questions, remarks, relied_on, changed_files }: Bookmark,
     ) {
-        (self.stage, self.since, self.word, self.current) = (stage, since, word, current);
+        (self.stage, self.since, self.phase_message, self.current) = (stage, since, phase_message, current);
         (self.questions, self.remarks) = (questions, remarks);
         (self.relied_on, self.changed_files) = (relied_on, changed_files);
     }

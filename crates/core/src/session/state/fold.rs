@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{CallRecord, Matter, Remark, Revision, State};
+use super::{CallRecord, PendingQuestion, Remark, Revision, State};
 use crate::gate::Contract;
 use crate::plan::{Plan, Schedule};
 use crate::session::event::{Approver, Author, Binding, Called, Event};
@@ -84,7 +84,7 @@ impl State {
             Event::Called(called) => self.note_call(entry, *called),
             Event::Ended { call, outcome, summary, delivery } => {
                 let response = delivery.as_ref().and_then(|delivery| delivery.response);
-                self.with_run(|run| run.land(call, outcome, response, entry));
+                self.with_run(|run| run.end_call(call, outcome, response, entry));
                 if let Some(record) = self.calls.get_mut(&call) {
                     (record.outcome, record.delivery) = (Some((outcome, summary)), delivery);
                 }
@@ -92,18 +92,18 @@ impl State {
             Event::PageChecked { step, passed, .. } => {
                 self.with_run(|run| run.witness(&step, Evidence { passed, since: entry, person: None }));
             }
-            Event::ConfirmationAsked { step } => self.matter = Some((entry, Matter::Step(step))),
-            Event::LossRaised { call } => self.matter = Some((entry, Matter::Lost(call))),
+            Event::ConfirmationAsked { step } => self.pending_question = Some((entry, PendingQuestion::Step(step))),
+            Event::LossRaised { call } => self.pending_question = Some((entry, PendingQuestion::Lost(call))),
             Event::StepConfirmed { step, by } => {
                 self.with_run(|run| run.witness(&step, Evidence { passed: true, since: entry, person: Some(by) }));
-                self.matter.take_if(|(_, matter)| *matter == Matter::Step(step));
+                self.pending_question.take_if(|(_, pending_question)| *pending_question == PendingQuestion::Step(step));
             }
             Event::StepDone { step, note } => self.with_run(|run| run.finish_step(&step, &note)),
             Event::Reopened { step } => self.with_run(|run| run.reopen(&step)),
             Event::AmendmentAsked { call, reason, revision, plan } => {
                 let revision = self.add_revision(revision, Author::Amendment, plan, Vec::new());
                 self.amendments += 1;
-                self.matter = Some((entry, Matter::Amendment { call, reason, revision }));
+                self.pending_question = Some((entry, PendingQuestion::Amendment { call, reason, revision }));
             }
             Event::ReplanAsked { reason } => {
                 self.amendments += 1;
@@ -111,7 +111,7 @@ impl State {
                 self.enter(Phase::Planning, "");
             }
             Event::Allowed { by, .. } => {
-                if let Some((_, Matter::Lost(call))) = self.matter {
+                if let Some((_, PendingQuestion::Lost(call))) = self.pending_question {
                     self.with_run(|run| run.vouch_for(call));
                     if let Some(record) = self.calls.get_mut(&call) {
                         record.vouched_by = Some(by);
@@ -121,15 +121,15 @@ impl State {
                 self.with_run(|run| run.pass = pass);
             }
             Event::Declined { .. } => {
-                if let Some((_, Matter::Lost(call))) = self.matter {
-                    self.with_run(|run| run.disown(call));
+                if let Some((_, PendingQuestion::Lost(call))) = self.pending_question {
+                    self.with_run(|run| run.mark_not_applied(call));
                 }
                 self.settle_values(Vec::new());
                 self.settle(false);
             }
-            Event::Withdrawn { .. } => match self.matter.take() {
-                Some((_, Matter::Amendment { .. })) => self.amendments = self.amendments.saturating_sub(1),
-                Some((_, Matter::Call(call))) => drop(self.calls.remove(&call)),
+            Event::Withdrawn { .. } => match self.pending_question.take() {
+                Some((_, PendingQuestion::Amendment { .. })) => self.amendments = self.amendments.saturating_sub(1),
+                Some((_, PendingQuestion::Call(call))) => drop(self.calls.remove(&call)),
                 _ => {}
             },
             Event::Paused { why } => self.enter(Phase::Paused, &why),
@@ -162,7 +162,7 @@ impl State {
                 run.scratchpad.retain(|fact| !fact.value.is_empty() || is_asked_for(&fact.name));
             }),
             Event::RowsUpdated { rows } => self.with_run(|run| rows.into_iter().for_each(|row| run.rows.update(row))),
-            Event::ValuesProposed { rows } => self.matter = Some((entry, Matter::Values(rows))),
+            Event::ValuesProposed { rows } => self.pending_question = Some((entry, PendingQuestion::Values(rows))),
             Event::ValuesConfirmed { rows, .. } => self.settle_values(rows),
             Event::RowLeft { row, permits, reason } => self.with_run(|run| run.leave_row(&row, &permits, reason)),
             Event::HandedOver { step, spends } => self.with_run(|run| run.hand_over(&step, &spends)),
@@ -201,8 +201,8 @@ impl State {
 
     fn note_call(&mut self, entry: u64, called: Called) {
         match (called.verdict, &mut self.run) {
-            (Verdict::Allow, Some(run)) => run.take_off(entry, &called),
-            (Verdict::Ask, _) => self.matter = Some((entry, Matter::Call(entry))),
+            (Verdict::Allow, Some(run)) => run.begin_call(entry, &called),
+            (Verdict::Ask, _) => self.pending_question = Some((entry, PendingQuestion::Call(entry))),
             (Verdict::Deny, Some(run)) if called.reason == Reason::ValueChanged => {
                 if let Some(item) = &called.call.row {
                     run.rows.close(item, RowStatus::Skipped, Cause::Call(entry));
@@ -227,8 +227,10 @@ impl State {
 
     /// Closes the question of values. The rows that are not in `kept` are left out of the run.
     fn settle_values(&mut self, kept: Vec<RowValues>) {
-        let asked = self.matter.take_if(|(_, matter)| matches!(matter, Matter::Values(_)));
-        if let Some((_, Matter::Values(proposed))) = asked {
+        let asked = self
+            .pending_question
+            .take_if(|(_, pending_question)| matches!(pending_question, PendingQuestion::Values(_)));
+        if let Some((_, PendingQuestion::Values(proposed))) = asked {
             self.with_run(|run| run.confirm_values(&proposed, kept));
         }
     }
@@ -276,9 +278,9 @@ impl State {
         self.enter(if at_work { Phase::Running } else { Phase::Scheduled }, "");
     }
 
-    fn end(&mut self, result: RunResult, stage: Phase, word: &str) {
-        self.with_standing(|standing| standing.end(result, word));
-        self.enter(stage, word);
+    fn end(&mut self, result: RunResult, stage: Phase, phase_message: &str) {
+        self.with_standing(|standing| standing.end(result, phase_message));
+        self.enter(stage, phase_message);
     }
 
     fn with_standing(&mut self, change: impl FnOnce(&mut Standing)) {
@@ -287,11 +289,11 @@ impl State {
         }
     }
 
-    fn enter(&mut self, stage: Phase, word: &str) {
-        (self.stage, self.since, self.word) = (stage, self.last_at, word.to_owned());
+    fn enter(&mut self, stage: Phase, phase_message: &str) {
+        (self.stage, self.since, self.phase_message) = (stage, self.last_at, phase_message.to_owned());
         // A question outlives a pause, but leave for one call does not.
         if !matches!(stage, Phase::Running | Phase::Paused | Phase::Stalled) {
-            self.matter = None;
+            self.pending_question = None;
         }
         if stage != Phase::Questions {
             self.questions.clear();
@@ -299,13 +301,17 @@ impl State {
         self.with_run(|run| run.pass = None);
     }
 
-    /// Closes the matter before the person, and returns leave for the call that it was about.
+    /// Closes the pending question, and returns the permission for the call that it was about.
     fn settle(&mut self, allowed: bool) -> Option<Pass> {
-        let (_, matter) = self.matter.take()?;
-        let (Matter::Call(call) | Matter::Lost(call) | Matter::Amendment { call, .. }) = matter else { return None };
+        let (_, pending_question) = self.pending_question.take()?;
+        let (PendingQuestion::Call(call) | PendingQuestion::Lost(call) | PendingQuestion::Amendment { call, .. }) =
+            pending_question
+        else {
+            return None;
+        };
         let record = self.calls.get_mut(&call)?;
         record.allowed = Some(allowed);
-        (matter != Matter::Lost(call)).then(|| Pass { call, beyond_plan: record.was_stopped() })
+        (pending_question != PendingQuestion::Lost(call)).then(|| Pass { call, beyond_plan: record.was_stopped() })
     }
 
     fn add_revision(&mut self, hash: String, author: Author, plan: Arc<Plan>, notes: Vec<String>) -> usize {

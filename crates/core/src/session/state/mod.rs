@@ -47,7 +47,7 @@ pub(crate) struct Revision {
 
 /// What is before the person during a run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Matter {
+pub(crate) enum PendingQuestion {
     Call(u64),
     Step(String),
     /// Whether this exact call, whose outcome was lost, took effect.
@@ -104,17 +104,17 @@ pub(crate) struct State {
     /// The draft that has made way for a run.
     pub(crate) waiting_draft: Option<Bookmark>,
     /// With the entry that raised it.
-    pub(crate) matter: Option<(u64, Matter)>,
+    pub(crate) pending_question: Option<(u64, PendingQuestion)>,
     /// Amendments and replans that the agent asked for.
     pub(crate) amendments: u32,
     pub(crate) calls: BTreeMap<u64, CallRecord>,
     pub(crate) tokens: BTreeMap<ModelRole, Usage>,
     /// What was said on entering the stage: a reply, a summary, a reason.
-    pub(crate) word: String,
+    pub(crate) phase_message: String,
 }
 
 impl CallRecord {
-    pub(crate) fn is_in_flight(&self) -> bool {
+    pub(crate) fn is_pending(&self) -> bool {
         self.called.verdict == Verdict::Allow && self.outcome.is_none()
     }
 
@@ -127,7 +127,7 @@ impl CallRecord {
 
 impl State {
     pub(crate) fn phase(&self) -> Phase {
-        if self.stage == Phase::Running && self.matter.is_some() { Phase::Waiting } else { self.stage }
+        if self.stage == Phase::Running && self.pending_question.is_some() { Phase::Waiting } else { self.stage }
     }
 
     pub(crate) fn revision(&self) -> Option<&Revision> {
@@ -136,8 +136,8 @@ impl State {
 
     /// The amendment before the person, or else the current revision.
     pub(crate) fn under_review(&self) -> Option<usize> {
-        match &self.matter {
-            Some((_, Matter::Amendment { revision, .. })) => Some(*revision),
+        match &self.pending_question {
+            Some((_, PendingQuestion::Amendment { revision, .. })) => Some(*revision),
             _ => self.current,
         }
     }

@@ -7,15 +7,15 @@ use countersign_messages::{Command, Export, Format, Outline, Request};
 use leptos::prelude::*;
 
 use super::table::revision_warning;
-use super::{Draft, Open};
+use super::{Open, UnsentInput};
 use crate::bridge::{ask, t};
 use crate::widgets::{Field, button, button_unless, fieldset, group, heading, parts};
 
 pub(super) fn editor(open: Open) -> AnyView {
     match open.draft.get_untracked() {
-        Draft::Form { outline, changed } => form(open, *outline, changed),
-        Draft::Text { revision, text } => source(open, revision, text),
-        Draft::None | Draft::Feedback(_) => ().into_any(),
+        UnsentInput::Form { outline, changed } => form(open, *outline, changed),
+        UnsentInput::Text { revision, text } => source(open, revision, text),
+        UnsentInput::None | UnsentInput::Feedback(_) => ().into_any(),
     }
 }
 
@@ -25,7 +25,7 @@ fn form(open: Open, outline: Outline, changed: bool) -> AnyView {
         move || outline.get(),
         move |outline, _, _| {
             changed.set(true);
-            open.draft.set(Draft::Form { outline: Box::new(outline.clone()), changed: true });
+            open.draft.set(UnsentInput::Form { outline: Box::new(outline.clone()), changed: true });
         },
         false,
     );
@@ -41,7 +41,7 @@ fn form(open: Open, outline: Outline, changed: bool) -> AnyView {
         let request = Request::Export { session: open.id.get_value(), format: Format::Markdown };
         open.panel.attempt(async move {
             let Export { revision, text, .. } = ask(request).await?;
-            open.draft.try_set(Draft::Text { revision, text });
+            open.draft.try_set(UnsentInput::Text { revision, text });
             Ok(())
         });
     });
@@ -69,7 +69,7 @@ fn source(open: Open, revision: String, text: String) -> AnyView {
     let (revision, text) = (StoredValue::new(revision), RwSignal::new(text));
     let typed = move |typed: String| {
         text.set(typed.clone());
-        open.draft.set(Draft::Text { revision: revision.get_value(), text: typed });
+        open.draft.set(UnsentInput::Text { revision: revision.get_value(), text: typed });
     };
     parts![
         heading(t("edit_title")),

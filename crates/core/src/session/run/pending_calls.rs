@@ -13,7 +13,7 @@ use crate::text::key;
 use crate::{Call, Reason};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Flight {
+pub(crate) struct PendingCall {
     pub(in crate::session) id: u64,
     pub(super) call: Call,
     pub(super) shares: Vec<Share>,
@@ -21,7 +21,7 @@ pub(crate) struct Flight {
     response: Option<Response>,
 }
 
-impl Flight {
+impl PendingCall {
     pub(super) fn changes(&self) -> bool {
         matches!(self.impact, Impact::Workspace | Impact::World)
     }
@@ -47,7 +47,7 @@ impl Flight {
 impl Run {
     /// An earlier call that tried the same thing, with an outcome that nobody knows.
     pub(crate) fn repeated_by(&self, attempt: &Attempt, shares: &[Share]) -> Option<u64> {
-        if self.doubtful.is_empty() {
+        if self.possibly_applied.is_empty() {
             return None;
         }
         let mut call = mask::call(attempt.call);
@@ -70,24 +70,24 @@ impl Run {
                     (one, other) => one == other || (other.is_some() && one == Some(mask::MASK.into())),
                 })
         };
-        self.doubtful.iter().find(|(_, earlier)| same(earlier)).map(|(id, _)| *id)
+        self.possibly_applied.iter().find(|(_, earlier)| same(earlier)).map(|(id, _)| *id)
     }
 
-    pub(in crate::session) fn take_off(&mut self, id: u64, called: &Called) {
+    pub(in crate::session) fn begin_call(&mut self, id: u64, called: &Called) {
         let (shares, impact) = (called.shares(), called.impact.clone());
-        let flight = Flight { id, call: called.call.clone(), shares, impact, response: None };
-        for spend in flight.spends() {
+        let pending = PendingCall { id, call: called.call.clone(), shares, impact, response: None };
+        for spend in pending.spends() {
             if let Some(spent) = self.spent.get_mut(spend.permit) {
                 spent.add(spend);
                 spent.entries.push(id);
             }
         }
         if let Some(action) = &called.action {
-            flight.rows().for_each(|item| self.rows.act(item, action, id, &called.call.context.record));
+            pending.rows().for_each(|item| self.rows.act(item, action, id, &called.call.context.record));
         }
         if called.reason == Reason::Confirmed {
             self.pass = None;
-            self.doubtful.retain(|earlier, _| Some(*earlier) != called.repeats);
+            self.possibly_applied.retain(|earlier, _| Some(*earlier) != called.repeats);
             if self.confirms_each {
                 let context = &called.call.context;
                 let given = called.call.args.values().filter_map(|value| value.as_str());
@@ -96,23 +96,23 @@ impl Run {
             }
         }
         self.note_impact(id, &called.impact);
-        self.in_flight.insert(id, flight);
+        self.pending_calls.insert(id, pending);
     }
 
-    pub(in crate::session) fn land(&mut self, id: u64, outcome: Outcome, response: Option<Response>, entry: u64) {
-        let Some(flight) = self.in_flight.remove(&id) else { return };
-        let flight = Flight { response, ..flight };
-        self.note_impact(entry, &flight.impact);
-        if let Impact::Checks(steps) = &flight.impact {
+    pub(in crate::session) fn end_call(&mut self, id: u64, outcome: Outcome, response: Option<Response>, entry: u64) {
+        let Some(pending) = self.pending_calls.remove(&id) else { return };
+        let pending = PendingCall { response, ..pending };
+        self.note_impact(entry, &pending.impact);
+        if let Impact::Checks(steps) = &pending.impact {
             for step in steps {
                 self.witness(step, Evidence { passed: outcome == Outcome::Succeeded, since: id, person: None });
             }
         }
-        for item in flight.rows() {
-            self.land_on_row(item, &flight, outcome);
+        for item in pending.rows() {
+            self.end_call_on_row(item, &pending, outcome);
         }
-        if matches!(outcome, Outcome::Succeeded | Outcome::Failed | Outcome::Unknown) && flight.changes() {
-            self.use_up_values(&flight.call.context.record, flight.spends());
+        if matches!(outcome, Outcome::Succeeded | Outcome::Failed | Outcome::Unknown) && pending.changes() {
+            self.use_up_values(&pending.call.context.record, pending.spends());
         }
         if response.is_some() {
             self.delivered |= outcome != Outcome::Failed;
@@ -121,28 +121,28 @@ impl Run {
             }
         }
         match outcome {
-            Outcome::NotRun | Outcome::Held => self.refund(&flight),
+            Outcome::NotRun | Outcome::Held => self.refund(&pending),
             // An exact call is made once, whatever it sends.
-            Outcome::NothingSent if self.exact_step(&flight).is_none() => self.refund(&flight),
-            Outcome::Failed if flight.spends().next().is_some() => self.failed.push(flight),
-            Outcome::Unknown if flight.changes() => {
-                self.doubtful.insert(id, flight.call.clone());
+            Outcome::NothingSent if self.exact_step(&pending).is_none() => self.refund(&pending),
+            Outcome::Failed if pending.spends().next().is_some() => self.failed.push(pending),
+            Outcome::Unknown if pending.changes() => {
+                self.possibly_applied.insert(id, pending.call.clone());
                 // With no model to look at what happened, the calls after it must wait for the person.
-                if self.exact_step(&flight).is_some() && !self.is_for_planned_row(&flight) {
-                    self.failed.push(flight);
+                if self.exact_step(&pending).is_some() && !self.is_for_planned_row(&pending) {
+                    self.failed.push(pending);
                 }
             }
             _ => {}
         }
     }
 
-    fn land_on_row(&mut self, item: &str, flight: &Flight, outcome: Outcome) {
-        let (is_planned, is_exact) = (self.rows.is_planned(item), self.exact_step(flight).is_some());
-        let is_observed = is_planned || flight.response.is_some();
-        let is_destructive = flight.spends().next().is_none_or(|spend| spend.destructive);
-        let cause = Cause::Call(flight.id);
+    fn end_call_on_row(&mut self, item: &str, pending: &PendingCall, outcome: Outcome) {
+        let (is_planned, is_exact) = (self.rows.is_planned(item), self.exact_step(pending).is_some());
+        let is_observed = is_planned || pending.response.is_some();
+        let is_destructive = pending.spends().next().is_none_or(|spend| spend.destructive);
+        let cause = Cause::Call(pending.id);
         match outcome {
-            Outcome::Succeeded if is_planned && flight.response == Some(Response::NoRequest) => {
+            Outcome::Succeeded if is_planned && pending.response == Some(Response::NoRequest) => {
                 self.rows.close(item, RowStatus::Unknown, cause);
             }
             Outcome::Succeeded if is_observed => self.rows.close(item, RowStatus::Processed, cause),
@@ -151,37 +151,40 @@ impl Run {
             Outcome::Succeeded => {}
             Outcome::Failed if is_observed => self.rows.close(item, RowStatus::Failed, cause),
             Outcome::Failed if is_destructive => {}
-            Outcome::Failed | Outcome::NotRun | Outcome::Held | Outcome::NothingSent => self.rows.undo(item, flight.id),
+            Outcome::Failed | Outcome::NotRun | Outcome::Held | Outcome::NothingSent => {
+                self.rows.undo(item, pending.id)
+            }
             // Its grant is spent, so it cannot be sent again, and nobody need be interrupted.
             Outcome::Unknown if is_planned => self.rows.close(item, RowStatus::Unknown, cause),
-            Outcome::Unknown => self.rows.lose(item, flight.clone()),
+            Outcome::Unknown => self.rows.lose(item, pending.clone()),
         }
     }
 
     /// The exact call, failed or lost, that holds a step up. One for a planned row holds up only that row.
     pub(crate) fn blocking_call(&self, step: usize) -> Option<u64> {
-        let blocks = |flight: &&Flight| self.exact_step(flight) == Some(step) && !self.is_for_planned_row(flight);
-        self.failed.iter().find(blocks).map(|flight| flight.id)
+        let blocks =
+            |pending: &&PendingCall| self.exact_step(pending) == Some(step) && !self.is_for_planned_row(pending);
+        self.failed.iter().find(blocks).map(|pending| pending.id)
     }
 
     /// The person says that a lost call did take effect.
     pub(in crate::session) fn vouch_for(&mut self, call: u64) {
-        self.failed.retain(|flight| flight.id != call);
+        self.failed.retain(|pending| pending.id != call);
         self.undelivered.remove(&call);
-        if let Some(flight) = self.rows.take_lost(call) {
-            flight.rows().for_each(|item| self.rows.mark(item, RowStatus::Processed));
+        if let Some(pending) = self.rows.take_lost(call) {
+            pending.rows().for_each(|item| self.rows.mark(item, RowStatus::Processed));
         }
     }
 
     /// The person says that a row's lost call did not take effect, so it may be made again.
-    pub(in crate::session) fn disown(&mut self, call: u64) {
-        let Some(flight) = self.rows.take_lost(call) else { return };
-        flight.rows().for_each(|item| self.rows.undo(item, call));
+    pub(in crate::session) fn mark_not_applied(&mut self, call: u64) {
+        let Some(pending) = self.rows.take_lost(call) else { return };
+        pending.rows().for_each(|item| self.rows.undo(item, call));
         // An exact call is given back by a retry.
-        if self.exact_step(&flight).is_none() {
-            self.doubtful.remove(&call);
+        if self.exact_step(&pending).is_none() {
+            self.possibly_applied.remove(&call);
             self.undelivered.remove(&call);
-            self.refund(&flight);
+            self.refund(&pending);
         }
     }
 
@@ -191,27 +194,27 @@ impl Run {
         if !only_exact {
             self.reopen_failed_rows();
         }
-        let is_given_back = |flight: &Flight| {
-            let is_exact = self.exact_step(flight).is_some();
+        let is_given_back = |pending: &PendingCall| {
+            let is_exact = self.exact_step(pending).is_some();
             // The calls that filled in its form are made, so it cannot be made again alone.
-            if is_exact { !self.is_for_planned_row(flight) } else { !only_exact }
+            if is_exact { !self.is_for_planned_row(pending) } else { !only_exact }
         };
         let (given_back, kept): (Vec<_>, _) = self.failed.iter().cloned().partition(is_given_back);
         self.failed = kept;
-        for flight in given_back {
-            let Some(spend) = flight.spends().next() else { continue };
+        for pending in given_back {
+            let Some(spend) = pending.spends().next() else { continue };
             let step = self.contract.permits.get(spend.permit).and_then(|permit| permit.step);
             if step.is_some_and(|step| self.is_done(step)) {
                 continue;
             }
-            self.refund(&flight);
-            self.rows.take_lost(flight.id);
-            self.undelivered.remove(&flight.id);
-            flight.rows().for_each(|item| self.rows.undo(item, flight.id));
+            self.refund(&pending);
+            self.rows.take_lost(pending.id);
+            self.undelivered.remove(&pending.id);
+            pending.rows().for_each(|item| self.rows.undo(item, pending.id));
             let was_turned_down =
-                matches!(flight.response, Some(Response::Rejected | Response::LoginNeeded | Response::Gone));
+                matches!(pending.response, Some(Response::Rejected | Response::LoginNeeded | Response::Gone));
             if spend.destructive && !was_turned_down {
-                self.doubtful.insert(flight.id, flight.call);
+                self.possibly_applied.insert(pending.id, pending.call);
             }
         }
     }
@@ -231,20 +234,20 @@ impl Run {
         }
     }
 
-    fn is_for_planned_row(&self, flight: &Flight) -> bool {
-        flight.rows().any(|item| self.rows.is_planned(item))
+    fn is_for_planned_row(&self, pending: &PendingCall) -> bool {
+        pending.rows().any(|item| self.rows.is_planned(item))
     }
 
-    fn exact_step(&self, flight: &Flight) -> Option<usize> {
-        let permit = self.contract.permits.get(flight.spends().next()?.permit)?;
+    fn exact_step(&self, pending: &PendingCall) -> Option<usize> {
+        let permit = self.contract.permits.get(pending.spends().next()?.permit)?;
         permit.step.filter(|_| matches!(permit.source, Source::Exact(_)))
     }
 
-    fn refund(&mut self, flight: &Flight) {
-        for spend in flight.spends() {
+    fn refund(&mut self, pending: &PendingCall) {
+        for spend in pending.spends() {
             if let Some(spent) = self.spent.get_mut(spend.permit) {
                 spent.refund(spend);
-                spent.entries.retain(|entry| *entry != flight.id);
+                spent.entries.retain(|entry| *entry != pending.id);
             }
         }
     }

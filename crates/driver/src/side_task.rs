@@ -7,7 +7,7 @@ use countersign_models::{Message, Prompt, Reply};
 
 use crate::consult::Purpose;
 use crate::planner::{self, Planning};
-use crate::{Action, Driver, Errand, data};
+use crate::{Action, Driver, SideTask, data};
 
 const CRITIQUE_TOKENS: u32 = 1_000;
 const CRITIQUE_CHARACTERS: usize = 2_000;
@@ -20,21 +20,21 @@ allows more than the request needs, misses something that it needs, or could do 
 sound, say so in one line. You only advise: you cannot change or approve it.";
 
 impl Driver {
-    /// Begins an errand. [`Driver::next`] carries it out.
-    pub fn start(&mut self, errand: Errand, session: &Session) -> Result<(), String> {
-        // Time can only make a proposal stale, and `next` drops the errand if it has.
-        if errand != Errand::TryAgain && session.phase(Time::default()) != Phase::Proposed {
+    /// Begins a side task. [`Driver::next`] carries it out.
+    pub fn start(&mut self, side_task: SideTask, session: &Session) -> Result<(), String> {
+        // Time can only make a proposal stale, and `next` drops the task if it has.
+        if side_task != SideTask::TryAgain && session.phase(Time::default()) != Phase::Proposed {
             return Err(NOT_UNDER_REVIEW.to_owned());
         }
         self.planning = Planning::of(planner::round(session));
-        self.memory.trouble = None;
+        self.memory.last_error = None;
         self.consultation.take_if(|consultation| consultation.purpose != Purpose::Execute);
-        self.errand = Some(errand).filter(|errand| *errand != Errand::TryAgain);
+        self.side_task = Some(side_task).filter(|side_task| *side_task != SideTask::TryAgain);
         Ok(())
     }
 
-    pub(crate) fn run_errand(&mut self, session: &mut Session, now: Time) -> Option<Action> {
-        if self.errand == Some(Errand::Scope) {
+    pub(crate) fn run_side_task(&mut self, session: &mut Session, now: Time) -> Option<Action> {
+        if self.side_task == Some(SideTask::Scope) {
             self.consult(Purpose::Scope, self.scoping_prompt(session), session, now);
         } else {
             let CritiquePrompt { system, message, .. } = CritiquePrompt::of(session);
@@ -48,7 +48,7 @@ impl Driver {
     pub(crate) fn take_critique(&mut self, reply: &Reply, session: &mut Session, now: Time) {
         let revision = session.plan().map(Plan::revision).unwrap_or_default();
         match report_critique(session, &revision, &reply.text, reply.cut_off, now) {
-            Ok(()) => self.errand = None,
+            Ok(()) => self.side_task = None,
             Err(why) => self.give_up(Purpose::Critique, why, session, now),
         }
     }
