@@ -108,6 +108,7 @@ phrases! {
     EnteredFrom = "{0}: {1}, from {2}",
     GoesWithIt = "Goes with it: {0}",
     AnyRecord = "Any record",
+    AnyRecordUnder = "Any record that the agent picks under {0}",
     UpTo = "{0} (up to {1} times)",
 
     AnswerAccepted = "Accepted",

@@ -233,7 +233,9 @@ fn planned_row(grant: &Grant, id: String, record: Option<&str>, words: &Words) -
     }
     let record = match (record, grant.context.get(&Subject::Url).and_then(Limit::rule)) {
         (Some(record), _) => visible_line(record),
-        (None, Some(Rule::UrlPrefix(prefix))) => prefix.to_string(),
+        (None, Some(Rule::UrlPrefix(prefix))) if grant.max_calls == Some(1) => prefix.to_string(),
+        // The step may say which records it means, but the gate cannot hold the agent to that.
+        (None, Some(Rule::UrlPrefix(prefix))) => words.say(Phrase::AnyRecordUnder, &[prefix]),
         // Away from a page there is no record, and only its name tells one row from another.
         (None, _) => match grant.row.as_ref().filter(|_| !grant.names_control()) {
             Some(row) => visible_line(row),

@@ -159,3 +159,10 @@ fn a_watching_host_hears_of_each_ended_row_once() {
     assert!(desk.session.agent(AgentCommand::UpdateRows(skip), desk.now).is_allowed());
     assert_eq!((ended(&desk), ended(&desk)), (vec![1], vec![]));
 }
+
+#[test]
+fn a_row_with_a_count_and_no_names_says_that_the_agent_picks_the_records() {
+    let context = json!({"control": {"named": "Close"}, "url": {"url_prefix": "https://shop.example/issues/"}});
+    let desk = Desk::shop_proposal(&[json!({"tool": "click", "context": context, "enters": {}, "max_calls": 25})]);
+    assert_eq!(desk.table()[0].record, "Any record that the agent picks under https://shop.example/issues/");
+}
