@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { test } from "node:test";
+import { test, type TestContext } from "node:test";
 import { run } from "../apps/programs.ts";
 import { standInBrowser } from "../support/review-page.ts";
 import type { Desk } from "../terminal/desk.ts";
@@ -170,22 +170,31 @@ test("Gemini CLI asks nothing about what was granted, and its own plan becomes a
   assert.deepEqual(await phases(desk), ["completed", "running"]);
 });
 
-test("Codex waits for an approval in the browser, and works from inside its own read-only sandbox", async (t) => {
+/** Codex's newer models have one tool, which runs a script that calls the others. */
+function inScript([name, args, namespace]: Call): Call {
+  const tool = namespace ? `${namespace}__${name}` : name;
+  return ["exec", `text(await tools.${tool}(${JSON.stringify(args)}).catch(String))`];
+}
+
+test("Codex waits for an approval in the browser, and works from inside its own read-only sandbox", (t) =>
+  checkCodex(t, "gpt-5.5", (call) => call));
+
+test("Codex is held to the plan when its calls come from a script", (t) =>
+  checkCodex(t, "gpt-6-sol", inScript));
+
+async function checkCodex(t: TestContext, model: string, asCall: (call: Call) => Call) {
   const desk = await openProject(t);
-  const settings =
-    'model = "gpt-5.5"\ncheck_for_update_on_startup = false\n[analytics]\nenabled = false\n';
+  const settings = `model = "${model}"\ncheck_for_update_on_startup = false\n[analytics]\nenabled = false\n`;
   desk.write(
     "../home/.codex/config.toml",
     `${settings}[features]\nplugins = false\napps = false\n`,
   );
   assert.match((await desk.run(["install", "codex"])).text, /type \/hooks and trust them/);
-  const patch = (...lines: string[]): Call => [
-    "apply_patch",
-    ["*** Begin Patch", ...lines, "*** End Patch\n"].join("\n"),
-  ];
+  const patch = (...lines: string[]) =>
+    asCall(["apply_patch", ["*** Begin Patch", ...lines, "*** End Patch\n"].join("\n")]);
   const write = (name: string) => patch(`*** Add File: ${name}`, "+new");
-  const shell = (cmd: string): Call => ["exec_command", { cmd, login: false }];
-  const own = (tool: string, args: object): Call => [tool, args, "mcp__countersign"];
+  const shell = (cmd: string) => asCall(["exec_command", { cmd, login: false }]);
+  const own = (tool: string, args: object) => asCall([tool, args, "mcp__countersign"]);
 
   const standIn = standInBrowser(join(desk.workspace, "../opened.txt"));
   desk.env.BROWSER = standIn.browser;
@@ -197,6 +206,7 @@ test("Codex waits for an approval in the browser, and works from inside its own 
 
   async function* story(): Story {
     yield* beforeApproval(desk, write("notes.txt"), shell);
+    if (asCall === inScript) assert.match(yield ["list_agents", {}, "collaboration"], /running/);
     const plan = proposal("exec_command");
     const steps = [{ ...plan.steps[0], check: { command: "grep new notes.txt" } }];
     const approving = approveInBrowser();
@@ -226,4 +236,4 @@ test("Codex waits for an approval in the browser, and works from inside its own 
   ]);
   assert.ok(script.isOver(), printed);
   assert.deepEqual(await phases(desk), ["completed"]);
-});
+}

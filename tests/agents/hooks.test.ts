@@ -121,3 +121,18 @@ test("without a sandbox a command is judged by its text, and an approval outlast
   assert.match(call("mcp__mail__send", { to: "ada@example.com" }), /used up/);
   assert.equal((await sessionsOf(desk)).length, 1);
 });
+
+test("Claude Code's question about a command is answered only if the gate allowed that command", async (t) => {
+  const desk = await openProject(t);
+  const { send, event, call } = await installedHook(desk);
+  assert.match(textOf(desk, ".claude/settings.json"), /"PermissionRequest"/);
+  const answerTo = (tool_input: object) =>
+    send(event({ hook_event_name: "PermissionRequest", tool_name: "Bash", tool_input })).stdout;
+  const { hookSpecificOutput } = JSON.parse(call("Bash", { command: "cat notes.txt" })) as {
+    hookSpecificOutput: { updatedInput: { command: string } };
+  };
+  const { command } = hookSpecificOutput.updatedInput;
+  assert.match(answerTo({ command }), /"behavior":"allow"/);
+  assert.deepEqual(JSON.parse(answerTo({ command: `${command}; rm notes.txt` })), {});
+  send(event({ hook_event_name: "SessionEnd" }));
+});

@@ -102,9 +102,8 @@ export async function startAgentModel(script: Script) {
     if (!api || request.method !== "POST") return void response.writeHead(404).end();
     json(request)
       // An agent also asks for titles and summaries, and offers no tools then.
-      .then((body) =>
-        (body as { tools?: unknown[] }).tools?.length ? script(JSON.stringify(body)) : [],
-      )
+      .then((body) => JSON.stringify(body))
+      .then((body) => (body.includes('"tools":[{') ? script(body) : []))
       .catch((error: unknown) => (failures.push(error), []))
       .then((calls) => stream(response, api(calls)), console.error);
   });

@@ -95,9 +95,12 @@ impl OtherAgent {
             Self::Gemini => {
                 "activate_skill ask_user complete_task enter_plan_mode invoke_agent update_topic write_todos"
             }
+            // Its hooks join a tool's namespace to its name, with nothing between them.
             Self::Codex => {
-                "close_agent list_agent_models list_agents request_user_input resume_agent send_input spawn_agent \
-                 tool_search update_plan wait_agent"
+                "close_agent list_agent_models list_agents request_user_input request_user_input_async resume_agent \
+                 send_input spawn_agent tool_search update_plan wait_agent clockcurr_time clocksleep \
+                 collaborationfollowup_task collaborationinterrupt_agent collaborationlist_agents \
+                 collaborationsend_message collaborationspawn_agent collaborationwait_agent"
             }
         };
         names.split_whitespace().any(|name| name == tool)

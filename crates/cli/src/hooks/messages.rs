@@ -41,7 +41,7 @@ pub(super) enum EventKind {
     /// The hook is installed for a start that follows a compaction, and for no other.
     Compacted,
     BeforeTool,
-    /// Codex is about to ask the person.
+    /// Codex or Claude Code is about to ask the person.
     Permission,
     AfterTool,
     End,

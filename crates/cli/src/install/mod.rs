@@ -120,6 +120,11 @@ fn hooks(agent: OtherAgent) -> Result<Vec<(&'static str, Value)>> {
         };
         all.push((event, entry));
     }
+    if agent == OtherAgent::Claude {
+        // In its plan mode it asks about a rewritten command even though the first hook allowed it.
+        let hooks = json!([{ "type": "command", "command": command }]);
+        all.push(("PermissionRequest", json!({ "matcher": "Bash", "hooks": hooks })));
+    }
     Ok(all)
 }
 
