@@ -28,11 +28,8 @@ pub(crate) fn all(project: &Project) -> Result<()> {
     setup::sandbox_test_tools(project)?;
     setup::pi_test_tools(project)?;
     // Optimising WebAssembly keeps only one core busy, and so does a browser test.
-    // The three lanes take about as long as each other. The tools' tests need no built extension.
-    side_by_side(
-        || without_a_browser(project).and_then(|()| project.npm("Tests of the browser's tools", "test:page")),
-        || with_the_extension(project),
-    )
+    // The three lanes take about as long as each other.
+    side_by_side(|| without_a_browser(project), || with_the_extension(project))
 }
 
 fn side_by_side(first: impl FnOnce() -> Result<()>, second: impl FnOnce() -> Result<()> + Send) -> Result<()> {
@@ -45,7 +42,10 @@ fn side_by_side(first: impl FnOnce() -> Result<()>, second: impl FnOnce() -> Res
 fn with_the_extension(project: &Project) -> Result<()> {
     extension::build(project, false)?;
     side_by_side(
-        || project.npm("Tests of the extension", "test:extension"),
+        || {
+            project.npm("Tests of the extension", "test:extension")?;
+            project.npm("Tests of the browser's tools", "test:page")
+        },
         || {
             project.npm("Linting the Firefox extension", "lint:firefox")?;
             project.npm("Browser tests that wait for real timers", "test:waiting")?;
