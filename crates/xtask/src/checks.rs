@@ -44,12 +44,15 @@ fn with_the_extension(project: &Project) -> Result<()> {
     side_by_side(
         || {
             project.npm("Tests of the extension", "test:extension")?;
-            project.npm("Tests of the browser's tools", "test:page")
+            project.npm("Held requests and records in Firefox", "test:page:firefox")
         },
         || {
             project.npm("Linting the Firefox extension", "lint:firefox")?;
-            project.npm("Browser tests that wait for real timers", "test:waiting")?;
-            project.npm("Held requests and records in Firefox", "test:page:firefox")?;
+            // The tests that wait leave their core idle.
+            side_by_side(
+                || project.npm("Browser tests that wait for real timers", "test:waiting"),
+                || project.npm("Tests of the browser's tools", "test:page"),
+            )?;
             project.npm("Browser tests on Django's admin and Gitea", "test:apps")
         },
     )
