@@ -1,7 +1,7 @@
 /** `observe` and `act` prepare a call the same way, so what was judged is what is done. */
 import { asAction, leaveSteps, vouchedBy, wasHeld } from "./actions.ts";
 import { differingKeys } from "./compare.ts";
-import { contextOf } from "./context.ts";
+import { contextForGate, contextOf, withoutShownTexts } from "./context.ts";
 import { covers } from "./covers.ts";
 import { drag } from "./dragging.ts";
 import { noteWritten } from "./edits.ts";
@@ -133,7 +133,7 @@ function notRun(error: unknown): PageOutcome {
 export function observe(request: ObserveRequest & PageExtras): Observation {
   try {
     const args: Args = { ...request.args };
-    return { ok: true, args, context: contextOf(prepare({ ...request, args })) };
+    return { ok: true, args, context: contextForGate(prepare({ ...request, args })) };
   } catch (error) {
     return { ok: false, error: messageOf(error) };
   }
@@ -145,7 +145,7 @@ function prepareAsJudged(request: ActRequest & PageExtras): Operation {
   // A read is judged by its address, and must work on a page that is still changing.
   const changed = onlyLooks(operation)
     ? differingKeys({ url: address() }, { url: request.context.url })
-    : differingKeys(contextOf(operation), request.context);
+    : differingKeys(contextOf(operation), withoutShownTexts(request.context));
   if (changed.length > 0) {
     throw new Error(`The page has changed since the verdict (${changed.join(", ")}).`);
   }

@@ -5,7 +5,7 @@ import { fieldsWith, inputsOf, pageFields } from "./inputs.ts";
 import type { Context } from "./messages.ts";
 import { hasOnlyCodeName, nameOf } from "./names.ts";
 import type { Operation } from "./operation.ts";
-import { pageRecords, recordsOf } from "./records.ts";
+import { pageRecords, recordsOf, textsShownFor } from "./records.ts";
 import { roleOf } from "./roles.ts";
 import { address, echoMasker } from "./secrets.ts";
 import { dialogOf, signsOf } from "./signs.ts";
@@ -67,4 +67,18 @@ export function contextOf(operation: Operation): Context {
   if (control) return tidied({ url, ...controlContext(control, operation) });
   if (kind === "read") return tidied({ url, ...pageContext() });
   return kind === "point" ? { url, signs: {} } : { url };
+}
+
+/** The context as the gate judges it. What its records show may change at any moment, so it is not compared later. */
+export function contextForGate(operation: Operation): Context {
+  const context = contextOf(operation);
+  const { control, kind } = operation;
+  if (!control || !context.record || kind === "point") return context;
+  const shown = textsShownFor(control);
+  const record = context.record.map((found, at) => tidied({ ...found, shows: shown[at] }));
+  return { ...context, record };
+}
+
+export function withoutShownTexts(context: Context): Context {
+  return { ...context, record: context.record?.map((found) => ({ ...found, shows: undefined })) };
 }

@@ -41,7 +41,11 @@ names: Array<string>,
 /**
  * It is the page itself, and not a row, list item or card in it.
  */
-whole_page?: boolean, };
+whole_page?: boolean,
+/**
+ * Its lines, labels and badges. They are only for the verdict, so they are never stored or compared.
+ */
+shows?: Array<string>, };
 
 export type Input = { label: string,
 /**

@@ -1,4 +1,5 @@
 /** Remembers which action opened each dialog and menu. */
+import type { PageRecord } from "./messages.ts";
 import { DIALOG, MENU } from "./regions.ts";
 import { visibleText } from "./snapshot.ts";
 import { elementsIn, isVisible, lineage } from "./tree.ts";
@@ -12,8 +13,8 @@ export interface Opener {
   name: string;
   /** The row that it was in, or that opened the dialog which it was in. */
   row: Element | undefined;
-  /** Its records' names when it was pressed, since a page may reuse or remove the row. */
-  records: string[][];
+  /** Its records as they were when it was pressed, since a page may reuse or remove the row. */
+  records: PageRecord[];
   /** The opener of the dialog or menu that it was in. */
   parent: Opener | undefined;
 }

@@ -9,6 +9,7 @@ import { type Opener, popupOf } from "./popups.ts";
 import { isTextField } from "./roles.ts";
 import { tickedRowTicks } from "./row-ticks.ts";
 import { rowNames, rowOf } from "./rows.ts";
+import { textsShownByPage, textsShownByRow } from "./shown-texts.ts";
 import { isVisible, lineage } from "./tree.ts";
 
 function tickedRows(control: Element): Element[] {
@@ -27,28 +28,35 @@ function editedRows(control: Element): Element[] {
   return fields.filter((field) => isEdited(field)).flatMap((field) => rowOf(field) ?? []);
 }
 
-function namesOfRows(rows: Element[]): string[][] {
-  return [...new Set(rows)].map(rowNames);
-}
+/** A row that is on the page now, or a record that was noted when a dialog or menu was opened. */
+type Part = Element | PageRecord;
 
-function namesFromOpener(opener: Opener): string[][] {
+function partsFromOpener(opener: Opener): Part[] {
   // The ticks may have changed since the menu opened.
   const ticked = opener.row ? [] : tickedRows(opener.control);
-  return ticked.length > 0 ? namesOfRows(ticked) : opener.records;
+  return ticked.length > 0 ? [...new Set(ticked)] : opener.records;
 }
 
-/** The names of each record that is less than the whole page. */
-function partsOf(control: Element): string[][] {
+/** Each of the control's records that is less than the whole page. */
+function partsOf(control: Element): Part[] {
   const [row, opened] = [rowOf(control), popupOf(control)];
-  const inherited = opened?.openers.flatMap(namesFromOpener) ?? [];
+  const inherited = opened?.openers.flatMap(partsFromOpener) ?? [];
   const rowHoldsPopup = !!row && !!opened && lineage(opened.popup).includes(row);
   if (inherited.length > 0 && !rowHoldsPopup) return inherited;
-  if (row) return namesOfRows([row, ...editedRows(control)]);
-  const rows = [...tickedRows(control), ...editedRows(control)];
-  if (rows.length > 0) return namesOfRows(rows);
+  if (row) return [...new Set([row, ...editedRows(control)])];
+  const rows = [...new Set([...tickedRows(control), ...editedRows(control)])];
+  if (rows.length > 0) return rows;
   // A dialog that the person opened may still be drawn inside its row.
   const around = lineage(control).map(rowOf).find(Boolean);
-  return around ? [rowNames(around)] : [];
+  return around ? [around] : [];
+}
+
+function namesOf(part: Part): string[] {
+  return part instanceof Element ? rowNames(part) : part.names;
+}
+
+function textsShownBy(part: Part): string[] {
+  return part instanceof Element ? textsShownByRow(part) : (part.shows ?? []);
 }
 
 export function pageRecords(): PageRecord[] {
@@ -61,12 +69,23 @@ export function pageRecords(): PageRecord[] {
 
 export function recordsOf(control: Element): PageRecord[] {
   const parts = partsOf(control);
-  return parts.length > 0 ? parts.map((names) => ({ names })) : pageRecords();
+  return parts.length > 0 ? parts.map((part) => ({ names: namesOf(part) })) : pageRecords();
+}
+
+/** What each of the control's records shows, in the order of `recordsOf`. */
+export function textsShownFor(control: Element): string[][] {
+  const parts = partsOf(control);
+  if (parts.length > 0) return parts.map(textsShownBy);
+  return pageRecords().map((record) => (record.whole_page ? textsShownByPage() : record.names));
 }
 
 /** The control as it is now, for any dialog or menu that pressing it opens. */
 export function asOpener(control: Element): Opener {
   const parent = popupOf(control)?.openers[0];
   const row = parent?.row ?? rowOf(control);
-  return { control, name: nameOf(control), row, records: partsOf(control), parent };
+  const records = partsOf(control).map((part) => ({
+    names: namesOf(part),
+    shows: textsShownBy(part),
+  }));
+  return { control, name: nameOf(control), row, records, parent };
 }

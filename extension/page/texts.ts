@@ -11,11 +11,14 @@ const COMMAND = `button, input, select, [role=button], [role=menu], [role=listbo
 const NUMBERED = /^(.+?) \(?([#!]\d+)\)?$/;
 const NUMBERED_FIRST = /^([#!]\d+)(?: [-–—·]|:)? (.+)$/;
 
+/** Whether it is a button, a field or a field's label. Their words say what can be done, and not what is there. */
+export function isCommand(element: Element): boolean {
+  return element.matches(COMMAND) || (element instanceof HTMLLabelElement && !!element.control);
+}
+
 /** The lines of an element's text, less its buttons and the labels of its fields. */
 export function linesOf(element: Element): string[] {
-  const isCommand = (at: Element): boolean =>
-    at !== element && (at.matches(COMMAND) || (at instanceof HTMLLabelElement && !!at.control));
-  return visibleText(element, isCommand).split("\n");
+  return visibleText(element, (at) => at !== element && isCommand(at)).split("\n");
 }
 
 export function wholeText(element: Element): string {

@@ -204,3 +204,33 @@ test("a page is named by what its title quotes, unless that is a search", async 
   await moveTo("/edit.php?s=Summer+hours", "Results for “Summer hours” ‹ Bakery");
   assert.deepEqual(await pageNames(), ["Edit Post"]);
 });
+
+const shownFor = async (request: ObserveRequest) =>
+  (await observed(request)).context.record?.map(({ shows }) => shows);
+
+test("a row shows its cells and badges, and not its buttons or its neighbours' texts", async (t) => {
+  await openFixture(
+    t,
+    `<h1>Orders</h1><table><tr><th>Order<th>Status<th>
+    <tr><td>Order 1<td>New <span>gift</span><td><button>Paid</button> <button>More</button>
+    <tr><td>Order 2<td>Paid<td><button>Paid</button> <button>More</button></table>
+    <dialog><button>Ship</button></dialog>
+    <script>document.querySelector("table").onclick = () => document.querySelector("dialog").showModal()</script>`,
+  );
+  const first = [["Order 1", "New gift", "gift"]];
+  assert.deepEqual(await shownFor(inRecord(press("Paid"), "Order 1")), first);
+  await run(inRecord(press("More"), "Order 1"));
+  assert.deepEqual(await shownFor(press("Ship")), first);
+});
+
+test("a page shows what the site gave, and not its filters, its lists or what the agent entered", async (t) => {
+  await openFixture(
+    t,
+    `<nav><a href=/paid>Paid</a></nav><h1>Order 1</h1><p>Labels: <a href=/l/1>gift</a>
+    <ul><li>Ada removed <b>stale</b><li>Bo added <b>gift</b></ul>
+    <label>Status <select><option>New<option>Paid</select></label><label>Note <input></label><button>Save</button>`,
+  );
+  await run(on("select_option", "combobox", "Status", { option: "Paid" }));
+  await run(on("type_text", "textbox", "Note", { text: "Paid" }));
+  assert.deepEqual(await shownFor(press("Save")), [["Order 1", "Labels: gift", "gift", "New"]]);
+});

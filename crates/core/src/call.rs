@@ -1,5 +1,7 @@
 //! One use of a tool.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -68,9 +70,19 @@ impl Call {
         }
     }
 
+    /// See [`Context::without_shown_texts`].
+    pub(crate) fn without_shown_texts(&self) -> Cow<'_, Self> {
+        if self.context.record.iter().all(|record| record.shows.is_empty()) {
+            return Cow::Borrowed(self);
+        }
+        let mut call = self.clone();
+        *call.context = call.context.without_shown_texts();
+        Cow::Owned(call)
+    }
+
     /// Names this exact call within one session.
     pub(crate) fn digest(&self, session: &str) -> String {
-        json::digest(&format!("{session}{}", json::canonical(&json::encode(self))))
+        json::digest(&format!("{session}{}", json::canonical(&json::encode(&self.without_shown_texts()))))
     }
 }
 

@@ -198,6 +198,11 @@ impl Gate<'_> {
                 let message = format!("No open grant for this control covers its records, which are named {names}.");
                 (Reason::OtherRecord, message)
             }
+            Miss::NotShown(name) => {
+                let (wanted, name) = (expected(Key::Context(&Subject::RecordShows)), shorten(&mask::name(name), 200));
+                let message = format!("The grant is only for records that show {wanted}, and {name:?} does not.");
+                (Reason::OtherRecord, message)
+            }
             Miss::MissingField(label) => {
                 let labels: Vec<_> = call.context.inputs.iter().map(|input| &input.label).collect();
                 let labels = shorten(&format!("{labels:?}"), 400);

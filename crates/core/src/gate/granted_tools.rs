@@ -13,6 +13,8 @@ pub struct GrantedTools {
     changes_files: bool,
     /// A grant leaves values for the person to confirm.
     pub leaves_values: bool,
+    /// A grant leaves its records for the person to confirm.
+    pub leaves_records: bool,
     /// A grant stands for one row of the table of changes.
     pub has_rows: bool,
 }
@@ -26,6 +28,7 @@ impl GrantedTools {
             if is_per_item(plan, permit) {
                 tools.per_item.insert(grant.tool.clone());
             }
+            tools.leaves_records |= grant.leaves_records_open();
             tools.has_rows |= grant.row.is_some();
             tools.changes_files |= grant.is_for_files();
             tools.leaves_values |= grant.entered().any(|(_, limit)| *limit == Limit::Ask);

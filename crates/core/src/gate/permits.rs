@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::{Attempt, Gate, Permit, Reason, Source, Spend, strict_check};
 use crate::effect::confirmed_control;
+use crate::observed::PageRecord;
 use crate::plan::{Grant, Key, Limit, Range, Rule, Subject, web_address};
 use crate::session::Run;
 use crate::{Role, ToolKind};
@@ -29,6 +30,8 @@ pub(crate) enum Miss<'a> {
     OutsideSites(&'a str),
     UnnamedControl,
     OtherRecord,
+    /// The record with this name does not show what the grant asks for.
+    NotShown(&'a str),
     MissingField(&'a str),
     /// The field's earlier value cannot be checked, since the agent gave it one in the address.
     SetByAddress(&'a str),
@@ -173,6 +176,12 @@ impl Gate<'_> {
         if !self.holds_for_records(attempt, grant) {
             return Err(Miss::OtherRecord);
         }
+        if let Some(name) = self.record_not_showing(attempt, grant) {
+            return Err(Miss::NotShown(name));
+        }
+        if grant.leaves_records_open() && !run.has_confirmed_records(at, attempt.records) {
+            fit.question = Some(Reason::ConfirmValue);
+        }
         let mut spent = Cow::Borrowed(run.spent(at));
         for _ in attempt.charged.iter().filter(|earlier| **earlier == at) {
             spent.to_mut().add(&fit.spend);
@@ -209,9 +218,7 @@ impl Gate<'_> {
     fn within_limits<'a>(&self, attempt: &Attempt, grant: &'a Grant, fit: &mut Fit) -> Result<(), Miss<'a>> {
         for (key, limit) in grant.limits() {
             match key {
-                Key::Field(_) => continue,
-                Key::Context(Subject::Record) if *limit == Limit::Ask => fit.question = Some(Reason::ConfirmValue),
-                Key::Context(Subject::Record) => {}
+                Key::Field(_) | Key::Context(Subject::Record | Subject::RecordShows) => {}
                 Key::Context(Subject::Control) if self.confirms_named_control(attempt, limit) => {}
                 Key::Argument(_) | Key::Context(_) => self.within_limit(attempt, key, limit, fit)?,
             }
@@ -261,6 +268,16 @@ impl Gate<'_> {
             limit.rule().is_none_or(|rule| names.iter().any(|name| rule.holds_for_text(name, self.scope)))
         };
         attempt.records.iter().all(|record| has_allowed_name(&record.names))
+    }
+
+    /// The name of the first record that lacks the text which the grant asks for.
+    fn record_not_showing<'a>(&self, attempt: &Attempt<'a>, grant: &Grant) -> Option<&'a str> {
+        let rule = grant.context.get(&Subject::RecordShows)?.rule()?;
+        if attempt.records.is_empty() {
+            return Some("");
+        }
+        let shows_it = |record: &PageRecord| record.shows.iter().any(|text| rule.holds_for_text(text, self.scope));
+        attempt.records.iter().find(|record| !shows_it(record)).map(PageRecord::name)
     }
 
     pub(super) fn aim(&self, attempt: &Attempt, grant: &Grant) -> Aim {

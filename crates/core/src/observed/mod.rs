@@ -74,6 +74,10 @@ pub struct PageRecord {
     /// It is the page itself, and not a row, list item or card in it.
     #[serde(default, skip_serializing_if = "is_false")]
     pub whole_page: bool,
+    /// Its lines, labels and badges. They are only for the verdict, so they are never stored or compared.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
+    pub shows: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -161,7 +165,7 @@ impl Context {
             Subject::Control => self.control.clone().map(Value::String),
             Subject::Fields => self.fields.clone(),
             Subject::Link => self.link.clone().map(Value::String),
-            Subject::Record => None,
+            Subject::Record | Subject::RecordShows => None,
             Subject::Role => self.role.clone().map(Value::String),
             Subject::Url => self.url.clone().map(Value::String),
             Subject::Other(key) => self.to_map().remove(key),
@@ -186,7 +190,7 @@ impl Context {
             other,
         } = self;
         let texts = [url, control, role, link].into_iter().flatten();
-        let texts = texts.chain(record.iter().flat_map(|record| &record.names)).chain(also);
+        let texts = texts.chain(record.iter().flat_map(|record| record.names.iter().chain(&record.shows))).chain(also);
         let entered = inputs.iter().flat_map(|input| {
             [&input.label, &input.value].into_iter().chain(&input.given).chain(&input.record).chain(&input.about)
         });
@@ -205,6 +209,14 @@ impl Context {
     /// Less the values that the site gave. A look sends none of them, so the journal has no use for them.
     pub(crate) fn without_site_values(&self) -> Self {
         Self { fields: None, inputs: self.edits().cloned().collect(), also: Vec::new(), ..self.clone() }
+    }
+
+    /// Less the texts that its records show, which may change from one moment to the next, as "2 minutes ago" does.
+    pub fn without_shown_texts(mut self) -> Self {
+        for record in &mut self.record {
+            record.shows.clear();
+        }
+        self
     }
 
     /// A key of ours whose value has the wrong type, and what was expected.

@@ -27,7 +27,7 @@ pub struct Grant {
     /// Limits on what the model writes. An argument that is not named here is refused, unless it is free.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub args: BTreeMap<String, Limit>,
-    /// Limits on what the host observes: `url`, `control`, `role`, `record`, `fields` and `link`.
+    /// Limits on what the host observes: `url`, `control`, `role`, `record`, `record_shows`, `fields` and `link`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub context: BTreeMap<Subject, Limit>,
     /// A limit for each field that the change enters, by label. Any other field must be as the site gave it.
@@ -146,6 +146,11 @@ impl Grant {
     /// Only a grant that says which control it means lets a change be sent.
     pub(crate) fn names_control(&self) -> bool {
         self.context.get(&Subject::Control).is_some_and(|limit| *limit != Limit::Any)
+    }
+
+    /// Whether the person confirms which records it is used on.
+    pub(crate) fn leaves_records_open(&self) -> bool {
+        [Subject::Record, Subject::RecordShows].iter().any(|subject| self.context.get(subject) == Some(&Limit::Ask))
     }
 
     /// The names of its records, if it lists them.

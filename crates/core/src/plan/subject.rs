@@ -11,6 +11,8 @@ pub enum Subject {
     Fields,
     Link,
     Record,
+    /// The texts that each record shows, of which one must fit.
+    RecordShows,
     Role,
     Url,
     /// A key of the host's own.
@@ -27,7 +29,8 @@ pub enum Key<'a> {
 }
 
 impl Subject {
-    pub(crate) const KNOWN: [Self; 6] = [Self::Control, Self::Fields, Self::Link, Self::Record, Self::Role, Self::Url];
+    pub(crate) const KNOWN: [Self; 7] =
+        [Self::Control, Self::Fields, Self::Link, Self::Record, Self::RecordShows, Self::Role, Self::Url];
 
     pub fn name(&self) -> &str {
         match self {
@@ -35,6 +38,7 @@ impl Subject {
             Self::Fields => "fields",
             Self::Link => "link",
             Self::Record => "record",
+            Self::RecordShows => "record_shows",
             Self::Role => "role",
             Self::Url => "url",
             Self::Other(key) => key,
@@ -45,7 +49,7 @@ impl Subject {
     pub(crate) fn lifts_default(&self) -> bool {
         match self {
             Self::Url | Self::Link | Self::Fields => true,
-            Self::Control | Self::Record | Self::Role | Self::Other(_) => false,
+            Self::Control | Self::Record | Self::RecordShows | Self::Role | Self::Other(_) => false,
         }
     }
 }
@@ -81,6 +85,6 @@ impl<'a> Key<'a> {
 
     /// Whether it only says which control is meant.
     pub(crate) fn picks_control(self) -> bool {
-        matches!(self, Self::Context(Subject::Control | Subject::Role | Subject::Record))
+        matches!(self, Self::Context(Subject::Control | Subject::Role | Subject::Record | Subject::RecordShows))
     }
 }

@@ -62,6 +62,7 @@ phrases! {
     Anything = "anything (unlimited)",
     AskedValue = "a value that you confirm",
     StartingWith = "text starting with {0}",
+    Containing = "text containing {0}",
     AddressOn = "an address on {0}",
     AddressUnder = "an address under {0}",
     PathMatching = "a path matching {0}",
@@ -108,7 +109,9 @@ phrases! {
     EnteredFrom = "{0}: {1}, from {2}",
     GoesWithIt = "Goes with it: {0}",
     AnyRecord = "Any record",
-    AnyRecordUnder = "Any record that the agent picks under {0}",
+    AnyRecordUnder = "Any record under {0}",
+    RecordShowing = "{0}, only if the record shows {1}",
+    RecordsToConfirm = "Records that you confirm during the run",
     UpTo = "{0} (up to {1} times)",
 
     AnswerAccepted = "Accepted",

@@ -67,7 +67,8 @@ impl Table {
         let row = |RowValues { row: name, values }: &RowValues| {
             let grant = run.grant_for_values(name, values).cloned().unwrap_or_default();
             let record = grant.record_names().first().filter(|_| grant.row.is_some()).unwrap_or(name);
-            let mut row = planned_row(&grant, name.clone(), Some(record), words);
+            let mut row =
+                planned_row(&Grant { max_calls: Some(1), ..grant.clone() }, name.clone(), Some(record), words);
             for cell in &mut row.cells {
                 cell.editable = values.contains_key(&cell.id);
                 if let Some(value) = values.get(&cell.id) {
@@ -146,7 +147,7 @@ pub(super) fn is_in_table(permit: &Permit, contract: &Contract) -> bool {
 pub(super) fn says_all_of(permit: &Permit, contract: &Contract) -> bool {
     let grant = &permit.grant;
     let is_shown = |subject: &Subject| match subject {
-        Subject::Control | Subject::Role | Subject::Record => true,
+        Subject::Control | Subject::Role | Subject::Record | Subject::RecordShows => true,
         // It only narrows the plan's sites.
         Subject::Url => {
             grant.context.get(subject).and_then(Limit::rule).is_some_and(|rule| matches!(rule, Rule::UrlPrefix(_)))
@@ -193,7 +194,11 @@ fn places(permit: &Permit, words: &Words) -> Vec<(RowPlace, Option<String>)> {
             vec![(RowPlace::Call { step, index }, (!names.is_empty()).then(|| names.join(", ")))]
         }
         (&Source::Written(index), step) if names.is_empty() => {
-            let described = grant.context.get(&Subject::Record).map(|limit| words.limit(limit));
+            let described = if grant.leaves_records_open() {
+                Some(words.say(Phrase::RecordsToConfirm, &[]))
+            } else {
+                grant.context.get(&Subject::Record).map(|limit| words.limit(limit))
+            };
             vec![(RowPlace::Grant { step, index, name: 0 }, described)]
         }
         (&Source::Written(index), step) => {
@@ -234,7 +239,6 @@ fn planned_row(grant: &Grant, id: String, record: Option<&str>, words: &Words) -
     let record = match (record, grant.context.get(&Subject::Url).and_then(Limit::rule)) {
         (Some(record), _) => visible_line(record),
         (None, Some(Rule::UrlPrefix(prefix))) if grant.max_calls == Some(1) => prefix.to_string(),
-        // The step may say which records it means, but the gate cannot hold the agent to that.
         (None, Some(Rule::UrlPrefix(prefix))) => words.say(Phrase::AnyRecordUnder, &[prefix]),
         // Away from a page there is no record, and only its name tells one row from another.
         (None, _) => match grant.row.as_ref().filter(|_| !grant.names_control()) {
@@ -244,7 +248,7 @@ fn planned_row(grant: &Grant, id: String, record: Option<&str>, words: &Words) -
     };
     TableRow {
         id,
-        record,
+        record: words.with_required_text(record, grant),
         action,
         cells,
         also: grant.also.iter().map(|item| visible_line(item)).collect(),

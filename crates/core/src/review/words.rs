@@ -102,9 +102,11 @@ impl<'a> Words<'a> {
         if let Some(place) = self.place(grant, tool) {
             text = self.say(Phrase::On, &[&text, &place]);
         }
+        text = self.with_required_text(text, grant);
         for (subject, limit) in &grant.context {
             let is_said = match subject {
                 Subject::Url | Subject::Control | Subject::Role | Subject::Record => true,
+                Subject::RecordShows => limit.rule().is_some(),
                 Subject::Fields => sent_fields(grant).is_some(),
                 Subject::Link | Subject::Other(_) => false,
             };
@@ -122,6 +124,14 @@ impl<'a> Words<'a> {
             None if tool.is_none_or(|tool| tool.effect == Effect::Destructive) => self.say(Phrase::Once, &[&text]),
             None if grant.names_control() => self.say(Phrase::TimesOrOnce, &[&text, &DEFAULT_CALLS]),
             None => self.say(Phrase::Times, &[&text, &DEFAULT_CALLS]),
+        }
+    }
+
+    /// Adds what a record must show, if the grant says.
+    pub(super) fn with_required_text(&self, so_far: String, grant: &Grant) -> String {
+        match grant.context.get(&Subject::RecordShows).and_then(Limit::rule) {
+            Some(rule) => self.say(Phrase::RecordShowing, &[&so_far, &self.limit(&rule.clone().into())]),
+            None => so_far,
         }
     }
 

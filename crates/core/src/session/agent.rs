@@ -104,6 +104,7 @@ impl Session {
         let allowed = decision.is_allowed();
         let is_look = decision.reason == Reason::Look;
         let fits = call.check_size().is_ok();
+        let call = &*call.without_shown_texts();
         let mut masked = if fits { mask::call(call) } else { name_only(&call.tool) };
         let has_secret = fits && holds_secret(call, &masked);
         masked.context.changed = masked.context.changed.take().map(|changed| changed.for_journal(&refused_files));

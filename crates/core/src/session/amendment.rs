@@ -185,7 +185,7 @@ fn limited_to(attempt: &Attempt, run: &Run) -> Option<Grant> {
                 let is_known = names.iter().all(|name| !name.trim().is_empty() && !name.contains(MASK));
                 Some(if is_known { Rule::Named(names).into() } else { Limit::Ask })
             }
-            Subject::Other(_) => None,
+            Subject::RecordShows | Subject::Other(_) => None,
         };
         if let Some(limit) = limit {
             context.insert(subject, limit);

@@ -52,7 +52,7 @@ fn context(call: &Call) -> Context {
 }
 
 pub(crate) fn page_record(record: &PageRecord) -> PageRecord {
-    PageRecord { names: record.names.iter().map(|one| name(one)).collect(), ..*record }
+    PageRecord { names: record.names.iter().map(|one| name(one)).collect(), shows: Vec::new(), ..*record }
 }
 
 pub(crate) fn input(call: &Call, found: &Input) -> Input {

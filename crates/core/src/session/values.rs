@@ -19,6 +19,7 @@ use crate::{Decision, Reason, Refusal, Time, Verdict};
 pub struct RowValues {
     /// A row of the plan. Where the plan lists no rows, the name of a record.
     pub row: String,
+    /// Empty where only the choice of the record is open.
     pub values: BTreeMap<String, String>,
 }
 
@@ -95,11 +96,23 @@ pub(super) fn edited(proposed: &[RowValues], edits: &[RowEdit]) -> Result<Vec<Ro
 impl Run {
     /// The live grant that leaves exactly these fields open for this row.
     pub(crate) fn grant_for_values(&self, row: &str, values: &BTreeMap<String, String>) -> Option<&Grant> {
+        self.numbered_grant_for_values(row, values).map(|(_, grant)| grant)
+    }
+
+    fn numbered_grant_for_values(&self, row: &str, values: &BTreeMap<String, String>) -> Option<(usize, &Grant)> {
         let is_planned = self.rows.is_planned(row);
-        self.live_permits().map(|(_, permit)| &permit.grant).find(|grant| {
+        self.live_permits().map(|(at, permit)| (at, &permit.grant)).find(|(_, grant)| {
             let is_its_own = grant.row.as_ref().map_or(!is_planned, |own| key(own) == key(row));
-            is_its_own && !values.is_empty() && open_labels(grant).into_iter().eq(values.keys())
+            let leaves_something_open = !values.is_empty() || grant.leaves_records_open();
+            is_its_own && leaves_something_open && open_labels(grant).into_iter().eq(values.keys())
         })
+    }
+
+    /// Whether the person has confirmed each of these records for the grant at `at`, and none is changed yet.
+    pub(crate) fn has_confirmed_records(&self, at: usize, records: &[PageRecord]) -> bool {
+        let mut unused = self.confirmed_records.clone();
+        // Records may share a name, and one confirmation is for one record.
+        !records.is_empty() && records.iter().all(|record| take_confirmation(&mut unused, at, record))
     }
 
     pub(crate) fn confirmed_value(&self, grant: &Grant, records: &[PageRecord], label: &str) -> Option<&str> {
@@ -113,7 +126,14 @@ impl Run {
 
     /// A grant for many records must not send one record's confirmed values again. A planned row has its own count.
     pub(super) fn use_up_values<'a>(&mut self, records: &[PageRecord], spends: impl Iterator<Item = &'a Spend>) {
-        let mut grants = spends.filter_map(|spend| self.contract.permits.get(spend.permit)).map(|permit| &permit.grant);
+        let spends: Vec<_> = spends.collect();
+        for spend in &spends {
+            for record in records {
+                take_confirmation(&mut self.confirmed_records, spend.permit, record);
+            }
+        }
+        let mut grants =
+            spends.iter().filter_map(|spend| self.contract.permits.get(spend.permit)).map(|permit| &permit.grant);
         if !grants.any(|grant| grant.row.is_none() && !open_labels(grant).is_empty()) {
             return;
         }
@@ -126,6 +146,9 @@ impl Run {
 
     pub(super) fn confirm_values(&mut self, proposed: &[RowValues], kept: Vec<RowValues>) {
         for RowValues { row, values } in kept {
+            if let Some((at, _)) = self.numbered_grant_for_values(&row, &values) {
+                self.confirmed_records.insert((at, key(&row)));
+            }
             self.values.insert(key(&row), values);
         }
         for RowValues { row, .. } in proposed {
@@ -138,4 +161,8 @@ impl Run {
 
 fn open_labels(grant: &Grant) -> Vec<&String> {
     grant.entered().filter(|(_, limit)| **limit == Limit::Ask).map(|(label, _)| label).collect()
+}
+
+fn take_confirmation(confirmed: &mut BTreeSet<(usize, String)>, at: usize, record: &PageRecord) -> bool {
+    record.names.iter().any(|name| confirmed.remove(&(at, key(name))))
 }

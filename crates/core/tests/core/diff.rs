@@ -34,6 +34,7 @@ fn limits() {
            {"one_of": [1, 2]} > {"one_of": [2]}
            {"one_of": [1, 2]} > {"equals": [2, 1]}
            {"starts_with": "Send"} > {"starts_with": "send now"}
+           {"contains": "casino"} > {"contains": "Online casino"}
            {"starts_with": "Send"} <> {"starts_with": "Sender"}
            {"site": "*.a.example"} > {"site": "b.a.example"}
            {"site": "*.a.example"} > {"site": "a.example"}

@@ -42,6 +42,11 @@ fn one_of() {
 }
 
 #[test]
+fn contains() {
+    assert_limit(r#"{"contains": "free casino"}"#, r#""FREE  Casinos!", "A free casino""#, r#""casino", "", 5"#);
+}
+
+#[test]
 fn starts_with() {
     assert_limit(
         r#"{"starts_with": "Follow"}"#,

@@ -34,4 +34,5 @@ mod secrets;
 mod shop;
 mod snapshots;
 mod table;
+mod unnamed_records;
 mod year;

@@ -30,7 +30,7 @@ pub(crate) fn tools(session: &Session, compact: bool) -> Vec<ToolSpec> {
         notes,
         ledger: plan.memory.ledger.is_some(),
         going_back: !compact,
-        values: session.granted_tools().is_some_and(|granted| granted.leaves_values),
+        values: session.granted_tools().is_some_and(|granted| granted.leaves_values || granted.leaves_records),
         long_plan: plan.steps.len() > LISTED_STEPS,
         sandbox: session.environment().confines_commands,
     })

@@ -39,6 +39,9 @@ marked by the server's answer. If a row cannot be done, mark it as failed with u
 
 const OPEN_VALUES: &str = "Where values are open, first work them out for all rows, and call propose_values once.";
 
+const OPEN_RECORDS: &str = "Where the person confirms the records, first find them all, and call propose_values once. \
+Give each record's name as its row, with the values that are open, if any.";
+
 const LONG_RUN: &str =
     "Turns about finished steps and rows are dropped as you go, so keep what you will need in notes or fields.";
 
@@ -135,6 +138,9 @@ pub(crate) fn system(session: &Session, agenda: &Agenda, settings: &Settings) ->
     if let Some(granted) = session.granted_tools().filter(|granted| granted.has_rows) {
         line("Changes", ROWS);
         line("Values", if granted.leaves_values { OPEN_VALUES } else { "" });
+    }
+    if session.granted_tools().is_some_and(|granted| granted.leaves_records) {
+        line("Records", OPEN_RECORDS);
     }
     if plan.memory.ledger.is_some() || plan.steps.len() > LISTED_STEPS {
         line("Memory", LONG_RUN);

@@ -32,6 +32,19 @@ struct Change {
     from: Option<BTreeMap<String, Value>>,
     /// How many records there may be, when they cannot be named yet.
     times: Option<u32>,
+    /// Which records those are. Left out, the person confirms them.
+    which: Option<Which>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Which {
+    /// Those that have this as a whole text, such as a status or a label.
+    Shows(String),
+    /// Those that have this anywhere in their text.
+    Mentions(String),
+    All,
+    Ask,
 }
 
 /// The rows of one plan.
@@ -79,7 +92,9 @@ impl Rows {
         let names: Vec<_> = names.iter().filter_map(text_of).filter(|name| !name.trim().is_empty()).collect();
         if names.is_empty() {
             let unnamed = "expected record to name what is changed, or times to say how many there may be";
-            return Ok(vec![Grant { max_calls: Some(change.times.ok_or(unnamed)?), ..shared }]);
+            let mut grant = Grant { max_calls: Some(change.times.ok_or(unnamed)?), ..shared };
+            grant.context.extend(limit_on_records(change.which.as_ref().unwrap_or(&Which::Ask))?);
+            return Ok(vec![grant]);
         }
         let mut grants = Vec::new();
         for name in &names {
@@ -114,6 +129,19 @@ impl Rows {
             name = format!("{base} ({number})");
         }
         name
+    }
+}
+
+/// What holds the agent to the right records, where the plan cannot name them.
+fn limit_on_records(which: &Which) -> Result<Option<(Subject, Limit)>, String> {
+    match which {
+        Which::Shows(text) | Which::Mentions(text) if text.trim().is_empty() => {
+            Err("expected which to give some text that each record shows, or to be \"all\" or \"ask\"".to_owned())
+        }
+        Which::Shows(text) => Ok(Some((Subject::RecordShows, Rule::Named(vec![text.clone()]).into()))),
+        Which::Mentions(text) => Ok(Some((Subject::RecordShows, Rule::Contains(text.clone()).into()))),
+        Which::All => Ok(None),
+        Which::Ask => Ok(Some((Subject::Record, Limit::Ask))),
     }
 }
 

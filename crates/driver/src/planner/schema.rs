@@ -66,6 +66,8 @@ pub(super) fn reply_schema(tools: &Catalogue, compact: bool, may_look: bool) -> 
 pub(super) fn page_reply_schema(tools: &Catalogue, may_look: bool) -> String {
     let (texts, number) = (list(TEXT, 0, 6), r#"{"type":"integer"}"#);
     let record = format!(r#"{{"anyOf":[{TEXT},{}]}}"#, list(TEXT, 1, 500));
+    let kinds = [object(&[("shows", TEXT)], 1), object(&[("mentions", TEXT)], 1), one_of(["all", "ask"])];
+    let which = format!(r#"{{"anyOf":[{}]}}"#, kinds.join(","));
     let change = [
         ("press", TEXT),
         ("record", &record),
@@ -74,6 +76,7 @@ pub(super) fn page_reply_schema(tools: &Catalogue, may_look: bool) -> String {
         ("from", OBJECT),
         ("tool", TEXT),
         ("times", number),
+        ("which", &which),
     ];
     let (changes, uses) = (list(&object(&change, 1), 0, 500), uses_schema(tools));
     let step = [

@@ -2,6 +2,7 @@
 //! covers, and how it is put in words.
 
 mod command;
+mod contains;
 mod equals;
 mod named;
 mod one_of;
@@ -39,6 +40,7 @@ pub enum Rule {
     Equals(Value),
     OneOf(Vec<Value>),
     StartsWith(String),
+    Contains(String),
     Named(Vec<String>),
     Site(Site),
     UrlPrefix(UrlPrefix),
@@ -96,6 +98,7 @@ impl Rule {
             (Self::Range(range), _) => range::holds(range, value),
             (
                 Self::StartsWith(_)
+                | Self::Contains(_)
                 | Self::Named(_)
                 | Self::Site(_)
                 | Self::UrlPrefix(_)
@@ -111,6 +114,7 @@ impl Rule {
             Self::Equals(expected) => expected == text,
             Self::OneOf(listed) => listed.iter().any(|one| one == text),
             Self::StartsWith(words) => starts_with::holds(words, text),
+            Self::Contains(part) => contains::holds(part, text),
             Self::Named(names) => named::holds(names, text),
             Self::Site(site) => site::holds(site, text),
             Self::UrlPrefix(prefix) => url_prefix::holds(prefix, text),
@@ -130,6 +134,7 @@ impl Rule {
             (_, Self::Equals(value)) => holds(value),
             (Self::OneOf(listed), _) => one_of::covers(listed, other),
             (Self::StartsWith(words), _) => starts_with::covers(words, other),
+            (Self::Contains(part), _) => contains::covers(part, other),
             (Self::Named(names), _) => named::covers(names, other),
             (Self::Site(site), _) => site::covers(site, other),
             (Self::UrlPrefix(prefix), _) => url_prefix::covers(prefix, other),
@@ -144,6 +149,7 @@ impl Rule {
             Self::Equals(value) => equals::describe(value),
             Self::OneOf(listed) => one_of::describe(listed, book),
             Self::StartsWith(words) => starts_with::describe(words, book),
+            Self::Contains(part) => contains::describe(part, book),
             Self::Named(names) => named::describe(names, book),
             Self::Site(site) => site::describe(site, book),
             Self::UrlPrefix(prefix) => url_prefix::describe(prefix, book),
@@ -158,6 +164,7 @@ impl Rule {
             Self::Equals(value) => vec![("equals", value)],
             Self::OneOf(values) => vec![("one_of", values.into())],
             Self::StartsWith(words) => vec![("starts_with", words.into())],
+            Self::Contains(part) => vec![("contains", part.into())],
             Self::Named(names) => vec![("named", named::write(names))],
             Self::Site(site) => vec![("site", site.to_string().into())],
             Self::UrlPrefix(prefix) => vec![("url_prefix", prefix.to_string().into())],
@@ -168,8 +175,8 @@ impl Rule {
     }
 }
 
-const FORMS: &str = "\"any\", \"ask\", or an object with one of equals, one_of, starts_with, named, site, url_prefix, \
-                     path, command, or with min, max and total";
+const FORMS: &str = "\"any\", \"ask\", or an object with one of equals, one_of, starts_with, contains, named, site, \
+                     url_prefix, path, command, or with min, max and total";
 
 impl TryFrom<Value> for Limit {
     type Error = String;
@@ -201,6 +208,7 @@ fn read_rule(members: &Map<String, Value>) -> Result<Rule, String> {
         ["equals"] => equals::parse(value),
         ["one_of"] => one_of::parse(value),
         ["starts_with"] => starts_with::parse(value),
+        ["contains"] => contains::parse(value),
         ["named"] => named::parse(value),
         ["site"] => site::parse(value),
         ["url_prefix"] => url_prefix::parse(value),
@@ -251,7 +259,7 @@ impl schemars::JsonSchema for Limit {
             form("one_of", json!({"type": "array"})),
             form("named", json!({"type": ["string", "array"], "minLength": 1, "items": {"type": "string"}})),
         ];
-        let texts = ["starts_with", "site", "url_prefix", "path", "command"];
+        let texts = ["starts_with", "contains", "site", "url_prefix", "path", "command"];
         forms.extend(texts.map(|key| form(key, json!({"type": "string", "minLength": 1}))));
         forms.push(json!({"type": "object", "additionalProperties": false,
             "anyOf": [{"required": ["min"]}, {"required": ["max"]}, {"required": ["total"]}],

@@ -41,6 +41,8 @@ pub(crate) struct Run {
     possibly_applied: BTreeMap<u64, Call>,
     /// The values that the person confirmed in this run, by the key of their row.
     pub(super) values: BTreeMap<String, BTreeMap<String, String>>,
+    /// The records that the person confirmed for a grant that left them open: its place, and the key of their name.
+    pub(super) confirmed_records: BTreeSet<(usize, String)>,
     /// Changes that the server refused, or whose answer was lost, by entry.
     undelivered: BTreeSet<u64>,
     /// Whether a change was accepted, or may have been.
@@ -99,6 +101,7 @@ impl Run {
             failed: Vec::new(),
             possibly_applied: BTreeMap::new(),
             values: BTreeMap::new(),
+            confirmed_records: BTreeSet::new(),
             undelivered: BTreeSet::new(),
             delivered: false,
             workspace_changed: 0,
@@ -204,6 +207,7 @@ impl Run {
 
     pub(super) fn forget_confirmations(&mut self) {
         self.values.clear();
+        self.confirmed_records.clear();
         self.confirmed_sites.clear();
     }
 

@@ -49,7 +49,7 @@ impl Operation {
             call,
             control: if names_control { Some(control?) } else { None },
             page: context.url.clone().filter(|_| tool.operates_controls())?,
-            records: context.record.clone(),
+            records: context.clone().without_shown_texts().record,
             fills: tool.kind == Some(ToolKind::Fill),
             follows_link: context.signs.as_ref().is_some_and(|signs| signs.element == Some(ElementKind::Link)),
         })
