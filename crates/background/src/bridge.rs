@@ -1,7 +1,7 @@
 //! The browser's extension APIs. See extension/background/bridge.ts.
 
 use countersign_core::review::Phrasebook;
-use countersign_core::{Catalogue, Gather as _, Time, json};
+use countersign_core::{Catalogue, Time, json};
 use countersign_messages::Screen;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -82,7 +82,7 @@ extern "C" {
 pub(crate) fn phrasebook(tools: &Catalogue) -> Phrasebook {
     let phrases = Phrasebook::english().iter().map(|(key, _)| ((*key).to_owned(), message(&format!("card_{key}"))));
     let verbs = tools.iter().map(|tool| format!("tool_{}", tool.name)).map(|key| (key.clone(), message(&key)));
-    Phrasebook::new(phrases.chain(verbs).filter(|(_, text)| !text.is_empty()).gather())
+    Phrasebook::new(phrases.chain(verbs).filter(|(_, text)| !text.is_empty()).collect())
 }
 
 /// In Firefox it is a window, which has the same methods.

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use countersign_core::Gather as _;
 use countersign_messages::HistoryRow;
 
 use crate::Result;
@@ -12,7 +11,7 @@ use crate::worker::Worker;
 pub(crate) async fn rows(worker: &Worker) -> Result<Vec<HistoryRow>> {
     let records = worker.store.records().await?;
     let made: BTreeMap<_, _> =
-        records.iter().filter_map(|record| Some((&record.id, (&record.title, record.outlook.derived?)))).gather();
+        records.iter().filter_map(|record| Some((&record.id, (&record.title, record.outlook.derived?)))).collect();
     let numbered = |id: &String| {
         let (title, (kind, at)) = made.get(id)?;
         let earlier = made.iter().filter(|(other, (other_title, (other_kind, other_at)))| {

@@ -1,6 +1,5 @@
 //! The `agent` interface.
 
-use countersign_core::Gather as _;
 use countersign_core::{AgentCommand, Call, RowUpdate};
 
 use crate::bindings::countersign::planner::actions::{ObservedCall, Ruling};
@@ -15,7 +14,7 @@ use crate::{Component, actions, now};
 
 impl Convert<RowUpdate> for agent::RowUpdate {
     fn convert(self) -> RowUpdate {
-        let fields = self.fields.into_iter().map(|field| (field.name, field.value)).gather();
+        let fields = self.fields.into_iter().map(|field| (field.name, field.value)).collect();
         RowUpdate { item: self.item, status: self.status.convert(), fields, reason: String::new() }
     }
 }

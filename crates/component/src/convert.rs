@@ -1,6 +1,5 @@
 //! The core's types as WIT's, and back. Most are alike field for field, which the macros spell out.
 
-use countersign_core::Gather as _;
 use countersign_core::observed::Context;
 use countersign_core::{self as core, Call, Catalogue, Time, json, plan, review};
 use serde_json::{Map, Value};
@@ -176,7 +175,7 @@ pub(crate) fn catalogue(tools: Vec<types::Tool>) -> Result<Catalogue, String> {
     let tool = |types::Tool { name, description, effect, parameters, free, roles }| {
         let parameters = json::parse(&parameters)
             .map_err(|error| format!("the parameters of {name:?} are not valid JSON: {error}"))?;
-        let roles = roles.into_iter().map(|(argument, role)| (argument, role.convert())).gather();
+        let roles = roles.into_iter().map(|(argument, role)| (argument, role.convert())).collect();
         Ok(core::Tool { name, description, effect: effect.convert(), parameters, free, roles, kind: None })
     };
     Catalogue::new(tools.into_iter().map(tool).collect::<Result<_, String>>()?).map_err(|problem| problem.to_string())
@@ -199,7 +198,7 @@ pub(crate) fn arguments(text: &str) -> Result<Map<String, Value>, String> {
 pub(crate) fn context(context: types::Context) -> Result<Context, String> {
     let types::Context { url, control, role, link, destructive, fields, secret } = context;
     let count = fields.len();
-    let fields: Map<String, Value> = fields.into_iter().map(|(label, value)| (label, value.into())).gather();
+    let fields: Map<String, Value> = fields.into_iter().map(|(label, value)| (label, value.into())).collect();
     if fields.len() < count {
         return Err("two fields have the same label, so one would be hidden".to_owned());
     }

@@ -1,6 +1,5 @@
 //! The `person` interface.
 
-use countersign_core::Gather as _;
 use countersign_core::HumanCommand;
 
 use crate::bindings::countersign::planner::tables::RowEdit;
@@ -24,7 +23,7 @@ impl person::Guest for Component {
         by: String,
         files: Vec<(String, String)>,
     ) -> Result<(), Refusal> {
-        by_person(&session, HumanCommand::Approve { revision, by, files: files.into_iter().gather() })
+        by_person(&session, HumanCommand::Approve { revision, by, files: files.into_iter().collect() })
     }
 
     fn approve_edited(
@@ -34,7 +33,7 @@ impl person::Guest for Component {
         files: Vec<(String, String)>,
         edits: Vec<RowEdit>,
     ) -> Result<(), Refusal> {
-        let (files, edits) = (files.into_iter().gather(), edits.convert());
+        let (files, edits) = (files.into_iter().collect(), edits.convert());
         by_person(&session, HumanCommand::ApproveEdited { revision, by, files, edits })
     }
 
@@ -45,7 +44,7 @@ impl person::Guest for Component {
         files: Vec<(String, String)>,
         edits: Vec<RowEdit>,
     ) -> Result<(), Refusal> {
-        let (files, edits) = (files.into_iter().gather(), edits.convert());
+        let (files, edits) = (files.into_iter().collect(), edits.convert());
         by_person(&session, HumanCommand::ApproveForLaterRuns { revision, by, files, edits })
     }
 

@@ -1,6 +1,5 @@
 //! The types of the `tables` interface.
 
-use countersign_core::Gather as _;
 use countersign_core::Usage;
 use countersign_core::plan::RowEdit;
 use countersign_core::review::{
@@ -34,7 +33,7 @@ impl Convert<Cell> for wit::Cell {
 
 impl Convert<RowEdit> for wit::RowEdit {
     fn convert(self) -> RowEdit {
-        RowEdit { id: self.id, keep: self.keep, values: self.values.into_iter().gather() }
+        RowEdit { id: self.id, keep: self.keep, values: self.values.into_iter().collect() }
     }
 }
 

@@ -1,6 +1,5 @@
 //! The `web-review` interface.
 
-use countersign_core::Gather as _;
 use countersign_requests::web::{self, Given, Reply};
 
 use crate::bindings::exports::countersign::planner::driving::DriverBorrow;
@@ -21,7 +20,7 @@ impl wit::Guest for Component {
     ) -> wit::Reply {
         let mut session = session.get::<HeldSession>().0.borrow_mut();
         let mut driver = driver.as_ref().map(|driver| driver.get::<HeldDriver>().driver.borrow_mut());
-        let given = Given { by, files: files.map(|files| files.into_iter().gather()), journal };
+        let given = Given { by, files: files.map(|files| files.into_iter().collect()), journal };
         match web::answer(&mut session, driver.as_deref_mut(), &request, given, now()) {
             Reply::Line(line) => wit::Reply::Line(line),
             Reply::NeedsFiles => wit::Reply::NeedsFiles,

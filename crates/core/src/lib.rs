@@ -31,7 +31,6 @@ mod catalogue;
 pub mod effect;
 mod environment;
 mod gate;
-mod gather;
 pub mod json;
 pub mod observed;
 pub mod plan;
@@ -47,7 +46,6 @@ pub use call::Call;
 pub use catalogue::{Catalogue, Effect, Role, Tool, ToolKind};
 pub use environment::{Enforcement, Environment, Policy, Review};
 pub use gate::{Decision, GrantedTools, Reason, Refusal, Verdict};
-pub use gather::Gather;
 pub use problem::Problem;
 #[cfg(feature = "rehearse")]
 #[doc(hidden)]

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use countersign_core::Gather as _;
 use countersign_core::plan::{Plan, Step};
 use countersign_core::text::shorten;
 
@@ -87,7 +86,7 @@ impl PlanDraft {
     }
 
     fn make_ids_unique(&mut self) {
-        let written = self.steps.iter().map(|draft| draft.step.id.clone()).gather::<BTreeSet<_>>();
+        let written = self.steps.iter().map(|draft| draft.step.id.clone()).collect::<BTreeSet<_>>();
         let mut given = BTreeSet::new();
         let mut renamed = Vec::new();
         for (position, draft) in (1_usize..).zip(&mut self.steps) {
@@ -110,10 +109,10 @@ impl PlanDraft {
 
     fn order(&mut self) {
         let ids: BTreeMap<_, _> =
-            self.steps.iter().map(|draft| (draft.step.id.to_lowercase(), draft.step.id.clone())).gather();
+            self.steps.iter().map(|draft| (draft.step.id.to_lowercase(), draft.step.id.clone())).collect();
         for draft in self.steps.iter_mut().filter(|draft| !draft.depends_on.is_empty()) {
             let named: Option<Vec<_>> = draft.depends_on.iter().map(|text| dependencies(text, &ids)).collect();
-            let named = named.map(|named| named.into_iter().flatten().gather::<BTreeSet<_>>());
+            let named = named.map(|named| named.into_iter().flatten().collect::<BTreeSet<_>>());
             draft.step.after =
                 named.filter(|named| !named.contains(&draft.step.id)).map(|named| named.into_iter().cloned().collect());
             if draft.step.after.is_none() {

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use countersign_core::Gather as _;
-
 use crate::draft::{Ending, PartialReply};
 use crate::quirks::Tools;
 use crate::service::Service;
@@ -41,7 +39,7 @@ pub(crate) fn from_draft(mut draft: PartialReply, prompt: &Prompt, service: Serv
 
 /// Gives each call arguments, and an id that is unique in the conversation.
 fn complete_calls(calls: &mut [ToolCall], prompt: &Prompt) {
-    let mut taken: BTreeSet<String> = prompt.past_calls().map(|call| call.id.clone()).gather();
+    let mut taken: BTreeSet<String> = prompt.past_calls().map(|call| call.id.clone()).collect();
     let mut number = taken.len();
     for call in calls {
         while call.id.is_empty() || !taken.insert(call.id.clone()) {

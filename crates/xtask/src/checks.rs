@@ -7,9 +7,8 @@ use crate::setup::Browser;
 use crate::{extension, hosts, program, setup};
 
 /// The crates with no I/O, whose tests need no built component.
-const PURE: [&str; 8] = [
+const PURE: [&str; 7] = [
     "countersign-scope",
-    "countersign-zones",
     "countersign-core",
     "countersign-formats",
     "countersign-models",

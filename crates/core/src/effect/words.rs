@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use icu_normalizer::DecomposingNormalizer;
+use icu_properties::CodePointMapData;
+use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
 use serde::Deserialize;
-use unicode_normalization::UnicodeNormalization as _;
-use unicode_normalization::char::is_combining_mark;
 
 use crate::json;
 use crate::text::{hides, squeeze};
@@ -56,8 +57,12 @@ static LISTS: LazyLock<Lists> = LazyLock::new(|| {
 /// Letter case, accents, vowel marks and invisible characters must not hide a word.
 fn fold(text: &str) -> String {
     const ARABIC_STRETCH: char = '\u{640}';
-    let is_dropped = |c: char| is_combining_mark(c) || c == ARABIC_STRETCH || (hides(c) && !c.is_whitespace());
-    let letters = text.nfkd().filter(|c| !is_dropped(*c)).flat_map(char::to_lowercase);
+    let is_mark = |c: char| GeneralCategoryGroup::Mark.contains(CodePointMapData::<GeneralCategory>::new().get(c));
+    let is_dropped = |c: char| is_mark(c) || c == ARABIC_STRETCH || (hides(c) && !c.is_whitespace());
+    let letters = DecomposingNormalizer::new_nfkd()
+        .normalize_iter(text.chars())
+        .filter(|c| !is_dropped(*c))
+        .flat_map(char::to_lowercase);
     squeeze(&letters.map(|c| if c.is_alphanumeric() { c } else { ' ' }).collect::<String>())
 }
 

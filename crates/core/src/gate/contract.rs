@@ -8,7 +8,6 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use url::Url;
 
 use super::GrantedTools;
-use crate::Gather as _;
 use crate::plan::{Check, ExcludedPath, Grant, Order, Plan, Rule, Site, UrlPrefix};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -76,7 +75,7 @@ impl Contract {
             permits.extend(written(&step.allow, Some(number)));
             by_step.push(first..permits.len());
         }
-        let mut sites: BTreeSet<_> = plan.sites.iter().cloned().gather();
+        let mut sites: BTreeSet<_> = plan.sites.iter().cloned().collect();
         let mut prefixes = BTreeSet::new();
         for (_, limit) in permits.iter().flat_map(|permit| permit.grant.limits()) {
             match limit.rule() {

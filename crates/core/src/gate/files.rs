@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use countersign_scope::{covers_change, runs_later};
 
 use super::{Attempt, Decision, Gate, Reason, Refusal, Ruling, Share, Spend, Verdict, explain};
+use crate::Role;
 use crate::observed::{Changed, ChangedFile};
 use crate::plan::Grant;
 use crate::session::{CallRecord, Outcome, Run};
 use crate::text::shorten;
-use crate::{Gather as _, Role};
 
 /// How many files a refusal names.
 const LISTED_FILES: usize = 10;
@@ -39,7 +39,7 @@ impl Gate<'_> {
         } else if run.confirms_each {
             Decision::new(Verdict::Ask, Reason::ConfirmChange, explain::question(Reason::ConfirmChange))
         } else {
-            let refused_files = uncovered.iter().map(|file| file.path.clone()).gather();
+            let refused_files = uncovered.iter().map(|file| file.path.clone()).collect();
             return Ok(Ruling { refused_files, ..Ruling::refused(self.explain_changes(attempt, &uncovered, run)) });
         };
         let mut ruling = Ruling::changing(decision);

@@ -12,7 +12,6 @@ use sha2::{Digest as _, Sha256};
 pub use self::decode::decode;
 pub use self::parse::parse;
 pub(crate) use self::parse::parse_stored;
-use crate::Gather as _;
 
 /// How deep arrays and objects may nest.
 pub(crate) const MAX_DEPTH: usize = 64;
@@ -41,7 +40,7 @@ fn write_canonical(value: &Value, out: &mut String) {
         }
         Value::Object(members) => {
             // Another crate in the build can switch `Map` to insertion order.
-            let sorted: std::collections::BTreeMap<_, _> = members.iter().gather();
+            let sorted: std::collections::BTreeMap<_, _> = members.iter().collect();
             out.push('{');
             for (index, (key, member)) in sorted.into_iter().enumerate() {
                 let _ = write!(out, "{}{}:", if index == 0 { "" } else { "," }, Value::from(key.as_str()));

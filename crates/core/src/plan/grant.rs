@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{Key, Limit, Rule, Subject};
-use crate::Gather as _;
 use crate::observed::ChangedFile;
 
 /// How many destructive calls a grant without `max_calls` allows.
@@ -230,11 +229,11 @@ impl ExactCall {
             context.insert(Subject::Fields, equals(fields.clone().into()));
         }
         let entered = |values: &BTreeMap<String, String>| {
-            values.iter().map(|(label, value)| (label.clone(), equals(value.as_str().into()))).gather()
+            values.iter().map(|(label, value)| (label.clone(), equals(value.as_str().into()))).collect()
         };
         Grant {
             tool: tool.clone(),
-            args: args.iter().map(|(key, value)| (key.clone(), equals(value.clone()))).gather(),
+            args: args.iter().map(|(key, value)| (key.clone(), equals(value.clone()))).collect(),
             row: row.clone().filter(|_| context.contains_key(&Subject::Record)),
             context,
             enters: enters.as_ref().map(entered),

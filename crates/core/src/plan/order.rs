@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::Step;
-use crate::Gather as _;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Order {
@@ -14,7 +13,7 @@ pub(crate) struct Order {
 impl Order {
     /// Unknown ids are left out here; validation reports them.
     pub(crate) fn of(steps: &[Step]) -> Self {
-        let positions: BTreeMap<_, _> = steps.iter().enumerate().map(|(at, step)| (step.id.clone(), at)).gather();
+        let positions: BTreeMap<_, _> = steps.iter().enumerate().map(|(at, step)| (step.id.clone(), at)).collect();
         let after = steps.iter().enumerate().map(|(at, step)| match &step.after {
             Some(ids) => ids.iter().filter_map(|id| positions.get(id).copied()).collect(),
             None => at.checked_sub(1).into_iter().collect(),

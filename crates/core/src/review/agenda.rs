@@ -10,7 +10,7 @@ use super::{Activity, GrantLine, StepState};
 use crate::gate::{GrantedTools, Source};
 use crate::plan::{Check, Grant, Plan, Step};
 use crate::session::{CallRecord, Rows, Run};
-use crate::{Gather as _, Outcome, Reason, RowStatus, Session, Verdict};
+use crate::{Outcome, Reason, RowStatus, Session, Verdict};
 
 /// How many of the latest calls are searched for changes.
 const SEARCHED_CALLS: usize = 100;
@@ -127,7 +127,7 @@ impl<'a> Agenda<'a> {
     /// among [`Self::rows_to_do`].
     pub fn rows_not_made(&self) -> impl Iterator<Item = (&'a Grant, bool)> + use<'a> {
         let run = self.run;
-        let live: BTreeSet<_> = run.live_permits().map(|(at, _)| at).gather();
+        let live: BTreeSet<_> = run.live_permits().map(|(at, _)| at).collect();
         run.contract.permits.iter().enumerate().filter_map(move |(at, permit)| {
             let status = run.rows.get(permit.grant.row.as_ref()?)?.status;
             let is_to_do = status == RowStatus::Pending && run.spent(at).calls == 0 && live.contains(&at);

@@ -1,6 +1,5 @@
 //! What came from the user, as against a page, a file or a model.
 
-use crate::Gather as _;
 use crate::json;
 use crate::plan::Site;
 use crate::session::{Author, Remark, State};
@@ -29,7 +28,7 @@ impl UsersWords {
         for (at, revision) in
             state.revisions.iter().enumerate().filter(|(_, revision)| revision.author == Author::Person)
         {
-            let inherited: std::collections::BTreeSet<_> = pieces(revision.parent).into_iter().gather();
+            let inherited: std::collections::BTreeSet<_> = pieces(revision.parent).into_iter().collect();
             for piece in pieces(Some(at)).iter().filter(|piece| !inherited.contains(*piece)) {
                 text.extend(["\n", piece]);
             }

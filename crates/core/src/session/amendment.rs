@@ -8,7 +8,6 @@ use super::agent::recorded;
 use super::event::Event;
 use super::mask::{self, MASK};
 use super::{Run, Session, storable};
-use crate::Gather as _;
 use crate::gate::{Attempt, Closest, Miss, Source};
 use crate::plan::{Grant, Limit, Plan, Rule, Subject, UrlPrefix, web_address};
 use crate::text::shorten;
@@ -193,10 +192,10 @@ fn limited_to(attempt: &Attempt, run: &Run) -> Option<Grant> {
     }
     let edits = attempt.inputs().into_iter().filter(|input| input.edited);
     let entered = edits.map(|input| (input.label.clone(), exactly(&input.value.as_str().into())));
-    let enters = (knows_edits && context.contains_key(&Subject::Control)).then(|| entered.gather());
+    let enters = (knows_edits && context.contains_key(&Subject::Control)).then(|| entered.collect());
     Some(Grant {
         tool: call.tool.clone(),
-        args: args.gather(),
+        args: args.collect(),
         context,
         enters,
         max_calls: Some(1),

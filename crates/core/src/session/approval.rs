@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::event::{Approver, Author, Binding, Event};
 use super::{Control, Mode, PendingQuestion, Phase, Session, invalid};
-use crate::Gather as _;
 use crate::gate::{Contract, Permit};
 use crate::plan::{Check, Key, Limit, Plan, Rule, Schedule, Site, Step, Subject, web_address};
 use crate::review::UsersWords;
@@ -177,7 +176,7 @@ impl Session {
 
     fn binding(&self, plan: &Plan) -> Binding {
         let environment = &self.environment;
-        let mut names: BTreeSet<&str> = plan.placed_grants().map(|(_, grant)| grant.tool.as_str()).gather();
+        let mut names: BTreeSet<&str> = plan.placed_grants().map(|(_, grant)| grant.tool.as_str()).collect();
         names.extend(plan.steps.iter().flat_map(|step| &step.calls).map(|call| call.tool.as_str()));
         if plan.steps.iter().any(|step| matches!(step.check, Some(Check::Command(_)))) {
             let shells = environment.tools.iter().filter(|tool| tool.is_shell());

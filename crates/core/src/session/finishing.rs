@@ -4,7 +4,6 @@ use super::agent::recorded;
 use super::event::Event;
 use super::steps::{open_ids, open_position, position};
 use super::{Impact, Row, RowStatus, Run, RunResult, Session, mask};
-use crate::Gather as _;
 use crate::gate::{Source, is_per_item, strict_check};
 use crate::plan::Check;
 use crate::{Call, Decision, Reason, Refusal, Time, Verdict};
@@ -37,7 +36,7 @@ impl Session {
         let ((permit, command), (tool, argument)) = check.zip(self.environment.tools.shell()).ok_or_else(|| {
             Refusal::new(Reason::StepNotOpen, format!("Step {step:?} has no check command that can run now."))
         })?;
-        let args = [(argument.to_owned(), strict_check(command).into())].into_iter().gather();
+        let args = [(argument.to_owned(), strict_check(command).into())].into_iter().collect();
         let call = Call { tool: tool.name.clone(), args, ..Call::default() };
         let decision = self.call(&call, Some(permit), now);
         Ok((call, decision))

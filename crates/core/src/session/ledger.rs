@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use super::run::PendingCall;
 use super::{Fact, mask};
-use crate::Gather as _;
 use crate::observed::PageRecord;
 use crate::text::key;
 
@@ -144,14 +143,14 @@ impl Rows {
     /// The first rows that have any of these statuses.
     pub fn first(&self, statuses: &[RowStatus], most: usize) -> Vec<&Row> {
         let sets = statuses.iter().filter_map(|status| self.by_status.get(status));
-        let positions: BTreeSet<_> = sets.flat_map(|rows| rows.iter().take(most).copied()).gather();
+        let positions: BTreeSet<_> = sets.flat_map(|rows| rows.iter().take(most).copied()).collect();
         positions.into_iter().take(most).filter_map(|at| Some(&self.entries.get(at)?.row)).collect()
     }
 
     /// The last rows that have any of these statuses, in the ledger's order.
     pub fn last(&self, statuses: &[RowStatus], most: usize) -> Vec<&Row> {
         let sets = statuses.iter().filter_map(|status| self.by_status.get(status));
-        let positions: BTreeSet<_> = sets.flat_map(|rows| rows.iter().rev().take(most).copied()).gather();
+        let positions: BTreeSet<_> = sets.flat_map(|rows| rows.iter().rev().take(most).copied()).collect();
         let earlier = positions.len().saturating_sub(most);
         positions.into_iter().skip(earlier).filter_map(|at| Some(&self.entries.get(at)?.row)).collect()
     }
@@ -205,12 +204,12 @@ impl Rows {
     /// Removes the rows that one revision listed and the next does not, unless work on them has begun.
     pub(super) fn strike_out(&mut self, listed: &[String], still_listed: &[String]) {
         let [listed, kept]: [BTreeSet<_>; 2] =
-            [listed, still_listed].map(|items| items.iter().map(|item| key(item)).gather());
+            [listed, still_listed].map(|items| items.iter().map(|item| key(item)).collect());
         self.entries.retain(|Entry { row, .. }| {
             let key = key(&row.item);
             row.status != RowStatus::Pending || row.calls > 0 || !listed.contains(&key) || kept.contains(&key)
         });
-        self.by_key = self.entries.iter().enumerate().map(|(at, entry)| (key(&entry.row.item), at)).gather();
+        self.by_key = self.entries.iter().enumerate().map(|(at, entry)| (key(&entry.row.item), at)).collect();
         self.by_status.clear();
         self.changes.clear();
         for (at, entry) in self.entries.iter().enumerate() {

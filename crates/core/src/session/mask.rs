@@ -4,12 +4,11 @@ pub use countersign_scope::secret_text::MASK;
 use countersign_scope::secret_text::{self, Reading, is_secret_name};
 use serde_json::{Map, Value};
 
-use crate::Gather as _;
 use crate::observed::{Context, Input, PageRecord, Request, Signs};
 use crate::{Call, json};
 
 pub(crate) fn call(call: &Call) -> Call {
-    let args = call.args.iter().map(|(name, found)| (name.clone(), argument(call, name, found))).gather();
+    let args = call.args.iter().map(|(name, found)| (name.clone(), argument(call, name, found))).collect();
     let (row, reaches) = (call.row.as_deref().map(name), call.reaches.iter().map(|place| text(place)).collect());
     Call { tool: text(&call.tool), args, context: context(call).into(), row, reaches }
 }
@@ -74,7 +73,7 @@ pub fn is_secret(label: &str, value: &str) -> bool {
 }
 
 fn members(members: &Map<String, Value>) -> Map<String, Value> {
-    members.iter().map(|(name, found)| (name.clone(), member(name, found))).gather()
+    members.iter().map(|(name, found)| (name.clone(), member(name, found))).collect()
 }
 
 pub(crate) fn member(name: &str, found: &Value) -> Value {

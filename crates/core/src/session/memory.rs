@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use super::agent::recorded;
 use super::event::Event;
 use super::{Row, RowStatus, RowUpdate, Run, Session, mask};
-use crate::Gather as _;
 use crate::plan::{Ledger, Memory};
 use crate::text::shorten;
 use crate::{Decision, Reason, Refusal, Time, Verdict};
@@ -91,7 +90,7 @@ impl Session {
         if run.contract.plan.memory.ledger.is_none() {
             return malformed("This plan has no ledger. Use the scratchpad.".to_owned());
         }
-        let mut columns = run.rows.columns.iter().cloned().gather::<BTreeSet<_>>();
+        let mut columns = run.rows.columns.iter().cloned().collect::<BTreeSet<_>>();
         for RowUpdate { item, status, fields, reason } in &mut rows {
             require_item(item)?;
             *item = run.rows.stored_name(item);

@@ -7,7 +7,6 @@ use super::event::{Author, Event, Impact, Outcome};
 use super::mask::MASK;
 use super::steps::open_position;
 use super::{CallRecord, Phase, Run, RunResult, Session};
-use crate::Gather as _;
 use crate::effect::PageEffect;
 use crate::gate::{Attempt, Source};
 use crate::observed::PageRecord;
@@ -180,7 +179,7 @@ impl Session {
             element: element.map(|(role, name)| Element { role, name, record: records }),
             args,
             fields,
-            enters: enters.then(|| context.edits().map(|input| (input.label.clone(), input.value.clone())).gather()),
+            enters: enters.then(|| context.edits().map(|input| (input.label.clone(), input.value.clone())).collect()),
             row: call.row.clone().filter(|_| changed_something(record)),
             changes: self.paths_for_routine(record, run),
             reaches: self.reached_by(record),

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use countersign_core::Gather as _;
 use countersign_core::{AgentCommand, Call, Row, RowStatus, RowUpdate, Session, json};
 use countersign_models::ToolSpec;
 use serde::Deserialize;
@@ -86,7 +85,7 @@ fn chosen(Wanted { waits, watches, notes, ledger, going_back, values, long_plan,
     let mut tools = Vec::new();
     for (_, name, description, arguments) in of_text.into_iter().filter(|(offered, ..)| *offered) {
         let mut properties: Args =
-            arguments.iter().map(|name| ((*name).to_owned(), json!({"type": "string"}))).gather();
+            arguments.iter().map(|name| ((*name).to_owned(), json!({"type": "string"}))).collect();
         if sandbox && name == "request_amendment" {
             let command = "To ask instead for a command that needs the network: its exact line";
             let reaches = "With command: each host that it contacts, or the folder of a remote on disk";
@@ -175,7 +174,7 @@ pub(crate) fn reaching_call(args: &Args, session: &Session) -> Option<Call> {
     let reaches: Vec<_> = places.map(planner::place).collect();
     let line = args.get("command")?.as_str().filter(|line| !line.trim().is_empty() && !reaches.is_empty())?;
     let (tool, argument) = session.environment().tools.shell()?;
-    let args = [(argument.to_owned(), line.into())].into_iter().gather();
+    let args = [(argument.to_owned(), line.into())].into_iter().collect();
     Some(Call { tool: tool.name.clone(), args, reaches, ..Call::default() })
 }
 
@@ -202,7 +201,7 @@ fn row_updates(args: &Args, session: &Session) -> Result<Vec<RowUpdate>, String>
         let acted = session.ledger().map(|rows| rows.first(&[RowStatus::Acted], usize::MAX)).unwrap_or_default();
         items.extend(acted.into_iter().map(|row| row.item.clone()));
     }
-    let values: BTreeMap<_, _> = fields.iter().flatten().map(|(name, value)| (name.clone(), plain(value))).gather();
+    let values: BTreeMap<_, _> = fields.iter().flatten().map(|(name, value)| (name.clone(), plain(value))).collect();
     // Listing a page's items again must not undo the work done on some of them.
     let status = status.filter(|status| *status != RowStatus::Pending);
     let reason = reason.unwrap_or_default();

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use countersign_core::observed::Context;
 use countersign_core::plan::{Grant, Limit, Rule, Site, Subject, UrlPrefix};
 use countersign_core::text::{bare_label, key, squeeze};
-use countersign_core::{Gather as _, Problem, ToolKind, is_secret, json};
+use countersign_core::{Problem, ToolKind, is_secret, json};
 use serde::Deserialize;
 use serde_json::Value;
 use url::Url;
@@ -212,7 +212,7 @@ fn earlier_values(
         // A plan is stored as it is.
         (!is_secret(label, &value)).then(|| (label.to_owned(), value))
     };
-    change.sets.iter().flat_map(BTreeMap::keys).filter_map(earlier).gather()
+    change.sets.iter().flat_map(BTreeMap::keys).filter_map(earlier).collect()
 }
 
 fn what_goes_with_it(sightings: &[&Context]) -> Vec<String> {

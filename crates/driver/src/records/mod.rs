@@ -6,7 +6,7 @@ mod change;
 pub(crate) mod outline;
 mod places;
 
-use countersign_core::{Call, Catalogue, Gather as _, Role, ToolKind};
+use countersign_core::{Call, Catalogue, Role, ToolKind};
 
 pub(crate) use self::change::{Change, with_name};
 pub(crate) use self::places::Places;
@@ -27,6 +27,6 @@ pub(crate) fn click(reference: &str, tools: &Catalogue) -> Option<Call> {
 }
 
 fn call(tool: &str, argument: &str, value: &str, tools: &Catalogue) -> Option<Call> {
-    let args = [(argument.to_owned(), value.into())].into_iter().gather();
+    let args = [(argument.to_owned(), value.into())].into_iter().collect();
     Some(Call { tool: tools.get(tool)?.name.clone(), args, ..Call::default() })
 }

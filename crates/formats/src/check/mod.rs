@@ -4,7 +4,6 @@ mod links;
 
 use std::collections::BTreeSet;
 
-use countersign_core::Gather as _;
 use countersign_core::review::{Card, Phrasebook};
 use countersign_core::text::{shorten, visible_line};
 use countersign_core::{Catalogue, Time};
@@ -44,7 +43,7 @@ pub struct Finding {
 /// are compared with ticks, and a file that is not a plan is no error. With `tools`, plans must be able to run on them.
 pub fn check(files: &[SourceFile], existing: Option<&[String]>, tools: Option<&Catalogue>, now: Time) -> Vec<Finding> {
     let existing =
-        existing.map(|paths| paths.iter().filter_map(|path| links::resolve("", path)).gather::<BTreeSet<_>>());
+        existing.map(|paths| paths.iter().filter_map(|path| links::resolve("", path)).collect::<BTreeSet<_>>());
     let mut findings = Vec::new();
     for file in files {
         let mut report = Report { file, findings: Vec::new() };

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use countersign_core::Gather as _;
 use countersign_core::plan::{Plan, Step};
 
 use super::text::line;
@@ -98,7 +97,7 @@ impl Part {
 
 /// These steps by position, as "Block 1, Block 3".
 pub(super) fn numbered(plan: &Plan, ids: &[String], word: &str) -> String {
-    let wanted = ids.iter().gather::<BTreeSet<_>>();
+    let wanted = ids.iter().collect::<BTreeSet<_>>();
     let named = (1..).zip(&plan.steps).filter(|(_, step)| wanted.contains(&step.id));
     named.map(|(number, _)| format!("{word} {number}")).collect::<Vec<_>>().join(", ")
 }

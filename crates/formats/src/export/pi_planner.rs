@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use countersign_core::Gather as _;
 use countersign_core::Time;
 use countersign_core::plan::{Plan, Step};
 
@@ -28,7 +27,7 @@ pub(super) fn write(plan: &Plan, now: Time) -> Exported {
             .push("pi-planner needs a tool and an operation for each step: \"none\" and \"run\" stand in.".to_owned());
     }
     let granted = plan.allow.iter().map(|grant| &grant.tool);
-    let required = plan.steps.iter().flat_map(tools).chain(granted).map(|tool| word(tool)).gather::<BTreeSet<_>>();
+    let required = plan.steps.iter().flat_map(tools).chain(granted).map(|tool| word(tool)).collect::<BTreeSet<_>>();
     let required: String =
         required.iter().filter(|tool| !tool.is_empty()).map(|tool| format!("  - {tool}\n")).collect();
     let required = if required.is_empty() { required } else { format!("tools_required:\n{required}") };

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use countersign_core::Gather as _;
 use countersign_core::plan::Plan;
 
 use super::outline::{Line, Outline};
@@ -72,7 +71,7 @@ fn lists<'a>(outline: &'a Outline<'a>, found: &[Candidate]) -> Vec<List<'a>> {
     let listed = found
         .iter()
         .filter(|it| matches!(it.evidence, LooseCheckboxes | StepNumbers | StepBullets | WorkNumbers | WorkBullets));
-    let entries = listed.flat_map(|candidate| candidate.lines.iter().copied()).gather::<BTreeSet<_>>();
+    let entries = listed.flat_map(|candidate| candidate.lines.iter().copied()).collect::<BTreeSet<_>>();
     let mut lists = BTreeMap::new();
     // Each entry is compared with each heading, so both numbers need a bound.
     for at in entries.into_iter().take(Plan::MAX_STEPS) {

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use countersign_core::Gather as _;
-
 use super::label::{Unit, label};
 use super::outline::{Kind, Line, Outline};
 use super::vocabulary::Role;
@@ -94,7 +92,7 @@ impl<'a> Survey<'a> {
             }
             is_outside
         };
-        lines.into_iter().gather::<BTreeSet<_>>().into_iter().filter(|at| is_outside(at)).collect()
+        lines.into_iter().collect::<BTreeSet<_>>().into_iter().filter(|at| is_outside(at)).collect()
     }
 
     /// Adds each phase that holds none of the steps, so that its work is not lost.
@@ -176,7 +174,7 @@ impl<'a> Survey<'a> {
                     .is_some_and(|over| over.role == Role::Steps && over.kind == Kind::Heading(2))
         };
         let ticketed = work.iter().filter_map(line).filter(|line| line.unit == Some(Unit::Ticket) || is_block(line));
-        let ticketed = ticketed.map(|line| line.section).gather::<BTreeSet<_>>();
+        let ticketed = ticketed.map(|line| line.section).collect::<BTreeSet<_>>();
         let tickets = work.iter().copied().filter(|at| line(at).is_some_and(|line| ticketed.contains(&line.section)));
         let is_numbered = 2 * work.iter().filter(|at| numbered.contains(at)).count() >= work.len();
         let listed: Vec<_> = work.iter().copied().filter(|&at| is_numbered || in_steps(at)).collect();

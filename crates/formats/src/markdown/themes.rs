@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use countersign_core::Gather as _;
 use countersign_core::plan::Plan;
 
 use super::label::{Unit, label, names_a_group};
@@ -37,8 +36,8 @@ pub(super) fn completed(survey: &Survey, found: &[Candidate], steps: Vec<usize>)
     for (at, line) in outline.all().filter(|(at, line)| line.is_heading() && Some(*at) != outline.title) {
         families.entry(line.section).or_default().push((at, line));
     }
-    let offers = found.iter().enumerate().flat_map(|(index, it)| it.lines.iter().map(move |&at| (at, index))).gather();
-    let themes = Themes { survey, found, offers, holders, steps: steps.iter().copied().gather() };
+    let offers = found.iter().enumerate().flat_map(|(index, it)| it.lines.iter().map(move |&at| (at, index))).collect();
+    let themes = Themes { survey, found, offers, holders, steps: steps.iter().copied().collect() };
     let added: Vec<_> = families.values().flat_map(|family| themes.missing_from(family)).collect();
     survey.outermost(steps.into_iter().chain(added))
 }
@@ -99,7 +98,7 @@ impl Themes<'_> {
             }
             _ => Vec::new(),
         };
-        pieces.into_iter().filter(|&at| !self.survey.is_aside(at)).gather()
+        pieces.into_iter().filter(|&at| !self.survey.is_aside(at)).collect()
     }
 
     /// Whether a section has no text, or only says "None".

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use countersign_core::Gather as _;
-
 use super::vocabulary::words;
 
 const FILLER: &str = "a an the and or of for to in on with from it its is new add create make update write use fix \
@@ -14,7 +12,7 @@ const FILLER: &str = "a an the and or of for to in on with from it its is new ad
 pub(super) fn topic(text: &str) -> BTreeSet<String> {
     let said = words(text);
     let telling = said.split(' ').take(40).filter(|word| word.contains(char::is_alphabetic) && !is_in(FILLER, word));
-    telling.map(|word| word.trim_end_matches('s').chars().take(5).collect()).gather()
+    telling.map(|word| word.trim_end_matches('s').chars().take(5).collect()).collect()
 }
 
 pub(super) fn is_in(list: &str, word: &str) -> bool {

@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use countersign_core::Gather as _;
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Role {
     #[default]
@@ -121,7 +119,7 @@ fn opens_with(words: &str, term: &str) -> bool {
 }
 
 static ROLES: LazyLock<BTreeMap<&str, Role>> =
-    LazyLock::new(|| HEADINGS.iter().flat_map(|(role, terms)| terms.split('|').map(|term| (term, *role))).gather());
+    LazyLock::new(|| HEADINGS.iter().flat_map(|(role, terms)| terms.split('|').map(|term| (term, *role))).collect());
 
 fn role_of_term(term: &str) -> Option<Role> {
     ROLES.get(term).or_else(|| ROLES.get(term.strip_suffix('s')?)).copied()

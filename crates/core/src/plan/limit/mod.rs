@@ -18,7 +18,6 @@ use serde_json::{Map, Value};
 
 pub use self::range::Range;
 use super::{Site, UrlPrefix};
-use crate::Gather as _;
 use crate::review::{Phrase, Phrasebook};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -236,7 +235,7 @@ impl From<Limit> for Value {
         if optional {
             members.push(("optional", true.into()));
         }
-        Self::Object(members.into_iter().map(|(key, value)| (key.to_owned(), value)).gather())
+        Self::Object(members.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
     }
 }
 

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{PendingCall, Run};
-use crate::Gather as _;
 use crate::gate::{Contract, Spend};
 use crate::plan::{Carried, Plan};
 use crate::session::Fact;
@@ -68,7 +67,7 @@ impl Run {
             }
             pending
         };
-        self.pending_calls = earlier.pending_calls.into_iter().map(|(id, pending)| (id, moved(pending))).gather();
+        self.pending_calls = earlier.pending_calls.into_iter().map(|(id, pending)| (id, moved(pending))).collect();
         self.failed = earlier.failed.into_iter().map(moved).collect();
         (self.scratchpad, self.rows, self.possibly_applied) =
             (earlier.scratchpad, earlier.rows, earlier.possibly_applied);
@@ -90,7 +89,7 @@ impl Run {
     fn renew_changed_rows(&mut self, earlier: &Contract) {
         let old_rows =
             earlier.permits.iter().filter_map(|permit| Some((key(permit.grant.row.as_ref()?), &permit.grant)));
-        let old_rows: BTreeMap<_, _> = old_rows.gather();
+        let old_rows: BTreeMap<_, _> = old_rows.collect();
         for permit in &self.contract.permits {
             let Some(item) = permit.grant.row.as_ref().filter(|item| self.rows.is_planned(item)) else { continue };
             if old_rows.get(&key(item)).is_some_and(|old| old.makes_same_change(&permit.grant)) {
