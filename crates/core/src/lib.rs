@@ -28,10 +28,12 @@
 
 mod call;
 mod catalogue;
+mod contract;
 pub mod effect;
 mod environment;
 mod gate;
 pub mod json;
+pub mod mask;
 pub mod observed;
 pub mod plan;
 mod problem;
@@ -39,21 +41,28 @@ mod problem;
 mod rehearse;
 pub mod review;
 mod session;
+mod state;
 pub mod text;
 mod time;
+mod verdict;
+mod wording;
 
 pub use call::Call;
 pub use catalogue::{Catalogue, Effect, Role, Tool, ToolKind};
+pub use contract::GrantedTools;
 pub use environment::{Enforcement, Environment, Policy, Review};
-pub use gate::{Decision, GrantedTools, Reason, Refusal, Verdict};
+pub use mask::{is_secret, output as mask_output};
 pub use problem::Problem;
 #[cfg(feature = "rehearse")]
 #[doc(hidden)]
 pub use rehearse::rehearse;
 pub use session::{
-    AgentCommand, Author, Fact, HumanCommand, JournalHead, Mode, ModelRole, Observation, Opening, Outcome, PastRun,
-    Permission, Phase, Remark, Replay, Restart, Row, RowStatus, RowUpdate, RowValues, Rows, RunResult, Session, Turn,
-    is_secret, mask, mask_output, verify_journal,
+    AgentCommand, Control, Derived, HumanCommand, JournalHead, Observation, Permission, Replay, Restart, Session,
+    verify_journal,
 };
-pub use session::{Control, Derived, Usage};
+pub use state::{
+    Author, Fact, Mode, ModelRole, Opening, Outcome, PastRun, Phase, Remark, Row, RowStatus, RowUpdate, RowValues,
+    Rows, RunResult, Turn, Usage,
+};
 pub use time::Time;
+pub use verdict::{Decision, Reason, Refusal, Verdict};

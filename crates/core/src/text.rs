@@ -32,7 +32,9 @@ pub fn squeeze(text: &str) -> String {
 pub fn key(item: &str) -> String {
     let mut key = String::with_capacity(item.len());
     for word in item.split_whitespace() {
-        key.extend((!key.is_empty()).then_some(' '));
+        if !key.is_empty() {
+            key.push(' ');
+        }
         let is_email = word.contains('@');
         for part in word.split_inclusive(|c: char| !c.is_alphanumeric()) {
             if is_code(part) && !is_email {

@@ -6,8 +6,6 @@ use countersign_core::{Time, json};
 use countersign_models::Quirks;
 use serde::{Deserialize, Serialize};
 
-use crate::Driver;
-
 /// A server may be updated, or given another model under the same name, so a fallback must not last for ever.
 const TRUSTED_SECONDS: u64 = 24 * 60 * 60;
 
@@ -31,6 +29,18 @@ impl Learnt {
 }
 
 impl KnownModels {
+    pub(crate) fn read(stored: &str) -> Self {
+        let learnt = json::parse(stored).ok().and_then(|value| json::decode(value).ok());
+        Self { learnt: learnt.unwrap_or_default(), has_changed: false }
+    }
+
+    pub(crate) fn take_if_changed(&mut self) -> Option<String> {
+        if !std::mem::take(&mut self.has_changed) {
+            return None;
+        }
+        serde_json::to_string(&self.learnt).ok()
+    }
+
     pub(crate) fn get(&self, server: &str, now: Time) -> Option<&Quirks> {
         let learnt = self.learnt.get(&json::digest(server))?;
         learnt.is_trusted(now).then_some(&learnt.quirks)
@@ -43,21 +53,5 @@ impl KnownModels {
         self.learnt.retain(|_, learnt| learnt.is_trusted(now));
         self.learnt.insert(json::digest(server), Learnt { at: now, quirks });
         self.has_changed = true;
-    }
-}
-
-impl Driver {
-    /// Starts from what [`Self::take_known_models`] gave in an earlier session. What cannot be read is learnt again.
-    pub fn set_known_models(&mut self, stored: &str) {
-        let learnt = json::parse(stored).ok().and_then(|value| json::decode(value).ok());
-        self.known_models = KnownModels { learnt: learnt.unwrap_or_default(), has_changed: false };
-    }
-
-    /// What to store for later sessions, if it has changed since this was last called.
-    pub fn take_known_models(&mut self) -> Option<String> {
-        if !std::mem::take(&mut self.known_models.has_changed) {
-            return None;
-        }
-        serde_json::to_string(&self.known_models.learnt).ok()
     }
 }

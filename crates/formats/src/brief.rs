@@ -40,7 +40,9 @@ pub fn read_brief(bytes: &[u8]) -> Result<Brief, ImportError> {
     let mut asked = BTreeSet::new();
     for (heading, _) in outline.all().filter(|(_, line)| line.role == Role::Questions) {
         for (question, lines) in entries(&outline, heading) {
-            gaps.extend(is_open_question(&outline, &question, lines.start).then_some(question));
+            if is_open_question(&outline, &question, lines.start) {
+                gaps.push(question);
+            }
             asked.extend(lines);
         }
     }

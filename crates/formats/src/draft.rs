@@ -135,7 +135,9 @@ impl PlanDraft {
         };
         let line = text.trim().lines().next().unwrap_or_default();
         let mut title: String = line.chars().take(100).collect();
-        title.extend((title.len() < line.len()).then_some('…'));
+        if title.len() < line.len() {
+            title.push('…');
+        }
         self.plan.title = title;
         self.notes.push(format!("There is no title, so one was taken from the {origin}."));
     }

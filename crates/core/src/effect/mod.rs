@@ -13,9 +13,8 @@ use serde_json::Value;
 pub(crate) use self::delivery::judge;
 pub use self::delivery::{Delivery, Response, was_accepted};
 pub use self::request::{TOKEN_NAMES, TOKEN_PARTS, doubtful_query, is_change};
-use crate::mask;
 use crate::observed::{Context, ElementKind, FormSigns, KeyKind, Request, Signs};
-use crate::{Call, Role, Tool, ToolKind};
+use crate::{Call, Role, Tool, ToolKind, mask};
 
 /// A longer link is a headline or a subject line, unless it starts with the word.
 const LONGEST_COMMAND_LINK: usize = 4;

@@ -6,12 +6,12 @@ use std::cell::OnceCell;
 use serde_json::Value;
 use url::Url;
 
-use super::{Reason, Refusal, explain};
+use super::explain;
 use crate::effect::PageEffect;
 use crate::observed::{Input, PageRecord};
 use crate::plan::{Amount, Key, web_address};
 use crate::text::shorten;
-use crate::{Call, Effect, Environment, Role, Tool, ToolKind, mask};
+use crate::{Call, Effect, Environment, Reason, Refusal, Role, Tool, ToolKind, mask};
 
 #[derive(Clone)]
 pub(crate) struct Attempt<'a> {

@@ -2,38 +2,42 @@
 
 use countersign_scope::command_names;
 
-use super::{Attempt, Closest, Fit, Gate, Miss, Permit, Reason, Refusal, Ruling, Source};
+use super::{Attempt, Closest, Fit, Gate, Miss, Ruling};
+use crate::contract::{IndexedGrant, Source};
 use crate::plan::{Limit, Rule};
-use crate::session::Run;
+use crate::state::Run;
+use crate::{Reason, Refusal};
 
 impl Gate<'_> {
     /// `None` if the call is not a line whose commands can be told apart.
-    pub(super) fn permits_for_commands<'a>(
+    pub(super) fn grants_for_commands<'a>(
         &self,
         attempt: &Attempt<'a>,
         run: &'a Run,
-        wanted: &dyn Fn(&Permit) -> bool,
+        wanted: &dyn Fn(&IndexedGrant) -> bool,
     ) -> Option<Result<Vec<Fit>, Closest<'a>>> {
-        let line = attempt.bare_command().filter(|_| self.own_permit.is_none())?;
+        let line = attempt.bare_command().filter(|_| self.own_grant.is_none())?;
         let commands = self.scope.acting_commands(line).ok().filter(|commands| !commands.is_empty())?;
-        let is_check = |permit: &Permit| matches!(permit.source, Source::Check(_));
-        let names_whole_line = |permit: &Permit| is_check(permit) || self.is_exact_line(permit);
-        let whole = match self.best_permit(attempt, run, &|_, permit| wanted(permit) && names_whole_line(permit)) {
+        let is_check = |indexed: &IndexedGrant| matches!(indexed.source, Source::Check(_));
+        let names_whole_line = |indexed: &IndexedGrant| is_check(indexed) || self.is_exact_line(indexed);
+        let whole = match self.best_grant(attempt, run, &|_, indexed| wanted(indexed) && names_whole_line(indexed)) {
             Ok(fit) => return Some(Ok(vec![fit])),
             Err(closest) => closest,
         };
         let mut fits: Vec<Fit> = Vec::new();
         for command in commands {
             // What is fed to a command is a part of what it does, and the exact line had none.
-            let may_use =
-                |permit: &Permit| if command.has_input { !names_whole_line(permit) } else { !is_check(permit) };
-            let part = attempt.for_command(&command.text, fits.iter().map(|fit| fit.spend.permit).collect());
-            match self.best_permit(&part, run, &|_, permit| wanted(permit) && may_use(permit)) {
+            let may_use = |indexed: &IndexedGrant| {
+                if command.has_input { !names_whole_line(indexed) } else { !is_check(indexed) }
+            };
+            let part = attempt.for_command(&command.text, fits.iter().map(|fit| fit.charge.grant_index).collect());
+            match self.best_grant(&part, run, &|_, indexed| wanted(indexed) && may_use(indexed)) {
                 Ok(fit) => fits.push(fit),
                 Err(closest) => return Some(Err(if whole.miss > closest.miss { whole } else { closest })),
             }
         }
-        let reaches_of = |fit: &Fit| run.contract.permits.get(fit.spend.permit).map(|permit| &permit.grant.reaches);
+        let reaches_of =
+            |fit: &Fit| run.contract.grants.get(fit.charge.grant_index).map(|indexed| &indexed.grant.reaches);
         let reaches = fits.first().and_then(reaches_of);
         // The whole line gets the network and its credentials, so even a read must not ride along.
         let has_riders = reaches.is_some_and(|places| !places.is_empty()) && self.scope.has_other_reads(line);
@@ -45,10 +49,10 @@ impl Gate<'_> {
 
     /// Whether a line in the sandbox is judged as a use of a grant. Any other runs freely, and changes nothing by itself.
     pub(super) fn is_meant_for_grant(&self, attempt: &Attempt, run: &Run) -> bool {
-        if self.own_permit.is_some() || !attempt.call.reaches.is_empty() {
+        if self.own_grant.is_some() || !attempt.call.reaches.is_empty() {
             return true;
         }
-        match self.best_permits(attempt, run, &|_| true) {
+        match self.best_grants(attempt, run, &|_| true) {
             Ok(_) => true,
             Err(_) if attempt.bare_command().is_some_and(|line| run.contract.is_check(line)) => false,
             Err(closest) => {
@@ -60,8 +64,8 @@ impl Gate<'_> {
     /// With no network it could only fail, and the model would not know why.
     fn resembles_reaching_grant(&self, attempt: &Attempt, run: &Run) -> bool {
         let starts = attempt.bare_command().map(first_words).unwrap_or_default();
-        let reaching = run.contract.permits.iter().filter(|permit| !permit.grant.reaches.is_empty());
-        let lines = reaching.filter_map(|permit| match self.line_limit(permit)?.rule()? {
+        let reaching = run.contract.grants.iter().filter(|indexed| !indexed.grant.reaches.is_empty());
+        let lines = reaching.filter_map(|indexed| match self.line_limit(indexed)?.rule()? {
             Rule::Equals(line) => line.as_str(),
             Rule::Command(words) => Some(words.as_str()),
             _ => None,
@@ -70,13 +74,13 @@ impl Gate<'_> {
         lines.filter_map(|line| first_words(line).into_iter().next()).any(|start| starts.contains(&start))
     }
 
-    fn line_limit<'a>(&self, permit: &'a Permit) -> Option<&'a Limit> {
-        let tool = self.environment.tools.get(&permit.grant.tool)?;
-        permit.grant.args.get(tool.argument_with(crate::Role::Shell)?)
+    fn line_limit<'a>(&self, indexed: &'a IndexedGrant) -> Option<&'a Limit> {
+        let tool = self.environment.tools.get(&indexed.grant.tool)?;
+        indexed.grant.args.get(tool.argument_with(crate::Role::Shell)?)
     }
 
-    fn is_exact_line(&self, permit: &Permit) -> bool {
-        matches!(self.line_limit(permit).and_then(Limit::rule), Some(Rule::Equals(_) | Rule::OneOf(_)))
+    fn is_exact_line(&self, indexed: &IndexedGrant) -> bool {
+        matches!(self.line_limit(indexed).and_then(Limit::rule), Some(Rule::Equals(_) | Rule::OneOf(_)))
     }
 }
 

@@ -2,12 +2,12 @@
 
 use serde_json::Value;
 
-use super::{Attempt, Fit, Gate, Miss, Reason};
-use crate::json;
+use super::{Attempt, Fit, Gate, Miss};
 use crate::observed::{Input, InputKind};
 use crate::plan::{Amount, Grant, Key, Limit, Rule};
-use crate::session::{Run, mask};
+use crate::state::Run;
 use crate::text::same_name;
+use crate::{Reason, json, mask};
 
 impl Gate<'_> {
     pub(super) fn check_entered<'a>(
@@ -67,7 +67,7 @@ impl Gate<'_> {
         }
         if let Rule::Range(_) = rule {
             let amounts = judged.iter().filter_map(|input| Amount::from_json(&number(&input.value)?));
-            let sum = fit.spend.amounts.entry(Key::Field(label).tally()).or_default();
+            let sum = fit.charge.amounts.entry(Key::Field(label).tally()).or_default();
             *sum = amounts.fold(*sum, Amount::plus);
         }
         Ok(())

@@ -1,12 +1,13 @@
 //! Refusals that tell the model what it may do instead.
 
 use super::reads::Reading;
-use super::{Attempt, Closest, Gate, Miss, Permit, Reason, Refusal};
+use super::{Attempt, Closest, Gate, Miss};
+use crate::contract::IndexedGrant;
 use crate::plan::{Key, Limit, Rule, Subject};
-use crate::review::{Phrasebook, Words};
-use crate::session::{Phase, Run, mask};
+use crate::state::{Phase, Run};
 use crate::text::shorten;
-use crate::{Effect, json};
+use crate::wording::{Phrasebook, Words};
+use crate::{Effect, Reason, Refusal, json, mask};
 
 /// How many grants a refusal lists.
 const LISTED_GRANTS: usize = 4;
@@ -82,7 +83,7 @@ impl Gate<'_> {
 
     /// Why a look that turned out to send something had no leave to.
     pub(crate) fn explain_held(&self, attempt: &Attempt, run: &Run) -> String {
-        let cause = match self.best_permits(&attempt.as_change(), run, &|_| true) {
+        let cause = match self.best_grants(&attempt.as_change(), run, &|_| true) {
             Err(closest) if closest.aim.control && !matches!(closest.miss, Miss::MissingField(_)) => {
                 self.cause(attempt, &Reading::No(None), run, closest).1
             }
@@ -94,15 +95,15 @@ impl Gate<'_> {
     pub(super) fn what_remains(&self, run: &Run) -> String {
         let book = Phrasebook::default();
         let words = Words::new(&book, &self.environment.tools);
-        let always_destructive = |permit: &Permit| {
-            let tool = self.environment.tools.get(&permit.grant.tool);
-            tool.is_some_and(|tool| tool.effect == Effect::Destructive) || !permit.grant.reaches.is_empty()
+        let always_destructive = |indexed: &IndexedGrant| {
+            let tool = self.environment.tools.get(&indexed.grant.tool);
+            tool.is_some_and(|tool| tool.effect == Effect::Destructive) || !indexed.grant.reaches.is_empty()
         };
         let mut usable = run
-            .live_permits()
-            .filter(|(at, permit)| run.spent(*at).has_room(&permit.grant, always_destructive(permit)));
+            .live_grants()
+            .filter(|(at, indexed)| run.usage(*at).has_room(&indexed.grant, always_destructive(indexed)));
         let listed: Vec<_> =
-            usable.by_ref().take(LISTED_GRANTS).map(|(_, permit)| shorten(&words.permit(permit), 300)).collect();
+            usable.by_ref().take(LISTED_GRANTS).map(|(_, indexed)| shorten(&words.grant(indexed), 300)).collect();
         let more = if usable.next().is_some() { "; and more, as the plan says" } else { "" };
         let free = if self.environment.confines_commands { "read, run commands that change nothing" } else { "read" };
         let instead = if listed.is_empty() {
@@ -117,7 +118,7 @@ impl Gate<'_> {
     pub(super) fn closed_step_granting(&self, attempt: &Attempt, run: &Run) -> Option<String> {
         let around = run.open.first().copied().unwrap_or(run.steps.len());
         let grants = |&step: &usize| {
-            run.contract.permits_of(Some(step)).any(|(at, permit)| self.fit(attempt, run, at, permit).is_ok())
+            run.contract.grants_of(Some(step)).any(|(at, indexed)| self.fit(attempt, run, at, indexed).is_ok())
         };
         let step = (around.saturating_sub(3)..around + 4).filter(|step| !run.open.contains(step)).find(grants)?;
         let state = if run.is_done(step) {
@@ -129,9 +130,9 @@ impl Gate<'_> {
     }
 
     fn cause(&self, attempt: &Attempt, reading: &Reading, run: &Run, closest: Closest) -> (Reason, String) {
-        let (call, Closest { miss, permit: at, .. }) = (attempt.call, closest);
+        let (call, Closest { miss, grant_index: at, .. }) = (attempt.call, closest);
         let control = Key::Context(&Subject::Control);
-        let grant = run.contract.permits.get(at).map(|permit| &permit.grant);
+        let grant = run.contract.grants.get(at).map(|indexed| &indexed.grant);
         let limit = |key: Key| grant?.limits().find(|(found, _)| *found == key).map(|(_, limit)| limit);
         let book = Phrasebook::default();
         let expected = |key| limit(key).map(|limit| shorten(&limit.describe(&book), 300)).unwrap_or_default();
@@ -199,8 +200,12 @@ impl Gate<'_> {
                 (Reason::OtherRecord, message)
             }
             Miss::NotShown(name) => {
-                let (wanted, name) = (expected(Key::Context(&Subject::RecordShows)), shorten(&mask::name(name), 200));
-                let message = format!("The grant is only for records that show {wanted}, and {name:?} does not.");
+                let wanted = expected(Key::Context(&Subject::RecordShows));
+                let found = match name {
+                    Some(name) => format!("{:?} does not show it here", shorten(&mask::name(name), 200)),
+                    None => "this call has no record".to_owned(),
+                };
+                let message = format!("The grant is only for records that show {wanted}, and {found}.");
                 (Reason::OtherRecord, message)
             }
             Miss::MissingField(label) => {
@@ -240,7 +245,7 @@ impl Gate<'_> {
                 (Reason::UnnamedField, message)
             }
             Miss::Total(key) => {
-                let (name, so_far) = (key.name(), run.spent(at).total(&key.tally()));
+                let (name, so_far) = (key.name(), run.usage(at).total(&key.tally()));
                 (
                     Reason::TotalExceeded,
                     format!("{name} must be {}; {so_far} is used, so {} is too much.", expected(key), found(key)),

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use countersign_scope::{covers_change, runs_later};
 
-use super::{Attempt, Decision, Gate, Reason, Refusal, Ruling, Share, Spend, Verdict, explain};
-use crate::Role;
+use super::{Attempt, Gate, Ruling, explain};
+use crate::contract::{Charge, Share};
 use crate::observed::{Changed, ChangedFile};
 use crate::plan::Grant;
-use crate::session::{CallRecord, Outcome, Run};
+use crate::state::{CallRecord, Outcome, Run};
 use crate::text::shorten;
+use crate::{Decision, Reason, Refusal, Role, Verdict};
 
 /// How many files a refusal names.
 const LISTED_FILES: usize = 10;
@@ -18,7 +19,7 @@ const LISTED_FILES: usize = 10;
 pub(crate) struct Coverage<'a> {
     pub(crate) uncovered: Vec<&'a ChangedFile>,
     /// The grants of files that the others need.
-    permits: BTreeSet<usize>,
+    grants: BTreeSet<usize>,
 }
 
 impl Gate<'_> {
@@ -26,11 +27,11 @@ impl Gate<'_> {
         for file in &changed.files {
             self.require_changeable(&format!("./{}", file.path), run)?;
         }
-        if let Some(permit) = self.own_permit {
-            return self.judge_patches(changed, permit, run);
+        if let Some(grant_index) = self.own_grant {
+            return self.judge_patches(changed, grant_index, run);
         }
         let command = self.command_of(changed)?;
-        let Coverage { uncovered, permits } = self.coverage(changed, run);
+        let Coverage { uncovered, grants } = self.coverage(changed, run);
         let has_pass = self.pass_for(attempt.call).is_some();
         let decision = if uncovered.is_empty() {
             Decision::new(Verdict::Allow, Reason::Granted, "The plan grants it.")
@@ -47,24 +48,24 @@ impl Gate<'_> {
         if let Some(record) = command.filter(|record| matches!(record.outcome, Some((Outcome::NotRun, _)))) {
             (ruling.shares, ruling.action) = (self.state.present_shares(record), record.called.action.clone());
         }
-        ruling.shares.extend(permits.into_iter().map(share_of));
+        ruling.shares.extend(grants.into_iter().map(share_of));
         Ok(ruling)
     }
 
     pub(crate) fn coverage<'a>(&self, changed: &'a Changed, run: &Run) -> Coverage<'a> {
         let command = self.command_of(changed).ok().flatten();
-        let own_grants = command.map(|record| self.state.grants_of(record)).unwrap_or_default();
-        let has_room = |at: usize, grant: &Grant| grant.is_for_files() && run.spent(at).has_room(grant, false);
-        let file_grants: Vec<_> = run.live_permits().filter(|(at, permit)| has_room(*at, &permit.grant)).collect();
-        let mut coverage = Coverage { uncovered: Vec::new(), permits: BTreeSet::new() };
+        let own_grants = command.map(|record| self.state.grants_used_by(record)).unwrap_or_default();
+        let has_room = |at: usize, grant: &Grant| grant.is_for_files() && run.usage(at).has_room(grant, false);
+        let file_grants: Vec<_> = run.live_grants().filter(|(at, indexed)| has_room(*at, &indexed.grant)).collect();
+        let mut coverage = Coverage { uncovered: Vec::new(), grants: BTreeSet::new() };
         for file in &changed.files {
             // A name that starts with `~` is no home folder here.
             let path = format!("./{}", file.path);
             if own_grants.iter().any(|grant| self.covers(grant, &path, file.ignored)) {
                 continue;
             }
-            match file_grants.iter().find(|(_, permit)| self.covers(&permit.grant, &path, file.ignored)) {
-                Some((at, _)) => coverage.permits.extend([*at]),
+            match file_grants.iter().find(|(_, indexed)| self.covers(&indexed.grant, &path, file.ignored)) {
+                Some((at, _)) => coverage.grants.extend([*at]),
                 None => coverage.uncovered.push(file),
             }
         }
@@ -120,13 +121,13 @@ impl Gate<'_> {
     }
 
     /// The host applies the patches that the card showed, and runs no command.
-    fn judge_patches(&self, changed: &Changed, permit: usize, run: &Run) -> Result<Ruling, Refusal> {
-        let shown = run.contract.permits.get(permit).map(|permit| &permit.grant.rehearsed);
+    fn judge_patches(&self, changed: &Changed, grant_index: usize, run: &Run) -> Result<Ruling, Refusal> {
+        let shown = run.contract.grants.get(grant_index).map(|grant_index| &grant_index.grant.rehearsed);
         if shown.is_none_or(|files| files.is_empty() || *changed != Changed::of_patches(files)) {
             return Err(Refusal::new(Reason::OutsideLimit, "These are not the changes that the plan shows."));
         }
         let mut ruling = Ruling::changing(Decision::new(Verdict::Allow, Reason::Granted, "The plan grants it."));
-        ruling.shares.push(share_of(permit));
+        ruling.shares.push(share_of(grant_index));
         Ok(ruling)
     }
 
@@ -145,8 +146,8 @@ impl Gate<'_> {
     }
 }
 
-fn share_of(permit: usize) -> Share {
-    Share { spend: Some(Spend { permit, destructive: false, amounts: BTreeMap::new() }), row: None }
+fn share_of(grant_index: usize) -> Share {
+    Share { charge: Some(Charge { grant_index, destructive: false, amounts: BTreeMap::new() }), row: None }
 }
 
 /// Such as: "a.rs", "b.rs" and 3 more.

@@ -2,12 +2,12 @@
 
 use url::Url;
 
-use super::{Attempt, Closest, Gate, Miss, Reason, Refusal, Ruling, explain};
-use crate::Role;
+use super::{Attempt, Closest, Gate, Miss, Ruling, explain};
 use crate::effect::{Look, PageEffect};
 use crate::plan::web_address;
-use crate::session::{Approver, Run};
+use crate::state::{Approver, Run};
 use crate::text::shorten;
+use crate::{Reason, Refusal, Role};
 
 impl Gate<'_> {
     /// `None` if the call is no look at all.

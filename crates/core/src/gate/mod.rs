@@ -2,40 +2,33 @@
 
 mod attempt;
 mod commands;
-mod contract;
 mod entered;
 mod explain;
 mod files;
-mod granted_tools;
+mod grants;
 mod looks;
 mod own;
-mod permits;
 mod reads;
+mod repeats;
 mod replaced_rows;
 mod row_names;
 mod rows;
-mod spending;
-mod verdict;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use countersign_scope::Scope;
 
 pub(crate) use self::attempt::Attempt;
-pub(crate) use self::contract::{Contract, Permit, Source, strict_check};
 pub(crate) use self::entered::same_value;
 pub(crate) use self::explain::{not_running, unreadable};
 pub(crate) use self::files::listed;
-pub use self::granted_tools::GrantedTools;
-pub(crate) use self::permits::{Closest, Fit, Miss};
+pub(crate) use self::grants::{Closest, Fit, Miss};
 use self::reads::Reading;
-pub(crate) use self::rows::is_per_item;
-pub(crate) use self::spending::{Share, Spend, Spent};
-pub use self::verdict::{Decision, Reason, Refusal, Verdict};
+use crate::contract::{Charge, IndexedGrant, Share};
 use crate::effect::PageEffect;
-use crate::session::{Pass, Phase, Run, State};
+use crate::state::{Pass, Phase, Run, State};
 use crate::text::same_name;
-use crate::{Call, Effect, Enforcement, Environment};
+use crate::{Call, Decision, Effect, Enforcement, Environment, Reason, Refusal, Verdict};
 
 pub(crate) struct Gate<'a> {
     pub(crate) environment: &'a Environment,
@@ -43,10 +36,10 @@ pub(crate) struct Gate<'a> {
     pub(crate) state: &'a State,
     /// The phase once the passing of time is counted.
     pub(crate) phase: Phase,
-    /// The calls that the state does not hold whole, by entry.
-    pub(crate) unmasked: &'a BTreeMap<u64, Call>,
-    /// Set when the host makes a call that the plan spells out: only this permit is tried.
-    pub(crate) own_permit: Option<usize>,
+    /// The digest of the one call that the person has just allowed.
+    pub(crate) confirmed_digest: Option<String>,
+    /// Set when the host makes a call that the plan spells out: only this grant is tried.
+    pub(crate) own_grant: Option<usize>,
 }
 
 /// A decision, and what the journal must know if the call goes ahead.
@@ -93,14 +86,10 @@ impl Gate<'_> {
         }
     }
 
-    /// The person's leave, if it is for exactly this call.
+    /// The person's permission, if it is for exactly this call.
     pub(crate) fn pass_for(&self, call: &Call) -> Option<&Pass> {
-        let (pass, session) = (self.state.run.as_ref()?.pass.as_ref()?, &self.state.opening.id);
-        let allowed = match self.unmasked.get(&pass.call) {
-            Some(real) => real.digest(session),
-            None => self.state.calls.get(&pass.call)?.called.digest.clone()?,
-        };
-        (allowed == call.digest(session)).then_some(pass)
+        let pass = self.state.run.as_ref()?.pass.as_ref()?;
+        (*self.confirmed_digest.as_ref()? == call.digest(&self.state.opening.id)).then_some(pass)
     }
 
     fn enforce(&self, attempt: &Attempt) -> Result<Ruling, Refusal> {
@@ -135,7 +124,7 @@ impl Gate<'_> {
 
     fn under_lease(&self, attempt: &Attempt, reading: &Reading, run: &Run) -> Result<Ruling, Refusal> {
         let changes = !matches!(reading, Reading::Outside(_));
-        if self.own_permit.is_none() && attempt.enters_a_mask() {
+        if self.own_grant.is_none() && attempt.enters_a_mask() {
             let message =
                 "[masked] stands for a value that is kept from you, so it cannot be entered. Carry on without it.";
             return Err(Refusal::new(Reason::Malformed, message));
@@ -144,22 +133,26 @@ impl Gate<'_> {
             self.require_in_scope(attempt, run)?;
         }
         let pass = self.pass_for(attempt.call);
-        let is_look = pass.is_none() && self.own_permit.is_none() && looks::is_look_within(attempt, run);
+        let is_look = pass.is_none() && self.own_grant.is_none() && looks::is_look_within(attempt, run);
         // A look uses a grant only to be able to send.
-        let wanted = |permit: &Permit| !is_look || permits::lets_send(attempt, &permit.grant);
-        let (question, mut spends): (_, Vec<Spend>) = match self.best_permits(attempt, run, &wanted) {
+        let wanted = |indexed: &IndexedGrant| !is_look || grants::lets_send(attempt, &indexed.grant);
+        let (question, mut charges): (_, Vec<Charge>) = match self.best_grants(attempt, run, &wanted) {
             Ok(fits) => {
                 let question = fits.iter().find_map(|fit| fit.question).or_else(|| takes_more(attempt, run, &fits));
-                (question, fits.into_iter().map(|fit| fit.spend).collect())
+                (question, fits.into_iter().map(|fit| fit.charge).collect())
             }
             Err(closest) if is_look && !looks::is_misuse_of_grant(attempt, &closest) => return Ok(Ruling::look()),
             Err(_) if pass.is_some_and(|pass| pass.beyond_plan) || run.confirms_each => {
-                let spend = |permit| Spend { permit, destructive: attempt.is_destructive(), amounts: BTreeMap::new() };
-                (Some(Reason::ConfirmChange), self.rows_replaced_by(attempt, run).into_iter().map(spend).collect())
+                let charge = |grant_index| Charge {
+                    grant_index,
+                    destructive: attempt.is_destructive(),
+                    amounts: BTreeMap::new(),
+                };
+                (Some(Reason::ConfirmChange), self.rows_replaced_by(attempt, run).into_iter().map(charge).collect())
             }
             Err(closest) => {
                 // That its row is done says more than that its grant is used up.
-                if self.own_permit.is_none() && attempt.records.is_empty() {
+                if self.own_grant.is_none() && attempt.records.is_empty() {
                     rows::action(attempt, run, &rows::shares(attempt, run, Vec::new(), false).0)?;
                 }
                 return Ok(self.refuse(attempt, reading, run, closest));
@@ -168,21 +161,22 @@ impl Gate<'_> {
         if is_look && question.is_some() && !looks::is_unclear(attempt) {
             return Ok(Ruling::look());
         }
-        let grant = spends.first().and_then(|spend| run.contract.permits.get(spend.permit));
-        let may_send = pass.is_some() || grant.is_some_and(|permit| permits::lets_send(attempt, &permit.grant));
-        let later_commands = if attempt.tool.is_shell() && spends.len() > 1 { spends.split_off(1) } else { Vec::new() };
+        let grant = charges.first().and_then(|charge| run.contract.grants.get(charge.grant_index));
+        let may_send = pass.is_some() || grant.is_some_and(|indexed| grants::lets_send(attempt, &indexed.grant));
+        let later_commands =
+            if attempt.tool.is_shell() && charges.len() > 1 { charges.split_off(1) } else { Vec::new() };
         commands::require_one_command(attempt, run, 1 + later_commands.len())?;
-        let (mut shares, doubt) = rows::shares(attempt, run, spends, question.is_some());
-        shares.extend(later_commands.into_iter().map(|spend| Share { spend: Some(spend), row: None }));
+        let (mut shares, doubt) = rows::shares(attempt, run, charges, question.is_some());
+        shares.extend(later_commands.into_iter().map(|charge| Share { charge: Some(charge), row: None }));
         // An exact call is its own count, so its row only records it.
         let action = match rows::action(attempt, run, &shares) {
-            Err(_) if self.own_permit.is_some() => Some(String::new()),
+            Err(_) if self.own_grant.is_some() => Some(String::new()),
             action => action?.filter(|_| changes),
         };
         for share in shares.iter().filter(|_| changes) {
             rows::require_named(attempt, run, share)?;
         }
-        let repeats = run.repeated_by(attempt, &shares).filter(|_| changes);
+        let repeats = repeats::earlier_try(run, attempt, &shares).filter(|_| changes);
         let decision = match repeats.map(|_| Reason::ConfirmRepeat).or(question).or(doubt) {
             None => Decision::new(Verdict::Allow, Reason::Granted, "The plan grants it.").sending(may_send),
             Some(_) if pass.is_some() => {
@@ -196,8 +190,8 @@ impl Gate<'_> {
     fn refuse(&self, attempt: &Attempt, reading: &Reading, run: &Run, closest: Closest) -> Ruling {
         let mut ruling = Ruling::refused(self.explain(attempt, reading, run, closest));
         if ruling.decision.reason == Reason::ValueChanged {
-            let row = run.contract.permits.get(closest.permit).and_then(|permit| permit.grant.row.clone());
-            ruling.shares.push(Share { spend: None, row });
+            let row = run.contract.grants.get(closest.grant_index).and_then(|indexed| indexed.grant.row.clone());
+            ruling.shares.push(Share { charge: None, row });
         }
         ruling
     }
@@ -205,8 +199,8 @@ impl Gate<'_> {
 
 /// Whether the site now says that something goes with a planned row which the card did not list.
 fn takes_more(attempt: &Attempt, run: &Run, fits: &[Fit]) -> Option<Reason> {
-    let permits = fits.iter().filter_map(|fit| run.contract.permits.get(fit.spend.permit));
-    let rows: Vec<_> = permits.filter(|permit| permit.grant.row.is_some()).map(|permit| &permit.grant).collect();
+    let grants = fits.iter().filter_map(|fit| run.contract.grants.get(fit.charge.grant_index));
+    let rows: Vec<_> = grants.filter(|indexed| indexed.grant.row.is_some()).map(|indexed| &indexed.grant).collect();
     let was_shown = |item: &String| {
         rows.iter().flat_map(|grant| &grant.also).any(|shown| same_name(shown, item))
             || attempt.records.iter().any(|record| record.is_listed_as(item))

@@ -5,8 +5,7 @@ use url::Url;
 
 use super::{Attempt, Gate};
 use crate::plan::web_address;
-use crate::review::named_sites;
-use crate::session::Run;
+use crate::state::{Run, named_sites};
 use crate::text::shorten;
 use crate::{Effect, Role};
 

@@ -1,20 +1,20 @@
 //! Which planned rows a call makes in another way than planned. If the person allows it, it takes their place.
 
-use super::{Attempt, Gate, Permit, Source};
-use crate::RowStatus;
+use super::{Attempt, Gate};
+use crate::contract::{IndexedGrant, Source};
 use crate::plan::Grant;
-use crate::session::Run;
+use crate::state::{RowStatus, Run};
 
 impl Gate<'_> {
-    /// One permit for each of the call's records, in their order. It is empty unless each has exactly one such row.
+    /// One grant for each of the call's records, in their order. It is empty unless each has exactly one such row.
     pub(crate) fn rows_replaced_by(&self, attempt: &Attempt, run: &Run) -> Vec<usize> {
         let mut replaced = Vec::new();
         for record in attempt.records {
             let for_record = attempt.for_record(record);
             let candidates: Vec<usize> = run
-                .live_permits()
-                .filter(|(at, permit)| is_row_to_do(*at, permit, run) && !replaced.contains(at))
-                .filter(|(_, permit)| self.makes_change_of(&for_record, &permit.grant))
+                .live_grants()
+                .filter(|(at, indexed)| is_row_to_do(*at, indexed, run) && !replaced.contains(at))
+                .filter(|(_, indexed)| self.makes_change_of(&for_record, &indexed.grant))
                 .map(|(at, _)| at)
                 .collect();
             let [only] = candidates.as_slice() else { return Vec::new() };
@@ -39,9 +39,9 @@ impl Gate<'_> {
     }
 }
 
-fn is_row_to_do(at: usize, permit: &Permit, run: &Run) -> bool {
-    let row = permit.grant.row.as_ref().and_then(|item| run.rows.get(item));
-    matches!(permit.source, Source::Written(_))
-        && run.spent(at).calls == 0
+fn is_row_to_do(at: usize, indexed: &IndexedGrant, run: &Run) -> bool {
+    let row = indexed.grant.row.as_ref().and_then(|item| run.rows.get(item));
+    matches!(indexed.source, Source::Written(_))
+        && run.usage(at).calls == 0
         && row.is_some_and(|row| row.status == RowStatus::Pending)
 }

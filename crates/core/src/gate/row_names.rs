@@ -2,18 +2,19 @@
 
 use countersign_scope::secret_text::is_secret_name;
 
-use super::{Attempt, Permit, Reason};
-use crate::RowStatus;
+use super::Attempt;
+use crate::contract::IndexedGrant;
 use crate::observed::{Input, PageRecord};
 use crate::plan::{Ledger, Rule, Subject};
-use crate::session::{Run, mask};
+use crate::state::{RowStatus, Run};
 use crate::text::same_name;
+use crate::{Reason, mask};
 
 /// One call, for which rows are to be named.
 pub(super) struct Naming<'a> {
     pub(super) attempt: &'a Attempt<'a>,
     pub(super) run: &'a Run,
-    pub(super) permit: Option<&'a Permit>,
+    pub(super) indexed: Option<&'a IndexedGrant>,
     pub(super) action: &'a str,
     /// The person is asked about the call in any case.
     pub(super) is_asked: bool,
@@ -32,7 +33,7 @@ impl Naming<'_> {
     pub(super) fn row_of(&self, record: &PageRecord) -> (String, Option<Reason>) {
         let rows = &self.run.rows;
         let own = self.as_row(self.own_name(record));
-        let is_granted = self.permit.is_some_and(|permit| !permit.grant.record_names().is_empty());
+        let is_granted = self.indexed.is_some_and(|indexed| !indexed.grant.record_names().is_empty());
         let is_an_item = !record.whole_page || is_granted || record.names.iter().any(|name| self.plan_lists(name));
         if is_an_item || rows.get(&own).is_some_and(|row| row.status == RowStatus::Unknown) {
             return (own, None);
@@ -83,7 +84,9 @@ impl Naming<'_> {
     /// What a control's name has beyond its grant's words, such as "T001" in "Remind T001".
     fn control_label(&self, record: &PageRecord) -> Option<Label> {
         let context = &self.attempt.call.context;
-        let Rule::StartsWith(granted) = self.permit?.grant.context.get(&Subject::Control)?.rule()? else { return None };
+        let Rule::StartsWith(granted) = self.indexed?.grant.context.get(&Subject::Control)?.rule()? else {
+            return None;
+        };
         let rest: Vec<_> =
             context.control.as_ref()?.split_whitespace().skip(granted.split_whitespace().count()).collect();
         let (last, whole) = (*rest.last()?, rest.join(" "));
@@ -113,12 +116,12 @@ impl Naming<'_> {
     }
 
     fn is_granted_once(&self) -> bool {
-        self.permit.is_some_and(|permit| permit.grant.max_calls == Some(1))
+        self.indexed.is_some_and(|indexed| indexed.grant.max_calls == Some(1))
     }
 
     /// A value that is the same for every call tells no items apart.
     fn is_fixed(&self, input: &Input) -> bool {
-        let mut limits = self.permit.iter().flat_map(|permit| permit.grant.entered());
+        let mut limits = self.indexed.iter().flat_map(|indexed| indexed.grant.entered());
         limits.any(|(label, limit)| input.goes_by(label) && matches!(limit.rule(), Some(Rule::Equals(_))))
     }
 

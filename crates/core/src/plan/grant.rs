@@ -147,6 +147,11 @@ impl Grant {
         self.context.get(&Subject::Control).is_some_and(|limit| *limit != Limit::Any)
     }
 
+    /// The fields whose values the person confirms.
+    pub(crate) fn open_labels(&self) -> Vec<&String> {
+        self.entered().filter(|(_, limit)| **limit == Limit::Ask).map(|(label, _)| label).collect()
+    }
+
     /// Whether the person confirms which records it is used on.
     pub(crate) fn leaves_records_open(&self) -> bool {
         [Subject::Record, Subject::RecordShows].iter().any(|subject| self.context.get(subject) == Some(&Limit::Ask))

@@ -3,13 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::card::{grant_line, step_state};
-use super::phrases::Phrasebook;
 use super::view::activity;
-use super::words::Words;
 use super::{Activity, GrantLine, StepState};
-use crate::gate::{GrantedTools, Source};
+use crate::contract::{GrantedTools, Source};
 use crate::plan::{Check, Grant, Plan, Step};
-use crate::session::{CallRecord, Rows, Run};
+use crate::state::{CallRecord, Rows, Run};
+use crate::wording::{Phrasebook, Words};
 use crate::{Outcome, Reason, RowStatus, Session, Verdict};
 
 /// How many of the latest calls are searched for changes.
@@ -33,34 +32,34 @@ pub struct StepProgress<'a> {
 impl Session {
     /// `None` until a plan is approved.
     pub fn agenda<'a>(&'a self, book: &'a Phrasebook) -> Option<Agenda<'a>> {
-        let run = self.state.run.as_ref()?;
+        let run = self.state().run.as_ref()?;
         let words = Words::new(book, &self.environment.tools).at(run.contract.places()).confining(self.shows_sandbox());
         Some(Agenda { session: self, run, words })
     }
 
     /// The tools that the approved plan grants at any of its steps.
     pub fn granted_tools(&self) -> Option<&GrantedTools> {
-        self.state.run.as_ref().map(|run| &run.contract.tools)
+        self.state().run.as_ref().map(|run| &run.contract.tools)
     }
 
     pub fn ledger(&self) -> Option<&Rows> {
-        self.state.run.as_ref().map(|run| &run.rows)
+        self.state().run.as_ref().map(|run| &run.rows)
     }
 
     /// The planned rows whose change the latest call sent, and the server accepted.
     pub fn rows_made_by_last_call(&self) -> Vec<&Grant> {
-        let (Some(run), Some(record)) = (&self.state.run, self.state.calls.values().next_back()) else {
+        let (Some(run), Some(record)) = (&self.state().run, self.state().calls.values().next_back()) else {
             return Vec::new();
         };
         let is_made = |item: &String| run.rows.get(item).is_some_and(|row| row.status == RowStatus::Processed);
-        let spends = self.state.present_shares(record).into_iter().filter_map(|share| share.spend);
-        let grants = spends.filter_map(|spend| Some(&run.contract.permits.get(spend.permit)?.grant));
+        let charges = self.state().present_shares(record).into_iter().filter_map(|share| share.charge);
+        let grants = charges.filter_map(|charge| Some(&run.contract.grants.get(charge.grant_index)?.grant));
         grants.filter(|grant| grant.row.as_ref().is_some_and(is_made)).collect()
     }
 
     /// How many steps are done and how many rows are resolved, together.
     pub fn finished_items(&self) -> usize {
-        let Some(run) = &self.state.run else { return 0 };
+        let Some(run) = &self.state().run else { return 0 };
         run.steps.iter().filter(|progress| progress.done).count() + run.rows.resolved()
     }
 }
@@ -85,7 +84,7 @@ impl<'a> Agenda<'a> {
 
     /// The tools that the plan's own grants and the open steps allow.
     pub fn open_tools(&self) -> GrantedTools {
-        GrantedTools::of(self.plan(), self.run.live_permits().map(|(_, permit)| permit))
+        GrantedTools::of(self.plan(), self.run.live_grants().map(|(_, indexed)| indexed))
     }
 
     pub fn steps(&self) -> impl DoubleEndedIterator<Item = StepProgress<'a>> + use<'a> {
@@ -105,33 +104,33 @@ impl<'a> Agenda<'a> {
 
     /// The exact calls and grants of a step, or with `None` of the whole run. Grants for planned rows are left out.
     pub fn grants(&self, step: Option<usize>) -> Vec<GrantLine> {
-        let permits = self.run.contract.permits_of(step).filter(|(_, permit)| match permit.source {
-            Source::Written(_) => permit.grant.row.is_none(),
+        let grants = self.run.contract.grants_of(step).filter(|(_, indexed)| match indexed.source {
+            Source::Written(_) => indexed.grant.row.is_none(),
             Source::Exact(_) => true,
             Source::Check(_) => false,
         });
-        permits.map(|(at, permit)| grant_line(at, permit, &self.run.contract, Some(self.run), &self.words)).collect()
+        grants.map(|(at, indexed)| grant_line(at, indexed, &self.run.contract, Some(self.run), &self.words)).collect()
     }
 
     /// The planned rows that can be done now and are still pending.
     pub fn rows_to_do(&self) -> impl Iterator<Item = (&'a Grant, GrantLine)> {
         let run = self.run;
         let is_pending = |item: &String| run.rows.get(item).is_some_and(|row| row.status == RowStatus::Pending);
-        let unused = run.live_permits().filter(|(at, _)| run.spent(*at).calls == 0);
+        let unused = run.live_grants().filter(|(at, _)| run.usage(*at).calls == 0);
         unused
-            .filter(move |(_, permit)| permit.grant.row.as_ref().is_some_and(is_pending))
-            .map(move |(at, permit)| (&permit.grant, grant_line(at, permit, &run.contract, Some(run), &self.words)))
+            .filter(move |(_, indexed)| indexed.grant.row.as_ref().is_some_and(is_pending))
+            .map(move |(at, indexed)| (&indexed.grant, grant_line(at, indexed, &run.contract, Some(run), &self.words)))
     }
 
     /// The planned rows whose change the server has not accepted, in the plan's order. Each comes with whether it is
     /// among [`Self::rows_to_do`].
     pub fn rows_not_made(&self) -> impl Iterator<Item = (&'a Grant, bool)> + use<'a> {
         let run = self.run;
-        let live: BTreeSet<_> = run.live_permits().map(|(at, _)| at).collect();
-        run.contract.permits.iter().enumerate().filter_map(move |(at, permit)| {
-            let status = run.rows.get(permit.grant.row.as_ref()?)?.status;
-            let is_to_do = status == RowStatus::Pending && run.spent(at).calls == 0 && live.contains(&at);
-            (status != RowStatus::Processed).then_some((&permit.grant, is_to_do))
+        let live: BTreeSet<_> = run.live_grants().map(|(at, _)| at).collect();
+        run.contract.grants.iter().enumerate().filter_map(move |(at, indexed)| {
+            let status = run.rows.get(indexed.grant.row.as_ref()?)?.status;
+            let is_to_do = status == RowStatus::Pending && run.usage(at).calls == 0 && live.contains(&at);
+            (status != RowStatus::Processed).then_some((&indexed.grant, is_to_do))
         })
     }
 
@@ -146,7 +145,7 @@ impl<'a> Agenda<'a> {
                 && !matches!(record.called.reason, Reason::Read | Reason::Look)
                 && matches!(record.outcome, Some((Outcome::Succeeded | Outcome::Unknown, _)))
         };
-        let latest = self.session.state.calls.iter().rev().take(SEARCHED_CALLS);
+        let latest = self.session.state().calls.iter().rev().take(SEARCHED_CALLS);
         latest.filter(move |(_, record)| is_a_change(record)).map(|(id, record)| activity(*id, record, &self.words))
     }
 }

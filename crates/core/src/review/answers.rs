@@ -1,11 +1,10 @@
 //! What a call was taken for, and what the server answered, in words.
 
-use super::phrases::Phrase;
-use super::words::Words;
 use crate::Outcome;
 use crate::effect::{Change, Look, PageEffect, Response};
-use crate::session::CallRecord;
+use crate::state::CallRecord;
 use crate::text::{visible, visible_line};
+use crate::wording::{Phrase, Words};
 
 impl Words<'_> {
     pub(super) fn effect(&self, effect: PageEffect) -> String {

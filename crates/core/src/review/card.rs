@@ -6,13 +6,12 @@ use std::sync::Arc;
 use countersign_scope::Scope;
 use serde::{Deserialize, Serialize};
 
-use super::phrases::{Phrase, Phrasebook};
-use super::words::{Words, quote};
-use super::{Table, UsersWords, lints, table, warnings};
-use crate::gate::{Contract, Permit, Source};
+use super::{Table, lints, table, warnings};
+use crate::contract::{Contract, IndexedGrant, Source};
 use crate::plan::{DEFAULT_CALLS, DESTRUCTIVE_CALLS, ExcludedPath, Plan, Question, Rule, Subject};
-use crate::session::{Run, Standing};
+use crate::state::{Run, Standing, UsersWords};
 use crate::text::{visible, visible_line};
+use crate::wording::{Phrase, Phrasebook, Words, quote};
 use crate::{Catalogue, Effect, Enforcement, Session, Time, Tool};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -133,7 +132,7 @@ impl Card {
     }
 
     pub(super) fn in_session(session: &Session, at: usize, book: &Phrasebook, now: Time) -> Option<Self> {
-        let (state, environment) = (&session.state, &session.environment);
+        let (state, environment) = (session.state(), &session.environment);
         let revision = state.revisions.get(at)?;
         // A revision that is not the approved one shows the progress that it would inherit.
         let in_force = session.standing_in_force().is_some() && state.current == Some(at);
@@ -188,10 +187,10 @@ impl Card {
     fn bare(contract: &Contract, run: Option<&Run>, words: &Words, revision: String, now: Time) -> Self {
         let plan = &contract.plan;
         let lines = |texts: &[String]| texts.iter().map(|text| visible_line(text)).collect::<Vec<_>>();
-        let text = |permit: &Permit| grant_text(permit, plan, words);
+        let text = |indexed: &IndexedGrant| grant_text(indexed, plan, words);
         let grants = |step| {
-            let shown = contract.permits_of(step).filter(|(_, permit)| !matches!(permit.source, Source::Check(_)));
-            shown.map(|(at, permit)| grant_line(at, permit, contract, run, words)).collect::<Vec<_>>()
+            let shown = contract.grants_of(step).filter(|(_, indexed)| !matches!(indexed.source, Source::Check(_)));
+            shown.map(|(at, indexed)| grant_line(at, indexed, contract, run, words)).collect::<Vec<_>>()
         };
         let steps = plan.steps.iter().enumerate().map(|(at, step)| StepCard {
             id: visible_line(&step.id),
@@ -205,22 +204,22 @@ impl Card {
             state: run.map_or(StepState::Ahead, |run| step_state(run, at)),
             vouchable: run.is_some_and(|run| step_state(run, at) == StepState::Open && !run.check_holds(at)),
         });
-        let changing = |permit: &&Permit| {
-            !matches!(permit.source, Source::Check(_))
-                && !is_uncounted(permit)
-                && words.tools.get(&permit.grant.tool).is_none_or(|tool| tool.effect != Effect::Read)
+        let changing = |indexed: &&IndexedGrant| {
+            !matches!(indexed.source, Source::Check(_))
+                && !is_uncounted(indexed)
+                && words.tools.get(&indexed.grant.tool).is_none_or(|tool| tool.effect != Effect::Read)
         };
         let actions: u64 =
-            contract.permits.iter().filter(changing).map(|permit| u64::from(most_calls(permit, words))).sum();
-        let checks = contract.permits.iter().filter(|permit| matches!(permit.source, Source::Check(_))).count();
+            contract.grants.iter().filter(changing).map(|indexed| u64::from(most_calls(indexed, words))).sum();
+        let checks = contract.grants.iter().filter(|indexed| matches!(indexed.source, Source::Check(_))).count();
         let size = match (actions, checks) {
-            _ if contract.permits.iter().any(is_uncounted) => Phrase::SizeFiles,
+            _ if contract.grants.iter().any(is_uncounted) => Phrase::SizeFiles,
             (0, 0) => Phrase::SizeReads,
             (_, 0) => Phrase::SizeChanges,
             _ => Phrase::SizeChecks,
         };
         let size = words.say(size, &[&plan.steps.len(), &actions, &checks]);
-        let irreversible = || contract.permits.iter().filter(|permit| may_be_irreversible(permit, words));
+        let irreversible = || contract.grants.iter().filter(|indexed| may_be_irreversible(indexed, words));
         Self {
             revision,
             title: visible_line(&plan.title),
@@ -228,7 +227,7 @@ impl Card {
             sites: contract.places(),
             irreversible: irreversible().map(text).collect(),
             irreversible_beyond_table: irreversible()
-                .filter(|permit| !table::says_all_of(permit, contract))
+                .filter(|indexed| !table::says_all_of(indexed, contract))
                 .map(text)
                 .collect(),
             grants: grants(None),
@@ -257,25 +256,25 @@ pub(super) fn step_state(run: &Run, step: usize) -> StepState {
 
 pub(super) fn grant_line(
     at: usize,
-    permit: &Permit,
+    indexed: &IndexedGrant,
     contract: &Contract,
     run: Option<&Run>,
     words: &Words,
 ) -> GrantLine {
-    let used = run.map(|run| run.spent(at).calls).filter(|used| *used > 0 && !is_uncounted(permit));
+    let used = run.map(|run| run.usage(at).calls).filter(|used| *used > 0 && !is_uncounted(indexed));
     GrantLine {
-        text: grant_text(permit, &contract.plan, words),
-        content: words.content(&permit.grant),
-        in_table: table::says_all_of(permit, contract) || table::fills_a_cell(permit, contract, words),
-        used: used.map(|used| words.say(Phrase::Used, &[&used, &most_calls(permit, words)])),
+        text: grant_text(indexed, &contract.plan, words),
+        content: words.content(&indexed.grant),
+        in_table: table::says_all_of(indexed, contract) || table::fills_a_cell(indexed, contract, words),
+        used: used.map(|used| words.say(Phrase::Used, &[&used, &most_calls(indexed, words)])),
     }
 }
 
-fn grant_text(permit: &Permit, plan: &Plan, words: &Words) -> String {
-    let beside_calls = permit.step.and_then(|step| plan.steps.get(step)).is_some_and(|step| !step.calls.is_empty());
-    match permit.source {
-        Source::Written(_) if beside_calls => words.say(Phrase::Fallback, &[&words.permit(permit)]),
-        _ => words.permit(permit),
+fn grant_text(indexed: &IndexedGrant, plan: &Plan, words: &Words) -> String {
+    let beside_calls = indexed.step.and_then(|step| plan.steps.get(step)).is_some_and(|step| !step.calls.is_empty());
+    match indexed.source {
+        Source::Written(_) if beside_calls => words.say(Phrase::Fallback, &[&words.grant(indexed)]),
+        _ => words.grant(indexed),
     }
 }
 
@@ -307,25 +306,25 @@ pub(super) fn out_of_scope(contract: &Contract, words: &Words) -> Vec<String> {
     contract.plan.out_of_scope.iter().enumerate().map(line).collect()
 }
 
-fn is_uncounted(permit: &Permit) -> bool {
-    permit.grant.is_for_files() && permit.grant.max_calls.is_none()
+fn is_uncounted(indexed: &IndexedGrant) -> bool {
+    indexed.grant.is_for_files() && indexed.grant.max_calls.is_none()
 }
 
-fn is_destructive(permit: &Permit, words: &Words) -> bool {
-    let grant = &permit.grant;
-    let has_a_tool = !matches!(permit.source, Source::Check(_)) && !grant.is_for_files();
+fn is_destructive(indexed: &IndexedGrant, words: &Words) -> bool {
+    let grant = &indexed.grant;
+    let has_a_tool = !matches!(indexed.source, Source::Check(_)) && !grant.is_for_files();
     !grant.reaches.is_empty()
         || (has_a_tool && words.tools.get(&grant.tool).is_none_or(|tool| tool.effect == Effect::Destructive))
 }
 
-fn most_calls(permit: &Permit, words: &Words) -> u32 {
-    permit.grant.max_calls.unwrap_or(if is_destructive(permit, words) { DESTRUCTIVE_CALLS } else { DEFAULT_CALLS })
+fn most_calls(indexed: &IndexedGrant, words: &Words) -> u32 {
+    indexed.grant.max_calls.unwrap_or(if is_destructive(indexed, words) { DESTRUCTIVE_CALLS } else { DEFAULT_CALLS })
 }
 
 /// A named control may turn out to send, pay or delete, unless it is a field. Only the live page can tell.
-fn may_be_irreversible(permit: &Permit, words: &Words) -> bool {
+fn may_be_irreversible(indexed: &IndexedGrant, words: &Words) -> bool {
     let is_field = |rule: &Rule| matches!(rule, Rule::Equals(role) if matches!(role.as_str(), Some("textbox" | "searchbox" | "combobox")));
-    let fills_a_field = permit.grant.context.get(&Subject::Role).and_then(|limit| limit.rule()).is_some_and(is_field)
-        && !permit.grant.context.contains_key(&Subject::Fields);
-    is_destructive(permit, words) || (permit.grant.names_control() && !fills_a_field)
+    let fills_a_field = indexed.grant.context.get(&Subject::Role).and_then(|limit| limit.rule()).is_some_and(is_field)
+        && !indexed.grant.context.contains_key(&Subject::Fields);
+    is_destructive(indexed, words) || (indexed.grant.names_control() && !fills_a_field)
 }

@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::phrases::{Phrase, Phrasebook};
-use super::words::{Words, step_name, step_words};
 use crate::Catalogue;
-use crate::gate::{Contract, Permit, Source};
+use crate::contract::{Contract, IndexedGrant, Source};
 use crate::plan::{Ledger, Plan, Step};
 use crate::text::visible;
+use crate::wording::{Phrase, Phrasebook, Words, step_name, step_words};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Change {
@@ -35,7 +34,7 @@ pub fn diff(old: &Plan, new: &Plan, tools: &Catalogue, book: &Phrasebook) -> Vec
     let (old, new) = (Contract::of(Arc::new(old.clone())), Contract::of(Arc::new(new.clone())));
     let predecessors = new.predecessors(&old);
     // Only a sandbox holds a command to its paths, so a plan that has any was written for one.
-    let names_paths = old.permits.iter().chain(&new.permits).any(|permit| permit.grant.changes.is_some());
+    let names_paths = old.grants.iter().chain(&new.grants).any(|indexed| indexed.grant.changes.is_some());
     let words = Words::new(book, tools).confining(names_paths);
     let mut differ = Differ { words, old: &old, new: &new, predecessors, changes: Vec::new() };
     differ.plan();
@@ -190,11 +189,11 @@ impl Differ<'_> {
 
     /// Exact calls are made in the order written, so moving one is a change.
     fn call_order(&mut self, id: &str, step: usize) {
-        let exact = self.new.permits_of(Some(step)).filter(|(_, permit)| matches!(permit.source, Source::Exact(_)));
+        let exact = self.new.grants_of(Some(step)).filter(|(_, indexed)| matches!(indexed.source, Source::Exact(_)));
         let mut kept: Vec<usize> = exact.filter_map(|(at, _)| *self.predecessors.get(at)?).collect();
         let listed = |kept: &[usize]| {
-            let permits = kept.iter().filter_map(|at| self.old.permits.get(*at));
-            permits.map(|permit| self.describe(permit)).collect::<Vec<_>>().join("\n")
+            let grants = kept.iter().filter_map(|at| self.old.grants.get(*at));
+            grants.map(|indexed| self.describe(indexed)).collect::<Vec<_>>().join("\n")
         };
         let after = listed(&kept);
         kept.sort_unstable();
@@ -210,26 +209,26 @@ impl Differ<'_> {
     /// The outer `None` is a step that this revision lacks; the inner one is the whole run.
     fn grants(&mut self, subject: String, old_holder: Option<Option<usize>>, new_holder: Option<Option<usize>>) {
         let (old, new) = (self.old, self.new);
-        let listed = |(_, permit): &(usize, &Permit)| !matches!(permit.source, Source::Check(_));
-        for (at, permit) in old_holder.into_iter().flat_map(|holder| old.permits_of(holder)).filter(listed) {
+        let listed = |(_, indexed): &(usize, &IndexedGrant)| !matches!(indexed.source, Source::Check(_));
+        for (at, indexed) in old_holder.into_iter().flat_map(|holder| old.grants_of(holder)).filter(listed) {
             if !self.predecessors.contains(&Some(at)) {
-                self.text(subject.clone(), &self.describe(permit), "", false);
+                self.text(subject.clone(), &self.describe(indexed), "", false);
             }
         }
-        for (at, permit) in new_holder.into_iter().flat_map(|holder| new.permits_of(holder)).filter(listed) {
-            let earlier = self.predecessors.get(at).copied().flatten().and_then(|at| old.permits.get(at));
-            if earlier.is_some_and(|earlier| earlier.grant == permit.grant) {
+        for (at, indexed) in new_holder.into_iter().flat_map(|holder| new.grants_of(holder)).filter(listed) {
+            let earlier = self.predecessors.get(at).copied().flatten().and_then(|at| old.grants.get(at));
+            if earlier.is_some_and(|earlier| earlier.grant == indexed.grant) {
                 continue;
             }
-            let is_free = |name: &str| self.words.tools.get(&permit.grant.tool).is_some_and(|tool| tool.is_free(name));
-            let widened = !earlier.is_some_and(|earlier| earlier.grant.covers(&permit.grant, is_free));
+            let is_free = |name: &str| self.words.tools.get(&indexed.grant.tool).is_some_and(|tool| tool.is_free(name));
+            let widened = !earlier.is_some_and(|earlier| earlier.grant.covers(&indexed.grant, is_free));
             let before = earlier.map(|earlier| self.describe(earlier)).unwrap_or_default();
-            self.push(subject.clone(), &before, &self.describe(permit), widened);
+            self.push(subject.clone(), &before, &self.describe(indexed), widened);
         }
     }
 
-    fn describe(&self, permit: &Permit) -> String {
-        [vec![self.words.permit(permit)], self.words.content(&permit.grant)].concat().join("\n")
+    fn describe(&self, indexed: &IndexedGrant) -> String {
+        [vec![self.words.grant(indexed)], self.words.content(&indexed.grant)].concat().join("\n")
     }
 
     fn list(&mut self, subject: Phrase, before: &[String], after: &[String], widened: bool) {

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::session::{Event, Replay};
+use crate::session::Replay;
+use crate::state::Event;
 use crate::text::{shorten, visible_line};
 use crate::{Problem, Time, json};
 

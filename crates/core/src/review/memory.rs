@@ -31,7 +31,7 @@ impl Session {
 
     /// RFC 4180, in UTF-8 with the mark that spreadsheets need to see that. `None` if there is no ledger.
     pub fn ledger_csv(&self) -> Option<String> {
-        let run = self.state.run.as_ref().filter(|run| run.contract.plan.memory.ledger.is_some())?;
+        let run = self.state().run.as_ref().filter(|run| run.contract.plan.memory.ledger.is_some())?;
         let columns = || run.rows.columns.iter().map(String::as_str);
         let mut text = "\u{FEFF}".to_owned() + &csv_line(["item", "status", "calls"].into_iter().chain(columns()));
         for row in run.rows.iter() {
@@ -44,7 +44,7 @@ impl Session {
     }
 
     pub(super) fn ledger_view(&self) -> Option<LedgerView> {
-        let run = self.state.run.as_ref()?;
+        let run = self.state().run.as_ref()?;
         let ledger = run.contract.plan.memory.ledger.as_ref()?;
         let number = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
         Some(LedgerView {

@@ -3,13 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::phrases::Phrasebook;
 use super::view::{LISTED_CALLS, activity};
-use super::words::Words;
 use super::{Activity, TableRow, table};
 use crate::plan::Plan;
-use crate::session::{Run, State};
+use crate::state::{Run, State};
 use crate::text::visible;
+use crate::wording::{Phrasebook, Words};
 use crate::{RowStatus, Session};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -53,17 +52,17 @@ pub struct Watcher {
     /// The calls before this entry have had their effect on the table.
     settled_before: u64,
     row_changes_seen: usize,
-    /// For each permit, how many rows of the table come before its own.
+    /// For each grant, how many rows of the table come before its own.
     rows_before: Vec<usize>,
     table_rows: usize,
-    /// The permits that stand for each row of the ledger, by its position.
-    permits_by_row: BTreeMap<usize, Vec<usize>>,
+    /// The grants that stand for each row of the ledger, by its position.
+    grants_by_row: BTreeMap<usize, Vec<usize>>,
 }
 
 impl Watcher {
     /// The first look tells of all that has been done so far.
     pub fn news(&mut self, session: &Session, after_call: u64, book: &Phrasebook) -> News {
-        let state = &session.state;
+        let state = session.state();
         let words = Words::new(book, &session.environment.tools);
         let latest = state.calls.range(after_call.saturating_add(1)..).rev().take(LISTED_CALLS);
         let mut news = News::default();
@@ -72,17 +71,17 @@ impl Watcher {
         let Some(run) = &state.run else { return news };
 
         let watched = Some((run.revision, state.runs_started));
-        let permits = if self.watched == watched {
-            self.touched_permits(state, run)
+        let grants = if self.watched == watched {
+            self.touched_grants(state, run)
         } else {
             self.start_over(state, run, &words);
-            (0..run.contract.permits.len()).collect()
+            (0..run.contract.grants.len()).collect()
         };
         self.watched = watched;
         self.settled_before = run.pending_calls.keys().next().copied().unwrap_or(session.head().entries);
         self.row_changes_seen = run.rows.changes().len();
-        for permit in permits {
-            news.rows_ended.extend(self.newly_ended(permit, state, run, &words));
+        for grant_index in grants {
+            news.rows_ended.extend(self.newly_ended(grant_index, state, run, &words));
         }
         news.steps_done = self.newly_done(run);
         news.ledger = self.newly_resolved(run);
@@ -101,31 +100,31 @@ impl Watcher {
             }
         }
         (self.done, self.plan) = (done, run.contract.plan.clone());
-        (self.rows_before, self.table_rows, self.permits_by_row) = Default::default();
-        for (at, permit) in run.contract.permits.iter().enumerate() {
+        (self.rows_before, self.table_rows, self.grants_by_row) = Default::default();
+        for (at, indexed) in run.contract.grants.iter().enumerate() {
             self.rows_before.push(self.table_rows);
             self.table_rows += table::rows_of(at, &run.contract, None, words).len();
-            if let Some(row) = permit.grant.row.as_ref().and_then(|item| run.rows.position(item)) {
-                self.permits_by_row.entry(row).or_default().push(at);
+            if let Some(row) = indexed.grant.row.as_ref().and_then(|item| run.rows.position(item)) {
+                self.grants_by_row.entry(row).or_default().push(at);
             }
         }
     }
 
-    fn touched_permits(&self, state: &State, run: &Run) -> Vec<usize> {
-        let mut permits = BTreeSet::new();
+    fn touched_grants(&self, state: &State, run: &Run) -> Vec<usize> {
+        let mut grants = BTreeSet::new();
         for (_, record) in state.calls.range(self.settled_before..) {
-            permits.extend(record.called.shares().into_iter().filter_map(|share| Some(share.spend?.permit)));
+            grants.extend(record.called.shares().into_iter().filter_map(|share| Some(share.charge?.grant_index)));
         }
         for row in run.rows.changes().get(self.row_changes_seen..).unwrap_or_default() {
-            permits.extend(self.permits_by_row.get(row).into_iter().flatten());
+            grants.extend(self.grants_by_row.get(row).into_iter().flatten());
         }
-        permits.into_iter().collect()
+        grants.into_iter().collect()
     }
 
-    fn newly_ended(&mut self, permit: usize, state: &State, run: &Run, words: &Words) -> Vec<EndedRow> {
-        let first = self.rows_before.get(permit).copied().unwrap_or_default() + 1;
+    fn newly_ended(&mut self, grant_index: usize, state: &State, run: &Run, words: &Words) -> Vec<EndedRow> {
+        let first = self.rows_before.get(grant_index).copied().unwrap_or_default() + 1;
         let mut ended = Vec::new();
-        for (number, row) in (first..).zip(table::rows_of(permit, &run.contract, Some((state, run)), words)) {
+        for (number, row) in (first..).zip(table::rows_of(grant_index, &run.contract, Some((state, run)), words)) {
             if matches!(row.status, None | Some(RowStatus::Pending | RowStatus::Acted)) {
                 self.ended_rows.remove(&row.id);
             } else if self.ended_rows.insert(row.id.clone()) {

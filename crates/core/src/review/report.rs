@@ -4,13 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::phrases::{Phrase, Phrasebook};
 use super::table;
-use super::words::Words;
+use crate::contract::Source;
 use crate::effect::Response;
-use crate::gate::Source;
-use crate::session::{CallRecord, Impact, Run, State};
+use crate::state::{CallRecord, Impact, Run, State};
 use crate::text::{visible, visible_line};
+use crate::wording::{Phrase, Phrasebook, Words};
 use crate::{Outcome, RowStatus, Session, Verdict};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -41,8 +40,8 @@ pub struct ReportLine {
 impl Session {
     /// The report for a host that draws the table: it does not list the calls whose outcome a row gives.
     pub fn report_beyond_table(&self, book: &Phrasebook) -> Option<Report> {
-        let run = self.state.run.as_ref()?;
-        Some(Report::of(&self.state, run, &table::shown_calls(run), &Words::new(book, &self.environment.tools)))
+        let run = self.state().run.as_ref()?;
+        Some(Report::of(self.state(), run, &table::shown_calls(run), &Words::new(book, &self.environment.tools)))
     }
 }
 
@@ -50,7 +49,7 @@ impl Report {
     /// `unlisted` are the ids of the calls to leave out of its lists.
     pub(super) fn of(state: &State, run: &Run, unlisted: &BTreeSet<u64>, words: &Words) -> Self {
         let mut report = Self { partial: run.ended_partly(), ..Self::default() };
-        let mut succeeded = vec![false; run.contract.permits.len()];
+        let mut succeeded = vec![false; run.contract.grants.len()];
         let mut vouched = BTreeMap::new();
         for (id, record) in state.calls.iter() {
             let called = &record.called;
@@ -72,21 +71,24 @@ impl Report {
                 }
                 _ => {}
             }
-            // Only exact calls are looked up here, and numbering a call's permit anew takes time.
+            // Only exact calls are looked up here, and numbering a call's grant anew takes time.
             let is_exact =
                 |id: &String| run.contract.plan.steps.iter().any(|step| step.id == *id && !step.calls.is_empty());
             let shares =
                 if record.step.as_ref().is_some_and(is_exact) { state.present_shares(record) } else { Vec::new() };
-            let permit = shares.first().and_then(|share| share.spend.as_ref()).map(|spend| spend.permit);
-            if let Some(mark) = permit.and_then(|permit| succeeded.get_mut(permit)) {
+            let grant_index = shares.first().and_then(|share| share.charge.as_ref()).map(|charge| charge.grant_index);
+            if let Some(mark) = grant_index.and_then(|grant_index| succeeded.get_mut(grant_index)) {
                 *mark = matches!(outcome, Some(Outcome::Succeeded | Outcome::NothingSent));
                 vouched.extend(record.step.as_ref().zip(record.vouched_by.as_ref()));
             }
         }
         for (at, (step, progress)) in run.contract.plan.steps.iter().zip(&run.steps).enumerate() {
-            let mut exact =
-                run.contract.permits_of(Some(at)).filter(|(_, permit)| matches!(permit.source, Source::Exact(_)));
-            let calls_seen = !step.calls.is_empty() && exact.all(|(permit, _)| succeeded.get(permit) == Some(&true));
+            let mut exact = run
+                .contract
+                .grants_of(Some(at))
+                .filter(|(_, grant_index)| matches!(grant_index.source, Source::Exact(_)));
+            let calls_seen =
+                !step.calls.is_empty() && exact.all(|(grant_index, _)| succeeded.get(grant_index) == Some(&true));
             let check = step.check.as_ref().map(|check| words.check(check));
             let evidence = match (&progress.evidence, check) {
                 (Some(seen), Some(check)) if !seen.passed => words.say(Phrase::EvidenceFailed, &[&check]),

@@ -2,13 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Phrasebook;
-use super::phrases::Phrase;
-use super::words::Words;
 use crate::plan::Schedule;
 use crate::plan::schedule::Weekday;
-use crate::session::Standing;
+use crate::state::Standing;
 use crate::text::{shorten, visible, visible_line};
+use crate::wording::{Phrase, Phrasebook, Words};
 use crate::{Catalogue, PastRun, Phase, Problem, Session, Time};
 
 /// How many runs a card lists.
@@ -44,8 +42,8 @@ impl Schedule {
 impl Session {
     /// `None` unless a plan with a schedule was approved, and that approval has not lapsed.
     pub fn schedule_view(&self, book: &Phrasebook) -> Option<ScheduleView> {
-        let standing = self.standing_in_force().or(self.state.standing.as_ref().filter(|_| self.has_draft()))?;
-        let phase = self.state.schedule_phase();
+        let standing = self.standing_in_force().or(self.state().standing.as_ref().filter(|_| self.has_draft()))?;
+        let phase = self.state().schedule_phase();
         let shown = |run: &PastRun| PastRun { summary: visible(&shorten(&run.summary, SUMMARY_CHARACTERS)), ..*run };
         let timing = Words::new(book, &self.environment.tools).timing(&standing.schedule);
         Some(ScheduleView {
@@ -65,7 +63,7 @@ impl Session {
 
     /// What a draft means for the schedule, or a run for the draft.
     pub(super) fn draft_note(&self, words: &Words) -> Option<String> {
-        let state = &self.state;
+        let state = self.state();
         let Some(approved) = state.under_draft.as_ref().filter(|_| !state.is_replanning()) else {
             return state.waiting_draft.as_ref().map(|_| words.say(Phrase::DraftKept, &[]));
         };
@@ -81,8 +79,8 @@ impl Session {
 
     pub(super) fn standing_in_force(&self) -> Option<&Standing> {
         let under_review =
-            matches!(self.state.phase(), Phase::Planning | Phase::Questions | Phase::Proposed | Phase::Stale);
-        self.state.standing.as_ref().filter(|_| !under_review)
+            matches!(self.state().phase(), Phase::Planning | Phase::Questions | Phase::Proposed | Phase::Stale);
+        self.state().standing.as_ref().filter(|_| !under_review)
     }
 }
 

@@ -6,13 +6,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::memory::csv_line;
-use super::phrases::{Phrase, Phrasebook};
-use super::words::{Words, quote, sent_fields};
-use crate::gate::{Contract, Permit, Source};
+use crate::contract::{Contract, IndexedGrant, Source};
 use crate::observed::Context;
 use crate::plan::{ExactCall, Grant, Limit, RowPlace, Rule, Subject};
-use crate::session::{CallRecord, Cause, Run, State};
+use crate::state::{CallRecord, Cause, Run, State};
 use crate::text::{visible, visible_line};
+use crate::wording::{Phrase, Phrasebook, Words, quote, sent_fields};
 use crate::{Outcome, Reason, RowStatus, RowValues, Session, Time};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -58,7 +57,7 @@ pub struct Cell {
 impl Table {
     /// `progress` is the session's state and its run, once the plan is approved.
     pub(super) fn of(contract: &Contract, progress: Option<(&State, &Run)>, words: &Words) -> Option<Self> {
-        let rows: Vec<_> = (0..contract.permits.len()).flat_map(|at| rows_of(at, contract, progress, words)).collect();
+        let rows: Vec<_> = (0..contract.grants.len()).flat_map(|at| rows_of(at, contract, progress, words)).collect();
         (!rows.is_empty()).then_some(Self { rows })
     }
 
@@ -102,23 +101,23 @@ impl Table {
 impl Session {
     /// The table of the revision that is shown, with its progress.
     pub fn table(&self, book: &Phrasebook, now: Time) -> Option<Table> {
-        super::Card::in_session(self, self.state.under_review()?, book, now)?.table
+        super::Card::in_session(self, self.state().under_review()?, book, now)?.table
     }
 }
 
-/// The rows that the permit at `at` has in the table, if any.
+/// The rows that the grant at `at` has in the table, if any.
 pub(super) fn rows_of(
     at: usize,
     contract: &Contract,
     progress: Option<(&State, &Run)>,
     words: &Words,
 ) -> Vec<TableRow> {
-    let Some(permit) = contract.permits.get(at).filter(|permit| is_in_table(permit, contract)) else {
+    let Some(indexed) = contract.grants.get(at).filter(|indexed| is_in_table(indexed, contract)) else {
         return Vec::new();
     };
     let mut rows = Vec::new();
-    for (place, record) in places(permit, words) {
-        let mut row = planned_row(&permit.grant, place.to_string(), record.as_deref(), words);
+    for (place, record) in places(indexed, words) {
+        let mut row = planned_row(&indexed.grant, place.to_string(), record.as_deref(), words);
         if let RowPlace::Call { step, index } = place {
             limit_edits_to_fills(&mut row, contract, step, index, words);
         }
@@ -131,10 +130,10 @@ pub(super) fn rows_of(
 }
 
 /// Whether a grant says which records or which values it is for. One that only backs up exact calls repeats those.
-pub(super) fn is_in_table(permit: &Permit, contract: &Contract) -> bool {
-    let calls = permit.step.and_then(|step| contract.plan.steps.get(step)).map_or(&[][..], |step| &step.calls);
-    let grant = &permit.grant;
-    match permit.source {
+pub(super) fn is_in_table(indexed: &IndexedGrant, contract: &Contract) -> bool {
+    let calls = indexed.step.and_then(|step| contract.plan.steps.get(step)).map_or(&[][..], |step| &step.calls);
+    let grant = &indexed.grant;
+    match indexed.source {
         Source::Exact(index) => calls.get(index).is_some_and(ExactCall::is_change),
         Source::Written(_) => {
             calls.is_empty() && (grant.row.is_some() || grant.enters.is_some() || !grant.record_names().is_empty())
@@ -144,8 +143,8 @@ pub(super) fn is_in_table(permit: &Permit, contract: &Contract) -> bool {
 }
 
 /// Whether the table says all that the grant allows, so that its sentence can be left out.
-pub(super) fn says_all_of(permit: &Permit, contract: &Contract) -> bool {
-    let grant = &permit.grant;
+pub(super) fn says_all_of(indexed: &IndexedGrant, contract: &Contract) -> bool {
+    let grant = &indexed.grant;
     let is_shown = |subject: &Subject| match subject {
         Subject::Control | Subject::Role | Subject::Record | Subject::RecordShows => true,
         // It only narrows the plan's sites.
@@ -155,15 +154,15 @@ pub(super) fn says_all_of(permit: &Permit, contract: &Contract) -> bool {
         Subject::Fields => sent_fields(grant).is_some(),
         Subject::Link | Subject::Other(_) => false,
     };
-    is_in_table(permit, contract)
+    is_in_table(indexed, contract)
         && grant.max_calls == Some(1)
         && grant.args.is_empty()
         && grant.context.keys().all(is_shown)
 }
 
 /// Whether an exact call only types a value that the next row of the table shows.
-pub(super) fn fills_a_cell(permit: &Permit, contract: &Contract, words: &Words) -> bool {
-    let (&Source::Exact(index), Some(step)) = (&permit.source, permit.step) else { return false };
+pub(super) fn fills_a_cell(indexed: &IndexedGrant, contract: &Contract, words: &Words) -> bool {
+    let (&Source::Exact(index), Some(step)) = (&indexed.source, indexed.step) else { return false };
     let calls = contract.plan.steps.get(step).and_then(|step| step.calls.get(index..)).unwrap_or_default();
     let Some((fill, later)) = calls.split_first().filter(|(fill, _)| !fill.is_change() && fill.args.len() == 1) else {
         return false;
@@ -177,9 +176,9 @@ pub(super) fn fills_a_cell(permit: &Permit, contract: &Contract, words: &Words) 
 /// The ids of the calls that have a row to themselves. A row that stands for several calls shows only the last.
 pub(super) fn shown_calls(run: &Run) -> BTreeSet<u64> {
     let mut shown = BTreeSet::new();
-    for (at, permit) in run.contract.permits.iter().enumerate() {
-        let calls = &run.spent(at).entries;
-        if is_in_table(permit, &run.contract) && calls.len() <= permit.grant.record_names().len().max(1) {
+    for (at, indexed) in run.contract.grants.iter().enumerate() {
+        let calls = &run.usage(at).entries;
+        if is_in_table(indexed, &run.contract) && calls.len() <= indexed.grant.record_names().len().max(1) {
             shown.extend(calls);
         }
     }
@@ -187,9 +186,9 @@ pub(super) fn shown_calls(run: &Run) -> BTreeSet<u64> {
 }
 
 /// A grant has a row for each record that it lists. An exact call is one row, whatever it covers.
-fn places(permit: &Permit, words: &Words) -> Vec<(RowPlace, Option<String>)> {
-    let (grant, names) = (&permit.grant, permit.grant.record_names());
-    match (&permit.source, permit.step) {
+fn places(indexed: &IndexedGrant, words: &Words) -> Vec<(RowPlace, Option<String>)> {
+    let (grant, names) = (&indexed.grant, indexed.grant.record_names());
+    match (&indexed.source, indexed.step) {
         (&Source::Exact(index), Some(step)) => {
             vec![(RowPlace::Call { step, index }, (!names.is_empty()).then(|| names.join(", ")))]
         }
@@ -265,15 +264,15 @@ fn limit_edits_to_fills(row: &mut TableRow, contract: &Contract, step: usize, in
     }
 }
 
-fn add_progress(row: &mut TableRow, permit: usize, record: Option<&str>, state: &State, run: &Run, words: &Words) {
-    let Some(grant) = run.contract.permits.get(permit).map(|permit| &permit.grant) else { return };
+fn add_progress(row: &mut TableRow, grant_index: usize, record: Option<&str>, state: &State, run: &Run, words: &Words) {
+    let Some(grant) = run.contract.grants.get(grant_index).map(|indexed| &indexed.grant) else { return };
     let is_for_it = |call: &&CallRecord| {
         let mut records = call.called.call.context.record.iter();
         grant.record_names().len() < 2
-            || matches!(run.contract.permits.get(permit).map(|permit| &permit.source), Some(Source::Exact(_)))
+            || matches!(run.contract.grants.get(grant_index).map(|indexed| &indexed.source), Some(Source::Exact(_)))
             || records.any(|found| record.is_some_and(|name| found.is_named(name)))
     };
-    let made = run.spent(permit).entries.iter().rev().filter_map(|entry| state.calls.get(entry)).find(is_for_it);
+    let made = run.usage(grant_index).entries.iter().rev().filter_map(|entry| state.calls.get(entry)).find(is_for_it);
     let in_ledger = grant.row.as_ref().and_then(|item| run.rows.get(item));
     row.status = Some(in_ledger.map_or_else(|| status_of(made), |found| found.status));
     for cell in &mut row.cells {

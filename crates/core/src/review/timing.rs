@@ -1,10 +1,9 @@
 //! The days and times of a schedule, in words.
 
-use super::phrases::Phrase;
-use super::words::Words;
 use crate::plan::Schedule;
 use crate::plan::schedule::{Calendar, Days, Duration, Nth, Pattern, Times, Weekday, Window, Written};
 use crate::text::visible_line;
+use crate::wording::{Phrase, Words};
 
 const SHORTEST_MONTH: u8 = 28;
 const LONGEST_MONTH: u8 = 31;

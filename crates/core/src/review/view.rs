@@ -6,13 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::card::shown_question;
 use super::memory::shown_facts;
-use super::phrases::{Phrase, Phrasebook};
-use super::words::Words;
 use super::{Card, Change, LedgerView, Report, ScheduleView, Table, diff};
 use crate::observed::Request;
 use crate::plan::Question;
-use crate::session::{Approver, CallRecord, PendingQuestion, Run};
+use crate::state::{Approver, CallRecord, PendingQuestion, Run};
 use crate::text::{visible, visible_line};
+use crate::wording::{Phrase, Phrasebook, Words};
 use crate::{Author, Fact, Mode, ModelRole, Outcome, Phase, Reason, Session, Time, Turn, Usage, Verdict};
 
 /// How many of the latest calls a view lists. The journal has them all.
@@ -121,7 +120,7 @@ pub struct TokenUse {
 
 impl Session {
     pub fn view(&self, book: &Phrasebook, now: Time) -> View {
-        let (state, tools) = (&self.state, &self.environment.tools);
+        let (state, tools) = (self.state(), &self.environment.tools);
         let words = Words::new(book, tools);
         let phase = self.phase(now);
         let shown = state.under_review();
@@ -191,7 +190,7 @@ impl Session {
     }
 
     fn waiting(&self, words: &Words) -> Option<Waiting> {
-        let (question, pending_question) = self.state.pending_question.as_ref()?;
+        let (question, pending_question) = self.state().pending_question.as_ref()?;
         let scripted = self.scripted_step().is_some();
         let lost = words.say(if scripted { Phrase::AskLost } else { Phrase::AskLostRow }, &[]);
         let (kind, call, reason) = match pending_question {
@@ -199,7 +198,7 @@ impl Session {
             PendingQuestion::Amendment { call, reason, .. } => (WaitingKind::Amendment, call, Some(reason)),
             PendingQuestion::Lost(call) => (WaitingKind::Step, call, Some(&lost)),
             PendingQuestion::Values(rows) => {
-                let table = Table::of_values(rows, self.state.run.as_ref()?, words);
+                let table = Table::of_values(rows, self.state().run.as_ref()?, words);
                 let lines = |row: &super::TableRow| {
                     let line = |cell: &super::Cell| {
                         format!("{}, {}: {}", row.record, cell.field, cell.to.replace('\n', "\n    "))
@@ -228,7 +227,7 @@ impl Session {
                 });
             }
         };
-        let called = &self.state.calls.get(call)?.called;
+        let called = &self.state().calls.get(call)?.called;
         let is_unseen = kind != WaitingKind::Step && self.is_unseen(*call);
         let call = self.fullest_call(*call)?;
         let reason = match (reason, called.reason) {

@@ -5,25 +5,25 @@ use std::collections::BTreeSet;
 use countersign_scope::{Scope, each_alternative, is_secret, runs_later};
 use serde_json::Value;
 
-use super::UsersWords;
 use super::card::{Note, NoteKind};
-use super::phrases::Phrase;
-use super::words::{Words, quote};
-use crate::gate::{Contract, Permit, Source};
+use crate::contract::{Contract, IndexedGrant, Source};
 use crate::plan::{Key, Limit, Range, Rule, Site};
+use crate::state::UsersWords;
 use crate::text::visible_line;
+use crate::wording::{Phrase, Words, quote};
 use crate::{Effect, Role, Tool};
 
 /// Without `said`, nothing is known of where values came from.
 pub(super) fn warnings(contract: &Contract, words: &Words, scope: &Scope, said: Option<&UsersWords>) -> Vec<Note> {
-    let granted = || contract.permits.iter().filter_map(|permit| Some((permit, words.tools.get(&permit.grant.tool)?)));
+    let granted =
+        || contract.grants.iter().filter_map(|indexed| Some((indexed, words.tools.get(&indexed.grant.tool)?)));
     let mut found = BTreeSet::new();
-    for (permit, tool) in granted() {
+    for (indexed, tool) in granted() {
         let name = visible_line(&tool.name);
         if tool.effect == Effect::Destructive {
             found.insert((NoteKind::Destructive, words.say(Phrase::WarnDestructive, &[&name])));
         }
-        let paths = permit.grant.args.iter().filter(|(key, _)| tool.roles.get(*key) == Some(&Role::Path));
+        let paths = indexed.grant.args.iter().filter(|(key, _)| tool.roles.get(*key) == Some(&Role::Path));
         for path in paths.flat_map(|(_, limit)| guarded_paths(limit, scope)) {
             found.insert((NoteKind::BeyondWorkspace, words.say(Phrase::WarnBeyondWorkspace, &[&quote(path)])));
         }
@@ -31,12 +31,12 @@ pub(super) fn warnings(contract: &Contract, words: &Words, scope: &Scope, said: 
             let boundless = matches!(limit.rule(), Some(Rule::Range(Range { max: None, total: None, .. })));
             (**limit == Limit::Any || boundless) && is_target(*key, tool)
         };
-        for (key, _) in permit.grant.limits().filter(unlimited) {
+        for (key, _) in indexed.grant.limits().filter(unlimited) {
             found.insert((NoteKind::Unlimited, words.say(Phrase::WarnUnlimited, &[&name, &visible_line(key.name())])));
         }
     }
 
-    for path in contract.permits.iter().flat_map(|permit| named_files(permit, words)).flat_map(each_alternative) {
+    for path in contract.grants.iter().flat_map(|indexed| named_files(indexed, words)).flat_map(each_alternative) {
         if runs_later(&path) && !path.contains('*') {
             found.insert((NoteKind::BeyondWorkspace, words.say(Phrase::WarnRunsLater, &[&quote(&path)])));
         }
@@ -45,23 +45,23 @@ pub(super) fn warnings(contract: &Contract, words: &Words, scope: &Scope, said: 
         }
     }
 
-    let writes = contract.permits.iter().any(|permit| permit.grant.is_for_files())
-        || granted().any(|(permit, tool)| {
+    let writes = contract.grants.iter().any(|indexed| indexed.grant.is_for_files())
+        || granted().any(|(indexed, tool)| {
             let any_command =
-                tool.argument_with(Role::Shell).is_some_and(|line| permit.grant.args.get(line) == Some(&Limit::Any));
+                tool.argument_with(Role::Shell).is_some_and(|line| indexed.grant.args.get(line) == Some(&Limit::Any));
             any_command || (tool.effect != Effect::Read && tool.argument_with(Role::Path).is_some())
         });
     if writes && !words.confined && runs_commands(contract, words, scope) {
         found.insert((NoteKind::WriteAndRun, words.say(Phrase::WarnWriteAndRun, &[])));
     }
-    if writes && words.confined && contract.permits.iter().any(|permit| !permit.grant.reaches.is_empty()) {
+    if writes && words.confined && contract.grants.iter().any(|indexed| !indexed.grant.reaches.is_empty()) {
         found.insert((NoteKind::WriteAndRun, words.say(Phrase::WarnWriteAndReach, &[])));
     }
 
     if let Some(said) = said {
         let mut values = Vec::new();
-        for (permit, tool) in granted().filter(|(_, tool)| tool.effect != Effect::Read) {
-            for (key, limit) in permit.grant.limits().filter(|(key, _)| is_target(*key, tool)) {
+        for (indexed, tool) in granted().filter(|(_, tool)| tool.effect != Effect::Read) {
+            for (key, limit) in indexed.grant.limits().filter(|(key, _)| is_target(*key, tool)) {
                 let every_value = tool.effect == Effect::Destructive && !tool.roles.contains_key(key.name());
                 notable_values(limit, every_value, &mut values);
             }
@@ -101,24 +101,24 @@ fn guarded_paths<'a>(limit: &'a Limit, scope: &Scope) -> Vec<&'a str> {
 
 /// Whether the plan grants a command that is not a mere read.
 pub(super) fn runs_commands(contract: &Contract, words: &Words, scope: &Scope) -> bool {
-    contract.permits.iter().any(|permit| runs_code(permit, words.tools.get(&permit.grant.tool), scope))
+    contract.grants.iter().any(|indexed| runs_code(indexed, words.tools.get(&indexed.grant.tool), scope))
 }
 
 /// The paths and globs that a grant may write.
-fn named_files<'a>(permit: &'a Permit, words: &Words) -> Vec<&'a str> {
-    let writer = words.tools.get(&permit.grant.tool).filter(|tool| tool.only_writes_files());
-    let paths = permit.grant.args.iter().filter(|(name, _)| writer.is_some_and(|tool| tool.roles.contains_key(*name)));
+fn named_files<'a>(indexed: &'a IndexedGrant, words: &Words) -> Vec<&'a str> {
+    let writer = words.tools.get(&indexed.grant.tool).filter(|tool| tool.only_writes_files());
+    let paths = indexed.grant.args.iter().filter(|(name, _)| writer.is_some_and(|tool| tool.roles.contains_key(*name)));
     let limited = paths.filter_map(|(_, limit)| match limit.rule()? {
         Rule::Path(glob) => Some(glob.as_str()),
         Rule::Equals(value) => value.as_str(),
         _ => None,
     });
-    limited.chain(permit.grant.changes.iter().flatten().map(String::as_str)).collect()
+    limited.chain(indexed.grant.changes.iter().flatten().map(String::as_str)).collect()
 }
 
-fn runs_code(permit: &Permit, tool: Option<&Tool>, scope: &Scope) -> bool {
-    let limit = tool.and_then(|tool| permit.grant.args.get(tool.argument_with(Role::Shell)?));
-    match (&permit.source, limit.map(Limit::rule)) {
+fn runs_code(indexed: &IndexedGrant, tool: Option<&Tool>, scope: &Scope) -> bool {
+    let limit = tool.and_then(|tool| indexed.grant.args.get(tool.argument_with(Role::Shell)?));
+    match (&indexed.source, limit.map(Limit::rule)) {
         (Source::Check(line), _) | (_, Some(Some(Rule::Equals(Value::String(line))))) => {
             scope.reads_only(line).is_err()
         }

@@ -2,14 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::event::{Author, Called, Event, Impact};
 use super::unstored::holds_secret;
-use super::{Phase, RowUpdate, RowValues, Run, RunResult, Session, check_size, invalid, mask};
-use crate::gate::{self, Attempt, Ruling, Share, Source, Spend};
+use super::{Session, check_size, invalid};
+use crate::contract::{Charge, Share, Source};
+use crate::gate::{self, Attempt, Ruling};
 use crate::observed::ChangedFile;
 use crate::plan::{Plan, Question};
+use crate::state::{Author, Called, Event, Impact, Phase, RowUpdate, RowValues, Run, RunResult};
 use crate::text::shorten;
-use crate::{Call, Decision, Enforcement, Reason, Refusal, Role, Time, Verdict};
+use crate::{Call, Decision, Enforcement, Reason, Refusal, Role, Time, Verdict, mask};
 
 /// The most questions that may be put at once.
 const MAX_QUESTIONS: usize = 10;
@@ -98,9 +99,9 @@ impl Session {
     }
 
     /// Decides and records in one move, so that calls made in parallel cannot overspend.
-    pub(super) fn call(&mut self, call: &Call, own_permit: Option<usize>, now: Time) -> Decision {
+    pub(super) fn call(&mut self, call: &Call, own_grant: Option<usize>, now: Time) -> Decision {
         let Ruling { decision, shares, on_page, changes, repeats, action, refused_files } =
-            self.gate(now, own_permit).decide(call);
+            self.gate(now, own_grant).decide(call);
         let allowed = decision.is_allowed();
         let is_look = decision.reason == Reason::Look;
         let fits = call.check_size().is_ok();
@@ -110,7 +111,7 @@ impl Session {
         masked.context.changed = masked.context.changed.take().map(|changed| changed.for_journal(&refused_files));
         let keep_unmasked = has_secret || (fits && !allowed && masked != *call);
         let mut shares = shares.into_iter();
-        let Share { spend, row } = shares.next().unwrap_or_default();
+        let Share { charge, row } = shares.next().unwrap_or_default();
         if row.is_some() || !call.context.record.is_empty() {
             masked.row = row;
         }
@@ -122,7 +123,7 @@ impl Session {
             true => self.impact(call, changes),
             false => Impact::None,
         };
-        let spend = spend.or_else(|| self.strike_off(call, own_permit?));
+        let charge = charge.or_else(|| self.strike_off(call, own_grant?));
         let routine = matches!(decision.reason, Reason::Read | Reason::Look | Reason::Granted | Reason::Confirmed);
         let called = Called {
             call: masked,
@@ -130,8 +131,8 @@ impl Session {
             reason: decision.reason,
             message: if routine { String::new() } else { mask::text(&decision.message) },
             // A look may turn out to send, and then come before the person.
-            digest: (fits && !has_secret && (!allowed || is_look)).then(|| call.digest(&self.state.opening.id)),
-            spend: spend.filter(|_| allowed),
+            digest: (fits && !has_secret && (!allowed || is_look)).then(|| call.digest(&self.state().opening.id)),
+            charge: charge.filter(|_| allowed),
             repeats,
             more: shares.filter(|_| allowed).collect(),
             on_page,
@@ -146,10 +147,10 @@ impl Session {
     }
 
     /// An exact call is struck off however it passed, so that it is made once.
-    fn strike_off(&self, call: &Call, permit: usize) -> Option<Spend> {
-        let Source::Exact(_) = self.state.run.as_ref()?.contract.permits.get(permit)?.source else { return None };
+    fn strike_off(&self, call: &Call, grant_index: usize) -> Option<Charge> {
+        let Source::Exact(_) = self.state().run.as_ref()?.contract.grants.get(grant_index)?.source else { return None };
         let destructive = Attempt::new(call, &self.environment).is_ok_and(|attempt| attempt.is_destructive());
-        Some(Spend { permit, destructive, amounts: Default::default() })
+        Some(Charge { grant_index, destructive, amounts: Default::default() })
     }
 
     fn impact(&self, call: &Call, changes: bool) -> Impact {
@@ -158,7 +159,7 @@ impl Session {
         if let Some(changed) = &call.context.changed {
             return if changed.files.iter().all(ChangedFile::is_git_data) { Impact::World } else { Impact::Workspace };
         }
-        let checked = self.state.run.as_ref().zip(attempt.bare_command()).map(|(run, command)| {
+        let checked = self.state().run.as_ref().zip(attempt.bare_command()).map(|(run, command)| {
             let begun = run
                 .contract
                 .steps_checked_by(command)
@@ -186,7 +187,7 @@ impl Session {
             reason: Reason::Malformed,
             message: mask::text(&message),
             digest: None,
-            spend: None,
+            charge: None,
             repeats: None,
             more: Vec::new(),
             on_page: None,
@@ -198,7 +199,7 @@ impl Session {
     }
 
     fn propose(&mut self, plan: &Plan, now: Time) -> Result<Decision, Refusal> {
-        if self.state.phase() == Phase::Questions {
+        if self.state().phase() == Phase::Questions {
             return Err(Refusal::new(Reason::OpenQuestions, "Questions are open. Wait for the person's answers."));
         }
         self.require_phase(&[Phase::Planning, Phase::Proposed], "propose a plan")?;
@@ -229,7 +230,7 @@ impl Session {
 
     fn reply(&mut self, text: String, now: Time) -> Result<Decision, Refusal> {
         self.require_phase(&[Phase::Planning], "reply")?;
-        if self.state.current.is_some() {
+        if self.state().current.is_some() {
             return Err(Refusal::new(
                 Reason::WrongPhase,
                 "There is a plan to revise. Propose it again, or ask a question.",
@@ -247,8 +248,8 @@ impl Session {
 
     /// The run, if it may go on right now.
     pub(super) fn lease(&self) -> Result<&Run, Refusal> {
-        let phase = self.state.phase();
-        self.state.run.as_ref().filter(|_| phase == Phase::Running).ok_or_else(|| gate::not_running(phase))
+        let phase = self.state().phase();
+        self.state().run.as_ref().filter(|_| phase == Phase::Running).ok_or_else(|| gate::not_running(phase))
     }
 }
 

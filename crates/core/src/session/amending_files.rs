@@ -2,10 +2,12 @@
 
 use countersign_scope::check_glob;
 
-use super::{Run, Session};
-use crate::gate::{Attempt, Source};
+use super::Session;
+use crate::contract::Source;
+use crate::gate::Attempt;
 use crate::observed::Changed;
 use crate::plan::{GIT_DATA, Grant, Plan};
+use crate::state::Run;
 use crate::{Role, Time};
 
 impl Session {
@@ -42,9 +44,9 @@ impl Session {
         if git_paths.iter().skip(1).any(|path| !is_plain_name(path)) {
             return None;
         }
-        let shares = self.state.present_shares(self.state.calls.get(&changed.command?)?);
-        let used = shares.iter().find_map(|share| run.contract.permits.get(share.spend.as_ref()?.permit));
-        match used.map(|permit| (&permit.source, permit.step)) {
+        let shares = self.state().present_shares(self.state().calls.get(&changed.command?)?);
+        let used = shares.iter().find_map(|share| run.contract.grants.get(share.charge.as_ref()?.grant_index));
+        match used.map(|indexed| (&indexed.source, indexed.step)) {
             Some((Source::Written(index), step)) => {
                 let grant = super::amendment::grants_of(&mut plan, step)?.get_mut(*index)?;
                 // With no paths it could change the workspace, and it still can.

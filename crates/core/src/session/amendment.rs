@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::agent::recorded;
-use super::event::Event;
-use super::mask::{self, MASK};
-use super::{Run, Session, storable};
-use crate::gate::{Attempt, Closest, Miss, Source};
+use super::{Session, storable};
+use crate::contract::Source;
+use crate::gate::{Attempt, Closest, Miss};
+use crate::mask::{self, MASK};
 use crate::plan::{Grant, Limit, Plan, Rule, Subject, UrlPrefix, web_address};
+use crate::state::{Event, Run};
 use crate::text::shorten;
 use crate::{Decision, Effect, Reason, Refusal, Role, Time, ToolKind, Verdict};
 
@@ -20,7 +21,7 @@ impl Session {
     pub(super) fn amend(&mut self, call: Option<u64>, reason: String, now: Time) -> Result<Decision, Refusal> {
         let run = self.may_ask(&reason)?;
         let not_amendable = |message| Refusal::new(Reason::NotAmendable, message);
-        let mut refused = self.state.calls.iter().rev().filter(|(_, record)| record.was_stopped());
+        let mut refused = self.state().calls.iter().rev().filter(|(_, record)| record.was_stopped());
         let (&call, record) = refused
             .find(|(id, _)| call.is_none_or(|call| call == **id))
             .ok_or_else(|| not_amendable("An amendment is for a call that was refused. Make the call first."))?;
@@ -56,7 +57,7 @@ impl Session {
     fn may_ask(&self, reason: &str) -> Result<&Run, Refusal> {
         let run = self.lease()?;
         let most = self.environment.policy.max_amendments;
-        if self.state.amendments >= most {
+        if self.state().amendments >= most {
             let message = format!("A run may ask {most} times. Finish within the plan, or end the run as failed.");
             return Err(Refusal::new(Reason::AmendmentsUsed, message));
         }
@@ -74,28 +75,28 @@ impl Session {
         }
         let mut plan = Plan::clone(&run.contract.plan);
         let gate = self.gate(now, None);
-        let Closest { miss, permit: at, .. } = gate.best_permits(attempt, run, &|_| true).err()?;
+        let Closest { miss, grant_index: at, .. } = gate.best_grants(attempt, run, &|_| true).err()?;
         if let Some(with_files) = self.with_written_files(attempt, run) {
             return Some(with_files);
         }
         let replaced = gate.rows_replaced_by(attempt, run);
         if !replaced.is_empty() {
-            for (record, permit) in attempt.records.iter().zip(replaced) {
-                self.replace_row(written_grant(&mut plan, permit, run)?, &attempt.for_record(record), run)?;
+            for (record, grant_index) in attempt.records.iter().zip(replaced) {
+                self.replace_row(written_grant(&mut plan, grant_index, run)?, &attempt.for_record(record), run)?;
             }
             return Some(plan);
         }
-        let spent = run.spent(at);
+        let usage = run.usage(at);
         match written_grant(&mut plan, at, run) {
             Some(grant) if grant.row.is_none() && matches!(miss, Miss::CallsUsed | Miss::Total(_)) => {
-                if miss == Miss::CallsUsed || !spent.has_room(grant, attempt.is_destructive()) {
-                    grant.max_calls = Some(spent.calls.max(grant.max_calls.unwrap_or(0)).saturating_add(1));
+                if miss == Miss::CallsUsed || !usage.has_room(grant, attempt.is_destructive()) {
+                    grant.max_calls = Some(usage.calls.max(grant.max_calls.unwrap_or(0)).saturating_add(1));
                 }
                 for (key, limit) in grant.limits_mut() {
                     if let Limit::Rule { rule: Rule::Range(range), .. } = limit
                         && let Some(amount) = attempt.amount(key)
                     {
-                        range.total = range.total.map(|total| total.max(spent.total(&key.tally()).plus(amount)));
+                        range.total = range.total.map(|total| total.max(usage.total(&key.tally()).plus(amount)));
                     }
                 }
             }
@@ -124,10 +125,10 @@ impl Session {
     }
 }
 
-fn written_grant<'a>(plan: &'a mut Plan, permit: usize, run: &Run) -> Option<&'a mut Grant> {
-    let permit = run.contract.permits.get(permit)?;
-    match permit.source {
-        Source::Written(index) => grants_of(plan, permit.step)?.get_mut(index),
+fn written_grant<'a>(plan: &'a mut Plan, grant_index: usize, run: &Run) -> Option<&'a mut Grant> {
+    let indexed = run.contract.grants.get(grant_index)?;
+    match indexed.source {
+        Source::Written(index) => grants_of(plan, indexed.step)?.get_mut(index),
         Source::Exact(_) | Source::Check(_) => None,
     }
 }

@@ -2,18 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::event::{Approver, Author, Binding, Event};
-use super::{Control, Mode, PendingQuestion, Phase, Session, invalid};
-use crate::gate::{Contract, Permit};
+use super::{Control, Session, invalid};
+use crate::contract::{Contract, IndexedGrant};
 use crate::plan::{Check, Key, Limit, Plan, Rule, Schedule, Site, Step, Subject, web_address};
-use crate::review::UsersWords;
+use crate::state::{Approver, Author, Binding, Event, Mode, PendingQuestion, Phase, UsersWords};
 use crate::{Effect, Problem, Reason, Refusal, Review, Role, Time, Tool, json};
 
 impl Session {
     /// Whether what is before the person is a change that a run of a repeating schedule asked for. Approving it then
     /// holds for that run only, unless they approve it for later runs.
     pub fn approves_one_run(&self, now: Time) -> bool {
-        let state = &self.state;
+        let state = self.state();
         // An edit of what a run was given for itself still holds all of that.
         let builds_on_one_run = state.lasting.is_some() && state.under_draft.is_some();
         let is_asked_for = matches!(state.pending_question, Some((_, PendingQuestion::Amendment { .. })))
@@ -40,18 +39,18 @@ impl Session {
         one_run: bool,
         now: Time,
     ) -> Result<(), Refusal> {
-        let phase = self.state.phase();
+        let phase = self.state().phase();
         match phase {
             Phase::Questions => return Err(Refusal::new(Reason::OpenQuestions, "Answer the open questions first.")),
             Phase::Stale => return Err(self.stale()),
             _ => self.require(Control::Approve, "approve")?,
         }
         // An amendment answers a question. It neither ends a pause nor renews an approval that is void.
-        let pause = matches!(phase, Phase::Paused | Phase::Stalled).then(|| self.state.phase_message.clone());
+        let pause = matches!(phase, Phase::Paused | Phase::Stalled).then(|| self.state().phase_message.clone());
         if let Some(why) = self.approval_void_reason().filter(|_| pause.is_some()) {
             return Err(Refusal::new(Reason::NotCurrent, why));
         }
-        let current = self.state.under_review().and_then(|at| self.state.revisions.get(at));
+        let current = self.state().under_review().and_then(|at| self.state().revisions.get(at));
         let Some(current) = current.filter(|current| current.hash == revision) else {
             return Err(Refusal::new(
                 Reason::NotCurrent,
@@ -63,7 +62,7 @@ impl Session {
             let said: Vec<_> = obstacles.iter().map(Problem::in_words).collect();
             return Err(Refusal::new(Reason::InvalidPlan, said.join("\n")));
         }
-        let changed = self.state.relied_on.iter().filter(|(path, digest)| files.get(*path) != Some(digest));
+        let changed = self.state().relied_on.iter().filter(|(path, digest)| files.get(*path) != Some(digest));
         let changed: Vec<_> = changed.map(|(path, _)| path.clone()).collect();
         if !changed.is_empty() {
             self.record(Event::WentStale { files: changed }, now);
@@ -89,20 +88,20 @@ impl Session {
     /// Approves the current revision if the user's Plan before Act setting says so.
     pub(super) fn approve_by_rule(&mut self, now: Time) -> Result<(), Refusal> {
         let no_rule = || Refusal::new(Reason::NoRule, "No rule approves this, so a person must.");
-        match (self.environment.policy.review, self.state.revision()) {
-            _ if self.state.opening.mode != Mode::Act => Err(no_rule()),
+        match (self.environment.policy.review, self.state().revision()) {
+            _ if self.state().opening.mode != Mode::Act => Err(no_rule()),
             (Review::WhenChanging, Some(current))
-                if self.state.run.is_none()
+                if self.state().run.is_none()
                     && current.plan.schedule.is_none()
                     && self.changes_nothing(&Contract::of(current.plan.clone())) =>
             {
                 // Nothing can be harmed by a file that changed, so the planner's own digests serve.
-                let (revision, files) = (current.hash.clone(), self.state.relied_on.clone());
+                let (revision, files) = (current.hash.clone(), self.state().relied_on.clone());
                 self.approve(&revision, Approver::OnlyReads, &files, now)
             }
             (Review::Off, None) => {
                 self.require_phase(&[Phase::Planning], "start")?;
-                let opening = &self.state.opening;
+                let opening = &self.state().opening;
                 let plan = Plan {
                     title: opening.request.clone(),
                     sites: opening.page.iter().filter_map(|page| Site::of(page)).collect(),
@@ -110,7 +109,7 @@ impl Session {
                     ..Plan::default()
                 };
                 self.revise(&plan, Author::Person, Vec::new(), now)?;
-                self.approve(&plan.revision(), Approver::ReviewOff, &self.state.relied_on.clone(), now)
+                self.approve(&plan.revision(), Approver::ReviewOff, &self.state().relied_on.clone(), now)
             }
             _ => Err(no_rule()),
         }
@@ -127,7 +126,7 @@ impl Session {
     }
 
     pub(super) fn void_outdated_approval(&mut self, now: Time) {
-        let phase = self.state.schedule_phase();
+        let phase = self.state().schedule_phase();
         if let Some(why) = self.approval_void_reason().filter(|_| phase.has_lease() || phase == Phase::Scheduled) {
             self.record(Event::Voided { why }, now);
         }
@@ -142,13 +141,13 @@ impl Session {
         }
         if self.keeps_standing(plan, now) {
             // The run that is under way may be the schedule's last.
-            let spent = plan.schedule.as_ref().and_then(|schedule| schedule.problem_from(now));
-            obstacles.retain(|problem| Some(problem) != spent.as_ref());
-        } else if plan.schedule.is_some() && self.state.last_at > now.plus_seconds(Schedule::ON_TIME_SECONDS) {
+            let used_up = plan.schedule.as_ref().and_then(|schedule| schedule.problem_from(now));
+            obstacles.retain(|problem| Some(problem) != used_up.as_ref());
+        } else if plan.schedule.is_some() && self.state().last_at > now.plus_seconds(Schedule::ON_TIME_SECONDS) {
             // The journal's time never goes back, so the runs until then would not start.
             let message = format!(
                 "the clock is behind this session's record, which has reached {}; set it right, or clone the plan",
-                self.state.last_at
+                self.state().last_at
             );
             obstacles.push(Problem::new("schedule", message));
         }
@@ -157,14 +156,14 @@ impl Session {
 
     /// A change in the middle of a run leaves the same schedule's times and expiry as they are.
     pub(crate) fn keeps_standing(&self, plan: &Plan, now: Time) -> bool {
-        self.state.standing.as_ref().is_some_and(|standing| {
+        self.state().standing.as_ref().is_some_and(|standing| {
             let lasts = standing.is_at_work() || now <= standing.expires;
             standing.current.is_some() && lasts && Some(&standing.schedule) == plan.schedule.as_ref()
         })
     }
 
     pub(crate) fn stale(&self) -> Refusal {
-        let message = match self.state.changed_files.as_slice() {
+        let message = match self.state().changed_files.as_slice() {
             [] => "The proposal is too old to approve. Ask for changes, or clone it.".to_owned(),
             files => format!(
                 "Files that the plan relied on have changed: {}. Ask for changes to plan again.",
@@ -198,8 +197,8 @@ impl Session {
 
     /// Why the approval no longer stands, if something that it named has changed.
     pub(super) fn approval_void_reason(&self) -> Option<String> {
-        let (revision, then) = self.state.approval_in_force()?;
-        let now = self.binding(&self.state.revisions.get(revision)?.plan);
+        let (revision, then) = self.state().approval_in_force()?;
+        let now = self.binding(&self.state().revisions.get(revision)?.plan);
         if then.confined && !now.confined {
             return Some("Commands no longer run in a sandbox here, so the plan must be approved again.".to_owned());
         }
@@ -214,12 +213,12 @@ impl Session {
 
     /// Whether the plan only reads, and visits only sites that the user named.
     fn changes_nothing(&self, contract: &Contract) -> bool {
-        let said = UsersWords::of(&self.state);
+        let said = UsersWords::of(self.state());
         let named = |address: &str| {
             web_address(address).as_ref().and_then(Site::of_url).is_some_and(|site| said.name_site(&site))
         };
-        let harmless = |permit: &Permit| {
-            let Some(tool) = self.environment.tools.get(&permit.grant.tool) else { return false };
+        let harmless = |indexed: &IndexedGrant| {
+            let Some(tool) = self.environment.tools.get(&indexed.grant.tool) else { return false };
             let is_address = |name: &str| tool.roles.get(name) == Some(&Role::Url);
             let visits = tool.effect == Effect::Write
                 && !tool.roles.is_empty()
@@ -239,9 +238,9 @@ impl Session {
                     _ => false,
                 }
             };
-            (tool.effect == Effect::Read || visits) && permit.grant.limits().all(stays)
+            (tool.effect == Effect::Read || visits) && indexed.grant.limits().all(stays)
         };
-        contract.permits.iter().all(harmless)
+        contract.grants.iter().all(harmless)
             && contract.sites.iter().all(|site| said.name_site(site))
             && contract.prefixes.iter().all(|prefix| named(prefix.url().as_str()))
     }

@@ -2,11 +2,11 @@
 
 use countersign_scope::fixed_starts;
 
-use super::{CallRecord, Outcome, PendingQuestion, Session, State, mask};
-use crate::gate::{Contract, Share, Source, Spend, listed};
+use super::Session;
+use crate::gate::listed;
 use crate::observed::{Changed, Context};
-use crate::plan::Grant;
-use crate::{Call, Reason, Time, Tool, Verdict};
+use crate::state::{CallRecord, Outcome, PendingQuestion};
+use crate::{Call, Reason, Time, Tool, Verdict, mask};
 
 /// How to run a command that the gate has allowed: see `permission` in `wit/commands.wit`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -20,22 +20,22 @@ impl Session {
     /// The call that the person is asked to allow.
     pub fn call_in_question(&self) -> Option<&Call> {
         let (_, PendingQuestion::Call(id) | PendingQuestion::Amendment { call: id, .. }) =
-            self.state.pending_question.as_ref()?
+            self.state().pending_question.as_ref()?
         else {
             return None;
         };
-        self.unmasked.get(id).or_else(|| Some(&self.state.calls.get(id)?.called.call))
+        self.fullest_call(*id)
     }
 
     /// `None` unless the call is a command that may run, in a host with a sandbox.
     pub fn permission_for(&self, call: u64) -> Option<Permission> {
-        let record = self.state.calls.get(&call).filter(|record| record.is_pending() && self.is_command(record))?;
+        let record = self.state().calls.get(&call).filter(|record| record.is_pending() && self.is_command(record))?;
         if !self.environment.confines_commands {
             return None;
         }
-        let own_grants = self.state.grants_of(record);
-        let run = self.state.run.as_ref().filter(|_| record.in_run);
-        let file_grants = run.iter().flat_map(|run| run.live_permits()).map(|(_, permit)| &permit.grant);
+        let own_grants = self.state().grants_used_by(record);
+        let run = self.state().run.as_ref().filter(|_| record.in_run);
+        let file_grants = run.iter().flat_map(|run| run.live_grants()).map(|(_, indexed)| &indexed.grant);
         let mut keeps = Vec::new();
         for grant in own_grants.iter().copied().chain(file_grants.filter(|grant| grant.is_for_files())) {
             match &grant.changes {
@@ -49,7 +49,7 @@ impl Session {
 
     /// A session that is opened only to be looked at still shows the sandbox that its approval named.
     pub(crate) fn shows_sandbox(&self) -> bool {
-        let was_confined = self.state.run.as_ref().is_some_and(|run| run.binding.confined);
+        let was_confined = self.state().run.as_ref().is_some_and(|run| run.binding.confined);
         self.environment.confines_commands || (was_confined && self.unchecked)
     }
 
@@ -62,7 +62,7 @@ impl Session {
 
     /// A host with its own loop makes a call again without the hosts that the person has just allowed it to reach.
     pub(super) fn with_allowed_reach(&self, mut call: Call, now: Time) -> Call {
-        let allowed = self.state.run.as_ref().and_then(|run| self.fullest_call(run.pass.as_ref()?.call));
+        let allowed = self.state().run.as_ref().and_then(|run| self.fullest_call(run.pass.as_ref()?.call));
         if let Some(allowed) = allowed.filter(|_| call.reaches.is_empty()) {
             call.reaches.clone_from(&allowed.reaches);
             if self.gate(now, None).pass_for(&call).is_none() {
@@ -78,7 +78,7 @@ impl Session {
             call.context.url.is_some()
                 || self.environment.tools.get(&call.tool).is_some_and(|tool| tool.kind().is_some())
         };
-        match self.state.calls.get(&call) {
+        match self.state().calls.get(&call) {
             Some(record) if self.is_command(record) => mask::output(&output),
             Some(record) if is_on_a_page(&record.called.call) => mask::page(&output),
             _ => output,
@@ -87,32 +87,33 @@ impl Session {
 
     /// A granted command whose changes were not applied, or that failed with none, has done nothing, unless it could reach outside.
     pub(super) fn outcome_of_command(&self, id: u64, record: &CallRecord, reported: Outcome) -> Outcome {
-        let judged = self.state.calls.range(id..).map(|(_, later)| later).rfind(|later| later.command() == Some(id));
+        let judged = self.state().calls.range(id..).map(|(_, later)| later).rfind(|later| later.command() == Some(id));
         let was_dropped = match judged {
             Some(changes) => {
                 changes.called.verdict != Verdict::Allow || matches!(changes.outcome, Some((Outcome::NotRun, _)))
             }
             None => reported == Outcome::Failed && self.environment.confines_commands && self.is_command(record),
         };
-        let did_nothing = was_dropped && !self.state.grants_of(record).is_empty() && self.reached_by(record).is_empty();
+        let did_nothing =
+            was_dropped && !self.state().grants_used_by(record).is_empty() && self.reached_by(record).is_empty();
         if did_nothing { Outcome::NotRun } else { reported }
     }
 
     /// Whether a command that was cut short is sure to have done nothing.
     pub(super) fn stayed_in_sandbox(&self, id: u64) -> bool {
-        let was_confined = self.state.run.as_ref().is_some_and(|run| run.binding.confined);
+        let was_confined = self.state().run.as_ref().is_some_and(|run| run.binding.confined);
         let may_be_applied = |later: &CallRecord| later.command() == Some(id) && later.called.verdict == Verdict::Allow;
         was_confined
             && self
-                .state
+                .state()
                 .calls
                 .get(&id)
                 .is_some_and(|record| self.is_command(record) && self.reached_by(record).is_empty())
-            && !self.state.calls.range(id..).any(|(_, later)| may_be_applied(later))
+            && !self.state().calls.range(id..).any(|(_, later)| may_be_applied(later))
     }
 
     pub(super) fn reached_by(&self, record: &CallRecord) -> Vec<String> {
-        match self.state.grants_of(record).first() {
+        match self.state().grants_used_by(record).first() {
             Some(grant) => grant.reaches.clone(),
             None if record.called.reason == Reason::Confirmed => record.called.call.reaches.clone(),
             None => Vec::new(),
@@ -129,37 +130,5 @@ impl Changed {
     /// The files, for a model.
     pub fn listed(&self) -> String {
         listed(self)
-    }
-}
-
-impl CallRecord {
-    /// For a call that applies changes, the command that made them.
-    pub(crate) fn command(&self) -> Option<u64> {
-        self.called.call.context.changed.as_ref()?.command
-    }
-}
-
-impl State {
-    /// A call's shares, with its grants numbered as in the revision that is now approved.
-    pub(crate) fn present_shares(&self, record: &CallRecord) -> Vec<Share> {
-        let mut shares = record.called.shares();
-        let Some(run) = self.run.as_ref().filter(|run| record.revision != Some(run.revision)) else { return shares };
-        let earlier = record.revision.and_then(|at| self.revisions.get(at));
-        let predecessors = earlier.map(|earlier| run.contract.predecessors(&Contract::of(earlier.plan.clone())));
-        for share in &mut shares {
-            share.spend = share.spend.take().and_then(|spend| {
-                let permit = predecessors.as_ref()?.iter().position(|old| *old == Some(spend.permit))?;
-                Some(Spend { permit, ..spend })
-            });
-        }
-        shares
-    }
-
-    /// The grants that a call used. A check is none, since it may change nothing.
-    pub(crate) fn grants_of(&self, record: &CallRecord) -> Vec<&Grant> {
-        let Some(run) = self.run.as_ref().filter(|_| record.called.reason != Reason::Read) else { return Vec::new() };
-        let shares = self.present_shares(record);
-        let permits = shares.iter().filter_map(|share| run.contract.permits.get(share.spend.as_ref()?.permit));
-        permits.filter(|permit| !matches!(permit.source, Source::Check(_))).map(|permit| &permit.grant).collect()
     }
 }

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Mode, PendingQuestion, Phase, Remark, Session};
+use super::Session;
+use crate::state::{Mode, PendingQuestion, Phase, Remark};
 use crate::{Reason, Refusal, Time};
 
 /// Something that a host can offer the person.
@@ -59,7 +60,7 @@ impl Control {
 impl Session {
     /// The controls whose commands would be accepted now.
     pub fn controls(&self, now: Time) -> Vec<Control> {
-        if self.phase(now) != self.state.phase() {
+        if self.phase(now) != self.state().phase() {
             // A command would first record what time has done, which can end a run.
             let mut later = self.clone();
             later.notice_time(now);
@@ -70,8 +71,8 @@ impl Session {
 
     /// What the person asked to have changed, until a plan or a question answers it.
     pub fn pending_feedback(&self) -> Option<&str> {
-        match self.state.remarks.last() {
-            Some(Remark::Feedback(feedback)) if self.state.phase() == Phase::Planning => Some(feedback),
+        match self.state().remarks.last() {
+            Some(Remark::Feedback(feedback)) if self.state().phase() == Phase::Planning => Some(feedback),
             _ => None,
         }
     }
@@ -82,7 +83,7 @@ impl Session {
     }
 
     pub(super) fn untimely(&self, doing: &str) -> Refusal {
-        let situation = match self.state.phase() {
+        let situation = match self.state().phase() {
             Phase::Planning => "the plan is still being written",
             Phase::Questions => "there are questions to answer first",
             Phase::Proposed => "the plan is waiting for approval",
@@ -104,7 +105,7 @@ impl Session {
     /// Whether the control belongs to this point in the plan's life.
     pub(super) fn is_timely(&self, control: Control) -> bool {
         use Phase::{Failed, Paused, Planning, Proposed, Questions, Running, Scheduled, Stale, Stalled, Waiting};
-        let (state, phase) = (&self.state, self.state.phase());
+        let (state, phase) = (self.state(), self.state().phase());
         let is_under_review = matches!(phase, Questions | Proposed | Stale);
         let is_halted = matches!(phase, Paused | Stalled);
         let is_revisable = is_under_review || is_halted || matches!(phase, Failed | Scheduled);
@@ -143,7 +144,7 @@ impl Session {
 
     /// Whether anything else stands in its way. The command itself refuses with the exact reason.
     fn would_work(&self, control: Control, now: Time) -> bool {
-        let state = &self.state;
+        let state = self.state();
         match control {
             Control::Approve | Control::Decide if self.has_unseen_question() => false,
             Control::Approve => {

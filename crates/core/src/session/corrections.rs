@@ -2,12 +2,11 @@
 
 use serde_json::Value;
 
+use crate::mask::MASK;
 use crate::observed::{Context, InputKind};
 use crate::plan::{ExactCall, Step};
 use crate::text::same_label;
 use crate::{Catalogue, ToolKind};
-
-use super::mask::MASK;
 
 /// Mends the calls that filled in the form which was `sent`. They are the last ones of `steps`.
 pub(super) fn correct_fills(steps: &mut [Step], sent: &Context, tools: &Catalogue) {

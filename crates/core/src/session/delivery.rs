@@ -1,10 +1,11 @@
 //! How an action on a page ended, by what it sent and what the server answered.
 
-use super::{CallRecord, Outcome, Session, mask};
+use super::Session;
 use crate::effect::{self, Delivery, PageEffect, Response};
 use crate::gate::Attempt;
 use crate::observed::{Request, Traffic};
-use crate::{Reason, Time, ToolKind};
+use crate::state::{CallRecord, Outcome};
+use crate::{Reason, Time, ToolKind, mask};
 
 impl Session {
     /// `reported` is the outcome as far as the host could tell from the page.
@@ -45,12 +46,12 @@ impl Session {
 
     /// How a call ended, as the journal has it.
     pub fn outcome_of(&self, call: u64) -> Option<Outcome> {
-        self.state.calls.get(&call)?.outcome.as_ref().map(|(outcome, _)| *outcome)
+        self.state().calls.get(&call)?.outcome.as_ref().map(|(outcome, _)| *outcome)
     }
 
     /// What the model should know of a call's requests. It holds no text from the page.
     pub fn account_of(&self, call: u64, now: Time) -> Option<String> {
-        let record = self.state.calls.get(&call)?;
+        let record = self.state().calls.get(&call)?;
         let (delivery, outcome) = (record.delivery.as_ref()?, self.outcome_of(call)?);
         let status = delivery.status.map(|status| format!(" (HTTP {status})")).unwrap_or_default();
         let no_repeat = "Do not send it again. Go on with the rest.";
@@ -93,7 +94,7 @@ impl Session {
     pub(crate) fn markable_requests(&self) -> Vec<Request> {
         const LISTED: usize = 5;
         let mut marks = Vec::new();
-        for record in self.state.calls.values().rev().filter(|record| record.was_stopped()) {
+        for record in self.state().calls.values().rev().filter(|record| record.was_stopped()) {
             let signs = record.called.call.context.signs.as_ref();
             let search = signs.filter(|signs| signs.form.as_ref().is_some_and(|form| form.searches));
             let held = record.delivery.iter().flat_map(|delivery| &delivery.held);

@@ -1,24 +1,24 @@
 //! Finishing steps and the run, on evidence.
 
+use super::Session;
 use super::agent::recorded;
-use super::event::Event;
 use super::steps::{open_ids, open_position, position};
-use super::{Impact, Row, RowStatus, Run, RunResult, Session, mask};
-use crate::gate::{Source, is_per_item, strict_check};
+use crate::contract::{Source, is_per_item, strict_check};
 use crate::plan::Check;
-use crate::{Call, Decision, Reason, Refusal, Time, Verdict};
+use crate::state::{Event, Impact, Row, RowStatus, Run, RunResult};
+use crate::{Call, Decision, Reason, Refusal, Time, Verdict, mask};
 
 impl Session {
     /// The step's check, if it has one that does not hold at present.
     pub fn pending_check(&self, step: &str) -> Option<&Check> {
-        let run = self.state.run.as_ref()?;
+        let run = self.state().run.as_ref()?;
         run.contract.order.position(step).filter(|at| !run.check_holds(*at)).and_then(|at| run.check(at))
     }
 
     /// Done steps whose check a later change or failure has voided. They keep the run from finishing.
     pub fn voided_steps(&self) -> Vec<&str> {
         let voided = |run: &'_ Run, step: usize| run.is_done(step) && !run.check_holds(step);
-        let ids = self.state.run.iter().flat_map(|run| {
+        let ids = self.state().run.iter().flat_map(|run| {
             (0..run.steps.len()).filter(move |step| voided(run, *step)).map(|step| run.contract.step_id(step))
         });
         ids.collect()
@@ -29,16 +29,17 @@ impl Session {
         self.prepare_to_act(now);
         let run = self.lease()?;
         let at = position(run, step)?;
-        let check = run.contract.permits_of(Some(at)).find_map(|(permit, found)| match &found.source {
-            Source::Check(command) if run.is_done(at) || run.open.contains(&at) => Some((permit, command)),
+        let check = run.contract.grants_of(Some(at)).find_map(|(grant_index, found)| match &found.source {
+            Source::Check(command) if run.is_done(at) || run.open.contains(&at) => Some((grant_index, command)),
             _ => None,
         });
-        let ((permit, command), (tool, argument)) = check.zip(self.environment.tools.shell()).ok_or_else(|| {
-            Refusal::new(Reason::StepNotOpen, format!("Step {step:?} has no check command that can run now."))
-        })?;
+        let ((grant_index, command), (tool, argument)) =
+            check.zip(self.environment.tools.shell()).ok_or_else(|| {
+                Refusal::new(Reason::StepNotOpen, format!("Step {step:?} has no check command that can run now."))
+            })?;
         let args = [(argument.to_owned(), strict_check(command).into())].into_iter().collect();
         let call = Call { tool: tool.name.clone(), args, ..Call::default() };
-        let decision = self.call(&call, Some(permit), now);
+        let decision = self.call(&call, Some(grant_index), now);
         Ok((call, decision))
     }
 
@@ -55,7 +56,7 @@ impl Session {
             return Err(Refusal::new(Reason::Unfinished, message));
         }
         let per_item = |step: &usize| {
-            run.contract.permits_of(Some(*step)).any(|(_, permit)| is_per_item(&run.contract.plan, permit))
+            run.contract.grants_of(Some(*step)).any(|(_, indexed)| is_per_item(&run.contract.plan, indexed))
         };
         // Once the last such step is done, nothing could act on a row.
         let is_last =
@@ -115,7 +116,7 @@ impl Session {
         if run
             .pending_calls
             .keys()
-            .any(|id| self.state.calls.get(id).is_some_and(|record| record.called.impact != Impact::None))
+            .any(|id| self.state().calls.get(id).is_some_and(|record| record.called.impact != Impact::None))
         {
             return unfinished("a call has no outcome yet".to_owned());
         }

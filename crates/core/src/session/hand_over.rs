@@ -1,7 +1,8 @@
 //! Pauses a run at what only the person can get past.
 
-use super::{Event, Phase, Session};
+use super::Session;
 use crate::observed::Traffic;
+use crate::state::{Event, Phase};
 use crate::{Time, Tool, ToolKind};
 
 impl Session {
@@ -16,7 +17,7 @@ impl Session {
         } else {
             return;
         };
-        if self.state.phase() == Phase::Running && self.has_changes_left() {
+        if self.state().phase() == Phase::Running && self.has_changes_left() {
             self.interrupt(Event::Paused { why: why.to_owned() }, why, now);
         }
     }
@@ -32,6 +33,6 @@ impl Session {
     /// A run whose last row has just ended needs no login to report that.
     fn has_changes_left(&self) -> bool {
         let has_table = self.granted_tools().is_some_and(|granted| granted.has_rows);
-        !has_table || self.state.run.as_ref().is_some_and(|run| run.rows.resolved() < run.rows.iter().len())
+        !has_table || self.state().run.as_ref().is_some_and(|run| run.rows.resolved() < run.rows.iter().len())
     }
 }

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::event::{Approver, Author, Event};
 use super::steps::position;
-use super::{Control, PendingQuestion, Phase, Session, check_size, invalid, values};
+use super::{Control, Session, check_size, invalid, values};
 use crate::plan::{Plan, RowEdit};
+use crate::state::{Approver, Author, Event, PendingQuestion, Phase};
 use crate::{Reason, Refusal, Time};
 
 /// `by` is the person's name for the journal, as the host knows it.
@@ -153,7 +153,7 @@ impl Session {
             }
             HumanCommand::Answer { answers } => {
                 self.require(Control::Answer, "answer")?;
-                let open = self.state.questions.len();
+                let open = self.state().questions.len();
                 if answers.len() != open || answers.iter().any(|answer| answer.trim().is_empty()) {
                     return Err(Refusal::new(
                         Reason::OpenQuestions,
@@ -203,7 +203,7 @@ impl Session {
             }
             HumanCommand::ConfirmStep { step, by } => {
                 self.require(Control::Vouch, "confirm a step")?;
-                self.state.run.as_ref().map(|run| position(run, &step)).transpose()?;
+                self.state().run.as_ref().map(|run| position(run, &step)).transpose()?;
                 Event::StepConfirmed { step, by }
             }
         };
@@ -213,7 +213,7 @@ impl Session {
 
     /// Whether the person allowed the call with this id, once they have answered for it.
     pub fn answer_for(&self, call: u64) -> Option<bool> {
-        self.state.calls.get(&call)?.allowed
+        self.state().calls.get(&call)?.allowed
     }
 
     /// Proposes the shown revision with the person's changes to its table, and returns the revision to approve.
@@ -222,18 +222,18 @@ impl Session {
             return Ok(shown);
         }
         self.require_phase(&[Phase::Proposed], "change the table")?;
-        let current = self.state.revision().filter(|current| current.hash == shown).ok_or_else(|| {
+        let current = self.state().revision().filter(|current| current.hash == shown).ok_or_else(|| {
             Refusal::new(Reason::NotCurrent, "That is not the current revision. Review the plan as it is now.")
         })?;
         let plan = current.plan.with_edits(edits, &self.environment.tools).map_err(|problem| invalid(&[problem]))?;
         self.revise(&plan, Author::Person, Vec::new(), now)?;
-        Ok(self.state.revision().map(|revision| revision.hash.clone()).unwrap_or_default())
+        Ok(self.state().revision().map(|revision| revision.hash.clone()).unwrap_or_default())
     }
 
     /// An answer names its question, so that a late click cannot settle the next one.
     fn pending_question(&self, question: u64) -> Result<&PendingQuestion, Refusal> {
         self.require(Control::Decide, "answer")?;
-        let current = self.state.pending_question.as_ref().filter(|(id, _)| *id == question);
+        let current = self.state().pending_question.as_ref().filter(|(id, _)| *id == question);
         current
             .map(|(_, pending_question)| pending_question)
             .ok_or_else(|| Refusal::new(Reason::NotCurrent, "That is not the current question."))

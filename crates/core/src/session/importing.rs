@@ -1,7 +1,7 @@
 //! A session from a file. A hash chain shows damage but not who wrote it, so what the file claims starts nothing.
 
-use super::event::Event;
-use super::{Phase, Replay, Restart, Run, Session};
+use super::{Replay, Restart, Session};
+use crate::state::{Event, Phase, Run};
 use crate::{Environment, Problem, Time};
 
 impl Session {
@@ -11,12 +11,12 @@ impl Session {
     /// Opens a journal that was written elsewhere, so that nothing happens in it until the person acts.
     pub fn import(replay: Replay, environment: Environment, now: Time) -> Result<Self, Problem> {
         let mut session = Self::open_replayed(replay, environment, Restart::Inspect, now)?;
-        let may_go_on = !session.state.phase().is_over() || session.state.phase() == Phase::Failed;
-        if may_go_on && session.state.run.as_ref().is_some_and(Run::has_confirmations) {
+        let may_go_on = !session.state().phase().is_over() || session.state().phase() == Phase::Failed;
+        if may_go_on && session.state().run.as_ref().is_some_and(Run::has_confirmations) {
             session.record(Event::Imported, now);
         }
         // The card is not of the revision that the schedule would go on with.
-        let state = &session.state;
+        let state = session.state();
         let hides_a_revision = state.under_draft.is_some() || state.waiting_draft.is_some() || state.lasting.is_some();
         if hides_a_revision && may_go_on {
             session.record(voided(), now);
@@ -28,7 +28,7 @@ impl Session {
     }
 
     fn hold(&self) -> Option<Event> {
-        let state = &self.state;
+        let state = self.state();
         // Resuming or retrying goes by the card, so that must be of the plan that would run.
         let shows_what_would_run =
             state.run.as_ref().is_some_and(|run| Some(run.revision) == state.current && !run.confirms_each);

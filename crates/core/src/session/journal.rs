@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::event::Event;
+use crate::state::Event;
 use crate::{Problem, Time, json};
 
 /// The version of the journal's format.

@@ -2,54 +2,35 @@
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
-
+use super::Session;
 use super::agent::recorded;
-use super::event::Event;
-use super::{Row, RowStatus, RowUpdate, Run, Session, mask};
 use crate::plan::{Ledger, Memory};
+use crate::state::{Event, Fact, Row, RowStatus, RowUpdate, require_item, require_room};
 use crate::text::shorten;
-use crate::{Decision, Reason, Refusal, Time, Verdict};
+use crate::{Decision, Reason, Refusal, Time, Verdict, mask};
 
 const MAX_FIELD_CHARACTERS: usize = 1_000;
 /// How many unresolved rows a refusal names.
 const LISTED_ROWS: usize = 5;
 
-/// A note in the scratchpad, or a field of a row.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Fact {
-    pub name: String,
-    /// Empty until it is noted.
-    pub value: String,
-}
-
-impl Fact {
-    pub(super) fn set(facts: &mut Vec<Self>, name: String, value: String) {
-        match facts.iter_mut().find(|fact| fact.name == name) {
-            Some(fact) => fact.value = value,
-            None => facts.push(Self { name, value }),
-        }
-    }
-}
-
 impl Session {
     pub fn scratchpad(&self) -> &[Fact] {
-        self.state.run.as_ref().map_or(&[], |run| &run.scratchpad)
+        self.state().run.as_ref().map_or(&[], |run| &run.scratchpad)
     }
 
     /// The ledger's rows, in the order in which they were added.
     pub fn rows(&self) -> impl DoubleEndedIterator<Item = &Row> + Clone {
-        self.state.run.iter().flat_map(|run| run.rows.iter())
+        self.state().run.iter().flat_map(|run| run.rows.iter())
     }
 
     pub fn row(&self, item: &str) -> Option<&Row> {
-        let rows = &self.state.run.as_ref()?.rows;
+        let rows = &self.state().run.as_ref()?.rows;
         rows.get(&rows.stored_name(item))
     }
 
     /// Whether a grant of the approved plan stands for this row.
     pub fn is_planned_row(&self, item: &str) -> bool {
-        self.state.run.as_ref().is_some_and(|run| run.rows.is_planned(item))
+        self.state().run.as_ref().is_some_and(|run| run.rows.is_planned(item))
     }
 
     pub(super) fn note(&mut self, name: String, value: String, now: Time) -> Result<Decision, Refusal> {
@@ -149,23 +130,6 @@ impl Session {
             ..Decision::new(Verdict::Ask, Reason::ConfirmRow, "The person settles a row whose outcome was lost.")
         }))
     }
-}
-
-pub(crate) fn require_item(item: &str) -> Result<(), Refusal> {
-    if item.trim().is_empty() || item.chars().count() > Ledger::MAX_ITEM_CHARACTERS {
-        let most = Ledger::MAX_ITEM_CHARACTERS;
-        let message = format!("A name in the ledger has 1 to {most} characters, found {:?}.", shorten(item, 40));
-        return Err(Refusal::new(Reason::Malformed, message));
-    }
-    Ok(())
-}
-
-pub(crate) fn require_room(run: &Run, new_rows: usize) -> Result<(), Refusal> {
-    if run.rows.iter().len() + new_rows > Ledger::MAX_ROWS {
-        let message = format!("The ledger is full at {} rows. Nothing was dropped. Finish those.", Ledger::MAX_ROWS);
-        return Err(Refusal::new(Reason::MemoryFull, message));
-    }
-    Ok(())
 }
 
 /// The journal would hold it masked, and the agent would get back something other than what it wrote.

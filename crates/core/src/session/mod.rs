@@ -8,33 +8,25 @@ mod commands;
 mod controls;
 mod corrections;
 mod delivery;
-mod event;
 mod exact_calls;
 mod finishing;
 mod hand_over;
 mod human;
 mod importing;
 mod journal;
-mod ledger;
-pub mod mask;
 mod memory;
 mod observation;
 mod origin;
 mod past_runs;
-mod phase;
+mod recorded_state;
 mod replay;
 mod routine;
-mod run;
-mod standing;
-mod state;
 mod steps;
 mod timekeeping;
 mod unstored;
-mod usage;
 mod values;
 mod whereabouts;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use countersign_scope::Scope;
@@ -43,28 +35,16 @@ use serde::Serialize;
 pub use self::agent::AgentCommand;
 pub use self::commands::Permission;
 pub use self::controls::Control;
-pub(crate) use self::event::{Approver, Event, Impact};
-pub use self::event::{Author, Mode, ModelRole, Opening, Outcome, Turn};
 pub use self::human::HumanCommand;
 pub use self::journal::{JournalHead, verify_journal};
-pub(crate) use self::ledger::Cause;
-pub use self::ledger::{Row, RowStatus, RowUpdate, Rows};
-pub use self::mask::{is_secret, output as mask_output};
-pub use self::memory::Fact;
-pub(crate) use self::memory::{require_item, require_room};
 pub use self::observation::Observation;
 pub use self::origin::Derived;
-pub use self::phase::Phase;
+use self::recorded_state::RecordedState;
 pub use self::replay::Replay;
-pub(crate) use self::run::{Pass, Run};
-pub(crate) use self::standing::Standing;
-pub use self::standing::{PastRun, RunResult};
-pub use self::state::Remark;
-pub(crate) use self::state::{CallRecord, PendingQuestion, State};
-pub use self::usage::Usage;
-pub use self::values::RowValues;
+use self::unstored::UnmaskedCalls;
 use crate::gate::Gate;
 use crate::plan::Plan;
+use crate::state::{Author, Event, Mode, Opening, Outcome, Phase, Remark, State, Turn};
 use crate::{Call, Decision, Environment, Problem, Reason, Refusal, Time, json};
 
 /// The largest revision, in its canonical form. An import can outgrow its file.
@@ -84,11 +64,8 @@ const KEPT_TURNS: usize = 20;
 pub struct Session {
     pub(crate) environment: Environment,
     pub(crate) scope: Scope,
-    pub(crate) state: State,
-    head: JournalHead,
-    unsaved: Vec<String>,
-    /// The latest calls that the journal does not hold whole. A person confirms the real values.
-    pub(crate) unmasked: BTreeMap<u64, Call>,
+    recorded: RecordedState,
+    unmasked: UnmaskedCalls,
     /// It was opened to be looked at, so nothing has yet checked that its approval stands in this host.
     unchecked: bool,
 }
@@ -106,7 +83,7 @@ pub enum Restart {
 
 impl Session {
     pub fn start(opening: Opening, environment: Environment, now: Time) -> Self {
-        let mut session = Self::with(State::default(), JournalHead::default(), environment);
+        let mut session = Self::with(RecordedState::default(), environment);
         session.record(Event::Started(opening), now);
         session
     }
@@ -132,19 +109,19 @@ impl Session {
         now: Time,
     ) -> Result<Self, Problem> {
         let (state, head) = replay.finish()?;
-        let mut session = Self::with(state, head, environment);
+        let mut session = Self::with(RecordedState::replayed(state, head), environment);
         if restart == Restart::Inspect {
             return Ok(Self { unchecked: true, ..session });
         }
         session.notice_time(now);
         let lost: Vec<u64> =
-            session.state.calls.iter().filter(|(_, record)| record.is_pending()).map(|(id, _)| *id).collect();
+            session.state().calls.iter().filter(|(_, record)| record.is_pending()).map(|(id, _)| *id).collect();
         for call in lost {
             let summary = "Countersign stopped before the result came.".to_owned();
             let outcome = if session.stayed_in_sandbox(call) { Outcome::NotRun } else { Outcome::Unknown };
             session.record(Event::Ended { call, outcome, summary, delivery: None }, now);
         }
-        if restart == Restart::Process && session.state.phase().has_lease() {
+        if restart == Restart::Process && session.state().phase().has_lease() {
             let why = "Countersign was restarted.";
             session.interrupt(Event::Paused { why: why.to_owned() }, why, now);
         }
@@ -157,19 +134,19 @@ impl Session {
     pub fn clone_as(&self, id: String, now: Time) -> Result<Self, Refusal> {
         let plan = self.plan().ok_or_else(|| Refusal::new(Reason::WrongPhase, "There is no plan to clone yet."))?;
         let mut clone = self.offspring(id, now);
-        for (path, digest) in self.state.relied_on.clone() {
+        for (path, digest) in self.state().relied_on.clone() {
             clone.record(Event::FileRead { path, digest }, now);
         }
         // One edit must not turn what a model wrote into the person's own words.
-        let all_theirs = self.state.revisions.iter().all(|revision| revision.author == Author::Person);
+        let all_theirs = self.state().revisions.iter().all(|revision| revision.author == Author::Person);
         clone.revise(plan, if all_theirs { Author::Person } else { Author::Model }, Vec::new(), now)?;
         Ok(clone)
     }
 
     /// The conversation so far, for the opening of a request that continues it.
     pub fn conversation(&self) -> Vec<Turn> {
-        let Opening { id, request, earlier, .. } = &self.state.opening;
-        let reply = Some(&self.state.phase_message)
+        let Opening { id, request, earlier, .. } = &self.state().opening;
+        let reply = Some(&self.state().phase_message)
             .filter(|phase_message| !phase_message.is_empty())
             .or(self.plan().map(|plan| &plan.title));
         let turn = Turn { session: id.clone(), request: request.clone(), reply: reply.cloned().unwrap_or_default() };
@@ -178,7 +155,7 @@ impl Session {
 
     /// The model that the approval names.
     pub fn approved_model(&self) -> Option<&str> {
-        self.state.approval_in_force()?.1.model.as_deref()
+        self.state().approval_in_force()?.1.model.as_deref()
     }
 
     /// Tells the session that the host has changed. An approval that named what changed is void.
@@ -193,17 +170,17 @@ impl Session {
     }
 
     /// The journal lines recorded since this was last called.
-    #[must_use = "entries must be stored before anything is done on their word"]
+    #[must_use = "entries must be stored before the host acts on them"]
     pub fn take_entries(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.unsaved)
+        self.recorded.take_unsaved()
     }
 
     pub fn head(&self) -> &JournalHead {
-        &self.head
+        self.recorded.head()
     }
 
     pub fn opening(&self) -> &Opening {
-        &self.state.opening
+        &self.state().opening
     }
 
     pub fn environment(&self) -> &Environment {
@@ -212,7 +189,7 @@ impl Session {
 
     /// The phase at this time: a proposal goes stale, and a run stalls, without any command.
     pub fn phase(&self, now: Time) -> Phase {
-        let (state, policy) = (&self.state, &self.environment.policy);
+        let (state, policy) = (self.state(), &self.environment.policy);
         match state.phase() {
             Phase::Proposed if now > state.since.plus_seconds(policy.stale_after_seconds) => Phase::Stale,
             Phase::Running if now > state.last_at.plus_seconds(policy.stalled_after_seconds) => Phase::Stalled,
@@ -223,83 +200,73 @@ impl Session {
     /// Whether nothing will happen until the person acts, other than by their own choice.
     pub fn needs_person(&self, now: Time) -> bool {
         match self.phase(now) {
-            _ if self.state.has_stopped_behind_draft() => true,
+            _ if self.state().has_stopped_behind_draft() => true,
             Phase::Questions | Phase::Waiting | Phase::Stalled => true,
-            Phase::Proposed => self.state.opening.mode != Mode::Plan || self.state.run.is_some(),
-            Phase::Paused => !self.state.phase_message.is_empty(),
+            Phase::Proposed => self.state().opening.mode != Mode::Plan || self.state().run.is_some(),
+            Phase::Paused => !self.state().phase_message.is_empty(),
             _ => false,
         }
     }
 
     /// The current revision's plan.
     pub fn plan(&self) -> Option<&Plan> {
-        self.state.revision().map(|revision| &*revision.plan)
+        self.state().revision().map(|revision| &*revision.plan)
     }
 
     /// The plan of the revision with this number, counted from 1.
     pub fn plan_at(&self, number: usize) -> Option<&Plan> {
-        self.state.revisions.get(number.checked_sub(1)?).map(|revision| &*revision.plan)
+        self.state().revisions.get(number.checked_sub(1)?).map(|revision| &*revision.plan)
     }
 
     pub fn remarks(&self) -> &[Remark] {
-        &self.state.remarks
+        &self.state().remarks
     }
 
     /// The files whose digests an approval must bring.
     pub fn relied_on(&self) -> Vec<String> {
-        self.state.relied_on.keys().cloned().collect()
+        self.state().relied_on.keys().cloned().collect()
     }
 
     /// Whether two sessions hold the same state, however each came by it.
     pub fn same_state_as(&self, other: &Self) -> bool {
-        (&self.state, &self.head) == (&other.state, &other.head)
+        self.state() == other.state() && self.head() == other.head()
     }
 
-    fn with(state: State, head: JournalHead, environment: Environment) -> Self {
-        Self {
-            scope: scope_of(&environment),
-            environment,
-            state,
-            head,
-            unsaved: Vec::new(),
-            unmasked: BTreeMap::new(),
-            unchecked: false,
-        }
+    pub(crate) fn state(&self) -> &State {
+        self.recorded.state()
+    }
+
+    fn with(recorded: RecordedState, environment: Environment) -> Self {
+        let scope = scope_of(&environment);
+        Self { environment, scope, recorded, unmasked: UnmaskedCalls::default(), unchecked: false }
     }
 
     fn offspring(&self, id: String, now: Time) -> Self {
-        let parent = &self.state.opening;
+        let parent = &self.state().opening;
         let opening = Opening { id, cloned_from: Some(parent.id.clone()), mode: Mode::Act, ..parent.clone() };
         Self::start(opening, self.environment.clone(), now)
     }
 
-    fn gate(&self, now: Time, own_permit: Option<usize>) -> Gate<'_> {
+    fn gate(&self, now: Time, own_grant: Option<usize>) -> Gate<'_> {
         Gate {
             environment: &self.environment,
             scope: &self.scope,
-            state: &self.state,
+            state: self.state(),
             phase: self.phase(now),
-            unmasked: &self.unmasked,
-            own_permit,
+            confirmed_digest: self.digest_of_confirmed_call(),
+            own_grant,
         }
     }
 
     /// The only way that state changes. Returns the entry's number.
     fn record(&mut self, event: Event, now: Time) -> u64 {
-        if self.state.would_begin_draft(&event) {
-            self.record(Event::DraftBegun, now);
-        }
-        // A clock set back must not reorder the journal.
-        let at = now.max(self.state.last_at);
-        self.unsaved.push(self.head.append(at, &event));
-        self.state.apply(self.head.entries, at, event);
-        self.head.entries
+        self.recorded.record(event, now)
     }
 
     /// Records what time alone has done, before a command can reset the count.
     fn notice_time(&mut self, now: Time) {
         match self.phase(now) {
-            phase if phase == self.state.phase() => {}
+            phase if phase == self.state().phase() => {}
             Phase::Stalled => self.interrupt(Event::Stalled, "The run stalled.", now),
             _ => drop(self.record(Event::WentStale { files: Vec::new() }, now)),
         }
@@ -314,11 +281,11 @@ impl Session {
     }
 
     fn require_phase(&self, allowed: &[Phase], doing: &str) -> Result<(), Refusal> {
-        if allowed.contains(&self.state.phase()) { Ok(()) } else { Err(self.untimely(doing)) }
+        if allowed.contains(&self.state().phase()) { Ok(()) } else { Err(self.untimely(doing)) }
     }
 
     fn revise(&mut self, plan: &Plan, author: Author, notes: Vec<String>, now: Time) -> Result<u64, Refusal> {
-        if self.state.opening.mode == Mode::Ask {
+        if self.state().opening.mode == Mode::Ask {
             return Err(Refusal::new(Reason::WrongPhase, "This request only reads. Answer it, and make no plan."));
         }
         let plan = storable(plan)?;

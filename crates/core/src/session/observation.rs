@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::event::{Event, ModelRole, Outcome};
 use super::steps::position;
-use super::{CallRecord, Impact, Phase, Session, Usage, check_size, mask};
+use super::{Session, check_size};
 use crate::observed::Traffic;
 use crate::plan::{Check, web_address};
+use crate::state::{CallRecord, Event, Impact, ModelRole, Outcome, Phase, Usage};
 use crate::text::{shorten, squeeze};
-use crate::{Reason, Refusal, Time};
+use crate::{Reason, Refusal, Time, mask};
 
 /// How much of a tool's output the journal keeps.
 const SUMMARY_CHARACTERS: usize = 400;
@@ -81,7 +81,7 @@ impl Session {
                 };
                 Event::PageChecked { step, passed, url: mask::text(&url) }
             }
-            Observation::FileRead { path, digest } if self.state.phase() == Phase::Planning => {
+            Observation::FileRead { path, digest } if self.state().phase() == Phase::Planning => {
                 Event::FileRead { path, digest }
             }
             Observation::FileRead { .. } => return Ok(()),
@@ -101,7 +101,7 @@ impl Session {
     }
 
     fn ended(&self, call: u64, reported: Outcome, output: &str, traffic: Option<&Traffic>) -> Result<Event, Refusal> {
-        let record = self.state.calls.get(&call).filter(|record| CallRecord::is_pending(record));
+        let record = self.state().calls.get(&call).filter(|record| CallRecord::is_pending(record));
         let record =
             record.ok_or_else(|| Refusal::new(Reason::NotCurrent, format!("Call {call} awaits no outcome.")))?;
         let (outcome, delivery) = match traffic.map(|traffic| self.judge_traffic(record, reported, traffic)) {

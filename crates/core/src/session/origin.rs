@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Author, Session};
+use super::Session;
 use crate::Time;
+use crate::state::Author;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -16,7 +17,7 @@ pub enum Derived {
 impl Session {
     /// How and when it was made from another session, if it was.
     pub fn derived(&self) -> Option<(Derived, Time)> {
-        let first = self.state.revisions.first().filter(|_| self.state.opening.cloned_from.is_some())?;
+        let first = self.state().revisions.first().filter(|_| self.state().opening.cloned_from.is_some())?;
         let is_routine = first.author == Author::Model && first.plan.steps.iter().any(|step| !step.calls.is_empty());
         Some((if is_routine { Derived::Routine } else { Derived::Clone }, first.at))
     }

@@ -1,9 +1,9 @@
 //! An earlier run of a schedule, rebuilt from the journal so that the session's state need not hold it.
 
-use super::event::Event;
+use super::Session;
 use super::journal::Entry;
-use super::{Session, State};
 use crate::Problem;
+use crate::state::{Event, State};
 
 /// Applies a journal's entries up to the end of one run, and none after it.
 #[derive(Clone, Debug)]
@@ -46,6 +46,6 @@ impl RunSearch {
 impl Session {
     /// How many runs of a schedule have ended. They are numbered from 1, and missed ones are not counted.
     pub fn runs_ended(&self) -> u32 {
-        self.state.runs_ended
+        self.state().runs_ended
     }
 }

@@ -5,9 +5,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::JournalHead;
 use super::journal::Entry;
 use super::past_runs::RunSearch;
-use super::{JournalHead, State};
+use crate::state::State;
 use crate::{Problem, json};
 
 /// Changes with the core's source, and so whenever the state's layout or meaning could.

@@ -2,32 +2,33 @@
 
 use serde_json::Value;
 
+use super::Session;
 use super::corrections::correct_fills;
-use super::event::{Author, Event, Impact, Outcome};
-use super::mask::MASK;
 use super::steps::open_position;
-use super::{CallRecord, Phase, Run, RunResult, Session};
+use crate::contract::Source;
 use crate::effect::PageEffect;
-use crate::gate::{Attempt, Source};
+use crate::gate::Attempt;
+use crate::mask::MASK;
 use crate::observed::PageRecord;
 use crate::plan::{Element, ExactCall, Grant, Ledger, Memory, Plan, Site, Step, web_address};
-use crate::{Call, Effect, Reason, Refusal, Role, RowStatus, Time, ToolKind};
+use crate::state::{Author, CallRecord, Event, Impact, Outcome, Phase, RowStatus, Run, RunResult};
+use crate::{Call, Effect, Reason, Refusal, Role, Time, ToolKind};
 
 impl Session {
     /// Whether the last run finished, and made a call that a routine could repeat.
     pub fn is_repeatable(&self) -> bool {
-        let last = self.state.standing.as_ref().and_then(|standing| {
+        let last = self.state().standing.as_ref().and_then(|standing| {
             standing.results.iter().rfind(|run| run.result != RunResult::Missed).filter(|_| standing.current.is_none())
         });
-        let finished = self.state.phase() == Phase::Completed && self.state.standing.is_none()
+        let finished = self.state().phase() == Phase::Completed && self.state().standing.is_none()
             || last.is_some_and(|run| matches!(run.result, RunResult::Succeeded | RunResult::Partial));
-        finished && self.state.calls.values().any(changed_something)
+        finished && self.state().calls.values().any(changed_something)
     }
 
     /// A new session that proposes the last run as a routine. With `fallback` each step keeps its grants, for the model
     /// to use if the page no longer matches.
     pub fn routine_as(&self, id: String, fallback: bool, now: Time) -> Result<Self, Refusal> {
-        let run = self.state.run.as_ref().filter(|_| self.is_repeatable()).ok_or_else(|| {
+        let run = self.state().run.as_ref().filter(|_| self.is_repeatable()).ok_or_else(|| {
             Refusal::new(Reason::WrongPhase, "A routine is made from a run that finished, and that changed something.")
         })?;
         let routine = self.routine(run, fallback)?;
@@ -42,7 +43,7 @@ impl Session {
         let run = self.lease()?;
         let at = open_position(run, step)?;
         let grants =
-            || run.contract.permits_of(Some(at)).filter(|(_, permit)| matches!(permit.source, Source::Written(_)));
+            || run.contract.grants_of(Some(at)).filter(|(_, indexed)| matches!(indexed.source, Source::Written(_)));
         if !run.is_scripted(at)
             || grants().next().is_none()
             || run.blocking_call(at).is_some()
@@ -52,17 +53,17 @@ impl Session {
         }
         let gate = self.gate(now, None);
         let made = self
-            .state
+            .state()
             .calls
             .values()
             .filter(|record| record.step.as_deref() == Some(step) && changed_something(record));
         let mut charged = run.clone();
-        let mut spends = Vec::new();
+        let mut charges = Vec::new();
         let mut charge = |attempt: &Attempt| {
-            let mut permits = grants().chain(run.contract.permits_of(None));
-            let fit = permits.find_map(|(at, permit)| gate.fit(attempt, &charged, at, permit).ok())?;
-            charged.spend(&fit.spend);
-            spends.push(fit.spend);
+            let mut grants = grants().chain(run.contract.grants_of(None));
+            let fit = grants.find_map(|(at, indexed)| gate.fit(attempt, &charged, at, indexed).ok())?;
+            charged.charge(&fit.charge);
+            charges.push(fit.charge);
             Some(())
         };
         let made: Vec<_> = made.map(|record| self.with_planned_values(record, run)).collect();
@@ -74,7 +75,7 @@ impl Session {
                 }
             }
         }
-        let event = Event::HandedOver { step: step.to_owned(), spends };
+        let event = Event::HandedOver { step: step.to_owned(), charges };
         self.record(event, now);
         Ok(())
     }
@@ -82,11 +83,11 @@ impl Session {
     /// The journal's copy of an exact call may be masked, where the plan has the values that were used.
     fn with_planned_values(&self, record: &CallRecord, run: &Run) -> Call {
         let mut call = record.called.call.clone();
-        let shares = self.state.present_shares(record);
+        let shares = self.state().present_shares(record);
         let exact = shares.first().and_then(|share| {
-            let permit = run.contract.permits.get(share.spend.as_ref()?.permit)?;
-            let Source::Exact(index) = permit.source else { return None };
-            run.contract.plan.steps.get(permit.step?)?.calls.get(index)
+            let indexed = run.contract.grants.get(share.charge.as_ref()?.grant_index)?;
+            let Source::Exact(index) = indexed.source else { return None };
+            run.contract.plan.steps.get(indexed.step?)?.calls.get(index)
         });
         if let Some(exact) = exact {
             call.args.extend(exact.args.clone());
@@ -103,10 +104,10 @@ impl Session {
         let plan = &*run.contract.plan;
         // A granted command stands for its changes too.
         let repeats_command = |record: &CallRecord| {
-            record.command().and_then(|command| self.state.calls.get(&command)).is_some_and(worked)
+            record.command().and_then(|command| self.state().calls.get(&command)).is_some_and(worked)
         };
         let made: Vec<_> =
-            self.state.calls.values().filter(|record| worked(record) && !repeats_command(record)).collect();
+            self.state().calls.values().filter(|record| worked(record) && !repeats_command(record)).collect();
         let mut steps: Vec<Step> = Vec::new();
         for record in &made {
             // A step that an amendment has since removed leaves its calls with the one before.
@@ -130,7 +131,9 @@ impl Session {
         let ledger = ledger.map(|ledger| Ledger { action: ledger.action.clone(), ..Ledger::default() });
         let mut sites: Vec<_> = run.contract.sites.iter().cloned().collect();
         for site in made.iter().filter_map(|record| Site::of(record.called.call.context.url.as_deref()?)) {
-            sites.extend((!sites.iter().any(|known| known.covers(&site))).then_some(site));
+            if !sites.iter().any(|known| known.covers(&site)) {
+                sites.push(site);
+            }
         }
         Ok(Plan {
             sites,
@@ -151,8 +154,8 @@ impl Session {
         }
         let on_a_control = self.environment.tools.get(&call.tool).is_some_and(|tool| tool.operates_controls());
         let context = &call.context;
-        let grant = record.called.spend.as_ref().filter(|_| record.revision == Some(run.revision));
-        let grant = grant.and_then(|spend| run.contract.permits.get(spend.permit)).map(|permit| &permit.grant);
+        let grant = record.called.charge.as_ref().filter(|_| record.revision == Some(run.revision));
+        let grant = grant.and_then(|charge| run.contract.grants.get(charge.grant_index)).map(|indexed| &indexed.grant);
         // A page's heading may change from day to day, which is no reason to stop at a link on it.
         let only_moves = record.called.on_page.is_some_and(PageEffect::is_plain_look) && !changed_something(record);
         let bound = context.record.iter().filter(|record| !(only_moves && record.whole_page));
@@ -191,12 +194,12 @@ impl Session {
     fn paths_for_routine(&self, record: &CallRecord, run: &Run) -> Option<Vec<String>> {
         let call = &record.called.call;
         self.environment.tools.get(&call.tool).filter(|tool| tool.is_shell())?;
-        let command = record.command().and_then(|command| self.state.calls.get(&command));
-        let own_grants = self.state.grants_of(command.unwrap_or(record));
+        let command = record.command().and_then(|command| self.state().calls.get(&command));
+        let own_grants = self.state().grants_used_by(command.unwrap_or(record));
         if own_grants.is_empty() && call.context.changed.is_none() && call.reaches.is_empty() {
             return None;
         }
-        let file_grants = run.contract.permits.iter().map(|permit| &permit.grant).filter(|grant| grant.is_for_files());
+        let file_grants = run.contract.grants.iter().map(|indexed| &indexed.grant).filter(|grant| grant.is_for_files());
         let mut paths = Vec::new();
         for grant in own_grants.into_iter().chain(file_grants) {
             paths.extend(grant.changes.clone()?);
@@ -211,7 +214,7 @@ impl Session {
     fn way_to(&self, first: &Call, run: &Run) -> Option<ExactCall> {
         let in_reach = |page: &&str| !page.contains(MASK) && web_address(page).is_some_and(|url| run.reaches(&url));
         let page =
-            self.state.opening.page.as_deref().into_iter().chain([first.context.url.as_deref()?]).find(in_reach)?;
+            self.state().opening.page.as_deref().into_iter().chain([first.context.url.as_deref()?]).find(in_reach)?;
         let mut visiting = self.environment.tools.iter().filter(|tool| {
             tool.effect == Effect::Write && tool.arguments().filter(|(name, _)| !tool.is_free(name)).count() == 1
         });

@@ -1,7 +1,8 @@
 //! Looking up the steps of a run.
 
-use super::{Run, Session};
+use super::Session;
 use crate::plan::Step;
+use crate::state::Run;
 use crate::text::shorten;
 use crate::{Reason, Refusal};
 
@@ -9,24 +10,24 @@ impl Session {
     /// The steps that can be worked on, in the plan's order.
     pub fn open_steps(&self) -> Vec<&Step> {
         let steps =
-            self.state.run.iter().flat_map(|run| run.open.iter().map(|step| run.contract.plan.steps.get(*step)));
+            self.state().run.iter().flat_map(|run| run.open.iter().map(|step| run.contract.plan.steps.get(*step)));
         steps.flatten().collect()
     }
 
     /// Whether the step has grants, and has used none of them.
     pub fn is_untouched(&self, step: &str) -> bool {
-        let found = self.state.run.as_ref().and_then(|run| Some((run, run.contract.order.position(step)?)));
+        let found = self.state().run.as_ref().and_then(|run| Some((run, run.contract.order.position(step)?)));
         found.is_some_and(|(run, at)| run.is_untouched(at))
     }
 
     /// Whether the run is over, with work left undone or not known to be done.
     pub fn is_partial(&self) -> bool {
-        self.state.run.as_ref().is_some_and(Run::ended_partly)
+        self.state().run.as_ref().is_some_and(Run::ended_partly)
     }
 
     /// The journal entry of the latest call.
     pub fn last_call(&self) -> Option<u64> {
-        self.state.calls.keys().next_back().copied()
+        self.state().calls.keys().next_back().copied()
     }
 }
 

@@ -2,10 +2,10 @@
 //! the session has one phase, so none can overlap.
 
 use super::agent::recorded;
-use super::event::Event;
-use super::{Control, Phase, RunResult, Session, Standing, mask};
+use super::{Control, Session};
 use crate::plan::Schedule;
-use crate::{Decision, Reason, Refusal, Time};
+use crate::state::{Event, Phase, RunResult, Standing};
+use crate::{Decision, Reason, Refusal, Time, mask};
 
 /// This many failed runs in a row pause a schedule.
 const MAX_FAILURES: u32 = 3;
@@ -13,14 +13,14 @@ const MAX_FAILURES: u32 = 3;
 impl Session {
     /// When the host must next call [`Self::start_due_run`].
     pub fn next_due(&self) -> Option<Time> {
-        let standing = self.state.standing.as_ref()?;
-        match self.state.schedule_phase() {
+        let standing = self.state().standing.as_ref()?;
+        match self.state().schedule_phase() {
             Phase::Scheduled => {
-                Some(standing.next().map_or(self.state.last_at, |next| next.min(standing.expires.plus_seconds(1))))
+                Some(standing.next().map_or(self.state().last_at, |next| next.min(standing.expires.plus_seconds(1))))
             }
             // If its host has gone, the run is then ended as stalled.
             Phase::Running if standing.schedule.repeats() => {
-                Some(self.state.last_at.plus_seconds(self.environment.policy.stalled_after_seconds + 1))
+                Some(self.state().last_at.plus_seconds(self.environment.policy.stalled_after_seconds + 1))
             }
             _ => None,
         }
@@ -44,37 +44,37 @@ impl Session {
             _ if due.is_some() => drop(self.record(Event::RunStarted { due, late, by: None, forgets: true }, now)),
             _ => self.close_if_spent(now),
         }
-        self.state.phase() == Phase::Running
+        self.state().phase() == Phase::Running
     }
 
     /// How many runs of a schedule have started. Whatever a host keeps for one run is void when this changes.
     pub fn runs_started(&self) -> u32 {
-        self.state.runs_started
+        self.state().runs_started
     }
 
     /// Whether a run of a schedule has begun, and not ended.
     pub fn is_mid_run(&self) -> bool {
-        self.state.standing.as_ref().is_some_and(|standing| standing.current.is_some())
+        self.state().standing.as_ref().is_some_and(|standing| standing.current.is_some())
     }
 
     /// Whether a run has begun, and waits for something outside it.
     pub fn is_suspended(&self) -> bool {
-        self.state.standing.as_ref().is_some_and(|standing| standing.wake.is_some())
+        self.state().standing.as_ref().is_some_and(|standing| standing.wake.is_some())
     }
 
     /// Whether a change to a scheduled plan is being written or reviewed, and rejecting it would leave the approved one.
     pub fn has_draft(&self) -> bool {
         // A plan that runs once has nothing to go back to after its run has asked for a new one.
-        self.state.under_draft.is_some() && (!self.state.is_replanning() || self.in_repeating_run())
+        self.state().under_draft.is_some() && (!self.state().is_replanning() || self.in_repeating_run())
     }
 
     /// The phase to which rejecting the draft would return, if there is one.
     pub fn phase_under_draft(&self) -> Option<Phase> {
-        self.state.under_draft.as_ref().filter(|_| self.has_draft()).map(|approved| approved.stage)
+        self.state().under_draft.as_ref().filter(|_| self.has_draft()).map(|approved| approved.stage)
     }
 
     pub(super) fn drop_draft(&mut self, feedback: String, now: Time) {
-        let ends_run = self.state.is_replanning();
+        let ends_run = self.state().is_replanning();
         self.record(Event::DraftDropped { feedback: feedback.clone() }, now);
         if ends_run {
             self.end_run(RunResult::Stopped, &feedback, now);
@@ -84,8 +84,8 @@ impl Session {
 
     /// The times stay as they are, except that a plan that runs once has now had its run.
     pub(super) fn run_now(&mut self, by: String, now: Time) -> Result<(), Refusal> {
-        let between_runs = self.state.standing.as_ref().is_some_and(|standing| !standing.is_at_work());
-        if between_runs && self.state.schedule_phase() == Phase::Paused {
+        let between_runs = self.state().standing.as_ref().is_some_and(|standing| !standing.is_at_work());
+        if between_runs && self.state().schedule_phase() == Phase::Paused {
             return Err(Refusal::new(Reason::WrongPhase, "The schedule is paused. Resume it first."));
         }
         self.close_if_spent(now);
@@ -109,7 +109,7 @@ impl Session {
     pub(super) fn suspend(&mut self, now: Time) -> Result<Decision, Refusal> {
         let busy = !self.lease()?.pending_calls.is_empty();
         let refuse = |reason, message: &str| Err(Refusal::new(reason, message));
-        let Some(standing) = self.state.standing.as_ref().filter(|standing| standing.schedule.is_resume()) else {
+        let Some(standing) = self.state().standing.as_ref().filter(|standing| standing.schedule.is_resume()) else {
             return refuse(Reason::NoGrant, "This plan does not allow waiting. Go on, or end the run as failed.");
         };
         let wake = standing.schedule.runs(now, now, 0).next();
@@ -140,7 +140,7 @@ impl Session {
 
     /// The host cannot go on. No one watches a repeating run, so it fails rather than holding up those after it.
     pub(super) fn interrupt(&mut self, otherwise: Event, why: &str, now: Time) {
-        if self.in_repeating_run() && self.state.phase() == Phase::Running {
+        if self.in_repeating_run() && self.state().phase() == Phase::Running {
             self.record_end(RunResult::Failed, why, now);
         } else {
             self.record(otherwise, now);
@@ -149,14 +149,14 @@ impl Session {
 
     /// Records as missed the runs of a repeating schedule that could no longer start on time.
     pub(super) fn pass_over_the_late(&mut self, now: Time) {
-        if self.state.standing.as_ref().is_some_and(|standing| standing.schedule.repeats()) {
+        if self.state().standing.as_ref().is_some_and(|standing| standing.schedule.repeats()) {
             self.pass_over(Time(now.0.saturating_sub_unsigned(Schedule::ON_TIME_SECONDS * 1000 + 1)), now);
         }
     }
 
     fn record_end(&mut self, result: RunResult, summary: &str, now: Time) {
         let summary = mask::text(summary);
-        let goes_on = self.state.standing.as_ref().filter(|standing| {
+        let goes_on = self.state().standing.as_ref().filter(|standing| {
             let met = standing.current.as_ref().is_some_and(|run| run.condition_met);
             standing.next().is_some() && !(met && standing.schedule.stops_when_met())
         });
@@ -167,7 +167,7 @@ impl Session {
             }
             (None, RunResult::Failed) => Event::Failed { reason: summary },
             // Cancelling would take the draft with it.
-            (None, RunResult::Stopped) if self.state.waiting_draft.is_some() && self.in_repeating_run() => {
+            (None, RunResult::Stopped) if self.state().waiting_draft.is_some() && self.in_repeating_run() => {
                 Event::RunEnded { result, summary, pauses: false }
             }
             (None, RunResult::Stopped) => Event::Cancelled,
@@ -177,7 +177,7 @@ impl Session {
     }
 
     fn pass_over(&mut self, through: Time, now: Time) {
-        let missed = self.state.standing.iter().flat_map(Standing::runs_ahead).take_while(|due| *due <= through);
+        let missed = self.state().standing.iter().flat_map(Standing::runs_ahead).take_while(|due| *due <= through);
         if let Some((count, last)) = (1..).zip(missed).last() {
             self.record(Event::Missed { count, last }, now);
         }
@@ -196,10 +196,10 @@ impl Session {
     }
 
     fn waiting_standing(&self) -> Option<&Standing> {
-        self.state.standing.as_ref().filter(|_| self.state.schedule_phase() == Phase::Scheduled)
+        self.state().standing.as_ref().filter(|_| self.state().schedule_phase() == Phase::Scheduled)
     }
 
     pub(super) fn in_repeating_run(&self) -> bool {
-        self.state.standing.as_ref().is_some_and(|standing| standing.schedule.repeats() && standing.current.is_some())
+        self.state().standing.as_ref().is_some_and(|standing| standing.schedule.repeats() && standing.current.is_some())
     }
 }

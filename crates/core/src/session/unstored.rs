@@ -1,12 +1,18 @@
 //! Calls that hold secrets. Only memory has them whole, and nothing is stored against which a guess could be checked,
 //! so after a restart such a call must be made anew before a person can answer for it.
 
-use super::event::Event;
-use super::{PendingQuestion, Session, mask};
-use crate::{Call, Reason, Refusal, Time};
+use std::collections::BTreeMap;
+
+use super::Session;
+use crate::state::{Event, PendingQuestion};
+use crate::{Call, Reason, Refusal, Time, mask};
 
 /// How many of the latest such calls are kept, beside the one that is before the person.
 const KEPT_CALLS: usize = 16;
+
+/// The latest calls that the journal does not hold whole, by entry. A person confirms the real values.
+#[derive(Clone, Debug, Default)]
+pub(super) struct UnmaskedCalls(BTreeMap<u64, Call>);
 
 impl Session {
     /// Whether the open question would have to be asked again after a restart. A host that can stay alive should.
@@ -15,23 +21,31 @@ impl Session {
     }
 
     pub(super) fn keep_unmasked(&mut self, id: u64, call: &Call) {
-        self.unmasked.insert(id, call.clone());
-        if self.unmasked.len() > KEPT_CALLS {
-            let allowed = self.state.run.as_ref().and_then(|run| Some(run.pass.as_ref()?.call));
+        self.unmasked.0.insert(id, call.clone());
+        if self.unmasked.0.len() > KEPT_CALLS {
+            let allowed = self.state().run.as_ref().and_then(|run| Some(run.pass.as_ref()?.call));
             let needed = self.asked_call().map(|(_, call)| call).or(allowed);
-            let oldest = self.unmasked.keys().copied().find(|id| Some(*id) != needed);
-            self.unmasked.retain(|id, _| Some(*id) != oldest);
+            let oldest = self.unmasked.0.keys().copied().find(|id| Some(*id) != needed);
+            self.unmasked.0.retain(|id, _| Some(*id) != oldest);
         }
     }
 
     /// The call as it was made, while memory has it, and otherwise as the journal does.
     pub(crate) fn fullest_call(&self, id: u64) -> Option<&Call> {
-        self.unmasked.get(&id).or_else(|| Some(&self.state.calls.get(&id)?.called.call))
+        self.unmasked.0.get(&id).or_else(|| Some(&self.state().calls.get(&id)?.called.call))
+    }
+
+    pub(super) fn digest_of_confirmed_call(&self) -> Option<String> {
+        let id = self.state().run.as_ref()?.pass.as_ref()?.call;
+        match self.unmasked.0.get(&id) {
+            Some(real) => Some(real.digest(&self.state().opening.id)),
+            None => self.state().calls.get(&id)?.called.digest.clone(),
+        }
     }
 
     /// Whether only a masked copy of a call that did not pass is left.
     pub(crate) fn is_unseen(&self, call: u64) -> bool {
-        !self.unmasked.contains_key(&call) && self.is_stored_masked(call)
+        !self.unmasked.0.contains_key(&call) && self.is_stored_masked(call)
     }
 
     pub(super) fn has_unseen_question(&self) -> bool {
@@ -56,7 +70,7 @@ impl Session {
 
     /// The open question, and the call that it asks leave for.
     fn asked_call(&self) -> Option<(u64, u64)> {
-        match self.state.pending_question.as_ref()? {
+        match self.state().pending_question.as_ref()? {
             (question, PendingQuestion::Call(call) | PendingQuestion::Amendment { call, .. }) => {
                 Some((*question, *call))
             }
@@ -65,10 +79,10 @@ impl Session {
     }
 
     fn is_stored_masked(&self, call: u64) -> bool {
-        let Some(called) = self.state.calls.get(&call).map(|record| &record.called) else { return false };
+        let Some(called) = self.state().calls.get(&call).map(|record| &record.called) else { return false };
         // Earlier versions stored a digest of every call that did not pass.
         let differs =
-            |digest: &String| mask::is_in(&called.call) && *digest != called.call.digest(&self.state.opening.id);
+            |digest: &String| mask::is_in(&called.call) && *digest != called.call.digest(&self.state().opening.id);
         called.digest.as_ref().is_none_or(differs)
     }
 }

@@ -1,43 +1,44 @@
 //! The sites that a session may work on, and the page where its work was last seen.
 
-use super::{Author, CallRecord, Outcome, Session, mask};
+use super::Session;
 use crate::effect::{self, Look, PageEffect};
 use crate::observed::Request;
 use crate::plan::{Site, web_address};
-use crate::review::named_sites;
-use crate::{Role, ToolKind};
+use crate::state::{Author, CallRecord, Outcome, named_sites};
+use crate::{Role, ToolKind, mask};
 
 impl Session {
     /// Whether any revision has been approved.
     pub fn was_approved(&self) -> bool {
-        self.state.run.is_some()
+        self.state().run.is_some()
     }
 
     /// The sites and address prefixes of the approved plan. `None` if there is none to hold the run to.
     pub fn bounds(&self) -> Option<Vec<String>> {
-        self.state.run.as_ref().filter(|run| !run.confirms_each).map(|run| run.contract.places())
+        self.state().run.as_ref().filter(|run| !run.confirms_each).map(|run| run.contract.places())
     }
 
     /// The sites that the planner may look at: the one that the person is on, those that they named, and those of an
     /// earlier approval.
     pub fn planning_bounds(&self) -> Vec<String> {
-        let sites = self.state.opening.page.as_deref().and_then(Site::of).into_iter().chain(named_sites(&self.state));
+        let sites =
+            self.state().opening.page.as_deref().and_then(Site::of).into_iter().chain(named_sites(self.state()));
         let mut places: Vec<_> = sites.map(|site| site.to_string()).collect();
-        places.extend(self.state.run.iter().flat_map(|run| run.contract.places()));
+        places.extend(self.state().run.iter().flat_map(|run| run.contract.places()));
         places
     }
 
     /// Where a run that has no page yet should open one: where it last was, or where it was asked for, or its first site.
     pub fn starting_page(&self) -> Option<String> {
-        let run = self.state.run.as_ref()?;
+        let run = self.state().run.as_ref()?;
         let last = self
-            .state
+            .state()
             .calls
             .values()
             .rev()
             .filter(|record| record.in_run)
             .find_map(|record| record.called.call.context.url.as_deref());
-        let known = last.into_iter().chain(self.state.opening.page.as_deref()).map(str::to_owned);
+        let known = last.into_iter().chain(self.state().opening.page.as_deref()).map(str::to_owned);
         let first = run.contract.places().into_iter().map(|place| place.replacen("*.", "", 1));
         let first = first.map(|place| if place.contains("://") { place } else { format!("https://{place}") });
         known
@@ -47,13 +48,13 @@ impl Session {
 
     /// Whether the run may work on this page. With no run yet, any web page will do.
     pub fn can_work_on(&self, address: &str) -> bool {
-        web_address(address).is_some_and(|url| self.state.run.as_ref().is_none_or(|run| run.reaches(&url)))
+        web_address(address).is_some_and(|url| self.state().run.as_ref().is_none_or(|run| run.reaches(&url)))
     }
 
     /// The latest page of the run that can be loaded again without changing anything. Before a run, it is the page
     /// that the planner was asked about.
     pub fn page_to_reopen(&self) -> Option<String> {
-        let state = &self.state;
+        let state = self.state();
         let was_planned_there = state.opening.cloned_from.is_none()
             && state.revisions.first().is_none_or(|first| first.author == Author::Model);
         let asked_on = state.opening.page.clone().filter(|_| state.run.is_some() || was_planned_there);

@@ -20,7 +20,7 @@ const USUAL_TOOL: &str = "click";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Change {
+struct DraftedChange {
     /// A name, or several that get the same change.
     #[serde(default)]
     record: Value,
@@ -49,14 +49,14 @@ enum Which {
 
 /// The rows of one plan.
 #[derive(Default)]
-pub(super) struct Rows {
+pub(super) struct RowNames {
     /// By their keys.
     taken: BTreeSet<String>,
     /// Earlier values hold for one run only.
     pub(super) repeats: bool,
 }
 
-impl Rows {
+impl RowNames {
     /// Keeps the name of a row that the draft has written out as a grant.
     pub(super) fn reserve(&mut self, name: &str) {
         self.taken.insert(key(name));
@@ -73,7 +73,7 @@ impl Rows {
         sites: &mut Vec<Site>,
         surroundings: &Surroundings,
     ) -> Result<Vec<Grant>, Vec<Problem>> {
-        let changes: Vec<Change> = json::decode(changes).map_err(|problem| vec![problem])?;
+        let changes: Vec<DraftedChange> = json::decode(changes).map_err(|problem| vec![problem])?;
         let (mut grants, mut problems) = (Vec::new(), Vec::new());
         for (at, change) in changes.iter().enumerate() {
             match self.grants(change, sites, surroundings) {
@@ -84,7 +84,12 @@ impl Rows {
         if problems.is_empty() { Ok(grants) } else { Err(problems) }
     }
 
-    fn grants(&mut self, change: &Change, sites: &mut Vec<Site>, around: &Surroundings) -> Result<Vec<Grant>, String> {
+    fn grants(
+        &mut self,
+        change: &DraftedChange,
+        sites: &mut Vec<Site>,
+        around: &Surroundings,
+    ) -> Result<Vec<Grant>, String> {
         let page = change.at.as_deref().filter(|at| !at.trim().is_empty()).map(|at| page_of(at, around)).transpose()?;
         sites.extend(page.as_ref().and_then(|page| Site::of(page.as_str())));
         let shared = shared_grant(change, page.as_ref(), around)?;
@@ -146,7 +151,7 @@ fn limit_on_records(which: &Which) -> Result<Option<(Subject, Limit)>, String> {
 }
 
 /// What is the same for each of a change's records.
-fn shared_grant(change: &Change, page: Option<&Url>, around: &Surroundings) -> Result<Grant, String> {
+fn shared_grant(change: &DraftedChange, page: Option<&Url>, around: &Surroundings) -> Result<Grant, String> {
     let tool = change.tool.as_deref().unwrap_or(USUAL_TOOL);
     if !around.tools.get(tool).is_some_and(|tool| matches!(tool.kind(), Some(ToolKind::Press | ToolKind::Fill))) {
         return Err(format!("expected tool to be one that presses a control or fills in a field, found {tool:?}"));
@@ -196,7 +201,7 @@ fn page_of(at: &str, around: &Surroundings) -> Result<Url, String> {
 
 /// What the record's own form showed. Failing that, what the model read in a list.
 fn earlier_values(
-    change: &Change,
+    change: &DraftedChange,
     sightings: &[&Context],
     is_alone: bool,
     around: &Surroundings,

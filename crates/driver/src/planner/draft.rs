@@ -7,7 +7,7 @@ use countersign_core::{Call, Catalogue, Problem, Time, json};
 use countersign_formats::extract_json;
 use serde_json::{Map, Value, json};
 
-use super::changes::Rows;
+use super::changes::RowNames;
 use super::{grants, memory, rehearsed, when};
 
 pub(super) enum PlannerReply {
@@ -234,9 +234,9 @@ fn native_grant_counts(draft: &Object) -> Vec<usize> {
 }
 
 /// A revision may keep rows as the grants that they were, beside its new changes.
-fn rows_of(draft: &Object) -> Rows {
+fn rows_of(draft: &Object) -> RowNames {
     let schedule = draft.get("schedule").and_then(|schedule| json::decode::<Schedule>(schedule.clone()).ok());
-    let mut rows = Rows::default();
+    let mut rows = RowNames::default();
     rows.repeats = schedule.is_some_and(|schedule| schedule.repeats());
     let steps = draft.get("steps").and_then(Value::as_array).into_iter().flatten();
     let grants = steps.filter_map(|step| step.get("allow")?.as_array()).flatten();

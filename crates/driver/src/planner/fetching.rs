@@ -33,7 +33,10 @@ pub(super) fn looks(plan: &Plan, sightings: &[&Context], places: &Places, read: 
             Some(address) => looks.extend(records::navigate(&address, tools).into_iter().chain([read.clone()])),
             None => {
                 let is_new = !unlinked.iter().any(|known: &&Change| known.row == example.row);
-                unlinked.extend(is_new.then_some(example).into_iter().chain([change]));
+                if is_new {
+                    unlinked.push(example);
+                }
+                unlinked.push(change);
             }
         }
     }

@@ -25,14 +25,14 @@ const FINDINGS: usize = 12;
 pub(super) struct Looks {
     /// Those that the host makes unasked.
     first: Vec<Look>,
-    turns: Vec<Turn>,
+    turns: Vec<LookingTurn>,
     waiting: VecDeque<Call>,
     /// Those that code makes for a draft's rows. No model is shown them.
     fetched: Vec<Look>,
     is_fetching: bool,
 }
 
-struct Turn {
+struct LookingTurn {
     asked: Vec<Call>,
     looks: Vec<Look>,
 }
@@ -65,7 +65,7 @@ impl Looks {
                 self.waiting.extend(read_page.cloned());
             }
         }
-        self.turns.push(Turn { asked, looks: Vec::new() });
+        self.turns.push(LookingTurn { asked, looks: Vec::new() });
     }
 
     pub(super) fn fetch(&mut self, calls: Vec<Call>) {
@@ -177,7 +177,7 @@ impl Looks {
     }
 }
 
-impl Turn {
+impl LookingTurn {
     fn request(&self) -> Value {
         let calls: Vec<_> = self.asked.iter().map(|call| json!({"tool": call.tool, "args": call.args})).collect();
         json!({"kind": "look", "calls": calls})

@@ -12,31 +12,68 @@ mod memory;
 mod page_prompt;
 mod prompt;
 mod rehearsed;
+mod replies;
 mod schema;
+pub(crate) mod side_task;
 pub(crate) mod tools;
 mod when;
 mod workspace_prompt;
 pub(crate) mod written;
 
 use countersign_core::plan::Plan;
-use countersign_core::text::{shorten, squeeze};
-use countersign_core::{AgentCommand, HumanCommand, Mode, Remark, Session, Time};
+use countersign_core::text::visible;
+use countersign_core::{AgentCommand, Phase, Remark, Session, Time};
 use countersign_models::Reply;
+use serde::{Deserialize, Serialize};
 
 pub(crate) use self::commands::place;
-use self::draft::{PlannerReply, Surroundings};
-use self::looks::{Looks, MAX_CALLS_IN_A_TURN};
-use crate::consult::Purpose;
+use self::looks::Looks;
+use crate::model_calls::Purpose;
+use crate::records::Places;
+use crate::stored::Masker;
 use crate::work::{Move, Task, Work};
-use crate::{Action, Driver, data};
+use crate::{Answer, Next, Settings, SideTask, data};
 
-/// How often the planner may mend a reply.
-const MAX_REPAIRS: usize = 2;
+/// How often what was read may be halved, to fit the model's context.
+const MAX_HALVINGS: u8 = 4;
 
-/// One round of planning. The person's answer or feedback starts another.
+const PLANNING_PUT_OFF: &str =
+    "A scheduled run came before your changes were planned. What you asked for is kept, so try again.";
+
 #[derive(Default)]
-pub(crate) struct Planning {
-    pub(crate) round: Option<Round>,
+pub(crate) struct Planner {
+    memory: PlannerMemory,
+    /// `None` until the first move after a start or a restart.
+    round: Option<Round>,
+    planning: PlanningRound,
+    /// The read that is under way.
+    look: Option<Work>,
+    side_task: Option<SideTask>,
+    /// Of the latest proposal, until the executor is given them.
+    findings: Option<Findings>,
+    /// At the last move, a run of a schedule was under way.
+    was_mid_run: bool,
+}
+
+/// The planner's part of a snapshot.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct PlannerMemory {
+    #[serde(rename = "trouble")]
+    last_error: Option<String>,
+    plan_only: bool,
+}
+
+/// What the planner found out that the executor can use.
+pub(crate) struct Findings {
+    /// Each call, and its output.
+    pub(crate) reads: Vec<(String, String)>,
+    /// Where the plan's records were seen.
+    pub(crate) places: Places,
+}
+
+/// The work on one round. The person's answer or feedback starts another.
+#[derive(Default)]
+struct PlanningRound {
     first_looks_begun: usize,
     /// When the model was first asked. The prompt gives that time throughout, so that its start stays the same.
     began: Option<Time>,
@@ -51,11 +88,18 @@ pub(crate) struct Planning {
     halvings: u8,
 }
 
-/// How many remarks and revisions there are.
-pub(crate) type Round = (usize, usize);
+/// Tells one round of planning from the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Round {
+    remarks: usize,
+    revisions: usize,
+}
 
-pub(crate) fn round(session: &Session) -> Option<Round> {
-    Some((session.remarks().len(), (1..).take_while(|number| session.plan_at(*number).is_some()).count()))
+impl Round {
+    pub(crate) fn of(session: &Session) -> Self {
+        let revisions = (1..).take_while(|number| session.plan_at(*number).is_some()).count();
+        Self { remarks: session.remarks().len(), revisions }
+    }
 }
 
 pub(crate) fn one_line(plan: &Plan) -> String {
@@ -79,139 +123,114 @@ pub(crate) fn what_to_revise(session: &Session) -> String {
     plan.into_iter().chain(session.remarks().iter().map(|found| format!("\n{}", remark(found)))).collect()
 }
 
-impl Planning {
-    pub(crate) fn of(round: Option<Round>) -> Self {
-        Self { round, ..Self::default() }
+impl Planner {
+    pub(crate) fn restore(memory: PlannerMemory) -> Self {
+        Self { memory, ..Self::default() }
     }
 
+    pub(crate) fn for_storage(&self, masker: &Masker) -> PlannerMemory {
+        PlannerMemory { last_error: self.last_error().map(|error| masker.text(error)), ..self.memory }
+    }
+
+    pub(crate) fn last_error(&self) -> Option<&str> {
+        self.memory.last_error.as_deref()
+    }
+
+    pub(crate) fn is_plan_only(&self) -> bool {
+        self.memory.plan_only
+    }
+
+    pub(crate) fn is_looking(&self) -> bool {
+        self.look.is_some()
+    }
+
+    pub(crate) fn take_findings(&mut self) -> Option<Findings> {
+        self.findings.take()
+    }
+
+    pub(crate) fn take_answer(&mut self, answer: Answer, session: &mut Session, now: Time) {
+        if let Some(look) = &mut self.look {
+            look.take(answer, session, now);
+        }
+    }
+
+    pub(crate) fn abandon_call(&mut self, session: &mut Session, now: Time) {
+        if let Some(look) = &mut self.look {
+            look.abandon_call(session, now);
+        }
+    }
+
+    /// Drops what the session has moved on from. Says whether one round has given way to another.
+    pub(crate) fn follow(&mut self, session: &Session, phase: Phase) -> bool {
+        let round = Round::of(session);
+        // An error from before a restart belongs to this round.
+        let is_new_round = self.round.replace(round).is_some_and(|earlier| earlier != round);
+        if is_new_round {
+            self.memory.last_error = None;
+            self.side_task = None;
+            self.planning = PlanningRound::default();
+        }
+        self.look.take_if(|_| phase != Phase::Planning);
+        self.side_task.take_if(|_| phase != Phase::Proposed);
+        self.memory.last_error.take_if(|_| !matches!(phase, Phase::Planning | Phase::Proposed));
+        // Otherwise a planner that is down would be called again after every run, with nobody there.
+        let has_run_ended = self.was_mid_run && !session.is_mid_run();
+        self.was_mid_run = session.is_mid_run();
+        if has_run_ended && phase == Phase::Planning {
+            self.memory.last_error = Some(PLANNING_PUT_OFF.to_owned());
+        }
+        is_new_round
+    }
+
+    /// Halves what was read, and says whether there is any point in trying again.
     pub(crate) fn shrink(&mut self) -> bool {
-        self.halvings += 1;
-        self.halvings <= 4 && !self.looks.is_empty()
+        self.planning.halvings += 1;
+        self.planning.halvings <= MAX_HALVINGS && !self.planning.looks.is_empty()
     }
-}
 
-impl Driver {
-    pub(crate) fn plan(&mut self, session: &mut Session, now: Time) -> Option<Action> {
-        if let Some(work) = &mut self.memory.work {
-            match work.advance(session, now) {
-                Move::Act(action) => return Some(action),
+    pub(crate) fn give_up(&mut self, why: &str) {
+        self.side_task = None;
+        self.memory.last_error = Some(visible(why));
+    }
+
+    pub(crate) fn next(&mut self, settings: &Settings, session: &mut Session, now: Time) -> Next {
+        if let Some(look) = &mut self.look {
+            match look.advance(session, now) {
+                Move::Act(action) => return Next::Act(action),
                 Move::Again => {}
                 Move::Over(ending) => {
-                    if let Task::Look(call) = work.task.clone() {
-                        self.planning.looks.note(call, work.observed.take(), ending);
+                    if let Task::Look(call) = look.task.clone() {
+                        self.planning.looks.note(call, look.observed.take(), ending);
                     }
-                    self.memory.work = None;
+                    self.look = None;
                 }
             }
-        } else if let Some(call) = self.settings.first_looks.get(self.planning.first_looks_begun) {
+        } else if let Some(call) = settings.first_looks.get(self.planning.first_looks_begun) {
             self.planning.first_looks_begun += 1;
-            self.memory.work = Some(Work::new(Task::Look(call.clone()), None));
+            self.look = Some(Work::new(Task::Look(call.clone()), None));
         } else if let Some(call) = self.planning.looks.next() {
-            self.memory.work = Some(Work::new(Task::Look(call), None));
+            self.look = Some(Work::new(Task::Look(call), None));
         } else if let Some(text) = self.planning.waiting_draft.take() {
-            self.take_draft(Purpose::Plan, &Reply { text, ..Reply::default() }, session, now);
-        } else if !self.ask_about_brief(session, now) {
+            self.take_draft(Purpose::Plan, &Reply { text, ..Reply::default() }, settings, session, now);
+        } else if !self.ask_about_brief(settings, session, now) {
             let began = *self.planning.began.get_or_insert(now);
-            self.consult(Purpose::Plan, self.planning_prompt(session, began), session, now);
+            return Next::Consult(Purpose::Plan, self.planning.planning_prompt(settings, session, began).into());
         }
-        None
+        Next::Again
     }
 
     /// A brief's gaps are put to the person before the first plan.
-    fn ask_about_brief(&mut self, session: &mut Session, now: Time) -> bool {
-        let Some(brief) = self.settings.brief.as_ref().filter(|_| session.remarks().is_empty()) else { return false };
+    fn ask_about_brief(&mut self, settings: &Settings, session: &mut Session, now: Time) -> bool {
+        let Some(brief) = settings.brief.as_ref().filter(|_| session.remarks().is_empty()) else { return false };
         let asked = match countersign_formats::read_brief(brief.as_bytes()) {
             Ok(brief) if brief.gaps.is_empty() => return false,
             Ok(brief) => carry_out(AgentCommand::Ask(brief.gaps), session, now),
             Err(error) => Err(error.to_string()),
         };
         if let Err(why) = asked {
-            self.give_up(Purpose::Plan, format!("The brief needs more work first. {why}"), session, now);
+            self.give_up(&format!("The brief needs more work first. {why}"));
         }
         true
-    }
-
-    pub(crate) fn take_draft(&mut self, purpose: Purpose, reply: &Reply, session: &mut Session, now: Time) {
-        // Some servers put the whole answer where the reasoning goes.
-        let text = if reply.text.trim().is_empty() { &reply.reasoning } else { &reply.text };
-        let result = if reply.cut_off {
-            Err("The reply was cut off at the length limit. Write a shorter one.".to_owned())
-        } else {
-            self.use_draft(purpose, text, session, now)
-        };
-        match result {
-            Ok(()) => self.side_task = None,
-            Err(problems) if self.planning.repairs_used < MAX_REPAIRS => {
-                self.planning.repairs_used += 1;
-                self.planning.repairs.push((shorten(text, 6_000), problems))
-            }
-            Err(problems) => {
-                let why = format!(
-                    "The model did not write a usable plan in {} tries, so nothing was run. Try again, reword the request, or \
-                     choose a stronger model.\n{}\nIt said: {}",
-                    MAX_REPAIRS + 1,
-                    shorten(&problems, 1_500),
-                    shorten(&squeeze(text), 300)
-                );
-                self.give_up(purpose, why, session, now);
-            }
-        }
-    }
-
-    fn use_draft(&mut self, purpose: Purpose, text: &str, session: &mut Session, now: Time) -> Result<(), String> {
-        let tools = &session.environment().tools;
-        let surroundings = Surroundings {
-            tools,
-            request: &session.opening().request,
-            page: session.opening().page.as_deref(),
-            attachments: &session.opening().attachments,
-            seen: Some(self.planning.looks.seen()),
-            sightings: self.planning.looks.sightings(tools),
-            rehearsals: self.planning.looks.rehearsals(),
-            is_confined: session.environment().confines_commands,
-            revised: session.plan(),
-            zone: &self.settings.zone,
-            now,
-        };
-        let draft = match session.plan().filter(|_| purpose == Purpose::Scope) {
-            Some(plan) => draft::read_scoping(text, plan, &surroundings)?,
-            None => draft::read(text, &surroundings)?,
-        };
-        match draft {
-            PlannerReply::Look(_) if !self.planning.looks.has_room() => {
-                return Err("You have looked enough. Reply with the plan.".to_owned());
-            }
-            PlannerReply::Look(calls) if calls.len() > MAX_CALLS_IN_A_TURN => {
-                return Err(format!("A look has {MAX_CALLS_IN_A_TURN} calls at most, found {}.", calls.len()));
-            }
-            PlannerReply::Look(calls) => {
-                self.planning.repairs.clear();
-                self.planning.looks.ask(calls, tools, self.settings.first_looks.first());
-            }
-            PlannerReply::Answer(text) => carry_out(AgentCommand::Reply(text), session, now)?,
-            PlannerReply::Ask(questions) => carry_out(AgentCommand::Ask(questions), session, now)?,
-            PlannerReply::Plan { plan, only } => {
-                let places = self.planning.looks.places(&plan, tools);
-                let may_fetch = purpose == Purpose::Plan && self.planning.fetch_rounds < fetching::MAX_ROUNDS;
-                let read = self.settings.first_looks.first().filter(|_| may_fetch);
-                let missing = read.map(|read| fetching::looks(&plan, &surroundings.sightings, &places, read, tools));
-                if let Some(calls) = missing.filter(|calls| !calls.is_empty()) {
-                    self.planning.looks.fetch(calls);
-                    self.planning.fetch_rounds += 1;
-                    self.planning.waiting_draft = Some(text.to_owned());
-                    return Ok(());
-                }
-                carry_out(AgentCommand::Propose(plan), session, now)?;
-                self.memory.places = places;
-                self.memory.plan_only = only || session.opening().mode == Mode::Plan;
-                self.memory.findings = self.planning.looks.findings(&session.environment().tools);
-                if !only && purpose == Purpose::Plan {
-                    // Where no rule of the user's approves it, the person is asked.
-                    let _ = session.human(HumanCommand::ApproveByRule, now);
-                }
-            }
-        }
-        Ok(())
     }
 }
 

@@ -8,8 +8,8 @@ use countersign_models::{Message, Prompt};
 use super::arguments::is_required;
 use super::grants::{takes_a_target, takes_limits};
 use super::schema::{answer_schema, page_reply_schema, reply_schema, scoping_schema};
-use super::{examples, one_line, page_prompt, what_to_revise, when, workspace_prompt};
-use crate::{Driver, briefing, data, executor};
+use super::{PlanningRound, examples, one_line, page_prompt, what_to_revise, when, workspace_prompt};
+use crate::{Settings, briefing, data, executor};
 
 const KINDS: &str = r#"You plan work for an agent. A person approves the plan, and the agent can then do only what its steps use. Reply with one JSON object, of one kind:
 "act": a plan to carry out. "plan": the same, when the user wants only the plan.
@@ -35,25 +35,35 @@ const COMMAND_CHECK: &str =
     r#"A step can have "check":{"command":"npm test"}, which must then pass. Do not pipe it into head or grep -q."#;
 const TEXT_CHECK: &str = r#"A step can have "check":{"text":"Order placed"} if you know what the page will show."#;
 
-impl Driver {
-    pub(super) fn planning_prompt(&self, session: &Session, now: Time) -> Prompt {
-        let (tools, compact) = (&session.environment().tools, self.settings.compact);
-        let may_look = !compact && self.planning.looks.has_room();
+impl PlanningRound {
+    pub(super) fn planning_prompt(&self, settings: &Settings, session: &Session, now: Time) -> Prompt {
+        let (tools, compact) = (&session.environment().tools, settings.compact);
+        let may_look = !compact && self.looks.has_room();
         let is_confined = session.environment().confines_commands;
         let on_a_page = !compact && page_prompt::can_look(tools);
         if session.opening().mode == Mode::Ask && on_a_page && may_look {
             let system = [ANSWERING, &page_prompt::looking(), data::RULE].join("\n") + &page_prompt::tool_lines(tools);
-            return self.with_repairs(system, self.with_looks(Vec::new(), session, now), answer_schema(true));
+            return self.with_repairs(
+                settings,
+                system,
+                self.with_looks(settings, Vec::new(), session, now),
+                answer_schema(true),
+            );
         }
         if session.opening().mode == Mode::Ask {
             let reads = tools.iter().filter(|tool| may_look && (tool.effect == Effect::Read || tool.is_shell()));
             let system = [ANSWERING, if may_look { LOOK } else { "" }, data::RULE].join("\n");
             let system = reads.fold(system, |text, tool| text + &tool_line(tool, is_confined));
-            return self.with_repairs(system, self.with_looks(Vec::new(), session, now), answer_schema(may_look));
+            return self.with_repairs(
+                settings,
+                system,
+                self.with_looks(settings, Vec::new(), session, now),
+                answer_schema(may_look),
+            );
         }
         if on_a_page {
             let (system, schema) = (page_prompt::system(tools, may_look), page_reply_schema(tools, may_look));
-            return self.with_repairs(system, self.with_looks(Vec::new(), session, now), schema);
+            return self.with_repairs(settings, system, self.with_looks(settings, Vec::new(), session, now), schema);
         }
         let rehearsing = (is_confined && !compact).then_some(workspace_prompt::REHEARSING);
         let lines =
@@ -70,64 +80,75 @@ impl Driver {
             .iter()
             .flat_map(|(request, reply)| [Message::User(format!("Request: {request}")), said(reply)])
             .collect();
-        self.with_repairs(system, self.with_looks(examples, session, now), reply_schema(tools, compact, may_look))
+        self.with_repairs(
+            settings,
+            system,
+            self.with_looks(settings, examples, session, now),
+            reply_schema(tools, compact, may_look),
+        )
     }
 
-    fn with_looks(&self, mut messages: Vec<Message>, session: &Session, now: Time) -> Vec<Message> {
-        messages.push(Message::User(self.situation(session, now)));
-        messages.extend(self.planning.looks.messages(self.look_limit()));
+    fn with_looks(
+        &self,
+        settings: &Settings,
+        mut messages: Vec<Message>,
+        session: &Session,
+        now: Time,
+    ) -> Vec<Message> {
+        messages.push(Message::User(self.situation(settings, session, now)));
+        messages.extend(self.looks.messages(self.look_limit(settings)));
         messages
     }
 
-    pub(crate) fn scoping_prompt(&self, session: &Session) -> Prompt {
+    pub(super) fn scoping_prompt(&self, settings: &Settings, session: &Session) -> Prompt {
         let tools = &session.environment().tools;
         let system = format!(
             "The plan below says what to do, but not which tools that takes. For each step, by its id, list the least that it needs. \
              Reply with one JSON object: {{\"steps\":[{{\"id\":\"\",\"uses\":[{{\"tool\":\"\",{}\"times\":1}}]}}]}}\n{}",
             if tools.iter().any(takes_a_target) { r#""target":"","# } else { "" },
-            about_tools(tools, self.settings.compact, session.environment().confines_commands)
+            about_tools(tools, settings.compact, session.environment().confines_commands)
         );
         let plan = data::marked(&session.plan().map(one_line).unwrap_or_default(), usize::MAX);
-        self.with_repairs(system, vec![Message::User(plan)], scoping_schema(tools))
+        self.with_repairs(settings, system, vec![Message::User(plan)], scoping_schema(tools))
     }
 
-    fn with_repairs(&self, system: String, mut messages: Vec<Message>, schema: String) -> Prompt {
-        for (reply, problems) in &self.planning.repairs {
+    fn with_repairs(&self, settings: &Settings, system: String, mut messages: Vec<Message>, schema: String) -> Prompt {
+        for (reply, problems) in &self.repairs {
             messages.push(said(if reply.trim().is_empty() { "…" } else { reply }));
             messages.push(Message::User(format!(
                 "That cannot be used:\n{problems}\nReply again with the whole JSON object, mended."
             )));
         }
         Prompt {
-            system: system + &briefing::instructions(&self.settings),
+            system: system + &briefing::instructions(settings),
             messages,
             schema: Some(schema),
-            max_tokens: if self.settings.compact { 1_000 } else { 8_000 },
+            max_tokens: if settings.compact { 1_000 } else { 8_000 },
             ..Prompt::default()
         }
     }
 
     /// What changes from request to request comes last, so that a server can reuse its work on the rest.
-    fn situation(&self, session: &Session, now: Time) -> String {
-        let mut text = format!("(It is {}.", when::prompt::time_now(&self.settings.zone, now));
+    fn situation(&self, settings: &Settings, session: &Session, now: Time) -> String {
+        let mut text = format!("(It is {}.", when::prompt::time_now(&settings.zone, now));
         text.extend(session.opening().page.iter().map(|page| format!(" The user is on {page}")));
         text += ")\n";
-        text += &self.planning.looks.first_results(self.look_limit());
-        if let Some(brief) = &self.settings.brief {
+        text += &self.looks.first_results(self.look_limit(settings));
+        if let Some(brief) = &settings.brief {
             let _ = writeln!(text, "Take the goal and the scope from this brief:\n{}", data::marked(brief, usize::MAX));
         }
-        text += &briefing::site_notes(&self.settings, session);
-        text += &briefing::earlier_turns(session, self.look_limit());
+        text += &briefing::site_notes(settings, session);
+        text += &briefing::earlier_turns(session, self.look_limit(settings));
         text += &briefing::attachments(session);
-        if !session.opening().attachments.is_empty() && !self.settings.compact {
+        if !session.opening().attachments.is_empty() && !settings.compact {
             text += page_prompt::UPLOADS;
         }
         let _ = write!(text, "Request: {}", session.opening().request);
         text + &what_to_revise(session)
     }
 
-    fn look_limit(&self) -> usize {
-        self.settings.result_limit() >> self.planning.halvings
+    fn look_limit(&self, settings: &Settings) -> usize {
+        settings.result_limit() >> self.halvings
     }
 }
 

@@ -14,9 +14,9 @@ use serde_json::{Map, Value};
 use self::news::Told;
 pub use self::prompt::{GUIDANCE, pinned, status};
 use crate::executor::own;
+pub use crate::planner::side_task::{CritiquePrompt, critique_prompt, report_critique};
 pub use crate::planner::written::guidance as written_plan_guidance;
 use crate::planner::{tools as planning, written};
-pub use crate::side_task::{CritiquePrompt, critique_prompt, report_critique};
 use crate::work::{DECLINED, Move, Work};
 use crate::{Action, Answer, Settings, executor};
 

@@ -12,7 +12,7 @@ use crate::{Settings, executor};
 #[derive(Default)]
 pub(super) struct Told {
     /// The session's id, its run and its round of planning. The model is told everything again when any of them changes.
-    about: (String, u32, Option<Round>),
+    about: (String, u32, Round),
     standing: String,
     /// `None` until the approved plan has been given whole.
     progress: Option<Vec<String>>,
@@ -21,7 +21,7 @@ pub(super) struct Told {
 impl Told {
     /// What the model has yet to be told, which counts as told from now on.
     pub(super) fn news(&mut self, session: &Session, zone: Option<&str>, now: Time) -> String {
-        let about = (session.opening().id.clone(), session.runs_started(), planner::round(session));
+        let about = (session.opening().id.clone(), session.runs_started(), Round::of(session));
         if about != self.about {
             *self = Self { about, ..Self::default() };
         }

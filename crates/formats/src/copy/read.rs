@@ -132,7 +132,9 @@ impl<'a> Parts<'a> {
             let (label, action) =
                 numbered.filter(|(label, _)| label.parse::<u32>().is_ok()).unwrap_or(("ticked", rest));
             self.native.push((number, format!("### {action}")));
-            self.record.extend((tick == Tick::Done).then_some(label));
+            if tick == Tick::Done {
+                self.record.push(label);
+            }
             self.ticks.push(tick);
             self.needs_id = Some(number);
             return;

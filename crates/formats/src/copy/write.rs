@@ -123,7 +123,9 @@ fn log(decisions: &[String]) -> String {
 fn text(words: &str) -> String {
     let mut out = String::new();
     for c in visible_line(&squeeze(words)).chars() {
-        out.extend(matches!(c, '\\' | '<' | '[' | '*' | '`').then_some('\\'));
+        if matches!(c, '\\' | '<' | '[' | '*' | '`') {
+            out.push('\\');
+        }
         out.push(c);
     }
     out

@@ -157,7 +157,9 @@ impl<'a> Survey<'a> {
                 Some(label) if label.id == "1" => drop(restarted.insert(line.section)),
                 Some(label) if label.unit == Unit::Ticket => drop(numbered.insert(at)),
                 Some(label) if label.unit == Unit::Number && label.id.starts_with(|c: char| c.is_ascii_digit()) => {
-                    numbered.extend((!restarted.contains(&line.section)).then_some(at));
+                    if !restarted.contains(&line.section) {
+                        numbered.insert(at);
+                    }
                 }
                 _ => {}
             }

@@ -143,7 +143,9 @@ pub(crate) fn inline_json(value: &impl Serialize) -> String {
     let (mut in_string, mut escaped) = (false, false);
     for c in compact.chars() {
         out.push(c);
-        out.extend((!in_string && matches!(c, ',' | ':')).then_some(' '));
+        if !in_string && matches!(c, ',' | ':') {
+            out.push(' ');
+        }
         in_string ^= c == '"' && !escaped;
         escaped = c == '\\' && !escaped;
     }

@@ -4,7 +4,7 @@ use countersign_scope::Scope;
 use serde_json::Value;
 
 use super::{Rule, some_text};
-use crate::review::{Phrase, Phrasebook, quote};
+use crate::wording::{Phrase, Phrasebook, quote};
 
 pub(super) fn parse(value: &Value) -> Result<Rule, String> {
     some_text("command", value).map(Rule::Command)

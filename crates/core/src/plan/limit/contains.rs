@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::{Rule, some_text};
-use crate::review::{Phrase, Phrasebook, quote};
 use crate::text::squeeze;
+use crate::wording::{Phrase, Phrasebook, quote};
 
 pub(super) fn parse(value: &Value) -> Result<Rule, String> {
     some_text("contains", value).map(Rule::Contains)

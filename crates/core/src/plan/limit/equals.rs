@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::Rule;
 use crate::json;
-use crate::review::quoted;
+use crate::wording::quoted;
 
 pub(super) fn parse(value: &Value) -> Result<Rule, String> {
     Ok(Rule::Equals(value.clone()))

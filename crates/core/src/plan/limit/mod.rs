@@ -18,7 +18,7 @@ use serde_json::{Map, Value};
 
 pub use self::range::Range;
 use super::{Site, UrlPrefix};
-use crate::review::{Phrase, Phrasebook};
+use crate::wording::{Phrase, Phrasebook};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Value", into = "Value")]

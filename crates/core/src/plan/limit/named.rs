@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::{Rule, some_text};
-use crate::review::{Phrasebook, quote};
 use crate::text::same_name;
+use crate::wording::{Phrasebook, quote};
 
 pub(super) fn parse(value: &Value) -> Result<Rule, String> {
     let listed = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);

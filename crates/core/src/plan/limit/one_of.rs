@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::Rule;
 use crate::json;
-use crate::review::{Phrasebook, quoted};
+use crate::wording::{Phrasebook, quoted};
 
 pub(super) fn parse(value: &Value) -> Result<Rule, String> {
     value.as_array().cloned().map(Rule::OneOf).ok_or_else(|| format!("expected one_of to be a list, found {value}"))

@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::Rule;
 use crate::plan::Amount;
-use crate::review::{Phrase, Phrasebook};
+use crate::wording::{Phrase, Phrasebook};
 
 pub(super) const KEYS: [&str; 3] = ["min", "max", "total"];
 

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{Rule, some_text};
 use crate::plan::{Site, web_address};
-use crate::review::{Phrase, Phrasebook};
+use crate::wording::{Phrase, Phrasebook};
 
 pub(super) fn parse(value: &Value) -> Result<Rule, String> {
     some_text("site", value)?.try_into().map(Rule::Site)

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{Rule, some_text};
 use crate::plan::{UrlPrefix, web_address};
-use crate::review::{Phrase, Phrasebook};
+use crate::wording::{Phrase, Phrasebook};
 
 pub(super) fn parse(value: &Value) -> Result<Rule, String> {
     some_text("url_prefix", value)?.try_into().map(Rule::UrlPrefix)

@@ -1,8 +1,8 @@
 //! What came from the user, as against a page, a file or a model.
 
+use super::{Author, Remark, State};
 use crate::json;
 use crate::plan::Site;
-use crate::session::{Author, Remark, State};
 
 /// Everything that the user wrote in a session, in lower case, and the site that they were on.
 pub(crate) struct UsersWords {

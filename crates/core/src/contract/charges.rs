@@ -8,8 +8,10 @@ use crate::plan::{Amount, DEFAULT_CALLS, DESTRUCTIVE_CALLS, Grant};
 
 /// What one allowed call uses up.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Spend {
-    pub(crate) permit: usize,
+pub(crate) struct Charge {
+    /// The grant's place in [`Contract::grants`](super::Contract::grants).
+    #[serde(rename = "permit")]
+    pub(crate) grant_index: usize,
     pub(crate) destructive: bool,
     /// The numbers that count towards a total, by [`crate::plan::Key::tally`].
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -19,15 +21,15 @@ pub(crate) struct Spend {
 /// A call's part in one grant and one row. A bulk action has one for each of its records.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Share {
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) spend: Option<Spend>,
+    #[serde(rename = "spend", default, skip_serializing_if = "Option::is_none")]
+    pub(crate) charge: Option<Charge>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) row: Option<String>,
 }
 
 /// What a grant's calls have used up.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Spent {
+pub(crate) struct GrantUsage {
     pub(crate) calls: u32,
     pub(crate) destructive: u32,
     pub(crate) totals: BTreeMap<String, Amount>,
@@ -35,19 +37,19 @@ pub(crate) struct Spent {
     pub(crate) entries: Vec<u64>,
 }
 
-impl Spent {
-    pub(crate) fn add(&mut self, spend: &Spend) {
+impl GrantUsage {
+    pub(crate) fn add(&mut self, charge: &Charge) {
         self.calls = self.calls.saturating_add(1);
-        self.destructive = self.destructive.saturating_add(spend.destructive.into());
-        for (name, amount) in &spend.amounts {
+        self.destructive = self.destructive.saturating_add(charge.destructive.into());
+        for (name, amount) in &charge.amounts {
             self.totals.insert(name.clone(), self.total(name).plus(*amount));
         }
     }
 
-    pub(crate) fn refund(&mut self, spend: &Spend) {
+    pub(crate) fn refund(&mut self, charge: &Charge) {
         self.calls = self.calls.saturating_sub(1);
-        self.destructive = self.destructive.saturating_sub(spend.destructive.into());
-        for (name, amount) in &spend.amounts {
+        self.destructive = self.destructive.saturating_sub(charge.destructive.into());
+        for (name, amount) in &charge.amounts {
             self.totals.insert(name.clone(), self.total(name).minus(*amount));
         }
     }

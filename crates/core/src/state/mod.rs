@@ -3,9 +3,18 @@
 //! It is serialised only for checkpoints, which no other build reads, so its layout may change freely.
 
 mod between_runs;
+mod commands;
 mod drafts;
+mod event;
 mod fold;
+mod ledger;
+mod memory;
+mod phase;
 mod repeats;
+mod run;
+mod standing;
+mod usage;
+mod users_words;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -14,8 +23,19 @@ use serde::{Deserialize, Serialize};
 
 use self::between_runs::LastingApproval;
 use self::drafts::Bookmark;
-use super::event::{Author, Called, ModelRole, Opening, Outcome};
-use super::{Phase, RowValues, Run, Standing, Usage};
+pub(crate) use self::event::{Approver, Binding, Called, Event, Impact};
+pub use self::event::{Author, Mode, ModelRole, Opening, Outcome, Turn};
+pub(crate) use self::ledger::Cause;
+pub use self::ledger::{Row, RowStatus, RowUpdate, Rows};
+pub use self::memory::Fact;
+pub(crate) use self::memory::{require_item, require_room};
+pub use self::phase::Phase;
+pub use self::run::RowValues;
+pub(crate) use self::run::{Evidence, Pass, PendingCall, Run};
+pub(crate) use self::standing::Standing;
+pub use self::standing::{PastRun, RunResult};
+pub use self::usage::Usage;
+pub(crate) use self::users_words::{UsersWords, named_sites};
 use crate::effect::Delivery;
 use crate::plan::{Plan, Question};
 use crate::{Reason, Time, Verdict};

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{RowUpdate, RowValues, RunResult};
+use crate::contract::{Charge, Share};
 use crate::effect::{Delivery, PageEffect};
-use crate::gate::{Share, Spend};
 use crate::plan::{Plan, Question};
 use crate::{Call, Reason, Time, Verdict};
 
@@ -128,8 +128,8 @@ pub(crate) struct Called {
     /// against it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) digest: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) spend: Option<Spend>,
+    #[serde(rename = "spend", default, skip_serializing_if = "Option::is_none")]
+    pub(crate) charge: Option<Charge>,
     /// The earlier call, of unknown outcome, that this one repeats.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) repeats: Option<u64>,
@@ -148,7 +148,7 @@ pub(crate) struct Called {
 impl Called {
     pub(crate) fn shares(&self) -> Vec<Share> {
         let row = self.call.row.clone().filter(|_| self.action.is_some());
-        let mut shares = vec![Share { spend: self.spend.clone(), row }];
+        let mut shares = vec![Share { charge: self.charge.clone(), row }];
         shares.extend(self.more.iter().cloned());
         shares
     }
@@ -329,13 +329,15 @@ pub(crate) enum Event {
     /// A row's exact calls could not be made, so they are struck off.
     RowLeft {
         row: String,
-        permits: Vec<usize>,
+        #[serde(rename = "permits")]
+        grants: Vec<usize>,
         reason: String,
     },
     /// With what the step's exact calls would have used of its grants.
     HandedOver {
         step: String,
-        spends: Vec<Spend>,
+        #[serde(rename = "spends")]
+        charges: Vec<Charge>,
     },
     /// `due` is the scheduled run that this is, and `by` the person who started it.
     RunStarted {

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{PendingCall, Run};
-use crate::gate::{Contract, Spend};
+use crate::contract::{Charge, Contract};
 use crate::plan::{Carried, Plan};
-use crate::session::Fact;
+use crate::state::Fact;
 use crate::text::key;
 
 /// How many lost calls are remembered from the runs before the last.
@@ -15,7 +15,7 @@ const KEPT_DOUBTS: usize = 100;
 
 impl Run {
     /// From a run that has ended, the notes are taken over, and the doubts: a lost call is never repeated unasked.
-    pub(in crate::session) fn remembering(mut self, earlier: Self) -> Self {
+    pub(in crate::state) fn remembering(mut self, earlier: Self) -> Self {
         (self.scratchpad, self.possibly_applied) = (earlier.scratchpad, earlier.possibly_applied);
         self.possibly_applied.extend(
             earlier.pending_calls.into_values().filter(PendingCall::changes).map(|pending| (pending.id, pending.call)),
@@ -25,7 +25,7 @@ impl Run {
     }
 
     /// Any other note is free text, which a page may have dictated.
-    pub(in crate::session) fn keep_only_carried_values(&mut self) {
+    pub(in crate::state) fn keep_only_carried_values(&mut self) {
         let memory = &self.contract.plan.memory;
         let carried = |(name, kind): (&String, &Carried)| {
             let noted = self.scratchpad.iter().find(|fact| key(&fact.name) == key(name));
@@ -36,7 +36,7 @@ impl Run {
     }
 
     /// `last_run` is the entry of the last run's first call.
-    pub(in crate::session) fn forget_old_doubts(&mut self, last_run: Option<u64>) {
+    pub(in crate::state) fn forget_old_doubts(&mut self, last_run: Option<u64>) {
         let older = self.possibly_applied.range(..last_run.unwrap_or(u64::MAX)).count();
         for _ in KEPT_DOUBTS..older {
             self.possibly_applied.pop_first();
@@ -44,10 +44,10 @@ impl Run {
     }
 
     /// Carries progress and spent counts over from the run under an earlier revision.
-    pub(in crate::session) fn continuing(mut self, earlier: Self) -> Self {
+    pub(in crate::state) fn continuing(mut self, earlier: Self) -> Self {
         let predecessors = self.contract.predecessors(&earlier.contract);
-        for (spent, old) in self.spent.iter_mut().zip(&predecessors) {
-            *spent = old.map(|old| earlier.spent(old).clone()).unwrap_or_default();
+        for (usage, old) in self.usage.iter_mut().zip(&predecessors) {
+            *usage = old.map(|old| earlier.usage(old).clone()).unwrap_or_default();
         }
         for (progress, step) in self.steps.iter_mut().zip(&self.contract.plan.steps) {
             let old = earlier.contract.order.position(&step.id);
@@ -61,8 +61,11 @@ impl Run {
         }
         let moved = |mut pending: PendingCall| {
             for share in &mut pending.shares {
-                share.spend = share.spend.take().and_then(|spend| {
-                    Some(Spend { permit: predecessors.iter().position(|old| *old == Some(spend.permit))?, ..spend })
+                share.charge = share.charge.take().and_then(|charge| {
+                    Some(Charge {
+                        grant_index: predecessors.iter().position(|old| *old == Some(charge.grant_index))?,
+                        ..charge
+                    })
                 });
             }
             pending
@@ -88,16 +91,16 @@ impl Run {
     /// A row whose name now stands for another change is still to do, and so is its step.
     fn renew_changed_rows(&mut self, earlier: &Contract) {
         let old_rows =
-            earlier.permits.iter().filter_map(|permit| Some((key(permit.grant.row.as_ref()?), &permit.grant)));
+            earlier.grants.iter().filter_map(|indexed| Some((key(indexed.grant.row.as_ref()?), &indexed.grant)));
         let old_rows: BTreeMap<_, _> = old_rows.collect();
-        for permit in &self.contract.permits {
-            let Some(item) = permit.grant.row.as_ref().filter(|item| self.rows.is_planned(item)) else { continue };
-            if old_rows.get(&key(item)).is_some_and(|old| old.makes_same_change(&permit.grant)) {
+        for indexed in &self.contract.grants {
+            let Some(item) = indexed.grant.row.as_ref().filter(|item| self.rows.is_planned(item)) else { continue };
+            if old_rows.get(&key(item)).is_some_and(|old| old.makes_same_change(&indexed.grant)) {
                 continue;
             }
             self.rows.renew(item);
             self.values.remove(&key(item));
-            if let Some(progress) = permit.step.and_then(|step| self.steps.get_mut(step)) {
+            if let Some(progress) = indexed.step.and_then(|step| self.steps.get_mut(step)) {
                 progress.done = false;
             }
         }

@@ -1,5 +1,8 @@
 //! A plan, indexed for deciding calls.
 
+mod charges;
+mod granted_tools;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
@@ -7,7 +10,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use url::Url;
 
-use super::GrantedTools;
+pub(crate) use self::charges::{Charge, GrantUsage, Share};
+pub use self::granted_tools::GrantedTools;
 use crate::plan::{Check, ExcludedPath, Grant, Order, Plan, Rule, Site, UrlPrefix};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -15,7 +19,7 @@ pub(crate) struct Contract {
     pub(crate) plan: Arc<Plan>,
     pub(crate) order: Order,
     /// Every grant: the plan's own, then each step's. Counts are kept by position here.
-    pub(crate) permits: Vec<Permit>,
+    pub(crate) grants: Vec<IndexedGrant>,
     by_step: Vec<Range<usize>>,
     /// The steps that each check command is evidence for.
     checked_by: BTreeMap<String, Vec<usize>>,
@@ -27,7 +31,7 @@ pub(crate) struct Contract {
 
 /// A grant, and where in the plan it comes from.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Permit {
+pub(crate) struct IndexedGrant {
     pub(crate) grant: Grant,
     pub(crate) step: Option<usize>,
     pub(crate) source: Source,
@@ -51,33 +55,33 @@ pub(crate) fn strict_check(command: &str) -> String {
 
 impl Contract {
     pub(crate) fn of(plan: Arc<Plan>) -> Self {
-        let written = |grants: &[Grant], step| -> Vec<Permit> {
-            let permit =
-                |(at, grant): (usize, &Grant)| Permit { grant: grant.clone(), step, source: Source::Written(at) };
-            grants.iter().enumerate().map(permit).collect()
+        let written = |grants: &[Grant], step| -> Vec<IndexedGrant> {
+            let indexed =
+                |(at, grant): (usize, &Grant)| IndexedGrant { grant: grant.clone(), step, source: Source::Written(at) };
+            grants.iter().enumerate().map(indexed).collect()
         };
-        let mut permits = written(&plan.allow, None);
+        let mut grants = written(&plan.allow, None);
         let mut by_step = Vec::new();
         let mut checked_by = BTreeMap::<_, Vec<_>>::new();
         for (number, step) in plan.steps.iter().enumerate() {
-            let first = permits.len();
+            let first = grants.len();
             if let Some(Check::Command(command)) = &step.check {
                 let source = Source::Check(command.trim().to_owned());
-                permits.push(Permit { grant: Grant::default(), step: Some(number), source });
+                grants.push(IndexedGrant { grant: Grant::default(), step: Some(number), source });
                 checked_by.entry(strict_check(command)).or_default().push(number);
             }
             let exact = step.calls.iter().enumerate();
-            permits.extend(exact.map(|(at, call)| Permit {
+            grants.extend(exact.map(|(at, call)| IndexedGrant {
                 grant: call.grant(),
                 step: Some(number),
                 source: Source::Exact(at),
             }));
-            permits.extend(written(&step.allow, Some(number)));
-            by_step.push(first..permits.len());
+            grants.extend(written(&step.allow, Some(number)));
+            by_step.push(first..grants.len());
         }
         let mut sites: BTreeSet<_> = plan.sites.iter().cloned().collect();
         let mut prefixes = BTreeSet::new();
-        for (_, limit) in permits.iter().flat_map(|permit| permit.grant.limits()) {
+        for (_, limit) in grants.iter().flat_map(|indexed| indexed.grant.limits()) {
             match limit.rule() {
                 Some(Rule::Site(site)) => sites.insert(site.clone()),
                 Some(Rule::UrlPrefix(prefix)) => prefixes.insert(prefix.clone()),
@@ -85,14 +89,14 @@ impl Contract {
             };
         }
         let (order, excluded) = (Order::of(&plan.steps), ExcludedPath::all_in(&plan));
-        let tools = GrantedTools::of(&plan, permits.iter());
-        Self { order, plan, permits, by_step, checked_by, sites, prefixes, excluded, tools }
+        let tools = GrantedTools::of(&plan, grants.iter());
+        Self { order, plan, grants, by_step, checked_by, sites, prefixes, excluded, tools }
     }
 
-    /// The permits of one step, or with `None` those of the whole run.
-    pub(crate) fn permits_of(&self, step: Option<usize>) -> impl Iterator<Item = (usize, &Permit)> {
+    /// The grants of one step, or with `None` those of the whole run.
+    pub(crate) fn grants_of(&self, step: Option<usize>) -> impl Iterator<Item = (usize, &IndexedGrant)> {
         let range = step.map_or(0..self.plan.allow.len(), |step| self.by_step.get(step).cloned().unwrap_or_default());
-        range.filter_map(|at| Some((at, self.permits.get(at)?)))
+        range.filter_map(|at| Some((at, self.grants.get(at)?)))
     }
 
     pub(crate) fn steps_checked_by(&self, command: &str) -> &[usize] {
@@ -105,8 +109,8 @@ impl Contract {
 
     /// The ledger rows that grants stand for.
     pub(crate) fn planned_rows(&self) -> Vec<String> {
-        let permits = self.permits.iter().filter(|_| self.plan.memory.ledger.is_some());
-        permits.filter_map(|permit| permit.grant.row.clone()).collect()
+        let grants = self.grants.iter().filter(|_| self.plan.memory.ledger.is_some());
+        grants.filter_map(|indexed| indexed.grant.row.clone()).collect()
     }
 
     pub(crate) fn step_id(&self, step: usize) -> &str {
@@ -124,15 +128,19 @@ impl Contract {
         self.sites.iter().map(Site::to_string).chain(beyond.map(UrlPrefix::to_string)).collect()
     }
 
-    /// For each permit here, the one in `earlier` that it continues: the most alike of the same step and tool.
+    /// For each grant here, the one in `earlier` that it continues: the most alike of the same step and tool.
     pub(crate) fn predecessors(&self, earlier: &Self) -> Vec<Option<usize>> {
-        let mut found = vec![None; self.permits.len()];
+        let mut found = vec![None; self.grants.len()];
         let mut taken = BTreeSet::new();
         for likeness in [Likeness::Whole, Likeness::Limits, Likeness::Tool] {
-            for (permit, slot) in self.permits.iter().zip(&mut found).filter(|(_, slot)| slot.is_none()) {
-                let step = permit.step.map(|step| earlier.order.position(self.step_id(step)).unwrap_or(usize::MAX));
-                let mut free = earlier.permits_of(step).filter(|(at, _)| !taken.contains(at));
-                *slot = free.find(|(_, old)| permit.continues(old, likeness)).map(|(at, _)| at);
+            for (indexed, slot) in self.grants.iter().zip(&mut found).filter(|(_, slot)| slot.is_none()) {
+                let step = indexed.step.and_then(|step| earlier.order.position(self.step_id(step)));
+                let is_in_new_step = indexed.step.is_some() && step.is_none();
+                if is_in_new_step {
+                    continue;
+                }
+                let mut free = earlier.grants_of(step).filter(|(at, _)| !taken.contains(at));
+                *slot = free.find(|(_, old)| indexed.continues(old, likeness)).map(|(at, _)| at);
                 taken.extend(*slot);
             }
         }
@@ -161,7 +169,7 @@ enum Likeness {
     Tool,
 }
 
-impl Permit {
+impl IndexedGrant {
     fn continues(&self, earlier: &Self, likeness: Likeness) -> bool {
         let (old, new) = (&earlier.grant, &self.grant);
         match (&earlier.source, &self.source) {
@@ -177,4 +185,15 @@ impl Permit {
             _ => false,
         }
     }
+}
+
+/// Whether this grant is for the ledger's work.
+pub(crate) fn is_per_item(plan: &Plan, indexed: &IndexedGrant) -> bool {
+    let Some(ledger) = &plan.memory.ledger else { return false };
+    let in_its_step =
+        || indexed.step.and_then(|at| plan.steps.get(at)).is_some_and(|step| ledger.steps.contains(&step.id));
+    matches!(indexed.source, Source::Written(_))
+        && indexed.grant.max_calls != Some(1)
+        && !indexed.grant.is_for_files()
+        && (ledger.steps.is_empty() || in_its_step())
 }

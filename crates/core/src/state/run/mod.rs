@@ -1,6 +1,7 @@
 //! Progress under an approval: open steps, spent counts and evidence.
 
 mod carrying;
+mod confirmed;
 mod pending_calls;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,11 +9,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+pub use self::confirmed::RowValues;
 pub(crate) use self::pending_calls::PendingCall;
-use super::event::{Approver, Binding, Called};
-use super::{Cause, Fact, Row, RowStatus, Rows};
-use crate::gate::{Contract, Permit, Source, Spend, Spent};
+use crate::contract::{Charge, Contract, GrantUsage, IndexedGrant, Source};
 use crate::plan::{Check, Site};
+use crate::state::{Approver, Binding, Called, Cause, Fact, Row, RowStatus, Rows};
 use crate::{Call, Time};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,7 +26,7 @@ pub(crate) struct Run {
     pub(crate) binding: Binding,
     pub(crate) steps: Vec<StepStatus>,
     pub(crate) open: Vec<usize>,
-    spent: Vec<Spent>,
+    usage: Vec<GrantUsage>,
     pub(crate) scratchpad: Vec<Fact>,
     pub(crate) rows: Rows,
     pub(crate) pass: Option<Pass>,
@@ -40,7 +41,7 @@ pub(crate) struct Run {
     /// Calls that may have had their effect, masked, by entry.
     possibly_applied: BTreeMap<u64, Call>,
     /// The values that the person confirmed in this run, by the key of their row.
-    pub(super) values: BTreeMap<String, BTreeMap<String, String>>,
+    pub(crate) values: BTreeMap<String, BTreeMap<String, String>>,
     /// The records that the person confirmed for a grant that left them open: its place, and the key of their name.
     pub(super) confirmed_records: BTreeSet<(usize, String)>,
     /// Changes that the server refused, or whose answer was lost, by entry.
@@ -85,7 +86,7 @@ impl Run {
     pub(super) fn begin(contract: Contract, revision: usize, approver: Approver, binding: Binding, at: Time) -> Self {
         let mut run = Self {
             steps: vec![StepStatus::default(); contract.plan.steps.len()],
-            spent: vec![Spent::default(); contract.permits.len()],
+            usage: vec![GrantUsage::default(); contract.grants.len()],
             confirms_each: approver == Approver::ReviewOff,
             contract,
             revision,
@@ -128,17 +129,22 @@ impl Run {
         }
     }
 
-    pub(crate) fn spent(&self, permit: usize) -> &Spent {
-        static NOTHING: Spent = Spent { calls: 0, destructive: 0, totals: BTreeMap::new(), entries: Vec::new() };
-        self.spent.get(permit).unwrap_or(&NOTHING)
+    pub(crate) fn possibly_applied(&self) -> &BTreeMap<u64, Call> {
+        &self.possibly_applied
     }
 
-    /// The permits of the open steps, then the plan's own.
-    pub(crate) fn live_permits(&self) -> impl Iterator<Item = (usize, &Permit)> {
+    pub(crate) fn usage(&self, grant_index: usize) -> &GrantUsage {
+        static NOTHING: GrantUsage =
+            GrantUsage { calls: 0, destructive: 0, totals: BTreeMap::new(), entries: Vec::new() };
+        self.usage.get(grant_index).unwrap_or(&NOTHING)
+    }
+
+    /// The grants of the open steps, then the plan's own.
+    pub(crate) fn live_grants(&self) -> impl Iterator<Item = (usize, &IndexedGrant)> {
         let holders = self.open.iter().copied().map(Some).chain([None]);
         holders.flat_map(|step| {
             let scripted = step.is_some_and(|step| self.is_scripted(step));
-            self.contract.permits_of(step).filter(move |(_, permit)| match permit.source {
+            self.contract.grants_of(step).filter(move |(_, indexed)| match indexed.source {
                 Source::Exact(_) => scripted,
                 Source::Written(_) => !scripted,
                 Source::Check(_) => true,
@@ -154,8 +160,8 @@ impl Run {
 
     pub(crate) fn is_untouched(&self, step: usize) -> bool {
         let grants =
-            || self.contract.permits_of(Some(step)).filter(|(_, permit)| !matches!(permit.source, Source::Check(_)));
-        grants().next().is_some() && grants().all(|(permit, _)| self.spent(permit).calls == 0)
+            || self.contract.grants_of(Some(step)).filter(|(_, indexed)| !matches!(indexed.source, Source::Check(_)));
+        grants().next().is_some() && grants().all(|(grant_index, _)| self.usage(grant_index).calls == 0)
     }
 
     /// Whether items were skipped, failed or never found, or a change is not known to have been accepted.
@@ -184,24 +190,24 @@ impl Run {
 
     /// The rows that a step's grants stand for.
     pub(crate) fn planned_rows(&self, step: usize) -> impl Iterator<Item = &Row> {
-        self.contract.permits_of(Some(step)).filter_map(|(_, permit)| self.rows.get(permit.grant.row.as_ref()?))
+        self.contract.grants_of(Some(step)).filter_map(|(_, indexed)| self.rows.get(indexed.grant.row.as_ref()?))
     }
 
-    pub(super) fn leave_row(&mut self, item: &str, permits: &[usize], reason: String) {
-        for &permit in permits {
-            self.spend(&Spend { permit, destructive: false, amounts: BTreeMap::new() });
+    pub(super) fn leave_row(&mut self, item: &str, grants: &[usize], reason: String) {
+        for &grant_index in grants {
+            self.charge(&Charge { grant_index, destructive: false, amounts: BTreeMap::new() });
         }
         self.rows.close(item, RowStatus::Skipped, Cause::Host(reason));
     }
 
     /// The step whose grant a call used, or else the first that is open.
     pub(super) fn step_of(&self, called: &Called) -> Option<&str> {
-        let granted = called.spend.as_ref().and_then(|spend| self.contract.permits.get(spend.permit)?.step);
+        let granted = called.charge.as_ref().and_then(|charge| self.contract.grants.get(charge.grant_index)?.step);
         Some(self.contract.step_id(granted.or(self.open.first().copied())?))
     }
 
     /// Whether the person's answers let it do more than its card shows.
-    pub(super) fn has_confirmations(&self) -> bool {
+    pub(crate) fn has_confirmations(&self) -> bool {
         !self.values.is_empty() || !self.confirmed_sites.is_empty()
     }
 
@@ -239,16 +245,16 @@ impl Run {
         evidence.is_some_and(|evidence| evidence.passed && evidence.since > voided_at)
     }
 
-    /// The first exact call of a step that is not yet made, as its permit and its place in the step.
+    /// The first exact call of a step that is not yet made, as its grant and its place in the step.
     pub(crate) fn next_exact(&self, step: usize) -> Option<(usize, usize)> {
-        self.contract.permits_of(Some(step)).find_map(|(at, permit)| match permit.source {
-            Source::Exact(index) if self.spent(at).calls == 0 => Some((at, index)),
+        self.contract.grants_of(Some(step)).find_map(|(at, indexed)| match indexed.source {
+            Source::Exact(index) if self.usage(at).calls == 0 => Some((at, index)),
             _ => None,
         })
     }
 
-    pub(super) fn hand_over(&mut self, step: &str, spends: &[Spend]) {
-        spends.iter().for_each(|spend| self.spend(spend));
+    pub(super) fn hand_over(&mut self, step: &str, charges: &[Charge]) {
+        charges.iter().for_each(|charge| self.charge(charge));
         self.progress_of(step).into_iter().for_each(|progress| progress.handed_over = true);
     }
 
@@ -281,8 +287,8 @@ impl Run {
         self.steps.get_mut(self.contract.order.position(step)?)
     }
 
-    pub(super) fn spend(&mut self, spend: &Spend) {
-        self.spent.get_mut(spend.permit).into_iter().for_each(|spent| spent.add(spend));
+    pub(crate) fn charge(&mut self, charge: &Charge) {
+        self.usage.get_mut(charge.grant_index).into_iter().for_each(|usage| usage.add(charge));
     }
 
     fn find_open(&mut self) {

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use super::{CallRecord, PendingQuestion, Remark, Revision, State};
-use crate::gate::Contract;
+use super::{
+    Approver, Author, Binding, CallRecord, Called, Cause, Event, Evidence, Fact, Pass, PendingQuestion, Phase, Remark,
+    Revision, RowStatus, RowValues, Run, RunResult, Standing, State, Usage,
+};
+use crate::contract::Contract;
 use crate::plan::{Plan, Schedule};
-use crate::session::event::{Approver, Author, Binding, Called, Event};
-use crate::session::run::{Evidence, Pass, Run};
-use crate::session::{Cause, Fact, Phase, RowStatus, RowValues, RunResult, Standing, Usage};
 use crate::{Reason, Time, Verdict};
 
 impl State {
-    pub(in crate::session) fn apply(&mut self, entry: u64, at: Time, event: Event) {
+    pub(crate) fn apply(&mut self, entry: u64, at: Time, event: Event) {
         self.last_at = at;
         self.turn_to_subject_of(&event);
         self.fold(entry, at, event);
@@ -164,8 +164,8 @@ impl State {
             Event::RowsUpdated { rows } => self.with_run(|run| rows.into_iter().for_each(|row| run.rows.update(row))),
             Event::ValuesProposed { rows } => self.pending_question = Some((entry, PendingQuestion::Values(rows))),
             Event::ValuesConfirmed { rows, .. } => self.settle_values(rows),
-            Event::RowLeft { row, permits, reason } => self.with_run(|run| run.leave_row(&row, &permits, reason)),
-            Event::HandedOver { step, spends } => self.with_run(|run| run.hand_over(&step, &spends)),
+            Event::RowLeft { row, grants, reason } => self.with_run(|run| run.leave_row(&row, &grants, reason)),
+            Event::HandedOver { step, charges } => self.with_run(|run| run.hand_over(&step, &charges)),
             Event::RunStarted { due, late, by, forgets } => {
                 if self.unfinished_run().is_none() {
                     self.begin_next_run(forgets);

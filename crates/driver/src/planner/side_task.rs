@@ -5,9 +5,9 @@ use countersign_core::text::shorten;
 use countersign_core::{Observation, Phase, Session, Time};
 use countersign_models::{Message, Prompt, Reply};
 
-use crate::consult::Purpose;
-use crate::planner::{self, Planning};
-use crate::{Action, Driver, SideTask, data};
+use super::{Planner, PlanningRound, Round, one_line};
+use crate::model_calls::Purpose;
+use crate::{Action, Next, Settings, SideTask, data};
 
 const CRITIQUE_TOKENS: u32 = 1_000;
 const CRITIQUE_CHARACTERS: usize = 2_000;
@@ -19,37 +19,43 @@ the plan's grants allow and nothing else. In at most five short bullet points, m
 allows more than the request needs, misses something that it needs, or could do harm that cannot be undone. If it is \
 sound, say so in one line. You only advise: you cannot change or approve it.";
 
-impl Driver {
-    /// Begins a side task. [`Driver::next`] carries it out.
-    pub fn start(&mut self, side_task: SideTask, session: &Session) -> Result<(), String> {
-        // Time can only make a proposal stale, and `next` drops the task if it has.
+impl Planner {
+    pub(crate) fn start(&mut self, side_task: SideTask, session: &Session) -> Result<(), String> {
+        // Time can only make a proposal stale, and the next move drops the task if it has.
         if side_task != SideTask::TryAgain && session.phase(Time::default()) != Phase::Proposed {
             return Err(NOT_UNDER_REVIEW.to_owned());
         }
-        self.planning = Planning::of(planner::round(session));
+        self.round = Some(Round::of(session));
+        self.planning = PlanningRound::default();
         self.memory.last_error = None;
-        self.consultation.take_if(|consultation| consultation.purpose != Purpose::Execute);
         self.side_task = Some(side_task).filter(|side_task| *side_task != SideTask::TryAgain);
         Ok(())
     }
 
-    pub(crate) fn run_side_task(&mut self, session: &mut Session, now: Time) -> Option<Action> {
-        if self.side_task == Some(SideTask::Scope) {
-            self.consult(Purpose::Scope, self.scoping_prompt(session), session, now);
-        } else {
-            let CritiquePrompt { system, message, .. } = CritiquePrompt::of(session);
-            let messages = vec![Message::User(message)];
-            let prompt = Prompt { system, messages, max_tokens: CRITIQUE_TOKENS, ..Prompt::default() };
-            self.consult(Purpose::Critique, prompt, session, now);
+    pub(crate) fn has_side_task(&self) -> bool {
+        self.side_task.is_some()
+    }
+
+    pub(crate) fn next_of_side_task(&self, settings: &Settings, session: &Session) -> Next {
+        match self.side_task {
+            None => Next::Act(Action::AskPerson),
+            Some(SideTask::Scope) => {
+                Next::Consult(Purpose::Scope, self.planning.scoping_prompt(settings, session).into())
+            }
+            Some(_) => {
+                let CritiquePrompt { system, message, .. } = CritiquePrompt::of(session);
+                let messages = vec![Message::User(message)];
+                let prompt = Prompt { system, messages, max_tokens: CRITIQUE_TOKENS, ..Prompt::default() };
+                Next::Consult(Purpose::Critique, prompt.into())
+            }
         }
-        None
     }
 
     pub(crate) fn take_critique(&mut self, reply: &Reply, session: &mut Session, now: Time) {
         let revision = session.plan().map(Plan::revision).unwrap_or_default();
         match report_critique(session, &revision, &reply.text, reply.cut_off, now) {
             Ok(()) => self.side_task = None,
-            Err(why) => self.give_up(Purpose::Critique, why, session, now),
+            Err(why) => self.give_up(&why),
         }
     }
 }
@@ -63,7 +69,7 @@ pub struct CritiquePrompt {
 
 impl CritiquePrompt {
     fn of(session: &Session) -> Self {
-        let plan = data::marked(&session.plan().map(planner::one_line).unwrap_or_default(), usize::MAX);
+        let plan = data::marked(&session.plan().map(one_line).unwrap_or_default(), usize::MAX);
         Self {
             revision: session.plan().map(Plan::revision).unwrap_or_default(),
             system: format!("{REVIEWER}\n{}", data::RULE),

@@ -1,11 +1,15 @@
 //! Grants, limits and calls in plain words.
 
+mod commands;
+mod phrases;
+
 use std::fmt::Display;
 
 use serde_json::{Map, Value};
 
-use super::phrases::{Phrase, Phrasebook};
-use crate::gate::{Permit, Source};
+pub(crate) use self::phrases::Phrase;
+pub use self::phrases::Phrasebook;
+use crate::contract::{IndexedGrant, Source};
 use crate::plan::{Carried, Check, DEFAULT_CALLS, Grant, Limit, Plan, Rule, Site, Step, Subject};
 use crate::text::{visible, visible_line};
 use crate::{Call, Catalogue, Effect, Role, Tool, json};
@@ -14,11 +18,11 @@ const NAME_CHARACTERS: usize = 40;
 
 pub(crate) struct Words<'a> {
     book: &'a Phrasebook,
-    pub(super) tools: &'a Catalogue,
+    pub(crate) tools: &'a Catalogue,
     /// Where a grant on a page holds when it names no address of its own.
     places: Vec<String>,
     /// Commands run in a sandbox.
-    pub(super) confined: bool,
+    pub(crate) confined: bool,
 }
 
 /// Text in quotation marks that it cannot close, or any other value as JSON.
@@ -30,14 +34,14 @@ pub(crate) fn quoted(value: &Value) -> String {
 }
 
 /// The panel numbers steps and the terminal shows their ids, so where those differ a step goes by its action.
-pub(super) fn step_name(at: usize, step: &Step) -> String {
+pub(crate) fn step_name(at: usize, step: &Step) -> String {
     if step.id == (at + 1).to_string() {
         return step.id.clone();
     }
     step_words(step)
 }
 
-pub(super) fn step_words(step: &Step) -> String {
+pub(crate) fn step_words(step: &Step) -> String {
     let start: String = step.action.chars().take(NAME_CHARACTERS).collect();
     quote(&if start == step.action { start } else { start + "…" })
 }
@@ -51,19 +55,19 @@ impl<'a> Words<'a> {
         Self { book, tools, places: Vec::new(), confined: false }
     }
 
-    pub(super) fn at(self, places: Vec<String>) -> Self {
+    pub(crate) fn at(self, places: Vec<String>) -> Self {
         Self { places, ..self }
     }
 
-    pub(super) fn confining(self, confined: bool) -> Self {
+    pub(crate) fn confining(self, confined: bool) -> Self {
         Self { confined, ..self }
     }
 
-    pub(super) fn say(&self, phrase: Phrase, values: &[&dyn Display]) -> String {
+    pub(crate) fn say(&self, phrase: Phrase, values: &[&dyn Display]) -> String {
         self.book.say(phrase, values)
     }
 
-    pub(super) fn verb(&self, tool: &str) -> String {
+    pub(crate) fn verb(&self, tool: &str) -> String {
         let runs = self.tools.get(tool).is_some_and(Tool::is_shell);
         if runs { self.say(Phrase::Run, &[]) } else { visible_line(&self.book.verb(tool)) }
     }
@@ -73,9 +77,9 @@ impl<'a> Words<'a> {
     }
 
     /// Such as: click “Follow…” on code.example, up to 10 times.
-    pub(crate) fn permit(&self, permit: &Permit) -> String {
-        let grant = &permit.grant;
-        if let Source::Check(command) = &permit.source {
+    pub(crate) fn grant(&self, indexed: &IndexedGrant) -> String {
+        let grant = &indexed.grant;
+        if let Source::Check(command) = &indexed.source {
             return self.say(Phrase::AsCheck, &[&quote(command)]);
         }
         if grant.is_for_files() {
@@ -128,15 +132,15 @@ impl<'a> Words<'a> {
     }
 
     /// Adds what a record must show, if the grant says.
-    pub(super) fn with_required_text(&self, so_far: String, grant: &Grant) -> String {
+    pub(crate) fn with_required_text(&self, so_far: String, grant: &Grant) -> String {
         match grant.context.get(&Subject::RecordShows).and_then(Limit::rule) {
             Some(rule) => self.say(Phrase::RecordShowing, &[&so_far, &self.limit(&rule.clone().into())]),
             None => so_far,
         }
     }
 
-    /// The fixed content that [`Self::permit`] leaves out, which can run to many lines.
-    pub(super) fn content(&self, grant: &Grant) -> Vec<String> {
+    /// The fixed content that [`Self::grant`] leaves out, which can run to many lines.
+    pub(crate) fn content(&self, grant: &Grant) -> Vec<String> {
         let tool = self.tools.get(&grant.tool);
         let arguments = grant.args.iter().filter_map(|(name, limit)| match limit.rule() {
             Some(Rule::Equals(value)) if is_content(tool, name, limit) => Some((name, value)),
@@ -159,7 +163,7 @@ impl<'a> Words<'a> {
     }
 
     /// Such as: click “Follow” for “ada” on code.example. The record is the page's, never the model's.
-    pub(super) fn call(&self, call: &Call) -> String {
+    pub(crate) fn call(&self, call: &Call) -> String {
         let (tool, context) = (self.tools.get(&call.tool), &call.context);
         if let Some(changed) = &context.changed {
             return self.changed_files(changed);
@@ -180,7 +184,7 @@ impl<'a> Words<'a> {
     }
 
     /// The values of a call that [`Self::call`] leaves out.
-    pub(super) fn call_values(&self, call: &Call) -> Vec<String> {
+    pub(crate) fn call_values(&self, call: &Call) -> Vec<String> {
         let context = &call.context;
         let said =
             |name: &str| name == "ref" || self.tools.get(&call.tool).is_some_and(|tool| tool.roles.contains_key(name));
@@ -220,7 +224,7 @@ impl<'a> Words<'a> {
         lines
     }
 
-    pub(super) fn check(&self, check: &Check) -> String {
+    pub(crate) fn check(&self, check: &Check) -> String {
         match check {
             Check::Command(command) => self.say(Phrase::CheckCommand, &[&quote(command)]),
             Check::Url(prefix) => self.say(Phrase::CheckUrl, &[prefix]),
@@ -229,11 +233,11 @@ impl<'a> Words<'a> {
         }
     }
 
-    pub(super) fn memory(&self, plan: &Plan) -> Vec<String> {
+    pub(crate) fn memory(&self, plan: &Plan) -> Vec<String> {
         [self.ledger(plan), self.notes(plan), self.carried(plan)].concat()
     }
 
-    pub(super) fn ledger(&self, plan: &Plan) -> Vec<String> {
+    pub(crate) fn ledger(&self, plan: &Plan) -> Vec<String> {
         let mut lines = Vec::new();
         if let Some(ledger) = &plan.memory.ledger {
             lines.push(match ledger.expected {
@@ -254,14 +258,14 @@ impl<'a> Words<'a> {
         lines
     }
 
-    pub(super) fn notes(&self, plan: &Plan) -> Vec<String> {
+    pub(crate) fn notes(&self, plan: &Plan) -> Vec<String> {
         let repeats = plan.schedule.as_ref().is_some_and(|schedule| schedule.repeats());
         let phrase = if repeats { Phrase::ScratchpadOneRun } else { Phrase::Scratchpad };
         let names = plan.memory.scratchpad.iter().filter(|name| plan.memory.carried(name).is_none());
         names.map(|name| self.say(phrase, &[&visible_line(name)])).collect()
     }
 
-    pub(super) fn carried(&self, plan: &Plan) -> Vec<String> {
+    pub(crate) fn carried(&self, plan: &Plan) -> Vec<String> {
         let line = |(name, kind): (&String, &Carried)| {
             let name = visible_line(name);
             match kind {
@@ -294,7 +298,7 @@ impl<'a> Words<'a> {
         Some(self.say(phrase, &[&so_far, &target]))
     }
 
-    pub(super) fn control(&self, grant: &Grant, tool: Option<&Tool>) -> Option<String> {
+    pub(crate) fn control(&self, grant: &Grant, tool: Option<&Tool>) -> Option<String> {
         let role = grant.context.get(&Subject::Role).filter(|limit| **limit != Limit::Any).map(|limit| match limit {
             Limit::Rule { rule: Rule::Equals(Value::String(role)), optional: false } => visible_line(role),
             other => self.limit(other),
@@ -335,7 +339,7 @@ fn is_content(tool: Option<&Tool>, name: &str, limit: &Limit) -> bool {
         && tool.is_some_and(|tool| tool.is_free(name))
 }
 
-pub(super) fn sent_fields(grant: &Grant) -> Option<&Map<String, Value>> {
+pub(crate) fn sent_fields(grant: &Grant) -> Option<&Map<String, Value>> {
     match grant.context.get(&Subject::Fields)? {
         Limit::Rule { rule: Rule::Equals(Value::Object(fields)), optional: false } if !fields.is_empty() => {
             Some(fields)

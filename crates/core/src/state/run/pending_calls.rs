@@ -1,20 +1,17 @@
 //! A call from its leave to its outcome, and what is given back when it failed or was lost.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::{Evidence, Run};
+use crate::contract::{Charge, Share, Source};
 use crate::effect::Response;
-use crate::gate::{Attempt, Share, Source, Spend};
-use crate::plan::{Key, Site, web_address};
-use crate::session::event::{Called, Impact, Outcome};
-use crate::session::{Cause, RowStatus, mask};
-use crate::text::key;
+use crate::plan::{Site, web_address};
+use crate::state::{Called, Cause, Impact, Outcome, RowStatus};
 use crate::{Call, Reason};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct PendingCall {
-    pub(in crate::session) id: u64,
+    pub(in crate::state) id: u64,
     pub(super) call: Call,
     pub(super) shares: Vec<Share>,
     impact: Impact,
@@ -35,8 +32,8 @@ impl PendingCall {
         }
     }
 
-    fn spends(&self) -> impl Iterator<Item = &Spend> {
-        self.shares.iter().filter_map(|share| share.spend.as_ref())
+    fn charges(&self) -> impl Iterator<Item = &Charge> {
+        self.shares.iter().filter_map(|share| share.charge.as_ref())
     }
 
     fn rows(&self) -> impl Iterator<Item = &String> {
@@ -45,41 +42,13 @@ impl PendingCall {
 }
 
 impl Run {
-    /// An earlier call that tried the same thing, with an outcome that nobody knows.
-    pub(crate) fn repeated_by(&self, attempt: &Attempt, shares: &[Share]) -> Option<u64> {
-        if self.possibly_applied.is_empty() {
-            return None;
-        }
-        let mut call = mask::call(attempt.call);
-        let row = shares.first().and_then(|share| share.row.clone());
-        if row.is_some() || !attempt.records.is_empty() {
-            call.row = row;
-        }
-        let same = |earlier: &Call| {
-            // An earlier version may have stored what is now masked.
-            let earlier = &Call { row: earlier.row.clone(), ..mask::call(earlier) };
-            let mut names = call.args.keys().chain(earlier.args.keys()).filter(|name| !attempt.tool.is_free(name));
-            let given = |call: &Call, name: &str| call.args.get(name).filter(|value| !value.is_null()).cloned();
-            !for_other_items(earlier, &call)
-                && same_control(earlier, &call)
-                && names.all(|name| match (given(earlier, name), given(&call, name)) {
-                    (Some(Value::String(one)), Some(Value::String(other))) if attempt.is_line(Key::Argument(name)) => {
-                        share_a_command(&one, &other)
-                    }
-                    // An earlier version may also have masked what is now stored.
-                    (one, other) => one == other || (other.is_some() && one == Some(mask::MASK.into())),
-                })
-        };
-        self.possibly_applied.iter().find(|(_, earlier)| same(earlier)).map(|(id, _)| *id)
-    }
-
-    pub(in crate::session) fn begin_call(&mut self, id: u64, called: &Called) {
+    pub(in crate::state) fn begin_call(&mut self, id: u64, called: &Called) {
         let (shares, impact) = (called.shares(), called.impact.clone());
         let pending = PendingCall { id, call: called.call.clone(), shares, impact, response: None };
-        for spend in pending.spends() {
-            if let Some(spent) = self.spent.get_mut(spend.permit) {
-                spent.add(spend);
-                spent.entries.push(id);
+        for charge in pending.charges() {
+            if let Some(usage) = self.usage.get_mut(charge.grant_index) {
+                usage.add(charge);
+                usage.entries.push(id);
             }
         }
         if let Some(action) = &called.action {
@@ -99,7 +68,7 @@ impl Run {
         self.pending_calls.insert(id, pending);
     }
 
-    pub(in crate::session) fn end_call(&mut self, id: u64, outcome: Outcome, response: Option<Response>, entry: u64) {
+    pub(in crate::state) fn end_call(&mut self, id: u64, outcome: Outcome, response: Option<Response>, entry: u64) {
         let Some(pending) = self.pending_calls.remove(&id) else { return };
         let pending = PendingCall { response, ..pending };
         self.note_impact(entry, &pending.impact);
@@ -112,7 +81,7 @@ impl Run {
             self.end_call_on_row(item, &pending, outcome);
         }
         if matches!(outcome, Outcome::Succeeded | Outcome::Failed | Outcome::Unknown) && pending.changes() {
-            self.use_up_values(&pending.call.context.record, pending.spends());
+            self.use_up_values(&pending.call.context.record, pending.charges());
         }
         if response.is_some() {
             self.delivered |= outcome != Outcome::Failed;
@@ -124,7 +93,7 @@ impl Run {
             Outcome::NotRun | Outcome::Held => self.refund(&pending),
             // An exact call is made once, whatever it sends.
             Outcome::NothingSent if self.exact_step(&pending).is_none() => self.refund(&pending),
-            Outcome::Failed if pending.spends().next().is_some() => self.failed.push(pending),
+            Outcome::Failed if pending.charges().next().is_some() => self.failed.push(pending),
             Outcome::Unknown if pending.changes() => {
                 self.possibly_applied.insert(id, pending.call.clone());
                 // With no model to look at what happened, the calls after it must wait for the person.
@@ -139,7 +108,7 @@ impl Run {
     fn end_call_on_row(&mut self, item: &str, pending: &PendingCall, outcome: Outcome) {
         let (is_planned, is_exact) = (self.rows.is_planned(item), self.exact_step(pending).is_some());
         let is_observed = is_planned || pending.response.is_some();
-        let is_destructive = pending.spends().next().is_none_or(|spend| spend.destructive);
+        let is_destructive = pending.charges().next().is_none_or(|charge| charge.destructive);
         let cause = Cause::Call(pending.id);
         match outcome {
             Outcome::Succeeded if is_planned && pending.response == Some(Response::NoRequest) => {
@@ -168,7 +137,7 @@ impl Run {
     }
 
     /// The person says that a lost call did take effect.
-    pub(in crate::session) fn vouch_for(&mut self, call: u64) {
+    pub(in crate::state) fn vouch_for(&mut self, call: u64) {
         self.failed.retain(|pending| pending.id != call);
         self.undelivered.remove(&call);
         if let Some(pending) = self.rows.take_lost(call) {
@@ -177,7 +146,7 @@ impl Run {
     }
 
     /// The person says that a row's lost call did not take effect, so it may be made again.
-    pub(in crate::session) fn mark_not_applied(&mut self, call: u64) {
+    pub(in crate::state) fn mark_not_applied(&mut self, call: u64) {
         let Some(pending) = self.rows.take_lost(call) else { return };
         pending.rows().for_each(|item| self.rows.undo(item, call));
         // An exact call is given back by a retry.
@@ -190,7 +159,7 @@ impl Run {
 
     /// Gives back the failed calls of unfinished steps, or only the exact ones. A destructive one may still have
     /// acted, so it is asked about, unless the server turned it down.
-    pub(in crate::session) fn retry(&mut self, only_exact: bool) {
+    pub(in crate::state) fn retry(&mut self, only_exact: bool) {
         if !only_exact {
             self.reopen_failed_rows();
         }
@@ -202,8 +171,8 @@ impl Run {
         let (given_back, kept): (Vec<_>, _) = self.failed.iter().cloned().partition(is_given_back);
         self.failed = kept;
         for pending in given_back {
-            let Some(spend) = pending.spends().next() else { continue };
-            let step = self.contract.permits.get(spend.permit).and_then(|permit| permit.step);
+            let Some(charge) = pending.charges().next() else { continue };
+            let step = self.contract.grants.get(charge.grant_index).and_then(|indexed| indexed.step);
             if step.is_some_and(|step| self.is_done(step)) {
                 continue;
             }
@@ -213,16 +182,16 @@ impl Run {
             pending.rows().for_each(|item| self.rows.undo(item, pending.id));
             let was_turned_down =
                 matches!(pending.response, Some(Response::Rejected | Response::LoginNeeded | Response::Gone));
-            if spend.destructive && !was_turned_down {
+            if charge.destructive && !was_turned_down {
                 self.possibly_applied.insert(pending.id, pending.call);
             }
         }
     }
 
     fn reopen_failed_rows(&mut self) {
-        let written = self.contract.permits.iter().filter(|permit| matches!(permit.source, Source::Written(_)));
+        let written = self.contract.grants.iter().filter(|indexed| matches!(indexed.source, Source::Written(_)));
         let failed: Vec<_> = written
-            .filter_map(|permit| Some((permit.grant.row.clone()?, permit.step)))
+            .filter_map(|indexed| Some((indexed.grant.row.clone()?, indexed.step)))
             .filter(|(item, _)| self.rows.get(item).is_some_and(|row| row.status == RowStatus::Failed))
             .collect();
         for (item, step) in failed {
@@ -239,15 +208,15 @@ impl Run {
     }
 
     fn exact_step(&self, pending: &PendingCall) -> Option<usize> {
-        let permit = self.contract.permits.get(pending.spends().next()?.permit)?;
-        permit.step.filter(|_| matches!(permit.source, Source::Exact(_)))
+        let indexed = self.contract.grants.get(pending.charges().next()?.grant_index)?;
+        indexed.step.filter(|_| matches!(indexed.source, Source::Exact(_)))
     }
 
     fn refund(&mut self, pending: &PendingCall) {
-        for spend in pending.spends() {
-            if let Some(spent) = self.spent.get_mut(spend.permit) {
-                spent.refund(spend);
-                spent.entries.retain(|entry| *entry != pending.id);
+        for charge in pending.charges() {
+            if let Some(usage) = self.usage.get_mut(charge.grant_index) {
+                usage.refund(charge);
+                usage.entries.retain(|entry| *entry != pending.id);
             }
         }
     }
@@ -259,23 +228,4 @@ impl Run {
             Impact::None | Impact::Checks(_) => {}
         }
     }
-}
-
-/// The address may differ after a reload, so only the site counts.
-fn same_control(one: &Call, other: &Call) -> bool {
-    let site = |call: &Call| call.context.url.as_deref().and_then(Site::of);
-    one.tool == other.tool && one.context.control == other.context.control && site(one) == site(other)
-}
-
-fn share_a_command(one: &str, other: &str) -> bool {
-    let others = mask::command_names(other);
-    one == other || mask::command_names(one).iter().any(|command| others.contains(command))
-}
-
-fn for_other_items(one: &Call, other: &Call) -> bool {
-    let (records, others) = (&one.context.record, &other.context.record);
-    let is_bulk = records.len() > 1 || others.len() > 1;
-    let share_a_record = records.iter().any(|record| others.iter().any(|other| other.is_named(record.name())));
-    let rows_differ = one.row.as_ref().zip(other.row.as_ref()).is_some_and(|(one, other)| key(one) != key(other));
-    (rows_differ && !is_bulk) || (!records.is_empty() && !others.is_empty() && !share_a_record)
 }

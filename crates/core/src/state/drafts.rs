@@ -5,11 +5,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Remark, State};
+use super::{Event, Phase, Remark, Standing, State};
 use crate::Time;
 use crate::plan::Question;
-use crate::session::event::Event;
-use crate::session::{Phase, Standing};
 
 /// The parts of [`State`] in which a draft and the approved revision differ.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,7 +33,7 @@ impl State {
         self.under_draft.as_ref().is_some_and(|approved| approved.stage == Phase::Running)
     }
 
-    pub(in crate::session) fn would_begin_draft(&self, event: &Event) -> bool {
+    pub(crate) fn would_begin_draft(&self, event: &Event) -> bool {
         matches!(event, Event::Proposed { .. } | Event::ChangesAsked { .. } | Event::ReplanAsked { .. })
             && matches!(self.stage, Phase::Scheduled | Phase::Running | Phase::Paused | Phase::Stalled)
             && self.standing.is_some()
@@ -46,7 +44,7 @@ impl State {
     }
 
     /// Whether the schedule has stopped, not by the person's choice, behind a draft that does not show it.
-    pub(in crate::session) fn has_stopped_behind_draft(&self) -> bool {
+    pub(crate) fn has_stopped_behind_draft(&self) -> bool {
         match &self.under_draft {
             Some(approved) => approved.stage == Phase::Paused && !approved.phase_message.is_empty(),
             None => self.stage == Phase::Stale && !self.phase_message.is_empty(),

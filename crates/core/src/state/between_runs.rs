@@ -2,11 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Remark, State};
+use super::{Approver, Author, Binding, Phase, Remark, Run, RunResult, State};
 use crate::Time;
-use crate::gate::Contract;
-use crate::session::event::{Approver, Author, Binding};
-use crate::session::{Phase, Run, RunResult};
+use crate::contract::Contract;
 
 /// The standing approval, while a run has one of its own.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -82,7 +80,7 @@ impl State {
     }
 
     /// Makes this the state of a session that had only the run that ended last, as `ended` recorded it.
-    pub(in crate::session) fn narrow_to_run(&mut self, ended: crate::PastRun) {
+    pub(crate) fn narrow_to_run(&mut self, ended: crate::PastRun) {
         self.drop_draft();
         (self.waiting_draft, self.pending_question) = (None, None);
         self.current = self.run.as_ref().map(|run| run.revision);

@@ -1,7 +1,6 @@
 //! What a grant lets a command change and reach, in plain words.
 
-use super::phrases::Phrase;
-use super::words::{Words, quote};
+use super::{Phrase, Words, quote};
 use crate::Tool;
 use crate::observed::{Changed, ChangedFile, FileChange};
 use crate::plan::{GIT_DATA, Grant, Rule, is_folder};
@@ -14,7 +13,7 @@ const SHOWN_CHARACTERS: usize = 80;
 
 impl Words<'_> {
     /// Such as: change “src/**”, “README.md”.
-    pub(super) fn file_grant(&self, grant: &Grant) -> String {
+    pub(crate) fn file_grant(&self, grant: &Grant) -> String {
         let text = self.say(Phrase::ChangeFiles, &[&self.paths(grant.changes.as_deref().unwrap_or_default())]);
         match grant.max_calls {
             None => text,
@@ -24,7 +23,7 @@ impl Words<'_> {
     }
 
     /// The command is not run again, so its start is enough to know it by.
-    pub(super) fn rehearsed_grant(&self, grant: &Grant) -> String {
+    pub(crate) fn rehearsed_grant(&self, grant: &Grant) -> String {
         let mut lines = grant.args.values().filter_map(|limit| match limit.rule()? {
             Rule::Equals(value) => value.as_str(),
             _ => None,
@@ -34,7 +33,7 @@ impl Words<'_> {
         self.say(Phrase::ApplyRehearsed, &[&quote(&if start == line { start } else { start + " …" })])
     }
 
-    pub(super) fn changed_files(&self, changed: &Changed) -> String {
+    pub(crate) fn changed_files(&self, changed: &Changed) -> String {
         let (names, more) = changed.names(NAMED_FILES);
         let names = names.into_iter().map(quote).collect::<Vec<_>>().join(", ");
         let names = if more == 0 { names } else { self.say(Phrase::AndMore, &[&names, &more]) };
@@ -42,7 +41,7 @@ impl Words<'_> {
     }
 
     /// The lines under a grant for a command.
-    pub(super) fn command_bounds(&self, grant: &Grant) -> Vec<String> {
+    pub(crate) fn command_bounds(&self, grant: &Grant) -> Vec<String> {
         if !grant.rehearsed.is_empty() {
             return grant.rehearsed.iter().map(|file| self.patch(file)).collect();
         }
@@ -62,7 +61,7 @@ impl Words<'_> {
         lines
     }
 
-    pub(super) fn reaches(&self, places: &[String]) -> Vec<String> {
+    pub(crate) fn reaches(&self, places: &[String]) -> Vec<String> {
         let (folders, hosts): (Vec<_>, Vec<_>) = places.iter().partition(|place| is_folder(place));
         let mut lines = Vec::new();
         for (phrase, places) in [(Phrase::Reaches, hosts), (Phrase::ReachesFolder, folders)] {
@@ -75,7 +74,7 @@ impl Words<'_> {
         lines
     }
 
-    pub(super) fn file_name(&self, file: &ChangedFile) -> String {
+    pub(crate) fn file_name(&self, file: &ChangedFile) -> String {
         let path = visible_line(&file.path);
         match file.change {
             FileChange::Added => self.say(Phrase::FileAdded, &[&path]),

@@ -6,17 +6,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use countersign_scope::same_line;
 use serde_json::Value;
 
-use super::{Attempt, Gate, Permit, Reason, Source, Spend, strict_check};
+use super::{Attempt, Gate};
+use crate::contract::{Charge, IndexedGrant, Source, strict_check};
 use crate::effect::confirmed_control;
-use crate::observed::PageRecord;
 use crate::plan::{Grant, Key, Limit, Range, Rule, Subject, web_address};
-use crate::session::Run;
-use crate::{Role, ToolKind};
+use crate::state::Run;
+use crate::{Reason, Role, ToolKind};
 
 /// The call satisfies a grant, perhaps once the person has answered.
 pub(crate) struct Fit {
     pub(crate) question: Option<Reason>,
-    pub(crate) spend: Spend,
+    pub(crate) charge: Charge,
 }
 
 /// Why a call does not satisfy a grant. A later variant came closer.
@@ -30,8 +30,8 @@ pub(crate) enum Miss<'a> {
     OutsideSites(&'a str),
     UnnamedControl,
     OtherRecord,
-    /// The record with this name does not show what the grant asks for.
-    NotShown(&'a str),
+    /// This record, or the lack of any, does not show what the grant asks for.
+    NotShown(Option<&'a str>),
     MissingField(&'a str),
     /// The field's earlier value cannot be checked, since the agent gave it one in the address.
     SetByAddress(&'a str),
@@ -51,7 +51,7 @@ pub(crate) enum Miss<'a> {
 pub(crate) struct Closest<'a> {
     pub(crate) aim: Aim,
     pub(crate) miss: Miss<'a>,
-    pub(crate) permit: usize,
+    pub(crate) grant_index: usize,
 }
 
 /// Whether a grant names the call's control and its record.
@@ -63,31 +63,31 @@ pub(crate) struct Aim {
 
 impl Gate<'_> {
     /// The grants that a call uses: one, or for a bulk action on planned rows one for each record.
-    pub(crate) fn best_permits<'a>(
+    pub(crate) fn best_grants<'a>(
         &self,
         attempt: &Attempt<'a>,
         run: &'a Run,
-        wanted: &dyn Fn(&Permit) -> bool,
+        wanted: &dyn Fn(&IndexedGrant) -> bool,
     ) -> Result<Vec<Fit>, Closest<'a>> {
-        if let Some(found) = self.permits_for_commands(attempt, run, wanted) {
+        if let Some(found) = self.grants_for_commands(attempt, run, wanted) {
             return found;
         }
-        let closest = match self.best_permit(attempt, run, &|_, permit| wanted(permit)) {
+        let closest = match self.best_grant(attempt, run, &|_, indexed| wanted(indexed)) {
             Ok(fit) => return Ok(vec![fit]),
             Err(closest) => closest,
         };
-        let has_rows = run.live_permits().any(|(_, permit)| permit.grant.row.is_some());
-        if attempt.records.len() < 2 || !has_rows || self.own_permit.is_some() {
+        let has_rows = run.live_grants().any(|(_, indexed)| indexed.grant.row.is_some());
+        if attempt.records.len() < 2 || !has_rows || self.own_grant.is_some() {
             return Err(closest);
         }
         let mut taken = BTreeSet::new();
         let mut fits = Vec::new();
         for record in attempt.records {
-            let is_free_row = |at, permit: &Permit| {
-                permit.grant.row.is_some() && !permit.grant.record_names().is_empty() && !taken.contains(&at)
+            let is_free_row = |at, indexed: &IndexedGrant| {
+                indexed.grant.row.is_some() && !indexed.grant.record_names().is_empty() && !taken.contains(&at)
             };
-            let fit = self.best_permit(&attempt.for_record(record), run, &is_free_row)?;
-            taken.insert(fit.spend.permit);
+            let fit = self.best_grant(&attempt.for_record(record), run, &is_free_row)?;
+            taken.insert(fit.charge.grant_index);
             fits.push(fit);
         }
         Ok(fits)
@@ -95,33 +95,33 @@ impl Gate<'_> {
 
     /// A live grant that the call satisfies, one that needs no question if there is one, or else the closest miss.
     /// Steps' grants are spent before the plan's own, since they end sooner.
-    pub(super) fn best_permit<'a>(
+    pub(super) fn best_grant<'a>(
         &self,
         attempt: &Attempt<'a>,
         run: &'a Run,
-        wanted: &dyn Fn(usize, &Permit) -> bool,
+        wanted: &dyn Fn(usize, &IndexedGrant) -> bool,
     ) -> Result<Fit, Closest<'a>> {
-        let own = self.own_permit.and_then(|at| Some((at, run.contract.permits.get(at)?)));
+        let own = self.own_grant.and_then(|at| Some((at, run.contract.grants.get(at)?)));
         // A row that is done fits no call and can only explain a refusal, so those are tried last.
-        let is_done_row = |at, permit: &Permit| run.spent(at).calls > 0 && permit.grant.row.is_some();
-        let those = |done| run.live_permits().filter(move |(at, permit)| is_done_row(*at, permit) == done);
+        let is_done_row = |at, indexed: &IndexedGrant| run.usage(at).calls > 0 && indexed.grant.row.is_some();
+        let those = |done| run.live_grants().filter(move |(at, indexed)| is_done_row(*at, indexed) == done);
         let live =
-            those(false).chain(those(true)).filter(|(at, permit)| self.own_permit.is_none() && wanted(*at, permit));
-        let mut best = Err(Closest { aim: Aim::default(), miss: Miss::OtherTool, permit: 0 });
-        for (at, permit) in own.into_iter().chain(live) {
-            match (self.fit(attempt, run, at, permit), &best) {
+            those(false).chain(those(true)).filter(|(at, indexed)| self.own_grant.is_none() && wanted(*at, indexed));
+        let mut best = Err(Closest { aim: Aim::default(), miss: Miss::OtherTool, grant_index: 0 });
+        for (at, indexed) in own.into_iter().chain(live) {
+            match (self.fit(attempt, run, at, indexed), &best) {
                 (Ok(fit), _) if fit.question.is_none() => return Ok(fit),
                 (Ok(fit), Err(_)) => best = Ok(fit),
                 (Err(miss), Err(closest)) if miss != Miss::OtherTool => {
-                    let aim = self.aim(attempt, &permit.grant);
+                    let aim = self.aim(attempt, &indexed.grant);
                     // Of two rows for one record, the one that is still to do says more.
-                    let is_to_do = |at, grant: &Grant| grant.row.is_some() && run.spent(at).calls == 0;
-                    let earlier = run.contract.permits.get(closest.permit);
-                    let was_to_do = earlier.is_some_and(|earlier| is_to_do(closest.permit, &earlier.grant));
+                    let is_to_do = |at, grant: &Grant| grant.row.is_some() && run.usage(at).calls == 0;
+                    let earlier = run.contract.grants.get(closest.grant_index);
+                    let was_to_do = earlier.is_some_and(|earlier| is_to_do(closest.grant_index, &earlier.grant));
                     if closest.miss == Miss::OtherTool
-                        || (aim, is_to_do(at, &permit.grant), miss) > (closest.aim, was_to_do, closest.miss)
+                        || (aim, is_to_do(at, &indexed.grant), miss) > (closest.aim, was_to_do, closest.miss)
                     {
-                        best = Err(Closest { aim, miss, permit: at });
+                        best = Err(Closest { aim, miss, grant_index: at });
                     }
                 }
                 _ => {}
@@ -135,15 +135,15 @@ impl Gate<'_> {
         attempt: &Attempt<'a>,
         run: &Run,
         at: usize,
-        permit: &'a Permit,
+        indexed: &'a IndexedGrant,
     ) -> Result<Fit, Miss<'a>> {
-        let (call, grant) = (attempt.call, &permit.grant);
+        let (call, grant) = (attempt.call, &indexed.grant);
         let destructive = attempt.is_destructive() || !grant.reaches.is_empty();
-        let spend = Spend { permit: at, destructive, amounts: BTreeMap::new() };
-        let mut fit = Fit { question: None, spend };
-        match &permit.source {
+        let charge = Charge { grant_index: at, destructive, amounts: BTreeMap::new() };
+        let mut fit = Fit { question: None, charge };
+        match &indexed.source {
             // The person read this very command, so it is not held to the count for destructive calls.
-            Source::Check(command) if self.is_check_line(attempt, command) => fit.spend.destructive = false,
+            Source::Check(command) if self.is_check_line(attempt, command) => fit.charge.destructive = false,
             Source::Written(_) if grant.is_for_files() && attempt.only_writes_files() => {
                 let mut paths = attempt.with_roles().map(|(_, path)| path.as_str().unwrap_or_default());
                 if let Some(path) = paths.find(|path| !self.covers(grant, path, false)) {
@@ -176,34 +176,32 @@ impl Gate<'_> {
         if !self.holds_for_records(attempt, grant) {
             return Err(Miss::OtherRecord);
         }
-        if let Some(name) = self.record_not_showing(attempt, grant) {
-            return Err(Miss::NotShown(name));
-        }
+        self.check_shown_texts(attempt, grant)?;
         if grant.leaves_records_open() && !run.has_confirmed_records(at, attempt.records) {
             fit.question = Some(Reason::ConfirmValue);
         }
-        let mut spent = Cow::Borrowed(run.spent(at));
+        let mut usage = Cow::Borrowed(run.usage(at));
         for _ in attempt.charged.iter().filter(|earlier| **earlier == at) {
-            spent.to_mut().add(&fit.spend);
+            usage.to_mut().add(&fit.charge);
         }
         // A row that is done no longer has its earlier values, and that is no news.
-        if grant.row.is_some() && spent.calls > 0 {
+        if grant.row.is_some() && usage.calls > 0 {
             return Err(Miss::CallsUsed);
         }
         self.check_entered(attempt, run, grant, &mut fit)?;
 
         for (key, limit) in grant.limits() {
             if let Some(Rule::Range(Range { total: Some(total), .. })) = limit.rule()
-                && let Some(amount) = fit.spend.amounts.get(&key.tally())
-                && spent.total(&key.tally()).plus(*amount) > *total
+                && let Some(amount) = fit.charge.amounts.get(&key.tally())
+                && usage.total(&key.tally()).plus(*amount) > *total
             {
                 return Err(Miss::Total(key));
             }
         }
-        if !spent.has_room(grant, fit.spend.destructive) {
+        if !usage.has_room(grant, fit.charge.destructive) {
             return Err(Miss::CallsUsed);
         }
-        if sends_unseen_values(attempt, permit) {
+        if sends_unseen_values(attempt, indexed) {
             fit.question = Some(Reason::ConfirmFields);
         }
         Ok(fit)
@@ -211,7 +209,7 @@ impl Gate<'_> {
 
     /// In a sandbox only the host's own run of a check uses its grant, since any command may run there.
     fn is_check_line(&self, attempt: &Attempt, command: &str) -> bool {
-        let needs_grant = self.own_permit.is_some() || !self.environment.confines_commands;
+        let needs_grant = self.own_grant.is_some() || !self.environment.confines_commands;
         needs_grant && attempt.bare_command().is_some_and(|line| line == command || line == strict_check(command))
     }
 
@@ -235,7 +233,7 @@ impl Gate<'_> {
             (None, Some(_)) => {}
             (Some(Rule::Range(range)), Some(_)) => {
                 let amount = attempt.amount(key).filter(|amount| range.contains(*amount)).ok_or(Miss::Outside(key))?;
-                fit.spend.amounts.insert(key.tally(), amount);
+                fit.charge.amounts.insert(key.tally(), amount);
             }
             (Some(rule), Some(value)) => {
                 let each_holds = || {
@@ -270,14 +268,17 @@ impl Gate<'_> {
         attempt.records.iter().all(|record| has_allowed_name(&record.names))
     }
 
-    /// The name of the first record that lacks the text which the grant asks for.
-    fn record_not_showing<'a>(&self, attempt: &Attempt<'a>, grant: &Grant) -> Option<&'a str> {
-        let rule = grant.context.get(&Subject::RecordShows)?.rule()?;
+    fn check_shown_texts<'a>(&self, attempt: &Attempt<'a>, grant: &Grant) -> Result<(), Miss<'a>> {
+        let Some(rule) = grant.context.get(&Subject::RecordShows).and_then(Limit::rule) else { return Ok(()) };
         if attempt.records.is_empty() {
-            return Some("");
+            return Err(Miss::NotShown(None));
         }
-        let shows_it = |record: &PageRecord| record.shows.iter().any(|text| rule.holds_for_text(text, self.scope));
-        attempt.records.iter().find(|record| !shows_it(record)).map(PageRecord::name)
+        for record in attempt.records {
+            if !record.shows.iter().any(|text| rule.holds_for_text(text, self.scope)) {
+                return Err(Miss::NotShown(Some(record.name())));
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn aim(&self, attempt: &Attempt, grant: &Grant) -> Aim {
@@ -311,8 +312,8 @@ pub(super) fn lets_send(attempt: &Attempt, grant: &Grant) -> bool {
     grant.names_control() && attempt.call.context.control.is_some()
 }
 
-fn sends_unseen_values(attempt: &Attempt, permit: &Permit) -> bool {
-    let (context, grant) = (&attempt.call.context, &permit.grant);
+fn sends_unseen_values(attempt: &Attempt, indexed: &IndexedGrant) -> bool {
+    let (context, grant) = (&attempt.call.context, &indexed.grant);
     // A host that lists no inputs cannot say which fields the agent changed.
     let edits_are_known = context.signs.is_some() || !context.inputs.is_empty();
     if grant.limits_context(&Subject::Fields) || (grant.enters.is_some() && edits_are_known) {
@@ -321,7 +322,7 @@ fn sends_unseen_values(attempt: &Attempt, permit: &Permit) -> bool {
     let presses_after_edits =
         attempt.tool.kind() == Some(ToolKind::Press) && lets_send(attempt, grant) && context.edits().next().is_some();
     // The card showed what the exact calls before this one entered.
-    let is_exact = matches!(permit.source, Source::Exact(_));
+    let is_exact = matches!(indexed.source, Source::Exact(_));
     (presses_after_edits && !is_exact)
         || (attempt.is_destructive() && context.has_fields() && !sends_only_named_file(attempt, grant))
 }

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::run::PendingCall;
-use super::{Fact, mask};
+use super::{Fact, PendingCall};
+use crate::mask;
 use crate::observed::PageRecord;
 use crate::text::key;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Permit, is_per_item};
+use super::{IndexedGrant, is_per_item};
 use crate::Tool;
 use crate::plan::{Limit, Plan};
 
@@ -20,12 +20,12 @@ pub struct GrantedTools {
 }
 
 impl GrantedTools {
-    pub(crate) fn of<'a>(plan: &Plan, permits: impl Iterator<Item = &'a Permit>) -> Self {
+    pub(crate) fn of<'a>(plan: &Plan, grants: impl Iterator<Item = &'a IndexedGrant>) -> Self {
         let mut tools = Self::default();
-        for permit in permits {
-            let grant = &permit.grant;
+        for indexed in grants {
+            let grant = &indexed.grant;
             tools.named.insert(grant.tool.clone());
-            if is_per_item(plan, permit) {
+            if is_per_item(plan, indexed) {
                 tools.per_item.insert(grant.tool.clone());
             }
             tools.leaves_records |= grant.leaves_records_open();
