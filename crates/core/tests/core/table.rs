@@ -161,8 +161,8 @@ fn a_watching_host_hears_of_each_ended_row_once() {
 }
 
 #[test]
-fn a_row_with_a_count_and_no_names_says_that_the_agent_picks_the_records() {
+fn a_row_with_a_count_and_no_names_says_that_it_is_for_any_record() {
     let context = json!({"control": {"named": "Close"}, "url": {"url_prefix": "https://shop.example/issues/"}});
     let desk = Desk::shop_proposal(&[json!({"tool": "click", "context": context, "enters": {}, "max_calls": 25})]);
-    assert_eq!(desk.table()[0].record, "Any record that the agent picks under https://shop.example/issues/");
+    assert_eq!(desk.table()[0].record, "Any record under https://shop.example/issues/");
 }
