@@ -28,6 +28,12 @@ pub struct Call {
 }
 
 impl Call {
+    pub fn with_argument(tool: &str, name: &str, value: impl Into<Value>) -> Self {
+        let mut call = Self { tool: tool.to_owned(), ..Self::default() };
+        call.args.insert(name.to_owned(), value.into());
+        call
+    }
+
     /// Reads `{"tool", "args", "context", "row"}`.
     pub fn from_json(text: &str) -> Result<Self, String> {
         let mut members = Self::object_from_json("a call", text)?;

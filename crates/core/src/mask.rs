@@ -8,7 +8,10 @@ use crate::observed::{Context, Input, PageRecord, Request, Signs};
 use crate::{Call, json};
 
 pub(crate) fn call(call: &Call) -> Call {
-    let args = call.args.iter().map(|(name, found)| (name.clone(), argument(call, name, found))).collect();
+    let mut args = Map::new();
+    for (name, found) in &call.args {
+        args.insert(name.clone(), argument(call, name, found));
+    }
     let (row, reaches) = (call.row.as_deref().map(name), call.reaches.iter().map(|place| text(place)).collect());
     Call { tool: text(&call.tool), args, context: context(call).into(), row, reaches }
 }
@@ -73,7 +76,11 @@ pub fn is_secret(label: &str, value: &str) -> bool {
 }
 
 fn members(members: &Map<String, Value>) -> Map<String, Value> {
-    members.iter().map(|(name, found)| (name.clone(), member(name, found))).collect()
+    let mut masked = Map::new();
+    for (name, found) in members {
+        masked.insert(name.clone(), member(name, found));
+    }
+    masked
 }
 
 pub(crate) fn member(name: &str, found: &Value) -> Value {

@@ -38,7 +38,7 @@ impl KnownModels {
         if !std::mem::take(&mut self.has_changed) {
             return None;
         }
-        serde_json::to_string(&self.learnt).ok()
+        Some(json::encode(&self.learnt).to_string())
     }
 
     pub(crate) fn get(&self, server: &str, now: Time) -> Option<&Quirks> {

@@ -108,8 +108,10 @@ impl PlanDraft {
     }
 
     fn order(&mut self) {
-        let ids: BTreeMap<_, _> =
-            self.steps.iter().map(|draft| (draft.step.id.to_lowercase(), draft.step.id.clone())).collect();
+        let mut ids = BTreeMap::new();
+        for draft in &self.steps {
+            ids.insert(draft.step.id.to_lowercase(), draft.step.id.clone());
+        }
         for draft in self.steps.iter_mut().filter(|draft| !draft.depends_on.is_empty()) {
             let named: Option<Vec<_>> = draft.depends_on.iter().map(|text| dependencies(text, &ids)).collect();
             let named = named.map(|named| named.into_iter().flatten().collect::<BTreeSet<_>>());

@@ -233,15 +233,20 @@ impl ExactCall {
         if let Some(fields) = fields {
             context.insert(Subject::Fields, equals(fields.clone().into()));
         }
-        let entered = |values: &BTreeMap<String, String>| {
-            values.iter().map(|(label, value)| (label.clone(), equals(value.as_str().into()))).collect()
-        };
+        let mut fixed_args = BTreeMap::new();
+        for (name, value) in args {
+            fixed_args.insert(name.clone(), equals(value.clone()));
+        }
+        let mut fixed_fields = BTreeMap::new();
+        for (label, value) in enters.iter().flatten() {
+            fixed_fields.insert(label.clone(), equals(value.as_str().into()));
+        }
         Grant {
             tool: tool.clone(),
-            args: args.iter().map(|(key, value)| (key.clone(), equals(value.clone()))).collect(),
+            args: fixed_args,
             row: row.clone().filter(|_| context.contains_key(&Subject::Record)),
             context,
-            enters: enters.as_ref().map(entered),
+            enters: enters.is_some().then_some(fixed_fields),
             from: BTreeMap::new(),
             also: Vec::new(),
             changes: if rehearsed.is_empty() {

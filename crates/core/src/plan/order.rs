@@ -13,7 +13,10 @@ pub(crate) struct Order {
 impl Order {
     /// Unknown ids are left out here; validation reports them.
     pub(crate) fn of(steps: &[Step]) -> Self {
-        let positions: BTreeMap<_, _> = steps.iter().enumerate().map(|(at, step)| (step.id.clone(), at)).collect();
+        let mut positions = BTreeMap::new();
+        for (at, step) in steps.iter().enumerate() {
+            positions.insert(step.id.clone(), at);
+        }
         let after = steps.iter().enumerate().map(|(at, step)| match &step.after {
             Some(ids) => ids.iter().filter_map(|id| positions.get(id).copied()).collect(),
             None => at.checked_sub(1).into_iter().collect(),

@@ -165,9 +165,11 @@ fn limited_to(attempt: &Attempt, run: &Run) -> Option<Grant> {
             None => exactly(value),
         }
     };
-    let args = attempt.targets().map(|(name, value)| {
-        (name.clone(), if attempt.tool.roles.get(name) == Some(&Role::Url) { address(value) } else { exactly(value) })
-    });
+    let mut args = BTreeMap::new();
+    for (name, value) in attempt.targets() {
+        let is_address = attempt.tool.roles.get(name) == Some(&Role::Url);
+        args.insert(name.clone(), if is_address { address(value) } else { exactly(value) });
+    }
     let is_outside = |address: &str| !web_address(address).is_some_and(|url| run.reaches(&url));
     // Where the host says which fields the agent changed, only those are bound, and the site's own may vary.
     let knows_edits = call.context.signs.is_some();
@@ -191,15 +193,10 @@ fn limited_to(attempt: &Attempt, run: &Run) -> Option<Grant> {
             context.insert(subject, limit);
         }
     }
-    let edits = attempt.inputs().into_iter().filter(|input| input.edited);
-    let entered = edits.map(|input| (input.label.clone(), exactly(&input.value.as_str().into())));
-    let enters = (knows_edits && context.contains_key(&Subject::Control)).then(|| entered.collect());
-    Some(Grant {
-        tool: call.tool.clone(),
-        args: args.collect(),
-        context,
-        enters,
-        max_calls: Some(1),
-        ..Grant::default()
-    })
+    let mut entered = BTreeMap::new();
+    for input in attempt.inputs().into_iter().filter(|input| input.edited) {
+        entered.insert(input.label.clone(), exactly(&input.value.as_str().into()));
+    }
+    let enters = (knows_edits && context.contains_key(&Subject::Control)).then_some(entered);
+    Some(Grant { tool: call.tool.clone(), args, context, enters, max_calls: Some(1), ..Grant::default() })
 }

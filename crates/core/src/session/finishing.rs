@@ -37,8 +37,7 @@ impl Session {
             check.zip(self.environment.tools.shell()).ok_or_else(|| {
                 Refusal::new(Reason::StepNotOpen, format!("Step {step:?} has no check command that can run now."))
             })?;
-        let args = [(argument.to_owned(), strict_check(command).into())].into_iter().collect();
-        let call = Call { tool: tool.name.clone(), args, ..Call::default() };
+        let call = Call::with_argument(&tool.name, argument, strict_check(command));
         let decision = self.call(&call, Some(grant_index), now);
         Ok((call, decision))
     }

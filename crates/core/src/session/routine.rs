@@ -1,5 +1,7 @@
 //! Routines: the calls of a run that worked, as a plan of exact calls.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
 use super::Session;
@@ -177,12 +179,16 @@ impl Session {
         let presses = self.environment.tools.get(&call.tool).is_some_and(|tool| tool.kind() == Some(ToolKind::Press));
         let has_edits = context.edits().next().is_some();
         let enters = binds_edits || (knows_edits && presses && has_edits && fields.is_none());
+        let mut entered = BTreeMap::new();
+        for input in context.edits() {
+            entered.insert(input.label.clone(), input.value.clone());
+        }
         Ok(ExactCall {
             tool: call.tool.clone(),
             element: element.map(|(role, name)| Element { role, name, record: records }),
             args,
             fields,
-            enters: enters.then(|| context.edits().map(|input| (input.label.clone(), input.value.clone())).collect()),
+            enters: enters.then_some(entered),
             row: call.row.clone().filter(|_| changed_something(record)),
             changes: self.paths_for_routine(record, run),
             reaches: self.reached_by(record),

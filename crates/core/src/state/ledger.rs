@@ -209,7 +209,10 @@ impl Rows {
             let key = key(&row.item);
             row.status != RowStatus::Pending || row.calls > 0 || !listed.contains(&key) || kept.contains(&key)
         });
-        self.by_key = self.entries.iter().enumerate().map(|(at, entry)| (key(&entry.row.item), at)).collect();
+        self.by_key.clear();
+        for (at, entry) in self.entries.iter().enumerate() {
+            self.by_key.insert(key(&entry.row.item), at);
+        }
         self.by_status.clear();
         self.changes.clear();
         for (at, entry) in self.entries.iter().enumerate() {

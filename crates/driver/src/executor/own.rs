@@ -84,8 +84,10 @@ fn chosen(Wanted { waits, watches, notes, ledger, going_back, values, long_plan,
     ];
     let mut tools = Vec::new();
     for (_, name, description, arguments) in of_text.into_iter().filter(|(offered, ..)| *offered) {
-        let mut properties: Args =
-            arguments.iter().map(|name| ((*name).to_owned(), json!({"type": "string"}))).collect();
+        let mut properties = Args::new();
+        for argument in arguments {
+            properties.insert((*argument).to_owned(), json!({"type": "string"}));
+        }
         if sandbox && name == "request_amendment" {
             let command = "To ask instead for a command that needs the network: its exact line";
             let reaches = "With command: each host that it contacts, or the folder of a remote on disk";
@@ -174,8 +176,7 @@ pub(crate) fn reaching_call(args: &Args, session: &Session) -> Option<Call> {
     let reaches: Vec<_> = places.map(planner::place).collect();
     let line = args.get("command")?.as_str().filter(|line| !line.trim().is_empty() && !reaches.is_empty())?;
     let (tool, argument) = session.environment().tools.shell()?;
-    let args = [(argument.to_owned(), line.into())].into_iter().collect();
-    Some(Call { tool: tool.name.clone(), args, reaches, ..Call::default() })
+    Some(Call { reaches, ..Call::with_argument(&tool.name, argument, line) })
 }
 
 /// A call to one of the host's tools, which knows nothing of rows.
@@ -201,7 +202,10 @@ fn row_updates(args: &Args, session: &Session) -> Result<Vec<RowUpdate>, String>
         let acted = session.ledger().map(|rows| rows.first(&[RowStatus::Acted], usize::MAX)).unwrap_or_default();
         items.extend(acted.into_iter().map(|row| row.item.clone()));
     }
-    let values: BTreeMap<_, _> = fields.iter().flatten().map(|(name, value)| (name.clone(), plain(value))).collect();
+    let mut values = BTreeMap::new();
+    for (name, value) in fields.unwrap_or_default() {
+        values.insert(name, plain(&value));
+    }
     // Listing a page's items again must not undo the work done on some of them.
     let status = status.filter(|status| *status != RowStatus::Pending);
     let reason = reason.unwrap_or_default();

@@ -206,18 +206,21 @@ fn earlier_values(
     is_alone: bool,
     around: &Surroundings,
 ) -> BTreeMap<String, String> {
-    let earlier = |written: &String| {
+    let mut values = BTreeMap::new();
+    for written in change.sets.iter().flat_map(BTreeMap::keys) {
         let label = bare_label(written);
         let in_a_form = sightings.iter().find_map(|seen| {
             let mut labelled = seen.inputs.iter().filter(|input| input.has_label(label));
             labelled.next().filter(|_| labelled.next().is_none())?.original().map(str::to_owned)
         });
         let said = change.from.as_ref().and_then(|from| text_of(from.get(written)?));
-        let value = in_a_form.or(said.filter(|said| is_alone && around.has_seen(said)))?;
+        let value = in_a_form.or(said.filter(|said| is_alone && around.has_seen(said)));
         // A plan is stored as it is.
-        (!is_secret(label, &value)).then(|| (label.to_owned(), value))
-    };
-    change.sets.iter().flat_map(BTreeMap::keys).filter_map(earlier).collect()
+        if let Some(value) = value.filter(|value| !is_secret(label, value)) {
+            values.insert(label.to_owned(), value);
+        }
+    }
+    values
 }
 
 fn what_goes_with_it(sightings: &[&Context]) -> Vec<String> {

@@ -27,6 +27,5 @@ pub(crate) fn click(reference: &str, tools: &Catalogue) -> Option<Call> {
 }
 
 fn call(tool: &str, argument: &str, value: &str, tools: &Catalogue) -> Option<Call> {
-    let args = [(argument.to_owned(), value.into())].into_iter().collect();
-    Some(Call { tool: tools.get(tool)?.name.clone(), args, ..Call::default() })
+    Some(Call::with_argument(&tools.get(tool)?.name, argument, value))
 }

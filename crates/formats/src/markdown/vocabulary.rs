@@ -118,8 +118,15 @@ fn opens_with(words: &str, term: &str) -> bool {
     })
 }
 
-static ROLES: LazyLock<BTreeMap<&str, Role>> =
-    LazyLock::new(|| HEADINGS.iter().flat_map(|(role, terms)| terms.split('|').map(|term| (term, *role))).collect());
+static ROLES: LazyLock<BTreeMap<&str, Role>> = LazyLock::new(|| {
+    let mut roles = BTreeMap::new();
+    for (role, terms) in HEADINGS {
+        for term in terms.split('|') {
+            roles.insert(term, role);
+        }
+    }
+    roles
+});
 
 fn role_of_term(term: &str) -> Option<Role> {
     ROLES.get(term).or_else(|| ROLES.get(term.strip_suffix('s')?)).copied()

@@ -227,15 +227,19 @@ fn some_text(key: &str, value: &Value) -> Result<String, String> {
 
 impl From<Limit> for Value {
     fn from(limit: Limit) -> Self {
-        let (mut members, optional) = match limit {
+        let (rule, optional) = match limit {
             Limit::Any => return "any".into(),
             Limit::Ask => return "ask".into(),
-            Limit::Rule { rule, optional } => (rule.write(), optional),
+            Limit::Rule { rule, optional } => (rule, optional),
         };
-        if optional {
-            members.push(("optional", true.into()));
+        let mut members = Map::new();
+        for (key, value) in rule.write() {
+            members.insert(key.to_owned(), value);
         }
-        Self::Object(members.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
+        if optional {
+            members.insert("optional".to_owned(), true.into());
+        }
+        Self::Object(members)
     }
 }
 

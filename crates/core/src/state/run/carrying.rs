@@ -70,7 +70,9 @@ impl Run {
             }
             pending
         };
-        self.pending_calls = earlier.pending_calls.into_iter().map(|(id, pending)| (id, moved(pending))).collect();
+        for (id, pending) in earlier.pending_calls {
+            self.pending_calls.insert(id, moved(pending));
+        }
         self.failed = earlier.failed.into_iter().map(moved).collect();
         (self.scratchpad, self.rows, self.possibly_applied) =
             (earlier.scratchpad, earlier.rows, earlier.possibly_applied);
@@ -90,9 +92,12 @@ impl Run {
 
     /// A row whose name now stands for another change is still to do, and so is its step.
     fn renew_changed_rows(&mut self, earlier: &Contract) {
-        let old_rows =
-            earlier.grants.iter().filter_map(|indexed| Some((key(indexed.grant.row.as_ref()?), &indexed.grant)));
-        let old_rows: BTreeMap<_, _> = old_rows.collect();
+        let mut old_rows = BTreeMap::new();
+        for indexed in &earlier.grants {
+            if let Some(row) = &indexed.grant.row {
+                old_rows.insert(key(row), &indexed.grant);
+            }
+        }
         for indexed in &self.contract.grants {
             let Some(item) = indexed.grant.row.as_ref().filter(|item| self.rows.is_planned(item)) else { continue };
             if old_rows.get(&key(item)).is_some_and(|old| old.makes_same_change(&indexed.grant)) {
