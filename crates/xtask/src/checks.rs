@@ -7,8 +7,9 @@ use crate::setup::Browser;
 use crate::{extension, hosts, program, setup};
 
 /// The crates with no I/O, whose tests need no built component.
-const PURE: [&str; 7] = [
+const PURE: [&str; 8] = [
     "countersign-scope",
+    "countersign-zones",
     "countersign-core",
     "countersign-formats",
     "countersign-models",

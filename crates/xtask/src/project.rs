@@ -101,7 +101,19 @@ impl Project {
             std::fs::create_dir_all(&kept)?;
             std::fs::write(&before, [])?;
             let mut shrink = self.command(self.root.join("node_modules/.bin/wasm-opt"));
-            shrink.args(["-Oz", "--strip-debug", "--strip-producers"]).arg(input).arg("-o").arg(&after);
+            // The lowest addresses are the far end of the stack, and memory starts as zeros.
+            shrink
+                .args([
+                    "--low-memory-unused",
+                    "--zero-filled-memory",
+                    "-Oz",
+                    "--reorder-functions",
+                    "--strip-debug",
+                    "--strip-producers",
+                ])
+                .arg(input)
+                .arg("-o")
+                .arg(&after);
             shrink.args(
                 ["bulk-memory", "multivalue", "nontrapping-float-to-int", "reference-types", "sign-ext"]
                     .map(|feature| format!("--enable-{feature}")),

@@ -79,7 +79,8 @@ impl Contract {
             grants.extend(written(&step.allow, Some(number)));
             by_step.push(first..grants.len());
         }
-        let mut sites: BTreeSet<_> = plan.sites.iter().cloned().collect();
+        let mut sites = BTreeSet::new();
+        sites.extend(plan.sites.iter().cloned());
         let mut prefixes = BTreeSet::new();
         for (_, limit) in grants.iter().flat_map(|indexed| indexed.grant.limits()) {
             match limit.rule() {

@@ -36,7 +36,10 @@ pub(super) fn completed(survey: &Survey, found: &[Candidate], steps: Vec<usize>)
     for (at, line) in outline.all().filter(|(at, line)| line.is_heading() && Some(*at) != outline.title) {
         families.entry(line.section).or_default().push((at, line));
     }
-    let offers = found.iter().enumerate().flat_map(|(index, it)| it.lines.iter().map(move |&at| (at, index))).collect();
+    let mut offers = BTreeSet::new();
+    for (index, candidate) in found.iter().enumerate() {
+        offers.extend(candidate.lines.iter().map(|&at| (at, index)));
+    }
     let themes = Themes { survey, found, offers, holders, steps: steps.iter().copied().collect() };
     let added: Vec<_> = families.values().flat_map(|family| themes.missing_from(family)).collect();
     survey.outermost(steps.into_iter().chain(added))

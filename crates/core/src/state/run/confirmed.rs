@@ -1,6 +1,6 @@
 //! The values and records that the person has confirmed during a run.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -89,7 +89,7 @@ impl Run {
     pub(in crate::state) fn confirm_values(&mut self, proposed: &[RowValues], kept: Vec<RowValues>) {
         for RowValues { row, values } in kept {
             if let Some((at, _)) = self.numbered_grant_for_values(&row, &values) {
-                self.confirmed_records.insert((at, key(&row)));
+                self.confirmed_records.push((at, row.clone()));
             }
             self.values.insert(key(&row), values);
         }
@@ -101,6 +101,8 @@ impl Run {
     }
 }
 
-fn take_confirmation(confirmed: &mut BTreeSet<(usize, String)>, at: usize, record: &PageRecord) -> bool {
-    record.names.iter().any(|name| confirmed.remove(&(at, key(name))))
+/// Says whether there was one for this record.
+fn take_confirmation(confirmed: &mut Vec<(usize, String)>, grant_index: usize, record: &PageRecord) -> bool {
+    let found = confirmed.iter().position(|(at, name)| *at == grant_index && record.is_named(name));
+    found.map(|position| confirmed.remove(position)).is_some()
 }

@@ -42,8 +42,8 @@ pub(crate) struct Run {
     possibly_applied: BTreeMap<u64, Call>,
     /// The values that the person confirmed in this run, by the key of their row.
     pub(crate) values: BTreeMap<String, BTreeMap<String, String>>,
-    /// The records that the person confirmed for a grant that left them open: its place, and the key of their name.
-    pub(super) confirmed_records: BTreeSet<(usize, String)>,
+    /// The records that the person confirmed for a grant that left them open: its place, and their name.
+    pub(super) confirmed_records: Vec<(usize, String)>,
     /// Changes that the server refused, or whose answer was lost, by entry.
     undelivered: BTreeSet<u64>,
     /// Whether a change was accepted, or may have been.
@@ -102,7 +102,7 @@ impl Run {
             failed: Vec::new(),
             possibly_applied: BTreeMap::new(),
             values: BTreeMap::new(),
-            confirmed_records: BTreeSet::new(),
+            confirmed_records: Vec::new(),
             undelivered: BTreeSet::new(),
             delivered: false,
             workspace_changed: 0,
