@@ -1,12 +1,13 @@
 //! Countersign's own places, and reading the user's files.
 
 use std::fs::{self, File};
-use std::io::{ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use countersign_host::types::Tool;
 use countersign_host::{Countersign, Plan};
+use tempfile::NamedTempFile;
 
 /// The most that the component reads as one file.
 pub(crate) const MAX_FILE_BYTES: u64 = 1 << 20;
@@ -61,15 +62,53 @@ pub(crate) fn make_private_folder(folder: &Path) -> Result<()> {
     builder.recursive(true).create(folder).with_context(|| format!("cannot make {}", folder.display()))
 }
 
-/// Writes an owner-only file, whole or not at all.
-pub(crate) fn replace_private(path: &Path, content: &[u8]) -> Result<()> {
-    let write = || {
-        let mut fresh = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+/// Who may read a file that is written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Readers {
+    Owner,
+    /// Those who could before. For a new file, only its owner.
+    SameOrOwner,
+    /// Those who could before. For a new file, whoever the umask lets.
+    SameOrUsual,
+}
+
+/// A file's new content, on disk beside it. The file is either as it was or as written, never half of each.
+pub(crate) struct Replacement<'a> {
+    path: &'a Path,
+    fresh: NamedTempFile,
+}
+
+impl<'a> Replacement<'a> {
+    pub(crate) fn prepare(path: &'a Path, content: &[u8], readers: Readers) -> io::Result<Self> {
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        if readers == Readers::SameOrUsual {
+            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        }
+        let mut fresh = builder.tempfile_in(path.parent().unwrap_or(path))?;
+        if readers != Readers::Owner
+            && let Ok(existing) = fs::metadata(path)
+        {
+            fresh.as_file().set_permissions(existing.permissions())?;
+        }
         fresh.write_all(content)?;
         fresh.as_file().sync_data()?;
-        fresh.persist(path).map_err(|failure| failure.error)
-    };
-    write().map(drop).with_context(|| format!("cannot write {}", path.display()))
+        Ok(Self { path, fresh })
+    }
+
+    pub(crate) fn commit(self) -> io::Result<()> {
+        self.fresh.persist(self.path).map(drop).map_err(|failure| failure.error)
+    }
+}
+
+/// Writes an owner-only file, whole or not at all.
+pub(crate) fn replace_private(path: &Path, content: &[u8]) -> Result<()> {
+    let written = Replacement::prepare(path, content, Readers::Owner).and_then(Replacement::commit);
+    written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub(crate) fn make_folder_of(path: &Path) -> Result<()> {
+    fs::create_dir_all(path.parent().context("that is not a file's path")?).context("cannot make its folder")
 }
 
 /// A file that is not there is as good as removed.
@@ -115,4 +154,31 @@ pub(crate) fn read_plan(core: &mut Countersign, path: &Path) -> Result<Plan> {
 
 pub(crate) fn read_tools(core: &mut Countersign, path: &Path) -> Result<Vec<Tool>> {
     core.read_tools(&read(path)?)?.map_err(|message| anyhow!("{}: {message}", path.display()))
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::PermissionsExt;
+
+    use super::*;
+
+    #[test]
+    fn a_replaced_file_keeps_its_readers_unless_it_is_private() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("file");
+        let mode_after = |readers| {
+            Replacement::prepare(&path, b"new", readers).unwrap().commit().unwrap();
+            fs::metadata(&path).unwrap().permissions().mode() & 0o777
+        };
+        assert_eq!(mode_after(Readers::SameOrOwner), 0o600);
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o754)).unwrap();
+        assert_eq!([Readers::SameOrOwner, Readers::SameOrUsual, Readers::Owner].map(mode_after), [0o754, 0o754, 0o600]);
+    }
+
+    #[test]
+    fn a_replacement_that_is_dropped_leaves_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        drop(Replacement::prepare(&folder.path().join("file"), b"new", Readers::Owner).unwrap());
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+    }
 }

@@ -1,7 +1,6 @@
 //! The copy in the workspace, as it was found. Nothing here replaces what it has not seen.
 
 use std::fs;
-use std::io::Write as _;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -9,7 +8,8 @@ use countersign_host::Countersign;
 use countersign_host::review::View;
 use sha2::{Digest, Sha256};
 
-use crate::{files, tools};
+use crate::files::{self, Readers, Replacement};
+use crate::tools;
 
 pub(super) const FOLDER: &str = "docs/exec-plans";
 pub(crate) const RECORD_PARTS: &str = "the front matter, the ticks, the quoted scope, comments or the decision log";
@@ -85,21 +85,14 @@ impl CopyFile {
         if self.bytes.as_deref() == Some(text.as_bytes()) {
             return Ok(());
         }
-        let folder = self.path.parent().context("that is not a file's path")?;
-        fs::create_dir_all(folder).context("cannot make its folder")?;
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut fresh = builder.tempfile_in(folder).context("cannot write in its folder")?;
-        if let Ok(existing) = fs::metadata(&self.path) {
-            ensure!(!existing.permissions().readonly(), "{} is read-only", self.name);
-            fresh.as_file().set_permissions(existing.permissions())?;
-        }
-        fresh.write_all(text.as_bytes())?;
-        fresh.as_file().sync_data()?;
+        files::make_folder_of(&self.path)?;
+        let is_read_only = fs::metadata(&self.path).is_ok_and(|existing| existing.permissions().readonly());
+        ensure!(!is_read_only, "{} is read-only", self.name);
+        let replacement = Replacement::prepare(&self.path, text.as_bytes(), Readers::SameOrUsual)
+            .context("cannot write in its folder")?;
         // Last of all, since all that went before leaves time for an editor to save.
         if content(&self.path)? == self.bytes {
-            fresh.persist(&self.path).context("cannot write the file")?;
+            replacement.commit().context("cannot write the file")?;
         }
         Ok(())
     }

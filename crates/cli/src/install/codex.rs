@@ -52,3 +52,26 @@ pub(super) fn rule() -> Result<String> {
     let pattern = serde_json::to_string(&[program()?.as_str(), "exec", "--call"])?;
     Ok(format!("# Written by `countersign install codex`.\nprefix_rule(pattern = {pattern}, decision = \"allow\")\n"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn edited(text: &str, is_wanted: bool) -> Result<String> {
+        let file = tempfile::NamedTempFile::new()?;
+        std::fs::write(&file, text)?;
+        Ok(with_server(file.path().to_owned(), is_wanted)?.1.unwrap())
+    }
+
+    #[test]
+    fn only_our_own_server_is_added_and_removed() {
+        let theirs = "# Mine\nmodel = 'small'\n\n[mcp_servers.files]\ncommand = 'files'\n";
+        let installed = edited(theirs, true).unwrap();
+        assert!(installed.starts_with(theirs) && installed.contains("[mcp_servers.countersign]"), "{installed}");
+        assert_eq!(edited(&installed, false).unwrap(), theirs);
+
+        let same_name = "[mcp_servers.countersign]\ncommand = 'mine'\n";
+        assert!(edited(same_name, true).is_err());
+        assert_eq!(edited(same_name, false).unwrap(), same_name);
+    }
+}

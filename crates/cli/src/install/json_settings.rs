@@ -147,3 +147,53 @@ fn input(value: Value) -> CstInputValue {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    const THEIRS: &str = "\u{feff}{\r\n\t// Mine\r\n\t\"zeta\": 1.50,\r\n\t\"hooks\": {\r\n\t\t\"PreToolUse\": [\r\n\t\t\t\
+    {\"hooks\": [{\"command\": \"my hook claude\"}]}\r\n\t\t]\r\n\t}\r\n}\r\n";
+
+    fn edited(text: &str, edit: impl Fn(&JsonSettings) -> Result<()>) -> Result<String> {
+        let file = tempfile::NamedTempFile::new()?;
+        std::fs::write(&file, text)?;
+        let settings = JsonSettings::read(file.path().to_owned())?;
+        edit(&settings)?;
+        Ok(settings.into_file().1.unwrap())
+    }
+
+    fn install(settings: &JsonSettings) -> Result<()> {
+        let entry = json!({"hooks": [{"command": "/bin/countersign hook claude"}]});
+        settings.set_hooks(" hook claude", vec![("PreToolUse", entry.clone()), ("SessionEnd", entry)])?;
+        settings.set_server(Some(json!({"args": ["mcp", "--beside-hooks-of", "claude"]})))
+    }
+
+    fn uninstall(settings: &JsonSettings) -> Result<()> {
+        settings.set_hooks(" hook claude", Vec::new())?;
+        settings.set_server(None)
+    }
+
+    #[test]
+    fn installing_twice_and_uninstalling_leaves_the_file_as_it_was() {
+        let installed = edited(&edited(THEIRS, install).unwrap(), install).unwrap();
+        assert_eq!(installed.matches("countersign hook").count(), 2, "{installed}");
+        assert_eq!(edited(&installed, uninstall).unwrap(), THEIRS);
+    }
+
+    #[test]
+    fn another_server_of_the_same_name_is_neither_replaced_nor_removed() {
+        let theirs = r#"{"mcpServers": {"countersign": {"command": "mine"}}}"#;
+        assert!(edited(theirs, install).unwrap_err().to_string().contains("already has an MCP server"));
+        assert_eq!(edited(theirs, uninstall).unwrap(), theirs);
+    }
+
+    #[test]
+    fn a_file_of_another_shape_is_refused() {
+        for text in ["[]", "{\"a\": 1", r#"{"hooks": []}"#, r#"{"hooks": {"PreToolUse": 1}}"#] {
+            assert!(edited(text, install).unwrap_err().to_string().contains("nothing was changed"), "{text}");
+        }
+    }
+}

@@ -6,17 +6,16 @@ mod gemini;
 mod json_settings;
 
 use std::fs;
-use std::io::Write as _;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use countersign_host::Countersign;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 pub(crate) use self::gemini::secret as gemini_secret;
 use self::json_settings::JsonSettings;
-use crate::files;
+use crate::files::{self, Readers, Replacement};
 use crate::hooks::{self, ANSWER_LIMIT, OtherAgent};
 use crate::terminal::{self, say};
 
@@ -95,37 +94,41 @@ fn new_files(agent: OtherAgent, is_wanted: bool) -> Result<Vec<NewFile>> {
 /// Each event with its entry.
 fn hooks(agent: OtherAgent) -> Result<Vec<(&'static str, Value)>> {
     let (before_tool, others): (_, &[&str]) = match agent {
-        OtherAgent::Claude => {
-            ("PreToolUse", &["UserPromptSubmit", "SessionStart", "PostToolUse", "PostToolUseFailure", "SessionEnd"])
-        }
+        OtherAgent::Claude => (
+            "PreToolUse",
+            &[
+                "UserPromptSubmit",
+                "SessionStart",
+                "PostToolUse",
+                "PostToolUseFailure",
+                "SessionEnd",
+                "PermissionRequest",
+            ],
+        ),
         OtherAgent::Gemini => ("BeforeTool", &["BeforeAgent", "AfterTool", "SessionEnd"]),
         OtherAgent::Codex => ("PreToolUse", &["UserPromptSubmit", "SessionStart", "PermissionRequest", "PostToolUse"]),
     };
     let command = format!("{} hook {}", shlex::try_quote(&program()?)?, agent.name());
-    let timeout =
-        if agent == OtherAgent::Gemini { AGENTS_PATIENCE.as_secs() * 1000 } else { AGENTS_PATIENCE.as_secs() };
-    let guard = match agent {
-        OtherAgent::Claude => {
-            json!({ "type": "command", "command": command.clone() + OR_REFUSE, "timeout": timeout, "onFailure": "block" })
-        }
-        _ => json!({ "type": "command", "command": command.clone() + OR_REFUSE, "timeout": timeout }),
+    let hook = |command: &str| Map::from_iter([("type".into(), "command".into()), ("command".into(), command.into())]);
+    let mut guard = hook(&(command.clone() + OR_REFUSE));
+    guard.insert("timeout".into(), patience(agent).into());
+    if agent == OtherAgent::Claude {
+        guard.insert("onFailure".into(), "block".into());
+    }
+    let entry = |event: &str| match (event, agent) {
+        ("SessionStart", _) => json!({ "matcher": "compact", "hooks": [hook(&command)] }),
+        // In its plan mode it asks about a rewritten command even though the first hook allowed it.
+        ("PermissionRequest", OtherAgent::Claude) => json!({ "matcher": "Bash", "hooks": [hook(&command)] }),
+        _ => json!({ "hooks": [hook(&command)] }),
     };
     let mut all = vec![(before_tool, json!({ "hooks": [guard] }))];
-    for event in others {
-        let hooks = json!([{ "type": "command", "command": command }]);
-        let entry = if *event == "SessionStart" {
-            json!({ "matcher": "compact", "hooks": hooks })
-        } else {
-            json!({ "hooks": hooks })
-        };
-        all.push((event, entry));
-    }
-    if agent == OtherAgent::Claude {
-        // In its plan mode it asks about a rewritten command even though the first hook allowed it.
-        let hooks = json!([{ "type": "command", "command": command }]);
-        all.push(("PermissionRequest", json!({ "matcher": "Bash", "hooks": hooks })));
-    }
+    all.extend(others.iter().map(|event| (*event, entry(event))));
     Ok(all)
+}
+
+/// In the unit of that agent's settings.
+fn patience(agent: OtherAgent) -> u64 {
+    AGENTS_PATIENCE.as_secs() * if agent == OtherAgent::Gemini { 1000 } else { 1 }
 }
 
 fn server_arguments(agent: OtherAgent) -> [&'static str; 3] {
@@ -137,7 +140,7 @@ fn server(agent: OtherAgent) -> Result<Value> {
     Ok(match agent {
         // No planning tool changes anything, so it need not ask before each.
         OtherAgent::Gemini => {
-            json!({ "command": command, "args": args, "trust": true, "timeout": AGENTS_PATIENCE.as_secs() * 1000 })
+            json!({ "command": command, "args": args, "trust": true, "timeout": patience(agent) })
         }
         OtherAgent::Claude | OtherAgent::Codex => json!({ "type": "stdio", "command": command, "args": args }),
     })
@@ -168,14 +171,33 @@ fn write_all(new_files: Vec<NewFile>) -> Result<String> {
 /// A link stays a link, and a file keeps its mode.
 fn write(path: &Path, content: &str) -> Result<()> {
     let real = if path.is_symlink() { path.canonicalize()? } else { path.to_owned() };
-    let folder = real.parent().context("it is in no folder")?;
-    fs::create_dir_all(folder)?;
-    let mut fresh = tempfile::NamedTempFile::new_in(folder)?;
-    fresh.write_all(content.as_bytes())?;
-    if let Ok(earlier) = fs::metadata(&real) {
-        fresh.as_file().set_permissions(earlier.permissions())?;
+    files::make_folder_of(&real)?;
+    Ok(Replacement::prepare(&real, content.as_bytes(), Readers::SameOrOwner)?.commit()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_hook_before_a_call_refuses_if_it_fails() {
+        for (agent, timeout) in [(OtherAgent::Claude, 1), (OtherAgent::Gemini, 1000), (OtherAgent::Codex, 1)] {
+            let entries = hooks(agent).unwrap();
+            let guard = &entries[0].1["hooks"][0];
+            assert!(guard["command"].as_str().unwrap().ends_with(&format!(" hook {}{OR_REFUSE}", agent.name())));
+            assert_eq!(guard["timeout"], AGENTS_PATIENCE.as_secs() * timeout);
+            assert_eq!(guard["onFailure"] == "block", agent == OtherAgent::Claude);
+        }
     }
-    fresh.as_file().sync_data()?;
-    fresh.persist(&real)?;
-    Ok(())
+
+    #[test]
+    fn a_matcher_is_given_only_where_it_is_needed() {
+        let matchers = |agent| {
+            let matcher = |(event, entry): (_, Value)| Some(format!("{event} {}", entry["matcher"].as_str()?));
+            hooks(agent).unwrap().into_iter().filter_map(matcher).collect::<Vec<_>>()
+        };
+        assert_eq!(matchers(OtherAgent::Claude), ["SessionStart compact", "PermissionRequest Bash"]);
+        assert_eq!(matchers(OtherAgent::Codex), ["SessionStart compact"]);
+        assert!(matchers(OtherAgent::Gemini).is_empty());
+    }
 }

@@ -1,12 +1,13 @@
 //! Listing, reading and writing files.
 
 use std::fs;
-use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use countersign_edits::{Edits, FileDiff};
 use sha2::{Digest, Sha256};
+
+use crate::files::{self, Readers, Replacement};
 
 const MAX_FILE_BYTES: u64 = 8 << 20;
 const LISTED_FILES: usize = 200;
@@ -38,14 +39,18 @@ pub(super) fn list(folder: &Path) -> Result<String> {
 }
 
 /// Each name, with a slash after a folder's, and whether that folder is worth entering.
-pub(super) fn names_in(folder: &Path) -> Result<Vec<(String, bool)>> {
+fn names_in(folder: &Path) -> Result<Vec<(String, bool)>> {
     let named = |entry: fs::DirEntry| {
         let name = entry.file_name().to_string_lossy().into_owned();
         let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
-        let enters = is_folder && !name.starts_with('.') && !BULKY.contains(&name.as_str());
+        let enters = is_folder && is_worth_entering(&name);
         (if is_folder { name + "/" } else { name }, enters)
     };
     Ok(fs::read_dir(folder).context("cannot list that folder")?.flatten().map(named).collect())
+}
+
+pub(super) fn is_worth_entering(folder_name: &str) -> bool {
+    !folder_name.starts_with('.') && !BULKY.contains(&folder_name)
 }
 
 /// A page of the file, and the digest of all of it.
@@ -66,7 +71,6 @@ pub(super) fn read(path: &Path, from_line: u64, compact: bool) -> Result<(String
 pub(super) fn write_recorded(edits: &Edits, workspace: &Path, path: &Path, content: &str) -> Result<Vec<FileDiff>> {
     // The record is of the workspace alone, and the person may allow a single write outside it.
     let Ok(inside) = path.strip_prefix(workspace) else { return write(path, content).map(|()| Vec::new()) };
-    let is_writable = |found: fs::Metadata| found.is_file() && !found.permissions().readonly();
     ensure!(fs::symlink_metadata(path).ok().is_none_or(is_writable), "that is not a writable file");
     let Some(held) = edits.hold_content(inside, content.as_bytes())? else { return Ok(Vec::new()) };
     edits.apply(&held.id)?;
@@ -75,20 +79,14 @@ pub(super) fn write_recorded(edits: &Edits, workspace: &Path, path: &Path, conte
 
 /// The file is either as it was or as written, never half of each.
 pub(crate) fn write(path: &Path, content: &str) -> Result<()> {
-    let folder = path.parent().context("that is not a file's path")?;
-    fs::create_dir_all(folder).context("cannot make its folder")?;
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let mut fresh = builder.tempfile_in(folder).context("cannot write in its folder")?;
-    if let Ok(existing) = fs::metadata(path) {
-        ensure!(existing.is_file() && !existing.permissions().readonly(), "that is not a writable file");
-        fresh.as_file().set_permissions(existing.permissions())?;
-    }
-    fresh.write_all(content.as_bytes())?;
-    fresh.as_file().sync_data()?;
-    fresh.persist(path).context("cannot write the file")?;
-    Ok(())
+    files::make_folder_of(path)?;
+    ensure!(fs::metadata(path).ok().is_none_or(is_writable), "that is not a writable file");
+    let replacement = Replacement::prepare(path, content.as_bytes(), Readers::SameOrUsual);
+    replacement.context("cannot write in its folder")?.commit().context("cannot write the file")
+}
+
+fn is_writable(found: fs::Metadata) -> bool {
+    found.is_file() && !found.permissions().readonly()
 }
 
 /// The file's text after the replacement.
