@@ -22,6 +22,7 @@ mod interrupt;
 mod journal_file;
 mod json;
 mod known_models;
+mod lock;
 mod mcp_server;
 mod plan_files;
 mod progress;

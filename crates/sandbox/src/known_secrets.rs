@@ -56,7 +56,9 @@ fn add_files(values: &mut SecretValues, workspace: &Path) {
             let path = entry.path();
             let name = path.strip_prefix(workspace).unwrap_or(&path).to_string_lossy();
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                folders.extend(SKIPPED_FOLDERS.iter().all(|skipped| entry.file_name() != *skipped).then_some(path));
+                if SKIPPED_FOLDERS.iter().all(|skipped| entry.file_name() != *skipped) {
+                    folders.push_back(path);
+                }
             } else if countersign_scope::is_secret(&name) {
                 values.add_file(&name, &read(&path));
             }

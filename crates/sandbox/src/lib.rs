@@ -9,6 +9,7 @@ mod finished;
 mod known_secrets;
 #[cfg(target_os = "linux")]
 mod linux;
+mod loopback;
 mod options;
 mod secret_values;
 #[cfg(not(target_os = "linux"))]
@@ -20,6 +21,7 @@ pub use crate::finished::{Ending, Finished, GitOutside, Stop, Unavailable};
 pub use crate::known_secrets::KnownSecrets;
 #[cfg(target_os = "linux")]
 pub use crate::linux::{Sandbox, caller_folder, forget_layer, forward};
+pub use crate::loopback::is_loopback;
 pub use crate::options::{Forwarder, Limits, Options, Permission};
 #[cfg(not(target_os = "linux"))]
 pub use crate::unsupported::{Sandbox, caller_folder, forget_layer, forward};

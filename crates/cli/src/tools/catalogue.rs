@@ -42,7 +42,7 @@ impl Entry {
         );
         let parameters = Value::Object((*tool.input_schema).clone());
         ensure!(
-            super::mcp::depth_of(parameters.to_string().as_bytes()) <= MAX_SCHEMA_DEPTH,
+            depth_of(&parameters) <= MAX_SCHEMA_DEPTH,
             "the schema of {name} nests deeper than {MAX_SCHEMA_DEPTH} levels"
         );
         let arguments: Vec<_> = arguments(&parameters).collect();
@@ -112,4 +112,12 @@ pub(super) fn tighten(entries: &mut Vec<Entry>, settings: &Settings) -> Result<(
 
 fn arguments(parameters: &Value) -> impl Iterator<Item = &str> {
     parameters.get("properties").and_then(Value::as_object).into_iter().flatten().map(|(name, _)| name.as_str())
+}
+
+fn depth_of(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(depth_of).max().unwrap_or(0),
+        Value::Object(members) => 1 + members.values().map(depth_of).max().unwrap_or(0),
+        _ => 0,
+    }
 }

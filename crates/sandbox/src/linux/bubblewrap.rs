@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::disk;
-use super::places::Places;
+use super::places::SandboxFolders;
 use crate::{Options, Unavailable};
 
 /// The first that can mount an overlay.
@@ -26,7 +26,7 @@ pub(super) struct Bubblewrap {
 
 impl Bubblewrap {
     /// A `bwrap` in the workspace is passed over, since it would run unconfined.
-    pub(super) fn find(options: &Options, places: &Places) -> Result<Self, Unavailable> {
+    pub(super) fn find(options: &Options, places: &SandboxFolders) -> Result<Self, Unavailable> {
         let folders = options.variable("PATH").unwrap_or("/usr/local/bin:/usr/bin:/bin").split(':').map(Path::new);
         let folders = folders.filter(|folder| folder.is_absolute() && !folder.starts_with(&places.workspace));
         let mut programs = folders.filter_map(|folder| folder.join("bwrap").canonicalize().ok());

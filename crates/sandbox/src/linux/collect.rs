@@ -142,7 +142,7 @@ impl Walk<'_> {
         let is_newly_deleted =
             new.as_ref().is_some_and(|new| disk::is_whiteout(new) && Moment::changed(new) >= self.given.started);
         let new = new.filter(|new| !disk::is_whiteout(new));
-        let real = within.is_real.then(|| disk::look(&self.workspace.join(path))).flatten();
+        let real = if within.is_real { disk::look(&self.workspace.join(path)) } else { None };
         if self.given.secrets.is_hidden(path) {
             self.found.hidden_changes.push(path.to_owned());
             if is_on_layer {

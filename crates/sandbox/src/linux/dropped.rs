@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::disk::{self, Moment};
 use super::layer::Layer;
-use super::places::Places;
+use super::places::SandboxFolders;
 
 /// With more files than this, it is cheaper to build again.
 const MOST_COPIES: usize = 2_000;
@@ -46,7 +46,7 @@ impl<'a> Dropped<'a> {
     }
 
     /// Before a command.
-    pub(super) fn refresh(&mut self, places: &Places) -> Result<()> {
+    pub(super) fn refresh(&mut self, places: &SandboxFolders) -> Result<()> {
         let touched = self.layer.touched();
         if self.entries.is_empty() {
             // A record that was lost must not leave copies that nothing keeps up to date.

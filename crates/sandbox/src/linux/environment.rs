@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 
-use super::places::Places;
+use super::places::SandboxFolders;
 use super::{credentials, toolchains};
 use crate::Options;
 
@@ -31,7 +31,7 @@ const SHELL_VARIABLES: &[&str] = &["BASH_ENV", "BASHOPTS", "SHELLOPTS", "CDPATH"
 
 pub(super) type Variables = BTreeMap<String, OsString>;
 
-pub(super) fn variables(options: &Options, places: &Places, reaches_hosts: bool) -> Variables {
+pub(super) fn variables(options: &Options, places: &SandboxFolders, reaches_hosts: bool) -> Variables {
     let mut variables = Variables::from([("PATH".into(), "/usr/local/bin:/usr/bin:/bin".into())]);
     variables.extend(FIXED.iter().map(|(name, value)| ((*name).to_owned(), value.into())));
     for (name, value) in &options.environment {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use ignore::gitignore::GitignoreBuilder;
 
 use super::disk;
-use super::places::Places;
+use super::places::SandboxFolders;
 use crate::Options;
 
 const PASSED_ON: [&str; 5] = ["user.name", "user.email", "init.defaultbranch", "core.autocrlf", "pull.rebase"];
@@ -22,7 +22,7 @@ pub(super) struct UserGit {
 }
 
 impl UserGit {
-    pub(super) fn read(options: &Options, places: &Places, git_folder: Option<&Path>) -> Self {
+    pub(super) fn read(options: &Options, places: &SandboxFolders, git_folder: Option<&Path>) -> Self {
         let folder =
             options.variable("XDG_CONFIG_HOME").map_or_else(|| places.home.join(".config"), PathBuf::from).join("git");
         let files = match options.variable("GIT_CONFIG_GLOBAL") {
@@ -47,7 +47,7 @@ impl UserGit {
         config
     }
 
-    fn add_file(&mut self, file: &Path, places: &Places, git_folder: Option<&Path>, includes_left: usize) {
+    fn add_file(&mut self, file: &Path, places: &SandboxFolders, git_folder: Option<&Path>, includes_left: usize) {
         let mut section = String::new();
         let mut includes = false;
         for mut line in disk::read_text(file).unwrap_or_default().lines().map(str::trim) {
@@ -72,7 +72,7 @@ impl UserGit {
 }
 
 /// Whether a header such as `includeIf "gitdir:~/work/"` applies. Many people choose their email address so.
-fn includes_for(header: &str, git_folder: &Path, places: &Places) -> bool {
+fn includes_for(header: &str, git_folder: &Path, places: &SandboxFolders) -> bool {
     let matches = || {
         let (kind, pattern) = header.split_once('"')?.1.trim_end_matches('"').split_once(':')?;
         let pattern = match pattern.strip_prefix("~/") {

@@ -13,7 +13,7 @@ use rustix::fs::{AtFlags, FileType, StatxFlags};
 use serde::{Deserialize, Serialize};
 
 use super::disk::{self, Moment};
-use super::places::Places;
+use super::places::SandboxFolders;
 
 /// Changes with this file's format, and with the program, whose list of secret names may have grown.
 const FORMAT: &str = concat!("2 ", env!("CARGO_PKG_VERSION"));
@@ -54,14 +54,14 @@ struct Stamp(u64, Moment);
 
 impl Index {
     /// One that is missing or damaged is made again.
-    pub(super) fn load(places: &Places) -> Self {
+    pub(super) fn load(places: &SandboxFolders) -> Self {
         let stored = fs::read(file(places)).ok().and_then(|bytes| postcard::from_bytes::<Self>(&bytes).ok());
         stored
             .filter(|index| index.format == FORMAT && !index.folders.is_empty())
             .unwrap_or_else(|| Self { format: FORMAT.to_owned(), folders: vec![Default::default()] })
     }
 
-    pub(super) fn refresh(&mut self, places: &Places) -> Result<()> {
+    pub(super) fn refresh(&mut self, places: &SandboxFolders) -> Result<()> {
         let root = File::open(&places.workspace)?;
         let mut changed = self.changed(&root);
         if changed.is_empty() {
@@ -116,7 +116,7 @@ impl Index {
         self.folders.iter().filter(has_changed).map(|(path, _)| path.clone()).collect()
     }
 
-    fn save(&self, places: &Places) -> Result<()> {
+    fn save(&self, places: &SandboxFolders) -> Result<()> {
         let folder = places.cache.join("indexes");
         disk::make_private_folder(&folder)?;
         let mut new = tempfile::NamedTempFile::new_in(&folder)?;
@@ -128,7 +128,7 @@ impl Index {
     }
 }
 
-fn file(places: &Places) -> PathBuf {
+fn file(places: &SandboxFolders) -> PathBuf {
     places.cache.join("indexes").join(disk::name_for(&places.workspace))
 }
 
@@ -150,7 +150,7 @@ fn is_settled(Stamp(_, changed): &Stamp) -> bool {
 }
 
 /// The folder, and the paths of the folders in it that are to be read too, in order.
-fn read_folder(root: &File, places: &Places, path: &Path) -> io::Result<(Folder, Vec<Vec<u8>>)> {
+fn read_folder(root: &File, places: &SandboxFolders, path: &Path) -> io::Result<(Folder, Vec<Vec<u8>>)> {
     let mut folder = Folder { stamp: stamp(root, path).filter(is_settled), ..Folder::default() };
     let entries = match fs::read_dir(places.workspace.join(path)) {
         Err(error)

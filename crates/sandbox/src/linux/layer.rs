@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::disk;
-use super::places::Places;
+use super::places::SandboxFolders;
 use crate::Options;
 
 pub(super) const FOR_CALLER: &str = "caller";
@@ -34,7 +34,7 @@ pub(super) struct Layer {
 
 impl Layer {
     /// Waits while another process uses a layer of this name.
-    pub(super) fn take(places: &Places, name: Option<&str>) -> Result<Self> {
+    pub(super) fn take(places: &SandboxFolders, name: Option<&str>) -> Result<Self> {
         let layers = places.cache.join("layers");
         disk::make_private_folder(&layers).with_context(|| format!("cannot make {}", layers.display()))?;
         let folder = match name {
@@ -149,17 +149,17 @@ impl Drop for Layer {
 
 /// [`Sandbox::caller_folder`](super::Sandbox::caller_folder) of this workspace's layer of that name.
 pub fn caller_folder(options: &Options, name: &str) -> Result<PathBuf> {
-    Ok(named_folder(&Places::find(options)?, name)?.join(FOR_CALLER))
+    Ok(named_folder(&SandboxFolders::find(options)?, name)?.join(FOR_CALLER))
 }
 
 /// Removes this workspace's layer of that name, once no command is using it.
 pub fn forget_layer(options: &Options, name: &str) -> Result<()> {
-    let folder = named_folder(&Places::find(options)?, name)?;
+    let folder = named_folder(&SandboxFolders::find(options)?, name)?;
     let _lock = lock(&folder)?;
     disk::remove(&folder).with_context(|| format!("cannot remove {}", folder.display()))
 }
 
-fn named_folder(places: &Places, name: &str) -> Result<PathBuf> {
+fn named_folder(places: &SandboxFolders, name: &str) -> Result<PathBuf> {
     let is_plain = |character: char| character.is_ascii_alphanumeric() || "-_.".contains(character);
     ensure!(
         (1..=100).contains(&name.len()) && name.chars().all(is_plain),

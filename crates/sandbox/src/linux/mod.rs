@@ -46,7 +46,7 @@ use self::layer::{Layer, Side};
 pub use self::layer::{caller_folder, forget_layer};
 use self::network::Network;
 use self::output::Output;
-use self::places::Places;
+use self::places::SandboxFolders;
 use self::reaches::Reaches;
 use self::secrets::Secrets;
 use self::view::View;
@@ -54,7 +54,7 @@ use crate::{Ending, Finished, Options, Permission, Stop, Unavailable, credential
 
 pub struct Sandbox {
     options: Options,
-    places: Places,
+    places: SandboxFolders,
     bubblewrap: Bubblewrap,
     layer: Layer,
     /// Held while a command runs, since a layer serves one at a time.
@@ -80,7 +80,7 @@ impl Sandbox {
     /// For a caller that runs one command and has no other way to run it. If the sandbox does not work, the error from
     /// [`Sandbox::run`] is an [`Unavailable`].
     pub fn open_untried(options: Options) -> Result<Self, Unavailable> {
-        let places = Places::find(&options).map_err(unavailable)?;
+        let places = SandboxFolders::find(&options).map_err(unavailable)?;
         places.check_workspace()?;
         let bubblewrap = Bubblewrap::find(&options, &places)?;
         let layer = Layer::take(&places, options.layer.as_deref()).map_err(unavailable)?;

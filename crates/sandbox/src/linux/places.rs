@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::disk;
 use crate::{Options, Unavailable};
 
-pub(super) struct Places {
+pub(super) struct SandboxFolders {
     pub(super) workspace: PathBuf,
     pub(super) home: PathBuf,
     /// Holds the layers and the indexes.
@@ -17,7 +17,7 @@ pub(super) struct Places {
     pub(super) hidden: Vec<PathBuf>,
 }
 
-impl Places {
+impl SandboxFolders {
     pub(super) fn find(options: &Options) -> Result<Self> {
         let workspace = &options.workspace;
         let workspace = workspace.canonicalize().with_context(|| format!("cannot find {}", workspace.display()))?;

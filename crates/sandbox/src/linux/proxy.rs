@@ -35,11 +35,11 @@ struct Shared {
     next_for_tunnels: Option<String>,
     next_for_requests: Option<String>,
     not_proxied: String,
-    state: Mutex<State>,
+    state: Mutex<ProxyState>,
 }
 
 #[derive(Default)]
-struct State {
+struct ProxyState {
     is_stopped: bool,
     refused: BTreeSet<String>,
     /// By the client's number, so that none outlives the command.
@@ -170,7 +170,7 @@ impl Shared {
         }
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, ProxyState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

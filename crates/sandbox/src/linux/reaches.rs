@@ -1,12 +1,12 @@
 //! The hosts and folders beyond the sandbox that one command may reach.
 
-use std::net::{IpAddr, Ipv6Addr};
+use std::net::Ipv6Addr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::mounts::{Mount, Mounts};
-use super::places::Places;
+use super::places::SandboxFolders;
 use super::repository::Repositories;
 use super::{disk, view};
 
@@ -30,7 +30,7 @@ pub(super) struct Host {
 }
 
 impl Reaches {
-    pub(super) fn parse(reaches: &[String], places: &Places) -> Result<Self> {
+    pub(super) fn parse(reaches: &[String], places: &SandboxFolders) -> Result<Self> {
         let mut parsed = Self::default();
         for text in reaches {
             if text.starts_with('/') || text.starts_with("../") || text == ".." {
@@ -57,7 +57,7 @@ impl Reaches {
     }
 
     /// From a subfolder, git would commit the deletion of every file that it cannot see.
-    pub(super) fn check_against(&self, repositories: &Repositories, places: &Places) -> Result<()> {
+    pub(super) fn check_against(&self, repositories: &Repositories, places: &SandboxFolders) -> Result<()> {
         let Some(around) = repositories.holding(&places.workspace).filter(|found| found.top != places.workspace) else {
             return Ok(());
         };
@@ -112,7 +112,7 @@ impl Host {
     }
 
     pub(super) fn is_loopback(&self) -> bool {
-        self.name == "localhost" || self.name.parse().is_ok_and(|address: IpAddr| address.is_loopback())
+        crate::is_loopback(&self.name)
     }
 }
 
@@ -123,7 +123,7 @@ impl std::fmt::Display for Host {
     }
 }
 
-fn checked_folder(named: &Path, places: &Places) -> Result<PathBuf> {
+fn checked_folder(named: &Path, places: &SandboxFolders) -> Result<PathBuf> {
     let real = named.canonicalize().context("there is no such folder")?;
     ensure!(real.is_dir(), "it is not a folder");
     let overlaps = |other: &Path| real.starts_with(other) || other.starts_with(&real);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::disk;
 use super::git_index::GitIndex;
-use super::places::Places;
+use super::places::SandboxFolders;
 use crate::GitOutside;
 
 pub(super) struct Repository {
@@ -23,7 +23,7 @@ pub(super) struct Repository {
 pub(super) struct Repositories(Vec<Repository>);
 
 impl Repositories {
-    pub(super) fn find<'a>(places: &Places, inside: impl Iterator<Item = &'a Path>) -> Self {
+    pub(super) fn find<'a>(places: &SandboxFolders, inside: impl Iterator<Item = &'a Path>) -> Self {
         // A repository of the home folder holds the user's settings, and is not this project's.
         let mut above = places.workspace.ancestors().take_while(|folder| !places.home.starts_with(folder));
         let around = above.find_map(Repository::at);

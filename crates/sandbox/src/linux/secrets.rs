@@ -171,8 +171,14 @@ fn files_at(workspace: &Path, path: &Path) -> Vec<PathBuf> {
 }
 
 fn exclude_line(path: &Path) -> String {
-    let escaped = |character: char| "\\*?[ ".contains(character).then_some('\\').into_iter().chain([character]);
-    format!("/{}\n", path.to_string_lossy().chars().flat_map(escaped).collect::<String>())
+    let mut line = String::from("/");
+    for character in path.to_string_lossy().chars() {
+        if "\\*?[ ".contains(character) {
+            line.push('\\');
+        }
+        line.push(character);
+    }
+    line + "\n"
 }
 
 /// Asks git, in a sandbox of its own, once for each hash. Empty if git cannot say.

@@ -9,7 +9,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::disk::{self, Moment};
-use super::places::Places;
+use super::places::SandboxFolders;
 use super::repository::Repositories;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -28,7 +28,7 @@ pub(super) struct Staged<'a> {
 }
 
 impl<'a> Staged<'a> {
-    pub(super) fn load(places: &Places, repositories: &'a Repositories) -> Self {
+    pub(super) fn load(places: &SandboxFolders, repositories: &'a Repositories) -> Self {
         let file = places.cache.join("indexes").join(format!("staged-{}", disk::name_for(&places.workspace)));
         let earlier = std::fs::read(&file).ok().and_then(|bytes| postcard::from_bytes(&bytes).ok()).unwrap_or_default();
         Self { repositories, file, earlier, present: BTreeMap::new() }

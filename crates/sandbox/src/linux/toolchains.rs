@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::disk;
-use super::places::Places;
+use super::places::SandboxFolders;
 use crate::Options;
 
 /// Under the home folder.
@@ -60,7 +60,7 @@ pub(super) struct Toolchains {
 }
 
 impl Toolchains {
-    pub(super) fn find(options: &Options, places: &Places) -> Self {
+    pub(super) fn find(options: &Options, places: &SandboxFolders) -> Self {
         let named =
             |name: &str| options.variable(name).map(Path::new).filter(|path| path.is_absolute()).map(disk::normalise);
         let at_home = |paths: &[&str]| paths.iter().map(|path| places.home.join(path)).collect::<Vec<_>>();
@@ -98,14 +98,17 @@ impl Toolchains {
     }
 }
 
-fn needed_beside(folder: &Path, places: &Places) -> Vec<PathBuf> {
+fn needed_beside(folder: &Path, places: &SandboxFolders) -> Vec<PathBuf> {
     let Some(prefix) = folder.parent().filter(|prefix| folder.ends_with("bin") && !places.is_too_wide(prefix)) else {
         return Vec::new();
     };
     if INSTALLATION_MARKS.iter().any(|mark| prefix.join(mark).exists()) {
         return vec![prefix.to_owned()];
     }
+    let mut folders: Vec<_> = BESIDE_PROGRAMS.iter().map(|name| prefix.join(name)).collect();
     // ~/.local/share holds every program's data, and keyrings.
-    let share = (!prefix.ends_with(".local")).then_some(&"share");
-    BESIDE_PROGRAMS.iter().chain(share).map(|name| prefix.join(name)).collect()
+    if !prefix.ends_with(".local") {
+        folders.push(prefix.join("share"));
+    }
+    folders
 }

@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::environment::{self, Variables};
 use super::layer::Side;
 use super::mounts::{Mount, Mounts};
-use super::places::Places;
+use super::places::SandboxFolders;
 use super::reaches::Reaches;
 use super::secrets::Secrets;
 use super::toolchains::Toolchains;
@@ -204,7 +204,7 @@ pub(super) fn cover_secrets(mounts: &mut Mounts, folder: &Path) {
 }
 
 /// Where `named` really is, if it exists and is neither in the workspace nor one of Countersign's places.
-fn real_outside(named: &Path, places: &Places) -> Option<PathBuf> {
+fn real_outside(named: &Path, places: &SandboxFolders) -> Option<PathBuf> {
     // A link in the workspace is not the user's word on what to show.
     if named.starts_with(&places.workspace) || !named.exists() {
         return None;

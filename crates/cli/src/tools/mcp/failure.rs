@@ -11,19 +11,21 @@ use serde_json::Value;
 
 pub(super) const ASKED_FOR_INPUT: &str = "it asked for input, which Countersign does not give to servers";
 pub(super) const TOO_LARGE: &str = "its message is larger than the limit of 16 MiB";
+/// Our own code, for the error that stands in for a reply that could not be read.
+pub(super) const UNREADABLE: ErrorCode = ErrorCode(i32::MIN);
 const CLOSED: &str = "it closed the connection before it answered";
 /// Where JSON-RPC, OAuth and common web frameworks put an error's text.
 const MESSAGE_PLACES: [&str; 5] = ["/error/message", "/error_description", "/message", "/detail", "/error"];
 
 #[derive(Clone, Debug)]
 pub(super) struct Failure {
-    pub(super) kind: Kind,
+    pub(super) kind: FailureKind,
     /// It may quote the server, so it goes through `Secrets` before it is shown.
     pub(super) text: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum FailureKind {
     /// The request never left this computer.
     NotSent,
     /// The server does not know the request, or its version of the protocol.
@@ -36,7 +38,7 @@ pub(super) enum Kind {
     Unknown,
 }
 
-impl Kind {
+impl FailureKind {
     pub(super) fn because(self, text: impl Into<String>) -> Failure {
         Failure { kind: self, text: text.into() }
     }
@@ -61,7 +63,7 @@ impl std::error::Error for Failure {}
 
 impl From<anyhow::Error> for Failure {
     fn from(error: anyhow::Error) -> Self {
-        Kind::Unknown.because(format!("{error:#}"))
+        FailureKind::Unknown.because(format!("{error:#}"))
     }
 }
 
@@ -69,8 +71,9 @@ impl From<ErrorData> for Failure {
     fn from(ErrorData { code, message, data }: ErrorData) -> Self {
         let supported = data.as_ref().and_then(|data| data.get("supported"));
         let kind = match code {
-            ErrorCode::UNSUPPORTED_PROTOCOL_VERSION | ErrorCode::METHOD_NOT_FOUND => Kind::WrongProtocol,
-            _ => Kind::Refused,
+            ErrorCode::UNSUPPORTED_PROTOCOL_VERSION | ErrorCode::METHOD_NOT_FOUND => FailureKind::WrongProtocol,
+            UNREADABLE => return FailureKind::Unknown.because(message),
+            _ => FailureKind::Refused,
         };
         kind.because(match (code, supported) {
             (ErrorCode::MISSING_REQUIRED_CLIENT_CAPABILITY, _) => format!("{ASKED_FOR_INPUT}: {message}"),
@@ -86,7 +89,7 @@ impl From<DynamicTransportError> for Failure {
     fn from(DynamicTransportError { error, .. }: DynamicTransportError) -> Self {
         match error.downcast_ref::<StreamableHttpError<Self>>() {
             Some(StreamableHttpError::Client(failure)) => failure.clone(),
-            _ => Kind::Unknown.because(format!("the connection to it failed: {error}")),
+            _ => FailureKind::Unknown.because(format!("the connection to it failed: {error}")),
         }
     }
 }
@@ -96,9 +99,9 @@ impl From<ServiceError> for Failure {
         match error {
             ServiceError::McpError(error) => error.into(),
             ServiceError::TransportSend(error) => error.into(),
-            ServiceError::TransportClosed => Kind::Unknown.because(CLOSED),
-            ServiceError::ResponseTooLarge { .. } => Kind::Unknown.because(TOO_LARGE),
-            other => Kind::Unknown.because(other.to_string()),
+            ServiceError::TransportClosed => FailureKind::Unknown.because(CLOSED),
+            ServiceError::ResponseTooLarge { .. } => FailureKind::Unknown.because(TOO_LARGE),
+            other => FailureKind::Unknown.because(other.to_string()),
         }
     }
 }
@@ -108,13 +111,13 @@ impl From<ClientInitializeError> for Failure {
         match error {
             ClientInitializeError::JsonRpcError(error) => error.into(),
             ClientInitializeError::TransportError { error, .. } => error.into(),
-            ClientInitializeError::ConnectionClosed(_) => Kind::Unknown.because(CLOSED),
-            ClientInitializeError::ResponseTooLarge { .. } => Kind::Unknown.because(TOO_LARGE),
+            ClientInitializeError::ConnectionClosed(_) => FailureKind::Unknown.because(CLOSED),
+            ClientInitializeError::ResponseTooLarge { .. } => FailureKind::Unknown.because(TOO_LARGE),
             ClientInitializeError::NoCompatibleProtocolVersion { server_supported, .. } => {
                 let versions: Vec<_> = server_supported.iter().map(ProtocolVersion::as_str).collect();
-                Kind::WrongProtocol.because(format!("it speaks only the protocol versions {versions:?}"))
+                FailureKind::WrongProtocol.because(format!("it speaks only the protocol versions {versions:?}"))
             }
-            other => Kind::Unknown.because(other.to_string()),
+            other => FailureKind::Unknown.because(other.to_string()),
         }
     }
 }

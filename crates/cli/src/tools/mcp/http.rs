@@ -19,7 +19,7 @@ use ureq::Body;
 use ureq::http::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, WWW_AUTHENTICATE};
 use ureq::http::{HeaderName, HeaderValue, Method, Request, Response, StatusCode};
 
-use super::failure::{self, Failure, Kind};
+use super::failure::{self, Failure, FailureKind};
 use super::oauth::Tokens;
 use super::secrets::Secrets;
 use super::waiting::on_thread;
@@ -86,14 +86,16 @@ impl Client {
         request =
             token.into_iter().fold(request, |so_far, token| so_far.header(AUTHORIZATION, format!("Bearer {token}")));
         request = headers.into_iter().fold(request, |so_far, (name, value)| so_far.header(name, value));
-        let request = request.body(body).map_err(|error| Kind::NotSent.because(format!("{error}; check its url")))?;
+        let request =
+            request.body(body).map_err(|error| FailureKind::NotSent.because(format!("{error}; check its url")))?;
         let agent = self.agent.clone();
         on_thread(move || agent.run(request)).await?.map_err(|error| {
             let is_refused = matches!(&error, ureq::Error::Io(cause) if cause.kind() == ErrorKind::ConnectionRefused);
             if is_refused || matches!(error, ureq::Error::HostNotFound) {
-                Kind::NotSent.because(format!("it cannot be reached ({error}); check its url, and that it is running"))
+                FailureKind::NotSent
+                    .because(format!("it cannot be reached ({error}); check its url, and that it is running"))
             } else {
-                Kind::Unknown.because(format!("the connection to it failed: {error}"))
+                FailureKind::Unknown.because(format!("the connection to it failed: {error}"))
             }
         })
     }
@@ -102,7 +104,7 @@ impl Client {
     async fn token(&self, rejected: Option<String>) -> Result<Option<String>, Failure> {
         let Some(tokens) = self.tokens.clone() else { return Ok(None) };
         let token = on_thread(move || tokens.fresh(rejected.as_deref())).await.flatten();
-        token.map_err(|error| Kind::NotSent.because(format!("{error:#}")))
+        token.map_err(|error| FailureKind::NotSent.because(format!("{error:#}")))
     }
 
     /// `None` if the session has expired, and the client library may open another and send the message again.
@@ -113,7 +115,7 @@ impl Client {
     ) -> Result<Option<StreamableHttpPostResponse>, Failure> {
         // Whatever the status, a server may have acted on a call before it answered.
         let may_repeat = !matches!(message, JsonRpcMessage::Request(sent) if matches!(sent.request, ClientRequest::CallToolRequest(_)));
-        let body = serde_json::to_vec(message).map_err(|error| Kind::NotSent.because(error.to_string()))?;
+        let body = serde_json::to_vec(message).map_err(|error| FailureKind::NotSent.because(error.to_string()))?;
         let token = self.token(None).await?;
         let mut response = self.send(Method::POST, headers.clone(), token.as_deref(), body.clone()).await?;
         if response.status() == StatusCode::UNAUTHORIZED && token.is_some() {
@@ -162,7 +164,7 @@ impl Client {
         let status = response.status().as_u16();
         let body = read(response, MAX_BODY_BYTES).await?;
         let mut answer: ServerJsonRpcMessage = serde_json::from_slice(&body).map_err(|error| {
-            Kind::Unknown.because(format!("it answered {status} with no MCP message ({error}); check its url"))
+            FailureKind::Unknown.because(format!("it answered {status} with no MCP message ({error}); check its url"))
         })?;
         // The client library passes over an error that names no request.
         if let JsonRpcMessage::Error(error) = &mut answer {
@@ -225,8 +227,8 @@ fn header(response: &Response<Body>, name: &HeaderName) -> Option<String> {
 async fn read(response: Response<Body>, limit: u64) -> Result<Vec<u8>, Failure> {
     let body = on_thread(move || response.into_body().with_config().limit(limit).read_to_vec()).await?;
     body.map_err(|error| match error {
-        ureq::Error::BodyExceedsLimit(_) => Kind::Unknown.because(failure::TOO_LARGE),
-        other => Kind::Unknown.because(format!("the connection to it failed: {other}")),
+        ureq::Error::BodyExceedsLimit(_) => FailureKind::Unknown.because(failure::TOO_LARGE),
+        other => FailureKind::Unknown.because(format!("the connection to it failed: {other}")),
     })
 }
 
@@ -257,13 +259,13 @@ async fn refusal(response: Response<Body>, advice: &str) -> Failure {
     let body = read(response, MAX_ERROR_BYTES).await.unwrap_or_default();
     let said = match serde_json::from_slice::<ServerJsonRpcMessage>(&body) {
         Ok(JsonRpcMessage::Error(answer)) => Some(Failure::from(answer.error)),
-        _ => failure::message_in(&body).map(|message| Kind::Refused.because(format!("it said: {message}"))),
+        _ => failure::message_in(&body).map(|message| FailureKind::Refused.because(format!("it said: {message}"))),
     };
     let kind = match status {
-        401 | 403 => Kind::Denied,
+        401 | 403 => FailureKind::Denied,
         // A gateway may give up while the server behind it goes on, and 303 can follow a request that took effect.
-        ..=399 | 408 | 500.. => Kind::Unknown,
-        _ => said.as_ref().map_or(Kind::Refused, |said| said.kind),
+        ..=399 | 408 | 500.. => FailureKind::Unknown,
+        _ => said.as_ref().map_or(FailureKind::Refused, |said| said.kind),
     };
     let parts = [format!("it answered {status}"), advice.to_owned(), said.map(|said| said.text).unwrap_or_default()];
     kind.because(parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; "))

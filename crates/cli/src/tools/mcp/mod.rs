@@ -4,8 +4,8 @@ mod failure;
 mod flood;
 mod handshake;
 mod http;
-mod nesting;
 mod oauth;
+mod pipes;
 mod program;
 mod secrets;
 mod waiting;
@@ -23,9 +23,8 @@ use rmcp::model::{
 use serde_json::Value;
 use tokio::runtime::Runtime;
 
-use self::failure::{Failure, Kind};
+use self::failure::{Failure, FailureKind};
 use self::handshake::{Protocol, Service, greet};
-pub(super) use self::nesting::depth_of;
 pub(crate) use self::oauth::{sign_in, sign_out};
 use self::program::Program;
 pub(crate) use self::program::STARTED_AS_SERVER;
@@ -75,13 +74,13 @@ impl Server {
         };
         let older = match connect(Protocol::WithHandshake) {
             Ok(started) => return Ok(started),
-            Err(failure) if matches!(failure.kind, Kind::WrongProtocol | Kind::Refused) => failure,
+            Err(failure) if matches!(failure.kind, FailureKind::WrongProtocol | FailureKind::Refused) => failure,
             Err(failure) => bail!(failure.text),
         };
         match connect(Protocol::Stateless) {
             Ok(started) => Ok(started),
-            Err(newer) if newer.kind == Kind::WrongProtocol || newer.text == older.text => bail!(older.text),
-            Err(newer) if older.kind == Kind::WrongProtocol => bail!(newer.text),
+            Err(newer) if newer.kind == FailureKind::WrongProtocol || newer.text == older.text => bail!(older.text),
+            Err(newer) if older.kind == FailureKind::WrongProtocol => bail!(newer.text),
             Err(newer) => bail!("{}. Asked again in protocol 2026-07-28, {}", older.text, newer.text),
         }
     }
@@ -97,7 +96,7 @@ impl Server {
         match wait(&runtime, START_LIMIT, greeting).map_err(Failure::from).flatten() {
             Ok((service, tools)) => Ok((Self { service, runtime, secrets: secrets.clone(), link }, tools)),
             Err(failure) => {
-                let Failure { kind, mut text } = link.explain(failure, secrets);
+                let (kind, mut text) = (failure.kind, secrets.one_line(&failure.text));
                 if let Link::Program(program) = &mut link {
                     match secrets.excerpt(&program.printed()?).trim() {
                         "" => {}
@@ -118,12 +117,12 @@ impl Server {
                 whole = Some(serde_json::from_str(&self.secrets.mask_tokens(&serde_json::to_string(&result)?))?);
                 (Outcome::Succeeded, self.secrets.mask_tokens(&text_of(&result)?))
             }
-            Err(failure) => {
-                let Failure { kind, text } = self.link.explain(failure, &self.secrets);
+            Err(Failure { kind, text }) => {
+                let text = self.secrets.one_line(&text);
                 match kind {
-                    Kind::NotSent => (Outcome::NotRun, format!("It was not sent to its server: {text}")),
-                    Kind::Unknown => (Outcome::Unknown, format!("Its server gave no result: {text}")),
-                    Kind::WrongProtocol | Kind::Refused | Kind::Denied => {
+                    FailureKind::NotSent => (Outcome::NotRun, format!("It was not sent to its server: {text}")),
+                    FailureKind::Unknown => (Outcome::Unknown, format!("Its server gave no result: {text}")),
+                    FailureKind::WrongProtocol | FailureKind::Refused | FailureKind::Denied => {
                         (Outcome::Failed, format!("Its server did not complete it: {text}"))
                     }
                 }
@@ -134,20 +133,23 @@ impl Server {
 
     fn send(&self, request: CallToolRequestParams) -> Result<CallToolResult, Failure> {
         if self.service.is_transport_closed() {
-            return Err(Kind::NotSent.because("the server has stopped. Leave, and resume to start it again"));
+            return Err(FailureKind::NotSent.because("the server has stopped. Leave, and resume to start it again"));
         }
         if matches!(&self.link, Link::Http(client) if client.has_session()) {
             // A ping can be sent twice, so it is what finds an expired session and renews it. Its answer is of no use.
             let ping = self.service.send_request(ClientRequest::PingRequest(PingRequest::default()));
             let _ = wait(&self.runtime, PING_LIMIT, ping);
             if interrupt::pending().is_some() {
-                return Err(Kind::NotSent.because("the person interrupted it"));
+                return Err(FailureKind::NotSent.because("the person interrupted it"));
             }
         }
         match wait(&self.runtime, CALL_LIMIT, self.service.call_tool_once(request))?? {
             CallToolResponse::Complete(result) => Ok(result),
             CallToolResponse::InputRequired(result) => Err(unfinished(&result.input_requests.unwrap_or_default())),
-            _ => Err(Kind::Unknown.because("it started a task in the background, which Countersign cannot follow")),
+            _ => {
+                Err(FailureKind::Unknown
+                    .because("it started a task in the background, which Countersign cannot follow"))
+            }
         }
     }
 }
@@ -159,28 +161,17 @@ impl Drop for Server {
     }
 }
 
-impl Link {
-    /// The failure as it may be shown and stored.
-    fn explain(&self, failure: Failure, secrets: &Secrets) -> Failure {
-        let own_doing = match self {
-            Self::Program(program) => program.fault(),
-            Self::Http(_) => None,
-        };
-        failure.kind.because(secrets.one_line(&own_doing.unwrap_or(failure.text)))
-    }
-}
-
 /// A server that wants another round would have to be sent the call again.
 fn unfinished(requests: &InputRequests) -> Failure {
     if requests.is_empty() {
-        return Kind::Unknown.because("it asked to be sent the call again, which Countersign never does");
+        return FailureKind::Unknown.because("it asked to be sent the call again, which Countersign never does");
     }
     let question = |request| {
         let request = serde_json::to_value(request).ok()?;
         Some(request.pointer("/params/message").or(request.get("method"))?.as_str()?.to_owned())
     };
     let questions: Vec<_> = requests.values().filter_map(question).collect();
-    Kind::Refused.because(format!("{}: {}", failure::ASKED_FOR_INPUT, questions.join("; ")))
+    FailureKind::Refused.because(format!("{}: {}", failure::ASKED_FOR_INPUT, questions.join("; ")))
 }
 
 fn text_of(result: &CallToolResult) -> Result<String> {

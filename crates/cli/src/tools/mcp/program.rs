@@ -3,15 +3,13 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, ensure};
 use tokio::process::{ChildStdin, ChildStdout};
 use wait_timeout::ChildExt;
 
 use super::CLOSE_LIMIT;
-use super::nesting::{MAX_DEPTH, Shallow};
+use super::pipes::Pipes;
 use crate::settings::{ServerSettings, expand};
 use crate::tools::process;
 
@@ -24,7 +22,6 @@ pub(crate) const STARTED_AS_SERVER: &str = "COUNTERSIGN_STARTED_AS_SERVER";
 pub(super) struct Program {
     child: Child,
     log: File,
-    was_too_deep: Arc<AtomicBool>,
 }
 
 impl Program {
@@ -48,23 +45,17 @@ impl Program {
             command.env(name, expand(value, workspace)?);
         }
         command.env(STARTED_AS_SERVER, "1");
-        Ok(Self { child: process::start(&mut command)?, log, was_too_deep: Arc::default() })
+        Ok(Self { child: process::start(&mut command)?, log })
     }
 
     /// Call it once, inside the runtime.
-    pub(super) fn pipes(&mut self) -> Result<(Shallow<ChildStdout>, ChildStdin)> {
+    pub(super) fn pipes(&mut self) -> Result<Pipes<ChildStdout, ChildStdin>> {
         let (output, input) = self.child.stdout.take().zip(self.child.stdin.take()).context("it has no pipes")?;
-        Ok((Shallow::new(ChildStdout::from_std(output)?, self.was_too_deep.clone()), ChildStdin::from_std(input)?))
+        Ok(Pipes::new(ChildStdout::from_std(output)?, ChildStdin::from_std(input)?))
     }
 
     pub(super) fn printed(&mut self) -> Result<String> {
         process::both_ends(&mut self.log, READ_LOG_BYTES)
-    }
-
-    /// Why its output is no longer read, if that was our doing.
-    pub(super) fn fault(&self) -> Option<String> {
-        let was_too_deep = self.was_too_deep.load(Ordering::SeqCst);
-        was_too_deep.then(|| format!("its message nests deeper than the limit of {MAX_DEPTH} levels"))
     }
 }
 

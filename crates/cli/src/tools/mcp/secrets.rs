@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::io::Cursor;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use countersign_scope::secret_text::{self, MASK, Reading};
 
+use crate::lock::locked;
 use crate::settings::ServerSettings;
 use crate::tools::process;
 
@@ -29,7 +30,7 @@ impl Secrets {
     }
 
     pub(super) fn add_token(&self, token: &str) {
-        self.tokens.lock().unwrap_or_else(PoisonError::into_inner).insert(token.to_owned());
+        locked(&self.tokens).insert(token.to_owned());
     }
 
     /// For a result, which may rightly hold a value from the settings, such as a project's name.
@@ -53,7 +54,7 @@ impl Secrets {
     }
 
     fn mask_with(&self, configured: &[String], text: &str) -> String {
-        let tokens = self.tokens.lock().unwrap_or_else(PoisonError::into_inner);
+        let tokens = locked(&self.tokens);
         let secrets = configured.iter().chain(tokens.iter()).filter(|secret| secret.len() >= SHORTEST_SECRET);
         let in_a_url = |secret: &str| url::form_urlencoded::byte_serialize(secret.as_bytes()).collect::<String>();
         let mut spellings: Vec<_> = secrets.flat_map(|secret| [secret.clone(), in_a_url(secret)]).collect();

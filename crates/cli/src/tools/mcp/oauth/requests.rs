@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use countersign_sandbox::is_loopback;
 use rmcp::transport::{OAuthAddressPolicy, OAuthHttpClient, OAuthHttpClientFuture, OAuthHttpRequest};
 use ureq::http::{Request, Response};
-use url::{Host, Url};
+use url::Url;
 
 use crate::tools::mcp::waiting::on_thread;
 
@@ -21,19 +22,23 @@ pub(super) struct Requests {
 impl Requests {
     pub(super) fn for_server(url: &str) -> Result<Self> {
         let server = Url::parse(url).context("its url is not valid")?;
-        let requests = Self { policy: OAuthAddressPolicy::new(&server), server_is_local: is_loopback(&server) };
+        let requests = Self {
+            policy: OAuthAddressPolicy::new(&server),
+            server_is_local: server.host_str().is_some_and(is_loopback),
+        };
         requests.check(url).map(|()| requests)
     }
 
     pub(super) fn check(self, address: &str) -> Result<()> {
         let url = Url::parse(address).with_context(|| format!("{address} is not a valid address"))?;
+        let is_local = url.host_str().is_some_and(is_loopback);
         let place = format!("{}://{}", url.scheme(), url.host_str().unwrap_or_default());
         ensure!(
-            url.scheme() == "https" || url.scheme() == "http" && is_loopback(&url),
+            url.scheme() == "https" || url.scheme() == "http" && is_local,
             "a sign-in needs https, except on this computer, so it cannot use {place}"
         );
         ensure!(
-            self.policy.allows_url(&url) && (self.server_is_local || !is_loopback(&url)),
+            self.policy.allows_url(&url) && (self.server_is_local || !is_local),
             "the server may not send a sign-in to the internal address {place}"
         );
         Ok(())
@@ -60,14 +65,5 @@ impl OAuthHttpClient for Requests {
             let response = on_thread(move || requests.send(request.request)).await.flatten();
             response.map_err(|error| format!("{error:#}").into())
         })
-    }
-}
-
-fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Domain(name)) => name == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
     }
 }
