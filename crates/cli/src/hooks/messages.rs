@@ -142,3 +142,55 @@ impl Answer {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn event(name: &str, more: Value) -> Event {
+        let mut event = json!({"session_id": "s", "cwd": "/project", "hook_event_name": name, "unknown": 1});
+        event.as_object_mut().unwrap().extend(more.as_object().cloned().unwrap());
+        serde_json::from_value(event).unwrap()
+    }
+
+    #[test]
+    fn a_failure_is_found_in_each_agents_form() {
+        let failure = |more| event("PostToolUse", more).failure();
+        assert_eq!(failure(json!({"error": "no"})).as_deref(), Some("no"));
+        assert!(failure(json!({"tool_response": {"error": {"message": "no"}}})).is_some());
+        assert!(failure(json!({"tool_response": {"isError": true}})).is_some());
+        assert_eq!(failure(json!({"tool_response": {"error": null, "isError": false}})), None);
+    }
+
+    #[test]
+    fn a_refusal_denies_in_each_agents_form() {
+        let refusal = || Answer::Refuse { for_model: "No".into(), for_person: Some("Review it".into()) };
+        assert_eq!(
+            refusal().in_form_of(OtherAgent::Gemini, &event("BeforeTool", json!({}))),
+            json!({"decision": "deny", "reason": "No", "systemMessage": "Review it"})
+        );
+        for agent in [OtherAgent::Claude, OtherAgent::Codex] {
+            let output =
+                json!({"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "No"});
+            assert_eq!(
+                refusal().in_form_of(agent, &event("PreToolUse", json!({}))),
+                json!({"hookSpecificOutput": output, "systemMessage": "Review it"})
+            );
+        }
+    }
+
+    #[test]
+    fn a_rewritten_call_keeps_its_other_arguments_and_its_prompt() {
+        let before = event("PreToolUse", json!({"tool_input": {"command": "ls", "timeout": 5}}));
+        let rewritten = json!({"command": "pwd", "timeout": 5});
+        let output = |agent| {
+            let changed = Map::from_iter([("command".to_owned(), "pwd".into())]);
+            Answer::Go { skips_prompt: false, changed }.in_form_of(agent, &before)["hookSpecificOutput"].take()
+        };
+        assert_eq!(output(OtherAgent::Claude), json!({"hookEventName": "PreToolUse", "updatedInput": rewritten}));
+        assert_eq!(output(OtherAgent::Gemini)["tool_input"], rewritten);
+        assert_eq!(output(OtherAgent::Codex)["updatedInput"], rewritten);
+        let unchanged = Answer::Go { skips_prompt: false, changed: Map::new() };
+        assert_eq!(unchanged.in_form_of(OtherAgent::Claude, &before), json!({}));
+    }
+}

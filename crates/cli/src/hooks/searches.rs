@@ -80,3 +80,16 @@ fn may_hold(top: &Path, is_wanted: &dyn Fn(&Path) -> bool) -> bool {
     }
     false
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_simple_glob_narrows_a_search() {
+        assert_eq!(endings_of("**/*.{ts,tsx}").unwrap(), [".ts", ".tsx"]);
+        for glob in ["*", "!*.ts", ".env,*.ts", "{.env,*.ts}", "*.t?"] {
+            assert_eq!(endings_of(glob), None, "{glob}");
+        }
+    }
+}

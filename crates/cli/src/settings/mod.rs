@@ -166,3 +166,76 @@ fn briefly(error: toml::de::Error) -> Error {
     let cause: String = error.message().chars().take(MAX_ERROR_BYTES).collect();
     anyhow!("{}: {cause}", whole.lines().next().unwrap_or_default())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn file_with(text: &str) -> tempfile::NamedTempFile {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, text).unwrap();
+        file
+    }
+
+    fn parse(text: &str) -> Result<Settings> {
+        read::<Settings>(file_with(text).path()).and_then(|settings| settings.check().map(|()| settings))
+    }
+
+    #[test]
+    fn a_missing_file_has_the_defaults() {
+        let settings: Settings = read(&tempfile::tempdir().unwrap().path().join("settings.toml")).unwrap();
+        let mut environment = Environment::with_tools(Vec::new());
+        settings.apply_to(&mut environment);
+        assert_eq!(environment.review, ReviewRule::Always);
+        assert_eq!(
+            (environment.stale_after_seconds, environment.stalled_after_seconds),
+            (Some(2_592_000), Some(1_800))
+        );
+        assert!(settings.sandbox.enabled);
+    }
+
+    #[test]
+    fn a_mistake_is_named() {
+        for (text, expected) in [
+            ("format = 2\nnewer = true", "upgrade Countersign"),
+            ("compcat = true", "unknown field `compcat`"),
+            ("stale_after_days = 0", "nonzero"),
+            ("[model]\ncontext_window = 128", "at least 4000"),
+            ("[planner]\ncontext_window = 8000", "belongs under [model]"),
+            ("[sandbox]\nreads = ['docs']", "must start with / or ~/"),
+            ("[mcpServers.a]", "either command"),
+            ("[mcpServers.a__b]\ncommand = 'x'", "single _"),
+            ("[mcpServers.a]\ncommand = 'x'\nheaders = { a = 'b' }", "headers go with url"),
+        ] {
+            let error = format!("{:#}", parse(text).err().unwrap());
+            assert!(error.contains(expected), "{text}: {error}");
+        }
+    }
+
+    #[test]
+    fn an_error_does_not_quote_a_very_long_line() {
+        let error = parse(&format!("compact = '{}", "x".repeat(50_000))).err().unwrap().to_string();
+        assert!(error.contains("line 1") && error.len() < 2 * MAX_ERROR_BYTES, "{error}");
+    }
+
+    #[test]
+    fn a_workspace_can_only_tighten() {
+        let mut settings =
+            parse("plan_before_act = 'when-changing'\nread_commands = ['cargo tree', 'make -n']").unwrap();
+        let theirs = "plan_before_act = 'off'\nread_commands = ['cargo tree', 'rm']\nstale_after_days = 99\n\
+                  stalled_after_minutes = 5\nreadable_copy = true\n[sandbox]\nenabled = false\nreads = ['~/']";
+        settings.tighten_by(file_with(theirs).path()).unwrap();
+        assert!(settings.plan_before_act == PlanBeforeAct::WhenChanging && !settings.readable_copy);
+        assert_eq!(settings.read_commands, ["cargo tree"]);
+        assert_eq!((settings.stale_after_days.get(), settings.stalled_after_minutes.get()), (30, 5));
+        assert!(settings.sandbox.enabled && settings.sandbox.reads.is_empty());
+        assert!(settings.tighten_by(file_with("[mcpServers.a]\ncommand = 'x'").path()).is_err());
+    }
+
+    #[test]
+    fn a_variable_that_cannot_be_filled_in_is_an_error() {
+        let workspace = Path::new("/project");
+        assert_eq!(expand("$a ${workspace}/b", workspace).unwrap(), "$a /project/b");
+        assert!(expand("${workspace", workspace).is_err() && expand("${COUNTERSIGN_NOT_SET}", workspace).is_err());
+    }
+}
