@@ -1,6 +1,6 @@
 /** `/plan`, `/plans` and the shortcut. */
 import type { ExtensionCommandContext, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { isOver, messageOf, type Phase, type TableView } from "#countersign";
+import { messageOf, type WaitsFor } from "#countersign";
 import { compactAndApprove } from "./compacted.ts";
 import { draw, standing, visible } from "./draw.ts";
 import { arrive, handOff, takeArrival } from "./fresh.ts";
@@ -13,8 +13,6 @@ import { StoredPlans } from "./stored.ts";
 const PLAN = "Plan first, and hold the agent to what you approve. /plan off leaves";
 const PLANS = "List this folder's plans, and open one";
 const SHORTCUT = "Enter or leave plan mode, or bring up the plan that is under way";
-
-const canGoOn = (phase: Phase): boolean => phase === "failed" || !isOver(phase);
 
 /** Pi numbers a command when another extension has one of the same name. */
 function planCommand(host: PlanMode): string {
@@ -34,8 +32,7 @@ function goOn(host: PlanMode, ctx: ExtensionContext): void {
 /** What the person does in the page starts and stops the agent, as it would in Pi. */
 async function followPage(host: PlanMode, ctx: ExtensionContext): Promise<void> {
   await host.refresh(ctx);
-  const phase = host.plan(ctx)?.phase();
-  const hasWork = phase === "running" || phase === "planning";
+  const hasWork = host.plan(ctx)?.waitsFor() === "agent";
   if (hasWork && ctx.isIdle()) goOn(host, ctx);
   else if (!hasWork && !ctx.isIdle()) ctx.abort();
 }
@@ -44,14 +41,13 @@ async function reviewAndGoOn(host: PlanMode, ctx: ExtensionContext): Promise<voi
   const head = (): string | undefined => host.plan(ctx)?.use((session) => session.head().hash);
   const before = head();
   await review(host, ctx);
-  const phase = host.plan(ctx)?.phase();
-  if (head() !== before && (phase === "running" || phase === "planning")) goOn(host, ctx);
+  if (head() !== before && host.plan(ctx)?.waitsFor() === "agent") goOn(host, ctx);
 }
 
 /** Whether there is a plan to review, answer, pause, resume or retry. */
 function isUnderWay(host: PlanMode, ctx: ExtensionContext): boolean {
-  const phase = host.plan(ctx)?.phase() ?? "planning";
-  return phase !== "planning" && canGoOn(phase);
+  const plan = host.plan(ctx);
+  return plan !== undefined && plan.phase() !== "planning" && plan.waitsFor() !== "nothing";
 }
 
 /** An approval that had to wait may no longer hold, and the person is then asked again. */
@@ -105,21 +101,24 @@ async function plan(host: PlanMode, words: string, ctx: ExtensionCommandContext)
   );
 }
 
-/** By the line that describes each. One that cannot be read has no view. */
+/** By the line that describes each. One that cannot be read has only its id. */
 function storedPlans(
   host: PlanMode,
   ctx: ExtensionContext,
-): Map<string, { id: string; shown?: TableView }> {
+): Map<string, { id: string; waitsFor?: WaitsFor }> {
   const stored = new StoredPlans(host, ctx);
-  const found = new Map<string, { id: string; shown?: TableView }>();
+  const found = new Map<string, { id: string; waitsFor?: WaitsFor }>();
   for (const id of stored.ids()) {
     try {
-      const shown = stored.inspect(id, (session) => session.tableView());
+      const [shown, waitsFor] = stored.inspect(
+        id,
+        (session) => [session.tableView(), session.waitsFor()] as const,
+      );
       // A guarded call was made, and no plan was proposed. /plan-log has those.
       if (shown.view.phase === "answered") continue;
       const title = (shown.view.card?.title ?? shown.view.request).replace(/\s+/g, " ");
       const brief = title.length > 60 ? `${title.slice(0, 60).toWellFormed()}…` : title;
-      found.set(`${id}  ${standing(shown)}  ${brief}`, { id, shown });
+      found.set(`${id}  ${standing(shown)}  ${brief}`, { id, waitsFor });
     } catch (error) {
       found.set(visible(`${id}  unreadable  ${messageOf(error)}`), { id });
     }
@@ -133,8 +132,9 @@ async function plans(host: PlanMode, ctx: ExtensionCommandContext): Promise<void
   if (!ctx.hasUI) return say(ctx, [...found.keys()].join("\n"));
   const picked = found.get((await ctx.ui.select("This folder's plans", [...found.keys()])) ?? "");
   if (!picked) return;
-  const { id, shown } = picked;
-  if (shown && !canGoOn(shown.view.phase)) return show(host.pi, ctx, draw(shown));
+  const { id, waitsFor } = picked;
+  if (waitsFor === "nothing")
+    return show(host.pi, ctx, new StoredPlans(host, ctx).inspect(id, draw));
   host.open(ctx, id);
   await reviewAndGoOn(host, ctx);
 }

@@ -1,6 +1,6 @@
 /** A plan's revisions and past calls as rows of text. */
-import type { Activity, Change, TableView, View } from "#countersign";
-import { cautions, changes, items, plan, type Row } from "./draw.ts";
+import type { Activity, Line, TableRow, View } from "#countersign";
+import { items, type Row, rowsOf } from "./draw.ts";
 
 const AUTHORS = { model: "the agent", person: "you", amendment: "an amendment" };
 
@@ -24,17 +24,14 @@ export function history({ id, card, revisions }: View): Row[] {
   ];
 }
 
-export function revisionCard(
-  number: number,
-  { card, changes: rows }: { card: NonNullable<View["card"]>; changes: TableView["changes"] },
-): Row[] {
-  return [title(`Revision ${number}, for reading only`), ...plan(card, rows), ...cautions(card)];
+export function revisionCard(number: number, lines: Line[], changes: TableRow[]): Row[] {
+  return [title(`Revision ${number}, for reading only`), ...rowsOf(lines, { changes }).slice(1)];
 }
 
-export function difference(from: number, to: number, list: Change[]): Row[] {
+export function difference(from: number, to: number, lines: Line[]): Row[] {
   if (from === to) return [title(`There is no other revision to compare ${to} with.`)];
-  if (list.length === 0) return [title(`Revisions ${from} and ${to} do not differ.`)];
-  return [title(`From revision ${from} to ${to}`), ...changes(list)];
+  if (lines.length === 0) return [title(`Revisions ${from} and ${to} do not differ.`)];
+  return [title(`From revision ${from} to ${to}`), ...rowsOf(lines)];
 }
 
 export function stoppedCalls(calls: Activity[]): Row[] {

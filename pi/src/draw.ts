@@ -1,13 +1,13 @@
-/** The component's views as rows of text. */
-import type {
-  Card,
-  Change,
-  GrantLine,
-  Report,
-  ReportLine,
-  TableRow,
-  TableView,
-  View,
+/** The component's lines as rows, which Pi wraps and colours. */
+import {
+  type Control,
+  type Core,
+  type Line,
+  type Session,
+  type TableRow,
+  type TableView,
+  type ViewPart,
+  withCore,
 } from "#countersign";
 import { countOf, layOut, numbered, type NumberedRow } from "./table.ts";
 
@@ -24,9 +24,9 @@ export interface Row {
 
 type Text = string | undefined;
 
-const heading = (text: string): Row[] => [
+const heading = (text: string, marker = ""): Row[] => [
   { marker: "", text: "" },
-  { marker: "", text, tone: "heading" },
+  { marker, text, tone: "heading" },
 ];
 
 export function items(marker: string, ...texts: Text[]): Row[] {
@@ -51,141 +51,58 @@ export function editedRows(ticked: number, total: number, rows: NumberedRow[]): 
   ];
 }
 
-function grants(marker: string, lines: GrantLine[]): Row[] {
-  return lines.flatMap(({ text, used, content }) => [
-    ...items(marker, used ? `${text} (${used})` : text),
-    ...items(`${" ".repeat(marker.length)}| `, ...content),
-  ]);
+/** Fills the places that the lines leave for tables. */
+export function rowsOf(lines: Line[], tables: Partial<TableView> = {}): Row[] {
+  return lines.flatMap(({ kind, margin: marker, text }): Row[] => {
+    switch (kind) {
+      case "heading":
+        return heading(text, marker);
+      case "warning":
+        return [{ marker, text, tone: "warning" }];
+      case "changes-table":
+        return table(text, tables.changes ?? []);
+      case "values-table":
+        return table(text, tables.values ?? []);
+      case "preview":
+        return [];
+      default:
+        return [{ marker, text }];
+    }
+  });
 }
 
-export function changes(list: Change[]): Row[] {
-  return list.flatMap(({ subject, widened, before, after }) => [
-    ...(widened ? items("  ! ", `${subject} (widened)`) : items("  ", subject)),
-    ...items("    - ", before),
-    ...items("    + ", after),
-  ]);
-}
+/** Whoever is offered one of these must see what the run may still do. */
+const RUN_CONTROLS: Control[] = ["pause", "resume", "retry", "review-again"];
 
-const notes = (list: { text: string }[]): string[] => list.map(({ text }) => text);
-
-/** The planner's approach and findings are sections of the context. Any other text there has no heading. */
-function partsOf(context: string): Record<string, string | undefined> {
-  const parts = /^(?:## Approach\n+(?<approach>.*?))?(?:(?:^|\n+)## Findings\n+(?<findings>.*))?$/s;
-  return parts.exec(context)?.groups ?? { other: context };
-}
-
-export function plan(card: Card, rows: TableRow[]): Row[] {
-  const { approach, findings, other } = partsOf(card.context);
-  const steps = card.steps.flatMap((step) => [
-    ...items(step.state === "done" ? "  [x] " : "  [ ] ", `${step.id}: ${step.action}`),
-    ...items("      | ", step.details),
-    ...items("      after: ", step.after && (step.after.join(", ") || "no other step")),
-    ...items("      expects: ", step.tools.join(", ")),
-    ...grants("      may: ", step.grants),
-    ...items("      done when: ", step.doneWhen),
-    ...items("      check: ", step.check),
-  ]);
-  return [
-    { marker: "Plan: ", text: card.title, tone: "heading" },
-    ...items("      ", card.goal, card.size),
-    ...section("Approach", items("  | ", approach)),
-    ...section("Findings", items("  | ", findings)),
-    ...table("Changes", rows),
-    ...section("Sites", items("  ", ...card.sites)),
-    ...section("At any step it may", grants("  - ", card.grants)),
-    ...section("Steps", steps),
-    ...section("Memory", items("  ", ...card.memory)),
-    ...section("Schedule", items("  ", ...card.schedule)),
-    ...section("Out of scope", items("  - ", ...card.outOfScope)),
-    ...section("Risks, as the plan lists them", items("  - ", ...card.risks)),
-    ...section("Open questions", items("  ? ", ...notes(card.questions))),
-    ...section("Context", items("  | ", other)),
-  ];
-}
-
-/** Last, where it is seen however long the plan is. */
-export function cautions(card: Card): Row[] {
-  return [
-    ...section("May not be undoable", items("  ! ", ...card.irreversible)),
-    ...section("Warnings", items("  ! ", ...notes(card.warnings))),
-    ...section("It cannot be approved as it is", items("  ! ", ...card.obstacles)),
-    ...heading(`Revision ${card.revision}`),
-  ];
-}
-
-function proposal(view: View, card: Card, rows: TableRow[]): Row[] {
-  return [
-    ...plan(card, rows),
-    ...section("Guessed in reading the plan", items("  - ", ...view.notes)),
-    ...section("Changes in this revision", changes(view.changes)),
-    ...section("A reviewer model says", items("  | ", view.critique)),
-    ...section("Advice", items("  - ", ...notes(card.lints))),
-    ...section("Notice", items("  | ", view.message)),
-    ...cautions(card),
-  ];
-}
-
-function report(found: Report): Row[] {
-  const steps = (marker: string, lines: ReportLine[]): Row[] =>
-    lines.flatMap(({ step, evidence, claim }) => [
-      ...items(marker, step),
-      ...items("      ", evidence),
-      ...items("      the agent says: ", claim),
-    ]);
-  return [
-    ...section("Done", steps("  [x] ", found.done)),
-    ...section("Not done", steps("  [ ] ", found.notDone)),
-    ...section("Changes made", items("  - ", ...found.changes)),
-    ...section("Calls that failed", items("  - ", ...found.failures)),
-    ...section("These may or may not have happened", items("  ! ", ...found.unknown)),
-    ...(found.refused > 0 ? heading(`Calls refused: ${found.refused}`) : []),
-  ];
-}
-
-function modelUse({ role, requests, input, cached, output }: TableView["models"][number]): string {
-  const counted = requests === 1 ? "1 request" : `${requests} requests`;
-  return `${role} tokens: ${input} in (${cached} cached), ${output} out, in ${counted}`;
-}
-
-/** What a person needs to see of a session, in its present phase. */
-export function draw({ view, changes: rows, values, models }: TableView): Row[] {
-  const { card, waiting, phase } = view;
-  if (waiting) {
-    const amends = waiting.kind === "amendment";
-    const why = amends ? "The plan does not allow this. The agent says" : "Why";
-    return [
-      { marker: "", text: "The run needs you", tone: "heading" },
-      ...items("  ", waiting.subject),
-      ...(values.length > 0
-        ? table("Values to confirm", values)
-        : items("    | ", ...waiting.values)),
-      ...section(why, items("  | ", waiting.reason)),
-      ...(amends && card
-        ? [...section("The smallest change to the plan", changes(view.changes)), ...cautions(card)]
-        : []),
-    ];
-  }
-  if (card && (phase === "proposed" || phase === "questions")) return proposal(view, card, rows);
-  // Whoever resumes or retries a run must see what it may still do.
-  const canGoOn = ["running", "paused", "stalled", "failed"].includes(phase);
-  return [
-    ...(card && canGoOn
-      ? [...plan(card, rows), ...cautions(card)]
-      : [
-          { marker: "Plan: ", text: card?.title ?? view.request, tone: "heading" as const },
-          ...table("Changes", rows),
-        ]),
-    ...section("Questions", items("  ? ", ...notes(view.questions))),
-    ...heading(`State: ${phase}`),
-    ...items("  | ", view.message),
-    ...(view.report ? report(view.report) : []),
-    ...section("Record", items("  ", ...models.map(modelUse))),
-  ];
+/** What a person needs to see of a session, as it stands. */
+export function draw(session: Session, { layout }: Core): Row[] {
+  const shown = session.tableView();
+  const { card, waiting, phase, message, request } = shown.view;
+  const part = (name: ViewPart): Row[] => rowsOf(layout.sessionLines(session, name), shown);
+  const whole = (): Row[] => {
+    if (waiting) return part("waiting");
+    if (card && (phase === "proposed" || phase === "questions")) {
+      // A model can have written a notice, so none comes between the card and its question.
+      return [...section("Notice", items("  | ", message)), ...part("proposal")];
+    }
+    const plan =
+      card && session.controls().some((control) => RUN_CONTROLS.includes(control))
+        ? part("card")
+        : [
+            ...heading(card?.title ?? request, "Plan: "),
+            ...table("Changes", shown.changes),
+            ...part("questions"),
+          ];
+    const state = [...heading(`State: ${phase}`), ...items("  | ", message)];
+    return [...plan, ...state, ...part("report"), ...part("record")];
+  };
+  // It starts with a heading, which needs no empty row before it there.
+  return whole().slice(1);
 }
 
 /** Each line of a row, as the marker or indent before it and its text. `wrap` may split lines further. */
 export function lines(row: Row, wrap = (line: string): string[] => [line]): [string, string][] {
-  const indent = row.marker.endsWith("| ") ? row.marker : " ".repeat(row.marker.length);
+  const indent = /(\| |│)$/.test(row.marker) ? row.marker : " ".repeat(row.marker.length);
   const split = row.text.replaceAll("\t", "    ").split("\n").flatMap(wrap);
   return split.map((text, at) => [at === 0 ? row.marker : indent, text]);
 }
@@ -209,7 +126,5 @@ export function standing({ view, changes: rows }: TableView): string {
 
 /** For text that did not come from a view, and so may hold control characters. */
 export function visible(text: string): string {
-  const spell = (found: string): string =>
-    `<U+${found.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}>`;
-  return text.replace(/(?!\n)[\p{Cc}\p{Cf}]/gu, spell);
+  return withCore(({ layout }) => layout.visible(text.toWellFormed()));
 }

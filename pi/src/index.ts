@@ -1,6 +1,6 @@
 /** Countersign for the Pi coding agent. Every rule is in the component; this only observes, asks and draws. */
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { isOver, messageOf, withCore } from "#countersign";
+import { messageOf, withCore } from "#countersign";
 import { refuseChanges } from "./broken.ts";
 import { Changes } from "./changes.ts";
 import { handOffSoon, registerCommands } from "./commands.ts";
@@ -26,11 +26,11 @@ async function receive(
 ): Promise<Hidden | undefined> {
   host.request = prompt;
   host.endUnplanned(ctx);
-  const phase = host.plan(ctx)?.phase();
-  if (phase === undefined || isOver(phase)) {
+  const plan = host.plan(ctx);
+  if (!plan || plan.isOver()) {
     if (host.guard) host.forgetPlan();
     else host.start(ctx, prompt);
-  } else if (phase !== "planning" && phase !== "running") {
+  } else if (plan.waitsFor() !== "agent") {
     if (ctx.hasUI) await review(host, ctx);
     if (host.handoff) ctx.abort();
     return statusMessage(host, ctx);
@@ -60,7 +60,7 @@ function followRuns(host: PlanMode, guidance: string): void {
   pi.on("message_end", ({ message }, ctx) => {
     if (message.role !== "assistant" || !host.isOpen) return;
     const plan = host.plan(ctx);
-    if (!plan || isOver(plan.phase())) return;
+    if (!plan || plan.isOver()) return;
     const used = modelUse(plan.phase() === "planning" ? "planner" : "executor", message.usage);
     try {
       plan.use((session) => session.reportModelUse(used));
@@ -75,10 +75,9 @@ function followRuns(host: PlanMode, guidance: string): void {
     if (!plan) return;
     if (aborted) plan.pause();
     await host.refresh(ctx);
-    const phase = plan.phase();
-    if (phase === "running")
+    if (plan.phase() === "running")
       say(ctx, "The plan is not finished. Tell the agent to go on, or type /plan.");
-    else if (ctx.hasUI && phase !== "planning" && !isOver(phase)) {
+    else if (ctx.hasUI && plan.waitsFor() !== "agent" && !plan.isOver()) {
       say(ctx, "The plan waits for you. Type /plan when you are ready.");
     }
   });

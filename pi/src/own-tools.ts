@@ -30,7 +30,7 @@ async function carryOut(
   const amended = call.tool === "request_amendment" && (await changes.settleAmended(plan, ctx));
   const phase = plan.phase();
   const hasEnded = phase !== before && ["completed", "failed"].includes(phase);
-  if (hasEnded) show(host.pi, ctx, draw(plan.tableView()));
+  if (hasEnded) show(host.pi, ctx, plan.use(draw));
   await host.refresh(ctx);
   return {
     content: [{ type: "text", text: amended ? amended.text : text }],

@@ -69,11 +69,14 @@ function showHistory(host: PlanMode, typed: string, ctx: ExtensionContext): void
   const stored = new StoredPlans(host, ctx);
   const { id, words } = choosePlan(host, stored, typed);
   const [number] = numbersIn(words, 1, "/plan-history [ID] [REVISION]");
-  const rows = stored.inspect(id, (session) => {
+  const rows = stored.inspect(id, (session, { layout }) => {
     if (number === undefined) return history(session.view());
-    return revisionCard(
-      number,
-      withRevision(session, number, (plan) => plan.tableCard(stored.tools)),
+    return withRevision(session, number, (plan) =>
+      revisionCard(
+        number,
+        layout.planLines(plan, stored.tools),
+        plan.tableCard(stored.tools).changes,
+      ),
     );
   });
   show(host.pi, ctx, rows);
@@ -83,11 +86,11 @@ function showDiff(host: PlanMode, typed: string, ctx: ExtensionContext): void {
   const stored = new StoredPlans(host, ctx);
   const { id, words } = choosePlan(host, stored, typed);
   const numbers = numbersIn(words, 2, "/plan-diff [ID] [FROM [TO]]");
-  const rows = stored.inspect(id, (session) => {
+  const rows = stored.inspect(id, (session, { layout }) => {
     const newest = session.view().revisions.at(-1);
     const [from = newest?.parent ?? newest?.number ?? 1, to = newest?.number ?? 1] = numbers;
     const changes = withRevision(session, from, (earlier) =>
-      withRevision(session, to, (later) => later.diff(earlier, stored.tools)),
+      withRevision(session, to, (later) => layout.diffLines(later, earlier, stored.tools)),
     );
     return difference(from, to, changes);
   });

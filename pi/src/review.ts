@@ -59,7 +59,7 @@ class ReviewPrompt {
     const terms = [`Workspace: ${workspace}`, `Carried out by: ${model ?? "no model"}`];
     const isApproval = this.view.phase === "proposed";
     return [
-      ...(this.edits.isEmpty ? draw(this.#shown) : this.edits.draw()),
+      ...(this.edits.isEmpty ? this.#plan.use(draw) : this.edits.draw()),
       ...(isApproval ? terms.map((text) => ({ marker: "  ", text: visible(text) })) : []),
       ...items("  ! ", this.#isScheduled ? NO_TIMER : undefined),
       // The page in a browser lets a schedule be approved.
@@ -223,9 +223,12 @@ class ReviewPrompt {
   }
 }
 
-const SETTLED = ["planning", "running", "completed", "rejected", "cancelled"];
+function isSettled(plan: OpenSession): boolean {
+  const waitsFor = plan.waitsFor();
+  return waitsFor === "agent" || waitsFor === "nothing";
+}
 
-/** Asks until the person has settled the matter or put it off. With nobody there, it only shows the plan. */
+/** Asks until the person has decided, or has put it off. With nobody there, it only shows the plan. */
 export function review(host: PlanMode, ctx: ExtensionContext): Promise<void> {
   return host.browser.whileReviewing(() => askUntilSettled(host, ctx));
 }
@@ -237,7 +240,7 @@ async function askUntilSettled(host: PlanMode, ctx: ExtensionContext): Promise<v
     await host.refresh(ctx);
     const plan = host.plan(ctx);
     if (!plan) return;
-    if (changed.aborted && SETTLED.includes(plan.phase())) return;
+    if (changed.aborted && isSettled(plan)) return;
     changed = host.browser.nextChange;
     const prompt = new ReviewPrompt(host, ctx, plan, edits);
     edits = prompt.edits;
@@ -265,7 +268,7 @@ async function askUntilSettled(host: PlanMode, ctx: ExtensionContext): Promise<v
     if (host.plan(ctx)?.environment.model !== shownIn) continue;
     try {
       await choices[picked]?.();
-      if (host.handoff || picked === "Pause" || SETTLED.includes(plan.phase())) break;
+      if (host.handoff || picked === "Pause" || isSettled(plan)) break;
     } catch (error) {
       if (plan.isClosed) throw error;
       say(ctx, visible(messageOf(error)), "warning");

@@ -197,7 +197,7 @@ test("an MCP server's tools are gated, in a fresh session too, through to a retr
   card.reply("Approve and run in a fresh session");
   assert.match(
     await pi.answer("Approve the change to the plan"),
-    /b\.txt.*\(widened\)|widened[^]*b\.txt/,
+    /b\.txt.*\(WIDENED\)|WIDENED[^]*b\.txt/,
   );
   assert.match(await pi.answer("Confirm"), /It is right/);
   await pi.notice(/State: failed/);

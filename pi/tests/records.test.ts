@@ -37,7 +37,7 @@ test("a plan is criticised, compared, exported, and run after a compaction, with
   await pi.notice(/local\/other gave no critique: .*No such model/);
   await pi.answer("Ask for a critique");
   const card = await pi.answer("Not now");
-  assert.match(card, /A reviewer model says\n {2}\| Too wide<U\+001B>\[2J\n {2}\| Warnings\n/);
+  assert.match(card, /A reviewer model's advice\n {2}\| Too wide<U\+001B>\[2J\n {2}\| Warnings\n/);
   const asked = desk.requests().at(-1);
   assert.deepEqual([asked?.model, asked?.tools], ["other", undefined]);
   assert.match(JSON.stringify(asked), /You review a plan[^]*Request: Tidy notes\.txt/);
@@ -48,7 +48,7 @@ test("a plan is criticised, compared, exported, and run after a compaction, with
   assert.match(await pi.answer("Ask for changes"), /State: stale/);
   desk.says(plan("notes.txt"), { status: 400, body: "No summary today" });
   await pi.answer("Only the notes");
-  assert.doesNotMatch(await pi.answer(COMPACT), /A reviewer model says/);
+  assert.doesNotMatch(await pi.answer(COMPACT), /A reviewer model's advice/);
   await pi.notice(/not compacted, so nothing is approved/);
   assert.ok(!desk.events().includes("approved"));
   // Pi summarises the last turn apart from those before it.
@@ -70,8 +70,8 @@ test("a plan is criticised, compared, exported, and run after a compaction, with
     /Tidy\n {2}1 {2}\w{12} .* by the agent\n {2}2 .* by the agent, from 1\n/,
   );
   await shown("/plan-history 1", /Revision 1, for reading only[^]*write .*\*\*/);
-  assert.doesNotMatch(await shown("/plan-diff", /From revision 1 to 2\n/), /\*\*.*\(widened\)/);
-  await shown("/plan-diff 2 1", /From revision 2 to 1\n[^]*\(widened\)/);
+  assert.doesNotMatch(await shown("/plan-diff", /From revision 1 to 2\n/), /\*\*.*\(WIDENED\)/);
+  await shown("/plan-diff 2 1", /From revision 2 to 1\n[^]*\(WIDENED\)/);
   await shown("/plan-diff 1 3", /There is no revision 3\. The plan has 2\./);
   await shown("/plan-export plan.md", /saved in .*plan\.md, as markdown/);
   await shown("/plan-export first.txt json 1", /as json/);

@@ -12,7 +12,7 @@ const IN_A_TERMINAL = [
   ...["sh", "-c", `stty cols ${COLUMNS} rows ${ROWS}; exec "$@"`, "sh"],
 ];
 
-function sitDown(desk: Desk) {
+function openTerminal(desk: Desk) {
   const { child } = desk.launch([], { wrapper: IN_A_TERMINAL });
   const terminal = new xterm.Terminal({ cols: COLUMNS, rows: ROWS, allowProposedApi: true });
   const press = (keys: string): boolean => child.stdin.write(keys);
@@ -46,7 +46,7 @@ test("a person reads the card in Pi's terminal, puts it off, and approves it", a
   desk.says(
     propose("Say hello", step(disguised, { write: "hello.txt", bash: "make test" }), ...more),
   );
-  const pi = sitDown(desk);
+  const pi = openTerminal(desk);
   await pi.sees(/doer/);
   await pi.type("/plan Greet the world");
   const card = await pi.sees(
@@ -56,9 +56,11 @@ test("a person reads the card in Pi's terminal, puts it off, and approves it", a
 
   // The card is longer than the window, and can be read while the question is open.
   pi.press(PAGE_UP);
-  const top = await pi.sees(/Plan: Say hello[^]*- write “hello\.txt”/);
+  const top = await pi.sees(/At any step it may[^]*- write “hello\.txt”/);
   assert.match(top, /Greet<U\+001B>\[2J/);
   assert.doesNotMatch(top, /│ Revision 0000/);
+  pi.press(PAGE_UP);
+  await pi.sees(/Plan: Say hello[^]*At any step it may/);
 
   // Someone who was typing a message when the card came up approves nothing.
   pi.press(`just a moment${ENTER}`);

@@ -87,7 +87,7 @@ for (const [language, host] of Object.entries(HOSTS)) {
       sent,
       [ADA, BO].map((to) => ({ to, text: "Olá 👋" })),
     );
-    assert.match(printed, /Cannot be undone\n {2}.*ada@team\.example/);
+    assert.match(printed, /May not be undoable\n {2}.*ada@team\.example/);
     assert.match(printed, /Greet each one\n {2}\| Warnings\n/);
     assert.match(printed, /completed\. Two were greeted\n$/);
     assert.deepEqual(
@@ -141,7 +141,7 @@ for (const [language, host] of Object.entries(HOSTS)) {
     const { printed, requests, sent } = await play(t, host, script, "y\nn\ny\n");
     assert.deepEqual(sent, [{ to: ADA, text: "Olá 👋" }]);
     assert.match(requests.at(-1)?.messages.at(-2)?.content ?? "", /^The person said no/);
-    assert.match(printed, /To allow\n[^]*to: bo@team\.example\n[^]*\nwaiting\./);
+    assert.match(printed, /The run needs you\n[^]*to: bo@team\.example\n[^]*\nwaiting\./);
   });
 
   test(`the ${language} host takes silence for no approval`, async (t) => {

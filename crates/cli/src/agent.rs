@@ -16,7 +16,7 @@ use crate::progress::ProgressPrinter;
 use crate::review::{OpenCopy, Page};
 use crate::setup::Setup;
 use crate::store::{self, RunLocation, Writer};
-use crate::terminal::Words;
+use crate::terminal::StreamedWords;
 use crate::{changes, known_models};
 
 /// Who the agent turns to when it cannot go on alone.
@@ -248,7 +248,8 @@ impl<'a> Agent<'a> {
     fn call_model(&mut self, request: HttpRequest) -> Result<()> {
         let is_watched = self.attendance != Attendance::Unattended;
         let phase = self.core.phase(self.session)?;
-        let mut words = if is_watched { Words::awaited(phase != Phase::Running) } else { Words::default() };
+        let mut words =
+            if is_watched { StreamedWords::awaited(phase != Phase::Running) } else { StreamedWords::default() };
         let on_words = |text: &str| words.push(if is_watched { text } else { "" });
         let is_interrupted =
             || interrupt::pending().is_some() || self.page.as_ref().is_some_and(Page::has_unanswered_command);

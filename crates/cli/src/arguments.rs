@@ -282,6 +282,16 @@ pub(crate) enum Conversation {
     Fresh,
 }
 
+impl Conversation {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Kept => "kept",
+            Self::Compacted => "compacted",
+            Self::Fresh => "fresh",
+        }
+    }
+}
+
 /// These are stored with a session, so that it resumes with the same model.
 #[derive(Args, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ModelFlags {
@@ -375,4 +385,60 @@ pub(crate) struct Replay {
     pub(crate) guard: Vec<String>,
     /// One JSON object a line: a call, {"done": ID} or {"reopen": ID}. - is standard input
     pub(crate) calls: PathBuf,
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+    use clap::error::ErrorKind;
+
+    use super::*;
+
+    fn parse(line: &str) -> Result<Arguments, ErrorKind> {
+        Arguments::try_parse_from(["countersign"].into_iter().chain(line.split_whitespace()))
+            .map_err(|error| error.kind())
+    }
+
+    #[test]
+    fn the_commands_are_declared_consistently() {
+        Arguments::command().debug_assert();
+    }
+
+    #[test]
+    fn flags_that_do_not_go_together_are_bad_usage() {
+        for (line, expected) in [
+            ("run", ErrorKind::MissingRequiredArgument),
+            ("run --plan a.md --brief b.md", ErrorKind::ArgumentConflict),
+            ("approve 1a2b --later-runs", ErrorKind::MissingRequiredArgument),
+            ("show 1a2b --markdown --json", ErrorKind::ArgumentConflict),
+            ("review --stdio", ErrorKind::MissingRequiredArgument),
+            ("export a.md --format json --force", ErrorKind::MissingRequiredArgument),
+            ("install pi", ErrorKind::InvalidValue),
+        ] {
+            assert_eq!(parse(line).err(), Some(expected), "{line}");
+        }
+    }
+
+    #[test]
+    fn approve_passes_a_revision_only_if_one_is_typed() {
+        for (line, revision) in [("approve 1a2b", None), ("approve 1a2b ffff", Some("ffff"))] {
+            let Some(Command::Approve(approve)) = parse(line).unwrap().command else { panic!("{line}") };
+            assert_eq!(Stored::from(approve).options.approve.as_deref(), revision);
+        }
+    }
+
+    #[test]
+    fn a_new_server_replaces_both_the_preset_and_the_address() {
+        let earlier = parse("--model small --url http://127.0.0.1:1 --compact").unwrap().model;
+        let merged = parse("--preset ollama").unwrap().model.over(&earlier);
+        assert!(merged == parse("--model small --preset ollama --compact").unwrap().model);
+        assert!(ModelFlags::default().over(&earlier) == earlier);
+    }
+
+    #[test]
+    fn a_conversation_is_named_as_it_is_typed() {
+        for conversation in Conversation::value_variants() {
+            assert_eq!(Conversation::from_str(conversation.name(), false), Ok(*conversation));
+        }
+    }
 }

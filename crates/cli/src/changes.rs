@@ -46,7 +46,7 @@ pub(crate) fn say_whole_diff(edits: &Edits) -> Result<bool> {
     let diffs = edits.whole_diff()?;
     let can_be_undone = diffs.iter().any(|diff| !diff.in_git_folder);
     if can_be_undone {
-        terminal::show(&format!("\nAll that it changed\n{}", draw::file_diffs(&diffs, LINES_AT_THE_END)));
+        terminal::show(&format!("\nAll that it changed\n{}", draw::file_diffs(&diffs, Some(LINES_AT_THE_END))));
     }
     Ok(can_be_undone)
 }
@@ -57,7 +57,7 @@ pub(crate) fn show(id: Option<&str>) -> Result<()> {
     if diffs.is_empty() {
         say(&format!("Session {} has no changes to files.", id_of(&folder)));
     } else {
-        terminal::print_drawn(&format!("Session {}\n{}", id_of(&folder), draw::file_diffs(&diffs, usize::MAX)))?;
+        terminal::print_drawn(&format!("Session {}\n{}", id_of(&folder), draw::file_diffs(&diffs, None)))?;
     }
     say_if_unconfined(&place);
     Ok(())

@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
+use countersign_host::layout::ViewPart;
 use countersign_host::review::{PastRun, Phase, RunOutcome, View};
 use countersign_host::sessions::Restart;
 use countersign_host::{Countersign, Session};
@@ -35,11 +36,11 @@ const LOCK_TRIES: usize = 4;
 /// Longer than another `run-due` holds a session before it starts the run.
 const HELD_UP_MILLISECONDS: i64 = 5 * 60 * 1000;
 
-struct News {
+struct RunNews {
     text: String,
     json: Value,
     went_well: bool,
-    is_for_the_person: bool,
+    goes_to_standard_error: bool,
 }
 
 pub(crate) fn run(core: &mut Countersign, output: Output) -> Result<ExitCode> {
@@ -52,7 +53,7 @@ pub(crate) fn run(core: &mut Countersign, output: Output) -> Result<ExitCode> {
             Ok(None) => {}
             Ok(Some(news)) => {
                 is_incomplete |= !news.went_well;
-                if news.is_for_the_person {
+                if news.goes_to_standard_error {
                     say(&news.text);
                 } else if !output.json {
                     print(&news.text)?;
@@ -96,7 +97,7 @@ pub(crate) fn obstacle(folder: &Path) -> Option<String> {
 }
 
 /// `None` if nothing happened. After an error nothing is stored, so the run is still due and the approval stands.
-fn attend(core: &mut Countersign, folder: &Path) -> Result<Option<News>> {
+fn attend(core: &mut Countersign, folder: &Path) -> Result<Option<RunNews>> {
     if RunLocation::read(folder).is_ok_and(|place| place.host.is_some()) {
         return Ok(None);
     }
@@ -151,13 +152,15 @@ fn attend(core: &mut Countersign, folder: &Path) -> Result<Option<News>> {
     }
     let went_well =
         runs::went_well(&after, phase, false) && ended.iter().all(|run| run.outcome == RunOutcome::Succeeded);
-    let latest = core.runs_ended(session)?;
-    Ok(Some(News {
-        text: describe(&after, &ended, &notices)
-            + &if went_well { String::new() } else { next_step(&after, phase, latest) },
+    let mut text = describe(&after, &ended, &notices);
+    if !went_well {
+        text += &next_step(core, session, &after.id, phase)?;
+    }
+    Ok(Some(RunNews {
+        text,
         json: json::session(core, session, &after, &record.place)?,
         went_well,
-        is_for_the_person: !went_well || !notices.is_empty() || ended.iter().any(|run| run.condition_met),
+        goes_to_standard_error: !went_well || !notices.is_empty() || ended.iter().any(|run| run.condition_met),
     }))
 }
 
@@ -224,19 +227,19 @@ fn describe(view: &View, ended: &[&PastRun], notices: &[String]) -> String {
     format!("{}  {:<10} {title}{body}", view.id, draw::state(view))
 }
 
-/// `latest` is the number of the last run that ended.
-fn next_step(view: &View, phase: Phase, latest: u32) -> String {
-    match phase {
-        Phase::Scheduled | Phase::Completed if latest == 0 => String::new(),
-        Phase::Scheduled | Phase::Completed => {
-            format!("\n  For the report: countersign show {} --run {latest}", view.id)
-        }
-        _ => format!("{}\n\nNothing more runs until you act: countersign resume {}", needs(view), view.id),
+fn next_step(core: &mut Countersign, session: Session, id: &str, phase: Phase) -> Result<String> {
+    if matches!(phase, Phase::Scheduled | Phase::Completed) {
+        return Ok(match core.runs_ended(session)? {
+            0 => String::new(),
+            latest => format!("\n  For the report: countersign show {id} --run {latest}"),
+        });
     }
-}
-
-fn needs(view: &View) -> String {
-    if view.waiting.is_some() { format!("\n{}", draw::waiting(view, &[], &[])) } else { String::new() }
+    let mut question =
+        draw::waiting(&core.session_lines(session, ViewPart::Waiting)?, &core.table_view(session)?.values, &[]);
+    if !question.is_empty() {
+        question.insert(0, '\n');
+    }
+    Ok(format!("{question}\n\nNothing more runs until you act: countersign resume {id}"))
 }
 
 fn report_obstacle(folder: &Path, error: &anyhow::Error) {
@@ -268,4 +271,15 @@ fn is_younger(path: &Path, age: Duration) -> bool {
 fn quoted(word: &str) -> String {
     let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c));
     if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''").replace('%', r"'\%'")) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_stays_one_word_in_a_crontab() {
+        assert_eq!(quoted("/usr/bin/countersign"), "/usr/bin/countersign");
+        assert_eq!(quoted("/Ada's 100%"), r"'/Ada'\''s 100'\%''");
+    }
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Error, Result, ensure};
+use countersign_host::layout::ViewPart;
 use countersign_host::review::Phase;
 use countersign_host::{Countersign, case_name};
 use serde_json::json;
@@ -15,9 +16,10 @@ use crate::{checkpoint, clock, draw, due, json, review};
 
 pub(crate) fn list(core: &mut Countersign, output: Output) -> Result<()> {
     let (sessions, unusable) = every_session(core)?;
-    let pending = sessions.iter().filter(|(_, opened)| json::is_pending(&opened.view)).count();
+    let pending = sessions.iter().filter(|(_, opened)| json::is_pending(&opened.view, opened.waits_for)).count();
     if output.json {
-        let sessions: Vec<_> = sessions.iter().map(|(_, opened)| json::summary(&opened.view, &opened.place)).collect();
+        let sessions: Vec<_> =
+            sessions.iter().map(|(_, opened)| json::summary(&opened.view, opened.waits_for, &opened.place)).collect();
         print_json(&json!({"pending": pending, "sessions": sessions}))?;
         return require_all_read(unusable);
     }
@@ -37,9 +39,10 @@ pub(crate) fn schedules(core: &mut Countersign, output: Output) -> Result<()> {
     let (mut sessions, unusable) = every_session(core)?;
     sessions.retain(|(_, opened)| opened.view.schedule.is_some() && opened.view.phase != Phase::Cancelled);
     let next = |opened: &Opened| opened.view.schedule.as_ref().and_then(|schedule| schedule.next);
-    sessions.sort_by_key(|(_, opened)| next(opened).unwrap_or(i64::MAX));
+    sessions.sort_by_key(|(_, opened)| (next(opened).is_none(), next(opened)));
     if output.json {
-        let sessions: Vec<_> = sessions.iter().map(|(_, opened)| json::summary(&opened.view, &opened.place)).collect();
+        let sessions: Vec<_> =
+            sessions.iter().map(|(_, opened)| json::summary(&opened.view, opened.waits_for, &opened.place)).collect();
         print_json(&json!({ "sessions": sessions }))?;
         return require_all_read(unusable);
     }
@@ -70,13 +73,13 @@ pub(crate) fn show(core: &mut Countersign, named: &Named, as_markdown: bool, run
         .map(|found| format!("\n  {}. {} from the {}", found.number, found.revision, case_name(found.author)));
     let revisions =
         if view.revisions.len() > 1 { format!("\nRevisions{}", revisions.collect::<String>()) } else { String::new() };
-    let shown = core.table_view(session)?;
+    let (shown, latest) = (core.table_view(session)?, core.runs_ended(session)?);
     let parts = [
         draw::request(&view, &place.workspace),
-        draw::proposal(&shown),
+        draw::proposal(core, session, &shown)?,
         revisions,
-        draw::waiting(&view, &shown.values, &[]),
-        draw::numbered_outcome(&shown, &[], Some(core.runs_ended(session)?)),
+        draw::waiting(&core.session_lines(session, ViewPart::Waiting)?, &shown.values, &[]),
+        draw::numbered_outcome(core, session, &view, &[], Some(latest))?,
     ];
     parts.iter().filter(|part| !part.is_empty()).try_for_each(|part| print_drawn(part))
 }
@@ -88,14 +91,14 @@ pub(crate) fn diff(core: &mut Countersign, named: &Named, from: Option<u32>, to:
     let (from, to) = (from.or(later.parent).unwrap_or(later.number), later.number);
     let earlier = core.plan(session, Some(from))?.with_context(missing)?;
     let later = core.plan(session, Some(to))?.with_context(missing)?;
-    let changes = core.diff(later, earlier, &environment.tools)?.map_err(Error::msg)?;
     if named.output.json {
+        let changes = core.diff(later, earlier, &environment.tools)?.map_err(Error::msg)?;
         return print_json(&json!({"from": from, "to": to, "changes": json::changes(&changes)}));
     }
-    print(&match changes.as_slice() {
+    print(&match core.diff_lines(later, earlier, &environment.tools)?.map_err(Error::msg)?.as_slice() {
         [] if view.revisions.len() == 1 => "The plan has only one revision.".to_owned(),
         [] => format!("Revisions {from} and {to} do not differ."),
-        changes => draw::changes(changes),
+        lines => draw::lines(lines),
     })
 }
 

@@ -1,12 +1,13 @@
 //! Being told to stop: by a signal, by the web review's page, or by another `countersign` that wants the session.
 
 use std::path::PathBuf;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::Result;
 
+use crate::lock::locked;
 use crate::terminal;
 
 const LOOK_EVERY: Duration = Duration::from_millis(200);
@@ -105,8 +106,4 @@ pub(crate) fn at_prompt<T>(wait: impl FnOnce() -> T) -> T {
     let result = wait();
     *locked(&AT_PROMPT) = None;
     result
-}
-
-fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

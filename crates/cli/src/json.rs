@@ -1,6 +1,7 @@
 //! What `--json` prints. Programs rely on it: a field may be added, and never changed or removed.
 
 use anyhow::{Error, Result};
+use countersign_host::controls::WaitsFor;
 use countersign_host::plans::Format;
 use countersign_host::review::{Card, Change, JournalLine, Ledger, Phase, Report, ReportLine, Row, Schedule, View};
 use countersign_host::tables::{Cell, TableRow};
@@ -11,18 +12,17 @@ use serde_json::{Map, Value, json};
 use crate::clock::utc;
 use crate::store::RunLocation;
 
-/// Whether it goes no further without the person.
-pub(crate) fn is_pending(view: &View) -> bool {
-    use Phase::*;
-    matches!(view.phase, Planning | Questions | Proposed | Stale | Waiting | Paused | Stalled)
+/// Whether it goes no further without the person. A stored session that was left while planning is theirs to resume.
+pub(crate) fn is_pending(view: &View, waits_for: WaitsFor) -> bool {
+    waits_for == WaitsFor::Person || view.phase == Phase::Planning
 }
 
 /// A session in a list.
-pub(crate) fn summary(view: &View, place: &RunLocation) -> Value {
+pub(crate) fn summary(view: &View, waits_for: WaitsFor, place: &RunLocation) -> Value {
     json!({
         "id": view.id,
         "phase": case_name(view.phase),
-        "pending": is_pending(view),
+        "pending": is_pending(view, waits_for),
         "request": view.request,
         "title": view.card.as_ref().map(|card| &card.title),
         "revision": view.card.as_ref().map(|card| &card.revision),
@@ -73,7 +73,10 @@ pub(crate) fn session(core: &mut Countersign, session: Session, view: &View, pla
         })),
         "report": view.report.as_ref().map(report),
     });
-    let fields = [summary(view, place), details].into_iter().flat_map(|part| part.as_object().cloned()).flatten();
+    let fields = [summary(view, core.waits_for(session)?, place), details]
+        .into_iter()
+        .flat_map(|part| part.as_object().cloned())
+        .flatten();
     Ok(Value::Object(fields.collect()))
 }
 

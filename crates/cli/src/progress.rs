@@ -38,7 +38,7 @@ impl ProgressPrinter {
     /// What the call under way changed.
     pub(crate) fn set_diffs(&mut self, diffs: &[FileDiff]) {
         if !diffs.is_empty() {
-            self.set_result(draw::file_diffs(diffs, DIFF_LINES));
+            self.set_result(draw::file_diffs(diffs, Some(DIFF_LINES)));
         }
     }
 

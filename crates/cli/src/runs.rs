@@ -4,6 +4,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
+use countersign_host::controls::WaitsFor;
 use countersign_host::review::{Phase, RunOutcome, View, WaitingKind};
 use countersign_host::sessions::{Opening, Restart};
 use countersign_host::types::Mode;
@@ -13,7 +14,7 @@ use crate::agent::{Agent, Attendance};
 use crate::arguments::{ModelFlags, Named, Output, Request, RunOptions, Running, Stored};
 use crate::setup::Setup;
 use crate::store::{self, Record, RunLocation, Writer};
-use crate::terminal::{self, Words, print_drawn, say};
+use crate::terminal::{self, StreamedWords, print_drawn, say};
 use crate::{changes, draw, due, files, json, review, stored};
 
 const MAX_REQUEST_BYTES: usize = 64 << 10;
@@ -181,19 +182,20 @@ pub(crate) fn drive_and_report(agent: &mut Agent, output: Output) -> Result<Exit
     agent.drive()?;
     let view = agent.core.view(agent.session)?;
     let is_planned = view.phase == Phase::Proposed && agent.attendance == Attendance::PlanOnly;
-    let has_stopped = matches!(view.phase, Phase::Completed | Phase::Answered | Phase::Rejected | Phase::Cancelled);
+    let has_stopped = agent.core.waits_for(agent.session)? == WaitsFor::Nothing;
     let is_conversation = agent.attendance == Attendance::Conversation;
     let can_be_undone = agent.has_run && changes::say_whole_diff(&agent.edits)?;
     if output.json {
         terminal::print_json(&json::session(agent.core, agent.session, &view, &agent.setup.place)?)?;
     } else if is_conversation && view.phase == Phase::Answered {
-        let mut words = Words::default();
+        let mut words = StreamedWords::default();
         words.push(&view.message);
         words.finish();
     } else if is_planned {
-        print_drawn(&draw::proposal(&agent.core.table_view(agent.session)?))?;
+        let shown = agent.core.table_view(agent.session)?;
+        print_drawn(&draw::proposal(agent.core, agent.session, &shown)?)?;
     } else if has_stopped || view.phase == Phase::Scheduled || is_conversation && view.phase == Phase::Failed {
-        print_drawn(&draw::outcome(&agent.core.table_view(agent.session)?))?;
+        print_drawn(&draw::outcome(agent.core, agent.session)?)?;
     }
     if can_be_undone {
         let command = if is_conversation { "/undo".to_owned() } else { format!("countersign undo {}", view.id) };

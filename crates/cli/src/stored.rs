@@ -4,6 +4,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Error, Result};
+use countersign_host::controls::WaitsFor;
 use countersign_host::review::{Phase, View};
 use countersign_host::sessions::{Environment, Restart};
 use countersign_host::{Countersign, Session};
@@ -19,6 +20,7 @@ use crate::{changes, checkpoint, draw, json, setup, terminal, tools};
 pub(crate) struct Opened {
     pub(crate) session: Session,
     pub(crate) view: View,
+    pub(crate) waits_for: WaitsFor,
     pub(crate) place: RunLocation,
     pub(crate) environment: Environment,
 }
@@ -59,7 +61,7 @@ pub(crate) fn inspect_run(core: &mut Countersign, folder: &Path, number: Option<
     let opened = core.open_replayed(replay, &present.environment, Restart::Inspect, present.place.confined)?;
     core.release(replay)?;
     let session = opened.map_err(Error::msg)?;
-    Ok(Opened { session, view: core.view(session)?, ..present })
+    Ok(Opened { session, view: core.view(session)?, waits_for: core.waits_for(session)?, ..present })
 }
 
 pub(crate) fn halt(core: &mut Countersign, named: &Named, halt: &Halt) -> Result<()> {
@@ -114,7 +116,13 @@ pub(crate) fn as_left(core: &mut Countersign, record: &Record, restart: Restart)
     environment.protected.extend(record.place.protected.iter().cloned());
     settings_for(&record.place).apply_to(&mut environment);
     let session = open_in(core, record, &environment, record.place.confined, restart)?;
-    Ok(Opened { session, view: core.view(session)?, place: record.place.clone(), environment })
+    Ok(Opened {
+        session,
+        view: core.view(session)?,
+        waits_for: core.waits_for(session)?,
+        place: record.place.clone(),
+        environment,
+    })
 }
 
 /// Stores the session's new entries, when no run is under way.

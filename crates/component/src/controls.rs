@@ -1,9 +1,13 @@
 //! The types of the `controls` interface.
 
-use countersign_core::Control;
+use countersign_core::{Control, WaitsFor};
 
 use crate::bindings::countersign::planner::controls as wit;
-use crate::convert::Convert;
+use crate::convert::{Convert, enums};
+
+enums! {
+    WaitsFor => wit::WaitsFor { Agent Person Clock Retry Nothing };
+}
 
 impl Convert<wit::Control> for Control {
     fn convert(self) -> wit::Control {

@@ -6,12 +6,12 @@ mod commands;
 mod controls;
 mod convert;
 mod driving;
+mod layout;
 mod person;
 mod plans;
 mod replays;
 mod sessions;
 mod tables;
-mod text;
 mod tooling;
 mod web_review;
 

@@ -3,12 +3,12 @@
 use std::cell::RefCell;
 
 use countersign_core::observed::Request;
-use countersign_core::review::{Phrasebook, Watcher, describe_journal};
+use countersign_core::review::{Layout, Phrasebook, Watcher, describe_journal};
 use countersign_core::{self as core, Observation, Session, Usage};
 
 use crate::bindings::countersign::planner::actions::{Acted, Judged, ToolKind};
 use crate::bindings::countersign::planner::commands::{Changed, Permission};
-use crate::bindings::countersign::planner::controls::Control;
+use crate::bindings::countersign::planner::controls::{Control, WaitsFor};
 use crate::bindings::countersign::planner::review;
 use crate::bindings::countersign::planner::tables::{News, TableView};
 use crate::bindings::countersign::planner::types::{self, Decision, Refusal};
@@ -161,11 +161,15 @@ impl wit::GuestSession for HeldSession {
     }
 
     fn review_text(&self) -> String {
-        crate::text::before_the_person(&self.0.borrow().view(&Phrasebook::default(), now()))
+        Layout::plain_text(&self.0.borrow().view(&Phrasebook::default(), now()))
     }
 
     fn controls(&self) -> Vec<Control> {
         self.0.borrow().controls(now()).convert()
+    }
+
+    fn waits_for(&self) -> WaitsFor {
+        self.0.borrow().waits_for(now()).convert()
     }
 
     fn needs_person(&self) -> bool {

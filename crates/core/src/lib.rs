@@ -55,5 +55,5 @@ pub use session::{
     Permission, Phase, Remark, Replay, Restart, Row, RowStatus, RowUpdate, RowValues, Rows, RunResult, Session, Turn,
     is_secret, mask, mask_output, verify_journal,
 };
-pub use session::{Control, Derived, Usage};
+pub use session::{Control, Derived, Usage, WaitsFor};
 pub use time::Time;

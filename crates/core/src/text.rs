@@ -1,17 +1,7 @@
 //! Untrusted text, made safe to show.
 
-use std::fmt::Write as _;
-
-/// Writes out, as `<U+202E>`, each character that would hide, reorder or act instead of showing.
-/// Line breaks, tabs and the joiners that scripts and emoji need are kept.
-pub fn visible(text: &str) -> String {
-    escape(text, |c| hides(c) && !matches!(c, '\n' | '\t' | '\u{200C}' | '\u{200D}'))
-}
-
-/// As [`visible`], for a value that must read exactly and cannot be allowed to start a line of its own.
-pub fn visible_line(text: &str) -> String {
-    escape(text, hides)
-}
+pub(crate) use countersign_scope::hidden::hides;
+pub use countersign_scope::hidden::{visible, visible_line};
 
 /// At most `limit` characters, and a note of how many were left out.
 pub fn shorten(text: &str, limit: usize) -> String {
@@ -32,7 +22,9 @@ pub fn squeeze(text: &str) -> String {
 pub fn key(item: &str) -> String {
     let mut key = String::with_capacity(item.len());
     for word in item.split_whitespace() {
-        key.extend((!key.is_empty()).then_some(' '));
+        if !key.is_empty() {
+            key.push(' ');
+        }
         let is_email = word.contains('@');
         for part in word.split_inclusive(|c: char| !c.is_alphanumeric()) {
             if is_code(part) && !is_email {
@@ -74,25 +66,6 @@ pub fn same_label(one: &str, other: &str) -> bool {
 /// A field's label, less a trailing colon or asterisk.
 pub fn bare_label(label: &str) -> &str {
     label.trim_start().trim_end_matches(|c: char| matches!(c, ':' | '*' | '：') || c.is_whitespace())
-}
-
-pub(crate) fn hides(c: char) -> bool {
-    c.is_control()
-        || matches!(c, '\u{AD}' | '\u{34F}' | '\u{61C}' | '\u{115F}' | '\u{1160}' | '\u{FFA0}'
-            | '\u{180E}' | '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}'
-            | '\u{2060}'..='\u{206F}' | '\u{3164}' | '\u{FEFF}' | '\u{FFF9}'..='\u{FFFB}' | '\u{E0000}'..='\u{E01EF}')
-}
-
-fn escape(text: &str, needs_it: impl Fn(char) -> bool) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for c in text.chars() {
-        if needs_it(c) {
-            let _ = write!(shown, "<U+{:04X}>", u32::from(c));
-        } else {
-            shown.push(c);
-        }
-    }
-    shown
 }
 
 #[cfg(test)]

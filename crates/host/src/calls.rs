@@ -3,9 +3,10 @@
 use crate::actions::{Acted, Judged, ObservedCall, Ruling, ToolKind};
 use crate::agent::RowUpdate;
 use crate::commands::{Changed, CommandResult, Permission};
-use crate::controls::Control;
+use crate::controls::{Control, WaitsFor};
 use crate::driving::{Action, Answer, Errand, Preset, Settings, Start};
 use crate::handles::Cast as _;
+use crate::layout::{Line, ViewPart};
 use crate::plans::{CopyFacts, CopyState, Exported, Finding, Format, SourceFile};
 use crate::review::{Card, Change, JournalLine, Phase, Row, View};
 use crate::sessions::{Environment, JournalHead, Opening, Restart};
@@ -98,6 +99,7 @@ calls! {
         review_text = call_review_text(session: Session) -> String;
         controls = call_controls(session: Session) -> Vec<Control>;
         needs_person = call_needs_person(session: Session) -> bool;
+        waits_for = call_waits_for(session: Session) -> WaitsFor;
         rows = call_rows(session: Session, skip: u32, count: u32) -> Vec<Row>;
         ledger_csv = call_ledger_csv(session: Session) -> Option<String>;
         approved_model = call_approved_model(session: Session) -> Option<String>;
@@ -217,6 +219,13 @@ calls! {
         is_plan_only = call_is_plan_only(driver: Driver) -> bool;
         awaits_model = call_awaits_model(driver: Driver) -> bool;
         snapshot = call_snapshot(driver: Driver, session: Session) -> String;
+    }
+    /// The `layout` interface.
+    [countersign_planner_layout] {
+        session_lines = call_session_lines(session: Session, part: ViewPart) -> Vec<Line>;
+        plan_lines = call_plan_lines(plan: Plan, tools: &[Tool]) -> Result<Vec<Line>, String>;
+        diff_lines = call_diff_lines(plan: Plan, earlier: Plan, tools: &[Tool]) -> Result<Vec<Line>, String>;
+        visible = call_visible(text: &str) -> String;
     }
     /// The `web-review` interface. Call it only with the page's own requests, and never for a model.
     [countersign_planner_web_review] {

@@ -32,14 +32,3 @@ impl sessions::Environment {
         }
     }
 }
-
-/// The name that `wit/` gives a case of one of its enums, such as `no-grant`.
-pub fn case_name(case: impl std::fmt::Debug) -> String {
-    let debug = format!("{case:?}");
-    let letters = debug.rsplit("::").next().unwrap_or_default().char_indices();
-    letters
-        .flat_map(|(at, c)| {
-            (at > 0 && c.is_ascii_uppercase()).then_some('-').into_iter().chain([c.to_ascii_lowercase()])
-        })
-        .collect()
-}

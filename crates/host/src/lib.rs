@@ -14,6 +14,7 @@
 
 mod cache;
 mod calls;
+mod cases;
 mod conveniences;
 mod error;
 mod handles;
@@ -22,7 +23,7 @@ mod imports;
 mod instance;
 mod network;
 
-pub use self::conveniences::case_name;
+pub use self::cases::{Case, case_name};
 pub use self::error::Error;
 pub use self::handles::{Driver, Handle, Plan, Replay, Session, Toolkit};
 pub use self::instance::Countersign;
@@ -66,7 +67,12 @@ pub mod commands {
 
 /// The types of the `controls` interface.
 pub mod controls {
-    pub use crate::bindings::countersign::planner::controls::Control;
+    pub use crate::bindings::countersign::planner::controls::{Control, WaitsFor};
+}
+
+/// The types of the `layout` interface.
+pub mod layout {
+    pub use crate::bindings::exports::countersign::planner::layout::{Line, LineKind, ViewPart};
 }
 
 /// The types of the `tables` interface.

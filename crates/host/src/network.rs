@@ -19,13 +19,13 @@ pub fn http_agent(url: &str) -> ureq::Agent {
         .timeout_connect(Some(CONNECT_LIMIT))
         .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build());
     // A proxy cannot reach this machine's own servers, and must not see what is sent to them.
-    if is_loopback(url) {
+    if is_this_machine(url) {
         config = config.proxy(None);
     }
     config.build().new_agent()
 }
 
-fn is_loopback(url: &str) -> bool {
+fn is_this_machine(url: &str) -> bool {
     let Ok(uri) = url.parse::<Uri>() else { return false };
     let host = uri.host().unwrap_or_default().trim_matches(['[', ']']).to_ascii_lowercase();
     match host.parse::<IpAddr>() {

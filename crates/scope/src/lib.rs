@@ -1,4 +1,4 @@
-//! The gate's rules for paths and shell lines, and the detector of secrets in text.
+//! The gate's rules for paths and shell lines, and the detectors of secrets and of hidden characters in text.
 //!
 //! Everything here is decided from text alone. The crate never reads a file, follows a link or runs a program, and
 //! whatever it does not understand it does not accept.
@@ -11,6 +11,7 @@
 
 mod changes;
 mod glob;
+pub mod hidden;
 mod objection;
 mod own;
 mod path;

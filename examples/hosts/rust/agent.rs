@@ -5,6 +5,7 @@ use std::io::Write as _;
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Error, Result, bail};
+use countersign_host::controls::WaitsFor;
 use countersign_host::review::Phase;
 use countersign_host::sessions::{Environment, Opening};
 use countersign_host::tooling::{Answer, Definition, Progress};
@@ -48,7 +49,7 @@ fn main() -> Result<()> {
             messages.push(json!({"role": "tool", "tool_call_id": text("/id"), "content": result}));
         }
         let view = host.gate.view(host.session)?;
-        if !matches!(view.phase, Phase::Planning | Phase::Running) {
+        if host.gate.waits_for(host.session)? != WaitsFor::Agent {
             println!("{}. {}", countersign_host::case_name(view.phase), view.message);
             return Ok(());
         }

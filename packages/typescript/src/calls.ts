@@ -5,7 +5,7 @@ import { letPageCatchUp } from "./browser.ts";
 import { isObject } from "./checks.ts";
 import { CountersignError, messageOf } from "./errors.ts";
 import { refuseLinks } from "./host/links.ts";
-import { isOver, type OpenSession } from "./host/open-session.ts";
+import type { OpenSession } from "./host/open-session.ts";
 import { digest, isInside } from "./host/paths.ts";
 import type * as wit from "./host/types.ts";
 import { Lane, Queue } from "./lane.ts";
@@ -126,7 +126,7 @@ export class Calls {
       askPerson: () => this.askPerson(open, signal),
       runCheck: (call) => this.#runCheck(open, call, signal),
     });
-    if (isOver(open.phase())) await letPageCatchUp(open);
+    if (open.isOver()) await letPageCatchUp(open);
     return { text, refused };
   }
 

@@ -140,7 +140,7 @@ export class Gate {
 
   /** Whether the model has work to do. Otherwise the session is over, or waits for the person. */
   get isActive(): boolean {
-    return ["planning", "running"].includes(this.phase);
+    return this.#session().waitsFor() === "agent";
   }
 
   /** Declares a tool. The function that comes back goes through the gate too, and gives a `Refusal` in place of running. */

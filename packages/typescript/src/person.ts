@@ -12,7 +12,6 @@ import {
 } from "./checks.ts";
 import { CountersignError } from "./errors.ts";
 import type { OpenSession } from "./host/open-session.ts";
-import type { Phase } from "./host/types.ts";
 import type { Answer, Approver, Review } from "./review.ts";
 import { plainView } from "./view.ts";
 
@@ -46,17 +45,11 @@ function check({ kind }: Review, answer: unknown): void {
   fields({ action: text, ...FIELDS[answer.action as Answer["action"]] })(answer, "answer");
 }
 
-const WAITING: Phase[] = [
-  "questions",
-  "proposed",
-  "stale",
-  "waiting",
-  "paused",
-  "stalled",
-  "failed",
-];
-
-export const waitsForPerson = (open: OpenSession): boolean => WAITING.includes(open.phase());
+/** Whether it is the person's turn, as it also is after a run has failed. */
+export function waitsForPerson(open: OpenSession): boolean {
+  const waitsFor = open.waitsFor();
+  return waitsFor === "person" || waitsFor === "retry";
+}
 
 const sessions = new WeakMap<Review, OpenSession>();
 

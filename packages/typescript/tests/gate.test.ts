@@ -23,7 +23,7 @@ test("a wrapped tool runs only within the approved plan, also when its calls com
   assert.match(JSON.parse(JSON.stringify(early)) as string, /^Refused: .*Until a plan is approved/);
   assert.match(await propose(gate, [sends(["ada", "bo", "eve"], 2)]), /Not Eve/);
   assert.match(await propose(gate, [sends(["ada", "bo"], 2)]), /^The plan is approved/);
-  assert.match(approver.asked[1]?.text ?? "", /^Plan\n {2}Greet/);
+  assert.match(approver.asked[1]?.text ?? "", /^Plan: Greet/);
 
   assert.deepEqual(await gate.call("send", { to: 5 }), {
     text: "Refused: The arguments do not fit the tool. to: Invalid input: expected string, received number",

@@ -70,7 +70,7 @@ test("the installed example is under 30 lines, asks at the terminal, and does on
   // What is typed before the card is shown is no answer to it.
   child.stdin.write("n\nn");
   await until(() => printed.includes("Approve?") || child.exitCode !== null);
-  assert.match(printed, /Cannot be undone\s+.*ada/);
+  assert.match(printed, /May not be undoable\s+.*ada/);
   child.stdin.write("y\n");
   await closed;
 

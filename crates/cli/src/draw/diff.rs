@@ -5,7 +5,8 @@ use countersign_edits::{ChangeKind, FileDiff};
 use super::sheet::Sheet;
 
 /// After `max_lines` lines of hunks, files are only named.
-pub(crate) fn file_diffs(diffs: &[FileDiff], max_lines: usize) -> String {
+pub(crate) fn file_diffs(diffs: &[FileDiff], max_lines: Option<usize>) -> String {
+    let max_lines = max_lines.unwrap_or(usize::MAX);
     let (mut sheet, mut room, mut left_out) = (Sheet::default(), max_lines, 0);
     let (mut named, shown) = (0, diffs.iter().filter(|diff| !diff.ignored && !diff.in_git_folder));
     for diff in shown.clone().take(max_lines) {

@@ -1,4 +1,4 @@
-//! Cards, diffs and reports as text.
+//! Cards, diffs and reports as text. The core lays a card out, and this adds the wrapping and the tables.
 
 mod diff;
 mod memory;
@@ -9,12 +9,13 @@ mod table;
 
 use std::path::{Path, PathBuf};
 
+use anyhow::Result;
 use countersign_edits::FileDiff;
-use countersign_host::case_name;
-use countersign_host::review::{Activity, Card, Change, Phase, Report, ReportLine, StepState, View};
+use countersign_host::layout::{Line, LineKind, ViewPart};
+use countersign_host::review::{Activity, Phase, View};
 use countersign_host::tables::{TableRow, TableView};
 use countersign_host::types::{Outcome, Tool, Verdict};
-use countersign_host::usage::ModelUse;
+use countersign_host::{Countersign, Session, case_name};
 
 pub(crate) use self::diff::{counted, file_diffs};
 pub(crate) use self::schedule::{past_run, schedule};
@@ -22,75 +23,51 @@ use self::sheet::Sheet;
 pub(crate) use self::table::{NumberedRow, row_ended, table, table_rows};
 use crate::tools::{Ended, Ending, listed};
 
-/// The card, with the revision's changes, notes and critique.
-pub(crate) fn proposal(shown: &TableView) -> String {
-    let view = &shown.view;
-    let Some(card) = &view.card else { return String::new() };
-    let mut sheet = plan(card, &shown.changes);
-    sheet.section("Guessed when reading the file", "  - ", &view.notes);
-    sheet.section("A reviewer model's advice", "  ", &view.critique);
-    if !view.changes.is_empty() {
-        sheet.heading("Changes in this revision");
-        sheet.0.push(changes(&view.changes));
+/// What fills the places that the core's lines leave to the host.
+#[derive(Default)]
+struct Inserts<'a> {
+    changes: &'a [TableRow],
+    values: &'a [TableRow],
+    diffs: &'a [FileDiff],
+}
+
+fn laid_out(lines: &[Line], inserts: &Inserts) -> String {
+    let mut sheet = Sheet::default();
+    for Line { kind, margin, text } in lines {
+        match kind {
+            LineKind::Heading if margin.is_empty() => sheet.heading(text),
+            LineKind::Heading => {
+                sheet.0.push(String::new());
+                sheet.line(margin, text);
+            }
+            LineKind::Text | LineKind::Warning | LineKind::Value => sheet.line(margin, text),
+            LineKind::Diff => sheet.0.push(format!("{margin}{text}")),
+            LineKind::ChangesTable => sheet.block(table(text, inserts.changes)),
+            LineKind::ValuesTable => sheet.block(table(text, inserts.values)),
+            LineKind::Preview if inserts.diffs.is_empty() => {}
+            LineKind::Preview => {
+                sheet.heading(text);
+                sheet.block(file_diffs(inserts.diffs, None));
+            }
+        }
     }
-    // Nearest the prompt, where they are seen however long the plan is.
-    sheet.section("Advice", "  - ", card.lints.iter().map(|note| &note.text));
-    sheet.section("May not be undoable", "  ! ", &card.irreversible);
-    sheet.section("Warnings", "  ! ", card.warnings.iter().map(|note| &note.text));
-    sheet.section("It cannot be approved as it is", "  ! ", &card.obstacles);
-    sheet.heading(&format!("Revision {}", card.revision));
     sheet.text()
 }
 
-fn plan(card: &Card, rows: &[TableRow]) -> Sheet {
-    let mut sheet = Sheet(vec![String::new()]);
-    sheet.item("Plan: ", &card.title);
-    sheet.item("      ", &card.goal);
-    sheet.item("      ", &card.size);
-    context(&mut sheet, &card.context);
-    sheet.block(table("Changes", rows));
-    sheet.section("Sites", "  ", &card.sites);
-    if !card.grants.is_empty() {
-        sheet.heading("At any step it may");
-        sheet.grants("  - ", &card.grants);
-    }
-    sheet.heading("Steps");
-    for step in &card.steps {
-        sheet.item(
-            if step.state == StepState::Done { "  [x] " } else { "  [ ] " },
-            &format!("{}: {}", step.id, step.action),
-        );
-        sheet.item("      | ", &step.details);
-        let after =
-            step.after.as_ref().map(|ids| if ids.is_empty() { "no other step".to_owned() } else { ids.join(", ") });
-        sheet.item("      depends on: ", &after.unwrap_or_default());
-        sheet.item("      expects: ", &step.tools.join(", "));
-        sheet.grants("      may: ", &step.grants);
-        sheet.item("      done when: ", &step.done_when);
-        sheet.item("      check: ", step.check.as_deref().unwrap_or_default());
-    }
-    let (nothing, now) = (["Nothing beyond the plan and its progress".to_owned()], ["Once, on approval".to_owned()]);
-    sheet.section("Memory", "  ", if card.memory.is_empty() { &nothing[..] } else { &card.memory });
-    sheet.section("Schedule", "  ", if card.schedule.is_empty() { &now[..] } else { &card.schedule });
-    sheet.section("Out of scope", "  - ", &card.out_of_scope);
-    sheet.section("Risks, as the plan lists them", "  - ", &card.risks);
-    sheet.section("Open questions", "  ? ", card.questions.iter().map(|question| &question.text));
-    sheet
+/// Lines that leave no place for a table.
+pub(crate) fn lines(lines: &[Line]) -> String {
+    laid_out(lines, &Inserts::default())
 }
 
-/// The approach and the findings get headings. Any other heading is the plan's own text, and stays in the margin.
-fn context(sheet: &mut Sheet, markdown: &str) {
-    let mut parts = vec![("Context", String::new())];
-    for line in markdown.lines() {
-        let bare = line.trim_matches(['#', '*', ':', ' ']);
-        let known = ["Approach", "Findings"].into_iter().find(|heading| *heading == bare);
-        match (known, parts.last_mut()) {
-            (Some(heading), _) => parts.push((heading, String::new())),
-            (None, Some((_, text))) => text.extend([line, "\n"]),
-            (None, None) => {}
-        }
-    }
-    parts.iter().for_each(|(heading, text)| sheet.section(heading, "  | ", [&text.trim_matches('\n').to_owned()]));
+/// The card, with the revision's changes, notes and critique.
+pub(crate) fn proposal(core: &mut Countersign, session: Session, shown: &TableView) -> Result<String> {
+    let lines = core.session_lines(session, ViewPart::Proposal)?;
+    Ok(laid_out(&lines, &Inserts { changes: &shown.changes, ..Inserts::default() }))
+}
+
+/// `lines` are those of [`ViewPart::Waiting`].
+pub(crate) fn waiting(lines: &[Line], values: &[TableRow], diffs: &[FileDiff]) -> String {
+    laid_out(lines, &Inserts { values, diffs, ..Inserts::default() })
 }
 
 pub(crate) fn command(line: &str) -> String {
@@ -110,43 +87,6 @@ pub(crate) fn ending(ended: &Ended, is_planning: bool) -> String {
     if let Some(changed) = ended.changed.as_ref().filter(|_| is_planning) {
         let paths: Vec<_> = changed.files.iter().map(|file| PathBuf::from(&file.path)).collect();
         sheet.item("  tried    ", &format!("changes to {}, in the sandbox only", listed(&paths)));
-    }
-    sheet.text()
-}
-
-pub(crate) fn changes(changes: &[Change]) -> String {
-    let mut sheet = Sheet::default();
-    for change in changes {
-        sheet.item("  ", &format!("{}{}", change.subject, if change.widened { "  (WIDENED)" } else { "" }));
-        sheet.item("    - ", &change.before);
-        sheet.item("    + ", &change.after);
-    }
-    sheet.text()
-}
-
-pub(crate) fn waiting(view: &View, values: &[TableRow], diffs: &[FileDiff]) -> String {
-    let Some(waiting) = &view.waiting else { return String::new() };
-    let mut sheet = Sheet::default();
-    sheet.section("The run needs you", "  ", [&waiting.subject]);
-    if values.is_empty() {
-        waiting.values.iter().for_each(|value| sheet.item("    | ", value));
-    }
-    sheet.block(table("Values to confirm", values));
-    if !diffs.is_empty() {
-        sheet.heading("If you allow it, this is the diff");
-        sheet.block(file_diffs(diffs, usize::MAX));
-    }
-    let amends = waiting.kind == countersign_host::review::WaitingKind::Amendment;
-    sheet.section(
-        if amends { "The plan does not allow this. The agent says" } else { "Why" },
-        "  | ",
-        [&waiting.reason],
-    );
-    if let Some(card) = view.card.as_ref().filter(|_| amends) {
-        sheet.heading("The smallest change that would allow it");
-        sheet.0.push(changes(&view.changes));
-        sheet.section("Warnings", "  ! ", card.warnings.iter().map(|note| &note.text));
-        sheet.heading(&format!("Revision {}", card.revision));
     }
     sheet.text()
 }
@@ -188,14 +128,20 @@ pub(crate) fn state(view: &View) -> String {
 }
 
 /// How the session stands, and what its run did.
-pub(crate) fn outcome(shown: &TableView) -> String {
-    numbered_outcome(shown, &shown.changes, None)
+pub(crate) fn outcome(core: &mut Countersign, session: Session) -> Result<String> {
+    let shown = core.table_view(session)?;
+    numbered_outcome(core, session, &shown.view, &shown.changes, None)
 }
 
 /// With `latest`, the number of the last run that ended, each listed run has the number that opens its report.
 /// `rows` is the table of changes, unless that is drawn elsewhere.
-pub(crate) fn numbered_outcome(shown: &TableView, rows: &[TableRow], latest: Option<u32>) -> String {
-    let view = &shown.view;
+pub(crate) fn numbered_outcome(
+    core: &mut Countersign,
+    session: Session,
+    view: &View,
+    rows: &[TableRow],
+    latest: Option<u32>,
+) -> Result<String> {
     let mut sheet = Sheet::default();
     sheet.heading(&format!("Session {}: {}", view.id, state(view)));
     sheet.item("  ", &view.message);
@@ -206,46 +152,17 @@ pub(crate) fn numbered_outcome(shown: &TableView, rows: &[TableRow], latest: Opt
             sheet.item("  reports  ", &format!("countersign show {} --run NUMBER", view.id));
         }
     }
-    if let Some(found) = &view.report {
+    if view.report.is_some() {
         sheet.block(table("Changes", rows));
-        report(&mut sheet, found);
+        sheet.block(lines(&core.session_lines(session, ViewPart::Report)?));
     }
     memory::scratchpad(&mut sheet, &view.scratchpad);
     let ledger = view.ledger.as_ref().filter(|ledger| ledger.total > 0 || view.report.is_some());
     if let Some(ledger) = ledger.filter(|ledger| view.report.is_none() || !memory::repeats_table(ledger, rows)) {
         memory::ledger(&mut sheet, ledger, &view.id);
     }
-    let tokens = shown.models.iter().map(model_use);
-    sheet.section("Record", "  ", &view.approval.iter().cloned().chain(tokens).collect::<Vec<_>>());
-    sheet.text()
-}
-
-fn model_use(&ModelUse { role, requests, input, cached, output }: &ModelUse) -> String {
-    let (role, noun) = (case_name(role), if requests == 1 { "request" } else { "requests" });
-    format!("{role} tokens: {input} in ({cached} cached), {output} out, in {requests} {noun}")
-}
-
-fn report(sheet: &mut Sheet, report: &Report) {
-    let lines = |steps: &[ReportLine]| -> Vec<String> {
-        let claim = |line: &ReportLine| {
-            if line.claim.is_empty() { String::new() } else { format!("The agent says: {}", line.claim) }
-        };
-        let parts = |line: &ReportLine| {
-            [line.step.clone(), line.evidence.clone(), claim(line)].into_iter().filter(|part| !part.is_empty())
-        };
-        steps.iter().map(|line| parts(line).collect::<Vec<_>>().join("\n")).collect()
-    };
-    if report.partial {
-        sheet.heading("Only partly done: items of the ledger were skipped, failed or never found");
-    }
-    sheet.section("Done", "  [x] ", &lines(&report.done));
-    sheet.section("Not done", "  [ ] ", &lines(&report.not_done));
-    sheet.section("Changes made", "  - ", &report.changes);
-    sheet.section("Calls that failed", "  - ", &report.failures);
-    sheet.section("Unknown: these may or may not have happened", "  ? ", &report.unknown);
-    if report.refused > 0 {
-        sheet.heading(&format!("Calls refused: {}", report.refused));
-    }
+    sheet.block(lines(&core.session_lines(session, ViewPart::Record)?));
+    Ok(sheet.text())
 }
 
 pub(crate) fn title(view: &View) -> String {
@@ -258,9 +175,6 @@ pub(crate) fn request(view: &View, workspace: &Path) -> String {
     let mut sheet = Sheet::default();
     sheet.item("Request: ", &view.request);
     sheet.item("Workspace: ", &workspace.display().to_string());
-    // With a plan, they are on its card.
-    let questions = view.questions.iter().filter(|_| view.card.is_none());
-    sheet.section("Open questions", "  ? ", questions.map(|question| &question.text));
     sheet.text()
 }
 
@@ -274,4 +188,31 @@ pub(crate) fn tools(tools: &[Tool]) -> String {
         sheet.item(&format!("{:<width$}  ", tool.name), line.trim_end());
     }
     sheet.text()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn line(kind: LineKind, margin: &str, text: &str) -> Line {
+        Line { kind, margin: margin.to_owned(), text: text.to_owned() }
+    }
+
+    #[test]
+    fn a_place_with_nothing_to_fill_it_draws_nothing() {
+        let drawn = lines(&[
+            line(LineKind::Heading, "Plan: ", "Tidy"),
+            line(LineKind::ChangesTable, "", "Changes"),
+            line(LineKind::Preview, "", "The diff"),
+            line(LineKind::Heading, "", "Steps"),
+            line(LineKind::Text, "  [ ] ", "1: Tidy"),
+        ]);
+        assert_eq!(drawn, "\nPlan: Tidy\n\nSteps\n  [ ] 1: Tidy");
+    }
+
+    #[test]
+    fn a_diff_is_never_wrapped() {
+        let text = format!("+  {}", "word ".repeat(60));
+        assert_eq!(lines(&[line(LineKind::Diff, "  │", &text)]), format!("  │{text}"));
+    }
 }

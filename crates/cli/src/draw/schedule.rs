@@ -29,7 +29,7 @@ pub(super) fn lines(sheet: &mut Sheet, schedule: &Schedule, results: usize, late
     }
     let mut numbers = (1..=latest.unwrap_or(0)).rev();
     for (at, run) in schedule.results.iter().take(results).enumerate() {
-        let number = (run.outcome != RunOutcome::Missed).then(|| numbers.next()).flatten();
+        let number = if run.outcome == RunOutcome::Missed { None } else { numbers.next() };
         let line = number.map(|number| format!("run {number}, ")).unwrap_or_default() + &past_run(run);
         sheet.item(if at == 0 { "  last     " } else { "           " }, &line);
     }

@@ -2,8 +2,6 @@
 
 use std::io::IsTerminal;
 
-use countersign_host::review::GrantLine;
-
 use crate::terminal::DIFF_MARGIN;
 
 const MAX_WIDTH: usize = 100;
@@ -12,8 +10,12 @@ pub(super) fn screen_width() -> usize {
     textwrap::termwidth().clamp(40, MAX_WIDTH)
 }
 
-fn is_diff(text: &str) -> bool {
-    text.starts_with("@@") && text.lines().all(|line| line.is_empty() || line.starts_with(['@', '+', '-', ' ', '\\']))
+fn indent_under(margin: &str) -> String {
+    if margin.ends_with("| ") { margin.to_owned() } else { " ".repeat(textwrap::core::display_width(margin)) }
+}
+
+fn wrapped(margin: &str, text: &str, width: usize) -> String {
+    textwrap::fill(text, textwrap::Options::new(width).initial_indent(margin).subsequent_indent(&indent_under(margin)))
 }
 
 /// Every line of a plan's own text is indented, so that none can pass for a heading or a prompt.
@@ -21,17 +23,18 @@ fn is_diff(text: &str) -> bool {
 pub(super) struct Sheet(pub(super) Vec<String>);
 
 impl Sheet {
+    /// An empty text adds nothing.
     pub(super) fn item(&mut self, marker: &str, text: &str) {
-        let indent =
-            if marker.ends_with("| ") { marker.to_owned() } else { " ".repeat(textwrap::core::display_width(marker)) };
+        let indent = indent_under(marker);
+        for (at, line) in text.lines().enumerate() {
+            self.line(if at == 0 { marker } else { &indent }, line);
+        }
+    }
+
+    pub(super) fn line(&mut self, margin: &str, text: &str) {
         // A file or a pipe has no width, and a wrapped address or command would no longer work.
         let on_screen = std::io::stdout().is_terminal() || crate::terminal::has_person();
-        let options = textwrap::Options::new(if on_screen { screen_width() } else { usize::MAX });
-        for (at, line) in text.lines().enumerate() {
-            let options =
-                options.clone().initial_indent(if at == 0 { marker } else { &indent }).subsequent_indent(&indent);
-            self.0.push(textwrap::fill(line, options));
-        }
+        self.0.push(wrapped(margin, text, if on_screen { screen_width() } else { usize::MAX }));
     }
 
     pub(super) fn heading(&mut self, heading: &str) {
@@ -44,25 +47,6 @@ impl Sheet {
                 self.heading(heading);
             }
             self.item(marker, item);
-        }
-    }
-
-    pub(super) fn grants(&mut self, marker: &str, grants: &[GrantLine]) {
-        for grant in grants {
-            self.item(
-                marker,
-                &grant.used.as_ref().map_or_else(|| grant.text.clone(), |used| format!("{} ({used})", grant.text)),
-            );
-            let indent = " ".repeat(marker.len());
-            for content in &grant.content {
-                match content.split_once('\n').filter(|(_, hunks)| is_diff(hunks)) {
-                    Some((path, hunks)) => {
-                        self.item(&indent, path);
-                        self.hunks(&indent, hunks);
-                    }
-                    None => self.item(&format!("{indent}| "), content),
-                }
-            }
         }
     }
 
@@ -84,5 +68,27 @@ impl Sheet {
 
     pub(super) fn text(self) -> String {
         self.0.join("\n")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wrapped_text_stays_in_its_margin() {
+        assert_eq!(wrapped("  - ", "one Warnings", 12), "  - one\n    Warnings");
+        assert_eq!(wrapped("  | ", "one Warnings", 12), "  | one\n  | Warnings");
+    }
+
+    #[test]
+    fn a_carriage_return_is_kept_only_where_it_could_be_the_change() {
+        let drawn = |hunks| {
+            let mut sheet = Sheet::default();
+            sheet.hunks("", hunks);
+            sheet.text()
+        };
+        assert_eq!(drawn("@@\n-a\r\n+b\r\n"), "│@@\n│-a\n│+b");
+        assert_eq!(drawn("@@\n-a\r\n+a\n"), "│@@\n│-a\r\n│+a");
     }
 }

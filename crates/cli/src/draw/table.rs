@@ -138,3 +138,35 @@ fn add_line(sheet: &mut Sheet, line: &Line, widths: &[usize; 6]) {
         sheet.0.push(format!("{INDENT}{}", padded.collect::<Vec<_>>().join(DIVIDER).trim_end()));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn row(record: &str, after: &str, status: Option<RowStatus>) -> TableRow {
+        let (id, field, before) = (String::new(), "Price".into(), Some(String::new()));
+        let cells = vec![Cell { id, field, before, after: after.into(), exact: true, editable: true }];
+        let (id, record, action) = (String::new(), record.into(), "Save".into());
+        TableRow { id, record, action, cells, also: Vec::new(), status, sent: Vec::new(), answer: String::new() }
+    }
+
+    #[test]
+    fn columns_line_up_beside_wide_characters() {
+        let expected = "
+Changes: 2 rows
+  Action: Save
+  #     │ Record │ Field │ From    │ To
+  ──────┼────────┼───────┼─────────┼───
+  1 [x] │ Mug    │ Price │ (blank) │ 9
+  2 [x] │ 茶碗   │ Price │ (blank) │ 12";
+        assert_eq!(table("Changes", &[row("Mug", "9", None), row("茶碗", "12", None)]), expected);
+    }
+
+    #[test]
+    fn a_long_value_wraps_and_is_not_cut() {
+        let drawn = table("Changes", &[row("Mug", &"7".repeat(500), Some(RowStatus::Processed))]);
+        assert!(drawn.starts_with("\nChanges: 1 of 1 done"));
+        assert_eq!(drawn.matches('7').count(), 500);
+        assert!(drawn.lines().all(|line| display_width(line) <= sheet::screen_width()), "{drawn}");
+    }
+}

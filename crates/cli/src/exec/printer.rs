@@ -3,9 +3,9 @@
 use std::io::{ErrorKind, Write};
 
 use anyhow::{Context, Result};
+use countersign_scope::hidden::visible;
 
 use super::Core;
-use crate::terminal;
 
 /// No private key is longer.
 const MOST_HELD_BACK: usize = 16 << 10;
@@ -53,7 +53,7 @@ impl<'a> Printer<'a> {
             return Ok(());
         }
         let masked = self.core.get()?.mask_output(&ready)?;
-        let lines: Vec<_> = masked.split("\r\n").map(terminal::inert).collect();
+        let lines: Vec<_> = masked.split("\r\n").map(visible).collect();
         let mut output = std::io::stdout();
         output.write_all(lines.join("\r\n").as_bytes()).and_then(|()| output.flush()).context("cannot write the output")
     }

@@ -6,6 +6,7 @@ mod file;
 use std::path::Path;
 
 use anyhow::{Context, Error, Result};
+use countersign_host::controls::WaitsFor;
 use countersign_host::plans::CopyFacts;
 use countersign_host::review::{Card, Phase, StepState, View};
 use countersign_host::{Countersign, Session};
@@ -77,7 +78,7 @@ impl ReadableCopy {
             }
             Found::Edited { .. } | Found::Broken(_) => {
                 let way_on = match view.phase {
-                    Phase::Completed | Phase::Rejected | Phase::Cancelled => {
+                    _ if core.waits_for(session)? == WaitsFor::Nothing => {
                         format!("This session is over, so to review it as a new plan: countersign run --plan {name}")
                     }
                     Phase::Running | Phase::Waiting => {

@@ -9,10 +9,10 @@ use countersign_host::types::Outcome;
 use serde::{Deserialize, Serialize};
 
 use super::conversation::Conversation;
-use super::server::locked;
 use crate::changes;
 use crate::exec::HeldChanges;
 use crate::hosted::{Allowed, Open};
+use crate::lock::locked;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct ChangedPath {

@@ -18,9 +18,9 @@ use super::OtherAgent;
 use super::command_changes::{ChangedPath, WaitingChanges};
 use super::conversation::Conversation;
 use super::messages::{Answer, Event};
-use super::server::locked;
 use crate::hosted::Allowed;
 use crate::install;
+use crate::lock::locked;
 
 #[derive(Default)]
 pub(super) struct Commands {

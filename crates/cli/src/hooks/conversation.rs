@@ -13,10 +13,10 @@ use countersign_sandbox::{Options, Sandbox};
 use super::commands::Commands;
 use super::messages::{Answer, Event, EventKind};
 use super::outcomes::CallUnderWay;
-use super::server::locked;
 use super::{ANSWER_LIMIT, OtherAgent, SERVER_NAME, socket};
 use crate::files;
 use crate::hosted::{Hosted, Open};
+use crate::lock::locked;
 use crate::settings::Settings;
 use crate::store::{self, RunLocation};
 

@@ -9,8 +9,8 @@ use serde_json::{Map, Value};
 use super::calls::is_granted;
 use super::conversation::Conversation;
 use super::messages::{Answer, Event};
-use super::server::locked;
 use crate::hosted::Allowed;
+use crate::lock::locked;
 use crate::tools;
 
 pub(super) struct CallUnderWay {

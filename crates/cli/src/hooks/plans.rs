@@ -14,8 +14,8 @@ use sha2::{Digest as _, Sha256};
 use super::OtherAgent;
 use super::conversation::Conversation;
 use super::messages::{Answer, Event, GRANTED_ARGUMENT};
-use super::server::locked;
 use crate::hosted::Open;
+use crate::lock::locked;
 use crate::{files, install};
 
 /// The hook adds this to a call of a planning tool, since an MCP server is not told whose call it is.

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -15,6 +15,7 @@ use super::messages::{Event, EventKind};
 use super::socket::{self, ANSWER_LIMIT};
 use super::{OtherAgent, Request};
 use crate::files;
+use crate::lock::locked;
 
 const LOOK_EVERY: Duration = Duration::from_secs(1);
 /// Codex does not say when a conversation ends. Nothing is lost by leaving, since the next hook starts another gate.
@@ -100,8 +101,4 @@ impl Server {
         };
         Ok(Arc::clone(slot.insert(conversation)))
     }
-}
-
-pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

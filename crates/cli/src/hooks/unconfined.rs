@@ -16,7 +16,7 @@ impl Conversation {
     pub(super) fn let_command_run_unconfined(&self, event: &Event, line: &str, allowed: Allowed) -> Result<Answer> {
         let workspace = &self.place.workspace;
         let is_read = allowed.decision.reason == Reason::Read;
-        if let Some(path) = is_read.then(|| tools::named_out_of_bounds(workspace, line)).flatten() {
+        if is_read && let Some(path) = tools::named_out_of_bounds(workspace, line) {
             let why = format!("{} goes through a link to a secret, or out of the workspace.", path.display());
             self.hosted.report(&allowed, Outcome::NotRun, &why)?;
             return Ok(Answer::refuse(format!("Refused: {why}")));

@@ -4,7 +4,7 @@
 mod person;
 
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -16,17 +16,18 @@ use countersign_host::{Countersign, Session, Toolkit};
 use serde_json::Value;
 
 use crate::exec_plan::ReadableCopy;
+use crate::lock::locked;
 use crate::settings::Settings;
 use crate::shared_session::SharedSession;
 use crate::store::{self, RunLocation};
 
 pub(crate) struct Hosted {
-    state: Mutex<State>,
+    state: Mutex<HostedState>,
     /// How long a call waits for the person.
     patience: Duration,
 }
 
-struct State {
+struct HostedState {
     core: Countersign,
     toolkit: Toolkit,
     shared: SharedSession,
@@ -80,7 +81,7 @@ impl Hosted {
 
     fn with(mut core: Countersign, shared: SharedSession, catalogue: Vec<Value>, patience: Duration) -> Result<Self> {
         let toolkit = core.create_toolkit(None)?;
-        Ok(Self { state: Mutex::new(State { core, toolkit, shared, catalogue, planning_calls: 0 }), patience })
+        Ok(Self { state: Mutex::new(HostedState { core, toolkit, shared, catalogue, planning_calls: 0 }), patience })
     }
 
     pub(crate) fn place(&self) -> RunLocation {
@@ -97,14 +98,14 @@ impl Hosted {
 
     /// For work that records nothing.
     pub(crate) fn read<T>(&self, work: impl FnOnce(Open) -> Result<T>) -> Result<T> {
-        let State { core, toolkit, shared, .. } = &mut *self.state();
+        let HostedState { core, toolkit, shared, .. } = &mut *self.state();
         let session = shared.latest(core)?;
         work(Open { core, session, toolkit: *toolkit })
     }
 
     /// What `work` records is on the disk before its result is returned.
     pub(crate) fn change<T>(&self, work: impl FnOnce(Open) -> Result<T>) -> Result<T> {
-        let State { core, toolkit, shared, .. } = &mut *self.state();
+        let HostedState { core, toolkit, shared, .. } = &mut *self.state();
         shared.change(core, |core, session| work(Open { core, session, toolkit: *toolkit }))
     }
 
@@ -120,7 +121,7 @@ impl Hosted {
     /// With no `tools`, it has those of the present session.
     pub(crate) fn begin_session(&self, request: &str, tools: Option<Vec<Value>>) -> Result<()> {
         self.leave_session()?;
-        let State { core, shared, catalogue, .. } = &mut *self.state();
+        let HostedState { core, shared, catalogue, .. } = &mut *self.state();
         let tools = tools.unwrap_or_else(|| catalogue.clone());
         let next =
             SharedSession::create(core, shared.place.clone(), &serde_json::to_vec(&tools)?, &Opening::of(request))?;
@@ -130,7 +131,7 @@ impl Hosted {
 
     /// Why a new session would refuse this proposal, if it would.
     pub(crate) fn fault_of(&self, propose: &dyn Fn(Open) -> Result<Progress>) -> Result<Option<Reply>> {
-        let State { core, shared, catalogue, .. } = &mut *self.state();
+        let HostedState { core, shared, catalogue, .. } = &mut *self.state();
         let (session, toolkit) = (shared.scratch(core, &serde_json::to_vec(catalogue)?)?, core.create_toolkit(None)?);
         let progress = propose(Open { core, session, toolkit })?;
         core.release(session)?;
@@ -147,7 +148,7 @@ impl Hosted {
 
     /// `tool` is an entry of a catalogue. No approval names it, so none becomes void.
     pub(crate) fn add_tool(&self, tool: Value) -> Result<()> {
-        let State { core, shared, catalogue, .. } = &mut *self.state();
+        let HostedState { core, shared, catalogue, .. } = &mut *self.state();
         let longer = [catalogue.clone(), vec![tool]].concat();
         shared.set_catalogue(core, &serde_json::to_vec(&longer)?)?;
         *catalogue = longer;
@@ -210,7 +211,7 @@ impl Hosted {
     /// One move of the planning call with this number, which its first move gives it. Also returns the id of the latest
     /// call, before another thread can add one.
     fn advance(&self, number: &mut Option<u64>, work: &dyn Fn(Open) -> Result<Progress>) -> Result<(Progress, u64)> {
-        let State { core, toolkit, shared, planning_calls, .. } = &mut *self.state();
+        let HostedState { core, toolkit, shared, planning_calls, .. } = &mut *self.state();
         if number.is_none() {
             *planning_calls += 1;
         }
@@ -226,7 +227,7 @@ impl Hosted {
     }
 
     fn update_readable_copy(&self) -> Result<()> {
-        let State { core, shared, .. } = &mut *self.state();
+        let HostedState { core, shared, .. } = &mut *self.state();
         let mut copy = ReadableCopy::new(&Settings::load(&shared.place.workspace)?);
         if copy.is_kept() {
             let session = shared.latest(core)?;
@@ -236,7 +237,7 @@ impl Hosted {
         Ok(())
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    fn state(&self) -> MutexGuard<'_, HostedState> {
+        locked(&self.state)
     }
 }

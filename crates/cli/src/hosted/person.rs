@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use countersign_host::controls::Control;
 use countersign_host::review::Phase;
 
-use super::{Hosted, State};
+use super::{Hosted, HostedState};
 use crate::shared_session::SharedSession;
 
 const LOOK_EVERY: Duration = Duration::from_millis(100);
@@ -40,7 +40,7 @@ impl Hosted {
         if self.phase()? != Phase::Waiting {
             return Ok(());
         }
-        let State { core, shared, .. } = &mut *self.state();
+        let HostedState { core, shared, .. } = &mut *self.state();
         let mut as_stored = SharedSession::open(core, &shared.folder)?;
         let session = as_stored.latest(core)?;
         let is_answerable =

@@ -1,11 +1,12 @@
 //! The gateway: the user's MCP servers and the planning tools, with every call held to the plan.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use countersign_host::Countersign;
+use countersign_host::controls::WaitsFor;
 use countersign_host::driving::{Answer, Sighting};
 use countersign_host::review::Phase;
 use countersign_host::types::{Call, Outcome};
@@ -14,6 +15,7 @@ use serde_json::json;
 
 use super::{Server, text_result, tool_of};
 use crate::hosted::{Hosted, Open};
+use crate::lock::locked;
 use crate::settings::Settings;
 use crate::store::RunLocation;
 use crate::tools::{STARTED_AS_SERVER, Tools};
@@ -87,13 +89,11 @@ impl Gateway {
 
     /// The gateway is not told of a new request, so the first call after a plan's end begins one.
     fn renew_finished_session(&self) -> Result<()> {
-        let _renewing = self.renewing.lock().unwrap_or_else(PoisonError::into_inner);
-        match self.hosted.phase()? {
-            Phase::Completed | Phase::Failed | Phase::Rejected | Phase::Cancelled | Phase::Stale => {
-                self.hosted.begin_session(REQUEST, None)
-            }
-            _ => Ok(()),
-        }
+        let _renewing = locked(&self.renewing);
+        let waits_for = self.hosted.read(|open| Ok(open.core.waits_for(open.session)?))?;
+        let is_over = matches!(waits_for, WaitsFor::Retry | WaitsFor::Nothing);
+        // A client cannot be asked to bring a stale plan up to date.
+        if is_over || self.hosted.phase()? == Phase::Stale { self.hosted.begin_session(REQUEST, None) } else { Ok(()) }
     }
 
     fn call_server(&self, tool: &str, args: &str) -> Result<CallToolResult> {

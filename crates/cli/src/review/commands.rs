@@ -1,6 +1,7 @@
 //! Saying yes by a command rather than at a prompt. It takes a person at a terminal, or the revision's hash.
 
 use anyhow::{Context, Result, bail, ensure};
+use countersign_host::controls::WaitsFor;
 use countersign_host::review::{Phase, StepState, View, WaitingKind};
 use countersign_host::types::{Decision, Reason, Refusal, Verdict};
 use countersign_host::{Countersign, Session};
@@ -21,15 +22,22 @@ impl Reviewer<'_> {
 
     /// For a person who has just typed `/resume`. If the run cannot simply go on, they are told why and then asked.
     pub(crate) fn resume_if_paused(&mut self) -> Result<()> {
-        if matches!(self.core.phase(self.session)?, Phase::Paused | Phase::Stalled) {
-            self.decide(|core, session| Ok(core.resume(session, &person(false))?))?
-                .unwrap_or_else(|refusal| say(&refusal.message));
+        // At a draft it is the draft that they came back for, and the schedule under it stays as it is.
+        if self.core.phase_under_draft(self.session)?.is_none()
+            && let Err(refusal) = self.decide(|core, session| Ok(core.resume(session, &person(false))?))?
+            && refusal.reason != Reason::WrongPhase
+        {
+            say(&refusal.message);
         }
         Ok(())
     }
 
     pub(crate) fn retry(&mut self, view: &View) -> Result<()> {
-        ensure!(view.phase == Phase::Failed, "only a failed run can be retried, and this one is {}", draw::state(view));
+        ensure!(
+            self.core.waits_for(self.session)? == WaitsFor::Retry,
+            "only a failed run can be retried, and this one is {}",
+            draw::state(view)
+        );
         let by = self.approver(view)?;
         Ok(self.decide(|core, session| renewed(core.retry(session, &by)?, view).map(Ok))??)
     }
@@ -51,7 +59,7 @@ impl Reviewer<'_> {
         let is_asked = self.passed_revision.is_none();
         let by = self.approver(view)?;
         if is_asked {
-            let outcome = draw::outcome(&self.core.table_view(self.session)?);
+            let outcome = draw::outcome(self.core, self.session)?;
             say(&format!("{outcome}\n\n\"complete\" records your word that every step is done."));
             ensure!(choose(&["complete", "leave"])? == Some("complete"), "it was left as it is");
         }

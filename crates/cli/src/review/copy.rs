@@ -61,9 +61,9 @@ impl Reviewer<'_> {
         let tools = self.core.read_tools(catalogue.as_deref().unwrap_or(tools::BUILT_IN))?.map_err(Error::msg)?;
         let edited = self.core.read_plan(file.bytes.as_deref().unwrap_or_default())?.map_err(Error::msg)?;
         let current = self.core.plan(self.session, None)?.context("the session has no plan")?;
-        let changes = self.core.diff(edited, current, &tools)?.map_err(Error::msg)?;
+        let changes = self.core.diff_lines(edited, current, &tools)?.map_err(Error::msg)?;
         say(&format!("\nThe plan in {} differs from the session's:", file.name));
-        terminal::show(&draw::changes(&changes));
+        terminal::show(&draw::lines(&changes));
         say(&format!("\nIts revision is {revision}. You, an agent or git may have made this change."));
         if *is_behind {
             say("It was made to another revision than the session has now, so it may also undo what came since.");

@@ -7,10 +7,11 @@ use std::process::{Command, ExitStatus};
 use anyhow::{Context, Error, Result};
 use countersign_host::plans::Format;
 use countersign_host::{Countersign, Session};
+use countersign_scope::hidden::visible;
 use tempfile::NamedTempFile;
 
 use super::Reviewer;
-use crate::terminal::{choose, inert, say};
+use crate::terminal::{choose, say};
 use crate::{files, interrupt};
 
 /// The plan in a file that an editor may still have open.
@@ -36,7 +37,7 @@ impl Drop for OpenCopy {
 
 impl Reviewer<'_> {
     pub(super) fn page(&mut self) -> Result<()> {
-        let text = inert(&markdown(self.core, self.session)?);
+        let text = visible(&markdown(self.core, self.session)?);
         if !open_with(&["PAGER"], "less", scratch_copy(&text)?.path())?.success() {
             say(&format!("{text}\nThe pager failed, so the plan is printed above. Check PAGER."));
         }

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use countersign_host::Countersign;
+use countersign_host::controls::WaitsFor;
 use countersign_host::review::{Phase, View, WaitingKind};
 use countersign_host::tables::TableView;
 
@@ -36,28 +37,22 @@ pub(crate) fn decide(core: &mut Countersign, folder: &Path, options: RunOptions,
     reviewer.serve(purpose, &view, folder, host)?;
 
     let session = shared.latest(core)?;
-    let shown = core.table_view(session)?;
-    let view = &shown.view;
+    let (view, waits_for) = (&core.view(session)?, core.waits_for(session)?);
     if options.running.output.json {
         terminal::print_json(&json::session(core, session, view, &place)?)?;
     } else if view.phase == Phase::Completed {
-        print_drawn(&draw::outcome(&shown))?;
+        print_drawn(&draw::outcome(core, session)?)?;
     } else {
         terminal::print(&format!("Session {}: {}", view.id, draw::state(view)))?;
     }
-    if waits_for_person(view.phase) {
+    if waits_for == WaitsFor::Person {
         say(&farewell);
         return Ok(terminal::INCOMPLETE.into());
     }
-    if matches!(view.phase, Phase::Planning | Phase::Running) {
+    if waits_for == WaitsFor::Agent {
         say(&format!("It goes on in {host}. If that has stopped to wait for you, tell it to continue."));
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn waits_for_person(phase: Phase) -> bool {
-    use Phase::{Paused, Proposed, Questions, Stale, Stalled, Waiting};
-    matches!(phase, Questions | Proposed | Stale | Waiting | Paused | Stalled)
 }
 
 impl Reviewer<'_> {
@@ -87,7 +82,7 @@ impl Reviewer<'_> {
             return approved.or_else(|refusal| bail!("it was not approved: {}", refusal.message));
         }
         let is_settled = is_paused && self.core.phase(self.session)? == Phase::Running;
-        while !is_settled && self.ask_once(folder, host)? && waits_for_person(self.core.phase(self.session)?) {}
+        while !is_settled && self.ask_once(folder, host)? && self.core.waits_for(self.session)? == WaitsFor::Person {}
         Ok(())
     }
 
@@ -117,10 +112,11 @@ impl Reviewer<'_> {
     }
 
     fn present(&mut self, shown: &TableView, folder: &Path, host: &str) -> Result<()> {
-        let question = || {
+        let question = |core: &mut Countersign| {
             let edits = changes::open(self.workspace, folder)?;
-            preview::question(self.core, self.session, shown, &edits, |_| Vec::new())
+            preview::question(core, self.session, shown, &edits, |_| Vec::new())
         };
-        super::present(shown, None, format!("Workspace {}\nCarried out by {host}", self.workspace.display()), question)
+        let terms = format!("Workspace {}\nCarried out by {host}", self.workspace.display());
+        super::present(self.core, self.session, shown, None, terms, question)
     }
 }

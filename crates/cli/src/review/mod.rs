@@ -18,6 +18,7 @@ use countersign_host::controls::Control;
 use countersign_host::driving::Errand;
 use countersign_host::review::{Phase, View, WaitingKind};
 use countersign_host::tables::TableView;
+use countersign_host::{Countersign, Session};
 
 pub(crate) use self::document::{OpenCopy, markdown};
 pub(crate) use self::questions::offer_brief;
@@ -59,9 +60,10 @@ impl Agent<'_> {
             return Ok(is_taken);
         }
         let choices = self.reviewer().choices(&shown)?;
-        present(&shown, self.core.trouble(self.driver)?, self.terms(), || {
+        let (last_error, terms) = (self.core.trouble(self.driver)?, self.terms());
+        present(self.core, self.session, &shown, last_error, terms, |core| {
             let diffs_of = |call: &_| self.setup.tools.preview(call, &self.edits).unwrap_or_default();
-            preview::question(self.core, self.session, &shown, &self.edits, diffs_of)
+            preview::question(core, self.session, &shown, &self.edits, diffs_of)
         })?;
         if let Some(revision) =
             self.approved_revision.take_if(|_| view.phase == Phase::Proposed || choices.contains(&"approve"))
@@ -90,14 +92,14 @@ impl Agent<'_> {
     }
 
     fn carry_out(&mut self, choice: &str, shown: &TableView) -> Result<bool> {
-        let errand = match choice {
+        let side_task = match choice {
             "scope" => Errand::Scope,
             "critique" => Errand::Critique,
             "again" => Errand::TryAgain,
             "options" => return self.choose_options(),
             _ => return self.reviewer().carry_out(choice, shown),
         };
-        self.core.start_errand(self.driver, self.session, errand)?.unwrap_or_else(|message| say(&message));
+        self.core.start_errand(self.driver, self.session, side_task)?.unwrap_or_else(|message| say(&message));
         Ok(true)
     }
 }
@@ -121,20 +123,26 @@ impl Reviewer<'_> {
 
 /// `terms` are what an approval names beside the plan.
 fn present(
+    core: &mut Countersign,
+    session: Session,
     shown: &TableView,
     last_error: Option<String>,
     terms: String,
-    question: impl FnOnce() -> Result<String>,
+    question: impl FnOnce(&mut Countersign) -> Result<String>,
 ) -> Result<()> {
     let view = &shown.view;
-    let notices = draw::notices(last_error.iter().chain((view.phase == Phase::Proposed).then_some(&view.message)));
+    let mut notices = Vec::from_iter(&last_error);
+    if view.phase == Phase::Proposed {
+        notices.push(&view.message);
+    }
+    let notices = draw::notices(notices);
     let parts = match view.phase {
         // A model can have written a notice, so none comes between the card and its prompt.
-        Phase::Proposed => vec![notices, draw::proposal(shown), terms],
+        Phase::Proposed => vec![notices, draw::proposal(core, session, shown)?, terms],
         Phase::Planning => vec![format!("\nYour request: {}", view.request), notices],
-        Phase::Questions => vec![draw::proposal(shown), notices],
-        Phase::Waiting => vec![question()?, notices],
-        _ => vec![draw::title(view), draw::outcome(shown), notices],
+        Phase::Questions => vec![draw::proposal(core, session, shown)?, notices],
+        Phase::Waiting => vec![question(core)?, notices],
+        _ => vec![draw::title(view), draw::outcome(core, session)?, notices],
     };
     parts.iter().filter(|part| !part.is_empty()).for_each(|part| terminal::show(part));
     Ok(())

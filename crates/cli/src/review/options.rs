@@ -1,7 +1,6 @@
 //! What an approval names beside the plan: the workspace, the model, and what that model starts with.
 
 use anyhow::{Error, Result};
-use countersign_host::case_name;
 
 use crate::agent::Agent;
 use crate::arguments::{Conversation, ModelFlags};
@@ -10,7 +9,7 @@ use crate::terminal::{ask, choose, say};
 impl Agent<'_> {
     pub(super) fn terms(&self) -> String {
         let place = &self.setup.place;
-        let model = |model| format!("\nModel {model}, with the conversation {}", case_name(place.conversation));
+        let model = |model| format!("\nModel {model}, with the conversation {}", place.conversation.name());
         format!("Workspace {}{}", place.workspace.display(), place.model.as_ref().map(model).unwrap_or_default())
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use countersign_host::review::{Phase, View};
 use countersign_host::tables::{RowEdit, TableView};
 use countersign_host::types::{Reason, Refusal};
@@ -57,13 +57,12 @@ impl Reviewer<'_> {
     /// Acts on a word of the prompt. Returns false when the person leaves.
     pub(super) fn carry_out(&mut self, choice: &str, shown: &TableView) -> Result<bool> {
         let (view, by) = (&shown.view, person(false));
-        let question = view.waiting.as_ref().map_or(0, |waiting| waiting.question);
-        let revision = view.card.as_ref().map_or("", |card| &card.revision);
+        let question = view.waiting.as_ref().map(|waiting| waiting.question).context("no question is waiting");
         let result = match choice {
-            "approve" => self.approve(revision, &by, &[])?,
-            "always" => self.approve_for_later_runs(revision, &by)?,
-            "allow" | "confirm" => self.decide(|core, session| Ok(core.allow(session, question, &by)?))?,
-            "refuse" => self.decide(|core, session| Ok(core.decline(session, question)?))?,
+            "approve" => self.approve(shown_revision(view)?, &by, &[])?,
+            "always" => self.approve_for_later_runs(shown_revision(view)?, &by)?,
+            "allow" | "confirm" => self.decide(|core, session| Ok(core.allow(session, question?, &by)?))?,
+            "refuse" => self.decide(|core, session| Ok(core.decline(session, question?)?))?,
             "resume" => self.decide(|core, session| Ok(core.resume(session, &by)?))?,
             "retry" => self.decide(|core, session| Ok(core.retry(session, &by)?))?,
             "review" => self.decide(|core, session| Ok(core.review_again(session)?))?,
@@ -131,6 +130,10 @@ pub(super) fn present_digests(
 ) -> Result<Vec<(String, String)>> {
     let present = |path: String| Some((path.clone(), tools::digest(&workspace.join(path)).ok()?));
     Ok(core.relied_on(session)?.into_iter().filter_map(present).collect())
+}
+
+pub(super) fn shown_revision(view: &View) -> Result<&str> {
+    Ok(&view.card.as_ref().context("the session has no plan")?.revision)
 }
 
 fn subject(view: View) -> (Option<String>, Vec<String>) {

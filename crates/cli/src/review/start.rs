@@ -57,7 +57,7 @@ fn latest_waiting(core: &mut Countersign) -> Result<PathBuf> {
         let Ok(opened) = stored::inspect(core, &folder) else { continue };
         core.release(opened.session)?;
         let is_another_programs_turn = opened.view.phase == Phase::Planning && opened.place.host.is_some();
-        if json::is_pending(&opened.view) && !is_another_programs_turn {
+        if json::is_pending(&opened.view, opened.waits_for) && !is_another_programs_turn {
             return Ok(folder);
         }
     }

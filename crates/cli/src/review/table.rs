@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use countersign_host::tables::{RowEdit, TableRow, TableView};
+use countersign_scope::hidden::visible;
 
+use super::reviewer::shown_revision;
 use super::{Reviewer, person};
 use crate::draw::{self, NumberedRow};
-use crate::terminal::{ask, choose, inert, say};
+use crate::terminal::{ask, choose, say};
 
 /// A row as it was shown, and what the person has done to it.
 struct EditedRow<'a> {
@@ -28,7 +30,7 @@ impl EditedRow<'_> {
         let mut row = self.shown.clone();
         for cell in &mut row.cells {
             if let Some(value) = self.values.get(&cell.id) {
-                (cell.after, cell.exact) = (inert(value), true);
+                (cell.after, cell.exact) = (visible(value), true);
             }
         }
         row
@@ -81,7 +83,7 @@ impl Reviewer<'_> {
             Some(waiting) => {
                 self.decide(|core, session| Ok(core.confirm_values(session, waiting.question, &by, &edits)?))?
             }
-            None => self.approve(shown.view.card.as_ref().map_or("", |card| &card.revision), &by, &edits)?,
+            None => self.approve(shown_revision(&shown.view)?, &by, &edits)?,
         };
         let Err(refusal) = settled else { return Ok(true) };
         say(&refusal.message);
@@ -156,4 +158,18 @@ fn row_ranges(typed: &str, total: usize) -> Option<Vec<(usize, usize)>> {
         (1 <= first && first <= last && last <= total).then_some((first, last))
     };
     typed.split([' ', ',']).filter(|part| !part.is_empty()).map(range).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rows_are_chosen_by_numbers_that_the_table_has() {
+        assert_eq!(row_ranges("2 5-7", 7), Some(vec![(2, 2), (5, 7)]));
+        assert_eq!(row_ranges("all", 7), Some(vec![(1, 7)]));
+        for typed in ["0", "8", "5-2", "2-", "two"] {
+            assert_eq!(row_ranges(typed, 7), None, "{typed}");
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! Colour, added to text that is already inert. It goes by how a line starts, so it can carry no meaning of its own.
+//! Colour, added to text whose hidden characters are already written out. It goes by how a line starts, so it can carry no meaning of its own.
 
 use std::io::IsTerminal;
 
@@ -43,5 +43,19 @@ fn colour_of(line: &str) -> Option<&'static str> {
         Some(BOLD)
     } else {
         starts(&["ok "]).then_some(DIM)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quoted_text_cannot_choose_its_colour() {
+        assert_eq!(colour_of("Warnings"), Some(BOLD));
+        assert_eq!(colour_of("    │+new"), Some(GREEN));
+        for line in ["  | Warnings", "  | [x] done", "    | │+new"] {
+            assert_eq!(colour_of(line), None, "{line}");
+        }
     }
 }

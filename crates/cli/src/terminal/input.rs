@@ -5,10 +5,11 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
+use countersign_scope::hidden::visible;
 use rustyline::error::ReadlineError;
 use rustyline::{Behavior, Config, DefaultEditor};
 
-use super::{has_person, inert, is_capable, say};
+use super::{has_person, is_capable, say};
 use crate::interrupt;
 
 const HISTORY_ENTRIES: usize = 1_000;
@@ -67,7 +68,7 @@ fn edited(prompt: &str, history: Option<&Path>) -> Result<Typed> {
     let _ = history.map(|file| editor.load_history(file));
     let (above, last) = prompt.rsplit_once('\n').map_or((None, prompt), |(above, last)| (Some(above), last));
     above.into_iter().for_each(say);
-    let typed = match interrupt::at_prompt(|| editor.readline(&(inert(last) + " "))) {
+    let typed = match interrupt::at_prompt(|| editor.readline(&(visible(last) + " "))) {
         Ok(typed) => typed,
         Err(ReadlineError::Interrupted) => return Ok(Typed::Interrupted),
         Err(ReadlineError::Eof) => return Ok(Typed::Closed),
@@ -85,7 +86,7 @@ fn edited(prompt: &str, history: Option<&Path>) -> Result<Typed> {
 fn plain(prompt: &str, takes_pasted_lines: bool) -> Result<Typed> {
     let mut typed = Vec::new();
     interrupt::at_prompt(|| {
-        std::io::stderr().write_all((inert(prompt) + " ").as_bytes())?;
+        std::io::stderr().write_all((visible(prompt) + " ").as_bytes())?;
         let mut input = std::io::stdin().lock();
         while input.read_until(b'\n', &mut typed)? > 0 && takes_pasted_lines && has_more_input() {}
         anyhow::Ok(())

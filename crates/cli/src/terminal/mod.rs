@@ -8,26 +8,18 @@ use std::io::{IsTerminal, Write};
 
 use anyhow::{Context, Result};
 use countersign_host::types::Refusal;
+use countersign_scope::hidden::{is_written_out, visible};
 
 pub(crate) use self::colour::DIFF_MARGIN;
 pub(crate) use self::input::{Typed, ask, ask_request, ask_text, mode_restorer, stay_after_ctrl_c};
-pub(crate) use self::stream::{OutputLines, Words};
+pub(crate) use self::stream::{OutputLines, StreamedWords};
 
 /// The exit status of a run that did not complete.
 pub(crate) const INCOMPLETE: u8 = 3;
 
-fn acts(c: char) -> bool {
-    (c.is_control() && !matches!(c, '\n' | '\t')) || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
-}
-
-/// Writes out control and direction-override characters.
-pub(crate) fn inert(text: &str) -> String {
-    text.chars().map(|c| if acts(c) { format!("<U+{:04X}>", u32::from(c)) } else { c.to_string() }).collect()
-}
-
 /// A message, on standard error. If that is closed there is nobody to tell.
 pub(crate) fn say(text: &str) {
-    let _ = writeln!(std::io::stderr(), "{}", inert(text));
+    let _ = writeln!(std::io::stderr(), "{}", visible(text));
 }
 
 pub(crate) fn say_error(error: &anyhow::Error) {
@@ -47,7 +39,7 @@ pub(crate) fn print_drawn(text: &str) -> Result<()> {
 }
 
 fn coloured(text: &str, stream: &impl IsTerminal) -> String {
-    if colour::is_wanted(stream) { colour::painted(&inert(text)) } else { inert(text) }
+    if colour::is_wanted(stream) { colour::painted(&visible(text)) } else { visible(text) }
 }
 
 /// Whether the terminal understands escape sequences.
@@ -57,26 +49,41 @@ fn is_capable() -> bool {
 
 /// A result, on standard output. A pipe often ends at a terminal too, as through `head` or `tee`.
 pub(crate) fn print(text: &str) -> Result<()> {
-    write_out(&inert(text))
+    write_out(&visible(text))
 }
 
 /// A plan or a ledger in a format that is read back, so a file or a pipe gets it byte for byte.
 pub(crate) fn print_document(text: &str) -> Result<()> {
-    if std::io::stdout().is_terminal() { print(&text.replace("\r\n", "\n")) } else { write_out(text) }
+    if std::io::stdout().is_terminal() {
+        print(&text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n"))
+    } else {
+        write_out(text)
+    }
 }
 
 fn write_out(text: &str) -> Result<()> {
     writeln!(std::io::stdout(), "{}", text.strip_suffix('\n').unwrap_or(text)).context("cannot write the output")
 }
 
-/// A result for a program. What could act on a terminal is escaped, which changes no value.
+/// A result for a program. Hidden characters are escaped, which changes no value.
 pub(crate) fn print_json(value: &serde_json::Value) -> Result<()> {
     print_json_text(&format!("{value:#}"))
 }
 
 pub(crate) fn print_json_text(json: &str) -> Result<()> {
-    let escaped = |c: char| if acts(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
-    write_out(&json.chars().map(escaped).collect::<String>())
+    write_out(&with_hidden_escaped(json))
+}
+
+fn with_hidden_escaped(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for c in json.chars() {
+        if is_written_out(c) {
+            escaped.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
 }
 
 pub(crate) fn has_person() -> bool {
@@ -100,5 +107,18 @@ pub(crate) fn choose<'a>(choices: &[&'a str]) -> Result<Option<&'a str>> {
             [only] => return Ok(Some(only)),
             _ => say("Type one of those words in full."),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escaping_hidden_characters_changes_no_json_value() {
+        let value = serde_json::json!({"text": "a\u{9B}\u{202E}\u{200B}\u{E0041}\n"});
+        let escaped = with_hidden_escaped(&format!("{value:#}"));
+        assert!(escaped.is_ascii(), "{escaped}");
+        assert_eq!(serde_json::from_str::<serde_json::Value>(&escaped).unwrap(), value);
     }
 }

@@ -3,9 +3,10 @@
 use std::collections::VecDeque;
 use std::io::{IsTerminal, Write};
 
+use countersign_scope::hidden::{is_written_out, visible};
 use textwrap::core::display_width;
 
-use super::{acts, inert, is_capable, say};
+use super::{is_capable, say};
 
 const OUTPUT_MARGIN: &str = "    | ";
 const WORDS_MARGIN: &str = "  » ";
@@ -45,7 +46,7 @@ impl OutputLines {
                 _ if self.line_characters >= MAX_LINE_CHARACTERS => self.line.push('…'),
                 _ => {
                     self.line.push(character);
-                    self.line_characters += if acts(character) { WRITTEN_OUT_CHARACTERS } else { 1 };
+                    self.line_characters += if is_written_out(character) { WRITTEN_OUT_CHARACTERS } else { 1 };
                 }
             }
             self.after_carriage_return = character == '\r';
@@ -79,12 +80,12 @@ impl OutputLines {
 
 fn say_output(line: &str) {
     let options = textwrap::Options::new(width()).initial_indent(OUTPUT_MARGIN).subsequent_indent(OUTPUT_MARGIN);
-    say(&textwrap::fill(&inert(&line.replace('\t', "    ")), options));
+    say(&textwrap::fill(&visible(&line.replace('\t', "    ")), options));
 }
 
 /// A model's words, wrapped one word at a time.
 #[derive(Default)]
-pub(crate) struct Words {
+pub(crate) struct StreamedWords {
     word: String,
     /// The white space before `word`. That at either end of the text is never shown.
     gap: String,
@@ -93,7 +94,7 @@ pub(crate) struct Words {
     shows_waiting: bool,
 }
 
-impl Words {
+impl StreamedWords {
     /// Says that a model is being asked. A terminal shows that until the first word, and a log only if `is_logged`.
     pub(crate) fn awaited(is_logged: bool) -> Self {
         let shows_waiting = std::io::stderr().is_terminal() && is_capable();
@@ -135,7 +136,7 @@ impl Words {
             return;
         }
         self.erase_waiting();
-        let (word, gap) = (inert(&std::mem::take(&mut self.word)), std::mem::take(&mut self.gap));
+        let (word, gap) = (visible(&std::mem::take(&mut self.word)), std::mem::take(&mut self.gap));
         let (width, margin) = (width().min(MAX_WORDS_WIDTH), display_width(WORDS_MARGIN));
         let spaces = gap.rsplit('\n').next().map_or(0, str::len).min(width / 2);
         let (breaks, spaces) = match gap.matches('\n').count().min(2) {

@@ -25,7 +25,7 @@ impl Tools {
     /// `is_read` says that it runs with no grant, because its text shows that it only reads.
     pub(crate) fn run_unconfined(&self, line: &str, is_read: bool, on_output: &mut dyn FnMut(&str)) -> Ended {
         let mut run = || {
-            if let Some(path) = is_read.then(|| links::named_out_of_bounds(&self.workspace, line)).flatten() {
+            if is_read && let Some(path) = links::named_out_of_bounds(&self.workspace, line) {
                 let path = path.strip_prefix(&self.workspace).unwrap_or(&path).display();
                 bail!("{path} goes through a link to a secret, or to a place outside the workspace");
             }

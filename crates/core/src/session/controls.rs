@@ -56,7 +56,34 @@ impl Control {
     ];
 }
 
+/// What must happen next for a session to go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WaitsFor {
+    /// The agent has work to do: it is planning, or carrying the plan out.
+    Agent,
+    /// A decision. Unlike [`Session::needs_person`], this includes a wait that the person chose, such as a pause.
+    Person,
+    /// The time of a scheduled run.
+    Clock,
+    /// The run has failed, and is over unless the person takes it up again.
+    Retry,
+    /// It has ended for good.
+    Nothing,
+}
+
 impl Session {
+    pub fn waits_for(&self, now: Time) -> WaitsFor {
+        match self.phase(now) {
+            Phase::Planning | Phase::Running => WaitsFor::Agent,
+            Phase::Questions | Phase::Proposed | Phase::Stale | Phase::Waiting | Phase::Paused | Phase::Stalled => {
+                WaitsFor::Person
+            }
+            Phase::Scheduled => WaitsFor::Clock,
+            Phase::Failed => WaitsFor::Retry,
+            Phase::Completed | Phase::Rejected | Phase::Cancelled | Phase::Answered => WaitsFor::Nothing,
+        }
+    }
+
     /// The controls whose commands would be accepted now.
     pub fn controls(&self, now: Time) -> Vec<Control> {
         if self.phase(now) != self.state.phase() {

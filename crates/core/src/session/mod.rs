@@ -42,7 +42,7 @@ use serde::Serialize;
 
 pub use self::agent::AgentCommand;
 pub use self::commands::Permission;
-pub use self::controls::Control;
+pub use self::controls::{Control, WaitsFor};
 pub(crate) use self::event::{Approver, Event, Impact};
 pub use self::event::{Author, Mode, ModelRole, Opening, Outcome, Turn};
 pub use self::human::HumanCommand;

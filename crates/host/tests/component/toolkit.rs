@@ -128,7 +128,7 @@ fn an_amendment_waits_for_the_person() {
     assert!(reply(amend(desk)).text.contains("Make the call first"));
     assert_eq!(desk.write("README.md"), Reason::OutsideLimit);
     assert!(matches!(amend(desk), Progress::AskPerson));
-    assert!(desk.core.review_text(desk.session).unwrap().contains("Allows more"));
+    assert!(desk.core.review_text(desk.session).unwrap().contains("(WIDENED)"));
     assert!(reply(desk.go_on(Answer::Person)).ends_turn);
     assert!(desk.pinned().ends_with("is not approved. Stop here until the person answers."));
     approve(&mut desk.core, desk.session);

@@ -14,7 +14,6 @@ from .browser import BrowserApprover
 from .errors import CountersignError
 from .terminal import has_terminal, login
 
-_NEEDS_PERSON = ("questions", "proposed", "stale", "waiting", "paused", "stalled", "failed")
 # How long the page is given to fetch the report, and its program to end.
 _PARTING_SECONDS = 1
 
@@ -32,10 +31,10 @@ class Page:
 
     def ask(self) -> Flow[bool]:
         """Gives whether the person settled what waited. Closing the page settles nothing."""
-        if not self._needs_person():
+        if not _person.is_awaited(self._session):
             return False
         yield self._wait
-        return not self._needs_person()
+        return not _person.is_awaited(self._session)
 
     def close(self) -> None:
         with self._changed:
@@ -46,14 +45,11 @@ class Page:
                 server.terminate()
                 self._changed.wait_for(lambda: not self._server, _PARTING_SECONDS)
 
-    def _needs_person(self) -> bool:
-        return self._session.method("phase") in _NEEDS_PERSON
-
     def _wait(self) -> None:
         with self._changed:
             if not self._server:
                 self._start()
-            self._changed.wait_for(lambda: not self._server or not self._needs_person())
+            self._changed.wait_for(lambda: not self._server or not _person.is_awaited(self._session))
             error, self._error = self._error, None
         if error:
             raise error

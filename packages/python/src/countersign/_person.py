@@ -28,6 +28,11 @@ def view_of(session: Session) -> View:
     return _VIEW.validate_python(plain(session.method("view")))
 
 
+def is_awaited(session: Session) -> bool:
+    """Whether it is the person's turn, as it also is after a run has failed."""
+    return session.method("waits-for") in ("person", "retry")
+
+
 def present_digests(session: Session) -> list[tuple[str, str]]:
     """Of the files that were read for the plan, and are still there."""
     digests = [(path, _paths.digest(session.settings.workspace / path)) for path in session.method("relied-on")]
@@ -54,6 +59,8 @@ def ask(session: Session, approver: Approver) -> Flow[bool]:
 
 
 def _review(session: Session, problem: str | None) -> Review | None:
+    if not is_awaited(session):
+        return None
     view, text = view_of(session), session.method("review-text")
     if view.waiting:
         return Review(view.waiting.kind, text, view, problem)
@@ -61,10 +68,8 @@ def _review(session: Session, problem: str | None) -> Review | None:
         return Review("questions", text, view, problem)
     if view.phase in ("proposed", "stale"):
         return Review("plan", text, view, problem)
-    if view.phase in ("paused", "stalled", "failed"):
-        why = " ".join(view.message.split())
-        return Review("paused", f"{text}\nThe run is {view.phase}. {why}", view, problem)
-    return None
+    why = " ".join(view.message.split())
+    return Review("paused", f"{text}\nThe run is {view.phase}. {why}", view, problem)
 
 
 def _check(review: Review, answer: Any) -> None:

@@ -4,7 +4,7 @@ export { ComponentError, CountersignError, messageOf, StoreError } from "../erro
 export { Component, type Limits, withCore } from "./component.ts";
 export { FolderStore } from "./folder-store.ts";
 export { refuseLinks } from "./links.ts";
-export { type Helper, isOver, OpenSession, type Surroundings } from "./open-session.ts";
+export { type Helper, OpenSession, type Surroundings } from "./open-session.ts";
 export { digest, isFolder, isInside, pathForGate, plainPath, withoutLinks } from "./paths.ts";
 export { findProgram, programFolders } from "./program.ts";
 export { type Journal, MemoryStore, type Store, type Stored } from "./store.ts";

@@ -25,10 +25,6 @@ export interface Helper {
 
 type Unstored = [entries: string[], head: wit.JournalHead];
 
-export function isOver(phase: wit.Phase): boolean {
-  return ["completed", "failed", "rejected", "cancelled", "answered"].includes(phase);
-}
-
 export class OpenSession {
   readonly id: string;
   readonly isConfined: boolean;
@@ -136,6 +132,16 @@ export class OpenSession {
 
   phase(): wit.Phase {
     return this.use((session) => session.phase());
+  }
+
+  waitsFor(): wit.WaitsFor {
+    return this.use((session) => session.waitsFor());
+  }
+
+  /** Whether it has ended, or has failed and goes on only if the person takes it up again. */
+  isOver(): boolean {
+    const waitsFor = this.waitsFor();
+    return waitsFor === "retry" || waitsFor === "nothing";
   }
 
   view(): wit.View {

@@ -6,7 +6,7 @@ export type {
   Changed,
   Permission,
 } from "../../component/interfaces/countersign-planner-commands.js";
-export type { Control } from "../../component/interfaces/countersign-planner-controls.js";
+export type { Control, WaitsFor } from "../../component/interfaces/countersign-planner-controls.js";
 export type * from "../../component/interfaces/countersign-planner-review.js";
 export type {
   Cell,
@@ -22,6 +22,10 @@ export type {
   Role,
   Tool,
 } from "../../component/interfaces/countersign-planner-types.js";
+export type {
+  Line,
+  ViewPart,
+} from "../../component/interfaces/exports/countersign-planner-layout.js";
 export type { Format, Plan } from "../../component/interfaces/exports/countersign-planner-plans.js";
 export type { ModelUse } from "../../component/interfaces/countersign-planner-usage.js";
 export type {

@@ -13,6 +13,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use countersign_host::Countersign;
+use countersign_host::controls::WaitsFor;
 
 pub(crate) use self::page::Page;
 use self::presence::Claim;
@@ -43,7 +44,7 @@ pub(super) fn serve(
     let (status, page) = runs::with_agent(core, folder, options, Purpose::Resume, |mut agent, output| {
         agent.page = Some(Page::open(browser, Some(claim))?);
         let status = runs::drive_and_report(&mut agent, output)?;
-        let has_ended = stored::has_ended(agent.core.phase(agent.session)?);
+        let has_ended = agent.core.waits_for(agent.session)? == WaitsFor::Nothing;
         Ok((status, agent.page.take().filter(|_| has_ended)))
     })?;
     // The session's lock is free by now, so that `undo` works while the person reads the report.

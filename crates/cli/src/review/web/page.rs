@@ -14,10 +14,11 @@ use url::Url;
 use super::access::{self, Access};
 use super::assets;
 use super::presence::Claim;
-use super::server::{self, Event, Kind, Server, Update, locked};
+use super::server::{self, Event, RequestKind, Server, Update};
 use crate::browser::Browser;
 use crate::files;
 use crate::interrupt::{self, Cause};
+use crate::lock::locked;
 use crate::settings::Settings;
 use crate::terminal::say;
 
@@ -117,10 +118,10 @@ impl Page {
                 Event::Watch(line) if self.screen_request.as_ref() == Some(&line) => {}
                 Event::Watch(line) => (self.screen_request, self.shown) = (Some(line), None),
                 Event::Ask { line, kind, answer } => {
-                    let is_command = kind != Kind::Look;
+                    let is_command = kind != RequestKind::Look;
                     had_command |= is_command;
                     self.server.unanswered_commands.fetch_sub(usize::from(is_command), Ordering::SeqCst);
-                    if kind == Kind::Halt {
+                    if kind == RequestKind::Halt {
                         interrupt::set_halted_by_page(false);
                     }
                     let answered = answerer.answer(&line, is_command);

@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -20,6 +20,7 @@ use super::access::Access;
 use super::assets;
 use super::presence::Presence;
 use crate::interrupt;
+use crate::lock::locked;
 
 /// The gate refuses a command that names a folder of this name, so it need not be told the port.
 const ROOT: &str = "/.countersign/";
@@ -51,7 +52,7 @@ type Reply = Response<Full<Bytes>>;
 pub(super) enum Event {
     Ask {
         line: String,
-        kind: Kind,
+        kind: RequestKind,
         answer: oneshot::Sender<String>,
     },
     /// The page wants screens, and this line asks for one in its language.
@@ -59,7 +60,7 @@ pub(super) enum Event {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum RequestKind {
     Look,
     Command,
     Halt,
@@ -180,12 +181,12 @@ impl Server {
 
     async fn ask(&self, request: &Value) -> Result<Reply, StatusCode> {
         let kind = match request.pointer("/request/Do/command") {
-            Some(Value::String(name)) if HALTS.contains(&name.as_str()) => Kind::Halt,
-            Some(_) => Kind::Command,
-            None => Kind::Look,
+            Some(Value::String(name)) if HALTS.contains(&name.as_str()) => RequestKind::Halt,
+            Some(_) => RequestKind::Command,
+            None => RequestKind::Look,
         };
-        self.unanswered_commands.fetch_add(usize::from(kind != Kind::Look), Ordering::SeqCst);
-        if kind == Kind::Halt {
+        self.unanswered_commands.fetch_add(usize::from(kind != RequestKind::Look), Ordering::SeqCst);
+        if kind == RequestKind::Halt {
             interrupt::set_halted_by_page(true);
         }
         let (answer, answered) = oneshot::channel();
@@ -222,8 +223,4 @@ fn content(media_type: &'static str, body: impl Into<Bytes>) -> Reply {
     let mut reply = Response::new(Full::new(body.into()));
     reply.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(media_type));
     reply
-}
-
-pub(super) fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -4,7 +4,6 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
-use countersign_host::review::Phase;
 use countersign_host::web_review::Reply;
 use countersign_host::{Countersign, Driver, Session};
 
@@ -82,11 +81,6 @@ impl Agent<'_> {
         self.page = Some(page);
         result
     }
-}
-
-/// Whether no command can change it any more. A failed run can be retried.
-pub(super) fn has_ended(phase: Phase) -> bool {
-    matches!(phase, Phase::Completed | Phase::Answered | Phase::Rejected | Phase::Cancelled)
 }
 
 fn answer(
