@@ -88,7 +88,7 @@ for (const [language, host] of Object.entries(HOSTS)) {
       [ADA, BO].map((to) => ({ to, text: "Olá 👋" })),
     );
     assert.match(printed, /May not be undoable\n {2}.*ada@team\.example/);
-    assert.match(printed, /Greet each one\n {2}\| Warnings\n/);
+    assert.match(printed, /Greet each one\n {6}\| Warnings\n/);
     assert.match(printed, /completed\. Two were greeted\n$/);
     assert.deepEqual(
       [journal.filter((kind) => kind === "approved").length, journal.at(-1)],

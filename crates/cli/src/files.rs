@@ -156,7 +156,8 @@ pub(crate) fn read_tools(core: &mut Countersign, path: &Path) -> Result<Vec<Tool
     core.read_tools(&read(path)?)?.map_err(|message| anyhow!("{}: {message}", path.display()))
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests {
     use std::os::unix::fs::PermissionsExt;
 

@@ -95,7 +95,8 @@ fn shortened(line: &str) -> String {
     if characters.next().is_some() { start + "…" } else { start }
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests {
     use std::fs;
     use std::os::unix::fs::symlink;
