@@ -57,7 +57,7 @@ pub use problem::Problem;
 #[doc(hidden)]
 pub use rehearse::rehearse;
 pub use session::{
-    AgentCommand, Control, Derived, HumanCommand, JournalHead, Observation, Permission, Replay, Restart, Session,
+    AgentCommand, Control, Derived, HumanCommand, JournalHead, Observation, Permission, Replay, Restart, Session, WaitsFor,
     verify_journal,
 };
 pub use state::{

@@ -34,7 +34,7 @@ use serde::Serialize;
 
 pub use self::agent::AgentCommand;
 pub use self::commands::Permission;
-pub use self::controls::Control;
+pub use self::controls::{Control, WaitsFor};
 pub use self::human::HumanCommand;
 pub use self::journal::{JournalHead, verify_journal};
 pub use self::observation::Observation;
