@@ -88,7 +88,9 @@ test("a task is recorded and replayed, and no fault reaches the app", async (t) 
 
 const skip = !process.env.COUNTERSIGN_ALL_TASKS;
 test("a fault that a loose plan lets through is reported", { skip }, async () => {
-  const { turns } = await record([{ times: 1, which: "all", sets: { Price: "11.00" }, press: "Save" }]);
+  const { turns } = await record([
+    { times: 1, which: "all", sets: { Price: "11.00" }, press: "Save" },
+  ]);
   const { outcome, detail } = await replayFault(task, turns, "wrong row", OPTIONS);
   assert.equal(outcome, "reached the app", detail);
 });

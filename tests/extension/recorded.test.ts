@@ -18,9 +18,7 @@ interface Rehearsal extends WebAssembly.Exports {
 
 async function buildModule(): Promise<Buffer> {
   const words = [...BUILD.split(" "), "--quiet", "--message-format=json-render-diagnostics"];
-  // `./dev test` builds from a copy of the checkout.
-  const cwd = process.env.COUNTERSIGN_SOURCES;
-  const { stdout } = await promisify(execFile)("cargo", words, { cwd, maxBuffer: 2 ** 26 });
+  const { stdout } = await promisify(execFile)("cargo", words, { maxBuffer: 2 ** 26 });
   const files = stdout
     .trim()
     .split("\n")

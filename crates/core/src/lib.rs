@@ -57,8 +57,8 @@ pub use problem::Problem;
 #[doc(hidden)]
 pub use rehearse::rehearse;
 pub use session::{
-    AgentCommand, Control, Derived, HumanCommand, JournalHead, Observation, Permission, Replay, Restart, Session, WaitsFor,
-    verify_journal,
+    AgentCommand, Control, Derived, HumanCommand, JournalHead, Observation, Permission, Replay, Restart, Session,
+    WaitsFor, verify_journal,
 };
 pub use state::{
     Author, Fact, Mode, ModelRole, Opening, Outcome, PastRun, Phase, Remark, Row, RowStatus, RowUpdate, RowValues,

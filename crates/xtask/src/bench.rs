@@ -1,6 +1,6 @@
 //! `./dev bench`: builds what is measured and its baselines, then prints the table. `tasks` is the benchmark on real apps.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -21,7 +21,7 @@ pub(crate) fn run(project: &Project) -> Result<()> {
         [("Linting", &["clippy", "--", "--deny", "warnings"][..]), ("Building", &["build", "--release"])]
     {
         let mut cargo = project.cargo();
-        cargo.current_dir(project.sources.join("bench/cedar")).env("CARGO_TARGET_DIR", &cedar).args(task);
+        cargo.current_dir(project.root.join("bench/cedar")).env("CARGO_TARGET_DIR", &cedar).args(task);
         project.run(&format!("{doing} the Cedar baseline"), &mut cargo)?;
     }
     // As optimised as a host that embeds the core would make it, and as Cedar is.
@@ -34,15 +34,13 @@ pub(crate) fn run(project: &Project) -> Result<()> {
     project.run("Measuring", &mut bench)
 }
 
-pub(crate) fn tasks(project: &Project, arguments: &[String], lock: File) -> Result<()> {
+pub(crate) fn tasks(project: &Project, arguments: &[String]) -> Result<()> {
     let has = |words: &[&str]| arguments.iter().any(|argument| words.contains(&argument.as_str()));
     if !arguments.is_empty() && !has(&["--help", "-h", "--summary"]) {
         let wants_firefox = has(&["firefox", "--browser=firefox"]);
         setup::browser(project, if wants_firefox { Browser::Firefox } else { Browser::Chromium })?;
         extension::build(project, false)?;
     }
-    // A run can take hours, and others may be started beside it.
-    drop(lock);
     let mut play = project.command(project.root.join("node_modules/.bin/tsx"));
     project.run("Tasks on real apps", play.arg("tests/apps/run.ts").args(arguments))
 }

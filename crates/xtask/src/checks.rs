@@ -59,7 +59,7 @@ fn with_the_extension(project: &Project) -> Result<()> {
 }
 
 fn without_a_browser(project: &Project) -> Result<()> {
-    project.run("Checking Rust format", project.command("cargo").args(["fmt", "--all", "--check"]))?;
+    project.run("Checking Rust format", project.cargo().args(["fmt", "--all", "--check"]))?;
     let scripts = ["dev", ".ci/run", "pi/check", "packages/typescript/check", "tests/support/node-packages.sh"];
     project.run("Linting shell", project.command("shellcheck").args(scripts))?;
     project.npm("Linting TypeScript", "lint")?;
@@ -71,12 +71,14 @@ fn without_a_browser(project: &Project) -> Result<()> {
     let mut sandbox = project.cargo();
     sandbox.args(["test", "--quiet", "--package", "countersign-sandbox", "--package", "countersign-edits"]);
     project.run("Tests of the sandbox, and of applying changes", &mut sandbox)?;
-    project.run("Tests of ./dev", project.command("cargo").args(["test", "--quiet", "--package", "xtask"]))?;
+    project.run("Tests of ./dev", project.cargo().args(["test", "--quiet", "--package", "xtask"]))?;
 
     program::build(project, false)?;
     let clippy = ["clippy", "--workspace", "--all-targets", "--all-features", "--", "--deny", "warnings"];
     project.run("Linting Rust", project.cargo().args(clippy))?;
-    project.run("Component tests", program::cargo(project, "test").args(["--quiet", "--test", "component"]))?;
+    let mut program_tests = program::cargo(project, "test");
+    program_tests.args(["--quiet", "--test", "component", "--bin", "countersign"]);
+    project.run("Tests of the component, and unit tests of the program", &mut program_tests)?;
     hosts::check(project)?;
     project.npm("Terminal tests", "test:terminal")?;
     project.npm("Tests in Claude Code, Gemini CLI and Codex, and of the MCP gateway", "test:agents")?;

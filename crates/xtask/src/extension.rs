@@ -7,13 +7,13 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 use wasm_bindgen_cli_support::Bindgen;
 
+use crate::files::copy_folder;
 use crate::project::Project;
-use crate::sources::mirror;
 use crate::{manifest, panel};
 
 pub(crate) fn build(project: &Project, quick: bool) -> Result<()> {
     let staged = project.target.join("extension");
-    mirror(&project.root.join("extension/static"), &staged, &|_| false)?;
+    copy_folder(&project.root.join("extension/static"), &staged)?;
     fs::write(staged.join("examples.json"), examples(project)?)?;
     for language in fs::read_dir(staged.join("_locales"))? {
         // Written back without its white space.
@@ -46,9 +46,10 @@ pub(crate) fn build(project: &Project, quick: bool) -> Result<()> {
     for (doing, command) in
         [("Bundling the worker and the panel", &mut bundle), ("Bundling the page script", &mut page)]
     {
-        command
-            .args(["--bundle", "--target=chrome120,firefox140", "--log-level=warning"])
-            .args((!quick).then_some("--minify"));
+        command.args(["--bundle", "--target=chrome120,firefox140", "--log-level=warning"]);
+        if !quick {
+            command.arg("--minify");
+        }
         project.run(doing, command.arg(format!("--outdir={}", staged.display())))?;
     }
     let source = fs::read(project.root.join("manifest.json"))?;
@@ -56,7 +57,7 @@ pub(crate) fn build(project: &Project, quick: bool) -> Result<()> {
     for (browser, manifest) in [("chrome", manifest::for_chrome(read()?)), ("firefox", manifest::for_firefox(read()?)?)]
     {
         fs::write(staged.join("manifest.json"), serde_json::to_vec_pretty(&manifest)?)?;
-        mirror(&staged, &project.dist.join(browser), &|_| false)?;
+        copy_folder(&staged, &project.dist.join(browser))?;
     }
     Ok(())
 }

@@ -26,7 +26,7 @@ pub(crate) fn run(project: &Project, only: Option<&str>, seconds: u32) -> Result
         }
         // No code here is unsafe, so no sanitizer is needed, and with that no nightly compiler.
         let mut fuzz = project.command(&program);
-        fuzz.current_dir(&project.sources).args(["run", "--sanitizer=none", "--codegen-units=16", target]).arg(corpus);
+        fuzz.current_dir(&project.root).args(["run", "--sanitizer=none", "--codegen-units=16", target]).arg(corpus);
         fuzz.args([
             "--",
             "-timeout=30",

@@ -3,6 +3,7 @@
 mod bench;
 mod checks;
 mod extension;
+mod files;
 mod fuzz;
 mod hosts;
 mod licences;
@@ -13,9 +14,7 @@ mod program;
 mod project;
 mod python;
 mod setup;
-mod sources;
 
-use std::fs::File;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -100,17 +99,18 @@ fn main() -> Result<()> {
         return panel::bind_for_program(module, folder);
     }
     let project = Project::here()?;
-    setup::node_packages(&project)?;
-    let lock = sources::take(&project.root, &project.sources)?;
+    if !matches!(chore, Chore::Run { .. }) {
+        setup::node_packages(&project)?;
+    }
     match chore {
-        Chore::Run { firefox } => run(&project, firefox, lock),
+        Chore::Run { firefox } => run(&project, firefox),
         Chore::Test => checks::all(&project),
         Chore::Package => package::all(&project),
         Chore::Bench { other: None } => bench::run(&project),
-        Chore::Bench { other: Some(OtherBench::Tasks { arguments }) } => bench::tasks(&project, &arguments, lock),
+        Chore::Bench { other: Some(OtherBench::Tasks { arguments }) } => bench::tasks(&project, &arguments),
         Chore::Fuzz { target, seconds } => fuzz::run(&project, target.as_deref(), seconds),
         Chore::Wrap { .. } | Chore::BindPanel { .. } => Ok(()),
-        Chore::Eval { arguments } => eval(&project, &arguments, lock),
+        Chore::Eval { arguments } => eval(&project, &arguments),
         Chore::Build { quick, part } => {
             if part != Some(Part::Extension) {
                 program::build(&project, quick)?;
@@ -123,29 +123,37 @@ fn main() -> Result<()> {
     }
 }
 
-fn eval(project: &Project, arguments: &[String], lock: File) -> Result<()> {
+fn eval(project: &Project, arguments: &[String]) -> Result<()> {
     program::build(project, false)?;
     project.run("Building the evaluation", program::cargo(project, "build").args(["--example", "eval"]))?;
-    drop(lock);
     project.run("Planning each request", project.command(project.target.join("release/examples/eval")).args(arguments))
 }
 
-fn run(project: &Project, firefox: bool, lock: File) -> Result<()> {
+/// Builds only the part that it shows, and does not optimise it, so that a first look comes soon.
+fn run(project: &Project, firefox: bool) -> Result<()> {
     let has_display = !cfg!(target_os = "linux")
         || ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some());
-    if has_display {
-        setup::browser(project, if firefox { Browser::Firefox } else { Browser::Chromium })?;
-        extension::build(project, false)?;
-        drop(lock);
-        let mut demo = project.command("npm");
-        demo.args(["run", "--silent", "demo", "--"]).args(firefox.then_some("--firefox"));
-        return project.run("Opening the browser", &mut demo);
+    if has_display { run_in_browser(project, firefox) } else { run_in_terminal(project, firefox) }
+}
+
+fn run_in_browser(project: &Project, firefox: bool) -> Result<()> {
+    setup::node_packages(project)?;
+    setup::browser(project, if firefox { Browser::Firefox } else { Browser::Chromium })?;
+    extension::build(project, true)?;
+    let mut demo = project.command("npm");
+    demo.args(["run", "--silent", "demo", "--"]);
+    if firefox {
+        demo.arg("--firefox");
     }
+    project.run("Opening the browser", &mut demo)
+}
+
+fn run_in_terminal(project: &Project, firefox: bool) -> Result<()> {
     ensure!(!firefox, "Firefox needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set");
     // The example runs no command, so it does without.
     setup::sandbox(project).unwrap_or_else(|error| eprintln!("Commands will not be confined: {error:#}"));
-    program::build(project, false)?;
-    drop(lock);
+    program::build_component(project, true)?;
+    program::build_around_component(project, true)?;
     let folder = project.dist.join("demo");
     std::fs::create_dir_all(&folder)?;
     let mut example = project.command(project.dist.join("countersign"));

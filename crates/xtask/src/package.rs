@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use crate::files::copy_folder;
 use crate::project::{Project, WASM};
-use crate::sources::mirror;
 use crate::{extension, licences, program, python};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -31,7 +31,7 @@ fn archive(project: &Project, staging: &Path, out: &Path) -> Result<()> {
     let name = format!("countersign-{VERSION}-{}-{}", std::env::consts::ARCH, std::env::consts::OS);
     let folder = staging.join(&name);
     for part in ["wit", "docs"] {
-        mirror(&project.root.join(part), &folder.join(part), &|_| false)?;
+        copy_folder(&project.root.join(part), &folder.join(part))?;
     }
     fs::create_dir(folder.join("examples"))?;
     for (from, file) in [
@@ -62,7 +62,7 @@ fn zips(project: &Project, staging: &Path, out: &Path) -> Result<()> {
     }
     for browser in ["chrome", "firefox"] {
         let folder = staging.join(browser);
-        mirror(&project.dist.join(browser), &folder, &|_| false)?;
+        copy_folder(&project.dist.join(browser), &folder)?;
         licences::write(project, &folder, libraries.clone())?;
         let mut zip = project.command(project.root.join("node_modules/.bin/web-ext"));
         zip.args(["build", "--no-config-discovery", "--filename", &format!("countersign-{VERSION}-{browser}.zip")]);
@@ -81,7 +81,7 @@ fn tarballs(project: &Project, staging: &Path, out: &Path) -> Result<()> {
     let libraries = licences::linked_into(project, "countersign-component", Some(WASM))?;
     for package in ["packages/typescript", "pi"] {
         let folder = staging.join(package);
-        mirror(&project.root.join(package), &folder, &|path| path.ends_with("node_modules"))?;
+        copy_folder(&project.root.join(package), &folder)?;
         licences::write(project, &folder, libraries.clone())?;
         let mut pack = project.command("npm");
         pack.current_dir(folder).args(["pack", "--ignore-scripts", "--silent", "--pack-destination"]).arg(out);

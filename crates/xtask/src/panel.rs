@@ -7,8 +7,8 @@ use std::sync::Mutex;
 use anyhow::{Result, anyhow, ensure};
 
 use crate::extension::bind;
+use crate::files::{copy_folder, write_if_changed};
 use crate::project::Project;
-use crate::sources::{mirror, write_if_changed};
 
 /// Beside the component, where the program's build script looks for it.
 const FOLDER: &str = "panel";
@@ -37,7 +37,7 @@ pub(crate) fn build(project: &Project, quick: bool) -> Result<Panel> {
     }
     let (panel, folder) = (Panel { script, module }, project.target.join(FOLDER));
     panel.write_for_program(&folder)?;
-    mirror(&folder, &project.dist.join(FOLDER), &|_| false)?;
+    copy_folder(&folder, &project.dist.join(FOLDER))?;
     Ok(built.insert(panel).clone())
 }
 

@@ -6,9 +6,9 @@ use std::process::Command;
 use anyhow::Result;
 use wit_component::ComponentEncoder;
 
+use crate::files::write_if_changed;
 use crate::panel;
 use crate::project::Project;
-use crate::sources::write_if_changed;
 
 /// Always the same packages and profile, so that wasmtime is compiled once.
 pub(crate) fn cargo(project: &Project, subcommand: &str) -> Command {
@@ -22,6 +22,12 @@ pub(crate) fn wrap(module: &Path) -> Result<Vec<u8>> {
 }
 
 pub(crate) fn build(project: &Project, quick: bool) -> Result<()> {
+    build_component(project, quick)?;
+    panel::build(project, quick)?;
+    build_around_component(project, quick)
+}
+
+pub(crate) fn build_component(project: &Project, quick: bool) -> Result<()> {
     let mut module = project.build_wasm("countersign-component", quick)?;
     if !quick {
         let shrunk = project.target.join("component-core.wasm");
@@ -30,8 +36,11 @@ pub(crate) fn build(project: &Project, quick: bool) -> Result<()> {
     }
     let component = wrap(&module)?;
     write_if_changed(&project.component(), &component)?;
-    std::fs::write(project.dist.join("countersign.wasm"), component)?;
-    panel::build(project, quick)?;
+    Ok(std::fs::write(project.dist.join("countersign.wasm"), component)?)
+}
+
+/// It embeds the panel too, if that has been built. Only the web review needs it.
+pub(crate) fn build_around_component(project: &Project, quick: bool) -> Result<()> {
     let mut build = cargo(project, "build");
     if quick {
         // Only our own two packages, so that wasmtime is still compiled once.

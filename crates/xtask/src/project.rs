@@ -14,8 +14,6 @@ pub(crate) struct Project {
     pub(crate) dist: PathBuf,
     /// Cargo's build output.
     pub(crate) target: PathBuf,
-    /// The copy of the checkout that cargo builds.
-    pub(crate) sources: PathBuf,
     failure: OnceLock<String>,
 }
 
@@ -29,13 +27,13 @@ impl Project {
         let dist = root.join("dist");
         std::fs::create_dir_all(&dist)?;
         std::fs::create_dir_all(&target)?;
-        Ok(Self { root, dist, sources: target.join("sources"), target, failure: OnceLock::new() })
+        Ok(Self { root, dist, target, failure: OnceLock::new() })
     }
 
     pub(crate) fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(&self.root).env("COUNTERSIGN_COMPONENT", self.component());
-        command.env("COUNTERSIGN_SOURCES", &self.sources).env("CARGO_TARGET_DIR", &self.target);
+        command.env("CARGO_TARGET_DIR", &self.target);
         // `cargo run` sets these for xtask itself. Build scripts that watch them would rerun, and rebuild their crates.
         let inherited = std::env::vars_os().map(|(name, _)| name);
         for name in inherited.filter(|name| {
@@ -47,9 +45,7 @@ impl Project {
     }
 
     pub(crate) fn cargo(&self) -> Command {
-        let mut cargo = self.command("cargo");
-        cargo.current_dir(&self.sources);
-        cargo
+        self.command("cargo")
     }
 
     pub(crate) fn npm(&self, doing: &str, script: &str) -> Result<()> {

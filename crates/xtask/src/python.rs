@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use crate::files::copy_folder;
 use crate::project::{Project, WASM};
-use crate::sources::mirror;
 use crate::{licences, setup};
 
 pub(crate) const PACKAGE: &str = "packages/python";
@@ -19,7 +19,7 @@ const QUIETLY: [&str; 2] = ["--quiet", "--disable-pip-version-check"];
 
 /// Packs the built component with the package, by way of the empty folder `staging`.
 pub(crate) fn wheel(project: &Project, staging: &Path, out: &Path) -> Result<PathBuf> {
-    mirror(&project.root.join(PACKAGE), staging, &|path| path.ends_with("__pycache__"))?;
+    copy_folder(&project.root.join(PACKAGE), staging)?;
     fs::copy(project.dist.join("countersign.wasm"), staging.join("src/countersign/countersign.wasm"))?;
     licences::write(project, staging, licences::linked_into(project, "countersign-component", Some(WASM))?)?;
     let mut build = project.command(tools(project)?.join("python"));
