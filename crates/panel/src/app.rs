@@ -1,50 +1,68 @@
-//! The frame: the header, the notice, and the place that is showing.
+//! The frame: the header, the notice, and the page that is showing.
 
 use leptos::prelude::*;
 
 use crate::bridge::{is_web_review, start_at_top, t};
-use crate::state::{Page, Panel};
-use crate::widgets::{announced, button, fresh, group, live, paragraph, parts};
-use crate::{history, home, schedules, session, settings};
+use crate::history::HistoryPage;
+use crate::home::HomePage;
+use crate::schedules::SchedulesPage;
+use crate::session::{PastRunPage, SessionPage};
+use crate::settings::SettingsPage;
+use crate::state::{Page, Panel, SessionId};
+use crate::widgets::{Button, Keyed, Paragraph};
 
-pub(crate) fn app(window: i32) -> AnyView {
-    let panel = Panel::new(window);
-    if is_web_review() {
-        // Its server needs no id.
-        panel.session.set(Some(String::new()));
-    }
-    let showing = Memo::new(move |_| {
-        (panel.place.get(), panel.session.get().filter(|_| matches!(panel.place.get(), Page::Work | Page::Run(_))))
+#[component]
+pub(crate) fn App(window_id: i32) -> impl IntoView {
+    let panel = Panel::new(window_id);
+    let route = Memo::new(move |_| match panel.page.get() {
+        page @ (Page::Work | Page::PastRun(_)) => (page, panel.session()),
+        page => (page, None),
     });
-    Effect::watch(move || showing.track(), |(), _, _| start_at_top(), false);
-    let page = live(move || {
-        let (place, session) = showing.get();
-        fresh(move || match (place, session.clone()) {
-            (Page::Schedules, _) => schedules::page(panel),
-            (Page::History, _) => history::page(panel),
-            (Page::Settings, _) => settings::page(panel),
-            (Page::Work, Some(id)) => session::page(panel, id),
-            (Page::Run(number), Some(id)) => session::past_run::page(panel, id, number),
-            (Page::Work | Page::Run(_), None) => home::page(panel),
-        })
-    });
-    let notice = move |text| {
-        group("notice", parts![paragraph("", text), button("dismiss", "link", move || panel.notice.set(None))])
-    };
-    let link = move |(label, place)| {
-        let current = move || (panel.place.get() == place).then_some("page");
-        view! { <button type="button" class="link" aria-current=current on:click=move |_| panel.go(place)>{t(label)}</button> }
-    };
-    let places = [("schedules", Page::Schedules), ("history", Page::History), ("settings", Page::Settings)];
-    let nav = move || view! { <nav>{button("new", "link", move || panel.open(None))}{places.map(link)}</nav> };
+    Effect::watch(move || route.track(), |(), _, _| start_at_top(), false);
+
     view! {
         <header>
             // The browser draws the name above the side panel.
             <h1 class=if is_web_review() { "name" } else { "unseen" }>{t("name")}</h1>
-            {(!is_web_review()).then(nav)}
-            {announced("alert", "", live(move || panel.notice.get().map(notice)))}
+            <Show when=|| !is_web_review()>
+                <nav>
+                    <Button class="link" label=t("new") on_click=move || panel.go_home() />
+                    <PageLink panel page=Page::Schedules label=t("schedules") />
+                    <PageLink panel page=Page::History label=t("history") />
+                    <PageLink panel page=Page::Settings label=t("settings") />
+                </nav>
+            </Show>
+            <div role="alert">
+                <ShowLet some=panel.notice let:text>
+                    <div class="notice">
+                        <Paragraph text />
+                        <Button class="link" label=t("dismiss") on_click=move || panel.notice.set(None) />
+                    </div>
+                </ShowLet>
+            </div>
         </header>
-        <main tabindex="-1">{page}</main>
+        <main tabindex="-1">
+            <Keyed value=move || route.get() let((page, session))>
+                <CurrentPage panel page session />
+            </Keyed>
+        </main>
     }
-    .into_any()
+}
+
+#[component]
+fn PageLink(panel: Panel, page: Page, label: String) -> impl IntoView {
+    let current = move || (panel.page.get() == page).then_some("page");
+    view! { <button type="button" class="link" aria-current=current on:click=move |_| panel.go(page)>{label}</button> }
+}
+
+#[component]
+fn CurrentPage(panel: Panel, page: Page, session: Option<SessionId>) -> impl IntoView {
+    match (page, session) {
+        (Page::Schedules, _) => view! { <SchedulesPage panel /> }.into_any(),
+        (Page::History, _) => view! { <HistoryPage panel /> }.into_any(),
+        (Page::Settings, _) => view! { <SettingsPage panel /> }.into_any(),
+        (Page::Work, Some(id)) => view! { <SessionPage panel id /> }.into_any(),
+        (Page::PastRun(number), Some(id)) => view! { <PastRunPage panel id number /> }.into_any(),
+        (Page::Work | Page::PastRun(_), None) => view! { <HomePage panel /> }.into_any(),
+    }
 }

@@ -41,6 +41,10 @@ extern "C" {
     #[wasm_bindgen(js_name = localTime)]
     fn format_time(milliseconds: f64, zoned: bool) -> String;
     pub(crate) fn download(name: &str, text: &str);
+    #[wasm_bindgen(js_name = offerFile)]
+    pub(crate) fn offer_file(file: &File) -> String;
+    #[wasm_bindgen(catch, js_name = downloadBackup)]
+    pub(crate) async fn download_backup(file: &str) -> Result<JsValue, JsValue>;
     pub(crate) fn focus(selector: &str);
     #[wasm_bindgen(js_name = focusAgain)]
     pub(crate) fn focus_again();
@@ -69,11 +73,7 @@ pub(crate) fn zoned_time(time: Time) -> String {
 }
 
 pub(crate) async fn ask<T: DeserializeOwned>(request: Request) -> Result<T, String> {
-    decode(exchange(request).await?)
-}
-
-async fn exchange(request: Request) -> Result<JsValue, String> {
-    send(encode(&request)?).await.map_err(describe)
+    decode(send(encode(&request)?).await.map_err(describe)?)
 }
 
 /// Passes on what the person did to a session.
@@ -97,10 +97,10 @@ pub(crate) fn request_access(origins: Vec<String>) -> impl Future<Output = Resul
     async { Ok(answer.await.map_err(describe)?.is_truthy()) }
 }
 
-/// The same, with a refusal as an error. `declined` is its key.
-pub(crate) fn require_access(origins: Vec<String>, declined: &'static str) -> impl Future<Output = Result<(), String>> {
+/// Like [`request_access`], but fails with the message `declined` if the person says no.
+pub(crate) fn require_access(origins: Vec<String>, declined: String) -> impl Future<Output = Result<(), String>> {
     let allowed = request_access(origins);
-    async move { if allowed.await? { Ok(()) } else { Err(t(declined)) } }
+    async move { if allowed.await? { Ok(()) } else { Err(declined) } }
 }
 
 pub(crate) async fn read_base64(file: &File) -> Result<String, String> {

@@ -1,4 +1,4 @@
-//! What the person typed or chose, kept in `localStorage` as JSON so that it outlives the panel.
+//! What the person typed or chose, saved in `localStorage` as JSON so that it outlives the panel.
 
 use js_sys::JSON;
 use leptos::prelude::*;
@@ -12,62 +12,102 @@ use crate::bridge::{decode, describe, encode, is_web_review, t, t_with};
 /// Part of each key, so that another version's drafts are left alone.
 const FORMAT: u32 = 1;
 
-/// A value that survives closing the panel. One that cannot be read is reported, and stays until it is replaced.
-pub(crate) fn kept<T>(name: &str, notice: RwSignal<Option<String>>) -> RwSignal<T>
+/// A signal that survives closing the panel. A draft that cannot be read is reported, and stays until it is replaced.
+pub(crate) fn saved_signal<T>(name: &str, notice: RwSignal<Option<String>>) -> RwSignal<T>
 where
     T: Default + PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static,
 {
     let name = name.to_owned();
-    let stored = read(&name).map_err(describe).and_then(|stored| stored.map(decode).transpose());
-    let stored = stored.inspect_err(|_| notice.set(Some(t("draft_unreadable"))));
-    let value = RwSignal::new(stored.ok().flatten().unwrap_or_default());
-    Effect::new(move |ran_before: Option<()>| {
-        value.with(|value| {
-            if ran_before.is_some() {
-                let draft = (*value != T::default()).then(|| encode(value)).transpose();
-                draft.and_then(|draft| write(&name, draft)).unwrap_or_else(|why| notice.set(Some(why)));
-            }
-        });
+    let saved = read(&name).unwrap_or_else(|_| {
+        notice.set(Some(t("draft_unreadable")));
+        None
     });
+    let value = RwSignal::new(saved.unwrap_or_default());
+    let save = move |(): &(), _: Option<&()>, _: Option<()>| {
+        if let Err(message) = value.with_untracked(|value| write(&name, value)) {
+            notice.set(Some(message));
+        }
+    };
+    Effect::watch(move || value.track(), save, false);
     value
 }
 
-/// Leaves a text for whatever next asks for it to be [`kept`], above any that is there.
-pub(crate) fn keep(name: &str, text: &str) -> Result<(), String> {
-    let unsent = read(name).ok().flatten().and_then(|unsent| unsent.as_string()).unwrap_or_default();
-    write(name, Some(above(text, &unsent).into()))
+/// The name of a draft that is deleted with its session.
+pub(crate) fn session_draft_name(kind: &str, session: &str) -> String {
+    format!("{kind}:{session}")
 }
 
-/// For a box that `text` is put back in, and that may hold something unsent.
-pub(crate) fn above(text: &str, unsent: &str) -> String {
+pub(crate) fn delete_session_drafts(session: &str) {
+    let Ok(storage) = storage() else { return };
+    let keys: Vec<_> = (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?).collect();
+    for key in keys.iter().filter(|key| belongs_to_session(key, session)) {
+        // The session is gone, so a draft that stays behind is never shown.
+        let _ = storage.remove_item(key);
+    }
+}
+
+/// Adds `text` to the top of a saved text whose box is not showing.
+pub(crate) fn prepend_to_saved(name: &str, text: &str) -> Result<(), String> {
+    let unsent: String = read(name).ok().flatten().unwrap_or_default();
+    write(name, &prepend(text, &unsent))
+}
+
+/// Puts `text` back in a box without losing what is `unsent` there.
+pub(crate) fn prepend(text: &str, unsent: &str) -> String {
     if unsent.trim().is_empty() || unsent == text { text.to_owned() } else { format!("{text}\n\n{unsent}") }
 }
 
-/// Drops everything that is [`kept`] under a name that ends in `:` and this session's id.
-pub(crate) fn forget(session: &str) {
-    let (Ok(storage), ending) = (storage(), format!(":{session}")) else { return };
-    let keys: Vec<_> = (0..storage.length().unwrap_or(0)).filter_map(|at| storage.key(at).ok()?).collect();
-    keys.iter().filter(|key| key.ends_with(&ending)).for_each(|key| drop(storage.remove_item(key)));
+fn read<T: DeserializeOwned>(name: &str) -> Result<Option<T>, String> {
+    let json = storage().and_then(|storage| storage.get_item(&storage_key(name))).map_err(describe)?;
+    json.map(|json| decode(JSON::parse(&json).map_err(describe)?)).transpose()
 }
 
-fn read(name: &str) -> Result<Option<JsValue>, JsValue> {
-    storage()?.get_item(&key_of(name))?.map(|text| JSON::parse(&text)).transpose()
-}
-
-fn write(name: &str, draft: Option<JsValue>) -> Result<(), String> {
-    let written = storage().and_then(|storage| match draft {
-        Some(draft) => storage.set_item(&key_of(name), &String::from(JSON::stringify(&draft)?)),
-        None => storage.remove_item(&key_of(name)),
-    });
+/// A default value is saved by removing its key.
+fn write<T: Default + PartialEq + Serialize>(name: &str, value: &T) -> Result<(), String> {
+    let key = storage_key(name);
+    let written = if *value == T::default() {
+        storage().and_then(|storage| storage.remove_item(&key))
+    } else {
+        JSON::stringify(&encode(value)?).and_then(|json| storage()?.set_item(&key, &String::from(json)))
+    };
     written.map_err(|error| t_with("draft_unsaved", &[&describe(error)]))
 }
 
-fn key_of(name: &str) -> String {
+fn storage_key(name: &str) -> String {
     format!("{FORMAT}:{name}")
+}
+
+fn belongs_to_session(key: &str, session: &str) -> bool {
+    key.ends_with(&format!(":{session}"))
 }
 
 fn storage() -> Result<Storage, JsValue> {
     // Another program may have the web review's port tomorrow, so its drafts go with the tab.
     let storage = if is_web_review() { window().session_storage() } else { window().local_storage() };
     storage?.ok_or_else(|| js_sys::Error::new("localStorage is switched off").into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_that_is_put_back_keeps_what_was_unsent() {
+        assert_eq!(prepend("first", "second"), "first\n\nsecond");
+    }
+
+    #[test]
+    fn text_that_is_put_back_replaces_a_blank_or_a_copy() {
+        assert_eq!(prepend("first", " \n"), "first");
+        assert_eq!(prepend("first", "first"), "first");
+    }
+
+    #[test]
+    fn a_session_owns_only_its_own_drafts() {
+        let key = storage_key(&session_draft_name("table", "abc"));
+        assert_eq!(key, "1:table:abc");
+        assert!(belongs_to_session(&key, "abc"));
+        assert!(!belongs_to_session(&key, "bc"));
+        assert!(!belongs_to_session(&storage_key("request"), "abc"));
+    }
 }

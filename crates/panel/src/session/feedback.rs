@@ -4,103 +4,133 @@ use countersign_core::Control;
 use countersign_messages::{Command, Comment};
 use leptos::prelude::*;
 
-use super::table::revision_warning;
-use super::{Open, UnsentInput};
+use super::table::UnsentEditsWarning;
+use super::{OpenSession, UnsentInput};
 use crate::bridge::{focus, t, t_with};
-use crate::drafts::above;
-use crate::widgets::{Field, button, button_unless, group, live, paragraph, parts};
+use crate::drafts::prepend;
+use crate::widgets::{Button, Paragraph, TextArea};
 
-pub(super) fn is_begun(open: Open) -> bool {
-    matches!(*open.draft.read(), UnsentInput::Feedback(_)) || !open.comments.read().is_empty()
+pub(super) fn has_begun_feedback(session: OpenSession) -> bool {
+    matches!(*session.unsent.read(), UnsentInput::Feedback(_)) || !session.comments.read().is_empty()
 }
 
-pub(super) fn begin(open: Open) {
-    let withdrawn = std::mem::take(&mut *open.withdrawn.write());
-    open.draft.set(UnsentInput::Feedback(withdrawn));
+pub(super) fn begin_feedback(session: OpenSession) {
+    let withdrawn = std::mem::take(&mut *session.withdrawn_feedback.write());
+    session.unsent.set(UnsentInput::Feedback(withdrawn));
     focus(".actions textarea");
 }
 
 /// Goes back to the last plan, and keeps any feedback that the planner has not answered.
-pub(super) fn review_again(open: Open) {
-    if let Some(feedback) = open.screen.read_untracked().feedback.clone() {
-        open.withdrawn.update(|earlier| *earlier = above(&feedback, earlier));
+pub(super) fn review_again(session: OpenSession) {
+    if let Some(feedback) = &session.screen.read_untracked().feedback {
+        session.withdrawn_feedback.update(|earlier| *earlier = prepend(feedback, earlier));
     }
-    open.command(Command::ReviewAgain);
+    session.send(Command::ReviewAgain);
 }
 
-pub(super) fn form(open: Open) -> AnyView {
-    let text =
-        Signal::derive(move || if let UnsentInput::Feedback(text) = open.draft.get() { text } else { String::new() });
-    let written = move || {
-        let mut comments = open.comments.get();
-        comments.retain(|comment| !comment.text.trim().is_empty());
-        comments
+#[component]
+pub(super) fn FeedbackForm(session: OpenSession) -> impl IntoView {
+    let text = move || match &*session.unsent.read() {
+        UnsentInput::Feedback(text) => text.clone(),
+        _ => String::new(),
     };
-    let blank = Signal::derive(move || text.read().trim().is_empty() && written().is_empty());
-    let count = move || match written().len() {
-        0 => paragraph("muted wide", t("comment_note")),
-        count => paragraph("muted wide", t_with("comments_unsent", &[&count])),
+    let comments = move || written_comments(&session.comments.read());
+    let is_blank = move || text().trim().is_empty() && comments().is_empty();
+    let comments_note = move || match comments().len() {
+        0 => t("comment_note"),
+        count => t_with("comments_unsent", &[&count]),
     };
-    let send =
-        move || open.command(Command::AskForChanges { feedback: text.get_untracked(), comments: untrack(written) });
-    // A rejection has no place for comments, so they join its words.
-    let reject = move || {
-        let comments = untrack(written).into_iter().map(|Comment { step, text }| format!("\n{step}: {text}"));
-        open.command(Command::Reject(text.get_untracked() + &comments.collect::<String>()));
+    let send = move || session.send(Command::AskForChanges { feedback: text(), comments: comments() });
+    let reject = move || session.send(Command::Reject(rejection_text(&text(), &comments())));
+    let discard = move || {
+        session.discard_feedback();
+        focus("main");
     };
-    parts![
-        Field::new("feedback")
-            .kind("lines")
-            .draw(text, Box::new(move |text| open.draft.set(UnsentInput::Feedback(text)))),
-        orphans(open),
-        live(count),
-        revision_warning(open),
-        button_unless("ask_changes", "primary", blank, send),
-        open.offers(Control::Reject).then(|| button("reject", "danger", reject)),
-        button("discard", "", move || {
-            open.discard_feedback();
-            focus("main");
-        }),
-    ]
+    view! {
+        <TextArea label=t("feedback") value=text on_input=move |text| session.unsent.set(UnsentInput::Feedback(text)) />
+        <CommentsOnRemovedSteps session />
+        {move || view! { <Paragraph class="muted wide" text=comments_note() /> }}
+        <UnsentEditsWarning session />
+        <Button class="primary" label=t("ask_changes") disabled=is_blank on_click=send />
+        <Show when=move || session.offers(Control::Reject)>
+            <Button class="danger" label=t("reject") on_click=reject />
+        </Show>
+        <Button label=t("discard") on_click=discard />
+    }
     .into_any()
 }
 
-/// Comments on steps that the plan no longer has, which the card has no place for.
-fn orphans(open: Open) -> AnyView {
-    let steps = Memo::new(move |_| {
-        let screen = open.screen.read();
-        let is_gone = |id: &String| !screen.view.card.iter().flat_map(|card| &card.steps).any(|step| step.id == *id);
-        open.comments.read().iter().map(|comment| comment.step.clone()).filter(is_gone).collect::<Vec<_>>()
-    });
-    live(move || steps.get().into_iter().map(|step| comment_box(open, "orphan_comment", step)).collect::<Vec<_>>())
+/// The card has no place for these.
+#[component]
+fn CommentsOnRemovedSteps(session: OpenSession) -> impl IntoView {
+    let step_ids = move || {
+        let mut ids: Vec<_> = session.comments.read().iter().map(|comment| comment.step.clone()).collect();
+        ids.retain(|id| step_index(session, id).is_none());
+        ids
+    };
+    view! {
+        <For each=step_ids key=String::clone let:step_id>
+            <CommentBox session step_id label=t("orphan_comment") />
+        </For>
+    }
 }
 
-fn comment_box(open: Open, label: &'static str, step: String) -> AnyView {
-    let text = open.comments.read_untracked().iter().find(|found| found.step == step).map(|found| found.text.clone());
-    let set = move |text| {
-        if let Some(found) = open.comments.write().iter_mut().find(|found| found.step == step) {
-            found.text = text;
+/// The comment on one step, or the button that begins one.
+#[component]
+pub(super) fn StepComment(session: OpenSession, step_id: String) -> impl IntoView {
+    let step_id = StoredValue::new(step_id);
+    let has_comment = move || session.comments.read().iter().any(|comment| comment.step == *step_id.read_value());
+    let has_begun = Memo::new(move |_| has_begun_feedback(session));
+    let add = move |_| {
+        session.comments.write().push(Comment { step: step_id.get_value(), text: String::new() });
+        if let Some(index) = step_index(session, &step_id.read_value()) {
+            focus(&format!(".steps > :nth-child({}) textarea", index + 1));
         }
     };
-    Field::new(label).kind("lines").starting(text.unwrap_or_default(), set)
+    let add_button = move || {
+        let class = move || if has_begun.get() { "link" } else { "link when-open" };
+        view! { <button type="button" class=class on:click=add>{t("add_comment")}</button> }
+    };
+    view! {
+        <Show when=has_comment fallback=add_button>
+            <div class="comment"><CommentBox session step_id=step_id.get_value() label=t("your_comment") /></div>
+        </Show>
+    }
 }
 
-/// The comment on one step, or the way to begin one.
-pub(super) fn comment(open: Open, step: String) -> AnyView {
-    let step = StoredValue::new(step);
-    let is_this = move |comment: &Comment| step.with_value(|step| comment.step == *step);
-    let exists = Memo::new(move |_| open.comments.read().iter().any(is_this));
-    let begun = Memo::new(move |_| is_begun(open));
-    let add = move || {
-        open.comments.write().push(Comment { step: step.get_value(), text: String::new() });
-        let steps = open.screen.with_untracked(|screen| screen.view.card.as_ref().map(|card| card.steps.clone()));
-        let at = steps.iter().flatten().position(|found| step.with_value(|step| found.id == *step));
-        focus(&format!(".steps > :nth-child({}) textarea", at.unwrap_or_default() + 1));
-    };
-    live(move || {
-        if !exists.get() {
-            return button("add_comment", if begun.get() { "link" } else { "link when-open" }, add);
+#[component]
+fn CommentBox(session: OpenSession, step_id: String, label: String) -> impl IntoView {
+    let comment = session.comments.read_untracked().iter().find(|comment| comment.step == step_id).cloned();
+    let on_input = move |text| {
+        if let Some(comment) = session.comments.write().iter_mut().find(|comment| comment.step == step_id) {
+            comment.text = text;
         }
-        group("comment", vec![comment_box(open, "your_comment", step.get_value())])
-    })
+    };
+    view! { <TextArea label value=comment.unwrap_or_default().text on_input /> }
+}
+
+fn step_index(session: OpenSession, id: &str) -> Option<usize> {
+    session.screen.read().view.card.as_ref()?.steps.iter().position(|step| step.id == id)
+}
+
+fn written_comments(comments: &[Comment]) -> Vec<Comment> {
+    comments.iter().filter(|comment| !comment.text.trim().is_empty()).cloned().collect()
+}
+
+/// A rejection has no place for comments, so they join its words.
+fn rejection_text(feedback: &str, comments: &[Comment]) -> String {
+    let comments: String = comments.iter().map(|Comment { step, text }| format!("\n{step}: {text}")).collect();
+    format!("{feedback}{comments}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rejection_carries_the_comments_that_are_not_blank() {
+        let comment = |step: &str, text: &str| Comment { step: step.into(), text: text.into() };
+        let comments = written_comments(&[comment("read", " "), comment("pay", "Too much")]);
+        assert_eq!(rejection_text("No.", &comments), "No.\npay: Too much");
+    }
 }

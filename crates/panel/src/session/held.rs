@@ -5,36 +5,51 @@ use countersign_core::text::visible_line;
 use countersign_messages::Request;
 use leptos::prelude::*;
 
-use super::Open;
+use super::OpenSession;
 use crate::bridge::{ask, t, t_with};
-use crate::widgets::{announced, consent, fold, group, list, live, paragraph, parts, span};
+use crate::widgets::{ConsentButton, Paragraph, Span};
 
 /// Such as `POST https://shop.example/search`.
 pub(crate) fn request_line(request: &observed::Request) -> String {
     visible_line(&format!("{} {}", request.method, request.url))
 }
 
-pub(super) fn held(open: Open) -> AnyView {
-    let held = open.part(|screen| screen.view.held.clone());
-    let marked = RwSignal::new(None::<String>);
-    let mark = move |request: observed::Request| {
-        open.panel.attempt(async move {
+#[component]
+pub(super) fn HeldRequests(session: OpenSession) -> impl IntoView {
+    let held = session.select(|screen| screen.view.held.clone());
+    let last_marked = RwSignal::new(None::<String>);
+    let mark_as_read = move |request: observed::Request| {
+        session.panel.attempt(async move {
             ask::<()>(Request::MarkAsRead(request.clone())).await?;
-            marked.try_set(Some(request_line(&request)));
+            last_marked.try_set(Some(request_line(&request)));
             Ok(())
         });
     };
-    let offer = move |request: observed::Request| {
-        let line = span("address", request_line(&request));
-        parts![line, consent("mark_as_read", "", move || mark(request.clone()))].into_any()
+    let item = move |request: observed::Request| {
+        let text = request_line(&request);
+        view! {
+            <li>
+                <Span class="address" text />
+                <ConsentButton label=t("mark_as_read") on_click=move || mark_as_read(request.clone()) />
+            </li>
+        }
     };
-    let offers = live(move || {
-        let offers: Vec<_> = held.get().into_iter().map(offer).collect();
-        let summary = t_with("held_requests", &[&offers.len()]);
-        let has_any = !offers.is_empty();
-        let content = parts![paragraph("muted", t("held_note")), list("requests", offers)];
-        has_any.then(|| group("card held", vec![fold(summary, content)]))
-    });
-    let done = live(move || paragraph("callout info", t_with("marked_as_read", &[&marked.get()?])));
-    parts![offers, announced("status", "", done)].into_any()
+    view! {
+        <Show when=move || !held.read().is_empty()>
+            <div class="card held">
+                <details>
+                    <summary><bdi>{move || t_with("held_requests", &[&held.read().len()])}</bdi></summary>
+                    <Paragraph class="muted" text=t("held_note") />
+                    // Not a `<For>`: a row can move under the pointer, so every consent button must start afresh.
+                    <ul class="requests">{move || held.get().into_iter().map(item).collect_view()}</ul>
+                </details>
+            </div>
+        </Show>
+        <div role="status">
+            <ShowLet some=last_marked let:line>
+                <Paragraph class="callout info" text=t_with("marked_as_read", &[&line]) />
+            </ShowLet>
+        </div>
+    }
+    .into_any()
 }

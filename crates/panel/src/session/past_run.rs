@@ -1,43 +1,55 @@
 //! The report of one run of a schedule, as that run left it.
 
+use countersign_core::review::View;
 use countersign_messages::{Request, Screen};
 use leptos::prelude::*;
 
-use super::activity::activity;
-use super::{Open, changes, memory, report};
+use super::OpenSession;
+use super::activity::AllCalls;
+use super::changes::ChangesSection;
+use super::ledger::Ledger;
+use super::report::RunReport;
+use super::scratchpad::Scratchpad;
 use crate::bridge::{t, t_with};
-use crate::schedules::result;
-use crate::state::Panel;
-use crate::widgets::{button, fresh, group, heading, live, paragraph, parts};
+use crate::schedules::RunSummary;
+use crate::state::{Page, Panel, SessionId};
+use crate::widgets::{Button, Heading, Paragraph};
 
-pub(crate) fn page(panel: Panel, id: String, number: u32) -> AnyView {
-    let answer = panel.load::<(Screen, u32)>(Request::PastRun { session: id.clone(), number });
-    let back = button("back_to_plan", "link", move || panel.open(panel.session.get_untracked()));
-    let content = move || {
-        let ((screen, latest), id) = (answer.get()?, id.clone());
-        Some(fresh(move || draw(panel, &id, number, screen.clone(), latest)))
-    };
-    parts![group("links", parts![back]), heading(t_with("run_number", &[&number])), live(content)].into_any()
+#[component]
+pub(crate) fn PastRunPage(panel: Panel, id: SessionId, number: u32) -> impl IntoView {
+    let answer = panel.load::<(Screen, u32)>(Request::PastRun { session: id.as_str().to_owned(), number });
+    view! {
+        <div class="links"><Button class="link" label=t("back_to_plan") on_click=move || panel.go(Page::Work) /></div>
+        <Heading text=t_with("run_number", &[&number]) />
+        <ShowLet some=answer let((screen, latest_number))>
+            <PastRunDetails panel id=id.clone() screen number latest_number />
+        </ShowLet>
+    }
 }
 
-fn draw(panel: Panel, id: &str, number: u32, screen: Screen, latest: u32) -> AnyView {
-    let view = screen.view.clone();
-    let open = Open { run: Some(number), screen: RwSignal::new(screen), ..Open::new(panel, id) };
-    let turn = |label, to| button(label, "link", move || panel.open_run(open.id.get_value(), to));
-    let neighbours = parts![
-        (number > 1).then(|| turn("earlier_run", number - 1)),
-        (number < latest).then(|| turn("later_run", number + 1))
-    ];
-    parts![
-        paragraph("subject", view.card.map_or_else(|| t("report"), |card| card.title)),
-        view.schedule.and_then(|schedule| schedule.results.into_iter().next()).map(|run| result(run, None)),
-        group("links", neighbours),
-        report::report(open),
-        (!view.changes.is_empty()).then(|| changes::changes("one_run_changes", view.changes)),
-        memory::ledger(open),
-        memory::scratchpad(open),
-        group("folds", parts![activity((view.activity, view.earlier_calls))]),
-        view.approval.map(|approval| paragraph("muted", approval)),
-    ]
+#[component]
+fn PastRunDetails(panel: Panel, id: SessionId, screen: Screen, number: u32, latest_number: u32) -> impl IntoView {
+    let View { card, schedule, changes, approval, .. } = screen.view.clone();
+    let session = OpenSession::new(panel, id, Some(number), screen);
+    let run = schedule.and_then(|schedule| schedule.results.into_iter().next());
+    let (has_earlier, has_later) = (number > 1, number < latest_number);
+    view! {
+        <Paragraph class="subject" text=card.map_or_else(|| t("report"), |card| card.title) />
+        {run.map(|run| view! { <RunSummary run /> })}
+        <div class="links">
+            <Show when=move || has_earlier>
+                <Button class="link" label=t("earlier_run") on_click=move || panel.go(Page::PastRun(number - 1)) />
+            </Show>
+            <Show when=move || has_later>
+                <Button class="link" label=t("later_run") on_click=move || panel.go(Page::PastRun(number + 1)) />
+            </Show>
+        </div>
+        <RunReport session />
+        <ChangesSection title=t("one_run_changes") changes />
+        <Ledger session />
+        <Scratchpad session />
+        <div class="folds"><AllCalls session /></div>
+        {approval.map(|text| view! { <Paragraph class="muted" text /> })}
+    }
     .into_any()
 }

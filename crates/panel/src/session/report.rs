@@ -4,55 +4,82 @@ use countersign_core::review::{Report, ReportLine};
 use countersign_messages::Request;
 use leptos::prelude::*;
 
-use super::Open;
-use super::table::table;
-use super::usage::usage;
+use super::OpenSession;
+use super::table::ChangeTable;
+use super::usage::TokenUsage;
 use crate::bridge::{t, t_with};
-use crate::widgets::{
-    button, fold, fresh, isolated, lines, list, listed_briefly, live, paragraph, parts, section, sheet,
-};
+use crate::widgets::{Button, Fold, ListSection, Paragraph, Section, Sheet, TextList, split_after};
 
 /// How many steps a report lists before it folds the rest.
 const SHOWN_STEPS: usize = 8;
 
-pub(super) fn report(open: Open) -> AnyView {
-    let (report, rows) = (open.part(|screen| screen.view.report.clone()), open.table());
-    let exists = Memo::new(move |_| report.read().is_some());
-    let has_table = Memo::new(move |_| !rows.read().rows.is_empty());
-    let export = move || open.download(Request::ExportTable { session: open.id.get_value(), run: open.run });
-    let changes = move || parts![table(rows.into(), None), button("export_csv", "link", export)].into_any();
-    let draw = move || {
-        let content = parts![
-            live(move || has_table.get().then(|| fresh(changes))),
-            live(move || report.get().map(|report| details(report, has_table.get()))),
-            usage(open),
-        ];
-        sheet("card report", t("report"), content)
-    };
-    live(move || exists.get().then(|| fresh(draw)))
+#[component]
+pub(super) fn RunReport(session: OpenSession) -> impl IntoView {
+    let report = session.select(|screen| screen.view.report.clone());
+    let table = session.select_table();
+    let has_table = Memo::new(move |_| !table.read().rows.is_empty());
+    let export = move || session.download(Request::ExportTable { session: session.id(), run: session.past_run });
+    view! {
+        <Show when=move || report.read().is_some()>
+            <Sheet class="card report" title=t("report")>
+                <Show when=move || has_table.get()>
+                    <ChangeTable table />
+                    <Button class="link" label=t("export_csv") on_click=export />
+                </Show>
+                <ShowLet some=report let:report><ReportDetails report has_table=has_table.get() /></ShowLet>
+                <TokenUsage session />
+            </Sheet>
+        </Show>
+    }
 }
 
-fn details(report: Report, has_table: bool) -> Vec<AnyView> {
+#[component]
+fn ReportDetails(report: Report, has_table: bool) -> impl IntoView {
     let Report { done, not_done, changes, failures, unknown, refused, partial } = report;
-    let made = t_with(if has_table { "report_other_changes" } else { "report_changes" }, &[&changes.len()]);
-    parts![
-        paragraph("callout warning", t("partial_note")).filter(|_| partial && !has_table),
-        listed_briefly("report_unknown", "callout warning", unknown),
-        steps("report_done", "marks done", done),
-        steps("report_not_done", "marks", not_done),
-        listed_briefly("report_failures", "", failures),
-        lines("bullets", changes).map(|changes| fold(made, vec![changes])),
-        paragraph("muted", t_with("report_refused", &[&refused])).filter(|_| refused > 0),
-    ]
+    let summary = if has_table {
+        t_with("report_other_changes", &[&changes.len()])
+    } else {
+        t_with("report_changes", &[&changes.len()])
+    };
+    view! {
+        {(partial && !has_table).then(|| view! { <Paragraph class="callout warning" text=t("partial_note") /> })}
+        <ListSection class="callout warning" title=t("report_unknown") items=unknown folded=true />
+        <StepsSection title=t("report_done") list_class="marks done" steps=done />
+        <StepsSection title=t("report_not_done") list_class="marks" steps=not_done />
+        <ListSection title=t("report_failures") items=failures folded=true />
+        {(!changes.is_empty()).then(|| view! { <Fold summary><TextList class="bullets" items=changes /></Fold> })}
+        {(refused > 0).then(|| view! { <Paragraph class="muted" text=t_with("report_refused", &[&refused]) /> })}
+    }
 }
 
-fn steps(title: &'static str, class: &'static str, mut steps: Vec<ReportLine>) -> Option<AnyView> {
-    let line = |ReportLine { step, evidence, claim }| {
-        let claim = paragraph("muted", t_with("agent_said", &[&claim])).filter(|_| !String::is_empty(&claim));
-        parts![isolated(step), paragraph("muted", evidence), claim].into_any()
+#[component]
+fn StepsSection(title: String, list_class: &'static str, steps: Vec<ReportLine>) -> impl IntoView {
+    let (shown, rest) = split_after(steps, SHOWN_STEPS);
+    (!shown.is_empty()).then(|| {
+        view! {
+            <Section title>
+                <StepResults class=list_class steps=shown />
+                {(!rest.is_empty()).then(|| view! {
+                    <Fold summary=t_with("more_lines", &[&rest.len()])>
+                        <StepResults class=list_class steps=rest />
+                    </Fold>
+                })}
+            </Section>
+        }
+    })
+}
+
+#[component]
+fn StepResults(class: &'static str, steps: Vec<ReportLine>) -> impl IntoView {
+    let item = |line: ReportLine| {
+        let claim = (!line.claim.is_empty()).then(|| t_with("agent_said", &[&line.claim]));
+        view! {
+            <li>
+                <bdi>{line.step}</bdi>
+                <Paragraph class="muted" text=line.evidence />
+                {claim.map(|text| view! { <Paragraph class="muted" text /> })}
+            </li>
+        }
     };
-    let marks = |steps: Vec<ReportLine>| list(class, steps.into_iter().map(line).collect());
-    let rest = steps.split_off(SHOWN_STEPS.min(steps.len()));
-    let rest = (!rest.is_empty()).then(|| fold(t_with("more_lines", &[&rest.len()]), vec![marks(rest)]));
-    (!steps.is_empty()).then(|| section(title, "", parts![marks(steps), rest]))
+    view! { <ul class=class>{steps.into_iter().map(item).collect_view()}</ul> }
 }

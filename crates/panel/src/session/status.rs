@@ -5,108 +5,167 @@ use countersign_core::{Mode, Phase};
 use countersign_messages::{Command, Screen};
 use leptos::prelude::*;
 
-use super::Open;
+use super::OpenSession;
 use crate::bridge::{is_web_review, t, t_with};
-use crate::markdown::markdown;
-use crate::state::Page;
-use crate::widgets::{announced, button, group, live, paragraph, parts, progress, span};
+use crate::markdown::{Markdown, has_content};
+use crate::state::{Page, Panel};
+use crate::widgets::{Badge, Button, Paragraph, PhaseBadge, ProgressBar, Span, Tone};
 
-/// A badge's key and class.
-type Badge = (&'static str, &'static str);
-
-const PARTIAL: Badge = ("partial", "badge warning");
-
-pub(crate) fn partial_badge() -> AnyView {
-    draw_badge(PARTIAL)
+#[derive(Clone, Copy, PartialEq)]
+enum Headline {
+    PlanOnly,
+    PlanningStopped,
+    Reading,
+    Phase { phase: Phase, partial: bool },
 }
 
-pub(crate) fn phase_badge(phase: Phase) -> AnyView {
-    draw_badge(badge_of(phase))
+#[derive(Clone, PartialEq)]
+struct StepProgress {
+    done: usize,
+    total: usize,
+    /// The number and the action of the step that the run is on.
+    current: Option<(usize, String)>,
 }
 
-fn draw_badge((label, class): Badge) -> AnyView {
-    span(class, t(label))
-}
-
-fn badge_of(phase: Phase) -> Badge {
-    match phase {
-        Phase::Planning => ("phase_planning", "badge info"),
-        Phase::Questions => ("phase_questions", "badge warning"),
-        Phase::Proposed => ("phase_proposed", "badge warning"),
-        Phase::Stale => ("phase_stale", "badge"),
-        Phase::Scheduled => ("phase_scheduled", "badge info"),
-        Phase::Running => ("phase_running", "badge info"),
-        Phase::Waiting => ("phase_waiting", "badge warning"),
-        Phase::Paused => ("phase_paused", "badge warning"),
-        Phase::Stalled => ("phase_stalled", "badge warning"),
-        Phase::Completed => ("phase_completed", "badge good"),
-        Phase::Failed => ("phase_failed", "badge danger"),
-        Phase::Rejected => ("phase_rejected", "badge"),
-        Phase::Cancelled => ("phase_cancelled", "badge"),
-        Phase::Answered => ("phase_answered", "badge good"),
+#[component]
+pub(super) fn Status(session: OpenSession) -> impl IntoView {
+    let notice = session.select(|screen| screen.notice.clone());
+    let lacks_model = session.select(|screen| screen.lacks_model && screen.view.phase == Phase::Proposed);
+    view! {
+        <StatusLine session />
+        <div role="alert"><ModelError session /></div>
+        <div role="status">
+            <ShowLet some=notice let:text><Paragraph class="callout info" text /></ShowLet>
+        </div>
+        <PhaseMessage session />
+        <Show when=move || session.is_plan_only()>
+            <Paragraph class="callout info" text=t("plan_only_note") />
+        </Show>
+        <Show when=move || lacks_model.get() && !session.is_plan_only()>
+            <div class="callout warning">
+                <Paragraph text=t("lacks_model") />
+                <SettingsButton panel=session.panel />
+            </div>
+        </Show>
     }
-}
-
-pub(super) fn status(open: Open) -> AnyView {
-    let phase = open.part(|screen| screen.view.phase);
-    let plan_only = Memo::new(move |_| open.is_plan_only());
-    let badge = open.part(|Screen { view, last_error, .. }| match view.phase {
-        Phase::Planning if last_error.is_some() => ("planning_stopped", "badge danger"),
-        Phase::Planning if view.mode == Mode::Ask => ("reading", "badge info"),
-        Phase::Completed if view.report.as_ref().is_some_and(|report| report.partial) => PARTIAL,
-        phase => badge_of(phase),
-    });
-    let busy = open.part(|screen| screen.busy && screen.view.phase != Phase::Running);
-    let lacks_model = open.part(|screen| screen.lacks_model && screen.view.phase == Phase::Proposed);
-    let last_error = open.part(|screen| screen.last_error.clone().filter(|_| !screen.view.phase.is_over()));
-    // A run that pauses on an error gives the same words as its reason, and a scheduled one as its result.
-    let message = open.part(|Screen { view, last_error, .. }| {
-        let result = view.schedule.as_ref().and_then(|schedule| schedule.results.first()).map(|run| &run.summary);
-        let said = [last_error.as_ref(), result].contains(&Some(&view.message)) && !view.phase.is_over();
-        (!said).then(|| view.message.clone())
-    });
-    let notice = open.part(|screen| screen.notice.clone());
-    let steps = open.part(steps_so_far);
-
-    let settings =
-        move || (!is_web_review()).then(|| button("open_settings", "", move || open.panel.go(Page::Settings)));
-    let lacking = move || group("callout warning", parts![paragraph("", t("lacks_model")), settings()]);
-    let error_box = move |text| {
-        let again = (!matches!(phase.get(), Phase::Paused | Phase::Stalled))
-            .then(|| button("try_again", "", open.sends(Command::TryAgain)));
-        group("callout danger trouble", parts![paragraph("", text), group("buttons", parts![again, settings()])])
-    };
-    let message = move || {
-        let tone = match phase.get() {
-            Phase::Failed => "callout danger",
-            Phase::Paused | Phase::Stalled | Phase::Stale => "callout warning",
-            _ => "reply",
-        };
-        Some(group(tone, vec![markdown(&message.get()?)?]))
-    };
-    let line = parts![
-        live(move || draw_badge(if plan_only.get() { ("plan_only", "badge info") } else { badge.get() })),
-        live(move || steps.get().map(|(done, all, _)| progress("steps", done, all))),
-        live(move || busy.get().then(|| span("busy", t("model_busy")))),
-        live(move || paragraph("current", steps.get()?.2)),
-    ];
-    parts![
-        announced("status", "status", line.into_any()),
-        announced("alert", "", live(move || last_error.get().map(error_box))),
-        announced("status", "", live(move || paragraph("callout info", notice.get()?))),
-        live(message),
-        live(move || paragraph("callout info", t("plan_only_note")).filter(|_| plan_only.get())),
-        live(move || (lacks_model.get() && !plan_only.get()).then(lacking)),
-    ]
     .into_any()
 }
 
-/// During a run: how many steps are done, of how many, and the one that it is on.
-fn steps_so_far(Screen { view, unplanned, .. }: &Screen) -> Option<(usize, usize, String)> {
-    let between_runs = view.schedule.as_ref().is_some_and(|schedule| !schedule.running);
-    let running = matches!(view.phase, Phase::Running | Phase::Waiting | Phase::Paused) && !between_runs;
-    let steps = &view.card.as_ref().filter(|_| running && !unplanned)?.steps;
+#[component]
+fn StatusLine(session: OpenSession) -> impl IntoView {
+    let headline =
+        Memo::new(move |_| if session.is_plan_only() { Headline::PlanOnly } else { session.screen.with(headline) });
+    let badge = move || match headline.get() {
+        Headline::PlanOnly => view! { <Badge tone=Tone::Info text=t("plan_only") /> }.into_any(),
+        Headline::PlanningStopped => view! { <Badge tone=Tone::Danger text=t("planning_stopped") /> }.into_any(),
+        Headline::Reading => view! { <Badge tone=Tone::Info text=t("reading") /> }.into_any(),
+        Headline::Phase { phase, partial } => view! { <PhaseBadge phase partial /> }.into_any(),
+    };
+    let is_model_busy = session.select(|screen| screen.busy && screen.view.phase != Phase::Running);
+    let progress = session.select(step_progress);
+    let current_step = move || {
+        let StepProgress { total, current, .. } = progress.get()?;
+        let (number, action) = current?;
+        Some(t_with("current_step", &[&number, &total, &action]))
+    };
+    view! {
+        <div role="status" class="status">
+            {badge}
+            <ShowLet some=progress let:progress>
+                <ProgressBar label=t("steps") done=progress.done total=progress.total />
+            </ShowLet>
+            <Show when=move || is_model_busy.get()><Span class="busy" text=t("model_busy") /></Show>
+            <ShowLet some=current_step let:text><Paragraph class="current" text /></ShowLet>
+        </div>
+    }
+}
+
+#[component]
+fn ModelError(session: OpenSession) -> impl IntoView {
+    let error = session.select(|screen| screen.last_error.clone().filter(|_| !screen.view.phase.is_over()));
+    // Trying again is the driver's business, so the core has no control for it. A halted run has Resume instead.
+    let is_halted = session.select(|screen| matches!(screen.view.phase, Phase::Paused | Phase::Stalled));
+    view! {
+        <ShowLet some=error let:text>
+            <div class="callout danger trouble">
+                <Paragraph text />
+                <div class="buttons">
+                    <Show when=move || !is_halted.get()>
+                        <Button label=t("try_again") on_click=move || session.send(Command::TryAgain) />
+                    </Show>
+                    <SettingsButton panel=session.panel />
+                </div>
+            </div>
+        </ShowLet>
+    }
+}
+
+/// The agent's reply, or why the run stopped.
+#[component]
+fn PhaseMessage(session: OpenSession) -> impl IntoView {
+    let message = session.select(phase_message);
+    let class = session.select(|screen| match screen.view.phase {
+        Phase::Failed => "callout danger",
+        Phase::Paused | Phase::Stalled | Phase::Stale => "callout warning",
+        _ => "reply",
+    });
+    view! {
+        <ShowLet some=move || message.get().filter(|text| has_content(text)) let:text>
+            <div class=class><Markdown text /></div>
+        </ShowLet>
+    }
+}
+
+#[component]
+fn SettingsButton(panel: Panel) -> impl IntoView {
+    (!is_web_review()).then(|| view! { <Button label=t("open_settings") on_click=move || panel.go(Page::Settings) /> })
+}
+
+fn headline(Screen { view, last_error, .. }: &Screen) -> Headline {
+    match view.phase {
+        Phase::Planning if last_error.is_some() => Headline::PlanningStopped,
+        Phase::Planning if view.mode == Mode::Ask => Headline::Reading,
+        phase => {
+            let partial = phase == Phase::Completed && view.report.as_ref().is_some_and(|report| report.partial);
+            Headline::Phase { phase, partial }
+        }
+    }
+}
+
+/// `None` if the same words are already showing, as the error that paused the run or as a schedule's last result.
+fn phase_message(Screen { view, last_error, .. }: &Screen) -> Option<String> {
+    let last_result = view.schedule.as_ref().and_then(|schedule| schedule.results.first()).map(|run| &run.summary);
+    let is_showing = !view.phase.is_over() && [last_error.as_ref(), last_result].contains(&Some(&view.message));
+    (!is_showing).then(|| view.message.clone())
+}
+
+/// `None` unless a plan is being carried out.
+fn step_progress(Screen { view, unplanned, .. }: &Screen) -> Option<StepProgress> {
+    let is_between_runs = view.schedule.as_ref().is_some_and(|schedule| !schedule.running);
+    if *unplanned || is_between_runs || !matches!(view.phase, Phase::Running | Phase::Waiting | Phase::Paused) {
+        return None;
+    }
+    let steps = &view.card.as_ref()?.steps;
     let current = steps.iter().enumerate().find(|(_, step)| step.state == StepState::Open);
-    let current = current.map(|(at, step)| t_with("current_step", &[&(at + 1), &steps.len(), &step.action]));
-    Some((steps.iter().filter(|step| step.state == StepState::Done).count(), steps.len(), current.unwrap_or_default()))
+    Some(StepProgress {
+        done: steps.iter().filter(|step| step.state == StepState::Done).count(),
+        total: steps.len(),
+        current: current.map(|(index, step)| (index + 1, step.action.clone())),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_error_is_shown_once() {
+        let mut screen = Screen { last_error: Some("No model".into()), ..Screen::default() };
+        screen.view.message = "No model".into();
+        screen.view.phase = Phase::Paused;
+        assert_eq!(phase_message(&screen), None);
+        // A session that is over has no box for the error.
+        screen.view.phase = Phase::Failed;
+        assert_eq!(phase_message(&screen).as_deref(), Some("No model"));
+    }
 }

@@ -4,31 +4,24 @@ use countersign_core::ModelRole;
 use countersign_core::review::TokenUse;
 use leptos::prelude::*;
 
-use super::Open;
+use super::OpenSession;
 use crate::bridge::{t, t_with};
-use crate::widgets::{lines, live};
+use crate::widgets::TextList;
 
-pub(super) fn usage(open: Open) -> AnyView {
-    let tokens = open.part(|screen| screen.view.tokens.clone());
-    live(move || draw(tokens.get()))
+#[component]
+pub(super) fn TokenUsage(session: OpenSession) -> impl IntoView {
+    let tokens = session.select(|screen| screen.view.tokens.clone());
+    move || {
+        let items = tokens.read().iter().map(usage_line).collect();
+        view! { <TextList class="muted usage" items /> }
+    }
 }
 
-/// For a session with no report to hold it, such as an answered question.
-pub(super) fn without_report(open: Open) -> AnyView {
-    let (has_report, tokens) =
-        (open.part(|screen| screen.view.report.is_some()), open.part(|screen| screen.view.tokens.clone()));
-    live(move || draw(tokens.get()).filter(|_| !has_report.get()))
-}
-
-fn draw(tokens: Vec<TokenUse>) -> Option<AnyView> {
-    lines("muted usage", tokens.into_iter().map(token_line).collect())
-}
-
-fn token_line(TokenUse { role, usage }: TokenUse) -> String {
+fn usage_line(TokenUse { role, usage }: &TokenUse) -> String {
     let role = match role {
-        ModelRole::Planner => "role_planner",
-        ModelRole::Executor => "role_model",
-        ModelRole::Reviewer => "role_reviewer",
+        ModelRole::Planner => t("role_planner"),
+        ModelRole::Executor => t("role_model"),
+        ModelRole::Reviewer => t("role_reviewer"),
     };
-    t_with("tokens_used", &[&t(role), &usage.input, &usage.output, &usage.cached, &usage.requests])
+    t_with("tokens_used", &[&role, &usage.input, &usage.output, &usage.cached, &usage.requests])
 }

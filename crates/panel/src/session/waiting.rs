@@ -1,73 +1,127 @@
 //! A confirmation, an amendment or a table of values that the run is waiting on.
 
 use countersign_core::Control;
-use countersign_core::review::{Table, Waiting, WaitingKind};
+use countersign_core::review::{Change, Table, Waiting, WaitingKind};
 use countersign_messages::{Command, Screen, Start};
 use leptos::prelude::*;
 
-use super::Open;
-use super::changes::changes;
-use super::table::{Edits, table};
+use super::OpenSession;
+use super::changes::ChangesSection;
+use super::table::{ChangeTable, EditsSignal};
 use crate::bridge::{reveal, t};
-use crate::widgets::{button, consent, consent_unless, fresh, group, lines, live, paragraph, parts, section, sheet};
+use crate::widgets::{Button, ConsentButton, Keyed, Paragraph, Section, Sheet, TextList};
 
-pub(super) fn waiting(open: Open) -> AnyView {
-    let matter = open.part(|Screen { view, controls, .. }| {
-        let waiting = view.waiting.clone().filter(|_| controls.contains(&Control::Decide))?;
-        Some((
-            waiting,
-            view.changes.clone(),
-            view.card.as_ref()?.revision.clone(),
-            controls.contains(&Control::Approve),
-            view.approves_one_run,
-        ))
-    });
-    live(move || {
-        let (Waiting { question, kind, subject, values, reason, table }, changed, revision, may_approve, one_run) =
-            matter.get()?;
-        reveal(".waiting");
-        if let Some(table) = table {
-            return Some(fresh(move || confirm_values(open, question, reason.clone(), table.clone())));
-        }
-        let (title, yes, no) = match kind {
-            WaitingKind::Call => ("confirm_call", "allow_once", "refuse"),
-            WaitingKind::Values => ("confirm_values", "confirm", "refuse"),
-            WaitingKind::Step => ("confirm_step", "confirm", "no"),
-            WaitingKind::Amendment => ("amendment", "allow_once", "refuse"),
-        };
-        let amending = kind == WaitingKind::Amendment;
-        let why = if amending {
-            let quoted = section("agent_reason", "", parts![paragraph("quoted", reason)]);
-            parts![
-                quoted,
-                changes("amendment_changes", changed),
-                one_run.then(|| paragraph("muted", t("one_run_note")))
-            ]
-        } else {
-            parts![paragraph("muted", reason)]
-        };
-        let for_later_runs = open.sends(Command::ApproveForLaterRuns { revision: revision.clone(), edits: Vec::new() });
-        let approve = open.sends(Command::Approve { revision, start: Start::Kept, model: None, edits: Vec::new() });
-        let answers = parts![
-            consent(yes, "primary", open.sends(Command::Allow { question })),
-            may_approve.then(|| consent(if one_run { "approve_one_run" } else { "approve_amendment" }, "", approve)),
-            (may_approve && one_run).then(|| consent("approve_later_runs", "", for_later_runs)),
-            button(no, "", open.sends(Command::Decline { question })),
-        ];
-        let content = parts![paragraph("subject", subject), lines("values", values), why, group("buttons", answers)];
-        Some(sheet("card waiting", t(title), content))
-    })
+/// All that the person is asked to agree to. When any of it changes, the buttons are created anew.
+#[derive(Clone, PartialEq)]
+struct Decision {
+    waiting: Waiting,
+    /// For an amendment: its revision, and what that changes.
+    revision: String,
+    changes: Vec<Change>,
+    can_approve: bool,
+    approves_one_run: bool,
 }
 
-fn confirm_values(open: Open, question: u64, reason: String, proposed: Table) -> AnyView {
-    let (edits, proposed) = (Edits::new(open.value_edits, question.to_string()), Signal::stored(proposed));
-    let emptied = Memo::new(move |_| edits.count_kept(&proposed.read().rows) == 0);
-    let confirm = move || open.command(Command::ConfirmValues { question, edits: edits.to_send() });
-    let answers = parts![
-        live(move || paragraph("muted wide", t("no_values_ticked")).filter(|_| emptied.get())),
-        live(move || consent_unless("confirm", "primary", emptied.get(), Box::new(confirm))),
-        button("refuse", "", open.sends(Command::Decline { question })),
-    ];
-    let content = parts![paragraph("muted", reason), table(proposed, Some(edits)), group("buttons", answers)];
-    sheet("card waiting values-question", t("confirm_values"), content)
+impl Decision {
+    fn of(Screen { view, controls, .. }: &Screen) -> Option<Self> {
+        if !controls.contains(&Control::Decide) {
+            return None;
+        }
+        Some(Self {
+            waiting: view.waiting.clone()?,
+            revision: view.card.as_ref()?.revision.clone(),
+            changes: view.changes.clone(),
+            can_approve: controls.contains(&Control::Approve),
+            approves_one_run: view.approves_one_run,
+        })
+    }
+}
+
+#[component]
+pub(super) fn PendingDecision(session: OpenSession) -> impl IntoView {
+    view! {
+        <Keyed value=move || session.screen.with(Decision::of) let:decision>
+            {decision.map(|decision| view! { <DecisionSheet session decision /> })}
+        </Keyed>
+    }
+}
+
+#[component]
+fn DecisionSheet(session: OpenSession, decision: Decision) -> impl IntoView {
+    reveal(".waiting");
+    let Decision { waiting, revision, changes, can_approve, approves_one_run } = decision;
+    let Waiting { question, kind, subject, values, reason, table } = waiting;
+    if let Some(table) = table {
+        return view! { <ConfirmValues session question reason table /> }.into_any();
+    }
+    let (title, yes, no) = match kind {
+        WaitingKind::Call => (t("confirm_call"), t("allow_once"), t("refuse")),
+        WaitingKind::Values => (t("confirm_values"), t("confirm"), t("refuse")),
+        WaitingKind::Step => (t("confirm_step"), t("confirm"), t("no")),
+        WaitingKind::Amendment => (t("amendment"), t("allow_once"), t("refuse")),
+    };
+    let explanation = if kind == WaitingKind::Amendment {
+        view! {
+            <Section title=t("agent_reason")><Paragraph class="quoted" text=reason /></Section>
+            <ChangesSection title=t("amendment_changes") changes />
+            {approves_one_run.then(|| view! { <Paragraph class="muted" text=t("one_run_note") /> })}
+        }
+        .into_any()
+    } else {
+        view! { <Paragraph class="muted" text=reason /> }.into_any()
+    };
+    view! {
+        <Sheet class="card waiting" title>
+            <Paragraph class="subject" text=subject />
+            <TextList class="values" items=values />
+            {explanation}
+            <div class="buttons">
+                <ConsentButton class="primary" label=yes on_click=move || session.send(Command::Allow { question }) />
+                {can_approve.then(|| view! { <ApproveAmendment session revision approves_one_run /> })}
+                <Button label=no on_click=move || session.send(Command::Decline { question }) />
+            </div>
+        </Sheet>
+    }
+    .into_any()
+}
+
+#[component]
+fn ApproveAmendment(session: OpenSession, revision: String, approves_one_run: bool) -> impl IntoView {
+    let label = if approves_one_run { t("approve_one_run") } else { t("approve_amendment") };
+    let approve = Command::Approve { revision: revision.clone(), start: Start::Kept, model: None, edits: Vec::new() };
+    let for_later_runs = Command::ApproveForLaterRuns { revision, edits: Vec::new() };
+    view! {
+        <ConsentButton label on_click=move || session.send(approve.clone()) />
+        {approves_one_run.then(|| view! {
+            <ConsentButton label=t("approve_later_runs") on_click=move || session.send(for_later_runs.clone()) />
+        })}
+    }
+}
+
+#[component]
+fn ConfirmValues(session: OpenSession, question: u64, reason: String, table: Table) -> impl IntoView {
+    let edits = EditsSignal::new(session.value_edits, question.to_string());
+    let table = Signal::stored(table);
+    let is_nothing_ticked = Memo::new(move |_| edits.with(|edits| edits.count_ticked(&table.read().rows) == 0));
+    let confirm = move || session.send(Command::ConfirmValues { question, edits: edits.with(|edits| edits.to_send()) });
+    view! {
+        <Sheet class="card waiting values-question" title=t("confirm_values")>
+            <Paragraph class="muted" text=reason />
+            <ChangeTable table edits=Some(edits) />
+            <div class="buttons">
+                <Show when=move || is_nothing_ticked.get()>
+                    <Paragraph class="muted wide" text=t("no_values_ticked") />
+                </Show>
+                {move || view! {
+                    <ConsentButton
+                        class="primary"
+                        label=t("confirm")
+                        disabled=is_nothing_ticked.get()
+                        on_click=confirm
+                    />
+                }}
+                <Button label=t("refuse") on_click=move || session.send(Command::Decline { question }) />
+            </div>
+        </Sheet>
+    }
 }

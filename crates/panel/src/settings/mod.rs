@@ -1,89 +1,132 @@
 //! The settings form. Nothing takes effect until it is saved.
 
+mod count;
 mod data;
+mod imported;
 mod model;
 mod notes;
 mod reads;
-
-use std::num::NonZeroU32;
 
 use countersign_core::{Review, observed};
 use countersign_messages::{Preset, Request, Settings};
 use leptos::prelude::*;
 
-use self::model::ModelForm;
-use self::notes::Notes;
+use self::count::{count_text, parse_count};
+use self::data::YourData;
+use self::model::{ModelFields, ModelForm, OptionalModel};
+use self::notes::{NoteRows, SiteNotes};
+use self::reads::ReadRequests;
 use crate::bridge::{ask, origin_of, require_access, t};
 use crate::state::{Page, Panel};
-use crate::widgets::{Field, button, fieldset, group, heading, live, paragraph, parts, radio, tick};
+use crate::widgets::{Button, Checkbox, Fieldset, Heading, InputKind, Paragraph, Radio, TextField};
 
 /// What the browser requires of an extension that takes screenshots.
 const EVERY_SITE: &str = "<all_urls>";
 
-const REVIEWS: [(Review, &str, &str); 3] = [
-    (Review::Always, "review_always", "review_always_note"),
-    (Review::WhenChanging, "review_changing", "review_changing_note"),
-    (Review::Off, "review_off", "review_off_note"),
-];
-
-pub(crate) fn page(panel: Panel) -> AnyView {
-    let (saved, presets) = (panel.load::<Settings>(Request::Settings), panel.load::<Vec<Preset>>(Request::Presets));
-    let form = live(move || saved.get().zip(presets.get()).map(|(saved, all)| untrack(|| form(panel, saved, all))));
-    parts![heading(t("settings")), form].into_any()
+#[component]
+pub(crate) fn SettingsPage(panel: Panel) -> impl IntoView {
+    let saved = panel.load::<Settings>(Request::Settings);
+    let presets = panel.load::<Vec<Preset>>(Request::Presets);
+    view! {
+        <Heading text=t("settings") />
+        <ShowLet some=move || saved.get().zip(presets.get()) let((saved, presets))>
+            <SettingsForm panel saved presets />
+        </ShowLet>
+    }
 }
 
-fn form(panel: Panel, saved: Settings, presets: Vec<Preset>) -> AnyView {
+#[component]
+fn SettingsForm(panel: Panel, saved: Settings, presets: Vec<Preset>) -> impl IntoView {
     let presets = StoredValue::new(presets);
-    let roles = [("role_model", saved.model), ("role_planner", saved.planner), ("role_reviewer", saved.reviewer)];
-    let [model, planner, reviewer] = roles.map(|(role, saved)| ModelForm::new(panel, role, saved, presets));
-    let [compact, screenshots] = [saved.compact, saved.screenshots].map(RwSignal::new);
-    let [stale, stalled] = [saved.stale_days, saved.stalled_minutes].map(typed_count);
-    let (review, notes) = (RwSignal::new(saved.review), Notes::new(saved.notes));
-
+    let model = ModelForm::new(panel, "model-names", saved.model, presets);
+    let planner = ModelForm::new(panel, "planner-names", saved.planner, presets);
+    let reviewer = ModelForm::new(panel, "reviewer-names", saved.reviewer, presets);
+    let review = RwSignal::new(saved.review);
+    let compact = RwSignal::new(saved.compact);
+    let screenshots = RwSignal::new(saved.screenshots);
+    let stale_days = RwSignal::new(count_text(saved.stale_days));
+    let stalled_minutes = RwSignal::new(count_text(saved.stalled_minutes));
+    let notes = RwSignal::new(NoteRows::new(saved.notes));
     let removed_reads = RwSignal::new(Vec::new());
 
-    let read = move || {
+    let read_form = move || {
         Ok(Settings {
             model: model.read()?,
             planner: planner.read()?,
             reviewer: reviewer.read()?,
             compact: compact.get_untracked(),
             review: review.get_untracked(),
-            stale_days: read_count(stale, "bad_time_limit")?,
-            stalled_minutes: read_count(stalled, "bad_time_limit")?,
+            stale_days: parse_count(&stale_days.read_untracked()).map_err(|_| t("bad_time_limit"))?,
+            stalled_minutes: parse_count(&stalled_minutes.read_untracked()).map_err(|_| t("bad_time_limit"))?,
             screenshots: screenshots.get_untracked(),
-            notes: notes.read(),
+            notes: notes.read_untracked().filled_in(),
+            // `save` fills these in.
             reads: Vec::new(),
         })
     };
-    let submit = move || match read() {
-        Ok(chosen) => save(panel, chosen, removed_reads.get_untracked()),
+    let submit = move || match read_form() {
+        Ok(settings) => save(panel, settings, removed_reads.get_untracked()),
         Err(message) => panel.notice.set(Some(message)),
     };
-    let review_choice = move |(value, label, note)| {
-        radio("review", t(label), Some(t(note)), Signal::derive(move || review.get() == value), move || {
-            review.set(value)
-        })
-    };
-    let more = parts![
-        tick(t("screenshots"), Some(t("screenshots_note")), screenshots.into(), move |on| screenshots.set(on)),
-        tick(t("compact"), None, compact.into(), move |on| compact.set(on)),
-        planner.optional("separate_planner"),
-        reviewer.optional("separate_reviewer"),
-        Field::new("stale_days").kind("count").hint("stale_days_hint").bind(stale),
-        Field::new("stalled_minutes").kind("count").hint("stalled_minutes_hint").bind(stalled),
-    ];
-    parts![
-        model.draw(),
-        fieldset(t("plan_before_act"), REVIEWS.map(review_choice).into()),
-        notes.draw(),
-        reads::reads(saved.reads, removed_reads),
-        fieldset(t("advanced"), more),
-        data::your_data(panel),
-        paragraph("muted", t("language_note")),
-        group("actions", parts![button("save", "primary", submit), button("back", "", move || panel.go(Page::Work))]),
-    ]
+
+    view! {
+        <ModelFields form=model legend=t("role_model") />
+        <Fieldset legend=t("plan_before_act")>
+            <ReviewChoice review value=Review::Always />
+            <ReviewChoice review value=Review::WhenChanging />
+            <ReviewChoice review value=Review::Off />
+        </Fieldset>
+        <SiteNotes notes />
+        <ReadRequests saved=saved.reads removed=removed_reads />
+        <Fieldset legend=t("advanced")>
+            <Checkbox
+                label=t("screenshots")
+                note=t("screenshots_note")
+                checked=screenshots
+                on_change=move |checked| screenshots.set(checked)
+            />
+            <Checkbox label=t("compact") checked=compact on_change=move |checked| compact.set(checked) />
+            <OptionalModel form=planner label=t("separate_planner") legend=t("role_planner") />
+            <OptionalModel form=reviewer label=t("separate_reviewer") legend=t("role_reviewer") />
+            <TextField
+                label=t("stale_days")
+                kind=InputKind::Number
+                placeholder=t("stale_days_hint")
+                value=stale_days
+                on_input=move |typed| stale_days.set(typed)
+            />
+            <TextField
+                label=t("stalled_minutes")
+                kind=InputKind::Number
+                placeholder=t("stalled_minutes_hint")
+                value=stalled_minutes
+                on_input=move |typed| stalled_minutes.set(typed)
+            />
+        </Fieldset>
+        <YourData panel />
+        <Paragraph class="muted" text=t("language_note") />
+        <div class="actions">
+            <Button class="primary" label=t("save") on_click=submit />
+            <Button label=t("back") on_click=move || panel.go(Page::Work) />
+        </div>
+    }
     .into_any()
+}
+
+#[component]
+fn ReviewChoice(review: RwSignal<Review>, value: Review) -> impl IntoView {
+    let (label, note) = review_label_and_note(value);
+    view! {
+        <Radio group="review" label note checked=move || review.get() == value on_pick=move || review.set(value) />
+    }
+}
+
+fn review_label_and_note(review: Review) -> (String, String) {
+    match review {
+        Review::Always => (t("review_always"), t("review_always_note")),
+        Review::WhenChanging => (t("review_changing"), t("review_changing_note")),
+        Review::Off => (t("review_off"), t("review_off_note")),
+    }
 }
 
 /// Asks the browser for the sites that these settings need. Call it in the click itself.
@@ -93,28 +136,18 @@ fn require_access_for(settings: &Settings) -> impl Future<Output = Result<(), St
     if settings.screenshots {
         origins.push(EVERY_SITE.to_owned());
     }
-    require_access(origins, if settings.screenshots { "declined_screenshots" } else { "declined_model" })
+    require_access(origins, if settings.screenshots { t("declined_screenshots") } else { t("declined_model") })
 }
 
-/// The requests that only read are those that are stored, less `removed_reads`.
 fn save(panel: Panel, mut settings: Settings, removed_reads: Vec<observed::Request>) {
     let access = require_access_for(&settings);
     panel.attempt(async move {
         access.await?;
+        // Another window may have marked a request as a read since this form was drawn.
         settings.reads = ask::<Settings>(Request::Settings).await?.reads;
         settings.reads.retain(|request| !removed_reads.contains(request));
         ask::<()>(Request::SaveSettings(Box::new(settings))).await?;
         panel.go(Page::Work);
         Ok(())
     });
-}
-
-fn typed_count(count: Option<NonZeroU32>) -> RwSignal<String> {
-    RwSignal::new(count.map(|count| count.to_string()).unwrap_or_default())
-}
-
-/// Blank means the default. `fault` is the key of what to say of anything else that is not a count.
-fn read_count(typed: RwSignal<String>, fault: &str) -> Result<Option<NonZeroU32>, String> {
-    let typed = typed.get_untracked();
-    Some(typed.trim()).filter(|typed| !typed.is_empty()).map(str::parse).transpose().map_err(|_| t(fault))
 }

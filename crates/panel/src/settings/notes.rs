@@ -1,53 +1,87 @@
 //! The person's notes for the planner and the agent, by site.
 
+use std::collections::BTreeMap;
+
 use countersign_messages::SiteNote;
 use leptos::prelude::*;
 
 use crate::bridge::{focus, t};
-use crate::widgets::{Field, button, fieldset, fresh, group, list, live, paragraph, parts};
+use crate::widgets::{Button, Fieldset, Paragraph, TextArea, TextField};
 
-#[derive(Clone, Copy)]
-pub(super) struct Notes(RwSignal<Vec<SiteNote>>);
+/// The notes in order, each under a key that stays the same when another is removed.
+pub(super) struct NoteRows(BTreeMap<usize, SiteNote>);
 
-impl Notes {
+impl NoteRows {
     pub(super) fn new(saved: Vec<SiteNote>) -> Self {
-        Self(RwSignal::new(saved))
+        Self(saved.into_iter().enumerate().collect())
     }
 
-    /// Less those that were left blank.
-    pub(super) fn read(self) -> Vec<SiteNote> {
-        let mut notes = self.0.get_untracked();
-        notes.retain(|note| !note.site.trim().is_empty() || !note.text.trim().is_empty());
-        notes
+    pub(super) fn filled_in(&self) -> Vec<SiteNote> {
+        self.0.values().filter(|note| !note.site.trim().is_empty() || !note.text.trim().is_empty()).cloned().collect()
     }
 
-    pub(super) fn draw(self) -> AnyView {
-        let count = Memo::new(move |_| self.0.read().len());
-        let forms = live(move || {
-            let forms: Vec<_> = (0..count.get()).map(|at| fresh(move || self.note(at))).collect();
-            (!forms.is_empty()).then(|| list("notes", forms))
-        });
-        let add = button("add_note", "add", move || {
-            self.0.write().push(SiteNote::default());
-            focus(".notes > :last-child input");
-        });
-        fieldset(t("site_notes"), parts![paragraph("muted", t("site_notes_note")), forms, add])
+    fn add(&mut self) {
+        let key = self.0.last_key_value().map_or(0, |(last, _)| last + 1);
+        self.0.insert(key, SiteNote::default());
     }
 
-    fn note(self, at: usize) -> AnyView {
-        let field = move |field: Field, part: fn(&mut SiteNote) -> &mut String| {
-            let value = part(&mut self.0.read_untracked().get(at).cloned().unwrap_or_default()).clone();
-            field.starting(value, move |text| self.0.write().get_mut(at).map_or((), |note| *part(note) = text))
-        };
-        let remove = move || {
-            self.0.update(|notes| drop((at < notes.len()).then(|| notes.remove(at))));
-            focus("button.add");
-        };
-        let content = parts![
-            field(Field::new("note_site").hint("site_hint"), |note| &mut note.site),
-            field(Field::new("note_text").kind("lines"), |note| &mut note.text),
-            button("remove_note", "link danger", remove),
-        ];
-        group("stack", content)
+    fn edit(&mut self, key: usize, change: impl FnOnce(&mut SiteNote)) {
+        if let Some(note) = self.0.get_mut(&key) {
+            change(note);
+        }
+    }
+}
+
+#[component]
+pub(super) fn SiteNotes(notes: RwSignal<NoteRows>) -> impl IntoView {
+    let add = move || {
+        notes.write().add();
+        focus(".notes > :last-child input");
+    };
+    view! {
+        <Fieldset legend=t("site_notes")>
+            <Paragraph class="muted" text=t("site_notes_note") />
+            <Show when=move || !notes.read().0.is_empty()>
+                <ul class="notes">
+                    <For each=move || notes.read().0.clone() key=|(key, _)| *key let((key, note))>
+                        <li><NoteFields notes key note /></li>
+                    </For>
+                </ul>
+            </Show>
+            <Button class="add" label=t("add_note") on_click=add />
+        </Fieldset>
+    }
+}
+
+#[component]
+fn NoteFields(notes: RwSignal<NoteRows>, key: usize, note: SiteNote) -> impl IntoView {
+    let set_site = move |site| notes.write().edit(key, |note| note.site = site);
+    let set_text = move |text| notes.write().edit(key, |note| note.text = text);
+    let remove = move || {
+        notes.write().0.remove(&key);
+        focus("button.add");
+    };
+    view! {
+        <div class="stack">
+            <TextField label=t("note_site") placeholder=t("site_hint") value=note.site on_input=set_site />
+            <TextArea label=t("note_text") value=note.text on_input=set_text />
+            <Button class="link danger" label=t("remove_note") on_click=remove />
+        </div>
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn notes_keep_their_order_and_blank_ones_are_dropped() {
+        let note = |site: &str| SiteNote { site: site.into(), text: String::new() };
+        let mut rows = NoteRows::new(vec![note("a"), note("b")]);
+        rows.0.remove(&0);
+        rows.add();
+        rows.add();
+        rows.edit(3, |note| note.site = "c".into());
+        assert_eq!(rows.filled_in(), [note("b"), note("c")]);
     }
 }

@@ -5,25 +5,36 @@ use leptos::prelude::*;
 
 use crate::bridge::{focus, t, t_with};
 use crate::session::request_line;
-use crate::widgets::{fieldset, icon_button, list, live, paragraph, parts, span};
+use crate::widgets::{Fieldset, IconButton, Paragraph, Span};
 
-/// Adds to `removed`, and not to a copy of the list, so that saving keeps what another window has marked meanwhile.
-pub(super) fn reads(saved: Vec<Request>, removed: RwSignal<Vec<Request>>) -> Option<AnyView> {
+#[component]
+pub(super) fn ReadRequests(saved: Vec<Request>, removed: RwSignal<Vec<Request>>) -> impl IntoView {
     if saved.is_empty() {
         return None;
     }
-    let item = move |request: Request| {
-        let line = request_line(&request);
-        let name = t_with("remove_named", &[&line]);
-        let remove = move || {
-            removed.write().push(request.clone());
-            focus(".reads button, .actions .primary");
-        };
-        parts![span("address", line), icon_button(name, "icon cross", Box::new(remove))].into_any()
+    let remaining = move || {
+        let rows = saved.iter().cloned().enumerate();
+        rows.filter(|(_, request)| !removed.read().contains(request)).collect::<Vec<_>>()
     };
-    let items = live(move || {
-        let left = saved.iter().filter(|request| !removed.read().contains(request));
-        list("reads", left.cloned().map(item).collect())
-    });
-    Some(fieldset(t("read_requests"), parts![paragraph("muted", t("read_requests_note")), items]))
+    Some(view! {
+        <Fieldset legend=t("read_requests")>
+            <Paragraph class="muted" text=t("read_requests_note") />
+            <ul class="reads">
+                <For each=remaining key=|(index, _)| *index let((_, request))>
+                    <ReadRequest request removed />
+                </For>
+            </ul>
+        </Fieldset>
+    })
+}
+
+#[component]
+fn ReadRequest(request: Request, removed: RwSignal<Vec<Request>>) -> impl IntoView {
+    let text = request_line(&request);
+    let label = t_with("remove_named", &[&text]);
+    let remove = move || {
+        removed.write().push(request.clone());
+        focus(".reads button, .actions .primary");
+    };
+    view! { <li><Span class="address" text /><IconButton class="icon cross" label on_click=remove /></li> }
 }

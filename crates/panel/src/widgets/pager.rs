@@ -2,28 +2,45 @@
 
 use leptos::prelude::*;
 
-use super::{button_unless, group, parts};
+use super::Button;
 use crate::bridge::{t, t_with};
+use crate::paging::Paging;
 
-/// `first` is the position of the first row that is showing, and `turn` is given the next such position.
-pub(crate) fn pager(
-    first: Signal<usize>,
-    total: Signal<usize>,
-    page: usize,
-    turn: impl Fn(usize) + Copy + Send + Sync + 'static,
-) -> AnyView {
-    let option = move |from: usize| {
-        let range = t_with("rows_shown", &[&(from + 1), &total.get().min(from + page), &total.get()]);
-        view! { <option value=from prop:selected=move || first.get() == from>{range}</option> }
+/// Draws nothing while the list fits on one page. `on_turn` is given the position of the new page's first row.
+#[component]
+pub(crate) fn Pager(paging: Memo<Paging>, #[prop(into)] on_turn: Callback<usize>) -> impl IntoView {
+    let turn = move |first: Option<usize>| {
+        if let Some(first) = first {
+            on_turn.run(first);
+        }
     };
-    let options = move || (0..total.get()).step_by(page).map(option).collect_view();
-    let chosen = move |event| event_target_value(&event).parse().map_or((), turn);
-    let is_first = Signal::derive(move || first.get() == 0);
-    let is_last = Signal::derive(move || first.get() + page >= total.get());
-    let controls = parts![
-        button_unless("previous_rows", "link", is_first, move || turn(first.get_untracked().saturating_sub(page))),
-        view! { <select aria-label=t("rows_to_show") on:change=chosen>{options}</select> },
-        button_unless("next_rows", "link", is_last, move || turn(first.get_untracked() + page)),
-    ];
-    group("spread pager", controls)
+    view! {
+        <Show when=move || paging.get().has_several_pages()>
+            <div class="spread pager">
+                <Button
+                    class="link"
+                    label=t("previous_rows")
+                    disabled=move || paging.get().previous().is_none()
+                    on_click=move || turn(paging.get_untracked().previous())
+                />
+                <select
+                    aria-label=t("rows_to_show")
+                    on:change=move |event| turn(event_target_value(&event).parse().ok())
+                >
+                    <For each=move || paging.get().pages() key=Clone::clone let:rows>
+                        <option value=rows.start prop:selected=move || paging.get().first() == rows.start>
+                            {move || t_with("rows_shown", &[&(rows.start + 1), &rows.end, &paging.get().total()])}
+                        </option>
+                    </For>
+                </select>
+                <Button
+                    class="link"
+                    label=t("next_rows")
+                    disabled=move || paging.get().next().is_none()
+                    on_click=move || turn(paging.get_untracked().next())
+                />
+            </div>
+        </Show>
+    }
+    .into_any()
 }

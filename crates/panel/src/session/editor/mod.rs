@@ -1,86 +1,122 @@
 //! Editing a plan, as a form or as Markdown. Saving proposes a new revision, and approves nothing.
 
+mod grants;
 mod schedule;
 mod steps;
 
 use countersign_messages::{Command, Export, Format, Outline, Request};
 use leptos::prelude::*;
 
-use super::table::revision_warning;
-use super::{Open, UnsentInput};
+use self::grants::GrantForms;
+use self::schedule::ScheduleFields;
+use self::steps::StepForms;
+use super::table::UnsentEditsWarning;
+use super::{OpenSession, UnsentInput};
 use crate::bridge::{ask, t};
-use crate::widgets::{Field, button, button_unless, fieldset, group, heading, parts};
+use crate::widgets::{Button, Fieldset, Heading, InputKind, TextArea, TextField};
 
-pub(super) fn editor(open: Open) -> AnyView {
-    match open.draft.get_untracked() {
-        UnsentInput::Form { outline, changed } => form(open, *outline, changed),
-        UnsentInput::Text { revision, text } => source(open, revision, text),
-        UnsentInput::None | UnsentInput::Feedback(_) => ().into_any(),
-    }
+pub(super) fn open_editor(session: OpenSession) {
+    let request = Request::Outline { session: session.id() };
+    session.panel.attempt(async move {
+        session.unsent.try_set(UnsentInput::Form { outline: ask(request).await?, changed: false });
+        Ok(())
+    });
 }
 
-fn form(open: Open, outline: Outline, changed: bool) -> AnyView {
-    let (outline, changed) = (RwSignal::new(outline), RwSignal::new(changed));
+fn switch_to_markdown(session: OpenSession) {
+    let request = Request::Export { session: session.id(), format: Format::Markdown };
+    session.panel.attempt(async move {
+        let Export { revision, text, .. } = ask(request).await?;
+        session.unsent.try_set(UnsentInput::Text { revision, text });
+        Ok(())
+    });
+}
+
+#[component]
+pub(super) fn FormEditor(session: OpenSession) -> impl IntoView {
+    let UnsentInput::Form { outline: initial, .. } = session.unsent.get_untracked() else { return None };
+    let outline = RwSignal::new(Outline::clone(&initial));
     Effect::watch(
         move || outline.get(),
         move |outline, _, _| {
-            changed.set(true);
-            open.draft.set(UnsentInput::Form { outline: Box::new(outline.clone()), changed: true });
+            session.unsent.set(UnsentInput::Form { outline: Box::new(outline.clone()), changed: true })
         },
         false,
     );
-    let field = move |field: Field, part: fn(&mut Outline) -> &mut String| {
-        field.starting(part(&mut outline.get_untracked()).clone(), move |text| *part(&mut outline.write()) = text)
-    };
-    let one_a_line = move |label, part: fn(&mut Outline) -> &mut Vec<String>| {
-        let set = move |text: String| *part(&mut outline.write()) = text.lines().map(str::to_owned).collect();
-        Field::new(label).kind("lines").starting(part(&mut outline.get_untracked()).join("\n"), set)
-    };
-    // The text is made from the saved revision, so it would drop what the form has changed.
-    let as_text = button_unless("edit_markdown", "link", changed.into(), move || {
-        let request = Request::Export { session: open.id.get_value(), format: Format::Markdown };
-        open.panel.attempt(async move {
-            let Export { revision, text, .. } = ask(request).await?;
-            open.draft.try_set(UnsentInput::Text { revision, text });
-            Ok(())
-        });
-    });
-    let memory = parts![
-        one_a_line("facts_to_keep", |outline| &mut outline.scratchpad),
-        field(Field::new("ledger_action").hint("ledger_action_hint"), |outline| &mut outline.ledger_action),
-        field(Field::new("ledger_expected").kind("count"), |outline| &mut outline.ledger_expected),
-    ];
-    parts![
-        group("spread", parts![heading(t("edit_title")), as_text]),
-        revision_warning(open),
-        field(Field::new("title"), |outline| &mut outline.title),
-        field(Field::new("goal").kind("lines"), |outline| &mut outline.goal),
-        one_a_line("sites", |outline| &mut outline.sites),
-        steps::steps(outline),
-        steps::whole_run(outline),
-        fieldset(t("memory"), memory),
-        schedule::schedule(outline),
-        save_or_discard(open, move || Command::EditOutline(Box::new(outline.get_untracked()))),
-    ]
-    .into_any()
+    let is_changed = move || matches!(*session.unsent.read(), UnsentInput::Form { changed: true, .. });
+    let save = move || session.send(Command::EditOutline(Box::new(outline.get_untracked())));
+    let Outline { title, goal, sites, grants, scratchpad, ledger_action, ledger_expected, .. } = *initial;
+
+    Some(view! {
+        <div class="spread">
+            <Heading text=t("edit_title") />
+            // The Markdown is made from the saved revision, so it would drop what the form has changed.
+            <Button
+                class="link"
+                label=t("edit_markdown")
+                disabled=is_changed
+                on_click=move || switch_to_markdown(session)
+            />
+        </div>
+        <UnsentEditsWarning session />
+        <TextField label=t("title") value=title on_input=move |text| outline.write().title = text />
+        <TextArea label=t("goal") value=goal on_input=move |text| outline.write().goal = text />
+        <TextArea label=t("sites") value=sites.join("\n") on_input=move |text| outline.write().sites = lines(text) />
+        <StepForms outline />
+        {(!grants.is_empty()).then(|| view! {
+            <Fieldset legend=t("whole_run")><GrantForms outline grants /></Fieldset>
+        })}
+        <Fieldset legend=t("memory")>
+            <TextArea
+                label=t("facts_to_keep")
+                value=scratchpad.join("\n")
+                on_input=move |text| outline.write().scratchpad = lines(text)
+            />
+            <TextField
+                label=t("ledger_action")
+                placeholder=t("ledger_action_hint")
+                value=ledger_action
+                on_input=move |text| outline.write().ledger_action = text
+            />
+            <TextField
+                label=t("ledger_expected")
+                kind=InputKind::Number
+                value=ledger_expected
+                on_input=move |text| outline.write().ledger_expected = text
+            />
+        </Fieldset>
+        <ScheduleFields outline />
+        <SaveOrDiscard session on_save=save />
+    })
 }
 
-fn source(open: Open, revision: String, text: String) -> AnyView {
+#[component]
+pub(super) fn MarkdownEditor(session: OpenSession) -> impl IntoView {
+    let UnsentInput::Text { revision, text } = session.unsent.get_untracked() else { return None };
     let (revision, text) = (StoredValue::new(revision), RwSignal::new(text));
-    let typed = move |typed: String| {
+    let on_input = move |typed: String| {
         text.set(typed.clone());
-        open.draft.set(UnsentInput::Text { revision: revision.get_value(), text: typed });
+        session.unsent.set(UnsentInput::Text { revision: revision.get_value(), text: typed });
     };
-    parts![
-        heading(t("edit_title")),
-        revision_warning(open),
-        group("source", vec![Field::new("plan_markdown").kind("lines").draw(text.into(), Box::new(typed))]),
-        save_or_discard(open, move || Command::EditText { revision: revision.get_value(), text: text.get_untracked() }),
-    ]
-    .into_any()
+    let save = move || session.send(Command::EditText { revision: revision.get_value(), text: text.get_untracked() });
+    Some(view! {
+        <Heading text=t("edit_title") />
+        <UnsentEditsWarning session />
+        <div class="source"><TextArea label=t("plan_markdown") value=text on_input /></div>
+        <SaveOrDiscard session on_save=save />
+    })
 }
 
-fn save_or_discard(open: Open, edit: impl Fn() -> Command + Send + Sync + 'static) -> AnyView {
-    let save = button("save_revision", "primary", move || open.command(edit()));
-    group("actions", parts![save, button("discard", "", move || open.close_editor())])
+#[component]
+fn SaveOrDiscard(session: OpenSession, #[prop(into)] on_save: Callback<()>) -> impl IntoView {
+    view! {
+        <div class="actions">
+            <Button class="primary" label=t("save_revision") on_click=on_save />
+            <Button label=t("discard") on_click=move || session.close_editor() />
+        </div>
+    }
+}
+
+fn lines(text: String) -> Vec<String> {
+    text.lines().map(str::to_owned).collect()
 }

@@ -1,95 +1,137 @@
-//! The form for a plan's steps and grants.
+//! The form for a plan's steps.
 
-use countersign_messages::{LimitKind, Outline, OutlineGrant, OutlineLimit, OutlineStep};
+use countersign_messages::{Outline, OutlineStep};
 use leptos::prelude::*;
 
+use super::grants::GrantForms;
 use crate::bridge::{focus, t, t_with};
-use crate::widgets::{Field, button, button_unless, fieldset, group, live, parts, span, tick};
+use crate::widgets::{Button, TextArea};
 
 /// A plan with more steps than this starts with each one folded.
 const MOST_UNFOLDED: usize = 6;
 
-pub(super) fn steps(outline: RwSignal<Outline>) -> AnyView {
+#[derive(Clone, Copy)]
+enum Direction {
+    Up,
+    Down,
+}
+
+#[component]
+pub(super) fn StepForms(outline: RwSignal<Outline>) -> impl IntoView {
     let keys = Memo::new(move |_| outline.read().steps.iter().map(|step| step.key).collect::<Vec<_>>());
-    let few = keys.read_untracked().len() <= MOST_UNFOLDED;
+    let is_short = keys.read_untracked().len() <= MOST_UNFOLDED;
+    let starts_open = move |key| is_short || key >= Outline::FIRST_NEW_KEY;
     let add = move || {
-        let key = keys.read_untracked().iter().map(|key| key + 1).fold(Outline::FIRST_NEW_KEY, usize::max);
-        outline.write().steps.push(OutlineStep { key, ..OutlineStep::default() });
+        let key = add_step(&mut outline.write().steps);
         focus(&format!("#step-{key} textarea"));
     };
-    let form = move |key| step(outline, keys, key, few || key >= Outline::FIRST_NEW_KEY);
-    let forms = view! { <For each=move || keys.get() key=|key| *key children=form /> };
-    group("stack", parts![forms, button("add_step", "add", add)])
+    view! {
+        <div class="stack">
+            <ForEnumerate each=move || keys.get() key=|key| *key let(index, key)>
+                <StepForm outline key index starts_open=starts_open(key) />
+            </ForEnumerate>
+            <Button class="add" label=t("add_step") on_click=add />
+        </div>
+    }
 }
 
-pub(super) fn whole_run(outline: RwSignal<Outline>) -> Option<AnyView> {
-    let grants = outline.read_untracked().grants.clone();
-    (!grants.is_empty()).then(|| fieldset(t("whole_run"), grant_forms(outline, None, grants)))
-}
-
-fn step(outline: RwSignal<Outline>, keys: Memo<Vec<usize>>, key: usize, unfolded: bool) -> AnyView {
-    let position = Memo::new(move |_| keys.read().iter().position(|found| *found == key).unwrap_or_default());
+#[component]
+fn StepForm(outline: RwSignal<Outline>, key: usize, index: ReadSignal<usize>, starts_open: bool) -> impl IntoView {
     let step = outline.read_untracked().steps.iter().find(|step| step.key == key).cloned().unwrap_or_default();
-    let action = RwSignal::new(step.action.clone());
-    let reword = move |text: String| {
+    let action = RwSignal::new(step.action);
+    let set_action = move |text: String| {
         action.set(text.clone());
         if let Some(step) = outline.write().step_mut(key) {
             step.action = text;
         }
     };
-    let set_done_when = move |text| outline.write().step_mut(key).map_or((), |step| step.done_when = text);
-    let shift = move |by: isize| {
-        let at = position.get_untracked();
-        if let Some(other) = at.checked_add_signed(by).filter(|other| *other < keys.read_untracked().len()) {
-            outline.write().steps.swap(at, other);
+    let set_done_when = move |text| {
+        if let Some(step) = outline.write().step_mut(key) {
+            step.done_when = text;
         }
+    };
+    let shift = move |direction| {
+        move_step(&mut outline.write().steps, key, direction);
         // An element that moves loses the focus.
-        focus(&format!("#step-{key} {}:enabled, #step-{key} summary", if by < 0 { ".up" } else { ".down" }));
+        let button = match direction {
+            Direction::Up => ".up",
+            Direction::Down => ".down",
+        };
+        focus(&format!("#step-{key} {button}:enabled, #step-{key} summary"));
     };
     let remove = move || {
         outline.write().steps.retain(|step| step.key != key);
         focus("button.add");
     };
-    let is_first = Signal::derive(move || position.get() == 0);
-    let is_last = Signal::derive(move || position.get() + 1 == keys.read().len());
-    let order = parts![
-        button_unless("move_up", "link up", is_first, move || shift(-1)),
-        button_unless("move_down", "link down", is_last, move || shift(1)),
-        button("remove_step", "link danger", remove),
-    ];
-    let content = parts![
-        Field::new("step_action").kind("lines").starting(step.action, reword),
-        Field::new("done_when").kind("lines").starting(step.done_when, set_done_when),
-        grant_forms(outline, Some(key), step.grants),
-        group("links", order),
-    ];
-    let name = live(move || parts![t_with("step_number", &[&(position.get() + 1)]), span("gist", action.get())]);
-    view! { <details class="step-form" id=format!("step-{key}") open=unfolded><summary>{name}</summary>{content}</details> }
-        .into_any()
+    let is_first = move || index.get() == 0;
+    let is_last = move || index.get() + 1 == outline.read().steps.len();
+    view! {
+        <details class="step-form" id=format!("step-{key}") open=starts_open>
+            <summary>
+                {move || t_with("step_number", &[&(index.get() + 1)])}
+                <span class="gist"><bdi>{action}</bdi></span>
+            </summary>
+            <TextArea label=t("step_action") value=action on_input=set_action />
+            <TextArea label=t("done_when") value=step.done_when on_input=set_done_when />
+            <GrantForms outline step_key=key grants=step.grants />
+            <div class="links">
+                <Button class="link up" label=t("move_up") disabled=is_first on_click=move || shift(Direction::Up) />
+                <Button
+                    class="link down"
+                    label=t("move_down")
+                    disabled=is_last
+                    on_click=move || shift(Direction::Down)
+                />
+                <Button class="link danger" label=t("remove_step") on_click=remove />
+            </div>
+        </details>
+    }
+    .into_any()
 }
 
-/// The grants of one step, or with `None` those of the whole run.
-fn grant_forms(outline: RwSignal<Outline>, step: Option<usize>, grants: Vec<OutlineGrant>) -> Vec<AnyView> {
-    let form = |(at, OutlineGrant { text, keep, count, limits })| {
-        let change = move |change: &dyn Fn(&mut OutlineGrant)| outline.write().grant_mut(step, at).map_or((), change);
-        let count = count.map(|count| {
-            let field = Field::new("at_most").kind("count").hint("default_count");
-            field.starting(count, move |text| change(&|grant| grant.count = Some(text.clone())))
-        });
-        let limit = |(which, OutlineLimit { kind, name, value }): (usize, OutlineLimit)| {
-            let field = match kind {
-                LimitKind::Place => Field::new("limit_place"),
-                LimitKind::Most => Field::named(t_with("limit_most", &[&name])).kind("count").hint("no_bound"),
-                LimitKind::Total => Field::named(t_with("limit_total", &[&name])).kind("count").hint("no_bound"),
-            };
-            field.starting(value, move |text| {
-                change(&|grant| grant.limits.get_mut(which).map_or((), |limit| limit.value.clone_from(&text)));
-            })
+/// Adds a blank step at the end, and gives its key.
+fn add_step(steps: &mut Vec<OutlineStep>) -> usize {
+    let key = steps.iter().map(|step| step.key.saturating_add(1)).fold(Outline::FIRST_NEW_KEY, usize::max);
+    steps.push(OutlineStep { key, ..OutlineStep::default() });
+    key
+}
+
+fn move_step(steps: &mut [OutlineStep], key: usize, direction: Direction) {
+    let Some(index) = steps.iter().position(|step| step.key == key) else { return };
+    match direction {
+        Direction::Up if index > 0 => steps.swap(index, index - 1),
+        Direction::Down if index + 1 < steps.len() => steps.swap(index, index + 1),
+        Direction::Up | Direction::Down => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn three_steps() -> Vec<OutlineStep> {
+        (0..3).map(|key| OutlineStep { key, ..OutlineStep::default() }).collect()
+    }
+
+    #[test]
+    fn a_new_step_never_takes_the_key_of_one_in_the_revision() {
+        let mut steps = three_steps();
+        steps.pop();
+        assert_eq!(add_step(&mut steps), Outline::FIRST_NEW_KEY);
+        assert_eq!(add_step(&mut steps), Outline::FIRST_NEW_KEY + 1);
+    }
+
+    #[test]
+    fn a_step_moves_one_place_and_stops_at_either_end() {
+        let order_after = |key, direction| {
+            let mut steps = three_steps();
+            move_step(&mut steps, key, direction);
+            steps.iter().map(|step| step.key).collect::<Vec<_>>()
         };
-        let limits: Vec<_> = limits.into_iter().enumerate().map(limit).collect();
-        let kept =
-            tick(t_with("may", &[&text]), None, Signal::stored(keep), move |on| change(&|grant| grant.keep = on));
-        group("grant-form", parts![kept, count, limits])
-    };
-    grants.into_iter().enumerate().map(form).collect()
+        assert_eq!(order_after(1, Direction::Up), [1, 0, 2]);
+        assert_eq!(order_after(1, Direction::Down), [0, 2, 1]);
+        assert_eq!(order_after(0, Direction::Up), [0, 1, 2]);
+        assert_eq!(order_after(2, Direction::Down), [0, 1, 2]);
+        assert_eq!(order_after(7, Direction::Up), [0, 1, 2]);
+    }
 }

@@ -5,9 +5,10 @@ use leptos::ev::KeyboardEvent;
 use leptos::html::Textarea;
 use leptos::prelude::*;
 
-use super::edits::{Edits, proposed};
+use super::EditsSignal;
+use super::edits::proposed_text;
 use crate::bridge::{t, t_with};
-use crate::widgets::{icon_button, isolated, live, parts, span};
+use crate::widgets::{IconButton, Span, is_plain_enter};
 
 /// About two lines of a column. Anything longer gets the table's whole width.
 const SHORT_CHARACTERS: usize = 24;
@@ -16,79 +17,92 @@ fn is_long(text: &str) -> bool {
     text.contains('\n') || text.chars().count() > SHORT_CHARACTERS
 }
 
-/// `kept` is the row's tick.
-pub(super) fn cells(row: StoredValue<TableRow>, cell: Cell, edits: Option<Edits>, kept: Memo<bool>) -> AnyView {
-    let edits = edits.filter(|_| cell.editable);
-    let id = cell.id.clone();
-    let typed = Memo::new(move |_| edits?.typed(&row.read_value().id, &id));
-    let starts_long = [&cell.field, &cell.to].into_iter().chain(&cell.from).any(|text| is_long(text));
-    let class = move || if starts_long || typed.read().as_deref().is_some_and(is_long) { "to long" } else { "to" };
-    let (field, from) = (isolated(cell.field.clone()), cell.from.clone().map(value));
-    let to = match edits {
-        Some(edits) => editor(row, cell, edits, typed, kept),
-        None if cell.exact => value(cell.to),
-        None => span("limit", cell.to),
-    };
-    view! {
-        <th scope="row" class="field-name">{field}</th>
-        <td class="from">{from.unwrap_or_else(|| span("unseen", t("value_unknown")))}</td>
-        <td class=class>{to}</td>
-    }
-    .into_any()
-}
-
-fn value(text: String) -> AnyView {
-    if text.is_empty() { span("limit", t("value_empty")) } else { span("value", text) }
-}
-
-fn editor(
+#[component]
+pub(super) fn FieldCells(
     row: StoredValue<TableRow>,
     cell: Cell,
-    edits: Edits,
-    typed: Memo<Option<String>>,
-    kept: Memo<bool>,
-) -> AnyView {
-    let name = t_with("value_of", &[&cell.field, &row.read_value().record]);
-    let undo_name = t_with("undo_named", &[&name]);
-    let hint = if cell.exact { t("value_empty") } else { cell.to.clone() };
-    let has_lines = [&cell.to].into_iter().chain(&cell.from).any(|text| text.contains('\n'));
+    edits: Option<EditsSignal>,
+    is_ticked: Memo<bool>,
+) -> impl IntoView {
+    let Cell { field, from, to, exact, editable, .. } = cell.clone();
     let cell = StoredValue::new(cell);
-    let text = move || typed.get().unwrap_or_else(|| proposed(&cell.read_value()).to_owned());
-    let set = move |text: &str| edits.set_value(&row.read_value(), &cell.read_value(), text);
+    let edits = if editable { edits } else { None };
+    let typed = Memo::new(move |_| edits?.with(|edits| edits.typed(&row.read_value(), &cell.read_value())));
+    let starts_long = is_long(&field) || is_long(&to) || from.as_deref().is_some_and(is_long);
+    let needs_full_width = move || starts_long || typed.read().as_deref().is_some_and(is_long);
+
+    let old_value = match from {
+        Some(text) => view! { <ExactValue text /> }.into_any(),
+        None => view! { <Span class="unseen" text=t("value_unknown") /> }.into_any(),
+    };
+    let new_value = match edits {
+        Some(edits) => view! { <ValueEditor row cell edits typed is_ticked /> }.into_any(),
+        None if exact => view! { <ExactValue text=to /> }.into_any(),
+        None => view! { <Span class="limit" text=to /> }.into_any(),
+    };
+    view! {
+        <th scope="row" class="field-name"><bdi>{field}</bdi></th>
+        <td class="from">{old_value}</td>
+        <td class="to" class:long=needs_full_width>{new_value}</td>
+    }
+}
+
+#[component]
+fn ExactValue(text: String) -> impl IntoView {
+    let (class, text) = if text.is_empty() { ("limit", t("value_empty")) } else { ("value", text) };
+    view! { <Span class text /> }
+}
+
+#[component]
+fn ValueEditor(
+    row: StoredValue<TableRow>,
+    cell: StoredValue<Cell>,
+    edits: EditsSignal,
+    /// `None` while the value is the proposed one.
+    typed: Memo<Option<String>>,
+    is_ticked: Memo<bool>,
+) -> impl IntoView {
+    let Cell { field, from, to, exact, .. } = cell.get_value();
+    let label = t_with("value_of", &[&field, &row.read_value().record]);
+    let undo_label = t_with("undo_named", &[&label]);
+    let is_multiline = to.contains('\n') || from.is_some_and(|from| from.contains('\n'));
+    let placeholder = StoredValue::new(if exact { t("value_empty") } else { to });
+    let textarea = NodeRef::<Textarea>::new();
+
+    let is_edited = move || typed.read().is_some();
+    let text = move || typed.get().unwrap_or_else(|| proposed_text(&cell.read_value()).to_owned());
+    // The styles size the box by a hidden copy of its text, since Firefox has no `field-sizing`.
+    let sizing_text = move || if text().is_empty() { placeholder.get_value() } else { text() };
+    let set_text = move |text: &str| edits.update(|edits| edits.set_value(&row.read_value(), &cell.read_value(), text));
     // Most fields hold one line, and would refuse a value with a stray line break. Shift and Enter still makes one.
-    let keep_to_one_line = move |event: KeyboardEvent| {
-        if event.key() == "Enter" && !event.shift_key() && !event.is_composing() && !has_lines {
+    let on_keydown = move |event: KeyboardEvent| {
+        if is_plain_enter(&event) && !is_multiline {
             event.prevent_default();
         }
     };
-    let is_edited = Memo::new(move |_| typed.read().is_some());
-    let element = NodeRef::<Textarea>::new();
-    let restore = move || {
-        set(proposed(&cell.read_value()));
-        // The button is about to go.
-        element.get_untracked().map(|element| element.focus());
+    let undo = move || {
+        set_text(proposed_text(&cell.get_value()));
+        // The button that has the focus is about to go.
+        if let Some(textarea) = textarea.get_untracked() {
+            let _ = textarea.focus();
+        }
     };
-    let undo = live(move || {
-        (is_edited.get() && kept.get()).then(|| icon_button(undo_name.clone(), "icon undo", Box::new(restore)))
-    });
-    // The styles size the box by a hidden copy of its text, since Firefox has no `field-sizing`.
-    let copy = {
-        let hint = hint.clone();
-        move || Some(text()).filter(|text| !text.is_empty()).unwrap_or_else(|| hint.clone())
-    };
-    let input = view! {
-        <textarea
-            node_ref=element
-            rows="1"
-            dir="auto"
-            aria-label=name
-            placeholder=hint
-            disabled=move || !kept.get()
-            prop:value=text
-            on:input=move |event| set(&event_target_value(&event))
-            on:keydown=keep_to_one_line
-        />
-    };
-    let class = move || if is_edited.get() { "growing edited" } else { "growing" };
-    parts![view! { <div class=class data-text=copy>{input}</div> }, undo].into_any()
+    view! {
+        <div class="growing" class:edited=is_edited data-text=sizing_text>
+            <textarea
+                node_ref=textarea
+                rows="1"
+                dir="auto"
+                aria-label=label
+                placeholder=placeholder.get_value()
+                disabled=move || !is_ticked.get()
+                prop:value=text
+                on:input=move |event| set_text(&event_target_value(&event))
+                on:keydown=on_keydown
+            />
+        </div>
+        <Show when=move || is_edited() && is_ticked.get()>
+            <IconButton class="icon undo" label=undo_label.clone() on_click=undo />
+        </Show>
+    }
 }

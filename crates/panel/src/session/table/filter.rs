@@ -1,94 +1,98 @@
 //! Finding rows in a long table, by their words or by what sets them apart.
 
 use countersign_core::RowStatus;
-use countersign_core::review::{Table, TableRow};
-use leptos::prelude::*;
+use countersign_core::review::TableRow;
 
-use super::edits::Edits;
-use crate::bridge::t_with;
-use crate::widgets::{Field, group, live, parts};
+use super::edits::TableEdits;
+use crate::search::has_all_words;
 
 /// Rows that must not go unnoticed on a later page.
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    With(RowStatus),
-    TakesMore,
+pub(super) enum RowKind {
+    Failed,
+    Unknown,
+    Skipped,
+    /// Other records go with it.
+    AffectsMore,
     Edited,
 }
 
-/// Each with its label and class.
-const KINDS: [(Kind, &str, &str); 5] = [
-    (Kind::With(RowStatus::Failed), "only_failed", "danger"),
-    (Kind::With(RowStatus::Unknown), "only_unknown", "warning"),
-    (Kind::With(RowStatus::Skipped), "only_skipped", "warning"),
-    (Kind::TakesMore, "only_also", "danger"),
-    (Kind::Edited, "only_edited", "info"),
-];
+impl RowKind {
+    pub(super) const ALL: [Self; 5] = [Self::Failed, Self::Unknown, Self::Skipped, Self::AffectsMore, Self::Edited];
 
-impl Kind {
-    fn includes(self, row: &TableRow, edits: Option<Edits>) -> bool {
+    pub(super) fn count(self, rows: &[TableRow], edits: &TableEdits) -> usize {
+        rows.iter().filter(|row| self.includes(row, edits)).count()
+    }
+
+    fn includes(self, row: &TableRow, edits: &TableEdits) -> bool {
         match self {
-            Self::With(status) => row.status == Some(status),
-            Self::TakesMore => !row.also.is_empty(),
-            Self::Edited => edits.is_some_and(|edits| edits.is_changed(&row.id)),
+            Self::Failed => row.status == Some(RowStatus::Failed),
+            Self::Unknown => row.status == Some(RowStatus::Unknown),
+            Self::Skipped => row.status == Some(RowStatus::Skipped),
+            Self::AffectsMore => !row.also.is_empty(),
+            Self::Edited => edits.is_edited(row),
         }
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Filter {
-    words: RwSignal<String>,
-    kind: RwSignal<Option<Kind>>,
+#[derive(Default)]
+pub(super) struct RowFilter {
+    pub(super) query: String,
+    pub(super) kind: Option<RowKind>,
 }
 
-impl Filter {
-    pub(super) fn new() -> Self {
-        Self { words: RwSignal::default(), kind: RwSignal::default() }
-    }
-
-    pub(super) fn track(self) {
-        self.words.track();
-        self.kind.track();
-    }
-
-    /// The positions of the rows that it finds.
-    pub(super) fn apply(self, table: &Table, edits: Option<Edits>) -> Vec<usize> {
-        let (words, kind) = (self.words.read().to_lowercase(), self.kind.get());
-        let is_found = |row: &TableRow| {
-            let text = if words.is_empty() { String::new() } else { text_of(row) };
-            words.split_whitespace().all(|word| text.contains(word))
-                && kind.is_none_or(|kind| kind.includes(row, edits))
+impl RowFilter {
+    /// The positions of the rows that match.
+    pub(super) fn find(&self, rows: &[TableRow], edits: &TableEdits) -> Vec<usize> {
+        let matches = |row: &TableRow| {
+            self.kind.is_none_or(|kind| kind.includes(row, edits))
+                && (self.query.is_empty() || has_all_words(&searchable_text(row), &self.query))
         };
-        // Edits are not followed, so that a row does not vanish while the person types in it.
-        untrack(|| table.rows.iter().enumerate().filter(|(_, row)| is_found(row)).map(|(at, _)| at).collect())
-    }
-
-    pub(super) fn draw(self, table: Signal<Table>, edits: Option<Edits>) -> AnyView {
-        let toggle = move |(kind, label, class): (Kind, &'static str, &'static str)| {
-            let count = Memo::new(move |_| table.read().rows.iter().filter(|row| kind.includes(row, edits)).count());
-            let is_on = move || self.kind.get() == Some(kind);
-            let is_offered = Memo::new(move |_| count.get() > 0 || is_on());
-            let draw = move || {
-                view! {
-                    <button
-                        type="button"
-                        class=class
-                        aria-pressed=move || is_on().to_string()
-                        on:click=move |_| self.kind.set((!is_on()).then_some(kind))
-                    >
-                        {move || t_with(label, &[&count.get()])}
-                    </button>
-                }
-            };
-            live(move || is_offered.get().then(draw))
-        };
-        let search = Field::new("table_filter").kind("search").hint("table_filter").bind(self.words);
-        group("filter", parts![search, group("kinds", KINDS.map(toggle).into())])
+        rows.iter().enumerate().filter(|(_, row)| matches(row)).map(|(index, _)| index).collect()
     }
 }
 
-fn text_of(row: &TableRow) -> String {
+fn searchable_text(row: &TableRow) -> String {
     let cells = row.cells.iter().flat_map(|cell| [&cell.field, &cell.to].into_iter().chain(&cell.from));
     let texts = [&row.record, &row.action, &row.answer].into_iter().chain(&row.also).chain(cells);
-    texts.map(String::as_str).collect::<Vec<_>>().join(" ").to_lowercase()
+    texts.map(String::as_str).collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::session::table::samples::row;
+
+    fn find(query: &str, kind: Option<RowKind>) -> Vec<usize> {
+        let rows = [
+            TableRow { status: Some(RowStatus::Failed), ..row("Red lamp", "12") },
+            TableRow { also: vec!["3 reviews".into()], ..row("Blue lamp", "15") },
+            TableRow { status: Some(RowStatus::Failed), ..row("Desk", "80") },
+        ];
+        let mut edits = TableEdits::default();
+        edits.set_ticked(&rows[2], false);
+        RowFilter { query: query.into(), kind }.find(&rows, &edits)
+    }
+
+    #[test]
+    fn words_are_found_in_any_column() {
+        assert_eq!(find("", None), [0, 1, 2]);
+        assert_eq!(find("LAMP 15", None), [1]);
+        assert_eq!(find("reviews", None), [1]);
+        assert_eq!(find("9.99 price save", None), [0, 1, 2]);
+        assert!(find("chair", None).is_empty());
+    }
+
+    #[test]
+    fn each_kind_finds_its_rows() {
+        assert_eq!(find("", Some(RowKind::Failed)), [0, 2]);
+        assert_eq!(find("", Some(RowKind::AffectsMore)), [1]);
+        assert_eq!(find("", Some(RowKind::Edited)), [2]);
+        assert!(find("", Some(RowKind::Skipped)).is_empty());
+    }
+
+    #[test]
+    fn a_row_must_match_both_words_and_kind() {
+        assert_eq!(find("lamp", Some(RowKind::Failed)), [0]);
+    }
 }

@@ -4,69 +4,97 @@ use countersign_core::RowStatus;
 use countersign_core::review::TableRow;
 use leptos::prelude::*;
 
-use super::cell::cells;
-use super::edits::{Edits, is_open};
+use super::EditsSignal;
+use super::cell::FieldCells;
+use super::edits::is_pending;
 use crate::bridge::t;
-use crate::widgets::{brief_lines, group, isolated, lines, paragraph, parts, span};
+use crate::widgets::{FoldedList, Paragraph, RowStatusBadge, Span, TextList};
 
-pub(crate) fn status_badge(status: RowStatus) -> AnyView {
-    let (label, class) = match status {
-        RowStatus::Pending => ("row_pending", "badge"),
-        RowStatus::Acted => ("row_acted", "badge info"),
-        RowStatus::Processed => ("call_done", "badge good"),
-        RowStatus::Skipped => ("row_skipped", "badge warning"),
-        RowStatus::Failed => ("call_failed", "badge danger"),
-        RowStatus::Unknown => ("call_unknown", "badge warning"),
-    };
-    span(class, t(label))
-}
+/// A row group: the record heads a line for each field, and one for its remarks.
+#[component]
+pub(super) fn RecordRows(row: TableRow, edits: Option<EditsSignal>) -> impl IntoView {
+    let edits = if is_pending(&row) { edits } else { None };
+    let TableRow { cells, also, answer, sent, status, .. } = row.clone();
+    let row = StoredValue::new(row);
+    let is_ticked =
+        Memo::new(move |_| edits.is_none_or(|edits| edits.with(|edits| edits.is_ticked(&row.read_value()))));
 
-/// A row group: the record heads a line for each field, and one for what else there is to say.
-pub(super) fn row(row: TableRow, edits: Option<Edits>) -> AnyView {
-    let edits = edits.filter(|_| is_open(&row));
-    let stored = StoredValue::new(row.clone());
-    let kept = Memo::new(move |_| edits.is_none_or(|edits| edits.is_kept(&stored.read_value().id)));
-
-    let mut lines: Vec<_> = row.cells.iter().map(|cell| cells(stored, cell.clone(), edits, kept)).collect();
-    lines.extend(notes(&row).map(|notes| view! { <td colspan="3" class="remarks">{notes}</td> }.into_any()));
-    let mut head = Some(head(stored, edits, kept, lines.len().max(1)));
-    if lines.is_empty() {
-        lines.push(().into_any());
+    let mut lines = Vec::new();
+    for cell in cells {
+        lines.push(view! { <FieldCells row cell edits is_ticked /> }.into_any());
     }
-    let lines = lines.into_iter().map(|line| view! { <tr>{head.take()}{line}</tr> }).collect_view();
-    let class = move || match stored.read_value().status {
-        _ if !kept.get() => "change unticked",
+    if !also.is_empty() || !answer.is_empty() || !sent.is_empty() {
+        lines.push(view! { <Remarks also answer sent /> }.into_any());
+    }
+    let line_count = lines.len().max(1);
+    let mut lines = lines.into_iter();
+    let first_line = lines.next();
+
+    let class = move || match status {
+        _ if !is_ticked.get() => "change unticked",
         Some(RowStatus::Failed) => "change flagged danger",
         Some(RowStatus::Skipped | RowStatus::Unknown) => "change flagged warning",
         _ => "change",
     };
-    view! { <tbody class=class>{lines}</tbody> }.into_any()
+    view! {
+        <tbody class=class>
+            <tr><RecordHeader row edits is_ticked line_count />{first_line}</tr>
+            {lines.map(|line| view! { <tr>{line}</tr> }).collect_view()}
+        </tbody>
+    }
+    .into_any()
 }
 
-fn head(stored: StoredValue<TableRow>, edits: Option<Edits>, kept: Memo<bool>, lines: usize) -> AnyView {
-    let TableRow { record, action, cells, status, .. } = stored.get_value();
-    let name = span("record-name", record);
+#[component]
+fn RecordHeader(
+    row: StoredValue<TableRow>,
+    edits: Option<EditsSignal>,
+    is_ticked: Memo<bool>,
+    line_count: usize,
+) -> impl IntoView {
+    let TableRow { record, action, cells, status, .. } = row.get_value();
+    let name = view! { <Span class="record-name" text=record /> };
     let name = match edits {
-        None => name,
+        None => name.into_any(),
         Some(edits) => {
-            let set = move |event| edits.set_kept(&[stored.get_value()], event_target_checked(&event));
-            let tick = view! { <input type="checkbox" class="tick" prop:checked=kept on:change=set /> };
-            view! { <label class="choice">{tick}{name}</label> }.into_any()
+            let on_change =
+                move |event| edits.update(|edits| edits.set_ticked(&row.read_value(), event_target_checked(&event)));
+            view! {
+                <label class="choice">
+                    <input type="checkbox" class="tick" prop:checked=is_ticked on:change=on_change />
+                    {name}
+                </label>
+            }
+            .into_any()
         }
     };
     // With no cells, the action is all that the row says.
-    let action = span(if cells.is_empty() { "row-action alone" } else { "row-action" }, action);
-    let status = status.filter(|_| edits.is_none()).map(status_badge);
-    view! { <th scope="rowgroup" rowspan=lines class="record">{parts![name, " ", action, " ", status]}</th> }.into_any()
+    let action_class = if cells.is_empty() { "row-action alone" } else { "row-action" };
+    let status = if edits.is_none() { status } else { None };
+    view! {
+        <th scope="rowgroup" rowspan=line_count class="record">
+            {name}
+            " "
+            <Span class=action_class text=action />
+            " "
+            {status.map(|status| view! { <RowStatusBadge status /> })}
+        </th>
+    }
 }
 
-fn notes(row: &TableRow) -> Option<Vec<AnyView>> {
-    if row.also.is_empty() && row.answer.is_empty() && row.sent.is_empty() {
-        return None;
+/// What else goes with the record, what the site answered, and what was sent.
+#[component]
+fn Remarks(also: Vec<String>, answer: String, sent: Vec<String>) -> impl IntoView {
+    view! {
+        <td colspan="3" class="remarks">
+            {(!also.is_empty()).then(|| view! {
+                <div class="also callout danger">
+                    <strong><bdi>{t("table_also")}</bdi></strong>
+                    <FoldedList items=also />
+                </div>
+            })}
+            <Paragraph class="answer" text=answer />
+            <TextList class="sent" items=sent />
+        </td>
     }
-    let also = brief_lines(row.also.clone()).map(|items| {
-        let title = view! { <strong>{isolated(t("table_also"))}</strong> };
-        group("also callout danger", parts![title, items])
-    });
-    Some(parts![also, paragraph("answer", row.answer.clone()), lines("sent", row.sent.clone())])
 }
