@@ -3,6 +3,8 @@
 //! Start at [`app`], which chooses the page. Components get the state that they share as a prop: [`state::Panel`], and
 //! within a session `OpenSession`. Functions that call neither [`bridge`] nor the DOM have unit tests, which need no
 //! browser: `cargo test -p countersign-panel`.
+//!
+//! A view's type spells out everything inside it, so most components end in `.into_any()` to keep compile times down.
 
 #![expect(unreachable_pub, reason = "`#[component]` generates `pub` items, whatever the component's visibility")]
 

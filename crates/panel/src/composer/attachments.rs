@@ -26,6 +26,7 @@ pub(super) fn AttachedFiles(panel: Panel) -> impl IntoView {
             </ul>
         </Show>
     }
+    .into_any()
 }
 
 #[component]

@@ -55,6 +55,7 @@ pub(crate) fn HistoryPage(panel: Panel) -> impl IntoView {
             <Button label=t("show_more") on_click=move || *shown_count.write() += BATCH />
         </Show>
     }
+    .into_any()
 }
 
 #[component]

@@ -22,6 +22,7 @@ pub(super) fn FirstRun(panel: Panel, settings: RwSignal<Option<Settings>>) -> im
             <Button class="link" label=t("set_up_model") on_click=move || panel.go(Page::Settings) />
         </Section>
     }
+    .into_any()
 }
 
 #[component]
@@ -55,4 +56,5 @@ fn LocalModels(panel: Panel, settings: RwSignal<Option<Settings>>, servers: Vec<
         />
         <Button class="primary" label=t("use_model") on_click=save />
     }
+    .into_any()
 }

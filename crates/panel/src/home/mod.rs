@@ -51,6 +51,7 @@ pub(crate) fn HomePage(panel: Panel) -> impl IntoView {
             </Show>
         </div>
     }
+    .into_any()
 }
 
 /// Schedules have their own page, and monitors whose condition was met have their own list.
@@ -78,10 +79,11 @@ fn WhatSendingDoes(panel: Panel, settings: RwSignal<Option<Settings>>) -> impl I
 
 #[component]
 fn SessionList(panel: Panel, title: String, rows: Vec<HistoryRow>) -> impl IntoView {
-    (!rows.is_empty()).then(|| {
-        let rows = rows.into_iter().map(|row| view! { <li><SessionRow panel row /></li> }).collect_view();
-        view! { <Section title><ul class="rows">{rows}</ul></Section> }
-    })
+    if rows.is_empty() {
+        return ().into_any();
+    }
+    let rows = rows.into_iter().map(|row| view! { <li><SessionRow panel row /></li> }).collect_view();
+    view! { <Section title><ul class="rows">{rows}</ul></Section> }.into_any()
 }
 
 #[component]
@@ -96,4 +98,5 @@ fn Examples(panel: Panel, titles: Vec<String>) -> impl IntoView {
             <ul class="rows">{titles.into_iter().enumerate().map(example).collect_view()}</ul>
         </Section>
     }
+    .into_any()
 }

@@ -36,6 +36,7 @@ pub(super) fn OwnPlan(panel: Panel) -> impl IntoView {
             </Fold>
         </Section>
     }
+    .into_any()
 }
 
 /// More than one file is an error.

@@ -11,7 +11,10 @@ use self::tree::{Node, parse};
 #[component]
 pub(crate) fn Markdown(text: String) -> impl IntoView {
     let nodes = parse(&text);
-    (!nodes.is_empty()).then(|| view! { <div class="markdown" dir="auto">{to_views(nodes)}</div> })
+    if nodes.is_empty() {
+        return ().into_any();
+    }
+    view! { <div class="markdown" dir="auto">{to_views(nodes)}</div> }.into_any()
 }
 
 /// Whether [`Markdown`] would draw anything.

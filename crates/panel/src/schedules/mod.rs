@@ -46,6 +46,7 @@ pub(crate) fn SchedulesPage(panel: Panel) -> impl IntoView {
         <Heading text=t("schedules") />
         {move || plans.get().map(list)}
     }
+    .into_any()
 }
 
 #[component]
@@ -96,6 +97,7 @@ pub(crate) fn RevokeButton(class: &'static str, #[prop(into)] on_revoke: Callbac
             <Button class label=t("revoke") on_click=ask_first />
         </Confirm>
     }
+    .into_any()
 }
 
 /// When it runs, and until when it may.

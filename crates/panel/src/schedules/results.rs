@@ -13,16 +13,18 @@ use crate::widgets::{Badge, Button, Fold, Section, Span, Tone, split_after};
 pub(crate) fn RunResults(panel: Panel, session: SessionId, runs: Vec<PastRun>, shown_count: usize) -> impl IntoView {
     let session = StoredValue::new(session);
     let (shown, rest) = split_after(runs, shown_count);
-    (!shown.is_empty()).then(|| {
-        view! {
-            <Section title=t("last_results")>
-                <RunList panel session runs=shown />
-                {(!rest.is_empty()).then(|| view! {
-                    <Fold summary=t_with("more_lines", &[&rest.len()])><RunList panel session runs=rest /></Fold>
-                })}
-            </Section>
-        }
-    })
+    if shown.is_empty() {
+        return ().into_any();
+    }
+    view! {
+        <Section title=t("last_results")>
+            <RunList panel session runs=shown />
+            {(!rest.is_empty()).then(|| view! {
+                <Fold summary=t_with("more_lines", &[&rest.len()])><RunList panel session runs=rest /></Fold>
+            })}
+        </Section>
+    }
+    .into_any()
 }
 
 #[component]

@@ -24,6 +24,7 @@ pub(super) fn PlannerCalls(session: OpenSession) -> impl IntoView {
             <Section class="card looking" title=t("looking")><CallLog calls /></Section>
         </Show>
     }
+    .into_any()
 }
 
 #[component]
@@ -40,6 +41,7 @@ pub(super) fn RefusedCalls(session: OpenSession) -> impl IntoView {
             </Section>
         </Show>
     }
+    .into_any()
 }
 
 #[component]

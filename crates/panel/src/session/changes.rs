@@ -21,7 +21,10 @@ enum Baseline {
 /// Draws nothing if there are no changes.
 #[component]
 pub(super) fn ChangesSection(title: String, changes: Vec<Change>) -> impl IntoView {
-    (!changes.is_empty()).then(|| view! { <Section class="changes" title><ChangeList changes /></Section> })
+    if changes.is_empty() {
+        return ().into_any();
+    }
+    view! { <Section class="changes" title><ChangeList changes /></Section> }.into_any()
 }
 
 /// What is new in the proposal, against whichever earlier revision the person picks.
@@ -37,6 +40,7 @@ pub(super) fn ChangesSinceEarlier(session: OpenSession) -> impl IntoView {
             <Comparison session latest_changes earlier />
         </ShowLet>
     }
+    .into_any()
 }
 
 #[component]
@@ -67,6 +71,7 @@ fn Comparison(session: OpenSession, latest_changes: Vec<Change>, earlier: Vec<Re
             {changes}
         </Section>
     }
+    .into_any()
 }
 
 #[component]
@@ -105,4 +110,5 @@ fn ChangeItem(change: Change, has_heading: bool) -> impl IntoView {
             })}
         </li>
     }
+    .into_any()
 }

@@ -21,7 +21,7 @@ pub(super) fn Conversation(session: OpenSession) -> impl IntoView {
     view! {
         <Show when=move || !earlier.read().is_empty()>
             <section class="earlier" aria-label=t("earlier")>
-                <For each=move || earlier.get() key=|turn| turn.session.clone() let:turn>
+                <For each=move || earlier.get().into_iter().enumerate() key=|(index, _)| *index let((_, turn))>
                     <EarlierTurn panel=session.panel turn />
                 </For>
             </section>
@@ -46,6 +46,7 @@ fn EarlierTurn(panel: Panel, turn: Turn) -> impl IntoView {
             {(!is_web_review()).then(|| view! { <Button class="link" label=t("turn_details") on_click=open /> })}
         </div>
     }
+    .into_any()
 }
 
 #[component]

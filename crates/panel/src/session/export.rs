@@ -23,6 +23,7 @@ pub(super) fn ExportPlan(session: OpenSession) -> impl IntoView {
             <Fold summary=t("export")><ExportForm session /></Fold>
         </Show>
     }
+    .into_any()
 }
 
 #[component]
@@ -49,4 +50,5 @@ fn ExportForm(session: OpenSession) -> impl IntoView {
             {move || view! { <ListSection class="callout warning" title=t("export_warnings") items=left_out.get() /> }}
         </div>
     }
+    .into_any()
 }

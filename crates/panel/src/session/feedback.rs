@@ -73,6 +73,7 @@ fn CommentsOnRemovedSteps(session: OpenSession) -> impl IntoView {
             <CommentBox session step_id label=t("orphan_comment") />
         </For>
     }
+    .into_any()
 }
 
 /// The comment on one step, or the button that begins one.
@@ -96,6 +97,7 @@ pub(super) fn StepComment(session: OpenSession, step_id: String) -> impl IntoVie
             <div class="comment"><CommentBox session step_id=step_id.get_value() label=t("your_comment") /></div>
         </Show>
     }
+    .into_any()
 }
 
 #[component]

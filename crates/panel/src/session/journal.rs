@@ -31,4 +31,5 @@ fn JournalEntries(session: OpenSession) -> impl IntoView {
             <ul class="log journal">{lines.into_iter().map(item).collect_view()}</ul>
         </ShowLet>
     }
+    .into_any()
 }

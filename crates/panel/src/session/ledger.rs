@@ -45,6 +45,7 @@ fn LedgerSheet(session: OpenSession) -> impl IntoView {
             <Show when=has_rows><Button class="link" label=t("export_csv") on_click=export /></Show>
         </Sheet>
     }
+    .into_any()
 }
 
 /// Keeps up with the page that starts at `first_row`, unless that is the first page.
@@ -80,6 +81,7 @@ fn LedgerProgress(ledger: LedgerView) -> impl IntoView {
         </div>
         <ProgressBar label=t("ledger") done={resolved as usize} total={total as usize} />
     }
+    .into_any()
 }
 
 #[component]
@@ -104,4 +106,5 @@ fn LedgerRow(row: Row, columns: Vec<String>) -> impl IntoView {
             {columns.iter().map(cell).collect_view()}
         </tr>
     }
+    .into_any()
 }

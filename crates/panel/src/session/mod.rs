@@ -103,4 +103,5 @@ pub(crate) fn SessionPage(panel: Panel, id: SessionId) -> impl IntoView {
             }}
         </Keyed>
     }
+    .into_any()
 }

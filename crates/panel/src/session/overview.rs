@@ -64,6 +64,7 @@ pub(super) fn Overview(session: OpenSession) -> impl IntoView {
         <Show when=move || session.screen.read().view.report.is_none()><TokenUsage session /></Show>
         <ActionBar session />
     }
+    .into_any()
 }
 
 #[component]
@@ -82,6 +83,7 @@ fn ActiveSchedule(session: OpenSession) -> impl IntoView {
             </Sheet>
         </ShowLet>
     }
+    .into_any()
 }
 
 #[component]
@@ -96,6 +98,7 @@ fn EndedSchedule(session: OpenSession) -> impl IntoView {
             <RunResults panel=session.panel session=session.id.get_value() runs shown_count=SHOWN_RESULTS />
         </ShowLet>
     }
+    .into_any()
 }
 
 /// What the importer and the reviewing model say of a proposal.
@@ -114,6 +117,7 @@ fn Advice(session: OpenSession) -> impl IntoView {
             </ShowLet>
         </Show>
     }
+    .into_any()
 }
 
 /// What an approval names beside the plan, where the person has not just chosen it in the panel.

@@ -25,6 +25,7 @@ pub(crate) fn PastRunPage(panel: Panel, id: SessionId, number: u32) -> impl Into
             <PastRunDetails panel id=id.clone() screen number latest_number />
         </ShowLet>
     }
+    .into_any()
 }
 
 #[component]

@@ -34,6 +34,7 @@ fn QuestionsForm(session: OpenSession, questions: Vec<Question>) -> impl IntoVie
             <Button class="primary" label=t("send_answers") disabled=is_incomplete on_click=send />
         </Sheet>
     }
+    .into_any()
 }
 
 /// An answer that outlives the panel until it is sent.
@@ -70,4 +71,5 @@ fn QuestionFields(index: usize, question: Question, answer: RwSignal<String>) ->
             <TextField label=t("your_answer") value=answer on_input=move |typed| answer.set(typed) />
         </Fieldset>
     }
+    .into_any()
 }

@@ -31,6 +31,7 @@ pub(super) fn RunReport(session: OpenSession) -> impl IntoView {
             </Sheet>
         </Show>
     }
+    .into_any()
 }
 
 #[component]
@@ -50,23 +51,26 @@ fn ReportDetails(report: Report, has_table: bool) -> impl IntoView {
         {(!changes.is_empty()).then(|| view! { <Fold summary><TextList class="bullets" items=changes /></Fold> })}
         {(refused > 0).then(|| view! { <Paragraph class="muted" text=t_with("report_refused", &[&refused]) /> })}
     }
+    .into_any()
 }
 
 #[component]
 fn StepsSection(title: String, list_class: &'static str, steps: Vec<ReportLine>) -> impl IntoView {
     let (shown, rest) = split_after(steps, SHOWN_STEPS);
-    (!shown.is_empty()).then(|| {
-        view! {
-            <Section title>
-                <StepResults class=list_class steps=shown />
-                {(!rest.is_empty()).then(|| view! {
-                    <Fold summary=t_with("more_lines", &[&rest.len()])>
-                        <StepResults class=list_class steps=rest />
-                    </Fold>
-                })}
-            </Section>
-        }
-    })
+    if shown.is_empty() {
+        return ().into_any();
+    }
+    view! {
+        <Section title>
+            <StepResults class=list_class steps=shown />
+            {(!rest.is_empty()).then(|| view! {
+                <Fold summary=t_with("more_lines", &[&rest.len()])>
+                    <StepResults class=list_class steps=rest />
+                </Fold>
+            })}
+        </Section>
+    }
+    .into_any()
 }
 
 #[component]

@@ -42,6 +42,7 @@ fn RevisionDetails(session: OpenSession, number: usize) -> impl IntoView {
             <PastCard card=past.card />
         </ShowLet>
     }
+    .into_any()
 }
 
 pub(super) fn revision_name(line: &RevisionLine) -> String {

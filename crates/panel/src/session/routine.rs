@@ -39,4 +39,5 @@ pub(super) fn SaveRoutine(session: OpenSession) -> impl IntoView {
             </div>
         </Show>
     }
+    .into_any()
 }

@@ -19,4 +19,5 @@ pub(super) fn Scratchpad(session: OpenSession) -> impl IntoView {
             </Sheet>
         </Show>
     }
+    .into_any()
 }

@@ -30,6 +30,7 @@ pub(super) fn StartOptions(session: OpenSession) -> impl IntoView {
             </Fold>
         </Show>
     }
+    .into_any()
 }
 
 #[component]

@@ -78,6 +78,7 @@ fn StatusLine(session: OpenSession) -> impl IntoView {
             <ShowLet some=current_step let:text><Paragraph class="current" text /></ShowLet>
         </div>
     }
+    .into_any()
 }
 
 #[component]
@@ -98,6 +99,7 @@ fn ModelError(session: OpenSession) -> impl IntoView {
             </div>
         </ShowLet>
     }
+    .into_any()
 }
 
 /// The agent's reply, or why the run stopped.
@@ -114,11 +116,15 @@ fn PhaseMessage(session: OpenSession) -> impl IntoView {
             <div class=class><Markdown text /></div>
         </ShowLet>
     }
+    .into_any()
 }
 
 #[component]
 fn SettingsButton(panel: Panel) -> impl IntoView {
-    (!is_web_review()).then(|| view! { <Button label=t("open_settings") on_click=move || panel.go(Page::Settings) /> })
+    if is_web_review() {
+        return ().into_any();
+    }
+    view! { <Button label=t("open_settings") on_click=move || panel.go(Page::Settings) /> }.into_any()
 }
 
 fn headline(Screen { view, last_error, .. }: &Screen) -> Headline {

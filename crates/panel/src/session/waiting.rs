@@ -44,6 +44,7 @@ pub(super) fn PendingDecision(session: OpenSession) -> impl IntoView {
             {decision.map(|decision| view! { <DecisionSheet session decision /> })}
         </Keyed>
     }
+    .into_any()
 }
 
 #[component]
@@ -124,4 +125,5 @@ fn ConfirmValues(session: OpenSession, question: u64, reason: String, table: Tab
             </div>
         </Sheet>
     }
+    .into_any()
 }

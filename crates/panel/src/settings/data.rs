@@ -54,6 +54,7 @@ pub(super) fn YourData(panel: Panel) -> impl IntoView {
             <div role="status" class="stack data-status"><BackupOutcome panel status /></div>
         </Fieldset>
     }
+    .into_any()
 }
 
 fn run(

@@ -40,6 +40,7 @@ pub(super) fn ImportedSettings(
             </div>
         </Section>
     }
+    .into_any()
 }
 
 /// The name and new value of each setting that differs.

@@ -33,6 +33,7 @@ pub(crate) fn SettingsPage(panel: Panel) -> impl IntoView {
             <SettingsForm panel saved presets />
         </ShowLet>
     }
+    .into_any()
 }
 
 #[component]
@@ -119,6 +120,7 @@ fn ReviewChoice(review: RwSignal<Review>, value: Review) -> impl IntoView {
     view! {
         <Radio group="review" label note checked=move || review.get() == value on_pick=move || review.set(value) />
     }
+    .into_any()
 }
 
 fn review_label_and_note(review: Review) -> (String, String) {

@@ -136,6 +136,7 @@ pub(super) fn OptionalModel(form: ModelForm, label: String, legend: String) -> i
         <Checkbox label checked=is_used on_change=set_used />
         <Show when=is_used><ModelFields form legend=legend.clone() /></Show>
     }
+    .into_any()
 }
 
 #[component]
@@ -178,6 +179,7 @@ pub(super) fn ModelFields(form: ModelForm, legend: String) -> impl IntoView {
             </div>
         </Fieldset>
     }
+    .into_any()
 }
 
 #[component]

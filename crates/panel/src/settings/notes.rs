@@ -51,6 +51,7 @@ pub(super) fn SiteNotes(notes: RwSignal<NoteRows>) -> impl IntoView {
             <Button class="add" label=t("add_note") on_click=add />
         </Fieldset>
     }
+    .into_any()
 }
 
 #[component]
@@ -68,6 +69,7 @@ fn NoteFields(notes: RwSignal<NoteRows>, key: usize, note: SiteNote) -> impl Int
             <Button class="link danger" label=t("remove_note") on_click=remove />
         </div>
     }
+    .into_any()
 }
 
 #[cfg(test)]

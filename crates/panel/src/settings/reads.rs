@@ -10,13 +10,13 @@ use crate::widgets::{Fieldset, IconButton, Paragraph, Span};
 #[component]
 pub(super) fn ReadRequests(saved: Vec<Request>, removed: RwSignal<Vec<Request>>) -> impl IntoView {
     if saved.is_empty() {
-        return None;
+        return ().into_any();
     }
     let remaining = move || {
         let rows = saved.iter().cloned().enumerate();
         rows.filter(|(_, request)| !removed.read().contains(request)).collect::<Vec<_>>()
     };
-    Some(view! {
+    view! {
         <Fieldset legend=t("read_requests")>
             <Paragraph class="muted" text=t("read_requests_note") />
             <ul class="reads">
@@ -25,7 +25,8 @@ pub(super) fn ReadRequests(saved: Vec<Request>, removed: RwSignal<Vec<Request>>)
                 </For>
             </ul>
         </Fieldset>
-    })
+    }
+    .into_any()
 }
 
 #[component]

@@ -25,7 +25,7 @@ pub(crate) fn Badge(#[prop(optional)] tone: Tone, text: String) -> impl IntoView
         Tone::Warning => "badge warning",
         Tone::Danger => "badge danger",
     };
-    view! { <Span class text /> }
+    view! { <Span class text /> }.into_any()
 }
 
 #[component]
@@ -52,7 +52,7 @@ pub(crate) fn PhaseBadge(
         Phase::Cancelled => (t("phase_cancelled"), Tone::Neutral),
         Phase::Answered => (t("phase_answered"), Tone::Good),
     };
-    view! { <Badge tone text /> }
+    view! { <Badge tone text /> }.into_any()
 }
 
 #[component]
@@ -65,5 +65,5 @@ pub(crate) fn RowStatusBadge(status: RowStatus) -> impl IntoView {
         RowStatus::Failed => (t("call_failed"), Tone::Danger),
         RowStatus::Unknown => (t("call_unknown"), Tone::Warning),
     };
-    view! { <Badge tone text /> }
+    view! { <Badge tone text /> }.into_any()
 }

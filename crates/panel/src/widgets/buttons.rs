@@ -18,6 +18,7 @@ pub(crate) fn Button(
     #[prop(into)] on_click: Callback<()>,
 ) -> impl IntoView {
     view! { <button type="button" class=class disabled=disabled on:click=move |_| on_click.run(())>{label}</button> }
+        .into_any()
 }
 
 /// A button whose class draws its picture. `label` is what a screen reader calls it.
@@ -25,12 +26,13 @@ pub(crate) fn Button(
 pub(crate) fn IconButton(class: &'static str, label: String, #[prop(into)] on_click: Callback<()>) -> impl IntoView {
     let title = label.clone();
     view! { <button type="button" class=class aria-label=label title=title on:click=move |_| on_click.run(()) /> }
+        .into_any()
 }
 
 /// A wide button in a list, which leads to a session.
 #[component]
 pub(crate) fn RowButton(#[prop(into)] on_click: Callback<()>, children: Children) -> impl IntoView {
-    view! { <button type="button" class="row" on:click=move |_| on_click.run(())>{children()}</button> }
+    view! { <button type="button" class="row" on:click=move |_| on_click.run(())>{children()}</button> }.into_any()
 }
 
 /// A button that says yes. It ignores clicks just after it appears, so create a new one for each thing to agree to.
@@ -91,4 +93,5 @@ where
             </div>
         </Show>
     }
+    .into_any()
 }

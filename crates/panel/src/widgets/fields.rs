@@ -56,12 +56,13 @@ pub(crate) fn TextField(
             />
         </label>
     }
+    .into_any()
 }
 
 #[component]
 pub(crate) fn Suggestions(id: &'static str, values: Vec<String>) -> impl IntoView {
     let options = values.into_iter().map(|value| view! { <option value=value /> }).collect_view();
-    view! { <datalist id=id>{options}</datalist> }
+    view! { <datalist id=id>{options}</datalist> }.into_any()
 }
 
 #[component]
@@ -82,6 +83,7 @@ pub(crate) fn TextArea(
             />
         </label>
     }
+    .into_any()
 }
 
 #[component]
@@ -98,6 +100,7 @@ pub(crate) fn Checkbox(
             <ChoiceText label note />
         </label>
     }
+    .into_any()
 }
 
 /// One of the choices that share a `group`.
@@ -115,11 +118,12 @@ pub(crate) fn Radio(
             <ChoiceText label note />
         </label>
     }
+    .into_any()
 }
 
 #[component]
 fn ChoiceText(label: String, note: Option<String>) -> impl IntoView {
-    view! { <span><bdi>{label}</bdi>{note.map(|note| view! { <small>{note}</small> })}</span> }
+    view! { <span><bdi>{label}</bdi>{note.map(|note| view! { <small>{note}</small> })}</span> }.into_any()
 }
 
 #[component]
@@ -153,6 +157,7 @@ where
             <select on:change=changed><SelectOptions texts selected_index /></select>
         </label>
     }
+    .into_any()
 }
 
 #[component]
@@ -160,7 +165,7 @@ fn SelectOptions(texts: Vec<String>, selected_index: Signal<usize>) -> impl Into
     let option = |(index, text): (usize, String)| {
         view! { <option value=index prop:selected=move || selected_index.get() == index>{text}</option> }
     };
-    texts.into_iter().enumerate().map(option).collect_view()
+    texts.into_iter().enumerate().map(option).collect_view().into_any()
 }
 
 #[component]
@@ -177,6 +182,7 @@ pub(crate) fn FilePicker(
         input.set_value("");
     };
     view! { <label class=class>{label}<input type="file" class="unseen" multiple=multiple on:change=changed /></label> }
+        .into_any()
 }
 
 pub(crate) fn dropped_files(event: &DragEvent) -> Vec<File> {

@@ -12,10 +12,11 @@ const SHOWN_BEFORE_FOLD: usize = 3;
 
 #[component]
 pub(crate) fn TextList(class: &'static str, items: Vec<String>) -> impl IntoView {
-    (!items.is_empty()).then(|| {
-        let items = items.into_iter().map(|text| view! { <li><bdi>{text}</bdi></li> }).collect_view();
-        view! { <ul class=class>{items}</ul> }
-    })
+    if items.is_empty() {
+        return ().into_any();
+    }
+    let items = items.into_iter().map(|text| view! { <li><bdi>{text}</bdi></li> }).collect_view();
+    view! { <ul class=class>{items}</ul> }.into_any()
 }
 
 /// Bullets, with the end of a long list folded under its count.
@@ -31,6 +32,7 @@ pub(crate) fn FoldedList(items: Vec<String>) -> impl IntoView {
             </Fold>
         })}
     }
+    .into_any()
 }
 
 /// Bullets under a title.
@@ -44,21 +46,21 @@ pub(crate) fn ListSection(
     folded: bool,
 ) -> impl IntoView {
     if items.is_empty() {
-        return None;
+        return ().into_any();
     }
     let list = if folded {
         view! { <FoldedList items /> }.into_any()
     } else {
         view! { <TextList class="bullets" items /> }.into_any()
     };
-    Some(view! { <Section class title>{list}</Section> })
+    view! { <Section class title>{list}</Section> }.into_any()
 }
 
 /// Names, each with its value.
 #[component]
 pub(crate) fn Definitions(pairs: Vec<(String, String)>) -> impl IntoView {
     let pair = |(name, value)| view! { <dt><bdi>{name}</bdi></dt><dd><bdi>{value}</bdi></dd> };
-    view! { <dl>{pairs.into_iter().map(pair).collect_view()}</dl> }
+    view! { <dl>{pairs.into_iter().map(pair).collect_view()}</dl> }.into_any()
 }
 
 /// Up to `count` items, and the rest.

@@ -59,6 +59,7 @@ fn BarItems(session: OpenSession) -> impl IntoView {
             </div>
         </Show>
     }
+    .into_any()
 }
 
 #[component]

@@ -53,6 +53,7 @@ pub(super) fn PastCard(card: Card) -> impl IntoView {
             <CardDetails card />
         </article>
     }
+    .into_any()
 }
 
 /// The table, unless the report or a question about values is showing it.
@@ -70,6 +71,7 @@ fn CardTable(session: OpenSession) -> impl IntoView {
             </Keyed>
         </Show>
     }
+    .into_any()
 }
 
 /// A long table pushes the warnings out of sight while Approve stays in it, so this leads to them.
@@ -90,4 +92,5 @@ fn WarningsBelow(session: OpenSession) -> impl IntoView {
             />
         </ShowLet>
     }
+    .into_any()
 }

@@ -54,6 +54,7 @@ fn StepControls(session: OpenSession, step_id: String, unseen_check: Option<Stri
             <StepComment session step_id=step_id.clone() />
         </Show>
     }
+    .into_any()
 }
 
 /// Lets the person say that a check holds, which the run has not seen.
@@ -87,7 +88,10 @@ pub(super) fn GrantList(grants: Vec<GrantLine>) -> impl IntoView {
             </li>
         }
     };
-    (!grants.is_empty()).then(|| view! { <ul class="grants">{grants.into_iter().map(item).collect_view()}</ul> })
+    if grants.is_empty() {
+        return ().into_any();
+    }
+    view! { <ul class="grants">{grants.into_iter().map(item).collect_view()}</ul> }.into_any()
 }
 
 /// The lines in a step's fold. `ids` are those of all the steps, in the order that the card numbers them.

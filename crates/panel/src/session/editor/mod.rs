@@ -34,7 +34,7 @@ fn switch_to_markdown(session: OpenSession) {
 
 #[component]
 pub(super) fn FormEditor(session: OpenSession) -> impl IntoView {
-    let UnsentInput::Form { outline: initial, .. } = session.unsent.get_untracked() else { return None };
+    let UnsentInput::Form { outline: initial, .. } = session.unsent.get_untracked() else { return ().into_any() };
     let outline = RwSignal::new(Outline::clone(&initial));
     Effect::watch(
         move || outline.get(),
@@ -47,7 +47,7 @@ pub(super) fn FormEditor(session: OpenSession) -> impl IntoView {
     let save = move || session.send(Command::EditOutline(Box::new(outline.get_untracked())));
     let Outline { title, goal, sites, grants, scratchpad, ledger_action, ledger_expected, .. } = *initial;
 
-    Some(view! {
+    view! {
         <div class="spread">
             <Heading text=t("edit_title") />
             // The Markdown is made from the saved revision, so it would drop what the form has changed.
@@ -87,24 +87,26 @@ pub(super) fn FormEditor(session: OpenSession) -> impl IntoView {
         </Fieldset>
         <ScheduleFields outline />
         <SaveOrDiscard session on_save=save />
-    })
+    }
+    .into_any()
 }
 
 #[component]
 pub(super) fn MarkdownEditor(session: OpenSession) -> impl IntoView {
-    let UnsentInput::Text { revision, text } = session.unsent.get_untracked() else { return None };
+    let UnsentInput::Text { revision, text } = session.unsent.get_untracked() else { return ().into_any() };
     let (revision, text) = (StoredValue::new(revision), RwSignal::new(text));
     let on_input = move |typed: String| {
         text.set(typed.clone());
         session.unsent.set(UnsentInput::Text { revision: revision.get_value(), text: typed });
     };
     let save = move || session.send(Command::EditText { revision: revision.get_value(), text: text.get_untracked() });
-    Some(view! {
+    view! {
         <Heading text=t("edit_title") />
         <UnsentEditsWarning session />
         <div class="source"><TextArea label=t("plan_markdown") value=text on_input /></div>
         <SaveOrDiscard session on_save=save />
-    })
+    }
+    .into_any()
 }
 
 #[component]
@@ -115,6 +117,7 @@ fn SaveOrDiscard(session: OpenSession, #[prop(into)] on_save: Callback<()>) -> i
             <Button label=t("discard") on_click=move || session.close_editor() />
         </div>
     }
+    .into_any()
 }
 
 fn lines(text: String) -> Vec<String> {

@@ -33,6 +33,7 @@ pub(super) fn StepForms(outline: RwSignal<Outline>) -> impl IntoView {
             <Button class="add" label=t("add_step") on_click=add />
         </div>
     }
+    .into_any()
 }
 
 #[component]

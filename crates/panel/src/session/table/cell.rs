@@ -45,6 +45,7 @@ pub(super) fn FieldCells(
         <td class="from">{old_value}</td>
         <td class="to" class:long=needs_full_width>{new_value}</td>
     }
+    .into_any()
 }
 
 #[component]
@@ -105,4 +106,5 @@ fn ValueEditor(
             <IconButton class="icon undo" label=undo_label.clone() on_click=undo />
         </Show>
     }
+    .into_any()
 }

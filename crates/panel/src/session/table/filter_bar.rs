@@ -27,6 +27,7 @@ pub(super) fn FilterBar(
             <div class="kinds">{RowKind::ALL.map(|kind| view! { <KindToggle table filter edits kind /> })}</div>
         </div>
     }
+    .into_any()
 }
 
 #[component]
@@ -63,4 +64,5 @@ fn KindToggle(
             <button type="button" class=class aria-pressed=move || is_on().to_string() on:click=toggle>{label}</button>
         </Show>
     }
+    .into_any()
 }

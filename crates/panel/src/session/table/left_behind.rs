@@ -45,6 +45,7 @@ pub(in crate::session) fn EditsLeftBehind(session: OpenSession) -> impl IntoView
             </Section>
         </Show>
     }
+    .into_any()
 }
 
 fn describe(edit: &LostEdit) -> String {

@@ -80,6 +80,7 @@ fn RecordHeader(
             {status.map(|status| view! { <RowStatusBadge status /> })}
         </th>
     }
+    .into_any()
 }
 
 /// What else goes with the record, what the site answered, and what was sent.
@@ -97,4 +98,5 @@ fn Remarks(also: Vec<String>, answer: String, sent: Vec<String>) -> impl IntoVie
             <TextList class="sent" items=sent />
         </td>
     }
+    .into_any()
 }

@@ -74,4 +74,5 @@ fn TickAll(table: Signal<Table>, found: Memo<Vec<usize>>, edits: EditsSignal) ->
         </label>
         <span class="muted" role="status">{count}</span>
     }
+    .into_any()
 }

@@ -31,22 +31,24 @@ impl AdvancedOptions {
 pub(super) fn AdvancedFields(outline: RwSignal<Outline>) -> impl IntoView {
     let AdvancedOptions { has_end, has_run_limits, can_skip_missed } =
         AdvancedOptions::of(&outline.read_untracked().schedule);
-    (has_end || has_run_limits || can_skip_missed).then(|| {
-        view! {
-            <Fold summary=t("advanced")>
-                {has_end.then(|| view! { <EndFields outline /> })}
-                {has_run_limits.then(|| view! { <RunLimitFields outline /> })}
-                {can_skip_missed.then(|| view! {
-                    <ScheduleCheckbox
-                        outline
-                        field=|form| &mut form.skip_missed
-                        label=t("skip_missed")
-                        note=t("skip_missed_note")
-                    />
-                })}
-            </Fold>
-        }
-    })
+    if !has_end && !has_run_limits && !can_skip_missed {
+        return ().into_any();
+    }
+    view! {
+        <Fold summary=t("advanced")>
+            {has_end.then(|| view! { <EndFields outline /> })}
+            {has_run_limits.then(|| view! { <RunLimitFields outline /> })}
+            {can_skip_missed.then(|| view! {
+                <ScheduleCheckbox
+                    outline
+                    field=|form| &mut form.skip_missed
+                    label=t("skip_missed")
+                    note=t("skip_missed_note")
+                />
+            })}
+        </Fold>
+    }
+    .into_any()
 }
 
 #[component]
@@ -57,6 +59,7 @@ fn EndFields(outline: RwSignal<Outline>) -> impl IntoView {
             <ScheduleInput outline field=|form| &mut form.until_time label=t("until_time") kind=InputKind::Time />
         </div>
     }
+    .into_any()
 }
 
 #[component]
@@ -66,6 +69,7 @@ fn RunLimitFields(outline: RwSignal<Outline>) -> impl IntoView {
         <ScheduleInput outline field=|form| &mut form.watch_for label=t("watch_for") placeholder=t("watch_for_hint") />
         <ScheduleCheckbox outline field=|form| &mut form.stop_when_met label=t("stop_when_met") />
     }
+    .into_any()
 }
 
 #[cfg(test)]

@@ -43,6 +43,7 @@ fn TimesOfDay(outline: RwSignal<Outline>) -> impl IntoView {
             />
         </div>
     }
+    .into_any()
 }
 
 #[component]
@@ -54,6 +55,7 @@ fn TimeWindow(outline: RwSignal<Outline>) -> impl IntoView {
         </div>
         <DurationFields outline label=t("every") />
     }
+    .into_any()
 }
 
 #[component]
@@ -76,6 +78,7 @@ pub(super) fn NthWeekdayFields(outline: RwSignal<Outline>) -> impl IntoView {
             on_change=move |day| outline.write().schedule.nth_weekday = day
         />
     }
+    .into_any()
 }
 
 /// One checkbox for each flag of `field`.

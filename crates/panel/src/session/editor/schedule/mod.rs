@@ -50,6 +50,7 @@ pub(super) fn ScheduleFields(outline: RwSignal<Outline>) -> impl IntoView {
             </Keyed>
         </Fieldset>
     }
+    .into_any()
 }
 
 /// The fields that say when this kind of schedule runs.
@@ -124,4 +125,5 @@ fn Preview(outline: RwSignal<Outline>) -> impl IntoView {
             }}
         </div>
     }
+    .into_any()
 }
