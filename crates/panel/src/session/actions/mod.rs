@@ -66,7 +66,7 @@ fn BarItems(session: OpenSession) -> impl IntoView {
 fn Item(session: OpenSession, state: Memo<BarState>, item: BarItem, #[prop(optional)] is_link: bool) -> impl IntoView {
     let send = move |command: Command| Callback::new(move |()| session.send(command.clone()));
     let call = move |action: fn(OpenSession)| Callback::new(move |()| action(session));
-    let button = move |class, label, on_click: Callback<()>| {
+    let button = move |label, class, on_click: Callback<()>| {
         let class = if is_link { "link" } else { class };
         view! { <Button class label on_click /> }.into_any()
     };
@@ -90,27 +90,27 @@ fn Item(session: OpenSession, state: Memo<BarState>, item: BarItem, #[prop(optio
         }
         BarItem::Retry => consent(|_| t("retry"), send(Command::Retry)),
         BarItem::RunNow => consent(|state| run_now_label(state.is_suspended()), send(Command::RunNow)),
-        BarItem::DownloadPlan => button("", t("download_plan"), call(download_plan)),
-        BarItem::RunPlan => button("", t("run_plan"), call(offer_approval)),
-        BarItem::Edit => button("", t("edit"), call(open_editor)),
-        BarItem::AskOrReject => button("", t("ask_or_reject"), call(begin_feedback)),
-        BarItem::AskForChanges => button("", t("ask_changes"), call(begin_feedback)),
-        BarItem::Critique => button("", t("critique"), send(Command::Critique)),
-        BarItem::Scope => button("", t("scope"), send(Command::Scope)),
-        BarItem::BackToPlan => button("", t("back_to_plan"), call(review_again)),
-        BarItem::ReviewAgain => button("primary", t("review_again"), call(review_again)),
-        BarItem::Pause => button("", t("pause"), send(Command::Pause)),
-        BarItem::Cancel => button("", t("cancel"), send(Command::Cancel)),
-        BarItem::KeepApproved => button("", t("keep_approved"), send(Command::Reject(String::new()))),
-        BarItem::Stop => button("danger", t("stop"), send(Command::Cancel)),
-        BarItem::StopRun => button("danger", t("stop_run"), send(Command::StopRun)),
+        BarItem::DownloadPlan => button(t("download_plan"), "", call(download_plan)),
+        BarItem::RunPlan => button(t("run_plan"), "", call(offer_approval)),
+        BarItem::Edit => button(t("edit"), "", call(open_editor)),
+        BarItem::AskOrReject => button(t("ask_or_reject"), "", call(begin_feedback)),
+        BarItem::AskForChanges => button(t("ask_changes"), "", call(begin_feedback)),
+        BarItem::Critique => button(t("critique"), "", send(Command::Critique)),
+        BarItem::Scope => button(t("scope"), "", send(Command::Scope)),
+        BarItem::BackToPlan => button(t("back_to_plan"), "", call(review_again)),
+        BarItem::ReviewAgain => button(t("review_again"), "primary", call(review_again)),
+        BarItem::Pause => button(t("pause"), "", send(Command::Pause)),
+        BarItem::Cancel => button(t("cancel"), "", send(Command::Cancel)),
+        BarItem::KeepApproved => button(t("keep_approved"), "", send(Command::Reject(String::new()))),
+        BarItem::Stop => button(t("stop"), "danger", send(Command::Cancel)),
+        BarItem::StopRun => button(t("stop_run"), "danger", send(Command::StopRun)),
         BarItem::Revoke => {
             let class = if is_link { "link danger" } else { "danger" };
             view! { <RevokeButton class on_revoke=send(Command::Cancel) /> }.into_any()
         }
-        BarItem::ClonePlan => button("", t("clone"), call(clone_plan)),
-        BarItem::EditRequest => button("", t("edit_request"), call(edit_request)),
-        BarItem::NewRequest => button("", t("new_request"), call(|session| session.panel.go_home())),
+        BarItem::ClonePlan => button(t("clone"), "", call(clone_plan)),
+        BarItem::EditRequest => button(t("edit_request"), "", call(edit_request)),
+        BarItem::NewRequest => button(t("new_request"), "", call(|session| session.panel.go_home())),
         BarItem::FollowUp => view! { <FollowUpBox session /> }.into_any(),
     }
 }
