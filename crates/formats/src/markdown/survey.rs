@@ -156,10 +156,8 @@ impl<'a> Survey<'a> {
             match label(line.text) {
                 Some(label) if label.id == "1" => drop(restarted.insert(line.section)),
                 Some(label) if label.unit == Unit::Ticket => drop(numbered.insert(at)),
-                Some(label) if label.unit == Unit::Number && label.id.starts_with(|c: char| c.is_ascii_digit()) => {
-                    if !restarted.contains(&line.section) {
+                Some(label) if label.unit == Unit::Number && label.id.starts_with(|c: char| c.is_ascii_digit()) && !restarted.contains(&line.section) => {
                         numbered.insert(at);
-                    }
                 }
                 _ => {}
             }
