@@ -19,6 +19,7 @@ mod gate;
 mod importing;
 mod journal;
 mod life;
+mod layers;
 mod limits;
 mod memory;
 mod model;
