@@ -3,6 +3,8 @@
  * A broadcast channel reaches the extension's own pages alone.
  */
 
+import { TranslatableError } from "./panel/wording.js";
+
 const PATIENCE_MS = 30_000;
 
 /** Returns a name by which the file can be taken once. */
@@ -25,6 +27,6 @@ export function takeFile(name: string): Promise<Blob> {
   return new Promise<Blob>((resolve, reject) => {
     channel.onmessage = (event: MessageEvent<Blob>) => resolve(event.data);
     channel.postMessage("ready");
-    setTimeout(() => reject(new Error(chrome.i18n.getMessage("no_answer"))), PATIENCE_MS);
+    setTimeout(() => reject(new TranslatableError("no_answer")), PATIENCE_MS);
   }).finally(() => channel.close());
 }

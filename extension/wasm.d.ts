@@ -11,11 +11,17 @@ declare module "countersign-background" {
   export function isChange(request: string, reads: string): boolean;
   /** Takes the JSON of an action's traffic. */
   export function wasAccepted(traffic: string): boolean;
+  /** Takes the JSON of a fence's places. */
+  export function isWithin(places: string, address: string): boolean;
   /** Publishes this session's screen. */
   export function show(session: string): Promise<void>;
 }
 
 declare module "countersign-panel" {
   export default function load(options: { module_or_path: string }): Promise<unknown>;
+  /** The text with this key, in the panel's language. */
+  export function message(key: string): string;
+  /** The card's phrases in that language, for the program. */
+  export function cardPhrases(): unknown;
   export function mount(windowId: number): void;
 }

@@ -2,7 +2,8 @@
 import type { Ran } from "../page/messages.ts";
 import type { Settled } from "../page/protocol.ts";
 import { hasTokenInQuery } from "../page/tokens.ts";
-import { isWithin, type Place, webAddress } from "./fence.ts";
+import { type Place, webAddress } from "./fence.ts";
+import { isWithin } from "./guard/judge.ts";
 import { until } from "./lifetime.ts";
 import { describe } from "./panels.ts";
 import { failed } from "./ran.ts";

@@ -1,5 +1,6 @@
 /** What crates/background imports. */
 export { offerText, takeFile } from "../handover.ts";
+export { languages } from "../language.ts";
 export { setAlarm } from "./alarm.ts";
 export { dismiss, notify, setWaiting } from "./attention.ts";
 export { guard, release, watch } from "./guard/tabs.ts";

@@ -1,7 +1,8 @@
 /** The download tool. The file goes to the person's downloads folder, and the run never reads it. */
 import type { Ran } from "../page/messages.ts";
 import type { Sequel } from "../page/protocol.ts";
-import { isWithin, type Place, webAddress } from "./fence.ts";
+import { type Place, webAddress } from "./fence.ts";
+import { isWithin } from "./guard/judge.ts";
 import { sleep } from "./lifetime.ts";
 import { failed, succeeded } from "./ran.ts";
 

@@ -1,5 +1,6 @@
 /** The browser rules that keep a run's tabs on the plan's sites. */
 
+/** One of the origins that the core says a plan stands for. */
 export interface Place {
   origin: string;
   subdomains: boolean;
@@ -22,16 +23,6 @@ export const HIGHEST_FENCE_PRIORITY = 4;
 export function webAddress(text: unknown): URL | undefined {
   const plain = typeof text === "string" && /^https?:\/\//.test(text) && URL.canParse(text);
   return plain ? new URL(text) : undefined;
-}
-
-export function isWithin(places: Place[], address: string | undefined): boolean {
-  const url = webAddress(address);
-  return places.some(({ origin, subdomains }) => {
-    const place = new URL(origin);
-    if (url?.protocol !== place.protocol || url.port !== place.port) return false;
-    const under = subdomains && url.hostname.endsWith(`.${place.hostname}`);
-    return under || url.hostname === place.hostname;
-  });
 }
 
 function matching({ origin, subdomains }: Place): Condition {
@@ -58,13 +49,15 @@ function rulesOf({ places, tabs, futureTabs }: Fence): Rule[] {
   return [...own, ...onlyTo(places, later, 1)];
 }
 
+export function rulesFor(fences: Fence[]): chrome.declarativeNetRequest.Rule[] {
+  return fences.flatMap(rulesOf).map((rule, index) => ({ ...rule, id: FIRST_FENCE_RULE + index }));
+}
+
 /** Replaces every fence in one step. */
 export async function putUp(fences: Fence[]): Promise<void> {
   const standing = await chrome.declarativeNetRequest.getSessionRules();
   await chrome.declarativeNetRequest.updateSessionRules({
     removeRuleIds: standing.map(({ id }) => id).filter((id) => id >= FIRST_FENCE_RULE),
-    addRules: fences
-      .flatMap(rulesOf)
-      .map((rule, index) => ({ ...rule, id: FIRST_FENCE_RULE + index })),
+    addRules: rulesFor(fences),
   });
 }

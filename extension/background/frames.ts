@@ -1,7 +1,8 @@
 /** Finds the frame that a call is about. Each frame is read, operated and judged on its own. */
 import type { ElementName } from "../page/messages.ts";
 import type { Args } from "../page/protocol.ts";
-import { isWithin, webAddress } from "./fence.ts";
+import { webAddress } from "./fence.ts";
+import { isWithin } from "./guard/judge.ts";
 import { sleep } from "./lifetime.ts";
 import { runIn } from "./run-tabs.ts";
 import { ask, type Frame, inTime, loaded, look, TOP } from "./script.ts";

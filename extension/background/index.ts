@@ -2,7 +2,15 @@
  * The worker's entry: a service worker in Chromium, and an event page in Firefox.
  * Listeners are added at once, or the event that woke the worker is lost.
  */
-import load, { answer, fire, isChange, revive, show, wasAccepted } from "countersign-background";
+import load, {
+  answer,
+  fire,
+  isChange,
+  isWithin,
+  revive,
+  show,
+  wasAccepted,
+} from "countersign-background";
 import { isFromHook, startGuard } from "./guard/start.ts";
 import { addWatcher, describe, isPanel } from "./panels.ts";
 import { openPanelFromNotification, openPanelFromToolbar } from "./toolbar.ts";
@@ -10,7 +18,7 @@ import { openPanelFromNotification, openPanelFromToolbar } from "./toolbar.ts";
 const ready = load({ module_or_path: chrome.runtime.getURL("background.wasm") });
 const revived = ready.then(revive).catch(console.error);
 
-startGuard(ready.then(() => ({ isChange, wasAccepted })));
+startGuard(ready.then(() => ({ isChange, isWithin, wasAccepted })));
 
 chrome.runtime.onMessage.addListener((request: unknown, sender, respond) => {
   if (isFromHook(request)) return false;

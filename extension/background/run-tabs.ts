@@ -1,5 +1,6 @@
 /** Which tabs belong to each run that holds a lease. A run is known by the tab that it works in. */
-import { type Fence, isWithin, type Place, putUp, webAddress } from "./fence.ts";
+import { type Fence, type Place, putUp, webAddress } from "./fence.ts";
+import { isWithin } from "./guard/judge.ts";
 import { recall, remember } from "./lifetime.ts";
 import { type Frame, TOP, topFrameOf } from "./script.ts";
 

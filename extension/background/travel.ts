@@ -1,7 +1,9 @@
 /** The tools that move between pages and tabs. */
 import type { Ran } from "../page/messages.ts";
 import type { Args } from "../page/protocol.ts";
-import { isWithin, webAddress } from "./fence.ts";
+import { TranslatableError } from "../panel/wording.js";
+import { webAddress } from "./fence.ts";
+import { isWithin } from "./guard/judge.ts";
 import { inheritGuard } from "./guard/tabs.ts";
 import { until } from "./lifetime.ts";
 import { failed, notRun, succeeded } from "./ran.ts";
@@ -40,7 +42,7 @@ export async function openTab(url: string): Promise<number> {
     windows.length > 0
       ? await chrome.tabs.create({ url, active: false })
       : (await chrome.windows.create({ url, state: "minimized" }))?.tabs?.[0];
-  if (tab?.id === undefined) throw new Error("The browser did not open a tab.");
+  if (tab?.id === undefined) throw new TranslatableError("error_tab_not_opened");
   // Firefox shows an empty page first, and calls that loaded.
   const { id } = tab;
   const hasLeftBlank = async (): Promise<boolean> =>

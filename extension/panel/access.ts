@@ -1,10 +1,12 @@
-/** The tab that the person is looking at, and the browser's leave to reach sites. */
+/** The tab that the person is looking at, and the browser's permission to reach sites. */
+
+import { TranslatableError } from "./wording.js";
 
 let showingAddress = "";
 
 export async function currentTab(): Promise<{ id: number; url: string }> {
   const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
-  if (tab?.id === undefined) throw new Error(chrome.i18n.getMessage("no_tab"));
+  if (tab?.id === undefined) throw new TranslatableError("no_tab");
   return { id: tab.id, url: tab.url ?? "" };
 }
 

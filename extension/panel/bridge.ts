@@ -2,10 +2,12 @@
 
 import { takeFile } from "../handover.ts";
 import { download } from "./dom.js";
+import { TranslatableError } from "./wording.js";
 
 export { offerFile } from "../handover.ts";
 export { download, focus, focusAgain, reveal, startAtTop } from "./dom.js";
-export { localTime, message, weekdays, zones } from "./language.ts";
+export { languages } from "../language.ts";
+export { localTime, weekdays, zones } from "./wording.js";
 export { currentTab, originOf, requestAccess, showingOrigin } from "./access.ts";
 
 type Reply = { value?: unknown; error?: string };
@@ -20,7 +22,7 @@ export async function send(request: unknown): Promise<unknown> {
   const sending = chrome.runtime.sendMessage<unknown, Reply | undefined>(request);
   // It is not sent again, since a worker that stopped may have acted on it.
   const reply = await sending.catch(() => undefined);
-  if (!reply) throw new Error(chrome.i18n.getMessage("no_answer"));
+  if (!reply) throw new TranslatableError("no_answer");
   if (reply.error !== undefined) throw new Error(reply.error);
   return reply.value;
 }

@@ -1,10 +1,13 @@
 /** What crates/panel imports, when the program serves it. The extension's is ../panel/bridge.ts. */
 
-import { message } from "./language.js";
+import { TranslatableError } from "../panel/wording.js";
+import { savedPhrases } from "./language.js";
+import { message } from "./panel.js";
 import { post } from "./server.js";
 
 export { download, focus, focusAgain, reveal, startAtTop } from "../panel/dom.js";
-export { localTime, message, weekdays, zones } from "./language.js";
+export { localTime, weekdays, zones } from "../panel/wording.js";
+export { languages } from "./language.js";
 
 /**
  * @template T
@@ -22,8 +25,7 @@ let listener;
 /** @type {unknown} */
 let latest;
 
-// Before the panel has loaded, so that a slow reload does not look like a page that has gone.
-void follow();
+const NAME = document.title;
 
 export const isWebReview = () => true;
 
@@ -49,8 +51,13 @@ export function unwatch() {
   listener = undefined;
 }
 
-/** It waits on a request and not on a timer, which a browser slows down in a tab that is not showing. */
-async function follow() {
+/**
+ * It waits on a request and not on a timer, which a browser slows down in a tab that is not showing.
+ * @param {Promise<void>} loaded Settles once the panel's module can be called.
+ */
+export async function follow(loaded) {
+  // A reload does not wait for the module, so that a slow one does not look like a page that has gone.
+  if (!savedPhrases()) await loaded;
   let [after, isOver] = [0, false];
   try {
     for (;;) {
@@ -65,7 +72,10 @@ async function follow() {
   } catch (error) {
     setTitle(undefined, false);
     // A report stays true, but any other screen would go out of date.
-    if (!isOver) show({ Err: /** @type {Error} */ (error).message });
+    if (isOver) return;
+    await loaded;
+    const { message: text } = /** @type {Error} */ (error);
+    show({ Err: error instanceof TranslatableError ? message(error.messageKey) : text });
   }
 }
 
@@ -80,8 +90,7 @@ function show(screen) {
  * @param {boolean} needsPerson
  */
 function setTitle(plan, needsPerson) {
-  const name = message("name", []);
-  document.title = `${needsPerson ? "● " : ""}${plan ? `${plan} – ${name}` : name}`;
+  document.title = `${needsPerson ? "● " : ""}${plan ? `${plan} – ${NAME}` : NAME}`;
 }
 
 // The plan runs in no tab of this browser, so there is none to name and no site to ask for.

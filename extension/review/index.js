@@ -4,10 +4,14 @@
  */
 
 import { ignoreRepeats } from "../panel/clicks.js";
-import { declareLanguage } from "./language.js";
-import load, { mount } from "./panel.js";
+import { declareLanguage } from "../panel/wording.js";
+import { follow } from "./bridge.js";
+import { savePhrases } from "./language.js";
+import load, { cardPhrases, message, mount } from "./panel.js";
 
-await load({ module_or_path: "panel.wasm" });
-declareLanguage();
+const loaded = load({ module_or_path: "panel.wasm" }).then(() => savePhrases(cardPhrases()));
+void follow(loaded);
+await loaded;
+declareLanguage(message);
 ignoreRepeats();
 mount(0);

@@ -1,25 +1,16 @@
-/** The extension's texts, in the first of the browser's languages that they come in. */
+/** The page's language. The program writes the card and has only English, so each request brings it the phrases. */
 
-import { wording } from "../panel/wording.js";
+/** In `sessionStorage`, so that after a reload the page can ask before the panel's module has loaded. */
+const PHRASES = "phrases";
 
-const TRANSLATED = ["ar", "de", "en", "es", "ja"];
-const CARD = "card_";
+export const languages = () => [...navigator.languages];
 
-const chosen = navigator.languages
-  .map((tag) => tag.split("-")[0] ?? "")
-  .find((language) => TRANSLATED.includes(language));
-const response = await fetch(`../static/_locales/${chosen ?? "en"}/messages.json`);
-/** @type {Record<string, { message: string }>} */
-const texts = await response.json();
+/** @param {unknown} phrases */
+export function savePhrases(phrases) {
+  sessionStorage.setItem(PHRASES, JSON.stringify(phrases));
+}
 
-/** The core writes the card, and has only English of its own. */
-export const phrases = Object.fromEntries(
-  Object.entries(texts)
-    .filter(([key]) => key.startsWith(CARD))
-    .map(([key, { message }]) => [key.slice(CARD.length), message]),
-);
-
-export const { declareLanguage, localTime, message, weekdays, zones } = wording(
-  (key, values = []) =>
-    texts[key]?.message.replace(/\$(\d)/g, (_, number) => values[number - 1] ?? "") ?? "",
-);
+/** @returns {unknown} Null until the module has loaded once. */
+export function savedPhrases() {
+  return JSON.parse(sessionStorage.getItem(PHRASES) ?? "null");
+}

@@ -1,2 +1,2 @@
 /** The program serves the panel's bindings as panel.js. */
-export { default, mount } from "countersign-panel";
+export { cardPhrases, default, message, mount } from "countersign-panel";

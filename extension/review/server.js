@@ -1,6 +1,7 @@
 /** Requests to the program that serves this page. */
 
-import { message, phrases } from "./language.js";
+import { TranslatableError } from "../panel/wording.js";
+import { savedPhrases } from "./language.js";
 
 /** In `sessionStorage`, which only this tab and this port can read. */
 const KEY = "key";
@@ -29,10 +30,10 @@ async function exchangeTicket() {
  */
 export async function post(path, request) {
   const headers = { authorization: `Bearer ${await key}`, "content-type": "application/json" };
-  const body = JSON.stringify({ request, zone, phrases });
+  const body = JSON.stringify({ request, zone, phrases: savedPhrases() });
   const response = await fetch(path, { method: "POST", headers, body }).catch(() => undefined);
-  if (response?.status === UNAUTHORIZED) throw new Error(message("web_address_used", []));
-  if (response?.status === TOO_LARGE) throw new Error(message("web_too_large", []));
-  if (!response?.ok) throw new Error(message("web_ended", []));
+  if (response?.status === UNAUTHORIZED) throw new TranslatableError("web_address_used");
+  if (response?.status === TOO_LARGE) throw new TranslatableError("web_too_large");
+  if (!response?.ok) throw new TranslatableError("web_ended");
   return response.json();
 }

@@ -1,4 +1,4 @@
-/** A key that `_locales` lacks would be drawn as nothing, or in English, with no error. */
+/** The code and the English messages name the same keys. The tests of crates/translations compare the languages. */
 import assert from "node:assert/strict";
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -8,62 +8,53 @@ import { agent, click, done, finish, follow, followPlan, follows, REQUEST } from
 import { World } from "./world.ts";
 
 const ROOT = new URL("../../", import.meta.url);
-const LOCALES = "extension/static/_locales";
 /** The first argument of what takes a key, and any literal that is spelt like one. */
 const KEY_USES =
   /(?:\b(?:t|t_with|section|listed\w*|changes|\w*button\w*|consent\w*|review|write|choose|file_picker|new|hint)\(\s*"(\w+)"|"([a-z]+(?:_[a-z]+)+)")/g;
+/** The same in the worker and the scripts. */
+const OTHER_KEY_USES = /\b(?:TranslatableError|message)\(\s*"(\w+)"|"((?:error|notify)_\w+)"/g;
 
 const read = (path: string): string => readFileSync(new URL(path, ROOT), "utf8");
 
+/** A message that has several forms is given as empty. */
 function messages(language: string): Record<string, string> {
-  const file = read(`${LOCALES}/${language}/messages.json`);
-  const entries = Object.entries(JSON.parse(file) as Record<string, { message: string }>);
-  return Object.fromEntries(entries.map(([key, { message }]) => [key, message]));
+  const lines = read(`crates/translations/locales/${language}.ftl`).matchAll(/^(\w+) = ?(.*)$/gm);
+  return Object.fromEntries([...lines].map(([, key = "", text = ""]) => [key, text]));
 }
 
-test("every key that the panel names has English text, and none is left over", () => {
-  const english = messages("en");
-  const files = readdirSync(new URL("crates/panel/src", ROOT), {
-    recursive: true,
-    encoding: "utf8",
-  });
-  const source = files
-    .filter((name) => name.endsWith(".rs"))
-    .map((name) => read(`crates/panel/src/${name}`))
+function sourceIn(folder: string): string {
+  return readdirSync(new URL(folder, ROOT), { recursive: true, encoding: "utf8" })
+    .filter((name) => /\.(rs|ts|js)$/.test(name))
+    .map((name) => read(`${folder}/${name}`))
     .join("\n");
-  const named = [...source.matchAll(KEY_USES)].map(
-    ([, argument, literal]) => argument ?? literal ?? "",
-  );
-  const verbs = tools.map(({ name }) => `tool_${name}`);
+}
+
+test("every key that the code names has English text, and none is left over", () => {
+  const english = messages("en");
+  const panel = sourceIn("crates/panel/src");
+  const elsewhere = sourceIn("crates/background/src") + sourceIn("extension");
+  const named = new Set([
+    ...[...panel.matchAll(KEY_USES), ...elsewhere.matchAll(OTHER_KEY_USES)].map(
+      ([, argument, literal]) => argument ?? literal ?? "",
+    ),
+    ...tools.map(({ name }) => `tool_${name}`),
+  ]);
   assert.deepEqual(
-    [...named, ...verbs].filter((key) => !(key in english)),
+    [...named].filter((key) => !(key in english)),
     [],
   );
-
-  const usedElsewhere = /^(description|language|direction|no_tab|no_answer|notify_.*|web_.*)$/;
-  const unused = Object.keys(english).filter(
-    (key) => !source.includes(`"${key}"`) && !verbs.includes(key) && !usedElsewhere.test(key),
+  assert.deepEqual(
+    Object.keys(english).filter((key) => !named.has(key) && !panel.includes(`"${key}"`)),
+    [],
   );
-  assert.deepEqual(unused, []);
 });
 
-test("every language has every key and every phrase of the card, with the same slots", () => {
-  const phrases = [...read("crates/core/src/review/phrases.rs").matchAll(/^ +(\w+) = "(.*)",$/gm)];
-  assert.ok(phrases.length > 100, "The phrases were not found");
-  const card = Object.fromEntries(phrases.map(([, name, text = ""]) => [`card_${name}`, text]));
-  const slots = (texts: Record<string, string>) =>
-    Object.entries(texts)
-      .map(([key, text]) => [key, ...(text.match(/\$\d|\{\d\}/g) ?? []).sort()].join(" "))
-      .sort();
-  const languages = readdirSync(new URL(LOCALES, ROOT)).filter((language) => language !== "en");
-  assert.ok(languages.length >= 4);
-  for (const language of languages) {
-    assert.deepEqual(slots(messages(language)), slots({ ...messages("en"), ...card }), language);
-    assert.equal(messages(language).language, language);
-    assert.match(
-      read(`${LOCALES}/${language}/messages.json`),
-      /translated from English by a model/,
-    );
+test("the manifest has its text in each language of the panel", () => {
+  for (const file of readdirSync(new URL("crates/translations/locales", ROOT))) {
+    const language = file.replace(".ftl", "");
+    const texts = JSON.parse(read(`extension/static/_locales/${language}/messages.json`));
+    assert.deepEqual(Object.keys(texts), ["name", "description", "language"]);
+    assert.equal(texts.language.message, language);
   }
 });
 
@@ -81,6 +72,7 @@ test("in Arabic the panel runs from right to left, and the card is in Arabic too
   await panel.inspect("arabic-home");
   await panel.press(say("send"));
   await panel.shows(new RegExp(`${say("tool_click")}.{1,4}“Follow…”`), ".grants");
+  await panel.shows("حتى مرتين", ".grants");
   await panel.offers(say("approve"));
   await panel.inspect("arabic-card");
   await panel.press(say("edit"));
@@ -94,4 +86,7 @@ test("in Arabic the panel runs from right to left, and the card is in Arabic too
   await panel.press(say("settings"));
   await panel.shows(say("language_note"));
   await panel.inspect("arabic-settings");
+  await panel.fill(say("model_name"), " ");
+  await panel.press(say("save"));
+  await panel.shows(say("error_model_unnamed"), ".notice");
 });

@@ -21,6 +21,11 @@ startGuard(Promise.resolve({
     const marked = JSON.parse(reads).some((read) => read.url === url.split("?")[0]);
     return !marked && !body.startsWith('{"query":"query');
   },
+  isWithin(places, address) {
+    const url = URL.canParse(address) ? new URL(address) : undefined;
+    return JSON.parse(places).some(({ origin, subdomains }) =>
+      url?.origin === origin || (subdomains && url?.origin.replace(/[/][/][^.]+[.]/, "//") === origin));
+  },
   wasAccepted(text) {
     const { sent, complaints = [] } = JSON.parse(text);
     return complaints.length === 0 && sent.some(({ change, status }) => change && status < 400);

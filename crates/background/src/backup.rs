@@ -10,7 +10,7 @@ use wasm_bindgen_futures::JsFuture;
 use crate::attention::{self, Outlook};
 use crate::bridge::{describe, now};
 use crate::store::{Record, Store};
-use crate::{Result, settings};
+use crate::{Error, Result, settings};
 
 #[wasm_bindgen(module = "countersign-background-bridge")]
 extern "C" {
@@ -35,20 +35,20 @@ pub(crate) async fn export(store: &Store, with_keys: bool) -> Result<ExportedAll
     let (mut sessions, mut left_out) = (0, Vec::new());
     match store.settings().await {
         Ok(chosen) => writer.settings(chosen, with_keys),
-        Err(why) => left_out.push(why),
+        Err(why) => left_out.push(why.for_person()),
     }
     for summary in store.summaries().await? {
         let add = async {
             let record = store.record(&summary.id).await?;
             let (attachments, journal) = (store.attachments(&record.id).await?, store.journal(&record).await?);
             writer.session(record.head, summary.updated, attachments, &journal);
-            Ok::<_, String>(())
+            Ok::<_, Error>(())
         };
         match add.await {
             Ok(()) => sessions += 1,
             // The title of an unreadable record says what is wrong with it.
             Err(_) if summary.phase.is_none() => left_out.push(summary.title),
-            Err(why) => left_out.push(format!("{}: {why}", summary.title)),
+            Err(why) => left_out.push(format!("{}: {}", summary.title, why.for_person())),
         }
         parts.push(&writer.take()?.into());
     }
@@ -58,7 +58,7 @@ pub(crate) async fn export(store: &Store, with_keys: bool) -> Result<ExportedAll
 
 /// Adds the file's sessions that are not here, all or none. It changes no setting.
 pub(crate) async fn import(store: &Store, file: &str) -> Result<ImportedAll> {
-    add_all(store, file).await.map_err(|why| format!("Nothing was imported. {why}"))
+    add_all(store, file).await.map_err(|why| why.within("error_nothing_imported"))
 }
 
 async fn add_all(store: &Store, file: &str) -> Result<ImportedAll> {

@@ -1,8 +1,9 @@
 //! The browser's extension APIs. See extension/background/bridge.ts.
 
 use countersign_core::review::Phrasebook;
-use countersign_core::{Catalogue, Time, json};
+use countersign_core::{Time, json};
 use countersign_messages::Screen;
+use countersign_translations::Translations;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -10,7 +11,7 @@ use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 use web_sys::WorkerGlobalScope;
 
-use crate::Result;
+use crate::{Error, Result};
 
 #[wasm_bindgen(module = "countersign-background-bridge")]
 extern "C" {
@@ -66,23 +67,24 @@ extern "C" {
     #[wasm_bindgen(catch, js_name = setAlarm)]
     pub(crate) async fn set_alarm(when: Option<f64>) -> Result<JsValue, JsValue>;
 
+    fn languages() -> Vec<String>;
     #[wasm_bindgen(js_name = timeZone)]
     pub(crate) fn time_zone() -> String;
     #[wasm_bindgen(catch, js_name = packagedText)]
     async fn packaged_text(path: &str) -> Result<JsValue, JsValue>;
 }
 
-#[wasm_bindgen]
-extern "C" {
-    #[wasm_bindgen(js_namespace = ["chrome", "i18n"], js_name = getMessage)]
-    pub(crate) fn message(key: &str) -> String;
+thread_local! {
+    static TRANSLATIONS: Translations = Translations::new(&languages());
 }
 
-/// The card's phrases and the tools' verbs, as `_locales` has them. The core says the rest in English.
-pub(crate) fn phrasebook(tools: &Catalogue) -> Phrasebook {
-    let phrases = Phrasebook::english().iter().map(|(key, _)| ((*key).to_owned(), message(&format!("card_{key}"))));
-    let verbs = tools.iter().map(|tool| format!("tool_{}", tool.name)).map(|key| (key.clone(), message(&key)));
-    Phrasebook::new(phrases.chain(verbs).filter(|(_, text)| !text.is_empty()).collect())
+/// In the person's language.
+pub(crate) fn translations() -> Translations {
+    TRANSLATIONS.with(Translations::clone)
+}
+
+pub(crate) fn phrasebook() -> Phrasebook {
+    Phrasebook::new(translations())
 }
 
 /// In Firefox it is a window, which has the same methods.
@@ -98,34 +100,40 @@ pub(crate) fn new_id() -> Result<String> {
     Ok(scope().crypto().map_err(describe)?.random_uuid())
 }
 
-pub(crate) fn publish(session: &str, screen: &Result<Screen>) {
-    if let Ok(screen) = encode(screen).or_else(|message| encode(&Err::<(), _>(message))) {
+pub(crate) fn publish(session: &str, screen: Result<&Screen, &Error>) {
+    let to_js = |screen: Result<&Screen, &Error>| encode(&screen.map_err(Error::for_person));
+    if let Ok(screen) = to_js(screen).or_else(|error| to_js(Err(&error))) {
         publish_value(session, screen);
     }
 }
 
 /// A JSON file in the extension's folder.
 pub(crate) async fn packaged<T: DeserializeOwned>(path: &str) -> Result<T> {
-    let text = packaged_text(path).await.map_err(describe).map(|text| text.as_string().unwrap_or_default());
-    let parsed = text.and_then(|text| serde_json::from_str(&text).map_err(|error| error.to_string())).and_then(typed);
-    parsed
-        .map_err(|why| format!("The extension's {path} cannot be read: {why}. Mend it, or build the extension again."))
+    let read = async {
+        let text = packaged_text(path).await.map_err(describe)?.as_string().unwrap_or_default();
+        typed(serde_json::from_str(&text).map_err(|error| error.to_string())?)
+    };
+    read.await.map_err(|why| Error::with("error_packaged_file", &[&path, &why.for_person()]))
 }
 
 pub(crate) fn encode(value: &impl Serialize) -> Result<JsValue> {
-    value.serialize(&Serializer::json_compatible()).map_err(|error| error.to_string())
+    Ok(value.serialize(&Serializer::json_compatible()).map_err(|error| error.to_string())?)
 }
 
 pub(crate) fn decode<T: DeserializeOwned>(value: JsValue) -> Result<T> {
     typed(serde_wasm_bindgen::from_value(value).map_err(|error| error.to_string())?)
 }
 
-/// With the core's decoder, since each other one would bring its own copy of every type's reader.
+/// The core's decoder is strict, and its errors name the field.
 fn typed<T: DeserializeOwned>(value: Value) -> Result<T> {
-    json::decode(value).map_err(|problem| problem.to_string())
+    Ok(json::decode(value).map_err(|problem| problem.to_string())?)
 }
 
-pub(crate) fn describe(error: JsValue) -> String {
+/// `messageKey` is that of a `TranslatableError`: see extension/panel/wording.js.
+pub(crate) fn describe(error: JsValue) -> Error {
     let part = |key: &str| js_sys::Reflect::get(&error, &key.into()).ok()?.as_string().filter(|text| !text.is_empty());
-    part("message").or_else(|| part("name")).unwrap_or_else(|| format!("{error:?}"))
+    match part("messageKey") {
+        Some(key) => Error::new(&key),
+        None => Error::Text(part("message").or_else(|| part("name")).unwrap_or_else(|| format!("{error:?}"))),
+    }
 }

@@ -5,9 +5,9 @@
 
 use countersign_core::{Problem, Replay, verify_journal};
 
-use crate::Result;
 use crate::database::{Database, Table, checkpoint_key};
 use crate::store::Record;
+use crate::{Error, Result};
 
 /// How many entries are read at a time.
 const PART: u64 = 4096;
@@ -35,8 +35,8 @@ pub(crate) async fn verify_whole(database: &Database, record: &Record) -> Result
     Ok(lines)
 }
 
-pub(crate) fn untrusted(problem: Problem) -> String {
-    format!("This journal cannot be trusted, and was left alone: {problem}.")
+pub(crate) fn untrusted(problem: Problem) -> Error {
+    Error::with("error_untrusted_journal", &[&problem])
 }
 
 async fn from_checkpoint(database: &Database, record: &Record) -> Option<Replay> {

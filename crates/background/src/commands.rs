@@ -8,7 +8,7 @@ use countersign_requests::commands::{self, Person};
 
 use crate::live::State;
 use crate::worker::Worker;
-use crate::{Result, bridge, choose_tab, settings};
+use crate::{Error, Result, bridge, choose_tab, settings};
 
 /// The browser does not tell an extension who is using it.
 const PERSON: &str = "the browser's user";
@@ -38,7 +38,7 @@ pub(crate) async fn carry_out(worker: &Worker, session: &str, command: Command, 
 fn apply(state: &mut State, command: Command, settings: &Settings, now: Time) -> Result<()> {
     if let Command::Approve { model: Some(model), .. } = &command {
         if !settings::model_names(settings).contains(model) {
-            return Err(format!("The model {model:?} is no longer set. Choose another."));
+            return Err(Error::with("error_model_gone", &[&format!("{model:?}")]));
         }
         state.configure(settings, Some(model), now)?;
     }
@@ -50,5 +50,5 @@ fn apply(state: &mut State, command: Command, settings: &Settings, now: Time) ->
         });
     }
     let person = Person { by: PERSON.to_owned(), files: BTreeMap::new(), zone: bridge::time_zone() };
-    commands::apply(&mut state.session, Some(&mut state.driver), command, person, now)
+    Ok(commands::apply(&mut state.session, Some(&mut state.driver), command, person, now)?)
 }

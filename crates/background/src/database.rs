@@ -2,14 +2,16 @@
 
 use std::ops::RangeInclusive;
 
-use js_sys::{Array, Promise};
-use serde_json::json;
-use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
-use web_sys::{IdbDatabase, IdbKeyRange, IdbObjectStore, IdbRequest, IdbTransaction};
+use indexed_db_futures::future::VoidRequest;
+use indexed_db_futures::object_store::ObjectStore;
+use indexed_db_futures::prelude::*;
+use indexed_db_futures::transaction::{Transaction, TransactionDurability, TransactionMode, TransactionOptions};
+use indexed_db_futures::{self as idb, KeyRange};
+use js_sys::Array;
+use wasm_bindgen::JsValue;
 
-use crate::Result;
-use crate::bridge::{describe, encode, scope};
+use crate::bridge::describe;
+use crate::{Error, Result};
 
 const NAME: &str = "countersign";
 const VERSION: u32 = 1;
@@ -42,154 +44,138 @@ impl Table {
     }
 }
 
-// web-sys has the durability option only among its unstable APIs.
-#[wasm_bindgen]
-extern "C" {
-    type DurableDatabase;
-    #[wasm_bindgen(catch, method)]
-    fn transaction(
-        this: &DurableDatabase,
-        tables: Array,
-        mode: &str,
-        options: JsValue,
-    ) -> Result<IdbTransaction, JsValue>;
-}
-
 pub(crate) struct NewSession<'a> {
     pub(crate) id: &'a str,
     pub(crate) records: Vec<(Table, String)>,
     pub(crate) entries: &'a [String],
 }
 
+/// One change among those of a transaction.
+enum Write<'a> {
+    /// Replaces what is under the key.
+    Put(Table, JsValue, &'a str),
+    /// Fails if something is under the key.
+    Add(Table, JsValue, &'a str),
+    Delete(Table, KeyRange<JsValue>),
+}
+
+impl Write<'_> {
+    fn start(self, transaction: &Transaction) -> idb::Result<VoidRequest> {
+        let store = |table: Table| transaction.object_store(table.name());
+        match self {
+            Self::Put(table, key, text) => store(table)?.put(text).with_key(key).without_key_type().primitive(),
+            Self::Add(table, key, text) => store(table)?.add(text).with_key(key).without_key_type().primitive(),
+            Self::Delete(table, keys) => store(table)?.delete::<JsValue, _>(keys).primitive(),
+        }
+    }
+}
+
 #[derive(Clone)]
-pub(crate) struct Database(IdbDatabase);
+pub(crate) struct Database(idb::database::Database);
 
 impl Database {
     pub(crate) async fn open() -> Result<Self> {
-        let opened = async {
-            let request = scope().indexed_db()?.ok_or("IndexedDB is switched off")?.open_with_u32(NAME, VERSION)?;
-            let opening = request.clone();
-            let create = Closure::once_into_js(move || -> Result<(), JsValue> {
-                let database: IdbDatabase = opening.result()?.unchecked_into();
-                TABLES.iter().try_for_each(|table| database.create_object_store(table.name()).map(drop))
+        let opening =
+            idb::database::Database::open(NAME).with_version(VERSION).with_on_upgrade_needed(|_, database| {
+                TABLES.iter().try_for_each(|table| database.create_object_store(table.name()).build().map(drop))
             });
-            request.set_onupgradeneeded(Some(create.unchecked_ref()));
-            finished(&request).await
+        let why = match opening.await {
+            Ok(database) => return Ok(Self(database)),
+            Err(idb::error::OpenDbError::Base(error)) => cause(error),
+            Err(other) => Error::Text(other.to_string()),
         };
-        opened.await.map(|database| Self(database.unchecked_into())).map_err(|error| {
-            format!(
-                "Countersign cannot open its stored data, and has left it alone: {}. \
-                 If a newer version wrote it, update Countersign.",
-                describe(error)
-            )
-        })
+        Err(why.within("error_cannot_open_storage"))
     }
 
     pub(crate) async fn get(&self, table: Table, key: &str) -> Result<Option<String>> {
-        let found = self.read(table, |table| table.get(&key.into())).await?;
-        Ok((!found.is_undefined()).then(|| text(found)))
+        Ok(self.read(table, async |store| store.get(key).primitive()?.await).await?.map(text))
     }
 
     pub(crate) async fn all(&self, table: Table) -> Result<Vec<String>> {
-        self.read(table, IdbObjectStore::get_all).await.map(texts)
+        self.read(table, async |store| texts(store.get_all().primitive()?.await?)).await
     }
 
     /// The entries of a session that have these numbers.
     pub(crate) async fn entries(&self, session: &str, numbers: RangeInclusive<u64>) -> Result<Vec<String>> {
-        self.read(Table::Entries, |table| table.get_all_with_key(&entry_keys(session, numbers)?)).await.map(texts)
+        let keys = entry_keys(session, numbers);
+        self.read(Table::Entries, async |store| {
+            texts(store.get_all().with_query::<JsValue, _>(keys).primitive()?.await?)
+        })
+        .await
     }
 
     /// Writes all of it or none, and returns once it is on disk. An entry, which has a number, is never replaced.
     pub(crate) async fn write(&self, key: &str, records: &[(Table, &str)], entries: &[(u64, &str)]) -> Result<()> {
-        let queue = |transaction: &IdbTransaction| {
-            for &(table, record) in records {
-                transaction.object_store(table.name())?.put_with_key(&record.into(), &key.into())?;
-            }
-            for &(number, entry) in entries {
-                transaction
-                    .object_store(Table::Entries.name())?
-                    .add_with_key(&entry.into(), &entry_key(key, number))?;
-            }
-            Ok(())
-        };
-        self.transact(&queue).await
+        let records = records.iter().map(|&(table, record)| Write::Put(table, key.into(), record));
+        let entries = entries.iter().map(|&(number, entry)| Write::Add(Table::Entries, entry_key(key, number), entry));
+        self.commit(records.chain(entries).collect()).await
     }
 
     /// Adds all of these sessions or none. It fails if anything of one is already here.
     pub(crate) async fn add_sessions(&self, sessions: &[NewSession<'_>]) -> Result<()> {
-        let queue = |transaction: &IdbTransaction| {
-            for NewSession { id, records, entries } in sessions {
-                for (table, record) in records {
-                    transaction.object_store(table.name())?.add_with_key(&record.into(), &(*id).into())?;
-                }
-                let table = transaction.object_store(Table::Entries.name())?;
-                for (number, entry) in (1..).zip(*entries) {
-                    table.add_with_key(&entry.into(), &entry_key(id, number))?;
-                }
+        let mut writes = Vec::new();
+        for NewSession { id, records, entries } in sessions {
+            for (table, record) in records {
+                writes.push(Write::Add(*table, (*id).into(), record));
             }
-            Ok(())
-        };
-        self.transact(&queue).await
+            for (number, entry) in (1..).zip(*entries) {
+                writes.push(Write::Add(Table::Entries, entry_key(id, number), entry));
+            }
+        }
+        self.commit(writes).await
     }
 
     /// Removes all of a session, or none of it.
     pub(crate) async fn delete(&self, session: &str) -> Result<()> {
-        let queue = |transaction: &IdbTransaction| {
-            for table in [Table::Sessions, Table::Snapshots, Table::Attachments] {
-                transaction.object_store(table.name())?.delete(&session.into())?;
-            }
-            transaction.object_store(Table::Snapshots.name())?.delete(&checkpoint_key(session).into())?;
-            transaction.object_store(Table::Entries.name())?.delete(&entry_keys(session, 0..=u64::MAX)?).map(drop)
-        };
-        self.transact(&queue).await
+        self.commit(vec![
+            Write::Delete(Table::Sessions, only(session)),
+            Write::Delete(Table::Snapshots, only(session)),
+            Write::Delete(Table::Snapshots, only(&checkpoint_key(session))),
+            Write::Delete(Table::Attachments, only(session)),
+            Write::Delete(Table::Entries, entry_keys(session, 0..=u64::MAX)),
+        ])
+        .await
     }
 
     pub(crate) async fn remove(&self, table: Table, key: &str) -> Result<()> {
-        self.transact(&|transaction| transaction.object_store(table.name())?.delete(&key.into()).map(drop)).await
+        self.commit(vec![Write::Delete(table, only(key))]).await
     }
 
-    async fn transact(&self, queue: &dyn Fn(&IdbTransaction) -> Result<(), JsValue>) -> Result<()> {
-        let options = encode(&json!({"durability": "strict"}))?;
-        let written = async {
-            let tables = TABLES.iter().map(|table| JsValue::from(table.name())).collect();
-            let transaction = self.0.unchecked_ref::<DurableDatabase>().transaction(tables, "readwrite", options)?;
-            queue(&transaction).inspect_err(|_| drop(transaction.abort()))?;
-            let done = Promise::new(&mut |resolve, reject| {
-                transaction.set_oncomplete(Some(&resolve));
-                transaction.set_onabort(Some(&reject));
-            });
-            JsFuture::from(done).await.map(drop).map_err(|_| JsValue::from(transaction.error()))
+    async fn commit(&self, writes: Vec<Write<'_>>) -> Result<()> {
+        let committed = async {
+            // Dropping it, as an early return does, takes back all that it wrote.
+            let transaction = self
+                .0
+                .transaction(TABLES.map(Table::name))
+                .with_mode(TransactionMode::Readwrite)
+                .with_options(TransactionOptions::new().with_durability(TransactionDurability::Strict))
+                .build()?;
+            // The browser commits after the last request. `Transaction::commit` would lose the cause of an abort,
+            // such as a full disk.
+            let done = transaction.on_done()?;
+            let requests =
+                writes.into_iter().map(|write| write.start(&transaction)).collect::<idb::Result<Vec<_>>>()?;
+            for request in requests {
+                request.await.map_err(|error| transaction.error().unwrap_or(error))?;
+            }
+            done.await.into_result().map_err(|error| transaction.error().unwrap_or(error))
         };
-        written.await.map_err(|error| {
-            format!(
-                "Countersign could not store its record, so it stopped ({}). What it stored before is safe. \
-                 Free some disk space or delete old sessions, then try again. To resume a run, open it from History.",
-                describe(error)
-            )
-        })
+        committed.await.map_err(|error| cause(error).within("error_cannot_store"))
     }
 
-    async fn read(
-        &self,
-        table: Table,
-        ask: impl FnOnce(&IdbObjectStore) -> Result<IdbRequest, JsValue>,
-    ) -> Result<JsValue> {
-        let found =
-            async { finished(&ask(&self.0.transaction_with_str(table.name())?.object_store(table.name())?)?).await };
-        found.await.map_err(|error| {
-            format!("Countersign cannot read its stored data: {}. Restart the browser.", describe(error))
-        })
+    async fn read<T>(&self, table: Table, ask: impl AsyncFnOnce(ObjectStore) -> idb::Result<T>) -> Result<T> {
+        let found = async {
+            let transaction = self.0.transaction(table.name()).build()?;
+            ask(transaction.object_store(table.name())?).await
+        };
+        found.await.map_err(|error| cause(error).within("error_cannot_read_storage"))
     }
 }
 
-async fn finished(request: &IdbRequest) -> Result<JsValue, JsValue> {
-    let done = Promise::new(&mut |resolve, reject| {
-        request.set_onsuccess(Some(&resolve));
-        request.set_onerror(Some(&reject));
-    });
-    match JsFuture::from(done).await {
-        Ok(_) => request.result(),
-        Err(_) => Err(request.error()?.into()),
+fn cause(error: idb::error::Error) -> Error {
+    match error {
+        idb::error::Error::DomException(exception) => describe(exception.into()),
+        other => Error::Text(other.to_string()),
     }
 }
 
@@ -197,8 +183,12 @@ pub(crate) fn checkpoint_key(session: &str) -> String {
     format!("checkpoint {session}")
 }
 
-fn entry_keys(session: &str, numbers: RangeInclusive<u64>) -> Result<JsValue, JsValue> {
-    IdbKeyRange::bound(&entry_key(session, *numbers.start()), &entry_key(session, *numbers.end())).map(Into::into)
+fn only(key: &str) -> KeyRange<JsValue> {
+    KeyRange::Only(key.into())
+}
+
+fn entry_keys(session: &str, numbers: RangeInclusive<u64>) -> KeyRange<JsValue> {
+    (entry_key(session, *numbers.start())..=entry_key(session, *numbers.end())).into()
 }
 
 fn entry_key(session: &str, number: u64) -> JsValue {
@@ -210,6 +200,6 @@ fn text(value: JsValue) -> String {
     value.as_string().unwrap_or_default()
 }
 
-fn texts(values: JsValue) -> Vec<String> {
-    values.unchecked_into::<Array>().iter().map(text).collect()
+fn texts(values: impl Iterator<Item = idb::Result<JsValue>>) -> idb::Result<Vec<String>> {
+    values.map(|value| value.map(text)).collect()
 }

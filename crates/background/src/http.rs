@@ -9,8 +9,8 @@ use web_sys::{
 
 use countersign_models::{HttpRequest, Response};
 
-use crate::Result;
 use crate::bridge::{describe, scope};
+use crate::{Error, Result};
 
 /// The most that is read of a response that is not streamed on.
 const MAX_WHOLE_BYTES: usize = 8 << 20;
@@ -28,6 +28,17 @@ enum Stage {
     Over,
 }
 
+enum Failure {
+    TimedOut,
+    Thrown(JsValue),
+}
+
+impl From<JsValue> for Failure {
+    fn from(error: JsValue) -> Self {
+        Self::Thrown(error)
+    }
+}
+
 impl<'a> Fetch<'a> {
     pub(crate) fn new(request: &'a HttpRequest, abort: AbortController) -> Self {
         Self { request, abort, stage: Stage::Unsent }
@@ -40,12 +51,13 @@ impl<'a> Fetch<'a> {
             Stage::Reading(None) => Ok(Response::End),
             Stage::Over => return None,
         };
-        Some(part.unwrap_or_else(|error| {
-            if error.is_null() { Response::TimedOut } else { Response::Unreachable(describe(error)) }
+        Some(part.unwrap_or_else(|failure| match failure {
+            Failure::TimedOut => Response::TimedOut,
+            Failure::Thrown(error) => Response::Unreachable(describe(error).for_model()),
         }))
     }
 
-    async fn head(&mut self) -> Result<Response, JsValue> {
+    async fn head(&mut self) -> Result<Response, Failure> {
         let (init, headers) = (RequestInit::new(), Headers::new()?);
         for (name, value) in &self.request.headers {
             headers.append(name, value)?;
@@ -66,7 +78,7 @@ impl<'a> Fetch<'a> {
         Ok(head)
     }
 
-    async fn chunk(&mut self, reader: ReadableStreamDefaultReader) -> Result<Response, JsValue> {
+    async fn chunk(&mut self, reader: ReadableStreamDefaultReader) -> Result<Response, Failure> {
         let read = self.in_time(reader.read()).await?;
         let Ok(bytes) = Reflect::get(&read, &"value".into())?.dyn_into::<Uint8Array>() else {
             return Ok(Response::End);
@@ -75,8 +87,7 @@ impl<'a> Fetch<'a> {
         Ok(Response::Chunk(bytes.to_vec()))
     }
 
-    /// Fails with null when the server stays silent too long.
-    async fn in_time(&self, work: Promise) -> Result<JsValue, JsValue> {
+    async fn in_time(&self, work: Promise) -> Result<JsValue, Failure> {
         let milliseconds = i32::try_from(self.request.timeout_seconds.saturating_mul(1000)).unwrap_or(i32::MAX);
         let mut timer = Ok(0);
         let late = Promise::new(&mut |_, reject| {
@@ -86,7 +97,8 @@ impl<'a> Fetch<'a> {
         let timer = timer?;
         let result = JsFuture::from(Promise::race(&js_sys::Array::of2(&work, &late))).await;
         scope().clear_timeout_with_handle(timer);
-        result
+        // Only the timer rejects with null.
+        result.map_err(|error| if error.is_null() { Failure::TimedOut } else { Failure::Thrown(error) })
     }
 }
 
@@ -100,17 +112,16 @@ impl Drop for Fetch<'_> {
 pub(crate) async fn fetch_whole(request: &HttpRequest) -> Result<(u16, Vec<u8>)> {
     let mut fetch = Fetch::new(request, AbortController::new().map_err(describe)?);
     let (mut found, mut body) = (0, Vec::new());
-    let unreachable = |why: &str| format!("The model's server {why}. Check its address, and that it is running.");
     while let Some(part) = fetch.next_part().await {
         match part {
             Response::Head { status, .. } => found = status,
             Response::Chunk(bytes) if body.len() + bytes.len() > MAX_WHOLE_BYTES => {
-                return Err(unreachable("sent more than 8 MiB"));
+                return Err(Error::with("error_server_too_much", &[&(MAX_WHOLE_BYTES >> 20)]));
             }
             Response::Chunk(bytes) => body.extend(bytes),
             Response::End => {}
-            Response::Unreachable(why) => return Err(unreachable(&format!("cannot be reached ({why})"))),
-            Response::TimedOut => return Err(unreachable("did not answer in time")),
+            Response::Unreachable(why) => return Err(Error::with("error_server_unreachable", &[&why])),
+            Response::TimedOut => return Err(Error::new("error_server_silent")),
         }
     }
     Ok((found, body))

@@ -16,7 +16,7 @@ use crate::attention::{self, Outlook};
 use crate::bridge::{self, now};
 use crate::run_tab::RunTab;
 use crate::store::{Record, Store};
-use crate::{Result, origins, settings};
+use crate::{Error, Result, origins, settings};
 
 pub(crate) struct Live {
     pub(crate) id: String,
@@ -61,14 +61,13 @@ impl State {
 
     fn screen(&self, now: Time) -> Screen {
         let environment = self.session.environment();
-        let mut screen =
-            screen::present(&self.session, Some(&self.driver), &bridge::phrasebook(&environment.tools), now);
+        let mut screen = screen::present(&self.session, Some(&self.driver), &bridge::phrasebook(), now);
         let present = environment.model.iter();
         let others = self.models.iter().filter(|name| !present.clone().any(|present| present == *name));
         let may_choose = screen.view.phase == Phase::Proposed && self.session.plan().is_some_and(Plan::may_use_model);
         screen.models = present.clone().chain(others).filter(|_| may_choose).cloned().collect();
         screen.controls.retain(|control| *control != Control::Advise || !self.models.is_empty());
-        screen.origins = screen.view.card.as_ref().map(|card| origins::patterns(&card.sites)).unwrap_or_default();
+        screen.origins = origins::patterns(&self.session.card_origins());
         screen
     }
 }
@@ -93,24 +92,24 @@ impl Live {
     }
 
     /// Makes sure that nothing more of it is stored.
-    pub(crate) async fn close(&self, why: &str) {
+    pub(crate) async fn close(&self, why: Error) {
         let mut slot = self.state.lock().await;
         slot.iter_mut().for_each(State::interrupt);
         bridge::set_holding(&self.id, false);
         self.outlook.set(None);
-        *slot = Err(why.to_owned());
+        *slot = Err(why);
     }
 
     /// Makes a change, stores it, and shows it.
     pub(crate) async fn change<T>(&self, change: impl FnOnce(&mut State, Time) -> T) -> Result<T> {
         let mut guard = self.state.lock().await;
-        let result = change(guard.as_mut().map_err(|message| message.clone())?, now());
+        let result = change(guard.as_mut().map_err(|error| error.clone())?, now());
         self.commit(&mut guard).await.map(|()| result)
     }
 
-    /// For what records nothing, or is followed by a [`Self::change`] before anything is done on its word.
+    /// For what records nothing, or is followed by a [`Self::change`] before the extension acts on its result.
     pub(crate) async fn with<T>(&self, work: impl FnOnce(&mut State, Time) -> T) -> Result<T> {
-        Ok(work(self.state.lock().await.as_mut().map_err(|message| message.clone())?, now()))
+        Ok(work(self.state.lock().await.as_mut().map_err(|error| error.clone())?, now()))
     }
 
     pub(crate) async fn show(&self) -> Result<()> {
@@ -118,7 +117,7 @@ impl Live {
     }
 
     async fn commit(&self, slot: &mut Result<State>) -> Result<()> {
-        let (state, now) = (slot.as_mut().map_err(|message| message.clone())?, now());
+        let (state, now) = (slot.as_mut().map_err(|error| error.clone())?, now());
         let (entries, snapshot) = (state.session.take_entries(), state.driver.snapshot(&state.session));
         let (before, after) = (
             self.outlook.get().unwrap_or_default(),
@@ -127,13 +126,13 @@ impl Live {
         let after = after.following(before, bridge::is_watched(&self.id));
         if !entries.is_empty() || snapshot != state.stored_snapshot || before != after {
             let record = Record::of(&state.session, after, now);
-            if let Err(message) = self.store.save(&record, &entries, &snapshot).await {
+            if let Err(error) = self.store.save(&record, &entries, &snapshot).await {
                 state.interrupt();
                 self.outlook.set(None);
-                *slot = Err(message.clone());
-                bridge::publish(&self.id, &Err(message.clone()));
+                *slot = Err(error.clone());
+                bridge::publish(&self.id, Err(&error));
                 if before.is_at_work() && !bridge::is_watched(&self.id) {
-                    bridge::notify(&self.id, &record.title, &message);
+                    bridge::notify(&self.id, &record.title, &error.for_person());
                 }
                 // A loop may have a call under way, and does this itself when it ends.
                 if !self.pumping.get() {
@@ -141,7 +140,7 @@ impl Live {
                 }
                 // The next worker must not take the lease as live either. If this fails too, nothing is left to try.
                 drop(bridge::remember(&self.id, JsValue::NULL).await);
-                return Err(message);
+                return Err(error);
             }
             state.stored_snapshot = snapshot;
             self.outlook.set(Some(after));
@@ -152,7 +151,7 @@ impl Live {
         }
         bridge::set_holding(&self.id, state.session.has_unstored_question());
         if bridge::is_watched(&self.id) {
-            bridge::publish(&self.id, &Ok(state.screen(now)));
+            bridge::publish(&self.id, Ok(&state.screen(now)));
         }
         Ok(())
     }

@@ -5,9 +5,9 @@ use countersign_messages::{Attachment, MAX_ATTACHMENT_BYTES, Source, Tab};
 use countersign_requests::commands::{import, proposal, words};
 use serde_json::Value;
 
-use crate::Result;
 use crate::bridge::{now, packaged};
 use crate::worker::Worker;
+use crate::{Error, Result};
 
 const PLAN_COMMAND: &str = "/plan";
 
@@ -25,16 +25,13 @@ pub(crate) async fn ask(
 ) -> Result<String> {
     let request = words(request)?;
     let (request, mode) = match request.split_once(char::is_whitespace).unwrap_or((&request, "")) {
-        (PLAN_COMMAND, "") => return Err(format!("Say what to plan after {PLAN_COMMAND}.")),
+        (PLAN_COMMAND, "") => return Err(Error::with("error_nothing_to_plan", &[&PLAN_COMMAND])),
         (PLAN_COMMAND, rest) => (rest.trim().to_owned(), Mode::Plan),
         _ => (request, mode),
     };
     let chosen = worker.store.settings().await?;
     if chosen.model.is_none() && chosen.planner.is_none() {
-        return Err(
-            "A request needs a model, and none is set. Set one in Settings, or try an example, which needs none."
-                .to_owned(),
-        );
+        return Err(Error::new("error_no_model"));
     }
     worker.require_free(tab.id, None).await?;
     let earlier = match follows {
@@ -58,13 +55,16 @@ pub(crate) async fn open(worker: &Worker, request: String, source: Source, tab: 
     let bytes = match source {
         Source::File(bytes) => bytes,
         Source::Text(text) => text.into_bytes(),
-        Source::Example(at) => examples().await?.get(at).ok_or("There is no such example.")?.to_string().into_bytes(),
+        Source::Example(at) => {
+            examples().await?.get(at).ok_or(Error::new("error_no_example"))?.to_string().into_bytes()
+        }
     };
     let (request, command) = (words(request)?, proposal(import(&bytes)?));
     let make = |id, environment| {
         let mut session =
             Session::start(Opening { id, request, page: Some(tab.url), ..Opening::default() }, environment, now());
-        session.human(command, now()).map(|()| session).map_err(|refusal| refusal.message)
+        session.human(command, now()).map_err(|refusal| refusal.message)?;
+        Ok(session)
     };
     worker.start(None, &[], make).await
 }
@@ -87,12 +87,12 @@ pub(crate) async fn derive(
 fn names(attachments: &[Attachment]) -> Result<Vec<String>> {
     let bytes: usize = attachments.iter().map(Attachment::size).sum();
     if bytes > MAX_ATTACHMENT_BYTES {
-        return Err(format!("Attached files may hold {} MiB in all. Remove some.", MAX_ATTACHMENT_BYTES >> 20));
+        return Err(Error::with("error_attachments_too_large", &[&(MAX_ATTACHMENT_BYTES >> 20)]));
     }
     let mut names = Vec::new();
     for file in attachments {
         if names.contains(&file.name) {
-            return Err(format!("Two attached files are named {:?}. Remove or rename one.", file.name));
+            return Err(Error::with("error_attachments_same_name", &[&format!("{:?}", file.name)]));
         }
         names.push(file.name.clone());
     }

@@ -37,8 +37,8 @@ impl Live {
         report_work();
         let live = Rc::clone(self);
         spawn_local(async move {
-            if let Err(message) = live.pump().await {
-                bridge::publish(&live.id, &Err(message));
+            if let Err(error) = live.pump().await {
+                bridge::publish(&live.id, Err(&error));
                 live.abandon_tab().await;
             }
             live.pumping.set(false);

@@ -1,15 +1,15 @@
 //! Answers the panel.
 
 use countersign_core::plan::Plan;
-use countersign_core::review::{Phrasebook, describe_journal};
+use countersign_core::review::describe_journal;
 use countersign_core::{Session, Time};
 use countersign_messages::Request;
-use countersign_requests::{NO_PLAN, exports, outline, screen};
+use countersign_requests::{exports, outline, screen};
 use wasm_bindgen::JsValue;
 
 use crate::bridge::{encode, now, phrasebook, time_zone};
 use crate::worker::Worker;
-use crate::{Result, backup, commands, history, opening, settings};
+use crate::{Error, Result, backup, commands, history, opening, settings};
 
 pub(crate) async fn answer(worker: &Worker, request: Request) -> Result<JsValue> {
     match request {
@@ -35,12 +35,13 @@ pub(crate) async fn answer(worker: &Worker, request: Request) -> Result<JsValue>
             encode(&read_run(worker, &session, run, |session, plan, _| exports::ledger(session, plan)).await?)
         }
         Request::ExportTable { session, run } => {
-            let table = |session: &Session, plan: &Plan, now| exports::table(session, plan, &book(session), now);
+            let table = |session: &Session, plan: &Plan, now| exports::table(session, plan, &phrasebook(), now);
             encode(&read_run(worker, &session, run, table).await?)
         }
         Request::PastRun { session, number } => {
             let latest = read(worker, &session, |session, _, _| Ok(session.runs_ended())).await?;
-            let past = read_run(worker, &session, Some(number), |run, _, now| Ok(screen::past(run, &book(run), now)));
+            let past =
+                read_run(worker, &session, Some(number), |run, _, now| Ok(screen::past(run, &phrasebook(), now)));
             encode(&(past.await?, latest))
         }
         Request::Rows { session, run, from, count } => {
@@ -48,15 +49,13 @@ pub(crate) async fn answer(worker: &Worker, request: Request) -> Result<JsValue>
         }
         Request::Outline { session } => {
             let form = |session: &Session, plan: &Plan, now| {
-                Ok(outline::of(plan, &session.environment().tools, &book(session), &time_zone(), now))
+                Ok(outline::of(plan, &session.environment().tools, &phrasebook(), &time_zone(), now))
             };
             encode(&read(worker, &session, form).await?)
         }
-        Request::PreviewSchedule(form) => {
-            encode(&screen::schedule_preview(&form, &phrasebook(&Default::default()), now())?)
-        }
+        Request::PreviewSchedule(form) => encode(&screen::schedule_preview(&form, &phrasebook(), now())?),
         Request::Revision { session, number } => {
-            let past = |session: &Session, _: &Plan, now| screen::past_revision(session, number, &book(session), now);
+            let past = |session: &Session, _: &Plan, now| screen::past_revision(session, number, &phrasebook(), now);
             encode(&read(worker, &session, past).await?)
         }
         Request::Journal { session } => {
@@ -69,7 +68,9 @@ pub(crate) async fn answer(worker: &Worker, request: Request) -> Result<JsValue>
         Request::SaveSettings(chosen) => encode(&worker.save_settings(&chosen).await?),
         Request::MarkAsRead(request) => {
             let mut chosen = worker.store.settings().await?;
-            chosen.reads.extend(request.as_mark().filter(|mark| !chosen.reads.contains(mark)));
+            if let Some(mark) = request.as_mark().filter(|mark| !chosen.reads.contains(mark)) {
+                chosen.reads.push(mark);
+            }
             encode(&worker.save_settings(&chosen).await?)
         }
         Request::ExportAll { with_keys } => encode(&backup::export(&worker.store, with_keys).await?),
@@ -82,10 +83,14 @@ pub(crate) async fn answer(worker: &Worker, request: Request) -> Result<JsValue>
 }
 
 /// Looks at a session and its current plan.
-async fn read<T>(worker: &Worker, id: &str, look: impl FnOnce(&Session, &Plan, Time) -> Result<T>) -> Result<T> {
+async fn read<T>(
+    worker: &Worker,
+    id: &str,
+    look: impl FnOnce(&Session, &Plan, Time) -> Result<T, String>,
+) -> Result<T> {
     // Boxed, since an unoptimised build would put a copy on the stack for each request that reads.
     let live = Box::pin(worker.session(id)).await?;
-    live.with(|state, now| look(&state.session, state.session.plan().ok_or(NO_PLAN)?, now)).await?
+    live.with(|state, now| Ok(look(&state.session, plan_of(&state.session)?, now)?)).await?
 }
 
 /// As [`read`], or at the session as the run of its schedule with this number left it.
@@ -93,14 +98,14 @@ async fn read_run<T>(
     worker: &Worker,
     id: &str,
     run: Option<u32>,
-    look: impl FnOnce(&Session, &Plan, Time) -> Result<T>,
+    look: impl FnOnce(&Session, &Plan, Time) -> Result<T, String>,
 ) -> Result<T> {
     let Some(number) = run else { return read(worker, id, look).await };
     let environment = read(worker, id, |session, _, _| Ok(session.environment().clone())).await?;
     let session = screen::open_run(Box::pin(worker.store.load_run(id, number)).await?, environment, now())?;
-    look(&session, session.plan().ok_or(NO_PLAN)?, now())
+    Ok(look(&session, plan_of(&session)?, now())?)
 }
 
-fn book(session: &Session) -> Phrasebook {
-    phrasebook(&session.environment().tools)
+fn plan_of(session: &Session) -> Result<&Plan> {
+    session.plan().ok_or_else(|| Error::new("error_no_plan"))
 }

@@ -12,9 +12,9 @@ use countersign_requests::outline;
 use futures_util::future::{Either, join_all, select};
 use web_sys::AbortController;
 
-use crate::Result;
 use crate::bridge::{self, describe, now};
 use crate::http::{self, Fetch};
+use crate::{Error, Result};
 
 const TOOLS: &str = include_str!("../../../extension/tools.json");
 const SCREENSHOT: &str = "screenshot";
@@ -67,24 +67,25 @@ pub(crate) fn for_driver(settings: &Settings, executor: Option<&str>) -> counter
 }
 
 pub(crate) fn check(settings: &Settings) -> Result<()> {
-    for (role, chosen) in
-        [("model", &settings.model), ("planner model", &settings.planner), ("reviewer model", &settings.reviewer)]
-    {
-        let Some(model) = chosen.as_ref().map(model) else { continue };
+    for (chosen, unnamed, small_window) in [
+        (&settings.model, "error_model_unnamed", "error_model_window"),
+        (&settings.planner, "error_planner_unnamed", "error_planner_window"),
+        (&settings.reviewer, "error_reviewer_unnamed", "error_reviewer_window"),
+    ] {
+        let Some(chosen) = chosen else { continue };
+        let model = model(chosen);
         list_models_request(&model).map_err(|error| error.message)?;
         if model.name.is_empty() {
-            return Err(format!("The {role} needs a name. Choose List models to see those that its server has."));
+            return Err(Error::new(unnamed));
         }
-        if chosen.as_ref().and_then(|model| model.window).is_some_and(|tokens| tokens.get() < LEAST_WINDOW) {
-            return Err(format!(
-                "The {role}'s context must hold {LEAST_WINDOW} tokens or more. Leave it blank if unsure."
-            ));
+        if chosen.window.is_some_and(|tokens| tokens.get() < LEAST_WINDOW) {
+            return Err(Error::with(small_window, &[&LEAST_WINDOW]));
         }
     }
     for note in &settings.notes {
         let site = outline::site(&note.site)?;
         if note.text.chars().count() > MAX_NOTE_CHARACTERS {
-            return Err(format!("The notes on {site} may hold {MAX_NOTE_CHARACTERS} characters. Shorten them."));
+            return Err(Error::with("error_note_too_long", &[&site, &MAX_NOTE_CHARACTERS]));
         }
     }
     Ok(())
@@ -93,7 +94,9 @@ pub(crate) fn check(settings: &Settings) -> Result<()> {
 pub(crate) fn model_names(settings: &Settings) -> Vec<String> {
     let mut names = Vec::new();
     for name in all_models(settings).map(|settings| model(settings).name) {
-        names.extend((!names.contains(&name)).then_some(name));
+        if !names.contains(&name) {
+            names.push(name);
+        }
     }
     names
 }
@@ -102,10 +105,7 @@ pub(crate) fn model_names(settings: &Settings) -> Vec<String> {
 pub(crate) async fn test(settings: &ModelSettings) -> Result<()> {
     match select(pin!(ask_for_a_word(settings)), pin!(bridge::sleep(TEST_SECONDS * 1000))).await {
         Either::Left((answer, _)) => answer,
-        Either::Right(_) => Err(format!(
-            "The test timed out: the model did not answer within {TEST_SECONDS} seconds. Check the address, and that \
-             the server is not stuck. If it is still loading the model, test again in a moment."
-        )),
+        Either::Right(_) => Err(Error::with("error_test_timed_out", &[&TEST_SECONDS])),
     }
 }
 
@@ -121,7 +121,7 @@ async fn ask_for_a_word(settings: &ModelSettings) -> Result<()> {
                 ExchangeProgress::More => {}
                 ExchangeProgress::RetryAt(_) => break,
                 ExchangeProgress::Done(_) => return Ok(()),
-                ExchangeProgress::Failed(error) => return Err(error.message),
+                ExchangeProgress::Failed(error) => return Err(error.message.into()),
             }
         }
     }
@@ -158,7 +158,7 @@ pub(crate) async fn list_models(settings: &ModelSettings, timeout_seconds: Optio
     let mut request = list_models_request(&model).map_err(|error| error.message)?;
     request.timeout_seconds = timeout_seconds.unwrap_or(request.timeout_seconds);
     let (status, body) = http::fetch_whole(&request).await?;
-    read_model_list(&model, status, &body).map_err(|error| error.message)
+    Ok(read_model_list(&model, status, &body).map_err(|error| error.message)?)
 }
 
 fn all_models(settings: &Settings) -> impl Iterator<Item = &ModelSettings> {
@@ -173,4 +173,43 @@ fn model(settings: &ModelSettings) -> Model {
     let api = if settings.api == Api::Anthropic { models::Api::Anthropic } else { models::Api::OpenAi };
     let [url, name, key] = [&settings.url, &settings.name, &settings.key].map(|text| text.trim().to_owned());
     Model { api, url, name, key }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn named(name: &str) -> ModelSettings {
+        ModelSettings { url: "http://127.0.0.1:1/v1".to_owned(), name: name.to_owned(), ..ModelSettings::default() }
+    }
+
+    #[test]
+    fn a_fault_names_the_model_that_has_it() {
+        let fault = |settings| check(&settings).unwrap_err().for_model();
+        let unnamed = Settings { model: Some(named("a")), planner: Some(named(" ")), ..Settings::default() };
+        assert!(fault(unnamed).starts_with("The planner model needs a name."));
+        let small = ModelSettings { window: NonZeroU32::new(LEAST_WINDOW - 1), ..named("a") };
+        assert_eq!(
+            fault(Settings { reviewer: Some(small), ..Settings::default() }),
+            "The reviewer model's context must hold 4000 tokens or more. Leave it blank if unsure."
+        );
+    }
+
+    #[test]
+    fn the_chosen_model_runs_a_plan_for_as_long_as_it_is_set() {
+        let [model, planner, reviewer] = ["small", " large ", "small"].map(|name| Some(named(name)));
+        let settings = Settings { model, planner, reviewer, ..Settings::default() };
+        assert_eq!(model_names(&settings), ["small", "large"]);
+        for (chosen, expected) in [(None, "small"), (Some("large"), "large"), (Some("removed"), "small")] {
+            assert_eq!(environment(&settings, chosen).unwrap().model.unwrap(), expected);
+        }
+    }
+
+    #[test]
+    fn screenshots_are_offered_only_when_switched_on() {
+        for screenshots in [false, true] {
+            let tools = environment(&Settings { screenshots, ..Settings::default() }, None).unwrap().tools;
+            assert_eq!(tools.get(SCREENSHOT).is_some(), screenshots);
+        }
+    }
 }

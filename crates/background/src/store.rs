@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use crate::attention::Outlook;
 use crate::database::{Database, NewSession, Table};
-use crate::{Result, checkpoint};
+use crate::{Error, Result, checkpoint};
 
 const FORMAT: u64 = 1;
 const SETTINGS: &str = "settings";
@@ -70,10 +70,7 @@ impl Store {
 
     pub(crate) async fn settings(&self) -> Result<Settings> {
         let stored = self.database.get(Table::Settings, SETTINGS).await?;
-        let fix = "To start afresh, remove the extension and add it again.";
-        stored.map_or(Ok(Settings::default()), |text| {
-            unpack(&text).map_err(|why| format!("The stored settings {why} {fix}"))
-        })
+        stored.map_or(Ok(Settings::default()), |text| read_settings(&text))
     }
 
     pub(crate) async fn save_settings(&self, settings: &Settings) -> Result<()> {
@@ -109,7 +106,7 @@ impl Store {
     pub(crate) async fn load(&self, id: &str) -> Result<Stored> {
         let record = self.record(id).await?;
         let snapshot = self.database.get(Table::Snapshots, id).await?.unwrap_or_default();
-        let replay = checkpoint::replay(&self.database, &record).await.map_err(|why| format!("{why} Choose New."))?;
+        let replay = checkpoint::replay(&self.database, &record).await.map_err(|why| why.within("error_choose_new"))?;
         Ok(Stored { record, replay, snapshot })
     }
 
@@ -124,7 +121,7 @@ impl Store {
 
     pub(crate) async fn record(&self, id: &str) -> Result<Record> {
         let stored = self.database.get(Table::Sessions, id).await?;
-        read_record(&stored.ok_or("That session is not stored here. Choose New to start one.")?)
+        read_record(&stored.ok_or_else(|| Error::new("error_no_session"))?)
     }
 
     /// Whether it has a record, readable or not.
@@ -161,7 +158,7 @@ impl Store {
 
     pub(crate) async fn attachments(&self, id: &str) -> Result<Vec<Attachment>> {
         let stored = self.database.get(Table::Attachments, id).await?;
-        stored.map_or(Ok(Vec::new()), |text| unpack(&text).map_err(|why| format!("The attached files {why}")))
+        stored.map_or(Ok(Vec::new()), |text| read_attachments(&text))
     }
 
     /// Those that can be read. History shows the others.
@@ -193,9 +190,9 @@ impl Store {
                 unseen: outlook.unseen,
                 updated,
             },
-            Err(title) => Summary {
+            Err(error) => Summary {
                 id: String::new(),
-                title,
+                title: error.for_person(),
                 request: String::new(),
                 phase: None,
                 partial: false,
@@ -209,23 +206,76 @@ impl Store {
     }
 }
 
+fn read_settings(text: &str) -> Result<Settings> {
+    unpack(text, "error_settings_damaged", "error_settings_newer")
+}
+
 fn read_record(text: &str) -> Result<Record> {
-    unpack(text).map_err(|why| format!("The records of one session {why}"))
+    unpack(text, "error_session_damaged", "error_session_newer")
+}
+
+fn read_attachments(text: &str) -> Result<Vec<Attachment>> {
+    unpack(text, "error_attachments_damaged", "error_attachments_newer")
 }
 
 fn pack(data: &impl Serialize) -> String {
     json!({"format": FORMAT, "data": data}).to_string()
 }
 
-/// The error completes a sentence with a plural subject. It never quotes the data, which may hold a key.
-fn unpack<T: DeserializeOwned>(text: &str) -> Result<T> {
-    let damaged = || "are damaged, and were left alone.".to_owned();
-    let mut packed: Value = serde_json::from_str(text).map_err(|_| damaged())?;
+/// `damaged` and `newer` are the keys of its errors. They never quote the data, which may hold an API key.
+fn unpack<T: DeserializeOwned>(text: &str, damaged: &str, newer: &str) -> Result<T> {
+    let mut packed: Value = serde_json::from_str(text).map_err(|_| Error::new(damaged))?;
     match (packed.get("format").and_then(Value::as_u64), packed.get_mut("data")) {
-        (Some(FORMAT), Some(data)) => json::decode(data.take()).map_err(|_| damaged()),
-        (Some(newer), _) if newer > FORMAT => Err(format!(
-            "have format {newer}, and this Countersign reads format {FORMAT}. They were left alone: update Countersign."
-        )),
-        _ => Err(damaged()),
+        (Some(FORMAT), Some(data)) => json::decode(data.take()).map_err(|_| Error::new(damaged)),
+        (Some(format), _) if format > FORMAT => Err(Error::with(newer, &[&format, &FORMAT])),
+        _ => Err(Error::new(damaged)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{NOW, proposed};
+
+    #[test]
+    fn a_record_is_read_back_as_it_was_stored() {
+        let session = proposed(json!({}));
+        let stored = pack(&Record::of(&session, Outlook::of(&session, false, NOW), NOW));
+        let record = read_record(&stored).unwrap();
+        assert_eq!((record.title.as_str(), &record.head), ("Look around", session.head()));
+        assert_eq!(pack(&record), stored);
+    }
+
+    #[test]
+    fn the_released_sample_can_still_be_read() {
+        let sample: Value =
+            serde_json::from_str(include_str!("../../../tests/fixtures/browser-format-1.json")).unwrap();
+        let rows = |table: &str| -> Vec<(String, String)> {
+            serde_json::from_value(sample.pointer(&format!("/tables/{table}")).unwrap().clone()).unwrap()
+        };
+        assert!(!rows("sessions").is_empty());
+        for (id, text) in rows("sessions") {
+            assert_eq!(read_record(&text).unwrap().id, id);
+        }
+        let (_, settings) = rows("settings").into_iter().find(|(key, _)| key == SETTINGS).unwrap();
+        read_settings(&settings).unwrap();
+    }
+
+    #[test]
+    fn a_newer_format_is_refused_with_both_numbers() {
+        assert_eq!(
+            read_attachments(r#"{"format": 2, "data": []}"#).err().unwrap().for_model(),
+            "The attached files have format 2, and this Countersign reads format 1. \
+             They were left alone: update Countersign."
+        );
+    }
+
+    #[test]
+    fn damaged_data_is_refused_and_not_quoted() {
+        for text in
+            ["", "{", "[]", r#"{"format": 1}"#, r#"{"format": 0, "data": {}}"#, r#"{"format": 1, "data": "key"}"#]
+        {
+            assert_eq!(read_settings(text).err(), Some(Error::new("error_settings_damaged")), "{text}");
+        }
     }
 }

@@ -11,9 +11,9 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use wasm_bindgen::JsValue;
 
-use crate::Result;
 use crate::bridge::{self, decode, describe, encode};
 use crate::live::Live;
+use crate::{Error, Result};
 
 const UPLOAD: &str = "upload";
 
@@ -42,9 +42,9 @@ impl Live {
             }
             let request = encode(&ObserveRequest { tool: call.tool, args: call.args, element, read_in })?;
             let Observation { error, args, context } = read(bridge::observe(self.ready_tab().await?, request).await)?;
-            error.map_or(Ok(Answer::Observed { args, context: context.into() }), Err)
+            error.map_or(Ok(Answer::Observed { args, context: context.into() }), |why| Err(Error::Text(why)))
         };
-        observed.await.unwrap_or_else(Answer::Unobservable)
+        observed.await.unwrap_or_else(unobservable)
     }
 
     pub(crate) async fn run(&self, call: Call, may_send: bool) -> Result<Vec<Answer>> {
@@ -56,10 +56,11 @@ impl Live {
             let request = ActRequest { tool, args, context, attachment, may_send, describes };
             Ok(bridge::act(self.present_tab()?, encode(&request)?).await)
         };
-        let ended = |outcome, output| Ran { outcome, output, tab: None, image: None, traffic: None };
+        let ended =
+            |outcome, error: Error| Ran { outcome, output: error.for_model(), tab: None, image: None, traffic: None };
         let Ran { outcome, output, tab, image, traffic } = match started.await {
-            Ok(result) => read(result).unwrap_or_else(|output| ended(Outcome::Unknown, output)),
-            Err(output) => ended(Outcome::NotRun, output),
+            Ok(result) => read(result).unwrap_or_else(|error| ended(Outcome::Unknown, error)),
+            Err(error) => ended(Outcome::NotRun, error),
         };
         if let Some(tab) = tab {
             self.follow(tab).await?;
@@ -73,7 +74,7 @@ impl Live {
 
     pub(crate) async fn look(&self) -> Answer {
         let page = async { read(bridge::snapshot(self.ready_tab().await?).await) };
-        page.await.map_or_else(Answer::Unobservable, |Page { url, text }| Answer::Page { url, text })
+        page.await.map_or_else(unobservable, |Page { url, text }| Answer::Page { url, text })
     }
 
     async fn ready_tab(&self) -> Result<i32> {
@@ -81,7 +82,7 @@ impl Live {
     }
 
     fn present_tab(&self) -> Result<i32> {
-        self.run_tab.get().look_tab.or(self.tab()).ok_or_else(|| "This run has no tab.".to_owned())
+        self.run_tab.get().look_tab.or(self.tab()).ok_or_else(|| Error::Text("This run has no tab.".to_owned()))
     }
 
     /// Only a file that the person attached to this request can be uploaded.
@@ -94,8 +95,12 @@ impl Live {
         let named = files.into_iter().find(|file| call.args.get("file").is_some_and(|name| *name == file.name));
         named
             .map(Some)
-            .ok_or_else(|| format!("The argument \"file\" must name a file that the user attached: {names:?}."))
+            .ok_or_else(|| format!("The argument \"file\" must name a file that the user attached: {names:?}.").into())
     }
+}
+
+fn unobservable(error: Error) -> Answer {
+    Answer::Unobservable(error.for_model())
 }
 
 fn read<T: DeserializeOwned>(result: Result<JsValue, JsValue>) -> Result<T> {

@@ -12,7 +12,7 @@ use crate::bridge::{self, now};
 use crate::live::{Live, State};
 use crate::run_tab::RunTab;
 use crate::store::Store;
-use crate::{Result, attention, checkpoint, pump, settings};
+use crate::{Error, Result, attention, checkpoint, pump, settings};
 
 pub(crate) struct Worker {
     pub(crate) store: Store,
@@ -43,15 +43,15 @@ impl Worker {
                 Phase::Planning => record.model.is_some() || RunTab::recall(&record.id).await?.is_some(),
                 _ => false,
             };
-            if at_work && let Err(message) = self.session(&record.id).await {
-                bridge::publish(&record.id, &Err(message));
+            if at_work && let Err(error) = self.session(&record.id).await {
+                bridge::publish(&record.id, Err(&error));
             }
         }
         pump::report_work();
         self.fire().await
     }
 
-    /// One session that cannot be opened holds no other up, and is tried again at the next start.
+    /// If one session cannot be opened, the others still run. It is tried again at the next start.
     pub(crate) async fn fire(&self) -> Result<()> {
         let is_due = |due: Time| due <= now();
         for record in self.store.records().await?.iter().filter(|record| record.outlook.due.is_some_and(is_due)) {
@@ -66,8 +66,8 @@ impl Worker {
                 };
                 live.change(start).await.map(|()| live.wake())
             };
-            if let Err(message) = started.await {
-                attention::give_up_on(&record.id, &record.title, &message);
+            if let Err(error) = started.await {
+                attention::give_up_on(&record.id, &record.title, &error);
             }
         }
         attention::refresh(&self.store).await
@@ -116,10 +116,10 @@ impl Worker {
         let mut open = self.open.lock().await;
         let outlook = self.store.record(id).await?.outlook;
         if readable && (outlook.standing || outlook.is_at_work()) {
-            return Err("This plan is running or scheduled. Stop it first.".to_owned());
+            return Err(Error::new("error_stop_first"));
         }
         if let Some(live) = open.remove(id) {
-            live.close("This session was deleted.").await;
+            live.close(Error::new("error_session_deleted")).await;
         }
         self.store.delete(id).await?;
         bridge::dismiss(id);
@@ -144,25 +144,23 @@ impl Worker {
         for record in self.store.records().await?.into_iter().filter(|record| record.outlook.standing) {
             // History says what is wrong with one that cannot be opened.
             let Ok(live) = self.session(&record.id).await else { continue };
-            let view =
-                live.with(|state, now| state.session.view(&bridge::phrasebook(&Default::default()), now)).await?;
+            let view = live.with(|state, now| state.session.view(&bridge::phrasebook(), now)).await?;
             let controls = live.with(|state, now| state.session.controls(now)).await?;
             let phase = view.schedule.as_ref().filter(|_| view.has_draft).map_or(view.phase, |found| found.phase);
             let message = if phase == Phase::Paused { view.message } else { String::new() };
             let (id, title) = (record.id.clone(), record.title.clone());
             if let Some(schedule) = view.schedule {
-                let due = |next: Option<Time>| next.unwrap_or(Time(i64::MAX));
-                let at = found.partition_point(|other: &Scheduled| due(other.schedule.next) <= due(schedule.next));
-                found.insert(at, Scheduled { id, title, phase, message, schedule, controls });
+                found.push(Scheduled { id, title, phase, message, schedule, controls });
             }
         }
+        found.sort_by_key(|scheduled| (scheduled.schedule.next.is_none(), scheduled.schedule.next));
         Ok(found)
     }
 
     /// Two runs in one tab would each change the page under the other.
     pub(crate) async fn require_free(&self, tab: i32, session: Option<&str>) -> Result<()> {
         if self.open.lock().await.values().any(|live| live.holds(tab) && Some(live.id.as_str()) != session) {
-            return Err("Another run is using this tab. Pause or stop it from History, or use another tab.".to_owned());
+            return Err(Error::new("error_tab_in_use"));
         }
         Ok(())
     }
@@ -185,7 +183,7 @@ impl Worker {
                 if replans || state.session.phase(now) != before {
                     state.interrupt();
                 }
-                Ok::<_, String>(())
+                Ok::<_, Error>(())
             });
             changed.await??;
             live.wake();

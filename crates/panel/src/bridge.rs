@@ -5,7 +5,8 @@ use std::fmt::Display;
 
 use countersign_core::Time;
 use countersign_messages::{Command, Request, Screen, Tab};
-use js_sys::Promise;
+use countersign_translations::{Translations, templates};
+use js_sys::{Promise, Reflect};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_wasm_bindgen::Serializer;
@@ -34,7 +35,8 @@ extern "C" {
     fn request_origins(origins: Vec<String>) -> Promise;
     #[wasm_bindgen(catch, js_name = readBase64)]
     async fn read_file(file: &File) -> Result<JsValue, JsValue>;
-    fn message(key: &str, values: Vec<String>) -> String;
+    /// The person's languages, the most wanted first.
+    fn languages() -> Vec<String>;
     /// Short names, Monday first.
     pub(crate) fn weekdays() -> Vec<String>;
     pub(crate) fn zones() -> Vec<String>;
@@ -49,14 +51,32 @@ extern "C" {
     pub(crate) fn start_at_top();
 }
 
-/// Text from `_locales`.
-pub(crate) fn t(key: &str) -> String {
-    message(key, Vec::new())
+thread_local! {
+    static TRANSLATIONS: Translations = Translations::new(&languages());
 }
 
-/// Text from `_locales`, with `$1`, `$2` and so on filled in.
+/// A message from crates/translations.
+pub(crate) fn t(key: &str) -> String {
+    t_with(key, &[])
+}
+
+/// The same, with `$arg0`, `$arg1` and so on filled in.
 pub(crate) fn t_with(key: &str, values: &[&dyn Display]) -> String {
-    message(key, values.iter().map(ToString::to_string).collect())
+    TRANSLATIONS.with(|translations| translations.text(key, values))
+}
+
+/// A message, for the page's scripts.
+#[wasm_bindgen(js_name = message)]
+#[allow(unreachable_pub, reason = "wasm_bindgen exports only public functions")]
+pub fn message_for_script(key: &str) -> String {
+    t(key)
+}
+
+/// What the web review sends with each request, so that the program writes the card in the page's language.
+#[wasm_bindgen(js_name = cardPhrases)]
+#[allow(unreachable_pub, reason = "wasm_bindgen exports only public functions")]
+pub fn card_phrases() -> Result<JsValue, String> {
+    encode(&templates(&languages()))
 }
 
 pub(crate) fn local_time(time: Time) -> String {
@@ -108,7 +128,11 @@ pub(crate) async fn read_base64(file: &File) -> Result<String, String> {
 }
 
 pub(crate) fn describe(error: JsValue) -> String {
-    js_sys::Error::unchecked_from_js(error).message().into()
+    // See extension/panel/wording.js, `TranslatableError`.
+    match Reflect::get(&error, &"messageKey".into()).ok().and_then(|key| key.as_string()) {
+        Some(key) => t(&key),
+        None => js_sys::Error::unchecked_from_js(error).message().into(),
+    }
 }
 
 pub(crate) fn encode(value: &impl Serialize) -> Result<JsValue, String> {

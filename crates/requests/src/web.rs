@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use countersign_core::review::{Phrasebook, describe_journal};
+use countersign_core::review::{Phrasebook, Templates, describe_journal};
 use countersign_core::text::visible_line;
 use countersign_core::{Control, Replay, Session, Time, json};
 use countersign_driver::Driver;
@@ -34,7 +34,7 @@ struct Line {
     zone: String,
     /// The card's phrases in the browser's language.
     #[serde(default)]
-    phrases: BTreeMap<String, String>,
+    phrases: Templates,
 }
 
 /// After the first two, these are the cases of [`countersign_messages::Request`] that work without the extension. The

@@ -15,11 +15,6 @@ pub(crate) fn build(project: &Project, quick: bool) -> Result<()> {
     let staged = project.target.join("extension");
     mirror(&project.root.join("extension/static"), &staged, &|_| false)?;
     fs::write(staged.join("examples.json"), examples(project)?)?;
-    for language in fs::read_dir(staged.join("_locales"))? {
-        // Written back without its white space.
-        let messages = language?.path().join("messages.json");
-        fs::write(&messages, read_json(&messages)?.to_string())?;
-    }
 
     let mut bundle = project.command(project.root.join("node_modules/.bin/esbuild"));
     bundle.args(["worker=extension/background/index.ts", "panel=extension/panel/index.ts", "--format=esm"]);
@@ -87,7 +82,9 @@ fn examples(project: &Project) -> Result<String> {
     let mut plans = Vec::new();
     for path in paths.iter().filter(|path| path.extension().is_some_and(|extension| extension == "json")) {
         let plan = read_json(path)?;
-        plans.extend(plan.get("sites").is_some().then_some(plan));
+        if plan.get("sites").is_some() {
+            plans.push(plan);
+        }
     }
     Ok(serde_json::to_string(&plans)?)
 }

@@ -2,14 +2,14 @@
 import { signatureOf } from "../../hook/matching.ts";
 import { type Attempt, type HookState, PASSIVE, type WorkerMessage } from "../../hook/protocol.ts";
 import type { Exchange, Request } from "../../page/messages.ts";
-import { isWithin, webAddress } from "../fence.ts";
+import { webAddress } from "../fence.ts";
 import { until } from "../lifetime.ts";
 import { placesOf } from "../run-tabs.ts";
 import { type Frame, TOP } from "../script.ts";
 import { noteDialog, openWindow } from "./dialogs.ts";
 import { openGrants, standingRefusals } from "./grant.ts";
 import { noteHeld } from "./held.ts";
-import { isChange } from "./judge.ts";
+import { isChange, isWithin } from "./judge.ts";
 import { closePass, openPass, updateRules } from "./rules.ts";
 import { appended, groupOf, save, state, type TabGroup } from "./state.ts";
 import { isHeartbeat, verdictOn } from "./verdict.ts";

@@ -1,10 +1,11 @@
 //! Sites and address prefixes.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
-use url::Url;
+use url::{Host, Url};
 
 /// An http or https address. One with a user name is refused, since it reads as another site. So is one with a control
 /// character, or a backslash before its query, which a browser and another client would read differently.
@@ -17,17 +18,83 @@ pub(crate) fn web_address(text: &str) -> Option<Url> {
     Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https") && plain(url))
 }
 
-/// `shop.example`, `*.shop.example` or `http://localhost:8080`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(try_from = "String", into = "String")]
-pub struct Site {
+const WWW: &str = "www.";
+
+/// A scheme, host and port, with or without the host's subdomains. A browser grants and blocks in these terms.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Origin {
     host: String,
     secure: bool,
     /// `None` for the scheme's default.
     port: Option<u16>,
     subdomains: bool,
 }
+
+impl Origin {
+    /// The origin of an address that a browser reports. Unlike one in a plan or a call, that may have a user name.
+    pub fn of(address: &str) -> Option<Self> {
+        Self::of_url(&Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?)
+    }
+
+    fn of_url(url: &Url) -> Option<Self> {
+        let host = url.host_str()?.to_owned();
+        Some(Self { host, secure: url.scheme() == "https", port: url.port(), subdomains: false })
+    }
+
+    /// Those that a plan's sites and address prefixes stand for.
+    pub(crate) fn all_of(sites: &BTreeSet<Site>, prefixes: &BTreeSet<UrlPrefix>) -> Vec<Self> {
+        let mut origins: Vec<_> = sites.iter().flat_map(Site::origins).collect();
+        for origin in prefixes.iter().filter_map(|prefix| Self::of_url(prefix.url())) {
+            // A browser would take a star in a host for a wildcard.
+            if !origin.host.contains('*') && !origins.iter().any(|known| known.covers(&origin)) {
+                origins.push(origin);
+            }
+        }
+        origins
+    }
+
+    pub fn with_subdomains(self, subdomains: bool) -> Self {
+        Self { subdomains, ..self }
+    }
+
+    pub fn scheme(&self) -> &'static str {
+        if self.secure { "https" } else { "http" }
+    }
+
+    pub fn host(&self) -> &str {
+        &self.host
+    }
+
+    /// `None` for the scheme's default.
+    pub fn port(&self) -> Option<u16> {
+        self.port
+    }
+
+    pub fn has_subdomains(&self) -> bool {
+        self.subdomains
+    }
+
+    /// Whether an address that a browser reports is within it.
+    pub fn contains(&self, address: &str) -> bool {
+        Self::of(address).is_some_and(|other| self.covers(&other))
+    }
+
+    fn covers(&self, other: &Self) -> bool {
+        self.reaches(other.secure, other.port, &other.host)
+    }
+
+    fn reaches(&self, secure: bool, port: Option<u16>, host: &str) -> bool {
+        let front = host.strip_suffix(&self.host);
+        (secure, port) == (self.secure, self.port)
+            && front.is_some_and(|front| front.is_empty() || (self.subdomains && front.ends_with('.')))
+    }
+}
+
+/// `shop.example`, `*.shop.example` or `http://localhost:8080`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(try_from = "String", into = "String")]
+pub struct Site(Origin);
 
 impl Site {
     /// The site of a page.
@@ -36,17 +103,32 @@ impl Site {
     }
 
     pub(crate) fn of_url(url: &Url) -> Option<Self> {
-        let host = url.host_str()?.to_owned();
-        Some(Self { host, secure: url.scheme() == "https", port: url.port(), subdomains: false })
+        Origin::of_url(url).map(Self)
     }
 
     pub fn host(&self) -> &str {
-        &self.host
+        &self.0.host
+    }
+
+    /// Its own origin, and that of its `www.` if it can be expected to have one.
+    pub fn origins(&self) -> Vec<Origin> {
+        let Self(own) = self;
+        let is_domain = matches!(Host::parse(&own.host), Ok(Host::Domain(_)));
+        if own.host.contains('*') {
+            // Only a page's own address can hold a star, and a browser would take it for a wildcard.
+            Vec::new()
+        } else if !is_domain {
+            vec![own.clone().with_subdomains(false)]
+        } else if own.subdomains || !own.host.contains('.') || own.host.starts_with(WWW) {
+            vec![own.clone()]
+        } else {
+            vec![own.clone(), Origin { host: format!("{WWW}{}", own.host), ..own.clone() }]
+        }
     }
 
     /// Whether some address is in both.
     pub fn overlaps(&self, other: &Self) -> bool {
-        self.reaches(other.secure, other.port, &other.host) || other.reaches(self.secure, self.port, &self.host)
+        self.reaches_host_of(other) || other.reaches_host_of(self)
     }
 
     pub(crate) fn contains(&self, url: &Url) -> bool {
@@ -55,13 +137,15 @@ impl Site {
 
     /// Whether every address of `other` is in this site.
     pub(crate) fn covers(&self, other: &Self) -> bool {
-        if self.subdomains { self.reaches(other.secure, other.port, &other.host) } else { self == other }
+        if self.0.subdomains { self.reaches_host_of(other) } else { self == other }
+    }
+
+    fn reaches_host_of(&self, Self(other): &Self) -> bool {
+        self.reaches(other.secure, other.port, &other.host)
     }
 
     fn reaches(&self, secure: bool, port: Option<u16>, host: &str) -> bool {
-        let front = host.strip_suffix(&self.host);
-        (secure, port) == (self.secure, self.port)
-            && front.is_some_and(|front| matches!(front, "" | "www.") || (self.subdomains && front.ends_with('.')))
+        [host].into_iter().chain(host.strip_prefix(WWW)).any(|host| self.0.reaches(secure, port, host))
     }
 }
 
@@ -73,9 +157,9 @@ impl TryFrom<String> for Site {
         let host = rest.strip_prefix("*.").unwrap_or(rest);
         web_address(&format!("{scheme}://{host}"))
             .filter(|url| url.path() == "/" && url.query().is_none() && url.fragment().is_none())
-            .and_then(|url| Self::of_url(&url))
-            .filter(|site| !site.host.contains('*'))
-            .map(|site| Self { subdomains: host != rest, ..site })
+            .and_then(|url| Origin::of_url(&url))
+            .filter(|origin| !origin.host.contains('*'))
+            .map(|origin| Self(origin.with_subdomains(host != rest)))
             .ok_or_else(|| {
                 format!("expected a site such as shop.example, *.shop.example or http://localhost:8080, found {text:?}")
             })
@@ -85,13 +169,14 @@ impl TryFrom<String> for Site {
 /// International names show as punycode, so that a look-alike cannot pass for another site.
 impl fmt::Display for Site {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let scheme = match (self.secure, self.port) {
+        let Origin { host, secure, port, subdomains } = &self.0;
+        let scheme = match (secure, port) {
             (false, _) => "http://",
             (true, Some(_)) => "https://",
             (true, None) => "",
         };
-        write!(f, "{scheme}{}{}", if self.subdomains { "*." } else { "" }, self.host)?;
-        self.port.map_or(Ok(()), |port| write!(f, ":{port}"))
+        write!(f, "{scheme}{}{host}", if *subdomains { "*." } else { "" })?;
+        port.map_or(Ok(()), |port| write!(f, ":{port}"))
     }
 }
 

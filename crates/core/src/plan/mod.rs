@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub(crate) use self::address::web_address;
-pub use self::address::{Site, UrlPrefix};
+pub use self::address::{Origin, Site, UrlPrefix};
 pub use self::amount::Amount;
 pub use self::carried::Carried;
 pub use self::edits::RowEdit;

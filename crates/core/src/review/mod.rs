@@ -28,7 +28,7 @@ pub use self::history::{JournalLine, describe_journal};
 pub use self::memory::LedgerView;
 pub use self::news::{EndedRow, LedgerCount, News, Watcher};
 pub(crate) use self::phrases::Phrase;
-pub use self::phrases::Phrasebook;
+pub use self::phrases::{PhraseValue, Phrasebook, PluralForms, Template, Templates, Translator};
 pub(crate) use self::provenance::{UsersWords, named_sites};
 pub use self::report::{Report, ReportLine};
 pub use self::schedule::ScheduleView;

@@ -1,15 +1,60 @@
 //! The wording of cards and reports, by key, so that a host can translate it.
 
-use std::collections::BTreeMap;
 use std::fmt::{Display, Write as _};
 
-/// Translations by key. What it lacks is said in English.
-#[derive(Clone, Debug, Default)]
-pub struct Phrasebook(BTreeMap<String, String>);
+use serde::{Deserialize, Serialize};
+
+use crate::Time;
+use crate::plan::schedule::Written;
+use crate::plan::{Amount, Site, UrlPrefix};
+
+/// Says the card's phrases in another language.
+pub trait Translator {
+    /// `key` is one of [`Phrasebook::english`], or `tool_` and a tool's name. `None` leaves it in English.
+    fn translate(&self, key: &str, values: &[&dyn PhraseValue]) -> Option<String>;
+}
+
+/// A value in a phrase. Only a count can select a plural form, whatever a text may look like.
+pub trait PhraseValue: Display {
+    fn count(&self) -> Option<u64> {
+        None
+    }
+}
+
+impl PhraseValue for str {}
+impl PhraseValue for String {}
+impl PhraseValue for Amount {}
+impl PhraseValue for Time {}
+impl PhraseValue for jiff::civil::Date {}
+impl PhraseValue for Site {}
+impl PhraseValue for UrlPrefix {}
+impl<T> PhraseValue for Written<T> {}
+
+impl<T: PhraseValue + ?Sized> PhraseValue for &T {
+    fn count(&self) -> Option<u64> {
+        T::count(self)
+    }
+}
+
+macro_rules! counts {
+    ($($number:ty),*) => {$(
+        impl PhraseValue for $number {
+            fn count(&self) -> Option<u64> {
+                u64::try_from(*self).ok()
+            }
+        }
+    )*};
+}
+
+counts!(u8, u16, u32, u64, usize, i64);
+
+/// What its translator lacks is said in English, as is everything by default.
+#[derive(Default)]
+pub struct Phrasebook(Option<Box<dyn Translator>>);
 
 impl Phrasebook {
-    pub fn new(translations: BTreeMap<String, String>) -> Self {
-        Self(translations)
+    pub fn new(translator: impl Translator + 'static) -> Self {
+        Self(Some(Box::new(translator)))
     }
 
     /// Every key, with its English text. `{0}` to `{9}` stand for values.
@@ -17,20 +62,16 @@ impl Phrasebook {
         ENGLISH
     }
 
-    /// Fills the phrase in one pass, so that a value that holds `{1}` stays as it is.
-    pub(crate) fn say(&self, phrase: Phrase, values: &[&dyn Display]) -> String {
+    pub(crate) fn say(&self, phrase: Phrase, values: &[&dyn PhraseValue]) -> String {
         let (key, english) = ENGLISH.get(phrase as usize).copied().unwrap_or_default();
-        let mut pieces = self.0.get(key).map_or(english, String::as_str).split('{');
-        let mut text = pieces.next().unwrap_or_default().to_owned();
-        for piece in pieces {
-            let slot =
-                piece.split_once('}').and_then(|(at, rest)| Some((values.get(at.parse::<usize>().ok()?)?, rest)));
-            let _ = match slot {
-                Some((value, rest)) => write!(text, "{value}{rest}"),
-                None => write!(text, "{{{piece}"),
-            };
-        }
-        text
+        self.translate(key, values).unwrap_or_else(|| {
+            let is_one = values.first().and_then(|value| value.count()) == Some(1);
+            fill(phrase.singular().filter(|_| is_one).unwrap_or(english), values)
+        })
+    }
+
+    fn translate(&self, key: &str, values: &[&dyn PhraseValue]) -> Option<String> {
+        self.0.as_ref()?.translate(key, values)
     }
 
     /// Such as: a, b or c.
@@ -44,15 +85,79 @@ impl Phrasebook {
 
     /// What a tool does, as a verb. The key is `tool_` and its name.
     pub(crate) fn verb(&self, tool: &str) -> String {
-        self.0.get(&format!("tool_{tool}")).cloned().unwrap_or_else(|| tool.replace("__", ": ").replace('_', " "))
+        self.translate(&format!("tool_{tool}"), &[]).unwrap_or_else(|| tool.replace("__", ": ").replace('_', " "))
     }
 }
 
+/// Translations as plain data, for a translator that is in another process: the web review's page.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Templates(pub Vec<Template>);
+
+#[derive(Serialize, Deserialize)]
+pub struct Template {
+    pub key: String,
+    /// `{0}` to `{9}` stand for values.
+    pub text: String,
+    pub plural: Option<PluralForms>,
+}
+
+/// The texts that replace a template's own, by a count among its values.
+#[derive(Serialize, Deserialize)]
+pub struct PluralForms {
+    /// Which value is the count.
+    pub position: usize,
+    pub forms: Vec<String>,
+    /// An index into `forms` for each count below [`Self::COUNTS`].
+    pub form_by_count: Vec<usize>,
+}
+
+impl PluralForms {
+    /// From 100 up, only the last two digits of a count decide its form.
+    pub const COUNTS: u64 = 200;
+
+    fn select(&self, values: &[&dyn PhraseValue]) -> Option<&String> {
+        let count = values.get(self.position)?.count()?;
+        let listed = if count < Self::COUNTS { count } else { 100 + count % 100 };
+        self.forms.get(*self.form_by_count.get(listed as usize)?)
+    }
+}
+
+impl Translator for Templates {
+    fn translate(&self, key: &str, values: &[&dyn PhraseValue]) -> Option<String> {
+        let Template { text, plural, .. } = self.0.iter().find(|template| template.key == key)?;
+        Some(fill(plural.as_ref().and_then(|plural| plural.select(values)).unwrap_or(text), values))
+    }
+}
+
+/// Fills the template in one pass, so that a value that holds `{1}` stays as it is.
+fn fill(template: &str, values: &[&dyn PhraseValue]) -> String {
+    let mut pieces = template.split('{');
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let slot = piece.split_once('}').and_then(|(at, rest)| Some((values.get(at.parse::<usize>().ok()?)?, rest)));
+        let _ = match slot {
+            Some((value, rest)) => write!(text, "{value}{rest}"),
+            None => write!(text, "{{{piece}"),
+        };
+    }
+    text
+}
+
 macro_rules! phrases {
-    ($($name:ident = $english:literal,)*) => {
+    ($($name:ident = $english:literal $(| $singular:literal)?,)*) => {
         #[derive(Clone, Copy)]
         pub(crate) enum Phrase { $($name),* }
-        const ENGLISH: &[(&str, &str)] = &[$((stringify!($name), $english)),*];
+        const ENGLISH: &[(&str, &str)] = &[$((concat!("card_", stringify!($name)), $english)),*];
+
+        impl Phrase {
+            /// The English for when the first value is a count of one.
+            fn singular(self) -> Option<&'static str> {
+                match self {
+                    $($(Self::$name => Some($singular),)?)*
+                    _ => None,
+                }
+            }
+        }
     };
 }
 
@@ -202,20 +307,13 @@ phrases! {
     Fri = "Fri",
     Sat = "Sat",
     Sun = "Sun",
-    Second = "{0} second",
-    Seconds = "{0} seconds",
-    Minute = "{0} minute",
-    Minutes = "{0} minutes",
-    Hour = "{0} hour",
-    Hours = "{0} hours",
-    Day = "{0} day",
-    Days = "{0} days",
-    Week = "{0} week",
-    Weeks = "{0} weeks",
-    Month = "{0} month",
-    Months = "{0} months",
-    Year = "{0} year",
-    Years = "{0} years",
+    Seconds = "{0} seconds" | "{0} second",
+    Minutes = "{0} minutes" | "{0} minute",
+    Hours = "{0} hours" | "{0} hour",
+    Days = "{0} days" | "{0} day",
+    Weeks = "{0} weeks" | "{0} week",
+    Months = "{0} months" | "{0} month",
+    Years = "{0} years" | "{0} year",
 
     SizeReads = "Steps: {0}. It only reads.",
     SizeChanges = "Steps: {0}. Actions: at most {1}.",

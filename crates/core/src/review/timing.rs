@@ -120,18 +120,15 @@ impl Words<'_> {
     fn duration(&self, duration: &Duration) -> String {
         let span = duration.value();
         let parts = [
-            (i64::from(span.get_years()), Phrase::Year, Phrase::Years),
-            (span.get_months().into(), Phrase::Month, Phrase::Months),
-            (span.get_weeks().into(), Phrase::Week, Phrase::Weeks),
-            (span.get_days().into(), Phrase::Day, Phrase::Days),
-            (span.get_hours().into(), Phrase::Hour, Phrase::Hours),
-            (span.get_minutes(), Phrase::Minute, Phrase::Minutes),
-            (span.get_seconds(), Phrase::Second, Phrase::Seconds),
+            (i64::from(span.get_years()), Phrase::Years),
+            (span.get_months().into(), Phrase::Months),
+            (span.get_weeks().into(), Phrase::Weeks),
+            (span.get_days().into(), Phrase::Days),
+            (span.get_hours().into(), Phrase::Hours),
+            (span.get_minutes(), Phrase::Minutes),
+            (span.get_seconds(), Phrase::Seconds),
         ];
-        let said = parts
-            .into_iter()
-            .filter(|(number, ..)| *number > 0)
-            .map(|(number, one, many)| self.say(if number == 1 { one } else { many }, &[&number]));
+        let said = parts.into_iter().filter(|(number, _)| *number > 0).map(|(number, unit)| self.say(unit, &[&number]));
         said.collect::<Vec<_>>().join(" ")
     }
 }

@@ -1,10 +1,8 @@
 //! Grants, limits and calls in plain words.
 
-use std::fmt::Display;
-
 use serde_json::{Map, Value};
 
-use super::phrases::{Phrase, Phrasebook};
+use super::phrases::{Phrase, PhraseValue, Phrasebook};
 use crate::gate::{Permit, Source};
 use crate::plan::{Carried, Check, DEFAULT_CALLS, Grant, Limit, Plan, Rule, Site, Step, Subject};
 use crate::text::{visible, visible_line};
@@ -59,7 +57,7 @@ impl<'a> Words<'a> {
         Self { confined, ..self }
     }
 
-    pub(super) fn say(&self, phrase: Phrase, values: &[&dyn Display]) -> String {
+    pub(super) fn say(&self, phrase: Phrase, values: &[&dyn PhraseValue]) -> String {
         self.book.say(phrase, values)
     }
 

@@ -2,8 +2,9 @@
 
 use super::{Author, CallRecord, Outcome, Session, mask};
 use crate::effect::{self, Look, PageEffect};
+use crate::gate::Contract;
 use crate::observed::Request;
-use crate::plan::{Site, web_address};
+use crate::plan::{Origin, Site, web_address};
 use crate::review::named_sites;
 use crate::{Role, ToolKind};
 
@@ -13,18 +14,23 @@ impl Session {
         self.state.run.is_some()
     }
 
-    /// The sites and address prefixes of the approved plan. `None` if there is none to hold the run to.
-    pub fn bounds(&self) -> Option<Vec<String>> {
-        self.state.run.as_ref().filter(|run| !run.confirms_each).map(|run| run.contract.places())
+    /// The origins of the approved plan. `None` if there is none to hold the run to.
+    pub fn bounds(&self) -> Option<Vec<Origin>> {
+        self.state.run.as_ref().filter(|run| !run.confirms_each).map(|run| origins(&run.contract))
+    }
+
+    /// The origins of the plan on the card, which a browser must be allowed to reach before it is approved.
+    pub fn card_origins(&self) -> Vec<Origin> {
+        let shown = self.state.under_review().and_then(|at| self.state.revisions.get(at));
+        shown.map(|revision| origins(&Contract::of(revision.plan.clone()))).unwrap_or_default()
     }
 
     /// The sites that the planner may look at: the one that the person is on, those that they named, and those of an
     /// earlier approval.
-    pub fn planning_bounds(&self) -> Vec<String> {
+    pub fn planning_bounds(&self) -> Vec<Origin> {
         let sites = self.state.opening.page.as_deref().and_then(Site::of).into_iter().chain(named_sites(&self.state));
-        let mut places: Vec<_> = sites.map(|site| site.to_string()).collect();
-        places.extend(self.state.run.iter().flat_map(|run| run.contract.places()));
-        places
+        let approved = self.state.run.iter().flat_map(|run| origins(&run.contract));
+        sites.flat_map(|site| site.origins()).chain(approved).collect()
     }
 
     /// Where a run that has no page yet should open one: where it last was, or where it was asked for, or its first site.
@@ -78,4 +84,8 @@ impl Session {
             _ => None,
         }
     }
+}
+
+fn origins(contract: &Contract) -> Vec<Origin> {
+    Origin::all_of(&contract.sites, &contract.prefixes)
 }

@@ -1,7 +1,7 @@
 //! What the person reads before approving.
 
 use countersign_core::Enforcement;
-use countersign_core::review::{Card, Note, NoteKind, Phrasebook, StepState};
+use countersign_core::review::{Card, Note, NoteKind, Phrasebook, StepState, Template, Templates};
 
 use crate::desk::{Desk, START, granting, host, plan, tools};
 
@@ -152,7 +152,8 @@ fn lints_advise_and_do_not_block() {
 fn a_schedule_shows_its_next_runs_and_phrases_can_be_translated() {
     let schedule = r#""schedule": {"kind": "interval", "start": "2027-01-18T09:00", "every": "P1W", "zone": "Europe/Lisbon", "max_runs": 2}"#;
     let plan = plan(&format!("{schedule}, {}", granting(r#"{"tool": "pay"}"#)));
-    let book = Phrasebook::new([("Once".into(), "{0}, uma vez".into()), ("tool_pay".into(), "pagar".into())].into());
+    let template = |key: &str, text: &str| Template { key: key.into(), text: text.into(), plural: None };
+    let book = Phrasebook::new(Templates(vec![template("card_Once", "{0}, uma vez"), template("tool_pay", "pagar")]));
     let card = Card::of(&plan, &tools(), &book, START);
     assert_eq!(card.steps[0].grants[0].text, "pagar, uma vez");
     assert_eq!(

@@ -13,8 +13,6 @@ static SOURCES: &[(&str, &[u8])] = from_extension! {
     "panel/style/index.css" "panel/style/base.css" "panel/style/card.css" "panel/style/composer.css"
     "panel/style/controls.css" "panel/style/pages.css" "panel/style/runs.css" "panel/style/table.css"
     "static/icons/32.png"
-    "static/_locales/ar/messages.json" "static/_locales/de/messages.json" "static/_locales/en/messages.json"
-    "static/_locales/es/messages.json" "static/_locales/ja/messages.json"
 };
 
 /// False if the program was built from a component with no panel beside it.
