@@ -1,7 +1,7 @@
 /** Reaches the page script in one frame. Every function answers in time, whatever the page does. */
 import type { PageScript, Settled } from "../page/protocol.ts";
+import { TranslatableError } from "../panel/wording.js";
 import { sleep } from "./lifetime.ts";
-import { describe } from "./panels.ts";
 
 export const POLL_MS = 25;
 /** Some pages never finish loading, and can be used all the same. */
@@ -27,7 +27,7 @@ const endless = new Map<number, string | undefined>();
 export async function loaded(tabId: number): Promise<void> {
   for (let waited = 0; ; waited += POLL_MS) {
     const tab = await chrome.tabs.get(tabId).catch(() => undefined);
-    if (!tab) throw new Error("The tab of this run was closed.");
+    if (!tab) throw new TranslatableError("error_tab_closed", "The tab of this run was closed.");
     if (tab.status !== "loading") return void endless.delete(tabId);
     if (endless.has(tabId) && endless.get(tabId) === tab.url) return;
     if (waited >= LOAD_MS) return void endless.set(tabId, tab.url);
@@ -39,7 +39,7 @@ export async function loaded(tabId: number): Promise<void> {
 export function topFrameOf(
   tabId: number,
 ): Promise<chrome.webNavigation.GetFrameResultDetails | null> {
-  return chrome.webNavigation.getFrame({ tabId, frameId: TOP }).catch(() => null);
+  return stateOf({ tabId, frameId: TOP });
 }
 
 export async function inTime<T>(work: Promise<T>, milliseconds = ANSWER_MS): Promise<T> {
@@ -72,6 +72,23 @@ export async function invoke<M extends Method>(
   return (answer?.result ?? undefined) as Answer<M> | "absent" | undefined;
 }
 
+/** Gives nothing for a frame that is gone, or that shows one of the browser's own pages. */
+function stateOf(frame: Frame): Promise<chrome.webNavigation.GetFrameResultDetails | null> {
+  return chrome.webNavigation.getFrame(frame).catch(() => null);
+}
+
+async function isGone(frame: Frame): Promise<boolean> {
+  const found = frame.frameId === TOP ? chrome.tabs.get(frame.tabId) : stateOf(frame);
+  return !(await found.catch(() => null));
+}
+
+function acceptsScripts(frame: Frame): Promise<boolean> {
+  return chrome.scripting.executeScript({ ...injection(frame), func: () => true }).then(
+    () => true,
+    () => false,
+  );
+}
+
 /** Injects the page script if need be. For calls that change nothing. */
 export async function ask<M extends Method>(
   frame: Frame,
@@ -87,12 +104,12 @@ export async function ask<M extends Method>(
     ]);
     const second = await invoke(frame, method, request);
     return second === "absent" ? undefined : second;
-  } catch (error) {
-    if (/was removed|unloaded|destroyed/i.test(describe(error))) return undefined;
-    const state = await chrome.webNavigation.getFrame(frame).catch(() => null);
+  } catch {
+    // If the frame takes a script now, the failure came from a document that has since been replaced.
+    if ((await acceptsScripts(frame)) || (await isGone(frame))) return undefined;
     // The browser's own message can quote the address, which may lie outside the plan's sites.
     throw new Error(
-      state?.errorOccurred || /error page/.test(describe(error))
+      (await stateOf(frame))?.errorOccurred
         ? "The page did not load. Check the address, and that its server is running."
         : "The browser gives Countersign no access to this page.",
     );
@@ -135,6 +152,8 @@ export async function look<M extends Method>(
       chrome.webNavigation.onCommitted.removeListener(onCommitted);
     }
   }
+  if (await isGone(frame))
+    throw new Error("That frame is gone. Call read_page for the current ones.");
   throw new Error("The page keeps reloading, so it cannot be read.");
 }
 

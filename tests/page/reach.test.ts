@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
+import { serve } from "../support/loopback.ts";
 import { servePages } from "../support/pages.ts";
 import { until } from "../support/until.ts";
 import {
@@ -63,6 +64,30 @@ test("each frame is read, judged and operated on its own", async (t) => {
   assert.deepEqual([context.url, context.fields], [`${inner.origin}/`, { Note: "hi" }]);
   assert.match(await outline({ frame: "3" }), /Thank you/);
   assert.deepEqual(inner.posts(), ["POST /kept n=hi"]);
+});
+
+test("a page that did not load is told from one that is closed to extensions", async (t) => {
+  const broken = await serve((request) => request.socket.destroy());
+  t.after(() => broken.close());
+  const { output } = await navigate(broken.origin);
+  // Firefox does not say which frames failed to load.
+  assert.match(output, browserName === "firefox" ? /no access to this page/ : /did not load/);
+  // Firefox lets an extension into such a page.
+  if (browserName === "firefox") return;
+  await page.goto("data:text/plain,Private");
+  assert.match(await refusal({ tool: "read_page" }), /no access to this page/);
+});
+
+test("a call is made again in the page that replaces the one it was waiting in", async (t) => {
+  const site = await servePages(t, {
+    "/": `<p id=busy></p><script>setInterval(() => (busy.textContent = Math.random()), 20);
+      setTimeout(() => location.replace("/next"), 500)</script>`,
+    "/next": "Arrived",
+  });
+  await page.goto(site.origin);
+  assert.equal((await navigate(site.origin)).outcome, "succeeded");
+  await run({ tool: "wait_for", args: {} });
+  assert.match(await outline(), /Arrived/);
 });
 
 test("no redirect, script or new tab gets a request past the fence", async (t) => {

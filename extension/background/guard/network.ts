@@ -10,7 +10,7 @@ import type { TabGroup } from "./state.ts";
 export const NO_TAB = -1;
 export const EVERY_REQUEST = { urls: ["http://*/*", "https://*/*"] };
 
-/** How Chromium and Firefox say that a rule stopped a request. */
+/** The codes by which Chromium and Firefox say that a rule stopped a request. Nothing else tells that it never left. */
 const BLOCKED = ["net::ERR_BLOCKED_BY_CLIENT", "NS_ERROR_ABORT"];
 /** After these the request is sent again, so it has yet to be answered. */
 const RESENDING = [307, 308];
