@@ -175,8 +175,19 @@ pub(crate) fn catalogue(tools: Vec<types::Tool>) -> Result<Catalogue, String> {
     let tool = |types::Tool { name, description, effect, parameters, free, roles }| {
         let parameters = json::parse(&parameters)
             .map_err(|error| format!("the parameters of {name:?} are not valid JSON: {error}"))?;
-        let roles = roles.into_iter().map(|(argument, role)| (argument, role.convert())).collect();
-        Ok(core::Tool { name, description, effect: effect.convert(), parameters, free, roles, kind: None })
+        let mut tool = core::Tool {
+            name,
+            description,
+            effect: effect.convert(),
+            parameters,
+            free,
+            roles: Default::default(),
+            kind: None,
+        };
+        for (argument, role) in roles {
+            tool.roles.insert(argument, role.convert());
+        }
+        Ok(tool)
     };
     Catalogue::new(tools.into_iter().map(tool).collect::<Result<_, String>>()?).map_err(|problem| problem.to_string())
 }
@@ -197,13 +208,14 @@ pub(crate) fn arguments(text: &str) -> Result<Map<String, Value>, String> {
 
 pub(crate) fn context(context: types::Context) -> Result<Context, String> {
     let types::Context { url, control, role, link, destructive, fields, secret } = context;
-    let count = fields.len();
-    let fields: Map<String, Value> = fields.into_iter().map(|(label, value)| (label, value.into())).collect();
-    if fields.len() < count {
-        return Err("two fields have the same label, so one would be hidden".to_owned());
+    let mut by_label = Map::new();
+    for (label, value) in fields {
+        if by_label.insert(label, Value::from(value)).is_some() {
+            return Err("two fields have the same label, so one would be hidden".to_owned());
+        }
     }
     let effect = destructive.then_some(core::Effect::Destructive);
-    let fields = (count > 0).then(|| fields.into());
+    let fields = (!by_label.is_empty()).then(|| by_label.into());
     Ok(Context { url, control, role, link, effect, fields, secret, ..Context::default() })
 }
 

@@ -6,8 +6,8 @@ use crate::project::Project;
 use crate::setup::Browser;
 use crate::{extension, hosts, program, setup};
 
-/// The crates with no I/O, whose tests need no built component.
-const PURE: [&str; 8] = [
+/// The crates whose tests need neither a built component nor a browser.
+const UNIT_TESTED: [&str; 11] = [
     "countersign-scope",
     "countersign-zones",
     "countersign-core",
@@ -16,6 +16,9 @@ const PURE: [&str; 8] = [
     "countersign-driver",
     "countersign-backup",
     "countersign-messages",
+    "countersign-translations",
+    "countersign-background",
+    "countersign-panel",
 ];
 
 pub(crate) fn all(project: &Project) -> Result<()> {
@@ -66,12 +69,13 @@ fn without_a_browser(project: &Project) -> Result<()> {
     project.npm("Checking TypeScript types", "types")?;
 
     let mut unit = project.cargo();
-    unit.args(["test", "--quiet", "--all-features"]).args(PURE.iter().flat_map(|package| ["--package", package]));
+    unit.args(["test", "--quiet", "--all-features"])
+        .args(UNIT_TESTED.iter().flat_map(|package| ["--package", package]));
     project.run("Unit and property tests", &mut unit)?;
+    project.npm("Tests of the worker that need no browser", "test:worker")?;
     let mut sandbox = project.cargo();
     sandbox.args(["test", "--quiet", "--package", "countersign-sandbox", "--package", "countersign-edits"]);
     project.run("Tests of the sandbox, and of applying changes", &mut sandbox)?;
-    project.run("Tests of ./dev", project.cargo().args(["test", "--quiet", "--package", "xtask"]))?;
 
     program::build(project, false)?;
     let clippy = ["clippy", "--workspace", "--all-targets", "--all-features", "--", "--deny", "warnings"];

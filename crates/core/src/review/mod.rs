@@ -31,4 +31,4 @@ pub use self::report::{Report, ReportLine};
 pub use self::schedule::ScheduleView;
 pub use self::table::{Cell, Table, TableRow};
 pub use self::view::{Activity, RevisionLine, TokenUse, View, Waiting, WaitingKind};
-pub use crate::wording::Phrasebook;
+pub use crate::wording::{PhraseValue, Phrasebook, PluralForms, Template, Templates, Translator};

@@ -3,12 +3,10 @@
 mod commands;
 mod phrases;
 
-use std::fmt::Display;
-
 use serde_json::{Map, Value};
 
 pub(crate) use self::phrases::Phrase;
-pub use self::phrases::Phrasebook;
+pub use self::phrases::{PhraseValue, Phrasebook, PluralForms, Template, Templates, Translator};
 use crate::contract::{IndexedGrant, Source};
 use crate::plan::{Carried, Check, DEFAULT_CALLS, Grant, Limit, Plan, Rule, Site, Step, Subject};
 use crate::text::{visible, visible_line};
@@ -63,7 +61,7 @@ impl<'a> Words<'a> {
         Self { confined, ..self }
     }
 
-    pub(crate) fn say(&self, phrase: Phrase, values: &[&dyn Display]) -> String {
+    pub(crate) fn say(&self, phrase: Phrase, values: &[&dyn PhraseValue]) -> String {
         self.book.say(phrase, values)
     }
 
