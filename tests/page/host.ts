@@ -32,7 +32,9 @@ startGuard(Promise.resolve({
   },
 }));
 const discard = async (id) => (await chrome.tabs.discard(id))?.id ?? id;
-const calls = { ...bridge, discard, tabs: (query) => chrome.tabs.query(query) };
+// Chromium freezes the tabs of a collapsed group.
+const freeze = async (id) => chrome.tabGroups.update(await chrome.tabs.group({ tabIds: id }), { collapsed: true });
+const calls = { ...bridge, discard, freeze, tabs: (query) => chrome.tabs.query(query) };
 bridge.setWorking(true);
 (async () => {
   for (;;) {
@@ -63,7 +65,10 @@ export async function startHost(folder: string, browser: BrowserName) {
     name: "Tool host",
     version: "1",
     default_locale: "en",
-    permissions: shipped.permissions.filter((name: string) => name !== "sidePanel"),
+    permissions: [
+      ...shipped.permissions.filter((name: string) => name !== "sidePanel"),
+      "tabGroups",
+    ],
     // As when a person has switched screenshots on.
     host_permissions: ["<all_urls>"],
     content_security_policy: shipped.content_security_policy,

@@ -50,7 +50,8 @@ test("menus, lists of commands and the layout of a form are no records", async (
   const fields = [on("click", "link", "Archive"), on("click", "textbox", "price")];
   for (const call of [...["Leave", "Save", "Set height"].map(press), ...fields]) {
     const { record } = (await observed(call)).context;
-    assert.deepEqual(record, [{ names: ["Blue mug"], whole_page: true }], call.element?.name);
+    const found = record?.map(({ names, whole_page }) => ({ names, whole_page }));
+    assert.deepEqual(found, [{ names: ["Blue mug"], whole_page: true }], call.element?.name);
   }
   assert.doesNotMatch(await outline(), /"Home" \S+ href/);
 });
@@ -96,7 +97,7 @@ test("a menu and a dialog belong to the row whose control opened them", async (t
   await run(inRecord(press("Options"), "Bo"));
   await run(press("Delete"));
   const { record, signs, also } = (await run(press("Yes"))).context;
-  assert.deepEqual(record, [{ names: ["Bo"] }]);
+  assert.deepEqual(record, [{ names: ["Bo"], shows: ["Bo"] }]);
   assert.deepEqual([signs?.opener, signs?.dialog], ["Delete", "Are you sure? 2 notes Yes"]);
   assert.deepEqual(also, ["2 notes"]);
 });
@@ -114,14 +115,17 @@ test("a bulk action has a record for each ticked row, and one Save for each edit
   for (const name of ["Ada", "Cy"]) await run(tick(`Pick ${name}`));
   const ticked = (await observed(press("Apply"))).context;
   assert.deepEqual(
-    [ticked.record, ticked.inputs],
+    [ticked.record?.map(({ names }) => ({ names })), ticked.inputs],
     [[{ names: ["Ada"] }, { names: ["Cy"] }], undefined],
   );
 
   await page.goto(`${page.url()}again`);
   await run(inRecord(on("type_text", "textbox", "Age", { text: "2" }), "Bo"));
   const { record, inputs } = (await observed(press("Apply"))).context;
-  assert.deepEqual(record, [{ names: ["Bo"] }]);
+  assert.deepEqual(
+    record?.map(({ names }) => names),
+    [["Bo"]],
+  );
   assert.deepEqual(inputs, [{ label: "Age", value: "2", kind: "text", edited: true, given: "1" }]);
 });
 

@@ -6,6 +6,7 @@ import { until } from "../support/until.ts";
 import {
   attempt,
   attemptGranted,
+  browserName,
   confineTo,
   GUARD_SETTINGS,
   host,
@@ -221,6 +222,17 @@ test("a tab that the browser has discarded is woken", async (t) => {
   const tab = (await host.call("discard", opened)) as number;
   t.after(() => host.call("closeTab", tab));
   assert.equal(await host.call("wakeTab", opened), tab);
+  const seen = (await host.call("observe", tab, on("click", "button", "Awake"))) as object;
+  assert.ok("context" in seen, JSON.stringify(seen));
+});
+
+test("a tab that Chromium has frozen is woken", { skip: browserName !== "chromium" }, async (t) => {
+  const site = await servePages(t, { "/": "<button>Awake</button>" });
+  const tab = (await host.call("openTab", site.origin)) as number;
+  t.after(() => host.call("closeTab", tab));
+  await host.call("freeze", tab);
+  await until(async () => ((await host.call("tabs", { frozen: true })) as unknown[]).length > 0);
+  assert.equal(await host.call("wakeTab", tab), tab);
   const seen = (await host.call("observe", tab, on("click", "button", "Awake"))) as object;
   assert.ok("context" in seen, JSON.stringify(seen));
 });
