@@ -9,16 +9,19 @@ import { childElements, isInline, isVisible, squeeze } from "./tree.ts";
 /** A text past this many characters is left out, so a grant that needs it does not hold. */
 const MOST_CHARACTERS = 20_000;
 
+/** It displays what the agent has chosen in it. */
+const STYLED_LIST = "[role=combobox]:not(select)";
+
 const isVisibleList = (at: Element): boolean => at.matches("select") && isVisible(at);
 
 function textsIn(record: Element, belongsElsewhere: (at: Element) => boolean): string[] {
   const isLeftOut = (at: Element): boolean =>
-    at !== record && (isCommand(at) || belongsElsewhere(at));
+    at !== record && (isCommand(at) || at.matches(STYLED_LIST) || belongsElsewhere(at));
   const texts = visibleText(record, isLeftOut).split("\n");
   // A label or a badge often shares its line with other text.
   function addParts(parent: Element): void {
     for (const child of childElements(parent)) {
-      if (belongsElsewhere(child)) continue;
+      if (belongsElsewhere(child) || child.matches(STYLED_LIST)) continue;
       if (isCommand(child)) {
         // A list counts with the option that the site gave, whatever the agent has chosen since.
         const lists = [child, ...child.querySelectorAll("select")].filter(isVisibleList);

@@ -840,6 +840,7 @@ card_AskValue = El plan dejó un valor abierto para que lo confirmes.
 card_AskFields = Esto envía valores que el plan no fija. Compruébalos antes de que salgan.
 card_AskRepeat = La misma acción ya se hizo y puede haber tenido efecto.
 card_AskAlso = El sitio dice que este cambio afecta a más de lo que indica el plan.
+card_AskRecords = El plan no podía nombrar sus registros, así que el agente ha elegido estos. Compruébalos antes de que se cambien.
 card_AskValues = Estos valores no podían conocerse al planificar. Compruébalos antes de que salgan.
 card_AskChange = «Planificar antes de actuar» está desactivado, así que confirmas cada cambio.
 card_EvidenceVoid = Ya no se cumple: { $arg0 }

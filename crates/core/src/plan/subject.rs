@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Tool;
+
 /// Something that the host observes, by its key in a grant's `context`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(inline))]
@@ -80,6 +82,15 @@ impl<'a> Key<'a> {
             Self::Argument(name) => format!("args.{name}"),
             Self::Context(subject) => format!("context.{}", subject.name()),
             Self::Field(label) => format!("enters.{label}"),
+        }
+    }
+
+    /// Whether its value is an address, a path or a command line, of which a part says nothing about where it leads.
+    pub(crate) fn is_place(self, tool: &Tool) -> bool {
+        match self {
+            Self::Argument(name) => tool.roles.contains_key(name),
+            Self::Context(subject) => matches!(subject, Subject::Url | Subject::Link),
+            Self::Field(_) => false,
         }
     }
 

@@ -199,18 +199,23 @@ impl Session {
             PendingQuestion::Lost(call) => (WaitingKind::Step, call, Some(&lost)),
             PendingQuestion::Values(rows) => {
                 let table = Table::of_values(rows, self.state().run.as_ref()?, words);
-                let lines = |row: &super::TableRow| {
-                    let line = |cell: &super::Cell| {
-                        format!("{}, {}: {}", row.record, cell.field, cell.to.replace('\n', "\n    "))
-                    };
-                    row.cells.iter().map(line).collect::<Vec<_>>()
-                };
+                let mut values = Vec::new();
+                for row in &table.rows {
+                    if row.cells.iter().all(|cell| !cell.editable) {
+                        values.push(format!("{}: {}", row.record, row.action));
+                    }
+                    for cell in &row.cells {
+                        values.push(format!("{}, {}: {}", row.record, cell.field, cell.to.replace('\n', "\n    ")));
+                    }
+                }
+                let has_only_records = rows.iter().all(|row| row.values.is_empty());
+                let reason = if has_only_records { Phrase::AskRecords } else { Phrase::AskValues };
                 return Some(Waiting {
                     question: *question,
                     kind: WaitingKind::Values,
                     subject: visible_line(&self.plan()?.title),
-                    values: table.rows.iter().flat_map(lines).collect(),
-                    reason: words.say(Phrase::AskValues, &[]),
+                    values,
+                    reason: words.say(reason, &[]),
                     table: Some(table),
                 });
             }

@@ -12,7 +12,7 @@ use crate::effect::PageEffect;
 use crate::gate::Attempt;
 use crate::mask::MASK;
 use crate::observed::PageRecord;
-use crate::plan::{Element, ExactCall, Grant, Ledger, Memory, Plan, Site, Step, web_address};
+use crate::plan::{Element, ExactCall, Grant, Ledger, Memory, Plan, Site, Step, Subject, web_address};
 use crate::state::{Author, CallRecord, Event, Impact, Outcome, Phase, RowStatus, Run, RunResult};
 use crate::{Call, Effect, Reason, Refusal, Role, Time, ToolKind};
 
@@ -63,7 +63,12 @@ impl Session {
         let mut charges = Vec::new();
         let mut charge = |attempt: &Attempt| {
             let mut grants = grants().chain(run.contract.grants_of(None));
-            let fit = grants.find_map(|(at, indexed)| gate.fit(attempt, &charged, at, indexed).ok())?;
+            let fit = grants.find_map(|(at, indexed)| {
+                // The journal does not hold what a record showed, and the call must count all the same.
+                let mut indexed = indexed.clone();
+                indexed.grant.context.remove(&Subject::RecordShows);
+                gate.fit(attempt, &charged, at, &indexed).ok()
+            })?;
             charged.charge(&fit.charge);
             charges.push(fit.charge);
             Some(())

@@ -26,7 +26,9 @@ impl Session {
                     "That name is never stored. Leave the row out, and the person confirms its call.".to_owned(),
                 );
             }
-            if !given.insert(key(row)) || run.values.contains_key(&key(row)) || run.rows.is_settled(row) {
+            // A record may be picked once for each grant, which the search for its grant sees to.
+            let has_had_values = !values.is_empty() && (run.values.contains_key(&key(row)) || run.rows.is_settled(row));
+            if !given.insert(key(row)) || has_had_values {
                 return malformed(format!("The row {row:?} has had its values already. Leave it out."));
             }
             if run.grant_for_values(row, values).is_none() {

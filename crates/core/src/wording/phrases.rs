@@ -380,6 +380,7 @@ phrases! {
     AskFields = "This sends values that the plan does not fix. Check them before they go.",
     AskRepeat = "The same call was made before, and may have had its effect.",
     AskAlso = "The site says that more goes with this change than the plan lists.",
+    AskRecords = "The plan could not name its records, so the agent has picked these. Check them before they are changed.",
     AskValues = "These values could not be known when planning. Check them before they go.",
     AskChange = "Plan before Act is off, so you confirm each change.",
     EvidenceVoid = "No longer holds: {0}",

@@ -81,6 +81,11 @@ impl Run {
         }
         self.rows.strike_out(&earlier.contract.planned_rows(), &self.contract.planned_rows());
         (self.values, self.undelivered, self.delivered) = (earlier.values, earlier.undelivered, earlier.delivered);
+        self.picked_records = earlier.picked_records.renumbered(|old| {
+            let new = predecessors.iter().position(|found| *found == Some(old))?;
+            let is_unchanged = self.contract.grants.get(new)?.grant == earlier.contract.grants.get(old)?.grant;
+            is_unchanged.then_some(new)
+        });
         self.rows.lost_mut().for_each(|pending| *pending = moved(pending.clone()));
         self.seed_memory();
         self.renew_changed_rows(&earlier.contract);

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::Run;
+use super::picked_records::PickStatus;
 use crate::contract::Charge;
 use crate::mask;
 use crate::observed::PageRecord;
@@ -37,18 +38,23 @@ impl Run {
 
     fn numbered_grant_for_values(&self, row: &str, values: &BTreeMap<String, String>) -> Option<(usize, &Grant)> {
         let is_planned = self.rows.is_planned(row);
-        self.live_grants().map(|(at, indexed)| (at, &indexed.grant)).find(|(_, grant)| {
+        self.live_grants().map(|(at, indexed)| (at, &indexed.grant)).find(|(at, grant)| {
             let is_its_own = grant.row.as_ref().map_or(!is_planned, |own| key(own) == key(row));
             let leaves_something_open = !values.is_empty() || grant.leaves_records_open();
-            is_its_own && leaves_something_open && grant.open_labels().into_iter().eq(values.keys())
+            let was_asked = self.picked_records.has(*at, row);
+            is_its_own && leaves_something_open && !was_asked && grant.open_labels().into_iter().eq(values.keys())
         })
     }
 
     /// Whether the person has confirmed each of these records for the grant at `at`, and none is changed yet.
     pub(crate) fn has_confirmed_records(&self, at: usize, records: &[PageRecord]) -> bool {
-        let mut unused = self.confirmed_records.clone();
-        // Records may share a name, and one confirmation is for one record.
-        !records.is_empty() && records.iter().all(|record| take_confirmation(&mut unused, at, record))
+        let mut unused = self.picked_records.clone();
+        let under_way =
+            self.pending_calls.values().filter(|call| call.charges().any(|charge| charge.grant_index == at));
+        for record in under_way.flat_map(|pending| &pending.call.context.record) {
+            unused.use_for(at, record);
+        }
+        !records.is_empty() && records.iter().all(|record| unused.use_for(at, record))
     }
 
     pub(crate) fn confirmed_value(&self, grant: &Grant, records: &[PageRecord], label: &str) -> Option<&str> {
@@ -69,7 +75,7 @@ impl Run {
         let charges: Vec<_> = charges.collect();
         for charge in &charges {
             for record in records {
-                take_confirmation(&mut self.confirmed_records, charge.grant_index, record);
+                self.picked_records.use_for(charge.grant_index, record);
             }
         }
         let mut grants = charges
@@ -87,10 +93,16 @@ impl Run {
     }
 
     pub(in crate::state) fn confirm_values(&mut self, proposed: &[RowValues], kept: Vec<RowValues>) {
-        for RowValues { row, values } in kept {
-            if let Some((at, _)) = self.numbered_grant_for_values(&row, &values) {
-                self.confirmed_records.push((at, row.clone()));
+        for RowValues { row, values } in proposed {
+            let grant = self.numbered_grant_for_values(row, values);
+            if let Some((at, _)) = grant.filter(|(_, grant)| grant.leaves_records_open()) {
+                let is_kept = kept.iter().any(|found| found.row == *row);
+                self.picked_records.add(at, row, if is_kept { PickStatus::Confirmed } else { PickStatus::Unticked });
+                // An answer about another grant says nothing of this one.
+                self.values.remove(&key(row));
             }
+        }
+        for RowValues { row, values } in kept {
             self.values.insert(key(&row), values);
         }
         for RowValues { row, .. } in proposed {
@@ -99,10 +111,4 @@ impl Run {
             }
         }
     }
-}
-
-/// Says whether there was one for this record.
-fn take_confirmation(confirmed: &mut Vec<(usize, String)>, grant_index: usize, record: &PageRecord) -> bool {
-    let found = confirmed.iter().position(|(at, name)| *at == grant_index && record.is_named(name));
-    found.map(|position| confirmed.remove(position)).is_some()
 }

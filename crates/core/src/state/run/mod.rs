@@ -3,6 +3,7 @@
 mod carrying;
 mod confirmed;
 mod pending_calls;
+mod picked_records;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,6 +12,7 @@ use url::Url;
 
 pub use self::confirmed::RowValues;
 pub(crate) use self::pending_calls::PendingCall;
+use self::picked_records::PickedRecords;
 use crate::contract::{Charge, Contract, GrantUsage, IndexedGrant, Source};
 use crate::plan::{Check, Site};
 use crate::state::{Approver, Binding, Called, Cause, Fact, Row, RowStatus, Rows};
@@ -42,8 +44,7 @@ pub(crate) struct Run {
     possibly_applied: BTreeMap<u64, Call>,
     /// The values that the person confirmed in this run, by the key of their row.
     pub(crate) values: BTreeMap<String, BTreeMap<String, String>>,
-    /// The records that the person confirmed for a grant that left them open: its place, and their name.
-    pub(super) confirmed_records: Vec<(usize, String)>,
+    picked_records: PickedRecords,
     /// Changes that the server refused, or whose answer was lost, by entry.
     undelivered: BTreeSet<u64>,
     /// Whether a change was accepted, or may have been.
@@ -102,7 +103,7 @@ impl Run {
             failed: Vec::new(),
             possibly_applied: BTreeMap::new(),
             values: BTreeMap::new(),
-            confirmed_records: Vec::new(),
+            picked_records: PickedRecords::default(),
             undelivered: BTreeSet::new(),
             delivered: false,
             workspace_changed: 0,
@@ -208,12 +209,12 @@ impl Run {
 
     /// Whether the person's answers let it do more than its card shows.
     pub(crate) fn has_confirmations(&self) -> bool {
-        !self.values.is_empty() || !self.confirmed_sites.is_empty()
+        !self.values.is_empty() || self.picked_records != PickedRecords::default() || !self.confirmed_sites.is_empty()
     }
 
     pub(super) fn forget_confirmations(&mut self) {
         self.values.clear();
-        self.confirmed_records.clear();
+        self.picked_records = PickedRecords::default();
         self.confirmed_sites.clear();
     }
 

@@ -32,7 +32,7 @@ impl PendingCall {
         }
     }
 
-    fn charges(&self) -> impl Iterator<Item = &Charge> {
+    pub(super) fn charges(&self) -> impl Iterator<Item = &Charge> {
         self.shares.iter().filter_map(|share| share.charge.as_ref())
     }
 
