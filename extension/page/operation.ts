@@ -11,6 +11,7 @@ export interface Operation {
   link?: string | undefined;
   /** Its arguments hold a password or card value. */
   secret?: boolean;
+  /** The field that it changes, and the value that the page must then keep. */
   fill?: Fill;
   key?: KeyKind;
   submits?: Submission | undefined;

@@ -175,6 +175,34 @@ usuallyInChromium("values that were not known are confirmed as one table", async
   assert.deepEqual(saved, ["Blue mug price=11.50"]);
 });
 
+test("records that the plan could not name are confirmed as one table", async (t) => {
+  const world = await World.start(t);
+  const { origin, saved } = await shop(t);
+  const rows = ["Blue mug", "Red mug"].map((row) => ({ row, values: {} }));
+  const moves = [
+    call("propose_values", { rows }),
+    call("navigate", { url: `${origin}/mugs/0` }),
+    ...click("Save"),
+    call("step_done", { step: "1", note: "" }),
+    finish,
+  ];
+  await world.useModel(agent([], moves));
+  await world.tab.goto(origin);
+  const { panel } = world;
+  const context = { control: { equals: "Save" }, record: "ask" };
+  await panel.paste(
+    plan(origin, { allow: [{ tool: "click", max_calls: 5, context, enters: {} }] }),
+  );
+  await panel.shows("Records that you confirm during the run");
+  await panel.press("Approve");
+  await panel.shows("Change these records?", ".waiting");
+  await panel.press("Red mug");
+  await panel.inspect("table-records");
+  await panel.press("Confirm");
+  await panel.reaches("Partly done");
+  assert.deepEqual(saved, ["Blue mug price=9.00"]);
+});
+
 usuallyInChromium("the report is the table, with what the server answered", async (world, t) => {
   const { origin, saved } = await shop(t, "Red mug");
   await world.tab.goto(origin);

@@ -448,6 +448,7 @@ edits_stay_behind = تحديداتك وقيمك في الجدول تخص هذه 
 edits_left_behind = تعديلاتك على جدول سابق ليست في هذه النسخة
 was_unticked = { $arg0 }: أُلغي تحديده
 was_typed = { $arg0 }، { $arg1 }: { $arg2 }
+confirm_records = هل تُغيَّر هذه السجلات؟
 confirm_values = هل تُستخدم هذه القيم؟
 report_other_changes = تغييرات أخرى أُجريت ({ $arg0 })
 looking = ما يطّلع عليه

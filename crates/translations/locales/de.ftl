@@ -446,6 +446,7 @@ edits_stay_behind = Deine Auswahl und deine Werte in der Tabelle gehören zu die
 edits_left_behind = Deine Änderungen an einer früheren Tabelle fehlen in dieser Fassung
 was_unticked = { $arg0 }: abgewählt
 was_typed = { $arg0 }, { $arg1 }: { $arg2 }
+confirm_records = Diese Datensätze ändern?
 confirm_values = Diese Werte verwenden?
 report_other_changes = Weitere Änderungen ({ $arg0 })
 looking = Was es sich ansieht

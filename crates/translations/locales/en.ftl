@@ -439,6 +439,7 @@ edits_stay_behind = Your ticks and values in the table belong to this revision. 
 edits_left_behind = Your edits to an earlier table are not in this revision
 was_unticked = { $arg0 }: unticked
 was_typed = { $arg0 }, { $arg1 }: { $arg2 }
+confirm_records = Change these records?
 confirm_values = Use these values?
 report_other_changes = Other changes made ({ $arg0 })
 looking = What it is looking at

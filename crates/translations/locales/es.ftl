@@ -454,6 +454,7 @@ edits_stay_behind = Tus marcas y valores de la tabla pertenecen a esta revisión
 edits_left_behind = Tus cambios en una tabla anterior no están en esta revisión
 was_unticked = { $arg0 }: desmarcada
 was_typed = { $arg0 }, { $arg1 }: { $arg2 }
+confirm_records = ¿Cambiar estos registros?
 confirm_values = ¿Usar estos valores?
 report_other_changes = Otros cambios hechos ({ $arg0 })
 looking = Lo que está mirando

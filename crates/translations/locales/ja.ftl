@@ -438,6 +438,7 @@ edits_stay_behind = 表での選択と入力値はこの版のものです。新
 edits_left_behind = 以前の表での編集はこの版に含まれていません
 was_unticked = { $arg0 }: 選択を解除
 was_typed = { $arg0 }、{ $arg1 }: { $arg2 }
+confirm_records = これらのレコードを変更しますか？
 confirm_values = この値を使いますか？
 report_other_changes = そのほかの変更（{ $arg0 }）
 looking = 確認している内容

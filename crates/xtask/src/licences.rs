@@ -22,7 +22,9 @@ pub(crate) fn write(project: &Project, folder: &Path, libraries: Vec<Library>) -
     for (library, texts) in &libraries {
         for text in texts {
             let names = users.entry(text.trim()).or_default();
-            names.extend((!names.contains(&library.as_str())).then_some(library.as_str()));
+            if !names.contains(&library.as_str()) {
+                names.push(library.as_str());
+            }
         }
     }
     let mut notices = "Countersign includes these libraries, under these terms.\n".to_owned();

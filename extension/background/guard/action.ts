@@ -2,6 +2,7 @@
 import { numberedWords } from "../../hook/matching.ts";
 import type { ActRequest, Exchange, Traffic } from "../../page/messages.ts";
 import type { Mark } from "../../page/protocol.ts";
+import tools from "../../tools.json";
 import { webAddress } from "../fence.ts";
 import { sleep, until } from "../lifetime.ts";
 import { type Frame, glance, TOP } from "../script.ts";
@@ -28,7 +29,7 @@ const TIMERS_MS = 10_000;
 const QUIET_MS = 200;
 const POLL_MS = 50;
 const MOVES = ["navigate", "go_back"];
-export const FILLS = ["type_text", "select_option", "set_checked"];
+export const FILLS = tools.filter(({ kind }) => kind === "fill").map(({ name }) => name);
 /** Most fills send nothing. One that waits longer than this to save itself does so on a timer. */
 const FILL_SEND_MS = 1000;
 /** No later grant waits for these. */

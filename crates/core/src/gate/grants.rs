@@ -231,7 +231,7 @@ impl Gate<'_> {
             (_, None | Some(Value::Null)) => return Err(Miss::Missing(key)),
             (None, Some(_)) if *limit == Limit::Ask => fit.question = Some(Reason::ConfirmValue),
             (None, Some(_)) => {}
-            (Some(Rule::Contains(_)), Some(_)) if key.is_place(attempt.tool) => return Err(Miss::Outside(key)),
+            (Some(rule), Some(_)) if rule.is_loose() && key.is_place(attempt.tool) => return Err(Miss::Outside(key)),
             (Some(Rule::Range(range)), Some(_)) => {
                 let amount = attempt.amount(key).filter(|amount| range.contains(*amount)).ok_or(Miss::Outside(key))?;
                 fit.charge.amounts.insert(key.tally(), amount);

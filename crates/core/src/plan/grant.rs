@@ -144,7 +144,9 @@ impl Grant {
 
     /// Only a grant that says which control it means lets a change be sent.
     pub(crate) fn names_control(&self) -> bool {
-        self.context.get(&Subject::Control).is_some_and(|limit| *limit != Limit::Any)
+        self.context
+            .get(&Subject::Control)
+            .is_some_and(|limit| *limit != Limit::Any && !limit.rule().is_some_and(Rule::is_loose))
     }
 
     /// The fields whose values the person confirms.

@@ -20,10 +20,12 @@ impl Plan {
                 let objection = match limit.rule() {
                     Some(Rule::Path(glob)) => check_glob(glob).err().map(|objection| objection.to_string()),
                     Some(Rule::Command(start)) => check_words(start).err().map(|objection| objection.to_string()),
-                    Some(Rule::Contains(_)) if tools.get(&grant.tool).is_some_and(|tool| key.is_place(tool)) => Some(
-                        "contains is not for an address, a path or a command; use url_prefix, path or command"
-                            .to_owned(),
-                    ),
+                    Some(rule) if rule.is_loose() && tools.get(&grant.tool).is_some_and(|tool| key.is_place(tool)) => {
+                        Some(
+                            "it is too loose for an address, a path or a command; use url_prefix, path or command"
+                                .to_owned(),
+                        )
+                    }
                     Some(Rule::OneOf(values)) if values.is_empty() => Some("one_of lists nothing".to_owned()),
                     Some(Rule::Range(range)) if range.max.is_some_and(|max| max < range.min.unwrap_or_default()) => {
                         Some("max is below min, which is 0 when left out".to_owned())

@@ -29,7 +29,7 @@ pub(super) fn warnings(contract: &Contract, words: &Words, scope: &Scope, said: 
         }
         let unlimited = |(key, limit): &(Key, &Limit)| {
             let boundless = matches!(limit.rule(), Some(Rule::Range(Range { max: None, total: None, .. })));
-            (**limit == Limit::Any || boundless) && is_target(*key, tool)
+            (**limit == Limit::Any || boundless || limit.rule().is_some_and(Rule::is_loose)) && is_target(*key, tool)
         };
         for (key, _) in indexed.grant.limits().filter(unlimited) {
             found.insert((NoteKind::Unlimited, words.say(Phrase::WarnUnlimited, &[&name, &visible_line(key.name())])));

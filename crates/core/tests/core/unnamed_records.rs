@@ -94,7 +94,13 @@ fn a_part_of_an_address_does_not_lift_the_plans_sites() {
     let mut desk = Desk::shop(&[grant("Ship", json!({"url": {"contains": "shop.example"}}))]);
     let elsewhere = with(button("Ship", &["Order 1"]), json!({"url": "https://other.example/?shop.example"}));
     assert_eq!(desk.click(&elsewhere, answered(200)), "outside-limit");
-    assert!(desk.card().lints.iter().any(|lint| lint.text.contains("contains is not for an address")));
+    assert!(desk.card().lints.iter().any(|lint| lint.text.contains("too loose for an address")));
+}
+
+#[test]
+fn a_part_of_a_name_names_no_control() {
+    let mut desk = Desk::shop(&[grant("", json!({"control": {"contains": "e"}}))]);
+    assert_eq!(desk.click(&button("Delete account", &["Ada"]), answered(200)), "unnamed-control");
 }
 
 #[test]

@@ -102,11 +102,13 @@ fn ApproveAmendment(session: OpenSession, revision: String, approves_one_run: bo
 #[component]
 fn ConfirmValues(session: OpenSession, question: u64, reason: String, table: Table) -> impl IntoView {
     let edits = EditsSignal::new(session.value_edits, question.to_string());
+    let has_open_values = table.rows.iter().flat_map(|row| &row.cells).any(|cell| cell.editable);
+    let title = if has_open_values { t("confirm_values") } else { t("confirm_records") };
     let table = Signal::stored(table);
     let is_nothing_ticked = Memo::new(move |_| edits.with(|edits| edits.count_ticked(&table.read().rows) == 0));
     let confirm = move || session.send(Command::ConfirmValues { question, edits: edits.with(|edits| edits.to_send()) });
     view! {
-        <Sheet class="card waiting values-question" title=t("confirm_values")>
+        <Sheet class="card waiting values-question" title>
             <Paragraph class="muted" text=reason />
             <ChangeTable table edits=Some(edits) />
             <div class="buttons">

@@ -88,6 +88,23 @@ impl Limit {
 }
 
 impl Rule {
+    /// Whether it leaves most of a text open. Such a limit names no control, never holds for an address, a path or a
+    /// command line, and counts as no limit on what a call acts on.
+    pub(crate) fn is_loose(&self) -> bool {
+        match self {
+            Self::Contains(_) => true,
+            Self::Equals(_)
+            | Self::OneOf(_)
+            | Self::StartsWith(_)
+            | Self::Named(_)
+            | Self::Site(_)
+            | Self::UrlPrefix(_)
+            | Self::Path(_)
+            | Self::Command(_)
+            | Self::Range(_) => false,
+        }
+    }
+
     /// Whether one value is allowed.
     pub(crate) fn holds(&self, value: &Value, scope: &Scope) -> bool {
         match (self, value) {
