@@ -53,6 +53,8 @@ test("everything stored in format 1 opens whole, and its paused run goes on", as
   await panel.press("New");
   assert.equal(await panel.value("Your request"), "An unsent request");
   assert.equal(await panel.text(".switch :has(> :checked)"), "Ask");
+  // It is drawn once the worker has answered.
+  await panel.page.waitForSelector("details textarea");
   assert.equal(await panel.page.$eval("details textarea", (box) => box.value), "# An unsent plan");
 
   await panel.press("Settings");
