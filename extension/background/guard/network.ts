@@ -10,7 +10,10 @@ import type { TabGroup } from "./state.ts";
 export const NO_TAB = -1;
 export const EVERY_REQUEST = { urls: ["http://*/*", "https://*/*"] };
 
-/** The codes by which Chromium and Firefox say that a rule stopped a request. Nothing else tells that it never left. */
+/**
+ * The codes by which Chromium and Firefox say that a rule stopped a request. With any other code it counts as possibly
+ * sent. Going by a missing `onSendHeaders` event instead would be unsafe: one lost event, and a change is made twice.
+ */
 const BLOCKED = ["net::ERR_BLOCKED_BY_CLIENT", "NS_ERROR_ABORT"];
 /** After these the request is sent again, so it has yet to be answered. */
 const RESENDING = [307, 308];
