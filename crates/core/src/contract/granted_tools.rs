@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{IndexedGrant, is_per_item};
 use crate::Tool;
-use crate::plan::{Limit, Plan};
+use crate::plan::Plan;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct GrantedTools {
@@ -31,7 +31,7 @@ impl GrantedTools {
             tools.leaves_records |= grant.leaves_records_open();
             tools.has_rows |= grant.row.is_some();
             tools.changes_files |= grant.is_for_files();
-            tools.leaves_values |= grant.entered().any(|(_, limit)| *limit == Limit::Ask);
+            tools.leaves_values |= !grant.open_labels().is_empty();
         }
         tools
     }
