@@ -121,7 +121,7 @@ impl BarState {
             Phase::Planning if !self.has_error && !self.has_draft => buttons(&[EditRequest, BackToPlan, stop]),
             Phase::Planning if self.shows(BackToPlan) => buttons(&[EditRequest, BackToPlan, cancel]),
             Phase::Planning => buttons(&[EditRequest, Edit, cancel]),
-            Phase::Stale => with_links(&[ClonePlan, cancel], &[AskOrReject]),
+            Phase::Stale => with_links(&[ClonePlan, Edit, cancel], &[AskOrReject]),
             Phase::Scheduled => with_links(&[RunNow, Pause, Edit, stop], &[AskForChanges, Revoke]),
             Phase::Running | Phase::Waiting => with_links(&[Pause, stop], &[Revoke]),
             Phase::Paused | Phase::Stalled => with_links(&[Resume, ReviewAgain, Edit, stop], &[AskForChanges, Revoke]),
@@ -207,6 +207,12 @@ mod tests {
         assert_eq!(proposal.layout().buttons, [Approve, Edit, Cancel]);
         assert!(proposal.can_approve());
         assert!(!BarState { is_nothing_ticked: true, ..proposal }.can_approve());
+    }
+
+    #[test]
+    fn a_stale_plan_can_be_edited() {
+        let stale = state(Phase::Stale, &[Control::Edit, Control::Clone, Control::Cancel]);
+        assert_eq!(stale.layout().buttons, [ClonePlan, Edit, Cancel]);
     }
 
     #[test]
