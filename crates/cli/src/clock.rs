@@ -15,7 +15,7 @@ pub(crate) fn zone() -> String {
 
 /// For a person: `2027-03-14 07:00 WET`.
 pub(crate) fn local(time: i64) -> String {
-    let zone = countersign_zones::named(&zone()).unwrap_or(TimeZone::UTC);
+    let zone = TimeZone::get(&zone()).unwrap_or(TimeZone::UTC);
     instant(time).to_zoned_datetime(zone).strftime("%F %R %Z").to_string()
 }
 

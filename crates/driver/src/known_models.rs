@@ -1,6 +1,6 @@
 //! What was learnt about models' servers, for later sessions to start from. It is only a cache.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use countersign_core::{Time, json};
 use countersign_models::Quirks;
@@ -12,7 +12,7 @@ const TRUSTED_SECONDS: u64 = 24 * 60 * 60;
 #[derive(Default)]
 pub(crate) struct KnownModels {
     /// By the digest of the address and the model's name, since an address can hold a secret.
-    learnt: BTreeMap<String, Learnt>,
+    learnt: HashMap<String, Learnt>,
     has_changed: bool,
 }
 

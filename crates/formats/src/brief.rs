@@ -68,7 +68,7 @@ fn states(outline: &Outline, roles: &[Role]) -> bool {
         !line.is_heading() && line.kind != Kind::Blank && !line.text.starts_with("<!--") && !words(line.text).is_empty()
     };
     let is_under = |at| outline.headings_over(at).any(|(_, heading)| roles.contains(&heading.role));
-    outline.front_matter.iter().any(|entry| is_named(entry.key, &entry.text()))
+    outline.front_matter.iter().any(|entry| is_named(&entry.key, &entry.text()))
         || outline
             .all()
             .filter(|(_, line)| says(line))

@@ -114,9 +114,9 @@ impl PlanDraft {
         }
         for draft in self.steps.iter_mut().filter(|draft| !draft.depends_on.is_empty()) {
             let named: Option<Vec<_>> = draft.depends_on.iter().map(|text| dependencies(text, &ids)).collect();
-            let named = named.map(|named| named.into_iter().flatten().collect::<BTreeSet<_>>());
+            let named = named.map(|named| named.into_iter().flatten().cloned().collect::<BTreeSet<_>>());
             draft.step.after =
-                named.filter(|named| !named.contains(&draft.step.id)).map(|named| named.into_iter().cloned().collect());
+                named.filter(|named| !named.contains(&draft.step.id)).map(|named| named.into_iter().collect());
             if draft.step.after.is_none() {
                 let id = shorten(&draft.step.id, 40);
                 self.notes

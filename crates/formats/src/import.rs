@@ -134,7 +134,7 @@ fn is_document(text: &str, has_reasoning: bool) -> bool {
     let body = unfenced(text);
     let outline = Outline::of_start(body.as_deref().unwrap_or(text));
     let first = outline.lines.iter().find(|line| line.kind != Kind::Blank && !line.text.starts_with("<!--"));
-    let opens_as_one = !outline.front_matter.is_empty() || first.is_some_and(|line| line.is_marked_heading());
+    let opens_as_one = outline.has_front_matter() || first.is_some_and(|line| line.is_marked_heading());
     let has_headings = outline.lines.iter().filter(|line| line.is_marked_heading()).count() >= 3;
     let is_tag = |text: &str| match blank_reasoning(text) {
         Ok(left) => left.len() < text.len() && (left.is_empty() || text.starts_with(['<', '[', '◁'])),

@@ -1,6 +1,6 @@
 //! From a place in a plan, such as `steps[2].allow[0]`, to the line of the file that it came from.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use countersign_core::Problem;
 use countersign_core::text::shorten;
@@ -12,7 +12,7 @@ const MAX_DEPTH: usize = 6;
 const MAX_KEY_BYTES: usize = 32;
 
 #[derive(Default)]
-pub(crate) struct Places(BTreeMap<String, u32>);
+pub(crate) struct Places(HashMap<String, u32>);
 
 impl Places {
     pub(crate) fn insert(&mut self, place: String, line: u32) {

@@ -122,6 +122,57 @@ fn cursor_todos_are_the_steps() {
 }
 
 #[test]
+fn a_value_on_one_line_of_front_matter_means_what_was_typed() {
+    let titles = [
+        ("Plan: part 2", "Plan: part 2"),
+        ("Fix #12 today", "Fix #12 today"),
+        ("[WIP] Move house", "[WIP] Move house"),
+        ("'Tis done", "'Tis done"),
+        ("&c !now", "&c !now"),
+        ("0033", "0033"),
+        (r#""Tidy C:\docs \"now\"""#, r#"Tidy C:\docs "now""#),
+        (r#""Caf\u00e9" # a comment"#, "Café"),
+    ];
+    for (typed, meant) in titles {
+        assert_eq!(plan(&format!("---\ntitle: {typed}\n---\n## Steps\n1. Dig")).title, meant);
+        let todo = format!("---\ntodos: # two\n- id: a\n  content: {typed}\n- id: b\n  content: Sow\n---\n");
+        assert_eq!(steps(&todo), format!("a {meant}; b Sow"));
+    }
+}
+
+#[test]
+fn todos_may_be_written_in_any_style_of_yaml() {
+    let styles = [
+        "todos: [{id: a, content: \"Dig, then rake\"}, {id: b, content: Sow, dependencies: [a]}]",
+        "todos: [\n  {id: a, content: 'Dig, then rake'},\n  {id: b, content: Sow,\n   dependencies: [a]}\n  ]",
+        "todos:\n\t- id: a\n\t\tcontent: Dig, then rake\n\t- id: b\n\t\tcontent: Sow\n\t\tdependencies: [a]",
+        "todos:\n  -\n    id: a\n    content: |\n      Dig, then rake\n\n  # next\n  - id: b\n    content: Sow\n    dependencies:\n    - a",
+    ];
+    for style in styles {
+        let text = format!("---\n{style}\n---\n");
+        assert_eq!(steps(&text), "a Dig, then rake; b Sow", "{style}");
+        assert_eq!(plan(&text).steps[1].after, Some(vec!["a".to_owned()]), "{style}");
+    }
+    assert_eq!(steps("---\ntodos: [\"Dig, rake\", 'Sow, water']\n---\n"), "1 Dig, rake; 2 Sow, water");
+}
+
+#[test]
+fn a_block_of_text_in_front_matter_gets_no_quotes() {
+    let plan = plan("---\noverview: |\n  Note: a: b\n  - c #1\nowner: Ada: #1\ntags:\n  - x\n---\n## Steps\n1. Dig");
+    assert_eq!(plan.goal, "Note: a: b\n- c #1");
+    assert_eq!(plan.context, "owner: Ada: #1\ntags:\n  - x");
+}
+
+#[test]
+fn front_matter_that_is_not_yaml_is_refused_with_its_line() {
+    let error = import(b"\n---\ntodos:\n  - id: a\n content: Dig\n---\n## Steps\n1. Other").unwrap_err();
+    assert_eq!(error.line, Some(5));
+    assert!(error.to_string().contains("the front matter is not valid YAML"), "{error}");
+    let deep = format!("---\ntodos:\n  {}\n---\n", "[".repeat(100_000));
+    assert_eq!(import(deep.as_bytes()).unwrap_err().line, Some(3));
+}
+
+#[test]
 fn tool_names_grant_nothing() {
     let pi = plan(
         "---\nid: PLAN-0000abcd\ntitle: \"Bill\"\nstatus: approved\n---\n## Steps\n1. Mail it (twice) (mail: send now → a (b))",

@@ -7,9 +7,8 @@ use crate::setup::Browser;
 use crate::{extension, hosts, program, setup};
 
 /// The crates whose tests need neither a built component nor a browser.
-const UNIT_TESTED: [&str; 11] = [
+const UNIT_TESTED: [&str; 10] = [
     "countersign-scope",
-    "countersign-zones",
     "countersign-core",
     "countersign-formats",
     "countersign-models",

@@ -8,6 +8,9 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result, bail, ensure};
 
 pub(crate) const WASM: &str = "wasm32-unknown-unknown";
+/// These keep the component under its limit of 3 MB. Most of the saving is in the code that moves structs.
+const SMALLER_CODE: [&str; 3] =
+    ["-Ctarget-feature=+simd128", "-Cllvm-args=-max-store-memcpy=2", "-Cllvm-args=-inline-call-penalty=10"];
 
 pub(crate) struct Project {
     pub(crate) root: PathBuf,
@@ -81,7 +84,8 @@ impl Project {
         if !quick {
             // Panic messages would otherwise carry the builder's home folder.
             let home = std::env::var("HOME").unwrap_or_else(|_| "/home".to_owned());
-            cargo.env("CARGO_ENCODED_RUSTFLAGS", format!("--remap-path-prefix={home}=~"));
+            let hide_home = format!("--remap-path-prefix={home}=~");
+            cargo.env("CARGO_ENCODED_RUSTFLAGS", [&SMALLER_CODE[..], &[&hide_home]].concat().join("\x1f"));
         }
         self.run(&format!("Building {package}"), &mut cargo)?;
         Ok(self.target.join(WASM).join(profile).join(package.replace('-', "_")).with_extension("wasm"))
@@ -103,6 +107,9 @@ impl Project {
                     "--low-memory-unused",
                     "--zero-filled-memory",
                     "-Oz",
+                    "--flatten",
+                    "--rereloop",
+                    "-Oz",
                     "--reorder-functions",
                     "--strip-debug",
                     "--strip-producers",
@@ -111,7 +118,7 @@ impl Project {
                 .arg("-o")
                 .arg(&after);
             shrink.args(
-                ["bulk-memory", "multivalue", "nontrapping-float-to-int", "reference-types", "sign-ext"]
+                ["bulk-memory", "multivalue", "nontrapping-float-to-int", "reference-types", "sign-ext", "simd"]
                     .map(|feature| format!("--enable-{feature}")),
             );
             self.run(&format!("Shrinking {}", name.display()), &mut shrink)?;

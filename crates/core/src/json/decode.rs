@@ -1,17 +1,59 @@
-//! Makes serde_json stricter in one way: a struct is read only from an object.
+//! Hands a JSON value to serde, as serde_json does, with two differences.
 //!
-//! By itself it also reads one from a list, by position, so `["click"]` would pass for a grant.
+//! A struct is read only from an object. serde_json also reads one from a list, by position, so `["click"]` would pass
+//! for a grant. And an error comes with its place, such as `steps[0].allow`.
 
-use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
-use serde::de::{Deserializer, Error as _, Expected, IntoDeserializer, Unexpected, Visitor};
-use serde_json::{Error, Map, Value};
+use std::cell::RefCell;
+use std::iter::Enumerate;
+use std::slice;
 
-pub(super) struct ObjectsOnly<'a>(pub(super) &'a Value);
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{
+    DeserializeOwned, DeserializeSeed, Deserializer, Error as _, Expected, IntoDeserializer as _, MapAccess, SeqAccess,
+    Unexpected, Visitor,
+};
+use serde_json::{Error, Map, Value, map};
 
-impl ObjectsOnly<'_> {
+use crate::Problem;
+
+/// A value as a typed one. The problem gives the place of whatever does not fit.
+pub fn decode<T: DeserializeOwned>(value: Value) -> Result<T, Problem> {
+    let place = ErrorPlace::default();
+    T::deserialize(Reader { value: &value, place: &place }).map_err(|error| place.problem(&error))
+}
+
+/// It grows from the inside out, as an error passes through the lists and objects around it.
+#[derive(Default)]
+struct ErrorPlace(RefCell<String>);
+
+impl ErrorPlace {
+    fn add_key(&self, key: &str) {
+        self.0.replace_with(|inside| format!(".{key}{inside}"));
+    }
+
+    fn add_index(&self, index: usize) {
+        self.0.replace_with(|inside| format!("[{index}]{inside}"));
+    }
+
+    fn problem(&self, error: &Error) -> Problem {
+        let place = self.0.borrow();
+        Problem::new(place.strip_prefix('.').unwrap_or(&place), error.to_string())
+    }
+}
+
+struct Reader<'a> {
+    value: &'a Value,
+    place: &'a ErrorPlace,
+}
+
+impl<'a> Reader<'a> {
+    fn members(&self, object: &'a Map<String, Value>) -> Members<'a> {
+        Members { rest: object.iter(), current: None, place: self.place }
+    }
+
     /// It names what was found in JSON's words, and not in Rust's.
     fn wrong_type(&self, expected: &dyn Expected) -> Error {
-        let found = match self.0 {
+        let found = match self.value {
             Value::Null => Unexpected::Other("null"),
             Value::Bool(flag) => Unexpected::Bool(*flag),
             Value::Number(_) => Unexpected::Other("a number"),
@@ -23,55 +65,49 @@ impl ObjectsOnly<'_> {
     }
 }
 
-fn members(
-    object: &Map<String, Value>,
-) -> MapDeserializer<'_, impl Iterator<Item = (Key<'_>, ObjectsOnly<'_>)>, Error> {
-    MapDeserializer::new(object.iter().map(|(key, value)| (Key(key), ObjectsOnly(value))))
-}
-
-impl<'a> Deserializer<'a> for ObjectsOnly<'a> {
+impl<'a> Deserializer<'a> for Reader<'a> {
     type Error = Error;
 
     fn deserialize_struct<V: Visitor<'a>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, Error> {
-        match self.0 {
-            Value::Object(object) => visitor.visit_map(members(object)),
+        match self.value {
+            Value::Object(object) => visitor.visit_map(self.members(object)),
             _ => Err(self.wrong_type(&"an object")),
         }
     }
 
     fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
-        match self.0 {
-            Value::Object(object) => visitor.visit_map(members(object)),
+        match self.value {
+            Value::Object(object) => visitor.visit_map(self.members(object)),
             _ => Err(self.wrong_type(&visitor)),
         }
     }
 
     fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
-        match self.0 {
-            Value::Array(items) => visitor.visit_seq(SeqDeserializer::new(items.iter().map(ObjectsOnly))),
+        match self.value {
+            Value::Array(items) => visitor.visit_seq(Items { rest: items.iter().enumerate(), place: self.place }),
             _ => Err(self.wrong_type(&visitor)),
         }
     }
 
     fn deserialize_string<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
-        match self.0 {
+        match self.value {
             Value::String(text) => visitor.visit_str(text),
             _ => Err(self.wrong_type(&visitor)),
         }
     }
 
     fn deserialize_enum<V: Visitor<'a>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, Error> {
-        match self.0 {
+        match self.value {
             Value::String(name) => visitor.visit_enum(name.as_str().into_deserializer()),
             Value::Object(object) if object.len() == 1 => {
-                visitor.visit_enum(MapAccessDeserializer::new(members(object)))
+                visitor.visit_enum(MapAccessDeserializer::new(self.members(object)))
             }
             _ => Err(self.wrong_type(&"a name, or an object with one key")),
         }
     }
 
     fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
-        if self.0.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
+        if self.value.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
     fn deserialize_newtype_struct<V: Visitor<'a>>(self, _: &str, visitor: V) -> Result<V::Value, Error> {
@@ -79,7 +115,7 @@ impl<'a> Deserializer<'a> for ObjectsOnly<'a> {
     }
 
     fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
-        match self.0 {
+        match self.value {
             Value::Null => visitor.visit_unit(),
             Value::Bool(flag) => visitor.visit_bool(*flag),
             Value::Number(number) => number.deserialize_any(visitor),
@@ -96,11 +132,44 @@ impl<'a> Deserializer<'a> for ObjectsOnly<'a> {
     }
 }
 
-impl<'a> IntoDeserializer<'a, Error> for ObjectsOnly<'a> {
-    type Deserializer = Self;
+struct Items<'a> {
+    rest: Enumerate<slice::Iter<'a, Value>>,
+    place: &'a ErrorPlace,
+}
 
-    fn into_deserializer(self) -> Self {
-        self
+impl<'a> SeqAccess<'a> for Items<'a> {
+    type Error = Error;
+
+    fn next_element_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<Option<S::Value>, Error> {
+        let Some((index, value)) = self.rest.next() else { return Ok(None) };
+        seed.deserialize(Reader { value, place: self.place }).map(Some).inspect_err(|_| self.place.add_index(index))
+    }
+}
+
+struct Members<'a> {
+    rest: map::Iter<'a>,
+    current: Option<(&'a String, &'a Value)>,
+    place: &'a ErrorPlace,
+}
+
+impl<'a> Members<'a> {
+    fn current(&self) -> Result<(&'a String, &'a Value), Error> {
+        self.current.ok_or_else(|| Error::custom("a value was read before its key"))
+    }
+}
+
+impl<'a> MapAccess<'a> for Members<'a> {
+    type Error = Error;
+
+    fn next_key_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<Option<S::Value>, Error> {
+        self.current = self.rest.next();
+        let Some((key, _)) = self.current else { return Ok(None) };
+        seed.deserialize(Key(key)).map(Some).inspect_err(|_| self.place.add_key(key))
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<S::Value, Error> {
+        let (key, value) = self.current()?;
+        seed.deserialize(Reader { value, place: self.place }).inspect_err(|_| self.place.add_key(key))
     }
 }
 
@@ -129,10 +198,38 @@ impl<'a> Deserializer<'a> for Key<'a> {
     }
 }
 
-impl<'a> IntoDeserializer<'a, Error> for Key<'a> {
-    type Deserializer = Self;
+#[cfg(test)]
+mod tests {
+    use serde::Deserialize;
+    use serde_json::json;
 
-    fn into_deserializer(self) -> Self {
-        self
+    use super::*;
+
+    #[derive(Debug, Deserialize, PartialEq)]
+    #[serde(deny_unknown_fields)]
+    struct Tree {
+        name: String,
+        #[serde(default)]
+        children: Vec<Tree>,
+    }
+
+    fn place_of_error(value: Value) -> String {
+        decode::<Tree>(value).unwrap_err().place
+    }
+
+    #[test]
+    fn an_error_has_the_place_of_its_cause() {
+        let with_second_child = |child| json!({"name": "a", "children": [{"name": "b"}, child]});
+        assert_eq!(place_of_error(json!({})), "");
+        assert_eq!(place_of_error(json!({"name": 1})), "name");
+        assert_eq!(place_of_error(with_second_child(json!({}))), "children[1]");
+        assert_eq!(place_of_error(with_second_child(json!({"name": null}))), "children[1].name");
+        assert_eq!(place_of_error(with_second_child(json!({"name": "c", "nmae": "c"}))), "children[1].nmae");
+    }
+
+    #[test]
+    fn a_list_does_not_pass_for_a_struct() {
+        let problem = decode::<Vec<Tree>>(json!([["a", []]])).unwrap_err();
+        assert_eq!(problem.to_string(), "[0]: invalid type: a list, expected an object");
     }
 }

@@ -1,33 +1,20 @@
 //! JSON with one meaning: no duplicate keys, no rounded numbers, and one canonical text.
 
-mod objects_only;
+mod decode;
 mod parse;
 
 use std::fmt::Write as _;
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::{Map, Number, Value};
 use sha2::{Digest as _, Sha256};
 
-use self::objects_only::ObjectsOnly;
+pub use self::decode::decode;
 pub use self::parse::parse;
 pub(crate) use self::parse::parse_stored;
-use crate::Problem;
 
 /// How deep arrays and objects may nest.
 pub(crate) const MAX_DEPTH: usize = 64;
-
-/// A value as a typed one. The problem gives the place of whatever does not fit.
-pub fn decode<T: DeserializeOwned>(value: Value) -> Result<T, Problem> {
-    serde_path_to_error::deserialize(ObjectsOnly(&value)).map_err(|error| problem(&error))
-}
-
-fn problem(error: &serde_path_to_error::Error<serde_json::Error>) -> Problem {
-    let is_at_top = error.path().iter().next().is_none();
-    let place = if is_at_top { String::new() } else { error.path().to_string() };
-    Problem::new(place, error.inner().to_string())
-}
 
 /// Our own types always serialise, since every map in them has text keys.
 pub fn encode(value: &impl Serialize) -> Value {

@@ -1,6 +1,6 @@
 //! What a person changes in the table of changes: rows unticked, and values typed in.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -46,7 +46,7 @@ impl fmt::Display for RowPlace {
 }
 
 /// The edits that have yet to find their row.
-struct Edits<'a>(BTreeMap<&'a str, &'a RowEdit>);
+struct Edits<'a>(HashMap<&'a str, &'a RowEdit>);
 
 impl<'a> Edits<'a> {
     fn take(&mut self, place: RowPlace) -> Option<&'a RowEdit> {
@@ -56,7 +56,7 @@ impl<'a> Edits<'a> {
 
 impl Plan {
     pub(crate) fn with_edits(&self, edits: &[RowEdit], tools: &Catalogue) -> Result<Self, Problem> {
-        let mut left = Edits(BTreeMap::new());
+        let mut left = Edits(HashMap::new());
         for edit in edits {
             left.0.insert(&edit.id, edit);
         }
@@ -66,7 +66,7 @@ impl Plan {
             step.allow = edit_grants(&original.allow, Some(at), &mut left)?;
             edit_calls(step, at, &mut left, tools)?;
         }
-        if let Some(id) = left.0.keys().next() {
+        if let Some(id) = left.0.keys().min() {
             return Err(Problem::new(*id, "the table has no such row"));
         }
         // With none of its exact calls left, a step would be the model's to carry out.

@@ -1,19 +1,19 @@
 //! Which steps wait for which.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::Step;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Order {
-    positions: BTreeMap<String, usize>,
+    positions: HashMap<String, usize>,
     after: Vec<Vec<usize>>,
 }
 
 impl Order {
     /// Unknown ids are left out here; validation reports them.
     pub(crate) fn of(steps: &[Step]) -> Self {
-        let mut positions = BTreeMap::new();
+        let mut positions = HashMap::new();
         for (at, step) in steps.iter().enumerate() {
             positions.insert(step.id.clone(), at);
         }

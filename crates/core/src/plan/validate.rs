@@ -1,6 +1,6 @@
 //! Exact, located problems in a plan.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::{Check, Ledger, Order, Plan};
 use crate::text::{key, shorten};
@@ -85,7 +85,7 @@ impl Plan {
 
     fn row_problems(&self) -> Vec<Problem> {
         let mut problems = Vec::new();
-        let mut seen = BTreeSet::new();
+        let mut seen = HashSet::new();
         for (place, grant) in self.placed_grants() {
             let is_entered = |label: &&String| grant.entered().any(|(entered, _)| entered == *label);
             if let Some(label) = grant.from.keys().find(|label| !is_entered(label)) {
@@ -129,7 +129,7 @@ impl Plan {
     fn order_problems(&self) -> Vec<Problem> {
         let order = Order::of(&self.steps);
         let mut problems = Vec::new();
-        let mut seen = BTreeSet::new();
+        let mut seen = HashSet::new();
         for (at, step) in self.steps.iter().enumerate() {
             if !seen.insert(&step.id) {
                 let message = format!("an earlier step has the id {:?} too; give each its own", step.id);

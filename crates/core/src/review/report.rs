@@ -1,6 +1,6 @@
 //! What a run did, did not do, and may have done.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
@@ -50,7 +50,7 @@ impl Report {
     pub(super) fn of(state: &State, run: &Run, unlisted: &BTreeSet<u64>, words: &Words) -> Self {
         let mut report = Self { partial: run.ended_partly(), ..Self::default() };
         let mut succeeded = vec![false; run.contract.grants.len()];
-        let mut vouched = BTreeMap::new();
+        let mut vouched = HashMap::new();
         for (id, record) in state.calls.iter() {
             let called = &record.called;
             let changes = matches!(called.impact, Impact::Workspace | Impact::World);

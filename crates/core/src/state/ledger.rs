@@ -1,7 +1,7 @@
 //! The ledger of per-item work. The host records the calls on a row. Where it sees the server's answer, that says how
 //! the row ended, and otherwise the agent does.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -63,7 +63,7 @@ pub(crate) enum Cause {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rows {
     entries: Vec<Entry>,
-    by_key: BTreeMap<String, usize>,
+    by_key: HashMap<String, usize>,
     /// The positions of the rows that have each status, so that no call has to go through them all.
     by_status: BTreeMap<RowStatus, BTreeSet<usize>>,
     /// The position of each row whose status changed, in the order of the changes.
@@ -203,7 +203,7 @@ impl Rows {
 
     /// Removes the rows that one revision listed and the next does not, unless work on them has begun.
     pub(super) fn strike_out(&mut self, listed: &[String], still_listed: &[String]) {
-        let [listed, kept]: [BTreeSet<_>; 2] =
+        let [listed, kept]: [HashSet<_>; 2] =
             [listed, still_listed].map(|items| items.iter().map(|item| key(item)).collect());
         self.entries.retain(|Entry { row, .. }| {
             let key = key(&row.item);

@@ -1,5 +1,7 @@
 //! What came from the user, as against a page, a file or a model.
 
+use std::collections::HashSet;
+
 use super::{Author, Remark, State};
 use crate::json;
 use crate::plan::Site;
@@ -28,7 +30,7 @@ impl UsersWords {
         for (at, revision) in
             state.revisions.iter().enumerate().filter(|(_, revision)| revision.author == Author::Person)
         {
-            let inherited: std::collections::BTreeSet<_> = pieces(revision.parent).into_iter().collect();
+            let inherited: HashSet<_> = pieces(revision.parent).into_iter().collect();
             for piece in pieces(Some(at)).iter().filter(|piece| !inherited.contains(*piece)) {
                 text.extend(["\n", piece]);
             }

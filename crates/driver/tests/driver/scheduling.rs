@@ -41,7 +41,7 @@ fn from_toolkit(when: &Value, zone: &str, now: Time) -> Result<Option<Schedule>,
 }
 
 fn in_lisbon(run: &Time) -> String {
-    let local = countersign_zones::named(ZONE).unwrap().to_datetime(Timestamp::from_millisecond(run.0).unwrap());
+    let local = jiff::tz::TimeZone::get(ZONE).unwrap().to_datetime(Timestamp::from_millisecond(run.0).unwrap());
     format!("{} {:02}:{:02}", local.date(), local.hour(), local.minute())
 }
 

@@ -32,7 +32,7 @@ pub(super) fn dead(outline: &Outline, path: &str, existing: &BTreeSet<String>) -
 fn links(outline: &Outline) -> Vec<Link> {
     let mut links = Vec::new();
     for entry in outline.front_matter.iter().filter(|entry| LINK_KEYS.iter().any(|key| entry.is(key))) {
-        let items = Some(entry.items()).filter(|items| !items.is_empty()).unwrap_or_else(|| vec![entry.clone()]);
+        let items = entry.items_or_itself();
         links.extend(items.iter().map(|item| Link { line: item.line, target: item.text(), severity: Severity::Error }));
     }
     for (at, line) in outline.all().filter(|(_, line)| line.kind != Kind::Code) {

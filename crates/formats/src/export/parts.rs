@@ -1,6 +1,6 @@
 //! The parts of a plan that another format may have no field for.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use countersign_core::plan::{Plan, Step};
 
@@ -97,7 +97,7 @@ impl Part {
 
 /// These steps by position, as "Block 1, Block 3".
 pub(super) fn numbered(plan: &Plan, ids: &[String], word: &str) -> String {
-    let wanted = ids.iter().collect::<BTreeSet<_>>();
+    let wanted = ids.iter().collect::<HashSet<_>>();
     let named = (1..).zip(&plan.steps).filter(|(_, step)| wanted.contains(&step.id));
     named.map(|(number, _)| format!("{word} {number}")).collect::<Vec<_>>().join(", ")
 }
@@ -135,6 +135,6 @@ pub(super) fn warn_of_plain_steps(plan: &Plan, prefix: &str, warnings: &mut Vec<
 /// Every tool that the step names, once each, in order.
 pub(super) fn tools(step: &Step) -> Vec<&String> {
     let granted = step.allow.iter().map(|grant| &grant.tool).chain(step.calls.iter().map(|call| &call.tool));
-    let mut seen = BTreeSet::new();
+    let mut seen = HashSet::new();
     step.tools.iter().chain(granted).filter(|tool| !tool.is_empty() && seen.insert(*tool)).collect()
 }

@@ -33,7 +33,7 @@ use crate::draft::{PlanDraft, append, within_step_limit};
 /// Whether it has front matter or Planroom's sections, which a model's reasoning does not.
 pub(crate) fn has_a_tools_layout(text: &str) -> bool {
     let outline = Outline::of_start(text);
-    !outline.front_matter.is_empty() || Planroom::of(&outline).is_some()
+    outline.has_front_matter() || Planroom::of(&outline).is_some()
 }
 
 pub(crate) fn read(outline: &Outline) -> Result<PlanDraft, ImportError> {
@@ -264,10 +264,26 @@ impl Reader<'_> {
         self.draft.status = in_front.or_else(|| in_text.next());
     }
 
+    /// The entries that went into no field, as they were written.
+    fn unused_front_matter(&self) -> String {
+        let Some(yaml) = &self.outline.yaml else { return String::new() };
+        let mut entries = self.outline.front_matter.iter().peekable();
+        let mut is_unused = false;
+        let mut lines = Vec::new();
+        for (number, line) in yaml.numbered_lines() {
+            if let Some(entry) = entries.next_if(|entry| entry.line <= number) {
+                is_unused = !self.used_entries.contains(&entry.line);
+            }
+            if is_unused {
+                lines.push(line.trim_end());
+            }
+        }
+        lines.join("\n")
+    }
+
     fn context(&mut self) {
         let outline = self.outline;
-        let entries = outline.front_matter.iter().filter(|entry| !self.used_entries.contains(&entry.line));
-        let mut context = entries.map(front_matter::Entry::source).collect::<Vec<_>>().join("\n");
+        let mut context = self.unused_front_matter();
         // A known heading with nothing left under it says nothing.
         for (at, line) in
             outline.lines.iter().enumerate().rev().filter(|(_, line)| line.is_heading() && line.role != Role::Unknown)

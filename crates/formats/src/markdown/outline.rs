@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::closing_list;
-use super::front_matter::{self, Entry};
+use super::front_matter::{Entry, Yaml};
 use super::label::{Unit, label, names_a_group};
 use super::line::classify;
 pub(crate) use super::line::{Kind, Line, Tick, fence_of};
@@ -13,7 +13,8 @@ use crate::ImportError;
 const MAX_LINES: usize = 50_000;
 
 pub(crate) struct Outline<'a> {
-    pub(crate) front_matter: Vec<Entry<'a>>,
+    pub(crate) front_matter: Vec<Entry>,
+    pub(super) yaml: Option<Yaml<'a>>,
     pub(crate) lines: Vec<Line<'a>>,
     pub(crate) title: Option<usize>,
 }
@@ -28,14 +29,19 @@ impl<'a> Outline<'a> {
         if text.lines().nth(MAX_LINES).is_some() {
             return Err(ImportError::new("a Markdown file has at most 50,000 lines; split it"));
         }
-        Ok(Self::of_start(text))
+        let mut outline = Self::of_start(text);
+        if let Some(yaml) = &outline.yaml {
+            outline.front_matter = yaml.read()?;
+        }
+        Ok(outline)
     }
 
-    /// Enough of the text to tell its format by.
+    /// Enough of the text to tell its format by. Front matter is found, but not read.
     pub(crate) fn of_start(text: &'a str) -> Self {
         let raw: Vec<&str> = text.lines().take(MAX_LINES).collect();
-        let (front_matter, skipped) = front_matter::read(&raw).unwrap_or_default();
-        let mut outline = Self { front_matter, lines: classify(&raw, skipped), title: None };
+        let yaml = Yaml::find(&raw);
+        let lines = classify(&raw, yaml.as_ref().map_or(0, Yaml::end));
+        let mut outline = Self { front_matter: Vec::new(), yaml, lines, title: None };
         outline.nest();
         outline.find_title();
         outline.lift_closing_list();
@@ -61,7 +67,11 @@ impl<'a> Outline<'a> {
         std::iter::successors(over(at), move |&(at, _)| over(at))
     }
 
-    pub(crate) fn entry(&self, key: &str) -> Option<&Entry<'a>> {
+    pub(crate) fn has_front_matter(&self) -> bool {
+        self.yaml.is_some()
+    }
+
+    pub(crate) fn entry(&self, key: &str) -> Option<&Entry> {
         self.front_matter.iter().find(|entry| entry.is(key))
     }
 

@@ -151,9 +151,8 @@ fn field_end(outline: &Outline, at: usize, is_bare: bool) -> usize {
 /// One of Cursor's `todos`.
 pub(super) fn read_todo(todo: &Entry) -> DraftStep {
     let mut draft = DraftStep { line: todo.line, ..DraftStep::default() };
-    let fields = todo.fields();
-    for field in &fields {
-        match field.key {
+    for field in todo.fields() {
+        match field.key.as_str() {
             "id" => draft.step.id = field.text(),
             "content" | "title" | "description" if draft.step.action.is_empty() => draft.step.action = field.text(),
             "status" => {
@@ -170,7 +169,7 @@ pub(super) fn read_todo(todo: &Entry) -> DraftStep {
                 if key == "dependencies" {
                     draft.depends_on.extend(field.items().iter().map(Entry::text));
                 }
-                append(&mut draft.step.details, &field.source());
+                append(&mut draft.step.details, &field.key_and_text());
             }
         }
     }

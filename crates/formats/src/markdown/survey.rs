@@ -1,6 +1,6 @@
 //! Everything in a free-form plan that could be its list of steps.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::label::{Unit, label};
 use super::outline::{Kind, Line, Outline};
@@ -151,7 +151,7 @@ impl<'a> Survey<'a> {
         let in_progress = |at| self.is_under(at, |over| over.role == Role::Progress);
         let in_steps = |at| self.is_under(at, |over| over.role == Role::Steps || is_labelled(over));
         // Numbering that carries on from earlier sections marks steps, even under a heading such as "Validation".
-        let (mut restarted, mut numbered) = (BTreeSet::new(), BTreeSet::new());
+        let (mut restarted, mut numbered) = (HashSet::new(), HashSet::new());
         for (at, line) in self.outline.all().filter(|(_, line)| is_box(line)) {
             match label(line.text) {
                 Some(label) if label.id == "1" => drop(restarted.insert(line.section)),
@@ -178,7 +178,7 @@ impl<'a> Survey<'a> {
                     .is_some_and(|over| over.role == Role::Steps && over.kind == Kind::Heading(2))
         };
         let ticketed = work.iter().filter_map(line).filter(|line| line.unit == Some(Unit::Ticket) || is_block(line));
-        let ticketed = ticketed.map(|line| line.section).collect::<BTreeSet<_>>();
+        let ticketed = ticketed.map(|line| line.section).collect::<HashSet<_>>();
         let tickets = work.iter().copied().filter(|at| line(at).is_some_and(|line| ticketed.contains(&line.section)));
         let is_numbered = 2 * work.iter().filter(|at| numbered.contains(at)).count() >= work.len();
         let listed: Vec<_> = work.iter().copied().filter(|&at| is_numbered || in_steps(at)).collect();

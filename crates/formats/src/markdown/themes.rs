@@ -1,6 +1,6 @@
 //! Sections that run parallel to the ones with the steps, but write their work in another form.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use countersign_core::plan::Plan;
 
@@ -26,7 +26,7 @@ pub(super) fn completed(survey: &Survey, found: &[Candidate], steps: Vec<usize>)
         return steps;
     }
     let outline = survey.outline;
-    let mut holders = BTreeMap::new();
+    let mut holders = HashMap::new();
     for &step in &steps {
         for (over, _) in outline.headings_over(step).filter(|(over, _)| Some(*over) != outline.title) {
             holders.entry(over).or_insert(step);
@@ -53,7 +53,7 @@ struct Themes<'a> {
     /// Each line of each candidate, with the candidate's index.
     offers: BTreeSet<(usize, usize)>,
     /// Each heading over a step, with its first step.
-    holders: BTreeMap<usize, usize>,
+    holders: HashMap<usize, usize>,
     steps: BTreeSet<usize>,
 }
 

@@ -1,6 +1,6 @@
 //! What a heading says that its section is for, in the languages that plans are written in.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -118,8 +118,8 @@ fn opens_with(words: &str, term: &str) -> bool {
     })
 }
 
-static ROLES: LazyLock<BTreeMap<&str, Role>> = LazyLock::new(|| {
-    let mut roles = BTreeMap::new();
+static ROLES: LazyLock<HashMap<&str, Role>> = LazyLock::new(|| {
+    let mut roles = HashMap::new();
     for (role, terms) in HEADINGS {
         for term in terms.split('|') {
             roles.insert(term, role);

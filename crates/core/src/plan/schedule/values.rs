@@ -99,7 +99,8 @@ impl FromStr for Zone {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        Self::read(text, countersign_zones::named(text), "an IANA name such as Europe/Lisbon")
+        let zone = TimeZone::get(text).ok().filter(|zone| !zone.is_unknown());
+        Self::read(text, zone, "an IANA name such as Europe/Lisbon")
     }
 }
 

@@ -1,7 +1,7 @@
 //! What a run hands on to the next revision, or to the next run of its schedule.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::{PendingCall, Run};
@@ -97,7 +97,7 @@ impl Run {
 
     /// A row whose name now stands for another change is still to do, and so is its step.
     fn renew_changed_rows(&mut self, earlier: &Contract) {
-        let mut old_rows = BTreeMap::new();
+        let mut old_rows = HashMap::new();
         for indexed in &earlier.grants {
             if let Some(row) = &indexed.grant.row {
                 old_rows.insert(key(row), &indexed.grant);

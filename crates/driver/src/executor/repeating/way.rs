@@ -1,6 +1,6 @@
 //! The calls that led to one row's accepted change, and the same calls for another row.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 
 use countersign_core::plan::{Element, Grant};
 use countersign_core::text::{same_label, same_name};
@@ -25,7 +25,7 @@ struct Substitution<'a> {
     /// Each field's label, with the learnt value and the new one.
     fields: Vec<(&'a str, &'a str, &'a str)>,
     /// The labels of the fields that a call has been given the new value of.
-    entered: BTreeSet<&'a str>,
+    entered: HashSet<&'a str>,
 }
 
 impl Way {
@@ -55,7 +55,7 @@ impl Way {
         }
         let fields = self.values.iter().zip(values.values());
         let fields = fields.map(|((label, old), new)| (label.as_str(), old.as_str(), new.as_str())).collect();
-        let mut substitution = Substitution { from, to, fields, entered: BTreeSet::new() };
+        let mut substitution = Substitution { from, to, fields, entered: HashSet::new() };
         let (mut moves, operations) = self.route(&from, &to, places, &session.environment().tools)?;
         moves.extend(operations.into_iter().map(|operation| Move::Make(substitution.apply(operation))));
         substitution.is_complete().then_some(moves)

@@ -87,7 +87,7 @@ pub(in crate::planner) fn schema() -> String {
 }
 
 fn local(zone: &str, now: Time) -> (DateTime, String) {
-    let zone = countersign_zones::named(zone).unwrap_or(TimeZone::UTC);
+    let zone = TimeZone::get(zone).unwrap_or(TimeZone::UTC);
     let local = zone.to_datetime(Timestamp::from_millisecond(now.0).unwrap_or_default());
     (local, zone.iana_name().unwrap_or("UTC").to_owned())
 }
