@@ -1,6 +1,6 @@
 //! `./dev test`: the quickest checks first, and the browsers beside the rest.
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 
 use crate::project::Project;
 use crate::setup::Browser;
@@ -77,6 +77,7 @@ fn without_a_browser(project: &Project) -> Result<()> {
     project.run("Tests of the sandbox, and of applying changes", &mut sandbox)?;
 
     program::build(project, false)?;
+    component_is_small_enough(project)?;
     let clippy = ["clippy", "--workspace", "--all-targets", "--all-features", "--", "--deny", "warnings"];
     project.run("Linting Rust", project.cargo().args(clippy))?;
     let mut program_tests = program::cargo(project, "test");
@@ -89,6 +90,12 @@ fn without_a_browser(project: &Project) -> Result<()> {
     project.run("Tests of the TypeScript package", &mut typescript)?;
     project.run("Tests in the Pi coding agent", &mut project.command(project.root.join("pi/check")))?;
     acceptance_cases(project)
+}
+
+fn component_is_small_enough(project: &Project) -> Result<()> {
+    let bytes = std::fs::metadata(project.component())?.len();
+    ensure!(bytes < 3_000_000, "the component has {bytes} bytes and must stay under 3 MB; see docs/performance.md");
+    Ok(())
 }
 
 /// These hold other people's files, so they live beside the checkout and may be absent.
