@@ -157,6 +157,17 @@ fn todos_may_be_written_in_any_style_of_yaml() {
 }
 
 #[test]
+fn front_matter_may_have_wrapped_values_long_keys_and_no_break_spaces() {
+    let text = "---\noverview: Two jobs: dig, and\n  fix #12\nLast changed: @ada: today\ntodos:\n  - id: a\n    content: Dig\n---\n";
+    for text in [text.to_owned(), text.replace(' ', "\u{a0}")] {
+        assert_eq!(plan(&text).goal, "Two jobs: dig, and fix #12");
+        assert_eq!(steps(&text), "a Dig");
+    }
+    let key_too_deep = import(b"---\ntitle: Garden\n  status: draft\n---\n## Steps\n1. Dig").unwrap_err();
+    assert_eq!(key_too_deep.line, Some(3));
+}
+
+#[test]
 fn a_block_of_text_in_front_matter_gets_no_quotes() {
     let plan = plan("---\noverview: |\n  Note: a: b\n  - c #1\nowner: Ada: #1\ntags:\n  - x\n---\n## Steps\n1. Dig");
     assert_eq!(plan.goal, "Note: a: b\n- c #1");

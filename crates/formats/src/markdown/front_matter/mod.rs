@@ -120,7 +120,7 @@ impl<'a> Reader<'a> {
     }
 
     fn fault(&self, line_in_yaml: usize, cause: &str) -> ImportError {
-        let fix = "check the indentation here, and put a value that takes several lines in quotes";
+        let fix = "check that this line and the one before it are rightly indented, and have the form `key: value`";
         ImportError::at(self.line_in_file(line_in_yaml), format!("the front matter is not valid YAML: {cause}; {fix}"))
     }
 }
