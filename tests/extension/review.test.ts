@@ -1,6 +1,7 @@
 /** What a person can do with a proposal before approving it. */
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { moveClock } from "./clock.ts";
 import { download } from "./download.ts";
 import {
   agent,
@@ -137,6 +138,23 @@ usuallyInChromium(
     assert.deepEqual(world.changes, follows(3));
   },
 );
+
+test("a plan that is too old to approve can be edited into a new revision", async (t) => {
+  const world = await World.start(t);
+  const { panel } = world;
+  await panel.paste(followPlan(world.site.origin, 10));
+  await panel.offers("Approve");
+  await moveClock(world, 31 * 24 * 60 * 60 * 1000);
+  await panel.press("Approve");
+  await panel.reaches("Too old to approve");
+  await panel.inspect("stale");
+  await panel.press("Edit");
+  await panel.fill("Most times", "2");
+  await panel.press("Save as a new revision");
+  await panel.shows(/up to 10 times[^]*up to 2 times/, ".changes");
+  await panel.offers("Approve");
+  assert.deepEqual(world.changes, []);
+});
 
 test("a rejected plan keeps its record in the history, until it is deleted", async (t) => {
   const world = await World.start(t);
