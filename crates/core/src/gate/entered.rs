@@ -65,7 +65,7 @@ impl Gate<'_> {
         if judged.is_empty() || !judged.iter().all(holds) {
             return Err(Miss::OtherValue(label));
         }
-        if let Rule::Range(_) = rule {
+        if rule.is_for_numbers() {
             let amounts = judged.iter().filter_map(|input| Amount::from_json(&number(&input.value)?));
             let sum = fit.charge.amounts.entry(Key::Field(label).tally()).or_default();
             *sum = amounts.fold(*sum, Amount::plus);

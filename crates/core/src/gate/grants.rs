@@ -232,9 +232,9 @@ impl Gate<'_> {
             (None, Some(_)) if *limit == Limit::Ask => fit.question = Some(Reason::ConfirmValue),
             (None, Some(_)) => {}
             (Some(rule), Some(_)) if rule.is_loose() && key.is_place(attempt.tool) => return Err(Miss::Outside(key)),
-            (Some(Rule::Range(range)), Some(_)) => {
-                let amount = attempt.amount(key).filter(|amount| range.contains(*amount)).ok_or(Miss::Outside(key))?;
-                fit.charge.amounts.insert(key.tally(), amount);
+            (Some(rule), Some(_)) if rule.is_for_numbers() => {
+                let amount = attempt.amount(key).filter(|amount| rule.holds_for_amount(*amount));
+                fit.charge.amounts.insert(key.tally(), amount.ok_or(Miss::Outside(key))?);
             }
             (Some(rule), Some(value)) => {
                 let each_holds = || {

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::card::{Note, NoteKind};
 use crate::contract::{Contract, IndexedGrant, Source};
-use crate::plan::{Key, Limit, Range, Rule, Site};
+use crate::plan::{Key, Limit, Rule, Site};
 use crate::state::UsersWords;
 use crate::text::visible_line;
 use crate::wording::{Phrase, Words, quote};
@@ -28,8 +28,7 @@ pub(super) fn warnings(contract: &Contract, words: &Words, scope: &Scope, said: 
             found.insert((NoteKind::BeyondWorkspace, words.say(Phrase::WarnBeyondWorkspace, &[&quote(path)])));
         }
         let unlimited = |(key, limit): &(Key, &Limit)| {
-            let boundless = matches!(limit.rule(), Some(Rule::Range(Range { max: None, total: None, .. })));
-            (**limit == Limit::Any || boundless || limit.rule().is_some_and(Rule::is_loose)) && is_target(*key, tool)
+            (**limit == Limit::Any || limit.rule().is_some_and(Rule::is_unlimited)) && is_target(*key, tool)
         };
         for (key, _) in indexed.grant.limits().filter(unlimited) {
             found.insert((NoteKind::Unlimited, words.say(Phrase::WarnUnlimited, &[&name, &visible_line(key.name())])));

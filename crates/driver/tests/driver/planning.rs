@@ -15,7 +15,7 @@ fn with(mut draft: Value, key: &str, value: Value) -> Value {
 }
 
 #[test]
-fn the_compact_prompt_names_the_tools_and_the_time_in_under_5000_characters() {
+fn the_compact_prompt_names_the_tools_and_the_time_and_stays_small() {
     let mut bench = Bench::new(|settings, _| settings.compact = true);
     bench.play([says(draft(json!([])))]);
     let prompt = bench.sent().join("\n");

@@ -83,7 +83,7 @@ fn the_person_chooses_how_much_of_the_planning_the_run_is_given() {
 }
 
 #[test]
-fn a_turn_has_at_most_8000_characters_of_fixed_prompt_and_schemas() {
+fn the_fixed_prompt_and_schemas_of_a_turn_stay_small() {
     let bench = Bench::plain();
     let grants: Vec<_> = bench.session.environment().tools.iter().map(|tool| json!({"tool": tool.name})).collect();
     let mut bench = approved(

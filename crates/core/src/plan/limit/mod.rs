@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 pub use self::range::Range;
-use super::{Site, UrlPrefix};
+use super::{Amount, Site, UrlPrefix};
 use crate::wording::{Phrase, Phrasebook};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -87,12 +87,23 @@ impl Limit {
     }
 }
 
+/// What the gate and the card's warnings must know about a rule.
+#[derive(Clone, Copy, PartialEq)]
+enum Breadth {
+    /// It names certain values, or certain places.
+    Narrow,
+    /// It leaves most of a text open.
+    LooseText,
+    NumberWithMaximum,
+    NumberWithoutMaximum,
+}
+
 impl Rule {
-    /// Whether it leaves most of a text open. Such a limit names no control, never holds for an address, a path or a
-    /// command line, and counts as no limit on what a call acts on.
-    pub(crate) fn is_loose(&self) -> bool {
+    fn breadth(&self) -> Breadth {
         match self {
-            Self::Contains(_) => true,
+            Self::Contains(_) => Breadth::LooseText,
+            Self::Range(Range { max: None, total: None, .. }) => Breadth::NumberWithoutMaximum,
+            Self::Range(_) => Breadth::NumberWithMaximum,
             Self::Equals(_)
             | Self::OneOf(_)
             | Self::StartsWith(_)
@@ -100,9 +111,22 @@ impl Rule {
             | Self::Site(_)
             | Self::UrlPrefix(_)
             | Self::Path(_)
-            | Self::Command(_)
-            | Self::Range(_) => false,
+            | Self::Command(_) => Breadth::Narrow,
         }
+    }
+
+    /// A loose limit names no control, and never holds for an address, a path or a command line.
+    pub(crate) fn is_loose(&self) -> bool {
+        self.breadth() == Breadth::LooseText
+    }
+
+    pub(crate) fn is_for_numbers(&self) -> bool {
+        matches!(self.breadth(), Breadth::NumberWithMaximum | Breadth::NumberWithoutMaximum)
+    }
+
+    /// Whether the card should count it as no limit on what a call acts on.
+    pub(crate) fn is_unlimited(&self) -> bool {
+        matches!(self.breadth(), Breadth::LooseText | Breadth::NumberWithoutMaximum)
     }
 
     /// Whether one value is allowed.
@@ -111,17 +135,23 @@ impl Rule {
             (_, Value::String(text)) => self.holds_for_text(text, scope),
             (Self::Equals(expected), _) => equals::holds(expected, value),
             (Self::OneOf(listed), _) => one_of::holds(listed, value),
-            (Self::Range(range), _) => range::holds(range, value),
-            (
-                Self::StartsWith(_)
-                | Self::Contains(_)
-                | Self::Named(_)
-                | Self::Site(_)
-                | Self::UrlPrefix(_)
-                | Self::Path(_)
-                | Self::Command(_),
-                _,
-            ) => false,
+            _ => Amount::from_json(value).is_some_and(|amount| self.holds_for_amount(amount)),
+        }
+    }
+
+    /// Only a limit that [is for numbers](Self::is_for_numbers) holds here.
+    pub(crate) fn holds_for_amount(&self, amount: Amount) -> bool {
+        match self {
+            Self::Range(range) => range::holds(range, amount),
+            Self::Equals(_)
+            | Self::OneOf(_)
+            | Self::StartsWith(_)
+            | Self::Contains(_)
+            | Self::Named(_)
+            | Self::Site(_)
+            | Self::UrlPrefix(_)
+            | Self::Path(_)
+            | Self::Command(_) => false,
         }
     }
 

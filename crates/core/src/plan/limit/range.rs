@@ -17,12 +17,6 @@ pub struct Range {
     pub total: Option<Amount>,
 }
 
-impl Range {
-    pub(crate) fn contains(&self, amount: Amount) -> bool {
-        amount >= self.min.unwrap_or_default() && self.max.is_none_or(|max| amount <= max)
-    }
-}
-
 pub(super) fn parse(members: &Map<String, Value>) -> Result<Rule, String> {
     let amount = |key| {
         let expected =
@@ -40,8 +34,8 @@ pub(super) fn write(Range { min, max, total }: Range) -> Vec<(&'static str, Valu
     bounds.filter_map(|(key, bound)| Some((key, bound?.to_json().unwrap_or_default()))).collect()
 }
 
-pub(super) fn holds(range: &Range, value: &Value) -> bool {
-    Amount::from_json(value).is_some_and(|amount| range.contains(amount))
+pub(super) fn holds(range: &Range, amount: Amount) -> bool {
+    amount >= range.min.unwrap_or_default() && range.max.is_none_or(|max| amount <= max)
 }
 
 pub(super) fn covers(range: &Range, other: &Rule) -> bool {
