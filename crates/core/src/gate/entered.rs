@@ -7,7 +7,7 @@ use crate::observed::{Input, InputKind};
 use crate::plan::{Amount, Grant, Key, Limit, Rule};
 use crate::state::Run;
 use crate::text::same_name;
-use crate::{Reason, json, mask};
+use crate::{Reason, mask};
 
 impl Gate<'_> {
     pub(super) fn check_entered<'a>(
@@ -66,7 +66,7 @@ impl Gate<'_> {
             return Err(Miss::OtherValue(label));
         }
         if rule.is_for_numbers() {
-            let amounts = judged.iter().filter_map(|input| Amount::from_json(&number(&input.value)?));
+            let amounts = judged.iter().filter_map(|input| Amount::from_text(&input.value));
             let sum = fit.charge.amounts.entry(Key::Field(label).tally()).or_default();
             *sum = amounts.fold(*sum, Amount::plus);
         }
@@ -97,7 +97,7 @@ fn check_unchanged<'a>(inputs: &[&Input], label: &'a str, earlier: &str) -> Resu
 
 /// A list shows "$9.50" where the form has "9.5".
 pub(crate) fn same_value(one: &str, other: &str) -> bool {
-    let amount = |text: &str| Amount::from_json(&number(text.trim_matches(|c| "$€£¥ ".contains(c)))?);
+    let amount = |text: &str| Amount::from_text(text.trim_matches(|c| "$€£¥ ".contains(c)));
     same_name(one, other) || amount(one).is_some_and(|one| Some(one) == amount(other))
 }
 
@@ -109,11 +109,7 @@ fn readings(input: &Input, label: &str) -> Vec<Value> {
         InputKind::Choice if !input.has_label(label) => return vec!["checked".into(), true.into()],
         InputKind::Tick if input.value == "checked" => values.push(true.into()),
         InputKind::Tick => values.extend([false.into(), "".into()]),
-        InputKind::Text | InputKind::Choice => values.extend(number(&input.value)),
+        InputKind::Text | InputKind::Choice => values.extend(Amount::from_text(&input.value).and_then(Amount::to_json)),
     }
     values
-}
-
-fn number(text: &str) -> Option<Value> {
-    json::parse(text.trim()).ok().filter(Value::is_number)
 }

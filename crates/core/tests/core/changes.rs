@@ -43,6 +43,10 @@ fn fields_hold_as_people_write_them() {
         (json!({"Express": {"equals": "checked"}}), json!([choice]), true),
         (json!({"Price": {"max": 20}}), json!([edited("Price *", "", "12.5")]), true),
         (json!({"Price": {"max": 20}}), json!([edited("Price", "", "21")]), false),
+        // A site that stops reading at the `e` would take these for 1999 and 1500.
+        (json!({"Price": {"max": 20}}), json!([edited("Price", "", "1999e-2")]), false),
+        (json!({"Price": {"equals": 15}}), json!([edited("Price", "", "1500e-2")]), false),
+        (json!({"Price": {"equals": 15}}), json!([edited("Price", "", " 15.00")]), true),
         (json!({"Price": {"max": 20}}), json!([edited("Price", "", "1"), edited("Price", "", "21")]), false),
         (json!({"Note": {"equals": "a\nb"}}), json!([edited("Note", "", "a\r\nb ")]), true),
         (json!({"Note": {"equals": "a", "optional": true}}), json!([{"label": "Note", "value": ""}]), true),
