@@ -76,7 +76,7 @@ fn offers_looks(tool: &Tool, compact: bool) -> bool {
     tool.can_look() && (!compact || (tool.kind != Some(ToolKind::Point) && !is_rarely_needed(tool)))
 }
 
-/// In compact mode, prompts leave such a tool out unless it is granted, or give only its name.
+/// In compact mode the planner is told only its name. The executor gets it only if it is granted or only reads.
 pub(crate) fn is_rarely_needed(tool: &Tool) -> bool {
     matches!(tool.name.as_str(), "double_click" | "right_click" | "drag")
 }
